@@ -1,0 +1,146 @@
+//! Giving a symbol its value, and waking the fields and EQUs that wait for it.
+
+use super::{Engine, Form};
+use crate::asm::event::Event;
+use crate::asm::symbols::{Equation, Formula, Role, Stall, State, SymbolId, Waiter};
+use crate::source::{Code, Span};
+
+impl<F: Form> Engine<'_, F> {
+    pub fn define_label(&mut self, name: &str, span: Span) {
+        self.locate_line();
+        if let Some(id) = self.declare(name, Role::Label, span) {
+            self.conclude(id, State::Known(self.here().into()));
+        }
+    }
+
+    /// Makes the section's name a symbol for its first address. A label may take the name over
+    /// while nothing has used it.
+    pub fn define_section_name(&mut self, name: &str, span: Span) {
+        if let Some(id) = self.declare(name, Role::SectionName, span) {
+            self.conclude(id, State::Known(self.here().into()));
+        }
+    }
+
+    /// Gives an anonymous symbol, such as a literal, the current address.
+    pub fn place_here(&mut self, id: SymbolId, span: Span) {
+        self.symbols[id].definition = Some(span);
+        self.conclude(id, State::Known(self.here().into()));
+    }
+
+    /// Defines a symbol by an expression, which may have to wait for others.
+    pub fn equate(&mut self, name: &str, formula: Formula, text: &str, span: Span) {
+        if let Some(id) = self.declare(name, Role::Equate, span) {
+            self.solve(id, formula, text);
+        }
+    }
+
+    /// An EQU that no name can reach.
+    pub fn equate_hidden(&mut self, formula: Formula, text: &str, span: Span) -> SymbolId {
+        let id = self.symbols.anonymous(&format!("({text})"), Role::Hidden);
+        self.symbols[id].definition = Some(span);
+        self.solve(id, formula, text);
+        id
+    }
+
+    /// Notes that the line that should define a name has an error, so that its uses stay quiet.
+    pub fn give_up_on(&mut self, name: &str, span: Span) {
+        if !self.is_defined(name)
+            && let Some(id) = self.declare(name, Role::Equate, span)
+        {
+            self.conclude(id, State::Failed);
+        }
+    }
+
+    /// Records where a name is defined, unless it already is.
+    pub(super) fn declare(&mut self, name: &str, role: Role, span: Span) -> Option<SymbolId> {
+        let (id, here) = (self.symbols.intern(name), self.here().into());
+        let symbol = &mut self.symbols[id];
+        let agrees =
+            role == Role::Label && matches!(&symbol.state, State::Known(value) if *value == here);
+        let gives_way = symbol.role == Role::SectionName && (symbol.first_use.is_none() || agrees);
+        if let Some(first) = symbol.definition.filter(|_| !gives_way) {
+            let problem = Code::DuplicateSymbol.says(
+                format!("`{name}` is defined twice"),
+                "rename one of the two",
+            );
+            let (second, first) = (self.files.place(span), self.files.place(first));
+            self.diagnostics
+                .push(problem.at(second).note(first, "first defined here"));
+            return None;
+        }
+        (symbol.role, symbol.definition, symbol.state) = (role, Some(span), State::Undefined);
+        Some(id)
+    }
+
+    pub(super) fn solve(&mut self, id: SymbolId, formula: Formula, text: &str) {
+        self.try_equation(
+            id,
+            Box::new(Equation {
+                formula,
+                text: text.to_owned(),
+                unknowns: 0,
+            }),
+        );
+        self.wake();
+    }
+
+    pub(super) fn conclude(&mut self, id: SymbolId, state: State) {
+        self.set_state(id, state);
+        self.wake();
+    }
+
+    fn set_state(&mut self, id: SymbolId, state: State) {
+        if !matches!(state, State::Pending(_)) && !self.symbols[id].waiting.is_empty() {
+            self.woken.push_back(id);
+        }
+        self.symbols[id].state = state;
+        self.note_standing(id);
+    }
+
+    fn try_equation(&mut self, id: SymbolId, mut equation: Box<Equation>) {
+        let state = match self.symbols.evaluate(&equation.formula, false) {
+            Ok(value) => State::Known(value),
+            Err(Stall::Silent) => State::Failed,
+            Err(Stall::Error(problem)) => {
+                self.report(*problem, self.symbols[id].definition.unwrap_or_default());
+                State::Failed
+            }
+            Err(Stall::Blocked(unknowns)) => {
+                equation.unknowns = unknowns.len();
+                for unknown in unknowns {
+                    self.symbols[unknown].waiting.push(Waiter::Symbol(id));
+                    let name = |id| self.symbols[id].name.clone();
+                    self.log.note(|| Event::EquateWaits {
+                        symbol: unknown.0,
+                        name: name(unknown),
+                        waiter: name(id),
+                    });
+                }
+                State::Pending(equation)
+            }
+        };
+        self.set_state(id, state);
+    }
+
+    fn wake(&mut self) {
+        while let Some(id) = self.woken.pop_front() {
+            for waiter in std::mem::take(&mut self.symbols[id].waiting) {
+                match waiter {
+                    Waiter::Site(index) => self.retry(index as usize, id),
+                    Waiter::Symbol(dependant) => self.count_down(dependant),
+                }
+            }
+        }
+    }
+
+    fn count_down(&mut self, id: SymbolId) {
+        match std::mem::replace(&mut self.symbols[id].state, State::Undefined) {
+            State::Pending(equation) if equation.unknowns == 1 => self.try_equation(id, equation),
+            State::Pending(mut equation) => {
+                equation.unknowns -= 1;
+                self.set_state(id, State::Pending(equation));
+            }
+            settled => self.symbols[id].state = settled,
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The engine's tables as an observer sees them, with addresses where the sink really put them.
+
+use std::ops::Range;
+
+use super::site::Waiting;
+use super::{Engine, Form};
+use crate::asm::event::{Block, Entry, Event, Snapshot, Standing, Tables};
+use crate::asm::symbols::{Role, State, Symbol, SymbolId, Symbols, Waiter};
+use crate::asm::value::{Anchor, Value};
+use crate::isa::Named;
+use crate::isa::Segment;
+
+impl<F: Form> Engine<'_, F> {
+    pub(super) fn note_standing(&mut self, id: SymbolId) {
+        if self.log.is_on() {
+            let symbol = &self.symbols[id];
+            let (standing, is_listed) = (
+                self.standing(&self.symbols, symbol),
+                symbol.role != Role::SectionName,
+            );
+            self.log.note(|| Event::Define {
+                symbol: id.0,
+                name: symbol.name.clone(),
+                standing,
+                is_listed,
+            });
+        }
+    }
+
+    /// The addresses that a site's fix-up will rewrite.
+    pub(super) fn open_addresses(&self, waiting: &Waiting<F>) -> Range<u32> {
+        let window = waiting.site.form.window();
+        let address = |offset| self.section.moves.address(waiting.at.plus(offset));
+        address(window.start)..address(window.end)
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot {
+        let is_between_sections = self.symbols.iter().next().is_none();
+        let symbols = self
+            .closed
+            .last()
+            .filter(|_| is_between_sections)
+            .map_or(&self.symbols, |(_, symbols)| symbols);
+        let waiting = self
+            .section
+            .waiting
+            .iter()
+            .filter(|waiting| waiting.unknowns > 0);
+        Snapshot {
+            symbols: self.entries(symbols),
+            open: waiting
+                .map(|waiting| self.open_addresses(waiting))
+                .collect(),
+        }
+    }
+
+    pub(super) fn tables(&self) -> Tables {
+        let blocks = self.section.counters.iter().map(|counter| {
+            let origin = self
+                .symbols
+                .settle(Value::anchored(counter.anchor, 0))
+                .ok()
+                .and_then(|origin| origin.location());
+            Block {
+                name: counter.name.clone(),
+                origin: origin.unwrap_or_default(),
+                extent: counter.extent.clone(),
+            }
+        });
+        Tables {
+            name: self.section.name.clone(),
+            symbols: self.entries(&self.symbols),
+            blocks: blocks.collect(),
+        }
+    }
+
+    fn entries(&self, symbols: &Symbols) -> Vec<Entry> {
+        let waiter = |waiter: &Waiter| match *waiter {
+            Waiter::Site(index) => self.target().address(
+                self.open_addresses(&self.section.waiting[index as usize])
+                    .start,
+            ),
+            Waiter::Symbol(id) => symbols[id].name.to_string(),
+        };
+        let shown = symbols
+            .iter()
+            .filter(|(_, symbol)| is_listed(symbol) || !symbol.waiting.is_empty());
+        let entry = |(id, symbol): (SymbolId, &Symbol)| {
+            let kind = match symbols.settled_value(id) {
+                Ok(value) if value.is_external() => "external",
+                Ok(value) if value.terms.is_empty() => "absolute",
+                _ => "relative",
+            };
+            let (standing, waiting) = (
+                self.standing(symbols, symbol),
+                symbol.waiting.iter().map(waiter).collect(),
+            );
+            Entry {
+                name: symbol.name.clone(),
+                standing,
+                kind,
+                waiting,
+                definition: symbol.definition,
+            }
+        };
+        shown.map(entry).collect()
+    }
+
+    fn standing(&self, symbols: &Symbols, symbol: &Symbol) -> Standing {
+        match &symbol.state {
+            State::Undefined | State::Failed => Standing::Undefined,
+            State::Pending(equation) => Standing::Pending {
+                unknowns: equation.unknowns,
+                expression: equation.text.clone(),
+            },
+            State::Known(_) if symbol.role == Role::External => Standing::Known("external".into()),
+            State::Known(value) => Standing::Known(self.spell(
+                symbols,
+                &symbols.settle(value.clone()).unwrap_or(value.clone()),
+            )),
+        }
+    }
+
+    /// A value in hex, followed by any terms that have no address yet.
+    fn spell(&self, symbols: &Symbols, value: &Value) -> String {
+        let (mut number, mut unknown) = (value.constant, String::new());
+        for term in &value.terms {
+            let (sign, factor) = if term.negative { ('-', -1) } else { ('+', 1) };
+            match term.anchor {
+                Anchor::Segment(segment @ Segment::Bss) => {
+                    unknown += &format!("{sign}({})", segment.name())
+                }
+                Anchor::Segment(segment) => {
+                    number = number.wrapping_add(factor * i64::from(self.section.moves[segment]))
+                }
+                Anchor::Block(id) | Anchor::External(id) => {
+                    unknown += &format!("{sign}{}", symbols[id].name)
+                }
+            }
+        }
+        self.target().address(number) + &unknown
+    }
+}
+
+/// As in the book, the program's name is not listed.
+fn is_listed(symbol: &Symbol) -> bool {
+    !matches!(symbol.role, Role::SectionName | Role::Hidden)
+}

@@ -1,0 +1,363 @@
+//! Sites: instructions and constants whose bytes depend on an expression.
+//!
+//! One pure function, [`encode`], serves the first try and every retry. It gives the bytes, or
+//! the symbols to wait for, or an error.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::{Engine, Pass};
+use crate::asm::event::Event;
+use crate::asm::sink::Piece;
+use crate::asm::symbols::{Formula, Leaf, Role, Stall, SymbolId, Symbols, Waiter};
+use crate::asm::value::{Anchor, Spot, Value};
+use crate::isa::{Bytes, Field, Location};
+use crate::object::{Modification, Referent};
+use crate::source::{Problem, Span};
+
+/// What a front end knows of a site from its syntax alone. That includes its size, which no
+/// later definition can change.
+pub trait Form: Copy {
+    /// The bytes that stand in until the value is known.
+    fn placeholder(self) -> Bytes;
+
+    /// The bytes of the placeholder that a fix-up rewrites.
+    fn window(self) -> Range<usize>;
+
+    /// Whether a Modification record can name a symbol for this field.
+    fn is_linkable(self) -> bool;
+
+    fn is_instruction(self) -> bool;
+
+    fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Stall>;
+}
+
+pub struct Encoded {
+    pub bytes: Bytes,
+    /// The field that a loader must add the value's terms to, and its offset in the bytes.
+    pub field: Option<(usize, Field)>,
+    pub warning: Option<Box<Problem>>,
+}
+
+impl From<Bytes> for Encoded {
+    fn from(bytes: Bytes) -> Encoded {
+        Encoded {
+            bytes,
+            field: None,
+            warning: None,
+        }
+    }
+}
+
+pub(super) struct Site<F> {
+    item: u32,
+    pub form: F,
+    formula: Formula,
+    span: Span,
+}
+
+pub(super) struct Waiting<F> {
+    pub site: Site<F>,
+    pub at: Location,
+    /// How many lists it is on. Zero once it is patched.
+    pub unknowns: u32,
+}
+
+pub(super) enum Queued<F> {
+    Bytes {
+        item: u32,
+        spot: Spot,
+        bytes: Vec<u8>,
+        span: Span,
+    },
+    Site(Spot, Site<F>),
+}
+
+fn encode<F: Form>(
+    site: &Site<F>,
+    at: Location,
+    symbols: &Symbols,
+) -> Result<(Encoded, Value), Stall> {
+    let value = symbols.settle(symbols.evaluate(&site.formula, site.form.is_linkable())?)?;
+    Ok((site.form.encode(&value, at, symbols)?, value))
+}
+
+impl<F: Form> Engine<'_, F> {
+    /// Emits bytes that depend on nothing.
+    pub fn emit(&mut self, bytes: &[u8], is_instruction: bool, span: Span) {
+        let Some((item, spot)) = self.new_item(bytes.len(), is_instruction, span) else {
+            return;
+        };
+        match self.locate(spot) {
+            Some(at) => self.write(&Piece {
+                item,
+                at,
+                bytes,
+                window: 0..0,
+                modifications: &[],
+                span,
+            }),
+            None => self.section.queue.push(Queued::Bytes {
+                item,
+                spot,
+                bytes: bytes.to_vec(),
+                span,
+            }),
+        }
+    }
+
+    /// Emits a site: finished if its symbols are known, and otherwise as a placeholder.
+    pub fn emit_site(&mut self, form: F, formula: Formula, span: Span) {
+        let Some((item, spot)) = self.new_item(form.window().end, form.is_instruction(), span)
+        else {
+            return;
+        };
+        let site = Site {
+            item,
+            form,
+            formula,
+            span,
+        };
+        match self.locate(spot) {
+            Some(at) => self.first_try(site, at),
+            None => self.section.queue.push(Queued::Site(spot, site)),
+        }
+    }
+
+    /// Emits what the later blocks hold, now that they have addresses.
+    pub(super) fn emit_queue(&mut self) {
+        for queued in std::mem::take(&mut self.section.queue) {
+            let (Queued::Bytes { spot, .. } | Queued::Site(spot, _)) = queued;
+            let Some(at) = self.locate(spot) else {
+                continue;
+            };
+            match queued {
+                Queued::Site(_, site) => self.first_try(site, at),
+                Queued::Bytes {
+                    item, bytes, span, ..
+                } => {
+                    self.write(&Piece {
+                        item,
+                        at,
+                        bytes: &bytes,
+                        window: 0..0,
+                        modifications: &[],
+                        span,
+                    });
+                }
+            }
+        }
+    }
+
+    /// Takes room for an item. Returns nothing if there is no more to do about it.
+    fn new_item(&mut self, size: usize, is_instruction: bool, span: Span) -> Option<(u32, Spot)> {
+        let (item, position) = (self.items, self.position());
+        let spot = self.claim(size, span)?;
+        self.items += 1;
+        self.log.note(|| Event::Item {
+            position,
+            is_instruction,
+        });
+        (!matches!(self.job.pass, Pass::First)).then_some((item, spot))
+    }
+
+    /// The table to encode against: in a second pass, the one that the first completed.
+    fn table(&self) -> &Symbols {
+        match &self.job.pass {
+            Pass::Second(tables) => tables.get(self.closed.len()).unwrap_or(&self.symbols),
+            Pass::Only | Pass::First => &self.symbols,
+        }
+    }
+
+    fn locate(&self, spot: Spot) -> Option<Location> {
+        match spot.anchor {
+            Anchor::Segment(segment) => Some(segment.at(spot.offset)),
+            _ => self.table().settle(spot.into()).ok()?.location(),
+        }
+    }
+
+    fn write(&mut self, piece: &Piece) {
+        self.log.note(|| Event::Code {
+            item: piece.item,
+            bytes: piece.bytes.to_vec(),
+            patched_by: None,
+        });
+        self.job.sink.emit(piece, &mut self.log);
+    }
+
+    fn first_try(&mut self, site: Site<F>, at: Location) {
+        let Site {
+            item, form, span, ..
+        } = site;
+        match encode(&site, at, self.table()) {
+            Ok((encoded, value)) => {
+                let modifications = &self.accept(&encoded, &value, at, span);
+                self.write(&Piece {
+                    item,
+                    at,
+                    bytes: &encoded.bytes,
+                    window: 0..0,
+                    modifications,
+                    span,
+                });
+            }
+            Err(stall) => {
+                self.write(&Piece {
+                    item,
+                    at,
+                    bytes: &form.placeholder(),
+                    window: form.window(),
+                    modifications: &[],
+                    span,
+                });
+                self.section.waiting.push(Waiting {
+                    site,
+                    at,
+                    unknowns: 0,
+                });
+                self.stalled(self.section.waiting.len() - 1, stall);
+            }
+        }
+    }
+
+    /// Takes a site off the list of `cause`, and patches it if that was the last list it was on.
+    pub(super) fn retry(&mut self, index: usize, cause: SymbolId) {
+        self.section.waiting[index].unknowns -= 1;
+        let Waiting {
+            ref site,
+            at,
+            unknowns: 0,
+        } = self.section.waiting[index]
+        else {
+            return;
+        };
+        let Site {
+            item, form, span, ..
+        } = *site;
+        match encode(site, at, &self.symbols) {
+            Ok((encoded, value)) => {
+                let (modifications, bytes) =
+                    (&self.accept(&encoded, &value, at, span), &encoded.bytes);
+                // Falling back on the SIC format changes the first byte too.
+                let keeps_head = bytes.starts_with(&form.placeholder()[..form.window().start]);
+                let window = if keeps_head {
+                    form.window()
+                } else {
+                    0..bytes.len()
+                };
+                let patched_by = || Some(self.symbols[cause].name.clone());
+                self.log.note(|| Event::Code {
+                    item,
+                    bytes: bytes.to_vec(),
+                    patched_by: patched_by(),
+                });
+                self.job.sink.patch(
+                    &Piece {
+                        item,
+                        at,
+                        bytes,
+                        window,
+                        modifications,
+                        span,
+                    },
+                    &mut self.log,
+                );
+            }
+            // A site may wait twice: for its operand, and then for BASE.
+            Err(stall) => self.stalled(index, stall),
+        }
+    }
+
+    fn stalled(&mut self, index: usize, stall: Stall) {
+        let address = self.open_addresses(&self.section.waiting[index]).start;
+        let Waiting { site, unknowns, .. } = &mut self.section.waiting[index];
+        match stall {
+            Stall::Silent => {}
+            Stall::Blocked(ids) => {
+                *unknowns = ids.len() as u32;
+                for id in ids {
+                    self.symbols[id].waiting.push(Waiter::Site(index as u32));
+                    let (name, item) = (&self.symbols[id].name, site.item);
+                    self.log.note(|| Event::FieldWaits {
+                        symbol: id.0,
+                        name: name.clone(),
+                        item,
+                        address,
+                    });
+                }
+            }
+            Stall::Error(problem) => self.reject(index, *problem),
+        }
+    }
+
+    /// Reports a site's error, with the definition of the symbol that it names.
+    fn reject(&mut self, index: usize, problem: Problem) {
+        let site = &self.section.waiting[index].site;
+        let mut named = None;
+        site.formula.each(&mut |leaf| {
+            if let Leaf::Symbol(id) = *leaf {
+                named.get_or_insert(&self.table()[id]);
+            }
+        });
+        let mut diagnostic = problem.at(self.files.place(site.span));
+        if let Some(symbol) = named
+            && let Some(definition) = symbol.definition.filter(|span| self.files.holds(*span))
+        {
+            let verb = if symbol.role == Role::Literal {
+                "placed"
+            } else {
+                "defined"
+            };
+            diagnostic = diagnostic.note(
+                self.files.place(definition),
+                format!("`{}` is {verb} here", symbol.name),
+            );
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports an encoded site's warning, and gives the modifications that it needs.
+    fn accept(
+        &mut self,
+        encoded: &Encoded,
+        value: &Value,
+        at: Location,
+        span: Span,
+    ) -> SmallVec<[Modification; 1]> {
+        if let Some(warning) = &encoded.warning {
+            self.report((**warning).clone(), span);
+        }
+        let Some((offset, field)) = encoded.field else {
+            return SmallVec::new();
+        };
+        let mut addend = if field.has_addend() {
+            value.constant as i32
+        } else {
+            0
+        };
+        let mut modifications = SmallVec::new();
+        for term in &value.terms {
+            let referent = match term.anchor {
+                Anchor::External(id) => Referent::Symbol(self.table()[id].name.clone()),
+                Anchor::Segment(segment) if !self.is_absolute() => Referent::Segment(segment),
+                Anchor::Segment(_) | Anchor::Block(_) => continue,
+            };
+            let addend = std::mem::take(&mut addend);
+            let addend = if term.negative {
+                addend.wrapping_neg()
+            } else {
+                addend
+            };
+            modifications.push(Modification {
+                at: at.plus(offset),
+                field,
+                negative: term.negative,
+                referent,
+                addend,
+                span,
+            });
+        }
+        modifications
+    }
+}

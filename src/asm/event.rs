@@ -1,0 +1,145 @@
+//! What the engine tells an observer. Listings, traces and counts are all built from these.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::isa::Location;
+use crate::source::Span;
+
+/// A place in a program block, whose own address may not be known yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub block: usize,
+    pub offset: u32,
+}
+
+/// A `symbol` is numbered within its section, and an `item` within the source.
+#[derive(Clone, Debug)]
+pub enum Event {
+    /// A line is about to be handled. Its number is the source's own, if it has a number column.
+    Line {
+        number: usize,
+        text: String,
+        span: Span,
+    },
+    /// The MIPS macro processor's output has this in place of the line.
+    Rewritten(String),
+    /// A literal is about to be placed.
+    Literal(Arc<str>),
+    /// The line has a label or reserves space here.
+    Locate(Position),
+    /// The line has an instruction or a constant here: the next item.
+    Item {
+        position: Position,
+        is_instruction: bool,
+    },
+    /// An item's bytes: first as emitted, and again if a definition patches it.
+    Code {
+        item: u32,
+        bytes: Vec<u8>,
+        patched_by: Option<Arc<str>>,
+    },
+    Use(Arc<str>),
+    /// The field at `address` joins a symbol's list.
+    FieldWaits {
+        symbol: u32,
+        name: Arc<str>,
+        item: u32,
+        address: u32,
+    },
+    /// An EQU joins a symbol's list.
+    EquateWaits {
+        symbol: u32,
+        name: Arc<str>,
+        waiter: Arc<str>,
+    },
+    /// A symbol gets a value, or an expression that must wait, or is one step nearer a value.
+    Define {
+        symbol: u32,
+        name: Arc<str>,
+        standing: Standing,
+        is_listed: bool,
+    },
+    /// Load-and-go writes memory. The bytes `open` await a fix-up.
+    Store {
+        address: u32,
+        bytes: Vec<u8>,
+        open: Range<usize>,
+        is_patch: bool,
+    },
+    /// A Text record is written.
+    Record {
+        text: String,
+        is_fixup: bool,
+    },
+    /// A section ends.
+    Close(Tables),
+}
+
+/// What the symbol table holds for a name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Undefined,
+    Pending { unknowns: usize, expression: String },
+    Known(String),
+}
+
+/// The tables of a finished section.
+#[derive(Clone, Debug)]
+pub struct Tables {
+    pub name: Arc<str>,
+    pub symbols: Vec<Entry>,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub name: Arc<str>,
+    pub standing: Standing,
+    /// `relative`, `absolute` or `external`.
+    pub kind: &'static str,
+    /// The addresses of the fields, and the names of the symbols, that wait for it.
+    pub waiting: Vec<String>,
+    pub definition: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub name: Arc<str>,
+    /// What a position in this block is added to.
+    pub origin: Location,
+    pub extent: Range<u32>,
+}
+
+/// The engine's state between two lines.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub symbols: Vec<Entry>,
+    /// The addresses that await a fix-up.
+    pub open: Vec<Range<u32>>,
+}
+
+/// Collects events if anyone is watching. Otherwise they are never even built.
+#[derive(Debug, Default)]
+pub struct Log(Option<Vec<Event>>);
+
+impl Log {
+    pub fn new(observed: bool) -> Self {
+        Log(observed.then(Vec::new))
+    }
+
+    #[inline]
+    pub fn note(&mut self, event: impl FnOnce() -> Event) {
+        if let Some(events) = &mut self.0 {
+            events.push(event());
+        }
+    }
+
+    pub fn is_on(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn into_events(self) -> Vec<Event> {
+        self.0.unwrap_or_default()
+    }
+}

@@ -1,0 +1,204 @@
+//! Expressions, and the one parser for them. Each machine supplies its atoms and operators.
+
+use nom::Parser;
+use nom::character::complete::char;
+
+use super::syntax::{Parsed, fail};
+use crate::source::Code;
+
+/// Bounds the depth of an expression, and so of every recursion over one.
+const MAX_OPERATORS: usize = 128;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expr<A> {
+    Atom(A),
+    Binary(Operator, Box<[Expr<A>; 2]>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    ShiftLeft,
+    ShiftRight,
+    And,
+    Or,
+    Xor,
+}
+
+/// An atom as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    Number(i64),
+    Name(&'a str),
+    /// The location counter.
+    Here,
+}
+
+pub type Written<'a> = Expr<Token<'a>>;
+
+impl Operator {
+    fn precedence(self) -> u8 {
+        match self {
+            Operator::Or => 1,
+            Operator::Xor => 2,
+            Operator::And => 3,
+            Operator::ShiftLeft | Operator::ShiftRight => 4,
+            Operator::Add | Operator::Subtract => 5,
+            Operator::Multiply | Operator::Divide | Operator::Remainder => 6,
+        }
+    }
+
+    /// Nothing on overflow or a zero divisor.
+    pub fn apply(self, left: i64, right: i64) -> Option<i64> {
+        match self {
+            Operator::Add => left.checked_add(right),
+            Operator::Subtract => left.checked_sub(right),
+            Operator::Multiply => left.checked_mul(right),
+            Operator::Divide => left.checked_div(right),
+            Operator::Remainder => left.checked_rem(right),
+            Operator::ShiftLeft => left.checked_mul(2_i64.checked_pow(right.try_into().ok()?)?),
+            Operator::ShiftRight => left.checked_shr(right.try_into().ok()?),
+            Operator::And => Some(left & right),
+            Operator::Or => Some(left | right),
+            Operator::Xor => Some(left ^ right),
+        }
+    }
+}
+
+impl<A> Expr<A> {
+    pub fn binary(self, operator: Operator, right: Self) -> Self {
+        Expr::Binary(operator, Box::new([self, right]))
+    }
+
+    pub fn map<B>(&self, change: &mut impl FnMut(&A) -> B) -> Expr<B> {
+        match self {
+            Expr::Atom(atom) => Expr::Atom(change(atom)),
+            Expr::Binary(operator, sides) => {
+                sides[0].map(change).binary(*operator, sides[1].map(change))
+            }
+        }
+    }
+
+    /// Visits the atoms from left to right.
+    pub fn each(&self, visit: &mut impl FnMut(&A)) {
+        match self {
+            Expr::Atom(atom) => visit(atom),
+            Expr::Binary(_, sides) => sides.iter().for_each(|side| side.each(visit)),
+        }
+    }
+}
+
+impl<'a> Written<'a> {
+    pub fn number(value: i64) -> Self {
+        Expr::Atom(Token::Number(value))
+    }
+
+    pub fn as_number(&self) -> Option<i64> {
+        match self {
+            Expr::Atom(Token::Number(value)) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub fn names(&self) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        self.each(&mut |token| {
+            if let Token::Name(name) = token {
+                names.push(*name);
+            }
+        });
+        names
+    }
+}
+
+/// What differs between the machines' expressions.
+pub trait Grammar {
+    fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>>;
+
+    /// The operator that continues `left`, if `input` starts with one. Blanks before it are
+    /// still in `input`, as they may mean that the expression has ended.
+    fn operator<'a>(&self, left: &Written, input: &'a str) -> Option<(&'a str, Operator)>;
+
+    fn expression<'a>(&self, input: &'a str) -> Parsed<'a, Written<'a>> {
+        Climber {
+            grammar: self,
+            operators: 0,
+            depth: 0,
+        }
+        .expression(input, 0)
+    }
+}
+
+/// Parses by precedence climbing.
+struct Climber<'g, G: ?Sized> {
+    grammar: &'g G,
+    operators: usize,
+    /// Open parentheses, inside which blanks end nothing.
+    depth: usize,
+}
+
+impl<G: Grammar + ?Sized> Climber<'_, G> {
+    fn expression<'a>(&mut self, input: &'a str, weakest: u8) -> Parsed<'a, Written<'a>> {
+        let (mut rest, mut left) = self.factor(input)?;
+        while let Some((after, operator)) = self.grammar.operator(
+            &left,
+            if self.depth > 0 {
+                rest.trim_start()
+            } else {
+                rest
+            },
+        ) && operator.precedence() > weakest
+        {
+            self.count(rest)?;
+            let (after, right) = self.expression(after.trim_start(), operator.precedence())?;
+            (rest, left) = (after, left.binary(operator, right));
+        }
+        Ok((rest, left))
+    }
+
+    fn factor<'a>(&mut self, input: &'a str) -> Parsed<'a, Written<'a>> {
+        let Some(&opener @ (b'(' | b'-' | b'+' | b'~')) = input.as_bytes().first() else {
+            return self
+                .grammar
+                .atom(input)
+                .map(|(rest, token)| (rest, Expr::Atom(token)));
+        };
+        self.count(input)?;
+        let inner = input[1..].trim_start();
+        if opener == b'(' {
+            self.depth += 1;
+            let (rest, expression) = self.expression(inner, 0)?;
+            self.depth -= 1;
+            return char(')')
+                .map(|_| expression.clone())
+                .parse(rest.trim_start());
+        }
+        let (rest, operand) = self.factor(inner)?;
+        Ok((
+            rest,
+            match (opener, operand.as_number()) {
+                (b'-', Some(number)) => Written::number(-number),
+                (b'-', None) => Written::number(0).binary(Operator::Subtract, operand),
+                (b'~', _) => operand.binary(Operator::Xor, Written::number(-1)),
+                _ => operand,
+            },
+        ))
+    }
+
+    fn count<'a>(&mut self, at: &'a str) -> Parsed<'a, ()> {
+        self.operators += 1;
+        if self.operators > MAX_OPERATORS {
+            let message =
+                format!("this expression has more than {MAX_OPERATORS} operators and parentheses");
+            return fail(
+                at,
+                Code::Limit.says(message, "give its parts names of their own"),
+            );
+        }
+        Ok((at, ()))
+    }
+}

@@ -1,0 +1,150 @@
+//! Constants and addresses that one instruction cannot hold, and the loads and stores that use them.
+
+use super::form::Hole;
+use super::instruction::{Words, ZERO, compose};
+use super::mnemonic::Pseudo;
+use super::operand::{Immediate, Operand};
+use crate::isa::mips::{Op, Slot};
+use crate::isa::{Endian, Field};
+
+impl Words<'_, '_> {
+    /// Loads any value by halves.
+    pub fn load_long(&mut self, register: u8, value: &Immediate) {
+        if value.half.is_some() {
+            return self.site(
+                compose(Op::Addiu, [register.into(), ZERO.into()]),
+                Slot::Signed,
+                value,
+            );
+        }
+        let at = self.scratch().into();
+        self.hole(compose(Op::Lui, [at]), Hole::Address(Field::Hi16), value);
+        self.hole(
+            compose(Op::Ori, [register.into(), at]),
+            Hole::Address(Field::Lo16),
+            value,
+        );
+    }
+
+    pub fn load_constant(&mut self, register: u8, value: &Immediate) {
+        match (value.signed(), value.unsigned()) {
+            (Some(number), _) => self.put(Op::Addiu, [register.into(), ZERO.into(), number]),
+            (_, Some(number)) => self.put(Op::Ori, [register.into(), ZERO.into(), number]),
+            _ => self.load_long(register, value),
+        }
+    }
+
+    /// The register that holds an operand: `$at` for a constant.
+    pub fn in_register(&mut self, operand: &Operand) -> Option<i32> {
+        let value = match operand {
+            Operand::Register(number) => return Some((*number).into()),
+            Operand::Value(value) => value,
+            Operand::Float(_) | Operand::Memory(..) => return None,
+        };
+        let at = self.scratch();
+        match value.signed() {
+            Some(number) => self.put(Op::Addi, [at.into(), ZERO.into(), number]),
+            None => self.load_long(at, value),
+        }
+        Some(at.into())
+    }
+
+    pub fn load_address(&mut self, register: u8, offset: &Immediate, base: u8) {
+        if offset.known == Some(0) {
+            return self.put(Op::Addi, [register.into(), base.into(), 0]);
+        }
+        let at = self.scratch();
+        match offset.unsigned() {
+            Some(number) => self.put(Op::Ori, [at.into(), ZERO.into(), number]),
+            None => self.load_long(at, offset),
+        }
+        self.put(Op::Add, [register, base, at].map(i32::from));
+    }
+
+    /// Completes a load or store. `word` lacks only its address.
+    pub fn access(&mut self, word: u32, offset: &Immediate, base: Option<u8>) -> bool {
+        let with_base = |base: u8| word | Slot::Rs.place(base.into());
+        if let Some(number) = offset.signed() {
+            self.word(with_base(base.unwrap_or(ZERO)) | Slot::Memory.place(number as u32));
+        } else if offset.half.is_some() {
+            self.site(with_base(base.unwrap_or(ZERO)), Slot::Memory, offset);
+        } else {
+            let at = self.scratch();
+            self.hole(
+                compose(Op::Lui, [at.into()]),
+                Hole::Address(Field::Ha16),
+                offset,
+            );
+            if let Some(base) = base {
+                self.put(Op::Addu, [at, at, base].map(i32::from));
+            }
+            self.hole(with_base(at), Hole::Address(Field::Lo16), offset);
+        }
+        true
+    }
+
+    /// The pseudo-instructions that touch memory twice.
+    pub fn split_access(&mut self, pseudo: Pseudo, register: u8, address: &Operand) -> Option<()> {
+        let (base, offset) = self.near_address(address, register)?;
+        let touch = |words: &mut Self, op: Op, register: u8, further: i32| {
+            words.word(
+                compose(op, [register.into(), offset + further]) | Slot::Rs.place(base.into()),
+            );
+        };
+        // The offsets of the most and least significant bytes of a datum.
+        let ends = |last: i32| {
+            if self.engine.target().endian == Endian::Big {
+                (0, last)
+            } else {
+                (last, 0)
+            }
+        };
+        let ((word_high, word_low), (high, low), number) = (ends(3), ends(1), i32::from(register));
+        match pseudo {
+            Pseudo::Double(op) if register < 31 => {
+                touch(self, op, register, 0);
+                touch(self, op, register + 1, 4);
+            }
+            Pseudo::UnalignedWord(left, right) => {
+                touch(self, left, register, word_high);
+                touch(self, right, register, word_low);
+            }
+            Pseudo::UnalignedHalf(Op::Sb) => {
+                touch(self, Op::Sb, register, low);
+                self.put(Op::Rotr, [number, number, 8]);
+                touch(self, Op::Sb, register, high);
+                self.put(Op::Rotr, [number, number, 24]);
+            }
+            Pseudo::UnalignedHalf(op) => {
+                let at = self.scratch();
+                touch(self, op, register, high);
+                touch(self, Op::Lbu, at, low);
+                self.put(Op::Sll, [number, number, 8]);
+                self.put(Op::Or, [number, number, at.into()]);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// A base and a small offset for an address. The base is never `changed`, the register that
+    /// the first of the two accesses writes.
+    fn near_address(&mut self, address: &Operand, changed: u8) -> Option<(u8, i32)> {
+        let (offset, base) = match address {
+            Operand::Memory(offset, base) => (offset, Some(*base)),
+            Operand::Value(address) => (address, None),
+            Operand::Register(_) | Operand::Float(_) => return None,
+        };
+        if let (Some(number @ -0x8000..0x7FF8), Some(base)) =
+            (offset.known, base.filter(|&base| base != changed))
+        {
+            return Some((base, number));
+        }
+        let at = self.scratch();
+        self.load_long(at, offset);
+        if let Some(base) = base {
+            self.put(Op::Addu, [at, at, base].map(i32::from));
+        }
+        Some((at, 0))
+    }
+}

@@ -1,0 +1,317 @@
+//! Directives other than data and macros.
+
+use super::data::Datum;
+use super::form::Form;
+use super::front::Front;
+use super::operand::{is_done, name, skip_separators};
+use crate::asm::engine::Engine;
+use crate::asm::expr::Grammar;
+use crate::asm::syntax::{Checked, before, escaped_string, fail};
+use crate::asm::value::Value;
+use crate::isa::Segment;
+use crate::isa::mips::{KERNEL_DATA, KERNEL_TEXT, origins};
+use crate::source::{Code, Line, Span, nearest};
+
+/// Directives for debuggers and other linkers, which say nothing that matters here.
+const IGNORED: &str = ".ent .end .frame .mask .fmask .type .size .file .loc .option .module .nan .ident .abicalls .gnu_attribute";
+const KNOWN: &str = ".text .data .ktext .kdata .bss .word .half .byte .float .double .ascii .asciiz .space .align \
+    .globl .extern .comm .lcomm .weak .next .eqv .set .macro .end_macro .include";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Text,
+    Data,
+    Bss,
+    KernelText,
+    KernelData,
+}
+
+pub struct Sections {
+    current: Kind,
+    /// The engine's block for each segment.
+    blocks: [usize; 4],
+    /// For each kind that was given an address, where it goes on from.
+    fixed: [Option<u32>; 5],
+    /// False after `.align 0`.
+    pub aligns_data: bool,
+}
+
+impl Sections {
+    pub fn new(engine: &mut Engine<Form>) -> Self {
+        let mut add = |name, segment| engine.add_segment(name, segment);
+        let blocks = [
+            0,
+            add("data", Segment::Data),
+            add("bss", Segment::Bss),
+            add("abs", Segment::Fixed),
+        ];
+        Sections {
+            current: Kind::Text,
+            blocks,
+            fixed: [None, None, None, Some(KERNEL_TEXT), Some(KERNEL_DATA)],
+            aligns_data: true,
+        }
+    }
+
+    pub fn is_code(&self) -> bool {
+        matches!(self.current, Kind::Text | Kind::KernelText)
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.current == Kind::KernelText
+    }
+
+    pub fn is_bss(&self) -> bool {
+        self.current == Kind::Bss
+    }
+}
+
+impl Front<'_> {
+    /// Carries out a directive, and returns the text after its operands.
+    pub(super) fn directive<'a>(
+        &mut self,
+        word: &'a str,
+        input: &'a str,
+        line: &Line,
+    ) -> Checked<'a, &'a str> {
+        let lower = word.to_ascii_lowercase();
+        self.open_list = Datum::named(&lower);
+        if let Some(datum) = self.open_list {
+            return self.data(datum, input, line);
+        }
+        let ignored = &input[input.len()..];
+        match lower.as_str() {
+            ".text" => self.section(Kind::Text, input, line),
+            ".data" | ".rdata" | ".sdata" | ".rodata" => self.section(Kind::Data, input, line),
+            ".bss" | ".sbss" => self.section(Kind::Bss, input, line),
+            ".ktext" => self.section(Kind::KernelText, input, line),
+            ".kdata" => self.section(Kind::KernelData, input, line),
+            ".section" => {
+                let kind = [(".text", Kind::Text), (".bss", Kind::Bss)]
+                    .into_iter()
+                    .find(|(prefix, _)| input.starts_with(prefix));
+                self.section(kind.map_or(Kind::Data, |(_, kind)| kind), ignored, line)
+            }
+            ".space" | ".skip" | ".zero" => {
+                let (rest, size) = self.count(input, line)?;
+                self.align(1, line.whole);
+                self.engine.reserve(size, line.span(before(input, rest)));
+                Ok(rest)
+            }
+            ".align" => self.alignment(input, line),
+            ".globl" | ".global" | ".weak" => self.bind(lower == ".weak", input, line),
+            ".extern" | ".comm" | ".lcomm" => self.allocate(&lower, input, line),
+            ".next" => {
+                let (rest, alias) = name(input)?;
+                let (rest, hidden) = name(skip_separators(rest))?;
+                self.engine.import(alias, Some(hidden), line.span(alias));
+                Ok(rest)
+            }
+            ".set" | ".equ" => match name(input)? {
+                (rest, word) if !is_done(skip_separators(rest)) && !rest.starts_with('=') => {
+                    self.constant(word, skip_separators(rest), line)
+                }
+                _ => Ok(ignored),
+            },
+            ".eqv" => self.alias(input, line),
+            ".macro" => {
+                self.comment_out(word, line);
+                self.macros.begin(input, line)
+            }
+            ".end_macro" | ".endm" => fail(
+                word,
+                Code::Macro.says(
+                    "no macro is being defined here",
+                    "a definition starts with .macro",
+                ),
+            ),
+            ".include" => {
+                self.comment_out(word, line);
+                self.include(input, line)
+            }
+            _ if IGNORED.split(' ').any(|known| known == lower) => Ok(ignored),
+            _ => {
+                let hint = nearest(word, KNOWN.split(' '))
+                    .map_or(format!("the directives are {KNOWN}"), |near| {
+                        format!("did you mean `{near}`?")
+                    });
+                fail(
+                    word,
+                    Code::UnknownOperation.says(format!("`{word}` is not a directive"), hint),
+                )
+            }
+        }
+    }
+
+    /// `NAME = expression`.
+    pub(super) fn constant<'a>(
+        &mut self,
+        name: &str,
+        input: &'a str,
+        line: &Line,
+    ) -> Checked<'a, &'a str> {
+        let (rest, written) = self
+            .expressions
+            .expression(input)
+            .inspect_err(|_| self.engine.give_up_on(name, line.span(name)))?;
+        let formula = self.engine.formula(&written, line);
+        self.engine
+            .equate(name, formula, before(input, rest), line.span(name));
+        Ok(rest)
+    }
+
+    /// A number that must be known now. After an error it is 0.
+    pub(super) fn count<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, (&'a str, u64)> {
+        let (rest, written) = self.expressions.expression(input)?;
+        Ok((
+            rest,
+            self.engine
+                .count_now(&written, line, line.span(before(input, rest)))
+                .unwrap_or(0),
+        ))
+    }
+
+    pub(super) fn enter_text(&mut self, span: Span) {
+        self.enter(Kind::Text, None, span);
+    }
+
+    fn section<'a>(&mut self, kind: Kind, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
+        let (rest, address) = if is_done(input) {
+            (input, None)
+        } else {
+            self.count(input, line).map(|(rest, n)| (rest, Some(n)))?
+        };
+        let address = address.map(u32::try_from).transpose();
+        let Ok(address) = address else {
+            return fail(
+                input,
+                Code::ValueRange.says("this is not an address", "an address has 32 bits"),
+            );
+        };
+        self.enter(kind, address, line.whole);
+        Ok(rest)
+    }
+
+    fn enter(&mut self, kind: Kind, address: Option<u32>, span: Span) {
+        self.align(1, span);
+        if let Some(resume) = &mut self.sections.fixed[self.sections.current as usize] {
+            *resume = self.engine.here().offset;
+        }
+        (self.sections.current, self.sections.aligns_data) = (kind, true);
+        let segment = *Segment::MOVABLE
+            .get(kind as usize)
+            .unwrap_or(&Segment::Fixed);
+        self.engine
+            .use_block(self.sections.blocks[segment as usize]);
+        // Naming the address that the segment would get anyway leaves it relocatable.
+        let is_usual = |&address: &u32| {
+            segment != Segment::Fixed
+                && address == origins(self.dialect).address(segment.at(self.engine.here().offset))
+        };
+        let fixed = &mut self.sections.fixed[kind as usize];
+        *fixed = address.map_or(*fixed, |address| {
+            Some(address).filter(|address| !is_usual(address))
+        });
+        if let Some(address) = *fixed {
+            self.engine
+                .use_block(self.sections.blocks[Segment::Fixed as usize]);
+            self.engine.set_origin(&Value::number(address.into()), span);
+        }
+    }
+
+    fn alignment<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
+        let (rest, power) = self.count(input, line)?;
+        if power > 16 {
+            return fail(
+                before(input, rest),
+                Code::ValueRange.says(
+                    "this alignment is too large",
+                    "`.align n` aligns to 2^n bytes, up to n = 16",
+                ),
+            );
+        }
+        self.sections.aligns_data = power != 0;
+        self.align(1 << power, line.whole);
+        Ok(rest)
+    }
+
+    fn bind<'a>(&mut self, is_weak: bool, mut input: &'a str, line: &Line) -> Checked<'a, &'a str> {
+        loop {
+            let (rest, name) = name(input)?;
+            if is_weak {
+                self.engine.weaken(name, line.span(name))
+            } else {
+                self.engine.export(name, line.span(name))
+            }
+            input = skip_separators(rest);
+            if is_done(input) {
+                return Ok(input);
+            }
+        }
+    }
+
+    fn allocate<'a>(
+        &mut self,
+        directive: &str,
+        input: &'a str,
+        line: &Line,
+    ) -> Checked<'a, &'a str> {
+        let (rest, name) = name(input)?;
+        let (rest, span) = (skip_separators(rest), line.span(name));
+        if directive == ".extern" && is_done(rest) {
+            return Ok(rest);
+        }
+        let (rest, size) = self.count(rest, line)?;
+        match directive {
+            ".extern" => self.sized_externs.push((name.to_owned(), size, span)),
+            ".comm" => self.engine.common(name, size, span),
+            _ => {
+                let kind = self.sections.current;
+                self.enter(Kind::Bss, None, span);
+                self.align(size.clamp(1, 8).next_power_of_two() as u32, span);
+                self.engine.define_label(name, span);
+                self.engine.reserve(size, span);
+                self.enter(kind, None, span);
+            }
+        }
+        // Any third operand is an alignment, and a block is aligned for every type already.
+        let rest = skip_separators(rest);
+        if is_done(rest) {
+            Ok(rest)
+        } else {
+            Ok(self.count(rest, line)?.0)
+        }
+    }
+
+    fn include<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
+        let (rest, name) = escaped_string(input)?;
+        let name = String::from_utf8_lossy(&name);
+        let source = match (self.finder)(&self.engine.files.place(line.whole).source, &name) {
+            Ok(source) => source,
+            Err(reason) => {
+                let problem = Code::Include.says(
+                    format!("cannot include {name}: {reason}"),
+                    "the name is taken from the folder of the including file",
+                );
+                self.engine.abandon(problem, line.span(before(input, rest)));
+                return Ok(rest);
+            }
+        };
+        match self
+            .budget
+            .descend()
+            .and_then(|()| self.budget.spend(source.text()))
+        {
+            Ok(()) => {
+                _ = self
+                    .engine
+                    .files
+                    .add(&source)
+                    .all(|line| self.feed(&line, None))
+            }
+            Err(problem) => self.engine.abandon(problem, line.whole),
+        }
+        self.budget.ascend();
+        Ok(rest)
+    }
+}

@@ -1,0 +1,158 @@
+//! From a value to the bytes of a MIPS instruction or datum.
+
+use std::ops::{Range, RangeInclusive};
+
+use crate::asm::engine::{self, Encoded};
+use crate::asm::symbols::{Stall, Symbols};
+use crate::asm::value::Value;
+use crate::isa::mips::Slot;
+use crate::isa::{Bytes, Endian, Field, Location};
+use crate::source::{Code, Problem};
+
+/// A number may be written signed or unsigned.
+pub const WORD_RANGE: RangeInclusive<i64> = i32::MIN as i64..=u32::MAX as i64;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    /// The instruction with every other operand in place.
+    pub word: u32,
+    pub hole: Hole,
+    pub endian: Endian,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Hole {
+    /// An address or a part of one.
+    Address(Field),
+    /// A number that must fit.
+    Number(Slot),
+    /// A whole datum of this many bytes.
+    Datum(u8),
+}
+
+/// The numbers that a slot can hold.
+pub fn range(slot: Slot) -> RangeInclusive<i64> {
+    match slot {
+        Slot::Signed | Slot::Memory | Slot::Branch => -0x8000..=0x7FFF,
+        _ => 0..=(1 << slot.position().1) - 1,
+    }
+}
+
+fn within(number: i64, range: RangeInclusive<i64>) -> Result<i64, Problem> {
+    let hint = || format!("this operand is from {} to {}", range.start(), range.end());
+    if range.contains(&number) {
+        Ok(number)
+    } else {
+        Err(Code::ValueRange.says(format!("{number} is out of range"), hint()))
+    }
+}
+
+fn number(value: &Value) -> Result<i64, Problem> {
+    let hint = "an address needs a whole word: use .word or la, or take half with %hi or %lo";
+    value
+        .as_number()
+        .ok_or_else(|| Code::BadExpression.says("a number is needed here, not an address", hint))
+}
+
+impl engine::Form for Form {
+    fn placeholder(self) -> Bytes {
+        self.bytes(self.word)
+    }
+
+    fn window(self) -> Range<usize> {
+        0..if let Hole::Datum(size) = self.hole {
+            size.into()
+        } else {
+            4
+        }
+    }
+
+    fn is_linkable(self) -> bool {
+        true
+    }
+
+    fn is_instruction(self) -> bool {
+        !matches!(self.hole, Hole::Datum(_))
+    }
+
+    fn encode(self, value: &Value, at: Location, _: &Symbols) -> Result<Encoded, Stall> {
+        within(value.constant, WORD_RANGE)?;
+        Ok(match self.hole {
+            Hole::Datum(4) if !value.terms.is_empty() => self.for_linker(Field::W32),
+            Hole::Datum(size) => self.datum(number(value)?, size),
+            Hole::Number(slot) => self
+                .bytes(self.word | slot.place(within(number(value)?, range(slot))? as u32))
+                .into(),
+            Hole::Address(field) => self.address(field, value, at)?,
+        })
+    }
+}
+
+impl Form {
+    fn bytes(self, word: u32) -> Bytes {
+        self.endian
+            .bytes(word.into(), engine::Form::window(self).end)
+    }
+
+    fn for_linker(self, field: Field) -> Encoded {
+        Encoded {
+            field: Some((0, field)),
+            ..self.bytes(self.word).into()
+        }
+    }
+
+    pub fn datum(self, number: i64, size: u8) -> Encoded {
+        let bits = 8 * size;
+        let warning = (!(-(1 << (bits - 1))..1 << bits).contains(&number)).then(|| {
+            let message = format!(
+                "{number} does not fit {bits} bits, and is stored as {}",
+                number & ((1 << bits) - 1)
+            );
+            Box::new(Code::Truncated.says(message, "use a wider directive, such as .word"))
+        });
+        Encoded {
+            warning,
+            ..self.bytes(number as u32).into()
+        }
+    }
+
+    fn address(self, field: Field, value: &Value, at: Location) -> Result<Encoded, Problem> {
+        let distance = value
+            .distance_from(&at.into())
+            .filter(|_| field == Field::Pc16);
+        let word = match (field, value.as_number(), distance) {
+            (_, _, Some(distance)) => {
+                field.apply(self.word, distance, 0, false).ok_or_else(|| {
+                    let message = format!(
+                        "the target is {} bytes from the next instruction",
+                        distance - 4
+                    );
+                    Code::OutOfReach.says(
+                        message,
+                        "a branch reaches whole words up to 128 KiB away; branch around a `j`",
+                    )
+                })?
+            }
+            // As in SPIM, a plain number after a branch counts words.
+            (Field::Pc16, Some(words), _) => {
+                field.insert(self.word, within(words, range(Slot::Branch))?)
+            }
+            (_, Some(number), _) => field
+                .apply(self.word, number, number as u32, false)
+                .ok_or_else(|| {
+                    Code::ValueRange.says(
+                        format!("{number:#X} is not the address of an instruction"),
+                        "it must be a multiple of 4",
+                    )
+                })?,
+            _ if value.anchor().is_some() => return Ok(self.for_linker(field)),
+            _ => {
+                let hint =
+                    "an instruction takes one address plus a number; put anything else in a .word";
+                return Err(Code::BadExpression
+                    .says("this combines addresses that are placed separately", hint));
+            }
+        };
+        Ok(self.bytes(word).into())
+    }
+}

@@ -1,0 +1,261 @@
+//! Matches operands to a real instruction, and emits words for those that are not.
+
+use smallvec::SmallVec;
+
+use super::data::real;
+use super::form::{Form, Hole, range};
+use super::front::Front;
+use super::mnemonic::{Mnemonic, Pseudo};
+use super::operand::{Immediate, Operand, is_done, skip_separators};
+use crate::asm::engine::Engine;
+use crate::asm::syntax::{Checked, before, fail};
+use crate::isa::Field;
+use crate::isa::mips::{Op, Slot, Spec};
+use crate::source::{Code, Line, Span};
+
+pub const ZERO: u8 = 0;
+/// The register that is kept for the assembler's own use.
+pub const AT: u8 = 1;
+
+/// The most operands of any instruction, and one more to notice too many.
+type Operands = SmallVec<[Operand; 5]>;
+
+/// Emits the words of one statement.
+pub struct Words<'w, 'a> {
+    pub engine: &'w mut Engine<'a, Form>,
+    pub span: Span,
+    overwrites_at: bool,
+}
+
+impl Front<'_> {
+    /// Assembles the instruction that starts `input` with `word`, and returns the text after its operands.
+    pub(super) fn instruction<'a>(
+        &mut self,
+        mnemonic: &Mnemonic,
+        word: &'a str,
+        input: &'a str,
+        line: &Line,
+    ) -> Checked<'a, &'a str> {
+        self.begin_instruction(word, line)?;
+        let (mut operands, mut rest) = (Operands::new(), skip_separators(&input[word.len()..]));
+        while !is_done(rest) && operands.len() < operands.inline_size() {
+            let after = match (mnemonic.pseudo, operands.len()) {
+                (Some(pseudo @ (Pseudo::LoadSingle | Pseudo::LoadDouble)), 1) => {
+                    let (after, number) = real(rest)?;
+                    let bits = if pseudo == Pseudo::LoadSingle {
+                        (number as f32).to_bits().into()
+                    } else {
+                        number.to_bits()
+                    };
+                    let half =
+                        |bits: u64| Operand::Value(Immediate::number(bits as i32, line.span(rest)));
+                    operands.extend([half(bits), half(bits >> 32)]);
+                    after
+                }
+                _ => self
+                    .operand(rest, line)
+                    .map(|(after, operand)| (operands.push(operand), after).1)?,
+            };
+            rest = skip_separators(after);
+        }
+        let text = before(input, rest);
+        let mut words = Words {
+            engine: &mut self.engine,
+            span: line.span(text),
+            overwrites_at: false,
+        };
+        let is_real = mnemonic
+            .real
+            .iter()
+            .any(|spec| words.real(spec, &operands, mnemonic.pseudo.is_some()));
+        if !is_real
+            && !mnemonic
+                .pseudo
+                .is_some_and(|pseudo| words.pseudo(pseudo, &operands))
+        {
+            let hint = format!(
+                "write it like `{}`",
+                format!("{word} {}", example(mnemonic)).trim_end()
+            );
+            return fail(
+                text,
+                Code::BadOperand.says(format!("these operands do not suit `{word}`"), hint),
+            );
+        }
+        words.check_scratch(word, &operands);
+        Ok(rest)
+    }
+}
+
+fn example(mnemonic: &Mnemonic) -> String {
+    let Some(spec) = mnemonic.real.first() else {
+        return mnemonic.pseudo.map_or("", Pseudo::example).into();
+    };
+    let operand = |(index, slot): (usize, &Slot)| match slot {
+        Slot::Rs | Slot::Rt | Slot::Rd | Slot::RdAndRt => format!("$t{index}"),
+        Slot::Fs | Slot::Ft | Slot::Fd => format!("$f{}", 2 * index),
+        Slot::Control => "$12".into(),
+        Slot::Memory => "4($sp)".into(),
+        Slot::Branch | Slot::Jump => "label".into(),
+        Slot::Signed | Slot::Unsigned | Slot::Number(..) | Slot::Width | Slot::TopBit => "4".into(),
+    };
+    spec.slots
+        .iter()
+        .enumerate()
+        .map(operand)
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+impl Words<'_, '_> {
+    /// Emits the instruction if the operands suit it. With `can_grow`, an immediate that is not
+    /// known to fit is left to a pseudo-instruction.
+    pub fn real(&mut self, spec: &Spec, operands: &[Operand], can_grow: bool) -> bool {
+        if let ([Slot::Fd, Slot::Fs, Slot::Ft], [first, second]) = (spec.slots, operands) {
+            return self.real(
+                spec,
+                &[first.clone(), first.clone(), second.clone()],
+                can_grow,
+            );
+        }
+        if spec.slots.len() != operands.len() {
+            return false;
+        }
+        let (mut word, mut last) = (spec.bits, None);
+        for (&slot, operand) in spec.slots.iter().zip(operands) {
+            let number = match (slot, operand) {
+                (
+                    Slot::Rs | Slot::Rt | Slot::Rd | Slot::RdAndRt | Slot::Control,
+                    &Operand::Register(number),
+                )
+                | (Slot::Control, &Operand::Float(number)) => number.into(),
+                (Slot::Fs | Slot::Ft | Slot::Fd, &Operand::Float(number)) => {
+                    self.float_register(number, spec.takes_double(slot))
+                }
+                // SPIM writes the float register of `mtc1` and `mfc1` as a plain number too.
+                (Slot::Fs, &Operand::Register(number))
+                    if matches!(spec.op, Op::Mtc1 | Op::Mfc1) =>
+                {
+                    number.into()
+                }
+                (Slot::Memory, Operand::Memory(offset, base)) => {
+                    return self.access(word, offset, Some(*base));
+                }
+                (Slot::Memory, Operand::Value(address)) => return self.access(word, address, None),
+                (_, Operand::Value(value)) => match (slot, number_for(slot, value, word)) {
+                    (_, Some(number)) => number,
+                    (Slot::Signed | Slot::Unsigned, None) if can_grow && value.half.is_none() => {
+                        return false;
+                    }
+                    (
+                        Slot::Signed
+                        | Slot::Unsigned
+                        | Slot::Number(..)
+                        | Slot::Branch
+                        | Slot::Jump,
+                        None,
+                    ) if last.is_none() => {
+                        last = Some((slot, value));
+                        0
+                    }
+                    _ => return false,
+                },
+                _ => return false,
+            };
+            word |= slot.place(number);
+        }
+        match last {
+            Some((slot, value)) => self.site(word, slot, value),
+            None => self.word(word),
+        }
+        true
+    }
+
+    pub fn float_register(&mut self, number: u8, is_double: bool) -> u32 {
+        if is_double && number % 2 == 1 {
+            let hint = "a double takes an even register and the one after it";
+            self.engine.report(
+                Code::BadRegister.says(format!("$f{number} cannot hold a double"), hint),
+                self.span,
+            );
+        }
+        number.into()
+    }
+
+    pub fn word(&mut self, word: u32) {
+        self.engine.emit(
+            &self.engine.target().endian.bytes(word.into(), 4),
+            true,
+            self.span,
+        );
+    }
+
+    /// Emits `word` with a slot that the engine fills, now or later.
+    pub fn site(&mut self, word: u32, slot: Slot, value: &Immediate) {
+        let hole = match (slot, value.half) {
+            (Slot::Branch, _) => Hole::Address(Field::Pc16),
+            (Slot::Jump, _) => Hole::Address(Field::J26),
+            (Slot::Signed | Slot::Unsigned | Slot::Memory, Some(half)) => Hole::Address(half),
+            _ => Hole::Number(slot),
+        };
+        self.hole(word, hole, value);
+    }
+
+    pub fn hole(&mut self, word: u32, hole: Hole, value: &Immediate) {
+        let form = Form {
+            word,
+            hole,
+            endian: self.engine.target().endian,
+        };
+        self.engine
+            .emit_site(form, value.formula.clone(), value.span);
+    }
+
+    /// Emits a real instruction whose operands are all at hand.
+    pub fn put<const N: usize>(&mut self, op: Op, operands: [i32; N]) {
+        self.word(compose(op, operands));
+    }
+
+    /// `$at`, for a value that the expansion is about to put there.
+    pub fn scratch(&mut self) -> u8 {
+        self.overwrites_at = true;
+        AT
+    }
+
+    fn check_scratch(&mut self, word: &str, operands: &[Operand]) {
+        let only_reads = word.starts_with(['b', 'B']) || ["sw", "sh", "sb"].contains(&word);
+        let is_at =
+            |operand: &Operand| matches!(operand, Operand::Register(AT) | Operand::Memory(_, AT));
+        if self.overwrites_at && operands.iter().skip(usize::from(!only_reads)).any(is_at) {
+            let message = "this stands for several instructions, which overwrite its operand $at";
+            self.engine.report(
+                Code::ScratchRegister.says(message, "move the value to another register first"),
+                self.span,
+            );
+        }
+    }
+}
+
+/// A real instruction with its first operands in place.
+pub fn compose<const N: usize>(op: Op, operands: [i32; N]) -> u32 {
+    let spec = op.spec();
+    spec.slots
+        .iter()
+        .zip(operands)
+        .fold(spec.bits, |word, (slot, operand)| {
+            word | slot.place(operand as u32)
+        })
+}
+
+/// What goes in a slot for a value that is known and fits. `word` has the earlier operands.
+fn number_for(slot: Slot, value: &Immediate, word: u32) -> Option<u32> {
+    let (number, position) = (i64::from(value.known?), i64::from(Slot::Fd.get(word)));
+    let stored = match slot {
+        Slot::Width | Slot::TopBit if number < 1 || position + number > 32 => return None,
+        Slot::Width => number - 1,
+        Slot::TopBit => position + number - 1,
+        Slot::Signed | Slot::Unsigned | Slot::Number(..) => number,
+        _ => return None,
+    };
+    range(slot).contains(&stored).then_some(stored as u32)
+}

@@ -1,0 +1,158 @@
+//! The words that name instructions, real and pseudo.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use crate::isa::mips::{Op, Spec, specs};
+
+#[derive(Default)]
+pub struct Mnemonic {
+    pub real: Vec<&'static Spec>,
+    /// What the name means when the operands suit no real instruction.
+    pub pseudo: Option<Pseudo>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Equal,
+    Unequal,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pseudo {
+    /// An operation on three registers, with a constant for the last or the first one left out.
+    Arithmetic(Op),
+    /// The same, written with the name of the immediate form.
+    Immediate(Op),
+    /// The forms with a constant count and with a count in a register.
+    Shift(Op, Op),
+    RotateLeft,
+    RotateRight,
+    /// An operation that fills hi and lo, and the move that fetches the result.
+    Wide(Op, Op),
+    /// A multiplication that traps on overflow.
+    CheckedMultiply(Op),
+    /// The relation, and `slt` or `sltu`.
+    Set(Relation, Op),
+    Branch(Relation, Op),
+    BranchZero(Op),
+    BranchAlways(Op),
+    /// A jump to a register, written as one to a label.
+    JumpRegister(Op),
+    /// A load or store with any address.
+    Access(Op),
+    /// Of two registers.
+    Double(Op),
+    UnalignedWord(Op, Op),
+    /// By what happens to the upper byte.
+    UnalignedHalf(Op),
+    /// Between a pair of registers and a double.
+    MoveDouble(Op),
+    LoadImmediate,
+    LoadAddress,
+    LoadSingle,
+    LoadDouble,
+    Move,
+    Not,
+    Negate(Op),
+    Abs,
+    Done,
+    PutChar,
+    PutString,
+    GetChar,
+}
+
+#[rustfmt::skip]
+const PSEUDOS: &[(&str, Pseudo)] = {
+    use {Op::*, Pseudo::*, Relation::*};
+    &[
+        ("add", Arithmetic(Add)), ("addi", Immediate(Add)),
+        ("addu", Arithmetic(Addu)), ("addiu", Immediate(Addu)),
+        ("sub", Arithmetic(Sub)), ("subi", Immediate(Sub)),
+        ("subu", Arithmetic(Subu)), ("subiu", Immediate(Subu)),
+        ("and", Arithmetic(And)), ("andi", Immediate(And)),
+        ("or", Arithmetic(Or)), ("ori", Immediate(Or)),
+        ("xor", Arithmetic(Xor)), ("xori", Immediate(Xor)),
+        ("slt", Arithmetic(Slt)), ("slti", Immediate(Slt)),
+        ("sltu", Arithmetic(Sltu)), ("sltiu", Immediate(Sltu)),
+        ("nor", Arithmetic(Nor)), ("mul", Arithmetic(Mul)),
+        ("sll", Shift(Sll, Sllv)), ("srl", Shift(Srl, Srlv)), ("sra", Shift(Sra, Srav)),
+        ("sllv", Shift(Sll, Sllv)), ("srlv", Shift(Srl, Srlv)), ("srav", Shift(Sra, Srav)),
+        ("rol", RotateLeft), ("ror", RotateRight),
+        ("mulu", Wide(Multu, Mflo)), ("mulo", CheckedMultiply(Mult)), ("mulou", CheckedMultiply(Multu)),
+        ("div", Wide(Div, Mflo)), ("divu", Wide(Divu, Mflo)),
+        ("rem", Wide(Div, Mfhi)), ("remu", Wide(Divu, Mfhi)),
+        ("seq", Set(Equal, Slt)), ("sne", Set(Unequal, Slt)),
+        ("sle", Set(LessOrEqual, Slt)), ("sleu", Set(LessOrEqual, Sltu)),
+        ("sgt", Set(Greater, Slt)), ("sgtu", Set(Greater, Sltu)),
+        ("sge", Set(GreaterOrEqual, Slt)), ("sgeu", Set(GreaterOrEqual, Sltu)),
+        ("beq", Branch(Equal, Slt)), ("bne", Branch(Unequal, Slt)),
+        ("blt", Branch(Less, Slt)), ("bltu", Branch(Less, Sltu)),
+        ("ble", Branch(LessOrEqual, Slt)), ("bleu", Branch(LessOrEqual, Sltu)),
+        ("bgt", Branch(Greater, Slt)), ("bgtu", Branch(Greater, Sltu)),
+        ("bge", Branch(GreaterOrEqual, Slt)), ("bgeu", Branch(GreaterOrEqual, Sltu)),
+        ("beqz", BranchZero(Beq)), ("bnez", BranchZero(Bne)),
+        ("b", BranchAlways(Bgez)), ("bal", BranchAlways(Bgezal)),
+        ("j", JumpRegister(Jr)), ("jal", JumpRegister(Jalr)),
+        ("l.s", Access(Lwc1)), ("s.s", Access(Swc1)), ("l.d", Access(Ldc1)), ("s.d", Access(Sdc1)),
+        ("ld", Double(Lw)), ("sd", Double(Sw)),
+        ("ulw", UnalignedWord(Lwl, Lwr)), ("usw", UnalignedWord(Swl, Swr)),
+        ("ulh", UnalignedHalf(Lb)), ("ulhu", UnalignedHalf(Lbu)), ("ush", UnalignedHalf(Sb)),
+        ("mfc1.d", MoveDouble(Mfc1)), ("mtc1.d", MoveDouble(Mtc1)),
+        ("li", LoadImmediate), ("la", LoadAddress), ("li.s", LoadSingle), ("li.d", LoadDouble),
+        ("move", Move), ("not", Not), ("neg", Negate(Sub)), ("negu", Negate(Subu)), ("abs", Abs),
+        ("done", Done), ("putc", PutChar), ("puts", PutString), ("getc", GetChar),
+    ]
+};
+
+static TABLE: LazyLock<HashMap<&'static str, Mnemonic>> = LazyLock::new(|| {
+    let mut table = HashMap::<&str, Mnemonic>::default();
+    specs()
+        .iter()
+        .for_each(|spec| table.entry(&spec.name).or_default().real.push(spec));
+    PSEUDOS
+        .iter()
+        .for_each(|&(name, pseudo)| table.entry(name).or_default().pseudo = Some(pseudo));
+    table
+});
+
+pub fn find(name: &str) -> Option<&'static Mnemonic> {
+    TABLE
+        .get(name)
+        .or_else(|| TABLE.get(&*name.to_ascii_lowercase()))
+}
+
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    specs()
+        .iter()
+        .map(|spec| &*spec.name)
+        .chain(PSEUDOS.iter().map(|(name, _)| *name))
+}
+
+impl Pseudo {
+    /// Operands that this might have, for a hint.
+    pub fn example(self) -> &'static str {
+        use Pseudo::*;
+        match self {
+            Arithmetic(_) | Shift(..) | RotateLeft | RotateRight | Wide(..)
+            | CheckedMultiply(_) | Set(..) => "$t0, $t1, $t2",
+            Immediate(_) => "$t0, $t1, 100",
+            Branch(..) => "$t0, $t1, label",
+            BranchZero(_) | LoadAddress => "$t0, label",
+            BranchAlways(_) | JumpRegister(_) | PutString => "label",
+            Access(_) => "$f0, label",
+            Double(_) | UnalignedWord(..) | UnalignedHalf(_) => "$t0, 4($t2)",
+            MoveDouble(_) => "$t0, $f2",
+            LoadImmediate => "$t0, 100",
+            LoadSingle | LoadDouble => "$f0, 1.5",
+            Move | Not | Negate(_) | Abs => "$t0, $t1",
+            PutChar | GetChar => "$t0",
+            Done => "",
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The MIPS front end, which takes the union of MARS's and SPIM's syntax.
+//!
+//! `front` finds the labels and statements of a line, after `macros` has rewritten it. An
+//! `instruction` that is not real is expanded by `pseudo`. Each word is one site, and `form`
+//! turns a value into its bytes.
+//!
+//! A pseudo-instruction takes a short form only for a constant that is known at its line, so its
+//! size never depends on a later definition.
+
+mod access;
+mod data;
+mod directive;
+mod form;
+mod front;
+mod instruction;
+mod macros;
+mod mnemonic;
+mod operand;
+mod pseudo;
+
+pub use front::assemble;
+pub use macros::expanded;
+
+use crate::isa::mips::register;
+
+/// Whether a line has a register, a system call or a section directive.
+pub fn is_typical(line: &str) -> bool {
+    let code = line
+        .split(['#', '\'', '"'])
+        .next()
+        .unwrap_or_default()
+        .trim();
+    let names_register = |after: &str| {
+        let name = after
+            .split(|c: char| !c.is_alphanumeric())
+            .next()
+            .unwrap_or_default();
+        name.starts_with(|c: char| c.is_ascii_lowercase()) && register(name).is_some()
+            || name.len() <= 2 && after.contains(',') && register(name).is_some()
+    };
+    let statement = code.rsplit(':').next().unwrap_or_default();
+    let words: Vec<&str> = statement.split_whitespace().take(3).collect();
+    let is_labelled = statement.len() < code.len();
+    match words[..] {
+        ["syscall" | "done" | ".text" | ".data"]
+        | [".globl" | ".word" | ".space" | ".include", _] => true,
+        [first, ..] if first.starts_with('.') => is_labelled && !code.starts_with('.'),
+        _ => code.split('$').skip(1).any(names_register),
+    }
+}

@@ -1,0 +1,260 @@
+//! Operands. Commas between them are optional.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag_no_case, take_while1};
+use nom::character::complete::{anychar, char};
+use nom::combinator::{opt, value};
+use nom::sequence::delimited;
+
+use super::form::WORD_RANGE;
+use super::front::Front;
+use crate::asm::expr::{Expr, Grammar, Operator, Token, Written};
+use crate::asm::symbols::{Formula, Leaf};
+use crate::asm::syntax::{Checked, Parsed, before, escape, fail, integer, is_word_char, no_match};
+use crate::isa::mips::{REGISTERS, register};
+use crate::isa::{Dialect, Field};
+use crate::source::{Code, Line, Span, nearest};
+
+#[derive(Clone, Debug)]
+pub enum Operand {
+    Register(u8),
+    Float(u8),
+    Value(Immediate),
+    /// `offset($base)`.
+    Memory(Immediate, u8),
+}
+
+#[derive(Clone, Debug)]
+pub struct Immediate {
+    pub formula: Formula,
+    /// Its value, if that is a number known at this line.
+    pub known: Option<i32>,
+    /// From `%hi`, `%lo` or `%upper`.
+    pub half: Option<Field>,
+    pub span: Span,
+}
+
+impl Immediate {
+    pub fn number(number: i32, span: Span) -> Immediate {
+        Immediate {
+            formula: Expr::Atom(Leaf::Number(number.into())),
+            known: Some(number),
+            half: None,
+            span,
+        }
+    }
+
+    /// The value, if it is known and an instruction's signed 16 bits can hold it.
+    pub fn signed(&self) -> Option<i32> {
+        self.known.filter(|&number| i16::try_from(number).is_ok())
+    }
+
+    pub fn unsigned(&self) -> Option<i32> {
+        self.known.filter(|&number| u16::try_from(number).is_ok())
+    }
+}
+
+/// The text after any blanks and commas.
+pub fn skip_separators(input: &str) -> &str {
+    input.trim_start_matches(|c: char| c == ',' || c.is_whitespace())
+}
+
+/// Whether the statement has ended. `;` starts another on the same line.
+pub fn is_done(rest: &str) -> bool {
+    matches!(rest.as_bytes(), [] | [b'#' | b';', ..] | [b'/', b'/', ..])
+}
+
+pub fn is_name_char(c: char) -> bool {
+    is_word_char(c) || c == '.'
+}
+
+/// A name, an operation, a directive, a register or a number.
+pub fn token(input: &str) -> Parsed<'_, &str> {
+    take_while1(is_name_char).parse(input)
+}
+
+pub fn name(input: &str) -> Parsed<'_, &str> {
+    if input.starts_with(char::is_numeric) {
+        no_match(input)
+    } else {
+        token(input)
+    }
+}
+
+pub struct Expressions {
+    /// MARS reads `010` as octal, and SPIM as decimal.
+    leading_zero: u32,
+}
+
+impl Expressions {
+    pub fn new(dialect: Option<Dialect>) -> Self {
+        Expressions {
+            leading_zero: if dialect == Some(Dialect::Spim) {
+                10
+            } else {
+                8
+            },
+        }
+    }
+}
+
+impl Grammar for Expressions {
+    fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>> {
+        if input.starts_with('\'') {
+            let character = alt((escape.map(i64::from), anychar.map(|c| u32::from(c).into())));
+            return delimited(char('\''), character, char('\''))
+                .map(Token::Number)
+                .parse(input);
+        }
+        let (rest, word) = token(input)?;
+        Ok((
+            rest,
+            match word.as_bytes() {
+                b"." => Token::Here,
+                [b'0'..=b'9', ..] if word.contains('.') => {
+                    return fail(
+                        word,
+                        Code::BadConstant.says(
+                            "a whole number is needed here",
+                            "a fraction belongs in .float, .double or li.s",
+                        ),
+                    );
+                }
+                [b'0'..=b'9', ..] => Token::Number(integer(word, self.leading_zero)?),
+                [b'$', ..] if !is_compiler_label(word) => return no_match(input),
+                _ => Token::Name(word),
+            },
+        ))
+    }
+
+    fn operator<'a>(&self, left: &Written, input: &'a str) -> Option<(&'a str, Operator)> {
+        let text = input.trim_start();
+        let (length, operator) = match text.as_bytes() {
+            // In `.word 8 -3` the sign begins the next item.
+            [b'+' | b'-', next, ..]
+                if text.len() < input.len()
+                    && !next.is_ascii_whitespace()
+                    && left.as_number().is_some() =>
+            {
+                return None;
+            }
+            [b'/', b'/', ..] | [b'%', b'a'..=b'z' | b'A'..=b'Z', ..] => return None,
+            [b'+', ..] => (1, Operator::Add),
+            [b'-', ..] => (1, Operator::Subtract),
+            [b'*', ..] => (1, Operator::Multiply),
+            [b'/', ..] => (1, Operator::Divide),
+            [b'%', ..] => (1, Operator::Remainder),
+            [b'&', ..] => (1, Operator::And),
+            [b'|', ..] => (1, Operator::Or),
+            [b'^', ..] => (1, Operator::Xor),
+            [b'<', b'<', ..] => (2, Operator::ShiftLeft),
+            [b'>', b'>', ..] => (2, Operator::ShiftRight),
+            _ => return None,
+        };
+        Some((&text[length..], operator))
+    }
+}
+
+/// Compilers name their labels `$L1` and `$LC0`. Anything else after a `$` is meant as a register.
+fn is_compiler_label(word: &str) -> bool {
+    word.starts_with("$L")
+}
+
+fn any_register(input: &str) -> Parsed<'_, Operand> {
+    let (rest, word) = token(input)?;
+    let Some(name) = word.strip_prefix('$').filter(|_| !is_compiler_label(word)) else {
+        return no_match(input);
+    };
+    let float = || {
+        name.strip_prefix(['f', 'F'])?
+            .parse()
+            .ok()
+            .filter(|&number: &u8| number < 32)
+            .map(Operand::Float)
+    };
+    match register(name).map(Operand::Register).or_else(float) {
+        Some(operand) => Ok((rest, operand)),
+        None => {
+            let all = "the registers are $0-$31, their names such as $t0-$t9, and $f0-$f31";
+            let hint = nearest(name, REGISTERS)
+                .map_or(all.into(), |near| format!("did you mean `${near}`?"));
+            fail(
+                word,
+                Code::BadRegister.says(format!("`{word}` is not a register"), hint),
+            )
+        }
+    }
+}
+
+/// `($sp)`, if that comes next.
+fn base(input: &str) -> Checked<'_, Option<(&str, u8)>> {
+    let inner = input.trim_start().strip_prefix('(').map(str::trim_start);
+    let Some(inner) = inner.filter(|inner| inner.starts_with('$') && !is_compiler_label(inner))
+    else {
+        return Ok(None);
+    };
+    match any_register(inner)? {
+        (rest, Operand::Register(number)) => {
+            Ok(Some((char(')').parse(rest.trim_start())?.0, number)))
+        }
+        _ => no_match(inner),
+    }
+}
+
+impl Front<'_> {
+    pub(super) fn operand<'a>(&mut self, input: &'a str, line: &Line) -> Parsed<'a, Operand> {
+        if input.starts_with('$') && !is_compiler_label(input) {
+            return any_register(input);
+        }
+        if let Some((rest, base)) = base(input)? {
+            return Ok((
+                rest,
+                Operand::Memory(Immediate::number(0, line.span(input)), base),
+            ));
+        }
+        let (rest, immediate) = self.immediate(input, line)?;
+        Ok(match base(rest)? {
+            Some((rest, base)) => (rest, Operand::Memory(immediate, base)),
+            None => (rest, Operand::Value(immediate)),
+        })
+    }
+
+    pub(super) fn immediate<'a>(&mut self, input: &'a str, line: &Line) -> Parsed<'a, Immediate> {
+        let halves = alt((
+            value(Field::Ha16, tag_no_case("%hi")),
+            value(Field::Lo16, tag_no_case("%lo")),
+            value(Field::Hi16, tag_no_case("%upper")),
+        ));
+        let (inner, half) = if input.starts_with('%') {
+            opt(halves).parse(input)?
+        } else {
+            (input, None)
+        };
+        let (rest, written) = self.expressions.expression(inner)?;
+        let text = before(input, rest);
+        let formula = self.engine.formula(&written, line);
+        let known = self
+            .engine
+            .known_number(&formula)
+            .filter(|_| half.is_none());
+        if let Some(number) = known.filter(|number| !WORD_RANGE.contains(number)) {
+            return fail(
+                text,
+                Code::ValueRange.says(
+                    format!("{number} does not fit 32 bits"),
+                    "a word is from -2147483648 to 4294967295",
+                ),
+            );
+        }
+        Ok((
+            rest,
+            Immediate {
+                formula,
+                known: known.map(|number| number as i32),
+                half,
+                span: line.span(text),
+            },
+        ))
+    }
+}

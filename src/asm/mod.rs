@@ -1,0 +1,297 @@
+//! The assembler: one engine, two sinks, three strategies, and a front end for each machine.
+//!
+//! A front end parses lines and tells the [`engine`] what to define and emit. The engine keeps
+//! the symbol table and the lists of waiting fields, and writes to a [`sink`].
+//!
+//! **The invariant.** For every program and legal load address, either all three strategies
+//! reject it with the same errors, or all give the same bytes at the same addresses, the same
+//! entry point and the same symbols.
+
+mod detect;
+mod engine;
+mod event;
+mod expansion;
+mod expr;
+mod mips;
+mod sic;
+mod sink;
+mod symbols;
+mod syntax;
+mod value;
+
+pub use detect::{is_object, is_source, target_of};
+pub use event::{Entry, Event, Position, Snapshot, Standing, Tables};
+pub use sink::LineMap;
+
+use std::sync::Arc;
+
+use crate::image::Image;
+use crate::isa::{Dialect, Machine, PerSegment, Target};
+use crate::object::{Layout, Module, ObjectFile, Referent, Relocation, Spelling, Text};
+use crate::source::{Code, Diagnostics, Files, Source};
+use engine::{Job, Outcome, Pass};
+use sink::{Discard, Memory, Records, Sink};
+
+/// The choices that affect how a source is read and its records written.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The machine. By default it is told from the content.
+    pub machine: Option<Machine>,
+    /// Another tool's conventions. By default the book's for SIC/XE, and MARS's for MIPS.
+    pub dialect: Option<Dialect>,
+    /// Big-endian MIPS.
+    pub big_endian: bool,
+    /// MIPS with branch delay slots.
+    pub delay_slots: bool,
+    /// How records say which fields move. By default named if there are external references or
+    /// several sections, and otherwise bare.
+    pub relocation: Option<Relocation>,
+    /// Carets between the columns of SIC records, as the book prints them.
+    pub carets: bool,
+    /// Makes warnings errors, and rejects what goes beyond the book's language.
+    pub strict: bool,
+}
+
+/// How an object program is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passes {
+    /// Each forward reference is mended by an extra Text record.
+    One,
+    /// Addresses are assigned first, so nothing needs mending.
+    Two,
+}
+
+/// Finds a file that another names: an included source or a shared object.
+pub type Finder<'a> = &'a dyn Fn(&Source, &str) -> Result<Source, String>;
+
+/// The [`Finder`] for work that must reach no files.
+pub fn no_files(_: &Source, _: &str) -> Result<Source, String> {
+    Err("other files cannot be read here".into())
+}
+
+/// One source, ready to be assembled by any strategy.
+#[derive(Clone, Copy)]
+pub struct Assembler<'a> {
+    pub source: &'a Source,
+    options: &'a Options,
+    finder: Finder<'a>,
+    pub target: Target,
+    observed: bool,
+    last_line: Option<usize>,
+}
+
+/// What an assembly produced, and what happened on the way.
+#[derive(Debug)]
+pub struct Assembled<T> {
+    pub product: T,
+    pub warnings: Diagnostics,
+    /// Empty unless the assembler is [`Assembler::observed`].
+    pub events: Vec<Event>,
+    pub files: Files,
+    pub lines_read: usize,
+}
+
+/// A program that load-and-go has put in memory.
+#[derive(Debug)]
+pub struct Resident {
+    /// For each section, how far it moved and what it leaves for the linker. None has any text.
+    pub sections: Vec<(Module, PerSegment<u32>)>,
+    pub lines: LineMap,
+    pub labels: Vec<(Arc<str>, u32)>,
+    /// The state at the line given to [`Assembler::until_line`].
+    pub snapshot: Option<Snapshot>,
+}
+
+/// An object program.
+#[derive(Debug)]
+pub struct Written {
+    pub text: String,
+    /// Its sections without their text. Their spans point into the source.
+    modules: Vec<Module>,
+}
+
+impl Written {
+    /// The records as the reader sees them.
+    pub fn read_back(&self, name: &str) -> ObjectFile {
+        ObjectFile::read(&Source::unlimited(name, self.text.clone()))
+    }
+
+    /// The sections as a linker takes them, such that its errors point into the source.
+    pub fn into_modules(mut self) -> Vec<Module> {
+        let file = ObjectFile::read(&Source::unlimited("", self.text));
+        for (module, read) in self.modules.iter_mut().zip(file.modules) {
+            module.text = read
+                .text
+                .into_iter()
+                .map(|text| Text {
+                    span: module.span,
+                    ..text
+                })
+                .collect();
+        }
+        self.modules
+    }
+}
+
+impl<'a> Assembler<'a> {
+    pub fn new(source: &'a Source, options: &'a Options, finder: Finder<'a>) -> Self {
+        Assembler {
+            source,
+            options,
+            finder,
+            target: target_of(source, options),
+            observed: false,
+            last_line: None,
+        }
+    }
+
+    /// Keeps the events, for a listing or a trace.
+    pub fn observed(self) -> Self {
+        Assembler {
+            observed: true,
+            ..self
+        }
+    }
+
+    /// Stops reading after a line, and keeps the state there.
+    pub fn until_line(self, line: usize) -> Self {
+        Assembler {
+            last_line: Some(line),
+            ..self
+        }
+    }
+
+    /// Type I: assembles straight into `memory`, where `layout` has room.
+    pub fn load_and_go(
+        &self,
+        memory: &mut Image,
+        layout: &mut Layout,
+    ) -> Result<Assembled<Resident>, Diagnostics> {
+        let mut sink = Memory::new(memory, layout, self.target);
+        let mut outcome = self.read(Pass::Only, &mut sink);
+        let (moves, lines, clash) = sink.finish(&outcome.files);
+        clash
+            .into_iter()
+            .for_each(|clash| outcome.diagnostics.push(clash));
+        let labels = outcome
+            .tables
+            .iter()
+            .zip(&moves)
+            .flat_map(|(symbols, moves)| symbols.labels(moves))
+            .collect();
+        let sections = std::mem::take(&mut outcome.modules)
+            .into_iter()
+            .zip(moves)
+            .collect();
+        let snapshot = outcome.snapshot.take();
+        self.conclude(
+            outcome,
+            Resident {
+                sections,
+                lines,
+                labels,
+                snapshot,
+            },
+        )
+    }
+
+    /// Type II, or two passes: writes the object program.
+    pub fn records(&self, passes: Passes) -> Result<Assembled<Written>, Diagnostics> {
+        let (pass, lines_read_before) = match passes {
+            Passes::One => (Pass::Only, 0),
+            Passes::Two => {
+                let first = Assembler {
+                    observed: false,
+                    ..*self
+                }
+                .read(Pass::First, &mut Discard);
+                (Pass::Second(first.tables), first.lines_read)
+            }
+        };
+        let spelling = Spelling {
+            target: self.target,
+            carets: self.options.carets,
+        };
+        let mut sink = Records::new(spelling, self.options.relocation == Some(Relocation::Bits));
+        let mut outcome = self.read(pass, &mut sink);
+        outcome.lines_read += lines_read_before;
+        let relocation = self.relocation(&outcome.modules, &mut outcome.diagnostics);
+        let text = sink.finish(&outcome.modules, relocation);
+        let modules = std::mem::take(&mut outcome.modules);
+        self.conclude(outcome, Written { text, modules })
+    }
+
+    /// The source as the macro processor leaves it.
+    pub fn expand(&self) -> Result<String, Diagnostics> {
+        if !self.target.is_mips() {
+            return sic::expand(self.source);
+        }
+        let outcome = self.observed().read(Pass::First, &mut Discard);
+        let text = mips::expanded(&outcome.events);
+        Ok(self.conclude(outcome, text)?.product)
+    }
+
+    /// Reads the source once, from its first line to its last.
+    fn read(&self, pass: Pass, sink: &mut dyn Sink) -> Outcome {
+        let job = Job {
+            target: self.target,
+            pass,
+            sink,
+            observed: self.observed,
+            last_line: self.last_line,
+        };
+        match self.target.machine {
+            Machine::Sic | Machine::Xe => sic::assemble(self.source, self.options, job),
+            Machine::Mips => mips::assemble(self.source, self.options, self.finder, job),
+        }
+    }
+
+    fn relocation(&self, modules: &[Module], diagnostics: &mut Diagnostics) -> Relocation {
+        let is_linked =
+            modules.len() > 1 || modules.iter().any(|module| !module.references.is_empty());
+        let relocation = self.options.relocation.unwrap_or(if is_linked {
+            Relocation::Named
+        } else {
+            Relocation::Bare
+        });
+        let names_a_symbol = |module: &Module| {
+            module
+                .modifications
+                .iter()
+                .any(|m| matches!(m.referent, Referent::Symbol(_)))
+        };
+        if relocation == Relocation::Bits
+            && (self.target != Target::SIC || modules.iter().any(names_a_symbol))
+        {
+            let message =
+                "relocation bits suit only a standard SIC program with no external references";
+            diagnostics.push(
+                Code::NoRelocationBits
+                    .says(message, "leave out `--relocation bits` to get M records"),
+            );
+        }
+        relocation
+    }
+
+    fn conclude<T>(&self, outcome: Outcome, product: T) -> Result<Assembled<T>, Diagnostics> {
+        let Outcome {
+            mut diagnostics,
+            events,
+            files,
+            lines_read,
+            ..
+        } = outcome;
+        diagnostics.sort();
+        let (product, warnings) = diagnostics
+            .strictly(self.options.strict)
+            .unless_errors(product)?;
+        Ok(Assembled {
+            product,
+            warnings,
+            events,
+            files,
+            lines_read,
+        })
+    }
+}

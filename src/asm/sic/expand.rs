@@ -1,0 +1,53 @@
+//! The macro processor's output as text.
+
+use super::line::{Fields, Kind};
+use super::macros::{Consumer, Macros};
+use super::operation::Operation;
+use crate::source::{Diagnostics, Files, Line, Problem, Source, Span};
+
+/// The source with each definition removed, and each call as a comment above what it generates.
+pub fn expand(source: &Source) -> Result<String, Diagnostics> {
+    let mut printer = Printer::default();
+    let lines = printer.files.add(source);
+    Macros::process(lines, &mut printer);
+    printer
+        .diagnostics
+        .unless_errors(printer.text)
+        .map(|(text, _)| text)
+}
+
+#[derive(Default)]
+struct Printer {
+    text: String,
+    files: Files,
+    diagnostics: Diagnostics,
+    is_abandoned: bool,
+}
+
+impl Printer {
+    fn print(&mut self, mark: &str, text: &str) {
+        self.text.extend([mark, text.trim_end(), "\n"]);
+    }
+}
+
+impl Consumer for Printer {
+    fn line(&mut self, _: &Line, fields: &Fields) {
+        self.print("", fields.text);
+    }
+
+    fn macro_line(&mut self, _: &Line, fields: &Fields) {
+        if matches!(fields.kind, Kind::Statement(statement) if statement.operation == Operation::Call)
+        {
+            self.print(".", fields.text.strip_prefix(' ').unwrap_or(fields.text));
+        }
+    }
+
+    fn report(&mut self, problem: Problem, span: Span, is_fatal: bool) {
+        self.is_abandoned |= is_fatal;
+        self.diagnostics.push(problem.at(self.files.place(span)));
+    }
+
+    fn is_done(&self) -> bool {
+        self.is_abandoned || self.diagnostics.is_full()
+    }
+}

@@ -1,0 +1,261 @@
+//! From a value to the bytes of a SIC or SIC/XE instruction or constant.
+
+use std::ops::{Range, RangeInclusive};
+
+use crate::asm::engine::{self, Encoded};
+use crate::asm::symbols::{Stall, SymbolId, Symbols};
+use crate::asm::value::Value;
+use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape};
+use crate::isa::{Bytes, Endian, Field, Location};
+use crate::source::{Code, Problem};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    Memory(Access),
+    /// A shift or an SVC, whose operand is a count.
+    Count {
+        op: Op,
+        register: u8,
+    },
+    Byte,
+    Word,
+}
+
+/// An instruction with a memory operand, and all that was in force where it stands.
+#[derive(Clone, Copy, Debug)]
+pub struct Access {
+    pub op: Op,
+    pub mode: Mode,
+    pub indexed: bool,
+    pub extended: bool,
+    pub is_literal: bool,
+    pub base: Option<SymbolId>,
+    /// The section never moves, so a plain number is as good an address as a label.
+    pub is_absolute: bool,
+    /// SicTools' way with a target out of reach: a direct address, then the SIC format.
+    pub falls_back: bool,
+}
+
+impl engine::Form for Form {
+    fn placeholder(self) -> Bytes {
+        match self {
+            Form::Memory(access) => access.bytes(access.mode, Base::Zero, 0),
+            Form::Count { op, register } => Instruction {
+                op,
+                operand: Operand::Pair(register, 0),
+                length: 2,
+            }
+            .encode(),
+            Form::Byte | Form::Word => Endian::Big.bytes(0, self.window().end),
+        }
+    }
+
+    fn window(self) -> Range<usize> {
+        match self {
+            Form::Memory(access) => 1..access.length() as usize,
+            Form::Count { .. } => 1..2,
+            Form::Byte => 0..1,
+            Form::Word => 0..3,
+        }
+    }
+
+    fn is_linkable(self) -> bool {
+        matches!(
+            self,
+            Form::Word
+                | Form::Memory(
+                    Access { extended: true, .. }
+                        | Access {
+                            mode: Mode::Sic,
+                            ..
+                        }
+                )
+        )
+    }
+
+    fn is_instruction(self) -> bool {
+        matches!(self, Form::Memory(_) | Form::Count { .. })
+    }
+
+    fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Stall> {
+        Ok(match self {
+            Form::Memory(access) if access.mode == Mode::Sic => {
+                access.full_address(value, Field::HalfBytes(4))?
+            }
+            Form::Memory(access) if access.extended => {
+                access.full_address(value, Field::HalfBytes(5))?
+            }
+            Form::Memory(access) => access.format_3(value, at, symbols)?,
+            Form::Count { op, register } => {
+                let operand = match op.shape() {
+                    Shape::Shift => {
+                        Operand::Pair(register, number(value, 1..=16, "a shift count")? as u8 - 1)
+                    }
+                    _ => Operand::Pair(number(value, 0..=15, "an SVC number")? as u8, 0),
+                };
+                Instruction {
+                    op,
+                    operand,
+                    length: 2,
+                }
+                .encode()
+                .into()
+            }
+            Form::Byte => Endian::Big
+                .bytes(number(value, -0x80..=0xFF, "a byte")? as u64, 1)
+                .into(),
+            Form::Word => {
+                let word = within(value.constant, -0x80_0000..=0xFF_FFFF, "a word")?;
+                Encoded {
+                    field: Some((0, Field::HalfBytes(6))),
+                    ..Endian::Big.bytes(word as u64, 3).into()
+                }
+            }
+        })
+    }
+}
+
+fn within(number: i64, range: RangeInclusive<i64>, what: &str) -> Result<i64, Problem> {
+    let hint = || format!("{what} is from {} to {}", range.start(), range.end());
+    if range.contains(&number) {
+        Ok(number)
+    } else {
+        Err(Code::ValueRange.says(format!("{number} does not fit {what}"), hint()))
+    }
+}
+
+fn number(value: &Value, range: RangeInclusive<i64>, what: &str) -> Result<i64, Problem> {
+    let problem = || {
+        Code::BadExpression.says(
+            format!("{what} cannot be an address"),
+            "give a number, or the difference of two labels",
+        )
+    };
+    within(value.as_number().ok_or_else(problem)?, range, what)
+}
+
+impl Access {
+    fn length(self) -> u32 {
+        if self.extended { 4 } else { 3 }
+    }
+
+    pub fn bytes(self, mode: Mode, base: Base, field: i64) -> Bytes {
+        let reference = Reference {
+            mode,
+            base,
+            indexed: self.indexed,
+            field: field as i32,
+        };
+        Instruction {
+            op: self.op,
+            operand: Operand::Memory(reference),
+            length: self.length(),
+        }
+        .encode()
+    }
+
+    /// Puts the value itself in the address field, for a loader to relocate.
+    fn direct(self, mode: Mode, value: &Value, field: Field) -> Encoded {
+        let warning = (value.as_number().is_some_and(|number| number < 0)).then(|| {
+            let message = format!(
+                "#{} loads {}",
+                value.constant,
+                value.constant & i64::from(field.mask())
+            );
+            Box::new(Code::NegativeImmediate.says(
+                message,
+                format!(
+                    "an immediate has no sign; the literal ={} has",
+                    value.constant
+                ),
+            ))
+        });
+        Encoded {
+            bytes: self.bytes(mode, Base::Zero, value.constant),
+            field: Some((1, field)),
+            warning,
+        }
+    }
+
+    /// The SIC format or format 4.
+    fn full_address(self, value: &Value, field: Field) -> Result<Encoded, Problem> {
+        let may_be_negative =
+            value.is_external() || self.mode == Mode::Immediate && value.terms.is_empty();
+        let least = if may_be_negative {
+            -(1 << (field.bits() - 1))
+        } else {
+            0
+        };
+        within(
+            value.constant,
+            least..=field.mask().into(),
+            "the address field",
+        )?;
+        Ok(self.direct(self.mode, value, field))
+    }
+
+    /// A number goes in directly. An address tries PC-relative and then base-relative.
+    fn format_3(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Stall> {
+        let widen = || format!("use format 4, `+{}`", self.op.name());
+        if value.is_external() {
+            return Err(Code::BadExternal
+                .says("an external address does not fit format 3", widen())
+                .into());
+        }
+        let is_immediate = self.mode == Mode::Immediate;
+        let target = match value.as_number() {
+            Some(0..=4095) => return Ok(self.direct(self.mode, value, Field::HalfBytes(3))),
+            Some(-2048..0) if is_immediate => {
+                return Ok(self.direct(self.mode, value, Field::HalfBytes(3)));
+            }
+            Some(number @ 0..=0xF_FFFF) if self.is_absolute && !is_immediate => {
+                at.segment.at(number as u32).into()
+            }
+            _ => value.clone(),
+        };
+        let from_pc = target.distance_from(&at.plus(3).into());
+        if let Some(displacement @ -2048..=2047) = from_pc {
+            return Ok(self.bytes(self.mode, Base::Pc, displacement).into());
+        }
+        // BASE is consulted only now, so a site waits for it only if it must.
+        let base = self
+            .base
+            .filter(|_| from_pc.is_some() || !is_immediate)
+            .map(|id| symbols.settled_value(id))
+            .transpose()?;
+        let from_base =
+            base.and_then(|base| target.distance_from(&base).or(value.distance_from(&base)));
+        if let Some(displacement @ 0..=4095) = from_base {
+            return Ok(self.bytes(self.mode, Base::Register, displacement).into());
+        }
+        match (value.constant, from_pc) {
+            (0..=4095, _) if self.falls_back => {
+                Ok(self.direct(self.mode, value, Field::HalfBytes(3)))
+            }
+            (0..=0x7FFF, _) if self.falls_back && self.mode == Mode::Simple => {
+                Ok(self.direct(Mode::Sic, value, Field::HalfBytes(4)))
+            }
+            (_, Some(from_pc)) => Err(self.out_of_reach(from_pc, from_base, &widen()).into()),
+            (number, None) => Err(Code::ValueRange
+                .says(
+                    format!("{number} does not fit the 12 bits of format 3"),
+                    widen(),
+                )
+                .into()),
+        }
+    }
+
+    fn out_of_reach(self, from_pc: i64, from_base: Option<i64>, widen: &str) -> Problem {
+        let mut message =
+            format!("the target is {from_pc} bytes from PC, which reaches -2048 to 2047");
+        if let Some(from_base) = from_base {
+            message += &format!(", and {from_base} from BASE, which reaches 0 to 4095");
+        }
+        let nearer = match (self.is_literal, from_base) {
+            (true, _) => "place the literal nearer with LTORG",
+            (false, Some(_)) => "move BASE nearer",
+            (false, None) => "load register B and declare it with BASE",
+        };
+        Code::OutOfReach.says(message, format!("{widen}, or {nearer}"))
+    }
+}

@@ -1,0 +1,414 @@
+//! Takes the lines that the macro processor lets through, and keeps track of the section.
+
+use foldhash::HashMap;
+
+use super::constant::CURLY_QUOTES;
+use super::form::Form;
+use super::line::{Fields, Kind, Statement};
+use super::literal::Pool;
+use super::macros::{Consumer, Macros};
+use super::operand::name;
+use super::operation::{self, Directive, Need, Operation};
+use crate::asm::Options;
+use crate::asm::engine::{Engine, Job, Outcome};
+use crate::asm::symbols::SymbolId;
+use crate::asm::syntax::{Checked, explain, fail};
+use crate::asm::value::Spot;
+use crate::isa::sic::FloatFormat;
+use crate::isa::{Dialect, Machine};
+use crate::object::NAME_WIDTH;
+use crate::source::{Code, Line, Problem, Source, Span, nearest};
+
+pub struct Front<'a> {
+    pub(super) engine: Engine<'a, Form>,
+    pub(super) is_sictools: bool,
+    is_strict: bool,
+    pub(super) stage: Stage,
+    pub(super) scope: Scope,
+    physical_line: usize,
+    has_number_column: bool,
+    last_statement: Option<Span>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    BeforeStart,
+    InSection,
+    AfterEnd { has_warned: bool },
+}
+
+/// What lasts for one control section.
+#[derive(Default)]
+pub(super) struct Scope {
+    pub base: Option<SymbolId>,
+    pub pool: Pool,
+    pub blocks: HashMap<String, usize>,
+    /// Where a bare ORG goes back to.
+    pub before_org: Option<Spot>,
+}
+
+pub fn assemble(source: &Source, options: &Options, job: Job) -> Outcome {
+    let mut front = Front {
+        engine: Engine::new(job),
+        is_sictools: options.dialect == Some(Dialect::SicTools),
+        is_strict: options.strict,
+        stage: Stage::BeforeStart,
+        scope: Scope::default(),
+        physical_line: 0,
+        has_number_column: false,
+        last_statement: None,
+    };
+    let lines = front.engine.files.add(source);
+    Macros::process(lines, &mut front);
+    front.end_of_file();
+    front.engine.finish()
+}
+
+impl Consumer for Front<'_> {
+    fn line(&mut self, line: &Line, fields: &Fields) {
+        if !self.begin(line, fields) || matches!(fields.kind, Kind::Comment) {
+            return;
+        }
+        let span = line.span(fields.text);
+        if let (Stage::AfterEnd { has_warned }, false) =
+            (self.stage, matches!(fields.kind, Kind::PoolLine))
+        {
+            if !has_warned {
+                let hint = "END must be the last statement; move it down";
+                self.engine.report(
+                    Code::AfterEnd.says(
+                        "this line and those after it follow END, and are ignored",
+                        hint,
+                    ),
+                    span,
+                );
+            }
+            self.stage = Stage::AfterEnd { has_warned: true };
+            return;
+        }
+        self.last_statement = Some(span);
+        match fields.kind {
+            Kind::Comment => {}
+            Kind::PoolLine => {
+                let hint =
+                    "the assembler places literals itself, at LTORG or END; delete this line";
+                self.engine.report(
+                    Code::Pasted.says("this line from a listing is ignored", hint),
+                    span,
+                );
+            }
+            Kind::LoneLabel { label, is_indented } => self.lone_label(label, is_indented, line),
+            Kind::Unknown {
+                first,
+                second,
+                is_indented,
+            } => self.unknown(first, second, is_indented, line),
+            Kind::Statement(statement) => self.statement(&statement, line),
+        }
+    }
+
+    fn macro_line(&mut self, line: &Line, fields: &Fields) {
+        self.begin(line, fields);
+    }
+
+    fn report(&mut self, problem: Problem, span: Span, is_fatal: bool) {
+        if is_fatal {
+            self.engine.abandon(problem, span)
+        } else {
+            self.engine.report(problem, span)
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.engine.is_halted()
+    }
+}
+
+impl Front<'_> {
+    fn begin(&mut self, line: &Line, fields: &Fields) -> bool {
+        let is_written = !line.whole.is_generated();
+        self.physical_line += usize::from(is_written);
+        self.has_number_column |= fields.number.is_some();
+        let is_counted =
+            is_written && !self.has_number_column && !matches!(fields.kind, Kind::Comment);
+        let number = fields.number.or(is_counted.then_some(self.physical_line));
+        self.engine.begin_line(line, fields.text, number)
+    }
+
+    fn statement(&mut self, statement: &Statement, line: &Line) {
+        let result = self
+            .check_machine(statement)
+            .and_then(|()| match statement.operation {
+                Operation::Instruction(op) => self.instruction(op, statement, line),
+                Operation::Directive(directive) => self.directive(directive, statement, line),
+                Operation::Macro | Operation::Call => Ok(()),
+            });
+        let Err(error) = result else {
+            return self.check_style(statement, line);
+        };
+        let usage = || {
+            format!(
+                "{} takes an operand such as {}",
+                statement.word,
+                statement.operation.example().trim_matches(['[', ']'])
+            )
+        };
+        let (at, problem) = explain(error, line.text, usage);
+        self.engine.report(
+            problem,
+            line.span(if at.is_empty() { statement.word } else { at }),
+        );
+        if let Some(label) = statement.label {
+            self.engine.give_up_on(label, line.span(label));
+        }
+    }
+
+    fn check_machine<'a>(&self, statement: &Statement<'a>) -> Checked<'a> {
+        let takes_format_4 = matches!(statement.operation, Operation::Instruction(op) if op.shape().addresses_memory());
+        if statement.is_extended() && !takes_format_4 {
+            let hint = "only an instruction with a memory operand has a format 4; remove the `+`";
+            return fail(
+                statement.word,
+                Code::BadOperand.says(
+                    format!("`{}` has no extended form", &statement.word[1..]),
+                    hint,
+                ),
+            );
+        }
+        if !self.is_xe() && statement.needs_xe() {
+            return fail(
+                statement.word,
+                Code::NeedsXe.says(
+                    "this statement needs SIC/XE",
+                    "leave out `--machine sic`, or use `--machine xe`",
+                ),
+            );
+        }
+        Ok(())
+    }
+
+    fn check_style(&mut self, statement: &Statement, line: &Line) {
+        let has_operand = statement.operation.need() != Need::Nothing;
+        let first_quote = || {
+            statement
+                .operand
+                .split(['.', ';', ' ', '\t'])
+                .next()?
+                .chars()
+                .find(|&c| c == '\'' || CURLY_QUOTES.contains(&c))
+        };
+        if has_operand
+            && !statement.operand.is_ascii()
+            && first_quote().is_some_and(|quote| quote != '\'')
+        {
+            let problem = Code::Pasted.says(
+                "these curly quotes are read as `'`",
+                "retype them, as other assemblers will not accept them",
+            );
+            self.engine.report(problem, line.span(statement.operand));
+        }
+        if self.is_strict {
+            self.check_against_book(statement, line);
+        }
+    }
+
+    fn check_against_book(&mut self, statement: &Statement, line: &Line) {
+        use Directive::{Common, Extnext, Flot, Resf, Weak};
+        if matches!(
+            statement.operation,
+            Operation::Directive(Common | Extnext | Flot | Resf | Weak)
+        ) {
+            self.beyond_book(
+                &format!("the directive {}", statement.word),
+                line.span(statement.word),
+            );
+        }
+        if statement.word.contains(char::is_lowercase) {
+            self.beyond_book("an operation in lower case", line.span(statement.word));
+        }
+        if let Some(label) = statement
+            .label
+            .filter(|label| label.len() > NAME_WIDTH && !label.starts_with('$'))
+        {
+            self.beyond_book("a symbol of more than 6 characters", line.span(label));
+        }
+        let operand = statement
+            .operand
+            .split_whitespace()
+            .next()
+            .filter(|_| statement.operation.need() != Need::Nothing);
+        let is_in_another_radix = |word: &str| {
+            word.starts_with(char::is_numeric) && word.contains(['x', 'X', 'h', 'H', 'o', 'O'])
+        };
+        if let Some(operand) = operand.filter(|text| {
+            !text.contains('\'')
+                && text
+                    .split(|c: char| !c.is_alphanumeric())
+                    .any(is_in_another_radix)
+        }) {
+            self.beyond_book("this way of writing a number", line.span(operand));
+        }
+    }
+
+    /// Under `--strict`, points out an extension that the book's assembler would not take.
+    pub(super) fn beyond_book(&mut self, what: &str, span: Span) {
+        if self.is_strict {
+            let problem = Code::BeyondBook.says(
+                format!("{what} is not in the book's language"),
+                "avoid it, or leave out `--strict`",
+            );
+            self.engine.report(problem, span);
+        }
+    }
+
+    fn lone_label(&mut self, label: &str, is_indented: bool, line: &Line) {
+        let bare_operations =
+            operation::all().filter(|(_, operation)| operation.need() != Need::Operand);
+        if let Some(near) = is_indented
+            .then(|| nearest(label, bare_operations.map(|(name, _)| name)))
+            .flatten()
+        {
+            let hint = format!("did you mean `{near}`? A label belongs in column 1");
+            self.engine.report(
+                Code::DoubtfulLabel.says(format!("`{label}` is taken as a label"), hint),
+                line.span(label),
+            );
+        }
+        self.beyond_book("a label on a line of its own", line.span(label));
+        self.label(Some(label), line);
+    }
+
+    fn unknown(&mut self, first: &str, second: &str, is_indented: bool, line: &Line) {
+        let near = |word: &str| {
+            nearest(
+                word.trim_start_matches('+'),
+                operation::all().map(|(name, _)| name),
+            )
+        };
+        let blames_first = second.is_empty()
+            || if is_indented {
+                near(first).is_some() || near(second).is_none()
+            } else {
+                near(second).is_none() && near(first).is_some()
+            };
+        let word = if blames_first { first } else { second };
+        let word = if word.is_empty() {
+            line.text.trim()
+        } else {
+            word
+        };
+        let hint = match near(word) {
+            _ if ["IF", "ELSE", "ENDIF", "WHILE", "ENDW", "MEND"]
+                .contains(&&*word.to_uppercase()) =>
+            {
+                "it belongs between MACRO and MEND".into()
+            }
+            Some(near) => format!("did you mean `{near}`?"),
+            None => {
+                "a statement is [label] operation [operand], and a comment starts with `.`".into()
+            }
+        };
+        self.engine.report(
+            Code::UnknownOperation.says(format!("`{word}` is not an operation"), hint),
+            line.span(word),
+        );
+        if !blames_first || !is_indented {
+            self.engine.give_up_on(first, line.span(first));
+        }
+    }
+
+    /// Gives a statement's label the current address.
+    pub(super) fn label(&mut self, label: Option<&str>, line: &Line) {
+        self.require_section(line);
+        if let Some(label) = label.filter(|label| self.is_valid_label(label, line)) {
+            self.engine.define_label(label, line.span(label));
+        }
+    }
+
+    pub(super) fn is_valid_label(&mut self, label: &str, line: &Line) -> bool {
+        let is_valid = matches!(name(label), Ok(("", _)));
+        if !is_valid {
+            let hint = "a label is letters, digits, `_` and `$`, and does not start with a digit";
+            self.engine.report(
+                Code::Syntax.says(format!("`{label}` cannot be a label"), hint),
+                line.span(label),
+            );
+        }
+        is_valid
+    }
+
+    pub(super) fn require_section(&mut self, line: &Line) {
+        if self.stage == Stage::BeforeStart {
+            let problem = Code::MissingStart.says(
+                "no START comes before this, so the program starts at 0",
+                "begin with `NAME START 0`",
+            );
+            self.engine.report(problem, line.whole);
+            self.open_section(None, 0, line);
+        }
+    }
+
+    pub(super) fn open_section(&mut self, label: Option<&str>, start: u32, line: &Line) {
+        let full_name = label
+            .filter(|label| self.is_valid_label(label, line))
+            .unwrap_or_default();
+        let short: String = full_name.chars().take(NAME_WIDTH).collect();
+        if short != full_name {
+            let problem = Code::NameCut.says(
+                format!("the section is named `{short}`"),
+                "a Header record has room for 6 characters",
+            );
+            self.engine.report(problem, line.span(full_name));
+        }
+        self.engine.open_section(&short, start, line.whole);
+        self.engine.locate_line();
+        if !full_name.is_empty() {
+            self.engine
+                .define_section_name(full_name, line.span(full_name));
+        }
+        self.stage = Stage::InSection;
+    }
+
+    pub(super) fn close_section(&mut self, span: Span) {
+        self.place_literals(span);
+        self.engine.match_other_cases();
+        self.engine.close_section();
+        self.scope = Scope::default();
+    }
+
+    fn end_of_file(&mut self) {
+        match (self.stage, self.last_statement) {
+            (Stage::AfterEnd { .. }, _) => {}
+            _ if self.engine.is_halted() => {}
+            (_, Some(span)) => {
+                self.engine.report(
+                    Code::MissingEnd.says(
+                        "no END follows this line",
+                        "finish with END and the label of the first instruction",
+                    ),
+                    span,
+                );
+                self.close_section(span);
+            }
+            (_, None) => self.engine.report(
+                Code::EmptyFile.says(
+                    "the file has no statements",
+                    "every line is a comment or a macro definition",
+                ),
+                Span::default(),
+            ),
+        }
+    }
+
+    pub(super) fn is_xe(&self) -> bool {
+        self.engine.target().machine == Machine::Xe
+    }
+
+    pub(super) fn floats(&self) -> FloatFormat {
+        if self.is_sictools {
+            FloatFormat::Ieee
+        } else {
+            FloatFormat::Book
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Splits a line into label, operation and operand by its words, never by its columns.
+
+use nom::Parser;
+use nom::bytes::complete::take_till;
+use nom::character::complete::usize as decimal;
+
+use super::operation::{Need, Operation};
+use crate::asm::syntax::{Parsed, before};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Fields<'a> {
+    /// From a leading column of line numbers, as the book prints.
+    pub number: Option<usize>,
+    /// The line without that column.
+    pub text: &'a str,
+    pub kind: Kind<'a>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Kind<'a> {
+    Comment,
+    /// `* =C'EOF'`, pasted from a listing.
+    PoolLine,
+    LoneLabel {
+        label: &'a str,
+        is_indented: bool,
+    },
+    Statement(Statement<'a>),
+    /// Neither of the first two words is an operation.
+    Unknown {
+        first: &'a str,
+        second: &'a str,
+        is_indented: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Statement<'a> {
+    pub label: Option<&'a str>,
+    /// The operation as written, with any `+`.
+    pub word: &'a str,
+    pub operation: Operation,
+    /// The rest of the line, which may end in a comment.
+    pub operand: &'a str,
+}
+
+impl Statement<'_> {
+    pub fn is_extended(&self) -> bool {
+        self.word.starts_with('+')
+    }
+}
+
+/// Whether nothing but a marked comment is left.
+pub fn is_done(rest: &str) -> bool {
+    matches!(
+        rest.trim_start().as_bytes(),
+        [] | [b'.' | b';', ..] | [b'/', b'/' | b'*', ..]
+    )
+}
+
+/// A mark that tables use for an empty field.
+fn is_filler(word: &str) -> bool {
+    word != "*" && !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'-' | b'*'))
+}
+
+/// A word of the label or operation field, and the text after it and any blanks.
+pub fn field(input: &str) -> (&str, &str) {
+    let plus = input.strip_prefix('+').map_or(input, str::trim_start);
+    let ends = |c: char| c.is_whitespace() || matches!(c, '.' | ';' | ':' | '#' | '@' | '=');
+    let parsed: Parsed<&str> = take_till(ends).parse(plus);
+    let rest = parsed.map_or(plus, |(rest, _)| rest);
+    (before(input, rest), rest.trim_start())
+}
+
+fn line_number(text: &str) -> (Option<usize>, &str) {
+    let parsed: Parsed<usize> = decimal(text.trim_start());
+    match parsed {
+        Ok((rest, number)) if rest.is_empty() || rest.starts_with(char::is_whitespace) => {
+            (Some(number), rest)
+        }
+        _ => (None, text),
+    }
+}
+
+pub fn split<'a>(line: &'a str, is_macro: impl Fn(&str) -> bool) -> Fields<'a> {
+    let (number, text) = line_number(line);
+    let trimmed = text.trim_start();
+    // After a number column, nothing shows which words are in column 1.
+    let is_indented = number.is_none() && trimmed.len() < text.len();
+    let operation = |word: &str| {
+        let name = word.strip_prefix('+').map_or(word, str::trim_start);
+        if is_macro(word) {
+            Some(Operation::Call)
+        } else {
+            Operation::named(name)
+        }
+    };
+    let is_comment = is_done(trimmed) || trimmed.starts_with('#');
+    let kind = if is_comment {
+        Kind::Comment
+    } else {
+        classify(trimmed, is_indented, operation)
+    };
+    Fields { number, text, kind }
+}
+
+fn classify<'a>(
+    text: &'a str,
+    is_indented: bool,
+    operation: impl Fn(&str) -> Option<Operation>,
+) -> Kind<'a> {
+    let (first, after_first) = field(text);
+    let (has_colon, after_first) = after_first
+        .strip_prefix(':')
+        .map_or((false, after_first), |rest| (true, rest.trim_start()));
+    let statement = |label, word, operation, operand: &'a str| {
+        let is_blank = is_filler(operand.trim_end());
+        Kind::Statement(Statement {
+            label,
+            word,
+            operation,
+            operand: if is_blank { &operand[..0] } else { operand },
+        })
+    };
+    let leading = operation(first).filter(|_| !has_colon);
+    if let Some(leading) = leading.filter(|&leading| is_indented && leading != Operation::Call) {
+        return statement(None, first, leading, after_first);
+    }
+    let (second, after_second) = field(after_first);
+    let is_empty_label = first == "*" || is_filler(first);
+    match (leading, operation(second)) {
+        (Some(leading), None) => statement(None, first, leading, after_first),
+        (Some(leading), Some(following))
+            if !is_label(leading, following, after_second, is_indented) =>
+        {
+            statement(None, first, leading, after_first)
+        }
+        (_, Some(following)) => statement(
+            (!is_empty_label).then_some(first),
+            second,
+            following,
+            after_second,
+        ),
+        (None, None) if first == "*" && after_first.starts_with('=') || text.starts_with('=') => {
+            Kind::PoolLine
+        }
+        (None, None) if is_empty_label => Kind::Comment,
+        (None, None) if is_done(after_first) && !first.is_empty() => Kind::LoneLabel {
+            label: first,
+            is_indented: is_indented && !has_colon,
+        },
+        (None, None) => Kind::Unknown {
+            first,
+            second,
+            is_indented: is_indented && !has_colon,
+        },
+    }
+}
+
+/// When both words are operations: whether the first is a label, as in `ADD ADD #1`, rather than
+/// the operation, as in `JSUB ADD`.
+fn is_label(first: Operation, second: Operation, after_second: &str, is_indented: bool) -> bool {
+    match second.need() {
+        _ if is_indented => second == Operation::Macro,
+        Need::Nothing => true,
+        Need::Optional => {
+            !is_done(after_second)
+                || first.need() != Need::Operand
+                || matches!(second, Operation::Macro)
+        }
+        Need::Operand => !is_done(after_second),
+    }
+}

@@ -1,0 +1,225 @@
+//! The arguments and variables of one expansion (the book's ARGTAB), and their substitution.
+
+use foldhash::HashMap;
+use nom::Parser;
+use nom::bytes::complete::take_while1;
+use nom::character::complete::char;
+use nom::sequence::preceded;
+
+use super::definition::{Definition, Step};
+use crate::asm::sic::line::is_done;
+use crate::asm::syntax::{Checked, MAX_LINE_BYTES, Parsed, fail, line_too_long};
+use crate::source::{Code, Problem, count};
+
+pub type Variables = HashMap<String, String>;
+
+pub struct Bindings<'g> {
+    locals: Variables,
+    globals: &'g Variables,
+    /// What follows the `$` of this expansion's labels.
+    prefix: String,
+}
+
+/// Splits an operand at its commas, apart from those in quotes or parentheses.
+pub fn arguments(operand: &str) -> Vec<&str> {
+    let (mut list, mut start, mut depth, mut is_quoted) = (Vec::new(), 0, 0_usize, false);
+    let mut end = operand.len();
+    for (at, c) in operand.char_indices() {
+        match c {
+            '\'' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ if depth > 0 => {}
+            ',' => {
+                list.push(operand[start..at].trim());
+                start = at + 1;
+            }
+            _ if ends_operand(&operand[start..at], c, &operand[at..]) => {
+                end = at;
+                break;
+            }
+            _ => {}
+        }
+    }
+    let last = operand[start..end].trim();
+    list.extend((!list.is_empty() || !last.is_empty()).then_some(last));
+    list
+}
+
+fn ends_operand(argument: &str, c: char, rest: &str) -> bool {
+    let is_fraction =
+        c == '.' && argument.ends_with(char::is_numeric) && rest[1..].starts_with(char::is_numeric);
+    let is_last_blank = c.is_whitespace()
+        && !rest[c.len_utf8()..].starts_with(|c: char| c.is_whitespace() || c == ',');
+    if c.is_whitespace() {
+        is_last_blank && !argument.trim_end().is_empty()
+    } else {
+        is_done(rest) && !is_fraction
+    }
+}
+
+/// The members of `(00,03,04)`. Anything else is a list of one, or of none if it is empty.
+pub fn members(value: &str) -> Vec<&str> {
+    match value
+        .strip_prefix('(')
+        .and_then(|inner| inner.strip_suffix(')'))
+    {
+        Some(inner) => arguments(inner),
+        None => Vec::from_iter((!value.is_empty()).then_some(value)),
+    }
+}
+
+/// `&NAME`, giving the name.
+pub fn variable(input: &str) -> Parsed<'_, &str> {
+    preceded(
+        char('&'),
+        take_while1(|c: char| c.is_alphanumeric() || c == '_'),
+    )
+    .parse(input)
+}
+
+impl<'g> Bindings<'g> {
+    pub fn of_file(globals: &'g Variables) -> Self {
+        Bindings {
+            locals: Variables::default(),
+            globals,
+            prefix: String::new(),
+        }
+    }
+
+    /// `serial` counts the expansions before this one.
+    pub fn of_call(
+        definition: &Definition,
+        operand: &str,
+        globals: &'g Variables,
+        serial: usize,
+    ) -> Result<Self, Problem> {
+        let parameters = &definition.parameters;
+        let variables = definition.body.iter().filter_map(|(step, _)| match step {
+            Step::Set(name) if !globals.contains_key(name) => Some((name.clone(), "0".to_owned())),
+            _ => None,
+        });
+        let mut locals: Variables = variables.chain(parameters.iter().cloned()).collect();
+        let names = || {
+            parameters
+                .iter()
+                .map(|(name, _)| format!("&{name}"))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        let mut positions = parameters.iter();
+        for argument in if parameters.is_empty() {
+            Vec::new()
+        } else {
+            arguments(operand)
+        } {
+            let is_name = |(name, _): &(&str, &str)| {
+                !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+            };
+            let (name, value) = match argument
+                .trim_start_matches('&')
+                .split_once('=')
+                .filter(is_name)
+            {
+                Some((keyword, value)) => {
+                    let unknown = || {
+                        Code::Macro.says(
+                            format!("the macro has no parameter &{keyword}"),
+                            format!("it has {}", names()),
+                        )
+                    };
+                    (
+                        &parameters
+                            .iter()
+                            .find(|(name, _)| *name == keyword.to_uppercase())
+                            .ok_or_else(unknown)?
+                            .0,
+                        value,
+                    )
+                }
+                None => {
+                    let surplus = || {
+                        Code::Macro.says(
+                            format!(
+                                "the macro takes only {}",
+                                count(parameters.len(), "argument")
+                            ),
+                            format!("it has {}", names()),
+                        )
+                    };
+                    let (name, default) = positions.next().ok_or_else(surplus)?;
+                    (
+                        name,
+                        if argument.is_empty() {
+                            default
+                        } else {
+                            argument
+                        },
+                    )
+                }
+            };
+            locals.insert(name.clone(), value.to_owned());
+        }
+        let letter = |index: usize| char::from(b'A' + index as u8);
+        // Past ZZ a number takes over. The `_` keeps it apart from the label's own letters.
+        let prefix = if serial < 26 * 26 {
+            format!("{}{}", letter(serial / 26), letter(serial % 26))
+        } else {
+            format!("{serial}_")
+        };
+        Ok(Bindings {
+            locals,
+            globals,
+            prefix,
+        })
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let name = name.to_uppercase();
+        self.locals
+            .get(&name)
+            .or_else(|| self.globals.get(&name))
+            .map(String::as_str)
+    }
+
+    pub fn set(&mut self, name: &str, value: impl ToString) {
+        self.locals.insert(name.to_owned(), value.to_string());
+    }
+
+    /// A line of the body with its parameters and variables replaced. A name that is neither
+    /// stays as it is, since it may belong to a macro that this one defines. So do that macro's
+    /// `$` labels, for which `marks_labels` is false.
+    pub fn substitute<'a>(&self, text: &'a str, marks_labels: bool) -> Checked<'a, String> {
+        let (mut result, mut rest, mut is_quoted) = (String::new(), text, false);
+        while let Some(at) = rest.find(['&', '$', '\'']) {
+            result += &rest[..at];
+            rest = &rest[at..];
+            if let Ok((after, name)) = variable(rest)
+                && let Some(value) = self.get(name)
+            {
+                let (after, value) = self.indexed(value, after, 0)?;
+                result += value;
+                rest = after
+                    .strip_prefix('→')
+                    .or(after.strip_prefix("->"))
+                    .unwrap_or(after);
+            } else {
+                is_quoted ^= rest.starts_with('\'');
+                let starts_label =
+                    rest.starts_with('$') && !is_quoted && !result.ends_with(char::is_alphanumeric);
+                result += &rest[..1];
+                result += if starts_label && marks_labels {
+                    &self.prefix
+                } else {
+                    ""
+                };
+                rest = &rest[1..];
+            }
+            if result.len() > MAX_LINE_BYTES {
+                return fail(text, line_too_long());
+            }
+        }
+        Ok(result + rest)
+    }
+}

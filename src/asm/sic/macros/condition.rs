@@ -1,0 +1,183 @@
+//! Macro-time expressions, for SET, IF and WHILE.
+//!
+//! Every value is text. Two values that both read as numbers are compared as numbers.
+
+use std::cmp::Ordering;
+
+use nom::Parser;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::char;
+use nom::combinator::opt;
+use nom::sequence::delimited;
+
+use super::bindings::{Bindings, members, variable};
+use crate::asm::expr::Operator;
+use crate::asm::sic::constant::quoted;
+use crate::asm::syntax::{Checked, Parsed, fail, no_match, word};
+use crate::source::Code;
+
+const MAX_NESTING: usize = 32;
+
+#[derive(Clone, Copy)]
+enum Infix {
+    Or,
+    And,
+    Compare(fn(Ordering) -> bool),
+    Arithmetic(Operator),
+}
+
+/// The operator that `input` starts with, and its precedence.
+fn infix(input: &str) -> Option<(&str, Infix, u8)> {
+    let (rest, name) = word(input)
+        .ok()
+        .filter(|(_, name)| !name.is_empty())
+        .or(Some((input.get(1..)?, &input[..1])))?;
+    let (infix, precedence) = match name.to_ascii_uppercase().as_str() {
+        "OR" => (Infix::Or, 1),
+        "AND" => (Infix::And, 2),
+        "EQ" => (Infix::Compare(Ordering::is_eq), 3),
+        "NE" => (Infix::Compare(Ordering::is_ne), 3),
+        "LT" => (Infix::Compare(Ordering::is_lt), 3),
+        "LE" => (Infix::Compare(Ordering::is_le), 3),
+        "GT" => (Infix::Compare(Ordering::is_gt), 3),
+        "GE" => (Infix::Compare(Ordering::is_ge), 3),
+        "+" => (Infix::Arithmetic(Operator::Add), 4),
+        "-" => (Infix::Arithmetic(Operator::Subtract), 4),
+        "*" => (Infix::Arithmetic(Operator::Multiply), 5),
+        "/" => (Infix::Arithmetic(Operator::Divide), 5),
+        _ => return None,
+    };
+    Some((rest, infix, precedence))
+}
+
+fn number<'a>(value: &str, at: &'a str) -> Checked<'a, i64> {
+    let hint = "macro-time arithmetic needs numbers, and cannot see the assembler's symbols";
+    value.parse().or_else(|_| {
+        fail(
+            at,
+            Code::Macro.says(format!("`{value}` is not a number"), hint),
+        )
+    })
+}
+
+fn truth(holds: bool) -> String {
+    u8::from(holds).to_string()
+}
+
+impl Bindings<'_> {
+    pub fn evaluate<'a>(&self, text: &'a str) -> Checked<'a, String> {
+        let (rest, value) = self.expression(text, 0, 0)?;
+        if rest.is_empty() || rest.starts_with(|c: char| c.is_whitespace() || c == '.') {
+            Ok(value)
+        } else {
+            no_match(rest)
+        }
+    }
+
+    pub fn holds<'a>(&self, text: &'a str) -> Checked<'a, bool> {
+        Ok(number(&self.evaluate(text)?, text)? != 0)
+    }
+
+    /// A value, or the member of it that an index at the start of `input` picks, counting from 1.
+    pub fn indexed<'a, 'v>(
+        &self,
+        value: &'v str,
+        input: &'a str,
+        depth: usize,
+    ) -> Parsed<'a, &'v str> {
+        let Some(inner) = input.strip_prefix('[') else {
+            return Ok((input, value));
+        };
+        let (rest, index) = self.expression(inner, 0, depth + 1)?;
+        let (rest, _) = char(']').parse(rest.trim_start())?;
+        let index = usize::try_from(number(&index, inner)?)
+            .ok()
+            .and_then(|index| index.checked_sub(1));
+        Ok((
+            rest,
+            index
+                .and_then(|index| members(value).get(index).copied())
+                .unwrap_or(""),
+        ))
+    }
+
+    fn expression<'a>(&self, input: &'a str, weakest: u8, depth: usize) -> Parsed<'a, String> {
+        let (mut rest, mut left) = self.operand(input.trim_start(), depth)?;
+        while let Some((after, infix, precedence)) =
+            infix(rest.trim_start()).filter(|&(_, _, precedence)| precedence > weakest)
+        {
+            let (after, right) = self.expression(after, precedence, depth)?;
+            left = match infix {
+                Infix::Or => truth(number(&left, input)? != 0 || number(&right, input)? != 0),
+                Infix::And => truth(number(&left, input)? != 0 && number(&right, input)? != 0),
+                Infix::Compare(test) => {
+                    truth(test(match (left.parse::<i64>(), right.parse::<i64>()) {
+                        (Ok(left), Ok(right)) => left.cmp(&right),
+                        _ => left.cmp(&right),
+                    }))
+                }
+                Infix::Arithmetic(operator) => {
+                    match operator.apply(number(&left, input)?, number(&right, input)?) {
+                        Some(result) => result.to_string(),
+                        None => {
+                            return fail(
+                                input,
+                                Code::Macro.says(
+                                    "this overflows or divides by zero",
+                                    "check the values of its variables",
+                                ),
+                            );
+                        }
+                    }
+                }
+            };
+            rest = after;
+        }
+        Ok((rest, left))
+    }
+
+    fn operand<'a>(&self, input: &'a str, depth: usize) -> Parsed<'a, String> {
+        if depth > MAX_NESTING {
+            return fail(
+                input,
+                Code::Limit.says(
+                    format!("this is nested more than {MAX_NESTING} deep"),
+                    "set a variable to a part of it",
+                ),
+            );
+        }
+        if let Some(inner) = input.strip_prefix('(') {
+            let (rest, value) = self.expression(inner, 0, depth + 1)?;
+            return Ok((char(')').parse(rest.trim_start())?.0, value));
+        }
+        if let Some(inner) = input.strip_prefix('-') {
+            let (rest, value) = self.operand(inner, depth + 1)?;
+            return Ok((rest, number(&value, input)?.wrapping_neg().to_string()));
+        }
+        if let (rest, Some(name)) =
+            opt(delimited(tag_no_case("%NITEMS("), variable, char(')'))).parse(input)?
+        {
+            return Ok((
+                rest,
+                members(self.get(name).unwrap_or("")).len().to_string(),
+            ));
+        }
+        if let (rest, Some(name)) = opt(variable).parse(input)? {
+            // As in the book, a variable that was never set is 0.
+            return self
+                .indexed(self.get(name).unwrap_or("0"), rest, depth)
+                .map(|(rest, value)| (rest, value.to_owned()));
+        }
+        if let (rest, Some(text)) = opt(quoted).parse(input)? {
+            return Ok((rest, self.substitute(text, false)?));
+        }
+        match word(input)? {
+            (_, "") => no_match(input),
+            (rest, not) if not.eq_ignore_ascii_case("NOT") => {
+                let (rest, value) = self.expression(rest, 2, depth + 1)?;
+                Ok((rest, truth(number(&value, input)? == 0)))
+            }
+            (rest, text) => Ok((rest, text.to_owned())),
+        }
+    }
+}

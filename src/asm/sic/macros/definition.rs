@@ -1,0 +1,185 @@
+//! A macro's prototype and body. IF and WHILE become jumps as the body is stored.
+
+use crate::asm::expansion::Stored;
+use crate::asm::sic::line::{Fields, Kind, Statement, field, is_done};
+use crate::asm::sic::operation::Operation;
+use crate::source::{Code, Line, Problem, Span};
+
+use super::bindings::arguments;
+
+#[derive(Default)]
+pub struct Definition {
+    /// Upper-case names without the `&`, and default values.
+    pub parameters: Vec<(String, String)>,
+    pub body: Vec<(Step, Stored)>,
+}
+
+/// What a stored line is for. The text stored with `Set` and `Unless` is their expression.
+pub enum Step {
+    Text,
+    Set(String),
+    /// Goes on at this step unless the condition holds.
+    Unless(usize),
+    Jump(usize),
+}
+
+/// A definition that has not reached its MEND.
+pub struct Draft {
+    pub span: Span,
+    name: String,
+    definition: Definition,
+    /// Definitions inside this one that are open. Their lines are stored as they are.
+    depth: usize,
+    /// The IF, ELSE and WHILE lines that are open, by keyword and step.
+    open: Vec<(&'static str, usize)>,
+    strays: Vec<(&'static str, Span)>,
+}
+
+const KEYWORDS: [&str; 7] = ["IF", "ELSE", "ENDIF", "WHILE", "ENDW", "MEND", "SET"];
+
+fn keyword(word: &str) -> Option<&'static str> {
+    KEYWORDS
+        .into_iter()
+        .find(|keyword| keyword.eq_ignore_ascii_case(word))
+}
+
+impl Draft {
+    pub fn new(statement: &Statement, line: &Line, mut report: impl FnMut(Problem, Span)) -> Draft {
+        if statement.label.is_none() {
+            report(
+                Code::MissingLabel.says("MACRO needs a label", "the label is the macro's name"),
+                line.span(statement.word),
+            );
+        }
+        let mut definition = Definition::default();
+        let prototype = if statement.operand.starts_with('&') || statement.operand.contains(",&") {
+            arguments(statement.operand)
+        } else {
+            Vec::new()
+        };
+        for parameter in prototype {
+            let (name, default) = parameter.split_once('=').unwrap_or((parameter, ""));
+            let upper = name.strip_prefix('&').map(str::to_uppercase);
+            match upper.filter(|upper| {
+                !upper.is_empty()
+                    && definition
+                        .parameters
+                        .iter()
+                        .all(|(other, _)| other != upper)
+            }) {
+                Some(upper) => definition.parameters.push((upper, default.to_owned())),
+                None => {
+                    let hint = "each parameter starts with `&` and has a name of its own";
+                    report(
+                        Code::Macro.says(format!("`{name}` cannot be a parameter here"), hint),
+                        line.span(parameter),
+                    );
+                }
+            }
+        }
+        let name = statement.label.unwrap_or(" ").to_uppercase();
+        Draft {
+            span: line.whole,
+            name,
+            definition,
+            depth: 0,
+            open: Vec::new(),
+            strays: Vec::new(),
+        }
+    }
+
+    /// Stores a line. Returns true at the MEND that ends the definition.
+    pub fn add(&mut self, line: &Line, fields: &Fields) -> bool {
+        let text = fields.text.trim_start();
+        let (first, rest) = text.split_at(
+            text.find(|c: char| c.is_whitespace() || c == '(' || c == '.')
+                .unwrap_or(text.len()),
+        );
+        let (second, after_second) = field(rest.trim_start());
+        // Outside macros these words are free to be labels, so one that labels a statement still is.
+        let control = match fields.kind {
+            Kind::Comment => return false,
+            Kind::Statement(Statement {
+                operation: Operation::Macro,
+                ..
+            }) => Some("MACRO"),
+            Kind::Statement(_) => None,
+            _ if first.starts_with('&') && keyword(second) == Some("SET") => Some("SET"),
+            _ if keyword(second) == Some("MEND") && is_done(after_second) => {
+                self.store(Step::Text, first, line);
+                Some("MEND")
+            }
+            _ => keyword(first).filter(|&keyword| keyword != "SET"),
+        };
+        match control {
+            Some("MEND") if self.depth == 0 => return true,
+            Some("SET") if self.depth == 0 => {
+                self.store(Step::Set(first[1..].to_uppercase()), after_second, line)
+            }
+            Some(keyword) if self.depth == 0 && keyword != "MACRO" => {
+                self.control(keyword, rest.trim_start(), line)
+            }
+            _ => {
+                self.depth = self.depth + usize::from(control == Some("MACRO"))
+                    - usize::from(control == Some("MEND"));
+                let text = if fields.number.is_some()
+                    && matches!(
+                        fields.kind,
+                        Kind::Statement(Statement { label: Some(_), .. })
+                    ) {
+                    text
+                } else {
+                    fields.text
+                };
+                self.store(Step::Text, text, line);
+            }
+        }
+        false
+    }
+
+    fn store(&mut self, step: Step, text: &str, line: &Line) {
+        self.definition.body.push((step, Stored::new(text, line)));
+    }
+
+    fn control(&mut self, keyword: &'static str, condition: &str, line: &Line) {
+        let here = self.definition.body.len();
+        let opener = match (keyword, self.open.last()) {
+            ("IF" | "WHILE", _) => {
+                self.open.push((keyword, here));
+                return self.store(Step::Unless(here + 1), condition, line);
+            }
+            ("ELSE", Some(&("IF", opener)))
+            | ("ENDIF", Some(&("IF" | "ELSE", opener)))
+            | ("ENDW", Some(&("WHILE", opener))) => opener,
+            _ => return self.strays.push((keyword, line.whole)),
+        };
+        self.open.pop();
+        match keyword {
+            "ELSE" => {
+                self.open.push((keyword, here));
+                self.store(Step::Jump(here + 1), "", line);
+            }
+            "ENDW" => self.store(Step::Jump(opener), "", line),
+            _ => {}
+        }
+        let next = self.definition.body.len();
+        if let (Step::Unless(target) | Step::Jump(target), _) = &mut self.definition.body[opener] {
+            *target = next;
+        }
+    }
+
+    pub fn finish(self, mut report: impl FnMut(Problem, Span)) -> (String, Definition) {
+        let unclosed = self
+            .open
+            .iter()
+            .map(|&(keyword, step)| (keyword, self.definition.body[step].1.span));
+        for (keyword, span) in unclosed.chain(self.strays) {
+            let hint = "IF pairs with ENDIF, with at most one ELSE between, and WHILE with ENDW";
+            report(
+                Code::Macro.says(format!("this {keyword} has no partner"), hint),
+                span,
+            );
+        }
+        (self.name, self.definition)
+    }
+}

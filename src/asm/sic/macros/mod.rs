@@ -1,0 +1,246 @@
+//! The one-pass macro processor of the book's chapter 4.
+//!
+//! It alternates between defining and expanding, so a macro must be defined before it is called.
+//! Every generated line goes through the processor again, which is all it takes for definitions
+//! and calls to work inside macros.
+
+mod bindings;
+mod condition;
+mod definition;
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::line::{Fields, Kind, Statement, field, split};
+use super::operation::Operation;
+use crate::asm::expansion::{Budget, Stored};
+use crate::asm::syntax::{MAX_LINE_BYTES, explain, line_too_long};
+use crate::source::{Code, Line, Problem, Span};
+use bindings::{Bindings, Variables};
+use definition::{Definition, Draft, Step};
+
+/// Receives the processor's output.
+pub trait Consumer {
+    /// A line for the assembler.
+    fn line(&mut self, line: &Line, fields: &Fields);
+
+    /// A line of a definition, or a call, which the processor has dealt with.
+    fn macro_line(&mut self, line: &Line, fields: &Fields);
+
+    fn report(&mut self, problem: Problem, span: Span, is_fatal: bool);
+
+    fn is_done(&self) -> bool;
+}
+
+pub struct Macros<'c, C> {
+    consumer: &'c mut C,
+    /// The book's NAMTAB and DEFTAB, by upper-case name.
+    definitions: HashMap<String, Rc<Definition>>,
+    draft: Option<Draft>,
+    /// Variables set outside any macro.
+    globals: Variables,
+    /// A call's label, waiting for the first statement that the call generates.
+    label: Option<String>,
+    expansions: usize,
+    budget: Budget,
+}
+
+impl<C: Consumer> Macros<'_, C> {
+    pub fn process<'a>(lines: impl Iterator<Item = Line<'a>>, consumer: &mut C) {
+        let (definitions, draft, globals, label, expansions, budget) = Default::default();
+        let mut macros = Macros {
+            consumer,
+            definitions,
+            draft,
+            globals,
+            label,
+            expansions,
+            budget,
+        };
+        for line in lines {
+            if macros.consumer.is_done() {
+                return;
+            }
+            macros.feed(&line);
+        }
+        if let Some(draft) = macros.draft {
+            macros.consumer.report(
+                Code::Macro.says("this macro has no MEND", "end its body with MEND"),
+                draft.span,
+                true,
+            );
+        }
+    }
+
+    fn split<'a>(&self, text: &'a str) -> Fields<'a> {
+        split(text, |word| {
+            !self.definitions.is_empty() && self.definitions.contains_key(&word.to_uppercase())
+        })
+    }
+
+    fn feed(&mut self, line: &Line) {
+        if line.text.len() > MAX_LINE_BYTES {
+            return self.consumer.report(line_too_long(), line.whole, true);
+        }
+        let fields = self.split(line.text);
+        if self.draft.is_some() {
+            return self.continue_definition(line, &fields);
+        }
+        match fields.kind {
+            Kind::Statement(statement) if statement.operation == Operation::Macro => {
+                self.consumer.macro_line(line, &fields);
+                let draft = Draft::new(&statement, line, |problem, span| {
+                    self.consumer.report(problem, span, false)
+                });
+                self.draft = Some(draft);
+            }
+            Kind::Statement(statement) if statement.operation == Operation::Call => {
+                self.consumer.macro_line(line, &fields);
+                self.call(&statement, line);
+            }
+            Kind::Unknown { first, second, .. }
+                if first.starts_with('&') && second.eq_ignore_ascii_case("SET") =>
+            {
+                self.consumer.macro_line(line, &fields);
+                let expression = field(field(fields.text.trim_start()).1).1;
+                match Bindings::of_file(&self.globals).evaluate(expression) {
+                    Ok(value) => {
+                        _ = self
+                            .globals
+                            .insert(first[1..].to_uppercase(), value.to_string())
+                    }
+                    Err(error) => {
+                        self.consumer
+                            .report(explain(error, expression, usage).1, line.whole, false)
+                    }
+                }
+            }
+            _ => self.deliver(line, &fields),
+        }
+    }
+
+    fn continue_definition(&mut self, line: &Line, fields: &Fields) {
+        self.consumer.macro_line(
+            line,
+            &Fields {
+                kind: Kind::Comment,
+                ..*fields
+            },
+        );
+        let Some(draft) = self.draft.take_if(|draft| draft.add(line, fields)) else {
+            return;
+        };
+        let (name, definition) =
+            draft.finish(|problem, span| self.consumer.report(problem, span, false));
+        self.definitions.insert(name, Rc::new(definition));
+    }
+
+    fn deliver(&mut self, line: &Line, fields: &Fields) {
+        match fields.kind {
+            Kind::Statement(Statement { label: None, .. }) if self.label.is_some() => {
+                let text = format!(
+                    "{:<8} {}",
+                    self.label.take().unwrap_or_default(),
+                    fields.text.trim_start()
+                );
+                self.consumer
+                    .line(&Line::rewritten(&text, line.whole), &self.split(&text));
+            }
+            _ => {
+                self.deliver_label(line.whole);
+                self.consumer.line(line, fields);
+            }
+        }
+    }
+
+    /// Puts a call's label on a line of its own, when no statement can take it.
+    fn deliver_label(&mut self, span: Span) {
+        if let Some(label) = self.label.take() {
+            let fields = Fields {
+                number: None,
+                text: &label,
+                kind: Kind::LoneLabel {
+                    label: &label,
+                    is_indented: false,
+                },
+            };
+            self.consumer.line(&Line::rewritten(&label, span), &fields);
+        }
+    }
+
+    fn call(&mut self, statement: &Statement, line: &Line) {
+        let Some(definition) = self
+            .definitions
+            .get(&statement.word.to_uppercase())
+            .cloned()
+        else {
+            return;
+        };
+        let call = line.whole.called_from(line.whole);
+        if let Some(label) = statement.label {
+            self.deliver_label(call);
+            self.label = Some(label.to_owned());
+        }
+        let globals = self.globals.clone();
+        match Bindings::of_call(&definition, statement.operand, &globals, self.expansions) {
+            Ok(mut bindings) => {
+                self.expansions += 1;
+                match self.budget.descend() {
+                    Ok(()) => self.expand(&definition, &mut bindings, line.whole),
+                    Err(problem) => self.consumer.report(problem, line.whole, true),
+                }
+                self.budget.ascend();
+            }
+            Err(problem) => self
+                .consumer
+                .report(problem, line.span(statement.operand), false),
+        }
+        self.deliver_label(call);
+    }
+
+    fn expand(&mut self, definition: &Definition, bindings: &mut Bindings, call: Span) {
+        let mut index = 0;
+        while let Some((step, Stored { text, span })) = definition
+            .body
+            .get(index)
+            .filter(|_| !self.consumer.is_done())
+        {
+            let span = span.called_from(call);
+            index += 1;
+            let outcome =
+                match step {
+                    Step::Text => bindings.substitute(text, self.draft.is_none()).map(|text| {
+                        match self.budget.spend(&text) {
+                            Ok(()) => self.feed(&Line::rewritten(&text, span)),
+                            Err(problem) => self.consumer.report(problem, span, true),
+                        }
+                    }),
+                    Step::Set(variable) => bindings
+                        .evaluate(text)
+                        .map(|value| bindings.set(variable, value)),
+                    Step::Unless(target) => bindings
+                        .holds(text)
+                        .map(|holds| index = if holds { index } else { *target }),
+                    Step::Jump(target) => {
+                        index = *target;
+                        Ok(())
+                    }
+                };
+            if let Err(error) = outcome {
+                return self
+                    .consumer
+                    .report(explain(error, text, usage).1, span, false);
+            }
+            if !matches!(step, Step::Text)
+                && let Err(problem) = self.budget.spend(text)
+            {
+                return self.consumer.report(problem, span, true);
+            }
+        }
+    }
+}
+
+fn usage() -> String {
+    "macro-time expressions look like (&EOR NE ''), &CTR+1 or %NITEMS(&LIST)".into()
+}

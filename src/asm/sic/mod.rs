@@ -1,0 +1,23 @@
+//! The SIC and SIC/XE front end.
+//!
+//! Each line is split into fields (`line`), passes through the macro processor (`macros`), and
+//! reaches `front`, which parses its operand and hands an `instruction` or a `directive` to the
+//! engine. `form` turns a value into bytes.
+
+mod constant;
+mod data;
+mod directive;
+mod expand;
+mod form;
+mod front;
+mod instruction;
+mod line;
+mod literal;
+mod macros;
+mod operand;
+mod operation;
+mod survey;
+
+pub use expand::expand;
+pub use front::assemble;
+pub use survey::{is_typical, needs_xe};

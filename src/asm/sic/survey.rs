@@ -1,0 +1,59 @@
+//! What a look at the text shows, before any assembling: that it is SIC, and whether it is XE.
+
+use super::line::{Fields, Kind, Statement, split};
+use super::macros::{Consumer, Macros};
+use super::operation::{Need, Operation};
+use crate::isa::sic::Op;
+use crate::source::{Files, Line, Problem, Source, Span};
+
+/// Whether a line has an operation that only SIC and SIC/XE have.
+pub fn is_typical(line: &str) -> bool {
+    use Op::{Add, And, Div, J, Mul, Or, Sub};
+    let Kind::Statement(statement) = split(line, |_| false).kind else {
+        return false;
+    };
+    !matches!(
+        statement.operation,
+        Operation::Instruction(Add | And | Div | J | Mul | Or | Sub)
+    )
+}
+
+/// Whether any statement, written or generated, uses something that the standard machine lacks.
+pub fn needs_xe(source: &Source) -> bool {
+    let mut survey = Survey {
+        needs_xe: false,
+        is_abandoned: false,
+    };
+    Macros::process(Files::default().add(source), &mut survey);
+    survey.needs_xe
+}
+
+impl Statement<'_> {
+    pub fn needs_xe(&self) -> bool {
+        let has_mode = matches!(self.operation, Operation::Instruction(_))
+            && self.operation.need() == Need::Operand
+            && self.operand.starts_with(['#', '@']);
+        self.operation.needs_xe() || self.is_extended() || has_mode
+    }
+}
+
+struct Survey {
+    needs_xe: bool,
+    is_abandoned: bool,
+}
+
+impl Consumer for Survey {
+    fn line(&mut self, _: &Line, fields: &Fields) {
+        self.needs_xe |= matches!(fields.kind, Kind::Statement(statement) if statement.needs_xe());
+    }
+
+    fn macro_line(&mut self, _: &Line, _: &Fields) {}
+
+    fn report(&mut self, _: Problem, _: Span, is_fatal: bool) {
+        self.is_abandoned |= is_fatal;
+    }
+
+    fn is_done(&self) -> bool {
+        self.needs_xe || self.is_abandoned
+    }
+}

@@ -1,0 +1,149 @@
+//! Type I: bytes go straight to their addresses, and a fix-up overwrites them in place.
+
+use std::ops::Range;
+
+use super::{Gathered, Piece, Sink};
+use crate::asm::event::{Event, Log};
+use crate::image::Image;
+use crate::isa::{PerSegment, Segment, Target};
+use crate::object::{Layout, Modification, Module, Referent, relocate};
+use crate::source::{Code, Diagnostic, Files, Place, Span};
+
+pub struct Memory<'a> {
+    image: &'a mut Image,
+    layout: &'a mut Layout,
+    target: Target,
+    moves: PerSegment<u32>,
+    earlier_moves: Vec<PerSegment<u32>>,
+    for_linker: Gathered,
+    lines: Vec<(Range<u32>, Span)>,
+    /// The first byte that landed on another section's.
+    clash: Option<(u32, Span)>,
+}
+
+/// The source line of each instruction and constant in memory.
+#[derive(Clone, Debug)]
+pub struct LineMap {
+    lines: Vec<(Range<u32>, Span)>,
+    files: Files,
+}
+
+impl LineMap {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, Place)> {
+        self.lines
+            .iter()
+            .map(|(addresses, span)| (addresses.start, self.files.place(*span)))
+    }
+
+    pub fn place(&self, address: u32) -> Option<Place> {
+        let (_, span) = self
+            .lines
+            .iter()
+            .find(|(addresses, _)| addresses.contains(&address))?;
+        Some(self.files.place(*span))
+    }
+}
+
+impl<'a> Memory<'a> {
+    pub fn new(image: &'a mut Image, layout: &'a mut Layout, target: Target) -> Self {
+        let (moves, for_linker) = Default::default();
+        Memory {
+            image,
+            layout,
+            target,
+            moves,
+            earlier_moves: Vec::new(),
+            for_linker,
+            lines: Vec::new(),
+            clash: None,
+        }
+    }
+
+    /// How far each section moved, the line map, and an error if another's bytes were overwritten.
+    pub fn finish(self, files: &Files) -> (Vec<PerSegment<u32>>, LineMap, Option<Diagnostic>) {
+        let clash = self.clash.map(|(address, span)| {
+            let message = format!(
+                "address {} already holds other code or data",
+                self.target.address(address)
+            );
+            Code::Overlap
+                .says(message, "give the two parts addresses that keep them apart")
+                .at(files.place(span))
+        });
+        (
+            self.earlier_moves,
+            LineMap {
+                lines: self.lines,
+                files: files.clone(),
+            },
+            clash,
+        )
+    }
+
+    /// Adds the load address to a field at once. One that involves another module, or bss, or
+    /// that overflows, is left for the linker to finish or to report.
+    fn relocate(&mut self, piece: &Piece) {
+        let Some(first) = piece.modifications.first() else {
+            return;
+        };
+        let amount = |modification: &Modification| match modification.referent {
+            Referent::Segment(Segment::Bss) | Referent::Symbol(_) => None,
+            Referent::Segment(segment) => Some(modification.amount(self.moves[segment])),
+        };
+        let field = (self.moves.address(first.at), first.field);
+        let sum: Option<i64> = piece.modifications.iter().map(amount).sum();
+        if sum
+            .and_then(|sum| relocate(self.image, self.target.endian, field, sum, |_| false).1)
+            .is_none()
+        {
+            self.for_linker.add(piece);
+        }
+    }
+
+    fn report(&self, addresses: Range<u32>, open: Range<usize>, is_patch: bool, log: &mut Log) {
+        log.note(|| Event::Store {
+            address: addresses.start,
+            bytes: self.image.read(addresses),
+            open,
+            is_patch,
+        });
+    }
+}
+
+impl Sink for Memory<'_> {
+    fn open(&mut self, start: u32) -> PerSegment<u32> {
+        self.moves = self.layout.moves(start);
+        self.moves
+    }
+
+    fn emit(&mut self, piece: &Piece, log: &mut Log) {
+        let address = self.moves.address(piece.at);
+        let addresses = address..address.saturating_add(piece.bytes.len() as u32);
+        if let Some(taken) = self.image.write(address, piece.bytes) {
+            self.clash.get_or_insert((taken, piece.span));
+        }
+        self.lines.push((addresses.clone(), piece.span));
+        self.relocate(piece);
+        self.report(addresses, piece.window.clone(), false, log);
+    }
+
+    fn patch(&mut self, piece: &Piece, log: &mut Log) {
+        let address = self.moves.address(piece.at.plus(piece.window.start));
+        self.image
+            .write(address, &piece.bytes[piece.window.clone()]);
+        self.relocate(piece);
+        self.report(
+            address..address.saturating_add(piece.window.len() as u32),
+            0..0,
+            true,
+            log,
+        );
+    }
+
+    fn close(&mut self, module: &Module, _: &mut Log) -> Vec<Modification> {
+        self.layout
+            .advance(self.target, module.start, &module.lengths);
+        self.earlier_moves.push(self.moves);
+        self.for_linker.take()
+    }
+}

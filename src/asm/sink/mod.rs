@@ -1,0 +1,80 @@
+//! Where the engine's bytes go. The choice of sink is all that separates Type I from Type II.
+
+mod memory;
+mod records;
+
+use std::ops::Range;
+
+pub use memory::{LineMap, Memory};
+pub use records::Records;
+
+use super::event::Log;
+use crate::isa::{Location, PerSegment};
+use crate::object::{Modification, Module};
+use crate::source::Span;
+
+/// One instruction or constant, as it would be with its section at its start address.
+pub struct Piece<'a> {
+    /// Counts pieces in the order of the source.
+    pub item: u32,
+    pub at: Location,
+    pub bytes: &'a [u8],
+    /// The bytes that wait for a fix-up or, in a fix-up, that it rewrites.
+    pub window: Range<usize>,
+    pub modifications: &'a [Modification],
+    pub span: Span,
+}
+
+pub trait Sink {
+    /// A section begins. Returns how far this sink moves its segments.
+    fn open(&mut self, _start: u32) -> PerSegment<u32> {
+        PerSegment::default()
+    }
+
+    fn emit(&mut self, piece: &Piece, log: &mut Log);
+
+    /// Gives the finished form of a piece that was emitted with an open window.
+    fn patch(&mut self, piece: &Piece, log: &mut Log);
+
+    /// The location counter is about to jump.
+    fn pause(&mut self, _log: &mut Log) {}
+
+    /// The section ends. Returns the modifications that are left for a loader.
+    fn close(&mut self, module: &Module, log: &mut Log) -> Vec<Modification>;
+}
+
+/// The sink of pass 1, which only assigns addresses.
+pub struct Discard;
+
+impl Sink for Discard {
+    fn emit(&mut self, _: &Piece, _: &mut Log) {}
+
+    fn patch(&mut self, _: &Piece, _: &mut Log) {}
+
+    fn close(&mut self, _: &Module, _: &mut Log) -> Vec<Modification> {
+        Vec::new()
+    }
+}
+
+/// Modifications arrive as their symbols are defined, and leave in the order of the source.
+#[derive(Default)]
+struct Gathered(Vec<(u32, Modification)>);
+
+impl Gathered {
+    fn add(&mut self, piece: &Piece) {
+        self.0.extend(
+            piece
+                .modifications
+                .iter()
+                .map(|modification| (piece.item, modification.clone())),
+        );
+    }
+
+    fn take(&mut self) -> Vec<Modification> {
+        self.0.sort_by_key(|(item, _)| *item);
+        std::mem::take(&mut self.0)
+            .into_iter()
+            .map(|(_, modification)| modification)
+            .collect()
+    }
+}

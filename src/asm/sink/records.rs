@@ -1,0 +1,126 @@
+//! Type II and two-pass: bytes go into Text records, and a fix-up is one more Text record.
+//!
+//! No Text record is read back or edited. The records around them say what is known only at
+//! the end, such as the length, and are put in place then.
+
+use super::{Gathered, Piece, Sink};
+use crate::asm::event::{Event, Log};
+use crate::isa::Location;
+use crate::object::{Modification, Module, Relocation, Spelling, TextRecord};
+
+pub struct Records {
+    spelling: Spelling,
+    uses_masks: bool,
+    open: TextRecord,
+    /// The Text records of this section, and of those before it.
+    body: String,
+    earlier_bodies: Vec<String>,
+    modifications: Gathered,
+}
+
+impl Records {
+    pub fn new(spelling: Spelling, uses_masks: bool) -> Self {
+        let (open, body, earlier_bodies, modifications) = Default::default();
+        Records {
+            spelling,
+            uses_masks,
+            open,
+            body,
+            earlier_bodies,
+            modifications,
+        }
+    }
+
+    pub fn finish(self, modules: &[Module], relocation: Relocation) -> String {
+        let mut out = String::new();
+        for (module, body) in modules.iter().zip(self.earlier_bodies) {
+            self.spelling.write_head(module, relocation, &mut out);
+            out += &body;
+            self.spelling.write_tail(module, relocation, &mut out);
+        }
+        out
+    }
+
+    fn append(&mut self, at: Location, bytes: &[u8], is_relocated: bool, log: &mut Log) {
+        let held = self.open.bytes.len();
+        let needs_bit = self.uses_masks && is_relocated;
+        let continues =
+            at == self.open.at.plus(held) && held + bytes.len() <= self.spelling.text_capacity();
+        // A mask has one bit for each three bytes, so a word that needs one must line up with it.
+        if !continues || needs_bit && held % 3 != 0 {
+            self.flush(false, log);
+        }
+        let open = &mut self.open;
+        if open.bytes.is_empty() {
+            (open.at, open.mask) = (at, self.uses_masks.then_some(0));
+        }
+        if let (true, Some(mask)) = (needs_bit, &mut open.mask) {
+            *mask |= 0x800 >> (open.bytes.len() / 3);
+        }
+        if self.spelling.carets {
+            open.cuts.push(open.bytes.len() as u8);
+        }
+        open.bytes.extend_from_slice(bytes);
+    }
+
+    fn flush(&mut self, is_fixup: bool, log: &mut Log) {
+        if self.open.bytes.is_empty() {
+            return;
+        }
+        let start = self.body.len();
+        self.open.declared = self.open.bytes.len();
+        self.spelling.write_text(&self.open, &mut self.body);
+        log.note(|| Event::Record {
+            text: self.body[start..].trim_end().to_owned(),
+            is_fixup,
+        });
+        self.open.bytes.clear();
+        self.open.cuts.clear();
+    }
+}
+
+impl Sink for Records {
+    fn emit(&mut self, piece: &Piece, log: &mut Log) {
+        let mut at = piece.at;
+        for bytes in piece.bytes.chunks(self.spelling.text_capacity()) {
+            self.append(at, bytes, !piece.modifications.is_empty(), log);
+            at = at.plus(bytes.len());
+        }
+        self.modifications.add(piece);
+    }
+
+    fn patch(&mut self, piece: &Piece, log: &mut Log) {
+        self.modifications.add(piece);
+        // The M record carries the whole value, so the placeholder is already right.
+        if piece
+            .modifications
+            .first()
+            .is_some_and(|modification| modification.field.has_addend())
+        {
+            return;
+        }
+        let window = if self.uses_masks {
+            0..piece.bytes.len()
+        } else {
+            piece.window.clone()
+        };
+        self.flush(false, log);
+        self.append(
+            piece.at.plus(window.start),
+            &piece.bytes[window],
+            !piece.modifications.is_empty(),
+            log,
+        );
+        self.flush(true, log);
+    }
+
+    fn pause(&mut self, log: &mut Log) {
+        self.flush(false, log);
+    }
+
+    fn close(&mut self, _: &Module, log: &mut Log) -> Vec<Modification> {
+        self.flush(false, log);
+        self.earlier_bodies.push(std::mem::take(&mut self.body));
+        self.modifications.take()
+    }
+}

@@ -1,0 +1,284 @@
+//! The symbol table of one section (the book's SYMTAB), and evaluation against it.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::expr::{Expr, Operator};
+use super::value::{Anchor, Spot, Term, Value};
+use crate::isa::{PerSegment, Segment};
+use crate::source::{Code, Problem, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SymbolId(pub u32);
+
+/// An atom with its name looked up.
+#[derive(Clone, Copy, Debug)]
+pub enum Leaf {
+    Number(i64),
+    Symbol(SymbolId),
+    Address(Spot),
+}
+
+pub type Formula = Expr<Leaf>;
+
+impl From<SymbolId> for Formula {
+    fn from(id: SymbolId) -> Formula {
+        Expr::Atom(Leaf::Symbol(id))
+    }
+}
+
+#[derive(Debug)]
+pub struct Symbol {
+    pub name: Arc<str>,
+    pub role: Role,
+    pub state: State,
+    /// What must be looked at again when this symbol gets its value, in order of reference.
+    pub waiting: SmallVec<[Waiter; 2]>,
+    pub first_use: Option<Span>,
+    pub definition: Option<Span>,
+    pub is_weak: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Label,
+    Equate,
+    External,
+    SectionName,
+    Literal,
+    /// A block's origin or a BASE expression.
+    Hidden,
+}
+
+#[derive(Debug)]
+pub enum State {
+    Undefined,
+    /// Defined in terms of symbols that have no value yet.
+    Pending(Box<Equation>),
+    Known(Value),
+    /// Has no value because of an error that is already reported.
+    Failed,
+}
+
+#[derive(Debug)]
+pub struct Equation {
+    pub formula: Formula,
+    pub text: String,
+    /// How many symbols it still waits for: the `&n` of Fig. 2.21.
+    pub unknowns: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Waiter {
+    Site(u32),
+    Symbol(SymbolId),
+}
+
+/// Why there is no result.
+#[derive(Debug)]
+pub enum Stall {
+    Blocked(SmallVec<[SymbolId; 2]>),
+    /// A symbol has failed, and its error is the one to read.
+    Silent,
+    Error(Box<Problem>),
+}
+
+impl From<Problem> for Stall {
+    fn from(problem: Problem) -> Stall {
+        Stall::Error(Box::new(problem))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Symbols {
+    table: Vec<Symbol>,
+    ids: HashMap<Arc<str>, SymbolId>,
+}
+
+impl Symbols {
+    pub fn find(&self, name: &str) -> Option<SymbolId> {
+        self.ids.get(name).copied()
+    }
+
+    pub fn intern(&mut self, name: &str) -> SymbolId {
+        self.find(name).unwrap_or_else(|| {
+            let id = self.anonymous(name, Role::Label);
+            self.ids.insert(self[id].name.clone(), id);
+            id
+        })
+    }
+
+    /// A symbol that no name in the source can reach. Its name is for traces.
+    pub fn anonymous(&mut self, name: &str, role: Role) -> SymbolId {
+        let (state, waiting) = (State::Undefined, SmallVec::new());
+        self.table.push(Symbol {
+            name: name.into(),
+            role,
+            state,
+            waiting,
+            first_use: None,
+            definition: None,
+            is_weak: false,
+        });
+        SymbolId(self.table.len() as u32 - 1)
+    }
+
+    /// Every symbol, in order of first appearance.
+    pub fn iter(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        (0..).map(SymbolId).zip(&self.table)
+    }
+
+    /// The symbols that the source has given a definition.
+    pub fn defined(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        self.iter().filter(|(_, symbol)| {
+            symbol.definition.is_some() && !matches!(symbol.role, Role::Literal | Role::Hidden)
+        })
+    }
+
+    /// The address of each label and section name, in a section whose segments moved so far.
+    pub fn labels(&self, moves: &PerSegment<u32>) -> impl Iterator<Item = (Arc<str>, u32)> {
+        self.defined().filter_map(|(id, symbol)| {
+            let location = self
+                .settled_value(id)
+                .ok()
+                .filter(|value| value.anchor().is_some())?
+                .location()?;
+            (location.segment != Segment::Bss)
+                .then(|| (symbol.name.clone(), moves.address(location)))
+        })
+    }
+
+    /// The value of a formula, or every symbol that it must wait for.
+    ///
+    /// A weak label may lose to another module's, so a field that the linker can change refers
+    /// to it by name. That is what `linkable` asks for.
+    pub fn evaluate(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
+        let (mut unknowns, mut failed) = (SmallVec::new(), false);
+        formula.each(&mut |leaf| {
+            let Leaf::Symbol(id) = *leaf else { return };
+            match self.table.get(id.0 as usize).map(|symbol| &symbol.state) {
+                Some(State::Known(_)) => {}
+                Some(State::Undefined | State::Pending(_)) if unknowns.contains(&id) => {}
+                Some(State::Undefined | State::Pending(_)) => unknowns.push(id),
+                Some(State::Failed) | None => failed = true,
+            }
+        });
+        match (failed, unknowns.is_empty()) {
+            (true, _) => Err(Stall::Silent),
+            (_, false) => Err(Stall::Blocked(unknowns)),
+            (_, true) => Ok(self.compute(formula, linkable)?.checked()?),
+        }
+    }
+
+    /// The value with each block's origin replaced by its place in the section.
+    pub fn settle(&self, value: Value) -> Result<Value, Stall> {
+        if !value
+            .terms
+            .iter()
+            .any(|term| matches!(term.anchor, Anchor::Block(_)))
+        {
+            return Ok(value);
+        }
+        let mut settled = Value::number(value.constant);
+        for term in value.terms {
+            let part = match term.anchor {
+                Anchor::Block(origin) => self.evaluate(&origin.into(), false)?,
+                anchor => Value::anchored(anchor, 0),
+            };
+            settled = sum(settled, &part, term.negative)?;
+        }
+        Ok(settled)
+    }
+
+    pub fn settled_value(&self, id: SymbolId) -> Result<Value, Stall> {
+        self.settle(self.evaluate(&id.into(), false)?)
+    }
+
+    fn compute(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
+        match *formula {
+            Expr::Atom(Leaf::Number(number)) => Ok(Value::number(number)),
+            Expr::Atom(Leaf::Address(spot)) => Ok(spot.into()),
+            Expr::Atom(Leaf::Symbol(id)) => match &self[id].state {
+                State::Known(_) if linkable && self[id].is_weak => {
+                    Ok(Value::anchored(Anchor::External(id), 0))
+                }
+                State::Known(value) => Ok(value.clone()),
+                _ => Err(Stall::Silent),
+            },
+            Expr::Binary(operator, ref sides) => {
+                let (left, right) = (
+                    self.compute(&sides[0], linkable)?,
+                    self.compute(&sides[1], linkable)?,
+                );
+                match operator {
+                    Operator::Add | Operator::Subtract => {
+                        sum(left, &right, operator == Operator::Subtract)
+                    }
+                    _ => Ok(Value::number(arithmetic(
+                        operator,
+                        self.absolute(left)?,
+                        self.absolute(right)?,
+                    )?)),
+                }
+            }
+        }
+    }
+
+    fn absolute(&self, value: Value) -> Result<i64, Stall> {
+        self.settle(value)?.as_number().ok_or_else(|| {
+            let hint =
+                "an address changes when the program is moved; the difference of two does not";
+            Code::BadExpression
+                .says("an address can only be added to or subtracted from", hint)
+                .into()
+        })
+    }
+}
+
+fn sum(mut left: Value, right: &Value, subtract: bool) -> Result<Value, Stall> {
+    let operator = if subtract {
+        Operator::Subtract
+    } else {
+        Operator::Add
+    };
+    left.constant = arithmetic(operator, left.constant, right.constant)?;
+    right.terms.iter().for_each(|&term| {
+        left.push(Term {
+            negative: term.negative != subtract,
+            ..term
+        })
+    });
+    Ok(left)
+}
+
+fn arithmetic(operator: Operator, left: i64, right: i64) -> Result<i64, Problem> {
+    operator
+        .apply(left, right)
+        .ok_or_else(|| match (operator, right) {
+            (Operator::Divide | Operator::Remainder, 0) => Code::BadExpression.says(
+                "this expression divides by zero",
+                "check the value of the divisor",
+            ),
+            _ => Code::ValueRange.says(
+                "this expression overflows",
+                "no field holds more than 32 bits",
+            ),
+        })
+}
+
+impl Index<SymbolId> for Symbols {
+    type Output = Symbol;
+
+    fn index(&self, id: SymbolId) -> &Symbol {
+        &self.table[id.0 as usize]
+    }
+}
+
+impl IndexMut<SymbolId> for Symbols {
+    fn index_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        &mut self.table[id.0 as usize]
+    }
+}

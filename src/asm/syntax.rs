@@ -1,0 +1,173 @@
+//! What the parsers of both machines share: their error type, and words, numbers and escapes.
+
+use nom::branch::alt;
+use nom::bytes::complete::{take_while, take_while_m_n};
+use nom::character::complete::{anychar, char};
+use nom::combinator::{map_opt, map_res};
+use nom::error::{ErrorKind, FromExternalError, ParseError};
+use nom::sequence::preceded;
+use nom::{IResult, Offset, Parser};
+
+use crate::source::{Code, Problem};
+
+/// Longer lines are refused.
+pub const MAX_LINE_BYTES: usize = 1 << 16;
+
+/// Where a parser stopped, and why if it knows.
+#[derive(Debug)]
+pub struct Flaw<'a> {
+    at: &'a str,
+    problem: Option<Box<Problem>>,
+}
+
+pub type Parsed<'a, T> = IResult<&'a str, T, Flaw<'a>>;
+pub type Checked<'a, T = ()> = Result<T, nom::Err<Flaw<'a>>>;
+
+impl<'a> ParseError<&'a str> for Flaw<'a> {
+    fn from_error_kind(at: &'a str, _: ErrorKind) -> Self {
+        Flaw { at, problem: None }
+    }
+
+    fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {
+        other
+    }
+}
+
+impl<'a, E> FromExternalError<&'a str, E> for Flaw<'a> {
+    fn from_external_error(at: &'a str, _: ErrorKind, _: E) -> Self {
+        Flaw { at, problem: None }
+    }
+}
+
+/// Gives up on the line, blaming the text `at`.
+pub fn fail<T>(at: &str, problem: Problem) -> Checked<'_, T> {
+    Err(nom::Err::Failure(Flaw {
+        at,
+        problem: Some(Box::new(problem)),
+    }))
+}
+
+/// Says only that this parser does not match, so that another may try.
+pub fn no_match<T>(at: &str) -> Checked<'_, T> {
+    Err(nom::Err::Error(Flaw { at, problem: None }))
+}
+
+/// The text to blame and the problem. `usage` is the hint where the parser had nothing better.
+pub fn explain<'a>(
+    error: nom::Err<Flaw<'a>>,
+    line: &'a str,
+    usage: impl FnOnce() -> String,
+) -> (&'a str, Problem) {
+    let flaw = match error {
+        nom::Err::Error(flaw) | nom::Err::Failure(flaw) => flaw,
+        nom::Err::Incomplete(_) => Flaw {
+            at: line,
+            problem: None,
+        },
+    };
+    if let Some(problem) = flaw.problem {
+        return (flaw.at, *problem);
+    }
+    let at = flaw.at.trim_start();
+    let word = &at[..at.find(char::is_whitespace).unwrap_or(at.len())];
+    let message = if word.is_empty() {
+        "an operand is missing here".into()
+    } else {
+        format!("`{word}` was not expected here")
+    };
+    (word, Code::Syntax.says(message, usage()))
+}
+
+pub fn line_too_long() -> Problem {
+    Code::Limit.says(
+        format!("this line is longer than {MAX_LINE_BYTES} bytes"),
+        "split it into several statements",
+    )
+}
+
+/// The part of `whole` that comes before `rest`, which is a slice of it.
+pub fn before<'a>(whole: &'a str, rest: &str) -> &'a str {
+    &whole[..whole.offset(rest)]
+}
+
+/// A run of letters, digits, `_` and `$`.
+pub fn word(input: &str) -> Parsed<'_, &str> {
+    take_while(is_word_char).parse(input)
+}
+
+#[inline]
+pub fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// The value of a word that starts with a digit: `31`, `0x1F`, `1FH`, `0b11111` or `0o37`.
+/// `leading_zero` is the radix of a number such as `037`.
+pub fn integer(word: &str, leading_zero: u32) -> Checked<'_, i64> {
+    let (digits, radix) = match word.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (&word[2..], 16),
+        [.., b'h' | b'H'] => (&word[..word.len() - 1], 16),
+        [b'0', b'b' | b'B', ..] => (&word[2..], 2),
+        [b'0', b'o' | b'O', ..] => (&word[2..], 8),
+        [b'0', ..] if !word.contains(['8', '9']) => (word, leading_zero),
+        _ => (word, 10),
+    };
+    i64::from_str_radix(digits, radix).or_else(|_| {
+        if !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix)) {
+            return fail(
+                word,
+                Code::ValueRange.says(
+                    "this number is too large",
+                    "no field holds more than 32 bits",
+                ),
+            );
+        }
+        let hint =
+            "a bare number is decimal, so write hex as 0x1F; a name cannot start with a digit";
+        fail(
+            word,
+            Code::BadConstant.says(format!("`{word}` is not a number"), hint),
+        )
+    })
+}
+
+/// A string in double quotes with C's escapes.
+pub fn escaped_string(input: &str) -> Parsed<'_, Vec<u8>> {
+    let (mut rest, _) = char('"').parse(input)?;
+    let mut bytes = Vec::new();
+    loop {
+        let Some(special) = rest.find(['"', '\\']) else {
+            return fail(
+                input,
+                Code::BadConstant.says(
+                    "this string has no closing quote",
+                    "end it with `\"` on the same line",
+                ),
+            );
+        };
+        bytes.extend_from_slice(&rest.as_bytes()[..special]);
+        rest = &rest[special..];
+        if let Some(after) = rest.strip_prefix('"') {
+            return Ok((after, bytes));
+        }
+        // A backslash before anything else is kept, as in a path.
+        let (after, byte) = escape(rest).unwrap_or((&rest[1..], b'\\'));
+        bytes.push(byte);
+        rest = after;
+    }
+}
+
+/// `\n`, `\x41`, `\101` and their kin.
+pub fn escape(input: &str) -> Parsed<'_, u8> {
+    let digits = |radix, count| {
+        let digits = take_while_m_n(count, count, move |c: char| c.is_digit(radix));
+        map_res(digits, move |digits| u8::from_str_radix(digits, radix))
+    };
+    let letter = map_opt(anychar, |letter| {
+        Some(b"\n\r\t\x08\x0C\x07\x0B\0\\\"'"["nrtbfav0\\\"'".find(letter)?])
+    });
+    preceded(
+        char('\\'),
+        alt((preceded(char('x'), digits(16, 2)), digits(8, 3), letter)),
+    )
+    .parse(input)
+}

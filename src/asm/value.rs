@@ -1,0 +1,142 @@
+//! What an expression comes to: a constant plus signed terms that only a loader can know.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::symbols::SymbolId;
+use crate::isa::{Location, Segment};
+use crate::source::{Code, Problem};
+
+/// An address that is not a number yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    /// The start of one of this section's segments.
+    Segment(Segment),
+    /// The start of a program block: a hidden symbol, defined when the section ends.
+    Block(SymbolId),
+    External(SymbolId),
+}
+
+/// A value of the location counter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spot {
+    pub anchor: Anchor,
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Term {
+    pub anchor: Anchor,
+    pub negative: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Value {
+    pub constant: i64,
+    /// In the order written, which is the order of their M records.
+    pub terms: SmallVec<[Term; 1]>,
+}
+
+/// Stops a chain of EQUs from doubling its terms at each step.
+const MAX_TERMS: usize = 32;
+
+impl Value {
+    pub fn number(constant: i64) -> Value {
+        Value {
+            constant,
+            terms: SmallVec::new(),
+        }
+    }
+
+    pub fn anchored(anchor: Anchor, offset: u32) -> Value {
+        Value {
+            constant: offset.into(),
+            terms: smallvec![Term {
+                anchor,
+                negative: false
+            }],
+        }
+    }
+
+    /// The number, if this is an absolute value.
+    pub fn as_number(&self) -> Option<i64> {
+        self.terms.is_empty().then_some(self.constant)
+    }
+
+    /// The anchor, if this is one address plus a constant.
+    pub fn anchor(&self) -> Option<Anchor> {
+        match self.terms[..] {
+            [
+                Term {
+                    anchor,
+                    negative: false,
+                },
+            ] => Some(anchor),
+            _ => None,
+        }
+    }
+
+    /// Where this lies, if it is an address in this section or a plain number.
+    pub fn location(&self) -> Option<Location> {
+        match self.anchor() {
+            Some(Anchor::Segment(segment)) => Some(segment.at(self.constant as u32)),
+            _ => self
+                .as_number()
+                .map(|number| Segment::Fixed.at(number as u32)),
+        }
+    }
+
+    /// The distance from `origin`, if it is the same wherever the section is loaded.
+    pub fn distance_from(&self, origin: &Value) -> Option<i64> {
+        (self.terms == origin.terms).then(|| self.constant.saturating_sub(origin.constant))
+    }
+
+    pub fn is_external(&self) -> bool {
+        self.terms
+            .iter()
+            .any(|term| matches!(term.anchor, Anchor::External(_)))
+    }
+
+    /// Adds a term, or cancels its opposite.
+    pub fn push(&mut self, term: Term) {
+        let opposite = Term {
+            negative: !term.negative,
+            ..term
+        };
+        match self.terms.iter().rposition(|other| *other == opposite) {
+            Some(index) => _ = self.terms.remove(index),
+            None => self.terms.push(term),
+        }
+    }
+
+    /// Checks the book's rule that relative terms pair off, leaving at most one, positive. With
+    /// external terms one negative may be left too, since the pairing is the linker's to finish.
+    pub fn checked(self) -> Result<Value, Problem> {
+        let local = self
+            .terms
+            .iter()
+            .filter(|term| !matches!(term.anchor, Anchor::External(_)));
+        let net: i32 = local.map(|term| if term.negative { -1 } else { 1 }).sum();
+        if self.terms.len() > MAX_TERMS {
+            let message = format!("this expression has more than {MAX_TERMS} relocatable terms");
+            Err(Code::Limit.says(message, "compute it when the program runs"))
+        } else if net > 1 || net < -i32::from(self.is_external()) {
+            let hint =
+                "addresses must pair off with opposite signs, leaving at most one, with a plus";
+            Err(Code::BadExpression.says("this expression is neither absolute nor relative", hint))
+        } else {
+            Ok(self)
+        }
+    }
+}
+
+impl From<Spot> for Value {
+    fn from(spot: Spot) -> Value {
+        Value::anchored(spot.anchor, spot.offset)
+    }
+}
+
+impl From<Location> for Value {
+    fn from(location: Location) -> Value {
+        Value::anchored(Anchor::Segment(location.segment), location.offset)
+    }
+}

@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use super::flags::Language;
+use super::{DONE, Outcome, files, print, report};
+use crate::link::{archive, contents};
+use crate::load::Input;
+use crate::source::Diagnostics;
+
+/// Make a static library, of which a link takes only the members that it needs
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  loadgo archive print.obj stack.obj -o lib.a
+  loadgo archive --list lib.a")]
+pub struct Args {
+    /// Objects, sources or other libraries. Each control section is a member
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Where the library goes
+    #[arg(short, long, value_name = "LIB", required_unless_present = "list")]
+    output: Option<PathBuf>,
+    /// List the members, with what each exports and needs
+    #[arg(long, short = 't')]
+    list: bool,
+    #[command(flatten)]
+    language: Language,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let (sources, options, finder) = (
+            files::read_all(&self.files)?,
+            self.language.options(),
+            files::finder(&[]),
+        );
+        let mut found = Diagnostics::default();
+        let members: Vec<_> = sources
+            .iter()
+            .flat_map(|source| Input::new(source, &options, &finder).into_modules(&mut found))
+            .collect();
+        let (members, warnings) = found.strictly(options.strict).unless_errors(members)?;
+        report(&warnings);
+        if let Some(path) = &self.output {
+            files::write_all(&[(path, archive(&members)?.as_bytes())], &sources)?;
+        }
+        if self.list {
+            print(contents(&members))?;
+        }
+        Ok(DONE)
+    }
+}

@@ -1,0 +1,78 @@
+use std::path::PathBuf;
+
+use super::flags::Language;
+use super::{DONE, Outcome, files, report};
+use crate::asm::{Assembler, Options, Passes};
+use crate::view::Listing;
+
+/// Write an object program: in one pass, with a fix-up record for each forward reference, or in two
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  loadgo asm copy.asm --carets
+  loadgo asm copy.asm --two-pass -o copy.obj --listing copy.lst --symbols -")]
+pub struct Args {
+    file: PathBuf,
+    /// Where the records go
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// Assign addresses first, so that no fix-up records are needed
+    #[arg(long)]
+    two_pass: bool,
+    /// Put carets between the columns, as the book does
+    #[arg(long)]
+    carets: bool,
+    /// Write each line with its location and object code
+    #[arg(long, value_name = "FILE")]
+    listing: Option<PathBuf>,
+    /// Write the symbol table with cross-references, and the literal and block tables
+    #[arg(long, value_name = "FILE")]
+    symbols: Option<PathBuf>,
+    /// Write pass 1's file: each line with its location counter
+    #[arg(long, value_name = "FILE")]
+    intermediate: Option<PathBuf>,
+    #[command(flatten)]
+    language: Language,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let (source, options, finder) = (
+            files::read_source(&self.file)?,
+            Options {
+                carets: self.carets,
+                ..self.language.options()
+            },
+            files::finder(&[]),
+        );
+        let assembler = Assembler::new(&source, &options, &finder);
+        let is_listed =
+            self.listing.is_some() || self.symbols.is_some() || self.intermediate.is_some();
+        let assembled = if is_listed {
+            assembler.observed()
+        } else {
+            assembler
+        }
+        .records(if self.two_pass {
+            Passes::Two
+        } else {
+            Passes::One
+        })?;
+        report(&assembled.warnings);
+        let listing = Listing::new(&assembled.events, assembler.target);
+        let texts = [
+            self.intermediate.map(|path| (path, listing.intermediate())),
+            self.listing.map(|path| (path, listing.text())),
+            self.symbols
+                .map(|path| (path, listing.tables(&assembled.files))),
+            Some((self.output, assembled.product.text)),
+        ];
+        let outputs: Vec<_> = texts
+            .iter()
+            .flatten()
+            .map(|(path, text)| (path.as_path(), text.as_bytes()))
+            .collect();
+        files::write_all(&outputs, &[source.clone()])?;
+        Ok(DONE)
+    }
+}

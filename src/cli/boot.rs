@@ -1,0 +1,43 @@
+use std::io;
+use std::path::PathBuf;
+
+use super::console::Console;
+use super::flags::Loading;
+use super::run::Watching;
+use super::{Outcome, files};
+use crate::load::boot;
+
+/// Run a bootstrap from address 0, which reads the program from device F1 and jumps to it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  printf hello | loadgo boot copy.obj")]
+pub struct Args {
+    /// The program. It must start at 80, or above the loaders
+    object: PathBuf,
+    /// Another bootstrap, as source or records
+    #[arg(long, value_name = "FILE")]
+    rom: Option<PathBuf>,
+    #[command(flatten)]
+    watching: Watching,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let rom = self.rom.as_deref().map(files::read).transpose()?;
+        self.loading.load(
+            std::slice::from_ref(&self.object),
+            false,
+            |program, loader| {
+                let console = Console::new(
+                    &self.watching.running.device,
+                    loader.options.dialect,
+                    Box::new(io::stdin()),
+                );
+                let (process, mut host) = boot(loader, &program, rom, console)?;
+                self.watching
+                    .watch(process, &mut host, |host| host.inner.flush())
+            },
+        )
+    }
+}

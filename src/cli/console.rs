@@ -1,0 +1,231 @@
+//! A running program's real devices: the standard streams and files.
+
+use std::collections::BTreeMap;
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Stdout, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use super::files::about;
+use crate::isa::Dialect;
+use crate::vm::{Host, OpenMode, STANDARD_ERROR, System};
+
+pub struct Console {
+    input: BufReader<Box<dyn Read>>,
+    output: BufWriter<Stdout>,
+    is_terminal: bool,
+    /// The last byte on standard output did not end a line.
+    pub is_mid_line: bool,
+    paths: BTreeMap<u8, PathBuf>,
+    /// By path, so that two devices can share a file. Each is opened when it is first used.
+    readers: BTreeMap<PathBuf, BufReader<File>>,
+    writers: BTreeMap<PathBuf, BufWriter<File>>,
+    /// SicTools' `XX.dev` files, each with one position for reading and writing.
+    device_files: Option<BTreeMap<u8, File>>,
+    /// The files that system calls opened.
+    opened: BTreeMap<u8, Opened>,
+}
+
+enum Opened {
+    Reader(BufReader<File>),
+    Writer(BufWriter<File>),
+}
+
+fn next_byte(reader: &mut impl BufRead) -> io::Result<Option<u8>> {
+    reader.bytes().next().transpose()
+}
+
+/// The entry for a key, made by a step that may fail.
+fn entry<'a, K: Ord + Clone, V>(
+    map: &'a mut BTreeMap<K, V>,
+    key: &K,
+    make: impl FnOnce() -> io::Result<V>,
+) -> io::Result<&'a mut V> {
+    use std::collections::btree_map::Entry;
+    Ok(match map.entry(key.clone()) {
+        Entry::Occupied(entry) => entry.into_mut(),
+        Entry::Vacant(entry) => entry.insert(make()?),
+    })
+}
+
+impl Console {
+    pub fn new(
+        devices: &[(u8, PathBuf)],
+        dialect: Option<Dialect>,
+        input: Box<dyn Read>,
+    ) -> Console {
+        let (readers, writers, opened) = Default::default();
+        Console {
+            input: BufReader::new(input),
+            output: BufWriter::new(io::stdout()),
+            is_terminal: io::stdout().is_terminal(),
+            is_mid_line: false,
+            paths: devices.iter().cloned().collect(),
+            device_files: (dialect == Some(Dialect::SicTools)).then(BTreeMap::new),
+            readers,
+            writers,
+            opened,
+        }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        for (path, writer) in &mut self.writers {
+            writer
+                .flush()
+                .map_err(about(format!("cannot write {}", path.display())))?;
+        }
+        self.opened.values_mut().try_for_each(Opened::flush)?;
+        self.output
+            .flush()
+            .map_err(about("cannot write standard output"))
+    }
+
+    fn device_file(&mut self, device: u8) -> io::Result<Option<&mut File>> {
+        let open = || {
+            let name = format!("{device:02X}.dev");
+            OpenOptions::new()
+                .read(true)
+                .write(true)
+                .create(true)
+                .truncate(false)
+                .open(&name)
+                .map_err(about(format!("cannot open {name}")))
+        };
+        self.device_files
+            .as_mut()
+            .filter(|_| device > STANDARD_ERROR)
+            .map(|files| entry(files, &device, open))
+            .transpose()
+    }
+}
+
+fn create(path: &Path, appends: bool) -> io::Result<BufWriter<File>> {
+    OpenOptions::new()
+        .write(true)
+        .create(true)
+        .append(appends)
+        .truncate(!appends)
+        .open(path)
+        .map(BufWriter::new)
+}
+
+impl Opened {
+    fn flush(&mut self) -> io::Result<()> {
+        if let Opened::Writer(writer) = self {
+            writer.flush()
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Host for Console {
+    fn read(&mut self, device: u8) -> io::Result<Option<u8>> {
+        if let Some(Opened::Reader(reader)) = self.opened.get_mut(&device) {
+            return next_byte(reader);
+        }
+        if let Some(path) = self.paths.get(&device) {
+            self.writers.get_mut(path).map_or(Ok(()), Write::flush)?;
+            let byte = entry(&mut self.readers, path, || {
+                File::open(path).map(BufReader::new)
+            })
+            .and_then(next_byte);
+            return byte.map_err(|error| {
+                about(format!(
+                    "device {device:02X} cannot read {}",
+                    path.display()
+                ))(error)
+            });
+        }
+        if let Some(file) = self.device_file(device)? {
+            return next_byte(&mut BufReader::with_capacity(1, file));
+        }
+        // Whoever is to answer must see the question first.
+        if self.input.buffer().is_empty() {
+            self.output.flush()?;
+        }
+        next_byte(&mut self.input)
+    }
+
+    fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {
+        if let Some(Opened::Writer(writer)) = self.opened.get_mut(&device) {
+            return writer.write_all(bytes);
+        }
+        if let Some(path) = self.paths.get(&device) {
+            // A file that the program is reading is added to, never emptied.
+            let written = entry(&mut self.writers, path, || {
+                create(path, self.readers.contains_key(path))
+            })
+            .and_then(|writer| writer.write_all(bytes));
+            return written.map_err(|error| {
+                about(format!(
+                    "device {device:02X} cannot write {}",
+                    path.display()
+                ))(error)
+            });
+        }
+        if let Some(file) = self.device_file(device)? {
+            return file.write_all(bytes);
+        }
+        if device == STANDARD_ERROR {
+            return self
+                .output
+                .flush()
+                .and_then(|()| io::stderr().write_all(bytes));
+        }
+        self.is_mid_line = bytes.last().map_or(self.is_mid_line, |&byte| byte != b'\n');
+        self.output.write_all(bytes)?;
+        if self.is_terminal {
+            self.output.flush()
+        } else {
+            Ok(())
+        }
+    }
+
+    fn system(&mut self) -> Option<&mut dyn System> {
+        Some(self)
+    }
+}
+
+impl System for Console {
+    fn open(&mut self, path: &str, mode: OpenMode) -> Option<u8> {
+        let device =
+            (STANDARD_ERROR + 1..=u8::MAX).find(|device| !self.opened.contains_key(device))?;
+        let file = match mode {
+            OpenMode::Read => Opened::Reader(BufReader::new(
+                File::open(path)
+                    .ok()
+                    .filter(|_| !Path::new(path).is_dir())?,
+            )),
+            OpenMode::Write | OpenMode::Append => {
+                Opened::Writer(create(Path::new(path), mode == OpenMode::Append).ok()?)
+            }
+        };
+        self.opened.insert(device, file);
+        Some(device)
+    }
+
+    fn is_open(&self, device: u8, for_writing: bool) -> bool {
+        self.opened
+            .get(&device)
+            .is_some_and(|file| matches!(file, Opened::Writer(_)) == for_writing)
+    }
+
+    fn close(&mut self, device: u8) -> io::Result<()> {
+        self.opened
+            .remove(&device)
+            .map_or(Ok(()), |mut file| file.flush())
+    }
+
+    fn now(&self) -> u64 {
+        SystemTime::UNIX_EPOCH
+            .elapsed()
+            .map_or(0, |time| time.as_millis() as u64)
+    }
+
+    fn sleep(&mut self, milliseconds: u32) -> io::Result<()> {
+        self.output.flush()?;
+        std::thread::sleep(Duration::from_millis(milliseconds.into()));
+        Ok(())
+    }
+}

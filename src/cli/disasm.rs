@@ -1,0 +1,42 @@
+use std::path::PathBuf;
+
+use super::{DONE, Failure, Outcome, files, remark, report};
+use crate::grade::reassembles;
+use crate::object::ObjectFile;
+use crate::view::disassemble;
+
+/// Write source that assembles back to an object program
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  loadgo disasm copy.obj --listing")]
+pub struct Args {
+    object: PathBuf,
+    /// Begin each line with its address and bytes
+    #[arg(long)]
+    listing: bool,
+    /// Where the source goes
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let source = files::read(&self.object)?;
+        let file = ObjectFile::read(&source);
+        let ((), warnings) = file
+            .defects
+            .clone()
+            .unless_errors(())
+            .map_err(Failure::Input)?;
+        report(&warnings);
+        let text = disassemble(&file.modules, self.listing);
+        if !self.listing
+            && let Err(reason) = reassembles(&file, &text)
+        {
+            remark(&format!(
+                "note: this source will not give quite the same program: {reason}"
+            ));
+        }
+        files::write_all(&[(&self.output, text.as_bytes())], &[])?;
+        Ok(DONE)
+    }
+}

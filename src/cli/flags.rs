@@ -1,0 +1,159 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::{Failure, files, report};
+use crate::asm::Options;
+use crate::isa::{Dialect, Machine, Named};
+use crate::load::{Loader, Program};
+use crate::object::Relocation;
+
+pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(T::NAMES.iter().map(|(name, _)| *name))
+        .try_map(|name| T::named(&name).ok_or("unknown name"))
+}
+
+fn address(text: &str) -> Result<u32, &'static str> {
+    u32::from_str_radix(text.trim_start_matches("0x").trim_start_matches("0X"), 16)
+        .map_err(|_| "an address is up to 8 hex digits")
+}
+
+/// `LEFT=RIGHT`.
+pub fn pair(text: &str) -> Result<(String, String), &'static str> {
+    let (left, right) = text
+        .split_once('=')
+        .filter(|(left, right)| !left.is_empty() && !right.is_empty())
+        .ok_or("it needs a `=` with something on each side")?;
+    Ok((left.to_owned(), right.to_owned()))
+}
+
+fn device(text: &str) -> Result<(u8, PathBuf), &'static str> {
+    let (number, path) = pair(text)?;
+    Ok((
+        u8::from_str_radix(&number, 16)
+            .map_err(|_| "a device is two hex digits, as in F1=input.txt")?,
+        path.into(),
+    ))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum TextOrJson {
+    Text,
+    Json,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Language")]
+pub struct Language {
+    /// The machine [default: told from the content]
+    #[arg(long, value_parser = named::<Machine>(), ignore_case = true)]
+    machine: Option<Machine>,
+    /// Another tool's conventions [default: the book's for SIC/XE, MARS's for MIPS]
+    #[arg(long, value_parser = named::<Dialect>(), ignore_case = true)]
+    dialect: Option<Dialect>,
+    /// How SIC records mark what moves [default: named with externals or several sections, else bare]
+    #[arg(long, value_parser = named::<Relocation>(), ignore_case = true)]
+    relocation: Option<Relocation>,
+    /// Big-endian MIPS
+    #[arg(long)]
+    big_endian: bool,
+    /// MIPS with branch delay slots
+    #[arg(long)]
+    delay_slots: bool,
+    /// Make warnings errors, and reject what goes beyond the book's language
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Language {
+    pub fn options(&self) -> Options {
+        let Language {
+            machine,
+            dialect,
+            relocation,
+            big_endian,
+            delay_slots,
+            strict,
+        } = *self;
+        Options {
+            machine,
+            dialect,
+            relocation,
+            big_endian,
+            delay_slots,
+            strict,
+            carets: false,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Loading")]
+pub struct Address {
+    /// The load address of a relocatable program [default: 0, or 400000 for MIPS]
+    #[arg(long, value_name = "HEX", value_parser = address)]
+    pub at: Option<u32>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Loading")]
+pub struct Loading {
+    /// A shared object whose definitions win
+    #[arg(long, value_name = "FILE")]
+    preload: Vec<PathBuf>,
+    /// A folder to look in for shared objects, before those in LOADGO_PATH
+    #[arg(long, short = 'L', value_name = "DIR")]
+    search: Vec<PathBuf>,
+    #[command(flatten)]
+    address: Address,
+    #[command(flatten)]
+    pub language: Language,
+}
+
+impl Loading {
+    /// Loads the files, reports the warnings, and hands the program to `job`.
+    pub fn load<T>(
+        &self,
+        paths: &[PathBuf],
+        explains: bool,
+        job: impl FnOnce(Program, Loader) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let (sources, preloads, options) = (
+            files::read_all(paths)?,
+            files::read_all(&self.preload)?,
+            self.language.options(),
+        );
+        let from_environment =
+            std::env::var_os("LOADGO_PATH").map(|paths| std::env::split_paths(&paths).collect());
+        let search = [self.search.clone(), from_environment.unwrap_or_default()].concat();
+        let loader = Loader {
+            options: &options,
+            finder: &files::finder(&search),
+            at: self.address.at,
+            preloads: &preloads,
+            explains,
+        };
+        let program = loader.load(&sources)?;
+        report(&program.linker.diagnostics);
+        job(program, loader)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Running")]
+pub struct Running {
+    /// Connect a device to a file. Others read standard input and write standard output (02: standard error)
+    #[arg(long, value_name = "XX=PATH", value_parser = device)]
+    pub device: Vec<(u8, PathBuf)>,
+    /// Stop after N instructions
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
+}
+
+impl Running {
+    pub fn limit(&self) -> u64 {
+        self.max_steps.unwrap_or(u64::MAX)
+    }
+}

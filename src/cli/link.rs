@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+
+use super::flags::{Language, pair};
+use super::{DONE, Failure, Outcome, files, report};
+use crate::link::{Product, Scope};
+use crate::load::{Input, link};
+use crate::object::Spelling;
+use crate::view::map;
+
+/// Make one object from many, still relocatable and with no fix-up records
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  loadgo link main.obj io.obj lib.a -o app --map -
+  loadgo link --shared greet.obj -o greet.so
+  loadgo link main.obj get.obj spy.obj --wrap GET=SPY -o app")]
+pub struct Args {
+    /// Objects, sources, libraries and shared objects
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Where the records go
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    /// Make a shared object, which is bound when a program is loaded
+    #[arg(long, conflicts_with = "partial")]
+    shared: bool,
+    /// Allow undefined names, for a later link to resolve
+    #[arg(long)]
+    partial: bool,
+    /// Send uses of NAME to WRAPPER, except those in the module that defines WRAPPER
+    #[arg(long, value_name = "NAME=WRAPPER", value_parser = pair)]
+    wrap: Vec<(String, String)>,
+    /// Write where each section and name went, and why each library member was linked
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// Put carets between the columns, as the book does
+    #[arg(long)]
+    carets: bool,
+    #[command(flatten)]
+    language: Language,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let (sources, options, finder) = (
+            files::read_all(&self.files)?,
+            self.language.options(),
+            files::finder(&[]),
+        );
+        if options.relocation.is_some() {
+            return Err(Failure::Usage(
+                "link chooses the style of relocation itself; --relocation is for asm".into(),
+            ));
+        }
+        let inputs = sources
+            .iter()
+            .map(|source| Input::new(source, &options, &finder))
+            .collect();
+        let product = match (self.shared, self.partial) {
+            (true, _) => Product::Shared,
+            (_, true) => Product::Partial,
+            _ => Product::Executable,
+        };
+        let (module, linker) = link(inputs, &options, product, &self.wrap)?;
+        report(&linker.diagnostics);
+        let mut records = String::new();
+        Spelling {
+            target: module.target,
+            carets: self.carets,
+        }
+        .write_module(&module, &mut records);
+        let map = self.map.map(|path| {
+            (
+                path,
+                map(&linker, |placed| placed.scope == Scope::Program, &[]),
+            )
+        });
+        let texts = [map, Some((self.output, records))];
+        files::write_all(
+            &texts
+                .iter()
+                .flatten()
+                .map(|(path, text)| (path.as_path(), text.as_bytes()))
+                .collect::<Vec<_>>(),
+            &sources,
+        )?;
+        Ok(DONE)
+    }
+}

@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use super::flags::Loading;
+use super::{DONE, Outcome, print};
+use crate::view::{dump, explanation, map};
+
+/// Load as `run` does, and show the result instead of running it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  loadgo load a.obj b.obj --at 4000 --map --explain --dump")]
+pub struct Args {
+    /// Sources, objects, libraries and shared objects, in any mixture
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Show memory (the default)
+    #[arg(long)]
+    dump: bool,
+    /// Show where each section and external name is
+    #[arg(long)]
+    map: bool,
+    /// Show the arithmetic of each field that the linker modified
+    #[arg(long)]
+    explain: bool,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        self.loading
+            .load(&self.files, self.explain, |program, loader| {
+                let linker = &program.linker;
+                let parts = [
+                    self.map
+                        .then(|| map(linker, |_| true, &program.landmarks(loader.options.dialect))),
+                    self.explain.then(|| explanation(linker)),
+                    (self.dump || !self.map && !self.explain)
+                        .then(|| dump(&linker.memory, &[], linker.target)),
+                ];
+                print(
+                    parts
+                        .into_iter()
+                        .flatten()
+                        .filter(|part| !part.is_empty())
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                )?;
+                Ok(DONE)
+            })
+    }
+}

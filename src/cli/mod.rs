@@ -1,0 +1,163 @@
+//! The command line: a file for each subcommand. Only this module touches files, threads, the
+//! clock, the terminal and the exit status.
+
+mod archive;
+mod asm;
+mod boot;
+mod check;
+mod compare;
+mod console;
+mod debug;
+mod diff;
+mod disasm;
+mod expand;
+mod files;
+mod flags;
+mod grade;
+mod link;
+mod load;
+mod manual;
+mod run;
+mod submissions;
+mod trace;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anstream::{AutoStream, ColorChoice};
+use clap::{Parser, Subcommand};
+
+use crate::source::{Code, Diagnostics};
+
+/// Assemblers, loaders, a linker, interpreters and a grader for SIC, SIC/XE and MIPS
+#[derive(Parser)]
+#[command(
+    name = "loadgo",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  loadgo run copy.asm                     assemble into memory and run
+  loadgo asm copy.asm -o copy.obj         write one-pass records
+  loadgo diff copy.asm mine.obj           find the first wrong byte
+  loadgo grade copy.asm class.zip         score a class
+
+A file's kind is told from its content, and `-` is standard input.
+Exit status: 0 done, 1 errors or differences, 2 wrong usage or an unusable file, 3 a fault or a limit."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Asm(asm::Args),
+    Trace(trace::Args),
+    Load(load::Args),
+    Boot(boot::Args),
+    Link(link::Args),
+    Archive(archive::Args),
+    Compare(compare::Args),
+    Check(check::Args),
+    Diff(diff::Args),
+    Grade(grade::Args),
+    Disasm(disasm::Args),
+    Debug(debug::Args),
+    Expand(expand::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+const DONE: u8 = 0;
+/// The input has errors, or differences were found.
+const WRONG: u8 = 1;
+/// Wrong usage, or a file cannot be read or written.
+const UNUSABLE: u8 = 2;
+const FAULTED: u8 = 3;
+
+/// The exit status, or why the command could not be done.
+type Outcome = Result<u8, Failure>;
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Input(#[from] Diagnostics),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("{0}")]
+    Usage(String),
+}
+
+/// Runs the `loadgo` command with the process's arguments. It is there for the binary alone.
+pub fn command_line() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(args) => args.run(),
+        Command::Asm(args) => args.run(),
+        Command::Trace(args) => args.run(),
+        Command::Load(args) => args.run(),
+        Command::Boot(args) => args.run(),
+        Command::Link(args) => args.run(),
+        Command::Archive(args) => args.run(),
+        Command::Compare(args) => args.run(),
+        Command::Check(args) => args.run(),
+        Command::Diff(args) => args.run(),
+        Command::Grade(args) => args.run(),
+        Command::Disasm(args) => args.run(),
+        Command::Debug(args) => args.run(),
+        Command::Expand(args) => args.run(),
+        Command::Completions(args) => args.run(),
+        Command::Man(args) => args.run(),
+    };
+    ExitCode::from(outcome.unwrap_or_else(explain))
+}
+
+fn explain(failure: Failure) -> u8 {
+    let (diagnostics, status) = match failure {
+        // Whoever was reading has all that they want.
+        Failure::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => return DONE,
+        Failure::Io(error) => (
+            Code::Io
+                .says(
+                    error.to_string(),
+                    "check the name, the permissions and the free space",
+                )
+                .into(),
+            UNUSABLE,
+        ),
+        Failure::Usage(message) => (
+            Code::Usage
+                .says(message, "`loadgo help` describes each command")
+                .into(),
+            UNUSABLE,
+        ),
+        Failure::Input(diagnostics) => (diagnostics, WRONG),
+    };
+    report(&diagnostics);
+    status
+}
+
+fn report(diagnostics: &Diagnostics) {
+    if diagnostics.iter().next().is_some() {
+        let colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+        // If standard error fails, there is nowhere left to say so.
+        let _ = anstream::stderr().write_all(diagnostics.render(colour).as_bytes());
+    }
+}
+
+/// A line on standard error.
+fn remark(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", crate::source::printable(text));
+}
+
+fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_ref())
+        .and_then(|()| out.flush())
+        .map_err(files::about("cannot write standard output"))
+}
+
+fn json(value: &impl serde::Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}

@@ -1,0 +1,83 @@
+use std::path::PathBuf;
+
+use super::flags::{Address, Language};
+use super::{DONE, Failure, Outcome, files, json, report};
+use crate::asm::Assembler;
+use crate::image::Image;
+use crate::object::Layout;
+use crate::view::{Trace, dump, symbol_rows};
+
+/// Show a one-pass assembly line by line, or its state after one line
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  loadgo trace copy.asm --after-line 40
+  loadgo trace copy.asm --format html -o copy.html")]
+pub struct Args {
+    file: PathBuf,
+    /// Show memory and the symbol table after this line, by the source's own numbers if it has any
+    #[arg(long, value_name = "N")]
+    after_line: Option<usize>,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Where the trace goes
+    #[arg(short, long, value_name = "OUT", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    address: Address,
+    #[command(flatten)]
+    language: Language,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// One page that animates the assembly and works offline
+    Html,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let (source, options, finder) = (
+            files::read_source(&self.file)?,
+            self.language.options(),
+            files::finder(&[]),
+        );
+        let assembler = Assembler::new(&source, &options, &finder);
+        let layout = Layout::new(assembler.target, options.dialect, self.address.at);
+        let text = match (self.after_line, self.format) {
+            (Some(line), Format::Text) => state_after(assembler.until_line(line), layout)?,
+            (Some(line), _) => {
+                return Err(Failure::Usage(format!(
+                    "--after-line gives only text; the page opens at that line with #line={line}"
+                )));
+            }
+            (None, format) => {
+                let (trace, warnings) = Trace::new(assembler, layout)?;
+                report(&warnings);
+                match format {
+                    Format::Text => trace.text(),
+                    Format::Json => json(&trace)?,
+                    Format::Html => trace.page().map_err(std::io::Error::from)?,
+                }
+            }
+        };
+        files::write_all(&[(&self.output, text.as_bytes())], &[source.clone()])?;
+        Ok(DONE)
+    }
+}
+
+fn state_after(assembler: Assembler, mut layout: Layout) -> Result<String, Failure> {
+    let mut memory = Image::default();
+    let assembled = assembler.load_and_go(&mut memory, &mut layout)?;
+    report(&assembled.warnings);
+    let state = assembled.product.snapshot.map(|state| {
+        format!(
+            "Memory\n{}\nSymbols\n{}",
+            dump(&memory, &state.open, assembler.target),
+            symbol_rows(&state.symbols)
+        )
+    });
+    Ok(state.unwrap_or_default())
+}

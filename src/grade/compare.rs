@@ -1,0 +1,315 @@
+//! The three strategies on one source, side by side, and a check that they load the same program.
+
+use std::time::Duration;
+
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::diff::compare_records;
+use crate::asm::{Assembled, Assembler, Event, Passes, Standing, Written};
+use crate::image::Image;
+use crate::isa::Location;
+use crate::link::{Linker, Scope};
+use crate::load::{Ending, Loader, Process};
+use crate::object::{Layout, ObjectFile};
+use crate::source::{Diagnostics, Source, printable};
+use crate::view::columns;
+use crate::vm::Captured;
+
+/// A program that is compared by running may write this much.
+const MAX_OUTPUT: usize = 16 << 20;
+
+#[derive(Serialize)]
+pub struct Comparison {
+    pub same: bool,
+    strategies: [Strategy; 3],
+    only_in_one_pass: Vec<String>,
+    only_in_two_pass: Vec<String>,
+    #[serde(skip)]
+    pub warnings: Diagnostics,
+}
+
+#[derive(Default, Serialize)]
+struct Strategy {
+    name: &'static str,
+    passes: usize,
+    lines_read: usize,
+    forward_references: usize,
+    longest_fixup_list: usize,
+    fixup_records: usize,
+    records_written: usize,
+    bytes_written: usize,
+    microseconds: u128,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<Run>,
+}
+
+#[derive(PartialEq, Serialize)]
+struct Run {
+    ending: String,
+    instructions: u64,
+    output: String,
+}
+
+/// What the invariant says must be the same.
+#[derive(PartialEq)]
+struct Loaded {
+    memory: Image,
+    entry: Option<Location>,
+    errors: Vec<String>,
+}
+
+/// `time` measures a job. With `run`, each program is also run on that input, under that step limit.
+pub fn compare(
+    source: &Source,
+    loader: Loader,
+    run: Option<(&[u8], u64)>,
+    time: impl Fn(&mut dyn FnMut()) -> Duration,
+) -> Result<Comparison, Diagnostics> {
+    let assembler = Assembler::new(source, loader.options, loader.finder);
+    let layout = || Layout::new(assembler.target, loader.options.dialect, loader.at);
+    let linker = || {
+        Linker::new(
+            if assembler.target.is_mips() {
+                assembler.target
+            } else {
+                crate::isa::Target::XE
+            },
+            layout(),
+        )
+    };
+    let mut in_memory = linker();
+    let resident = assembler
+        .observed()
+        .load_and_go(&mut in_memory.memory, &mut in_memory.layout)?;
+    let [one, two] = [
+        assembler.observed().records(Passes::One)?,
+        assembler.observed().records(Passes::Two)?,
+    ];
+    let files = [&one, &two].map(|assembled| assembled.product.read_back(source.name()));
+    let mut strategies = [
+        Strategy {
+            microseconds: time(&mut || {
+                _ = assembler.load_and_go(&mut Image::default(), &mut layout())
+            })
+            .as_micros(),
+            ..Strategy::new("load-and-go", 1, &resident)
+        },
+        Strategy::writing(
+            "one-pass",
+            1,
+            &one,
+            time(&mut || _ = assembler.records(Passes::One)),
+        ),
+        Strategy::writing(
+            "two-pass",
+            2,
+            &two,
+            time(&mut || _ = assembler.records(Passes::Two)),
+        ),
+    ];
+    // Two passes meet the same forward references, and have nothing to do about them.
+    strategies[2].forward_references = strategies[1].forward_references;
+    resident
+        .product
+        .sections
+        .into_iter()
+        .for_each(|(module, moves)| in_memory.add_placed(module, moves, Scope::Program));
+    let from_records = |file: &ObjectFile| {
+        let mut linker = linker();
+        file.modules
+            .iter()
+            .for_each(|module| linker.add(module.clone(), Scope::Program));
+        finish(linker)
+    };
+    let loaded = finish(in_memory);
+    let mut same = files.iter().all(|file| from_records(file) == loaded)
+        && symbols(&one.events) == symbols(&two.events);
+    if let Some((input, limit)) = run {
+        for (strategy, source) in
+            strategies
+                .iter_mut()
+                .zip([source, files[0].files.first(), files[1].files.first()])
+        {
+            strategy.run = Some(Run::of(source, loader, input, limit)?);
+        }
+        same &= strategies
+            .iter()
+            .all(|strategy| strategy.run == strategies[0].run);
+    }
+    let (only_in_one_pass, only_in_two_pass): (Vec<_>, Vec<_>) =
+        compare_records(&files[0], &files[1])
+            .into_iter()
+            .map(|finding| (finding.expected, finding.actual))
+            .unzip();
+    let [only_in_one_pass, only_in_two_pass] =
+        [only_in_one_pass, only_in_two_pass].map(|records| records.into_iter().flatten().collect());
+    Ok(Comparison {
+        same,
+        strategies,
+        only_in_one_pass,
+        only_in_two_pass,
+        warnings: resident.warnings,
+    })
+}
+
+/// A name that another file defines stays unresolved in all three, which is no difference.
+fn finish(mut linker: Linker) -> Loaded {
+    linker.load();
+    let mut errors: Vec<String> = linker
+        .diagnostics
+        .iter()
+        .map(|error| error.code().to_owned())
+        .collect();
+    errors.sort();
+    let entry = linker.entry();
+    let is_whole = errors.iter().all(|code| code == "undefined-reference");
+    Loaded {
+        memory: if is_whole {
+            linker.memory
+        } else {
+            Image::default()
+        },
+        entry,
+        errors,
+    }
+}
+
+fn symbols(events: &[Event]) -> Vec<(&str, &Standing)> {
+    let tables = events.iter().filter_map(|event| {
+        if let Event::Close(tables) = event {
+            Some(tables)
+        } else {
+            None
+        }
+    });
+    tables
+        .flat_map(|tables| &tables.symbols)
+        .map(|entry| (&*entry.name, &entry.standing))
+        .collect()
+}
+
+impl Strategy {
+    fn new<T>(name: &'static str, passes: usize, assembled: &Assembled<T>) -> Strategy {
+        let (mut strategy, mut waited, mut lists) = (
+            Strategy {
+                name,
+                passes,
+                lines_read: assembled.lines_read,
+                ..Strategy::default()
+            },
+            HashSet::default(),
+            HashMap::default(),
+        );
+        for event in &assembled.events {
+            match event {
+                Event::FieldWaits { symbol, item, .. } => {
+                    waited.insert(item);
+                    let length = lists.entry(symbol).or_insert(0);
+                    *length += 1;
+                    strategy.longest_fixup_list = strategy.longest_fixup_list.max(*length);
+                }
+                Event::Record { is_fixup: true, .. } => strategy.fixup_records += 1,
+                Event::Close(_) => lists.clear(),
+                _ => {}
+            }
+        }
+        Strategy {
+            forward_references: waited.len(),
+            ..strategy
+        }
+    }
+
+    fn writing(
+        name: &'static str,
+        passes: usize,
+        assembled: &Assembled<Written>,
+        time: Duration,
+    ) -> Strategy {
+        let text = &assembled.product.text;
+        Strategy {
+            records_written: text.lines().count(),
+            bytes_written: text.len(),
+            microseconds: time.as_micros(),
+            ..Strategy::new(name, passes, assembled)
+        }
+    }
+}
+
+impl Run {
+    fn of(source: &Source, loader: Loader, input: &[u8], limit: u64) -> Result<Run, Diagnostics> {
+        let (mut process, mut host) = (
+            Process::start(loader.load(std::slice::from_ref(source))?, loader, &[]),
+            Captured::new(input, MAX_OUTPUT),
+        );
+        let ending = match process.run(&mut host, limit) {
+            Ending::Exit(status) => format!("exit {status}"),
+            Ending::RanOffEnd => "exit 0".into(),
+            Ending::Fault(fault) => fault.code().into(),
+            Ending::Io(_) => "output-limit".into(),
+        };
+        Ok(Run {
+            ending,
+            instructions: process.cpu.steps(),
+            output: String::from_utf8_lossy(&host.output).into(),
+        })
+    }
+}
+
+impl Comparison {
+    pub fn text(&self) -> String {
+        let row = |title: &str, cell: &dyn Fn(&Strategy) -> String| {
+            std::iter::once(title.to_owned())
+                .chain(self.strategies.iter().map(cell))
+                .collect::<Vec<_>>()
+        };
+        let mut rows = vec![
+            row("", &|s| s.name.into()),
+            row("passes", &|s| s.passes.to_string()),
+            row("lines read", &|s| s.lines_read.to_string()),
+            row("forward references", &|s| s.forward_references.to_string()),
+            row("longest fix-up list", &|s| s.longest_fixup_list.to_string()),
+            row("fix-up records", &|s| s.fixup_records.to_string()),
+            row("records written", &|s| s.records_written.to_string()),
+            row("bytes written", &|s| s.bytes_written.to_string()),
+            row("time (µs)", &|s| s.microseconds.to_string()),
+        ];
+        let of_run = |title: &str, cell: fn(&Run) -> String| {
+            row(title, &|s| s.run.as_ref().map(cell).unwrap_or_default())
+        };
+        if self.strategies[0].run.is_some() {
+            rows.extend([
+                of_run("instructions run", |run| run.instructions.to_string()),
+                of_run("output bytes", |run| run.output.len().to_string()),
+                of_run("ending", |run| run.ending.clone()),
+            ]);
+        }
+        let mut out = columns(&rows);
+        for (title, records) in [
+            ("one pass", &self.only_in_one_pass),
+            ("two passes", &self.only_in_two_pass),
+        ] {
+            const SHOWN: usize = 40;
+            out.extend((!records.is_empty()).then(|| format!("\nOnly from {title}:\n")));
+            out.extend(
+                records
+                    .iter()
+                    .take(SHOWN)
+                    .map(|record| format!("  {}\n", printable(record))),
+            );
+            out.extend(
+                (records.len() > SHOWN).then(|| format!("  and {} more\n", records.len() - SHOWN)),
+            );
+        }
+        let also = if self.strategies[0].run.is_some() {
+            ", and run alike"
+        } else {
+            ""
+        };
+        out + &if self.same {
+            format!("\nAll three load the same program{also}.\n")
+        } else {
+            "\nThe three strategies DISAGREE.\n".into()
+        }
+    }
+}

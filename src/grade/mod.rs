@@ -1,0 +1,19 @@
+//! Judging object programs: alone, against a reference, against each other, and by the class.
+
+mod check;
+mod compare;
+mod diff;
+mod finding;
+mod reference;
+mod report;
+mod rubric;
+mod score;
+
+pub use check::check;
+pub use compare::compare;
+pub use diff::{Level, diff, reassembles};
+pub use finding::Finding;
+pub use reference::Reference;
+pub use report::Class;
+pub use rubric::Rubric;
+pub use score::Submitted;

@@ -1,0 +1,71 @@
+//! The class on one page: the spread of scores, who has which fault, and each student's note.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Class, faults};
+use crate::source::{count, printable};
+use crate::view::THEME;
+
+impl Class<'_> {
+    pub fn page(&self) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang="en" {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    title { (self.title) ": grades" }
+                    style { (PreEscaped(THEME)) (PreEscaped(include_str!("page.css"))) }
+                }
+                body {
+                    h1 { (self.title) " " small { (self.summary()) } }
+                    section { h2 { "Scores" } (self.histogram()) }
+                    section { h2 { "By fault" } (self.fault_groups()) }
+                    section { h2 { "By submission" } (self.submissions()) }
+                }
+            }
+        };
+        page.into_string()
+    }
+
+    fn histogram(&self) -> Markup {
+        let mut bins = [0; 11];
+        self.grades
+            .iter()
+            .for_each(|grade| bins[grade.score as usize / 10] += 1);
+        let tallest = bins.into_iter().max().unwrap_or(0).max(1);
+        html! {
+            div .histogram {
+                @for (index, students) in bins.into_iter().enumerate() {
+                    div {
+                        (students)
+                        div .bar style={ "height:" (8 * 16 * students / tallest) "px" } {}
+                        small { @if index < 10 { (10 * index) "+" } @else { "100" } }
+                    }
+                }
+            }
+        }
+    }
+
+    fn fault_groups(&self) -> Markup {
+        html! {
+            @for (cause, students) in self.by_fault() {
+                details open[students.len() <= 30] {
+                    summary { code { (cause.name()) } " " small { (count(students.len(), "submission")) } }
+                    p { @for index in students { a href={ "#s" (index) } { (printable(&self.grades[index].submission)) } " " } }
+                }
+            }
+        }
+    }
+
+    fn submissions(&self) -> Markup {
+        html! {
+            @for (index, grade) in self.grades.iter().enumerate() {
+                details {
+                    summary { b .score { (grade.score) } " " (printable(&grade.submission)) " " small { (printable(&faults(grade))) } }
+                    pre id={ "s" (index) } { (self.feedback(grade)) }
+                }
+            }
+        }
+    }
+}

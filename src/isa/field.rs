@@ -1,0 +1,145 @@
+//! The kinds of field that hold an address. This is all that the linker knows of a machine.
+
+use super::sign_extend;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Field {
+    /// The book's field: this many half-bytes, ending on a byte boundary. Four half-bytes are
+    /// a SIC address, whose top bit is the index bit and takes no part in the sum.
+    HalfBytes(u8),
+    /// A SIC word whose relocation bit is set.
+    MaskedWord,
+    /// A whole MIPS word.
+    W32,
+    /// A jump's word number within the 256 MB region of the next instruction.
+    J26,
+    /// The upper half, for `ori`.
+    Hi16,
+    /// The upper half, adjusted for a lower half that will be sign-extended.
+    Ha16,
+    Lo16,
+    /// A branch's distance in words from the next instruction.
+    Pc16,
+}
+
+impl Field {
+    pub fn size(self) -> usize {
+        match self {
+            Field::HalfBytes(count) => usize::from(count).div_ceil(2),
+            Field::MaskedWord => 3,
+            _ => 4,
+        }
+    }
+
+    /// Whether the constant part travels in the M record rather than in the field.
+    pub fn has_addend(self) -> bool {
+        !matches!(self, Field::HalfBytes(_) | Field::MaskedWord)
+    }
+
+    pub fn bits(self) -> u32 {
+        match self {
+            Field::HalfBytes(4) => 15,
+            Field::HalfBytes(count) => 4 * u32::from(count),
+            Field::MaskedWord => 24,
+            Field::W32 => 32,
+            Field::J26 => 26,
+            Field::Hi16 | Field::Ha16 | Field::Lo16 | Field::Pc16 => 16,
+        }
+    }
+
+    /// In words, what [`Self::apply`] takes of a sum that it does not simply add.
+    pub fn rule(self) -> Option<&'static str> {
+        match self {
+            Field::HalfBytes(_) | Field::MaskedWord | Field::W32 => None,
+            Field::J26 => Some("word number"),
+            Field::Hi16 => Some("upper half"),
+            Field::Ha16 => Some("adjusted upper half"),
+            Field::Lo16 => Some("lower half"),
+            Field::Pc16 => Some("distance in words"),
+        }
+    }
+
+    pub fn mask(self) -> u32 {
+        u32::MAX >> (32 - self.bits())
+    }
+
+    /// `word` with `value` in this field, however much of it fits.
+    pub fn insert(self, word: u32, value: i64) -> u32 {
+        word & !self.mask() | value as u32 & self.mask()
+    }
+
+    /// The word at `address` once the sum of its modifications is applied, if the result fits.
+    ///
+    /// A record does not say whether a field holds a large constant or a negative one, so
+    /// `may_be_negative` tells whether the second reading is allowed when the first overflows.
+    pub fn apply(self, word: u32, sum: i64, address: u32, may_be_negative: bool) -> Option<u32> {
+        let held = word & self.mask();
+        let next = i64::from(address) + 4;
+        let value = match self {
+            Field::HalfBytes(_) | Field::MaskedWord => {
+                let is_word = self.bits() >= 24;
+                let least = if is_word {
+                    -(1 << (self.bits() - 1))
+                } else {
+                    0
+                };
+                let fits = |total: &i64| (least..=i64::from(self.mask())).contains(total);
+                let negative = i64::from(sign_extend(held, self.bits())) + sum;
+                let second = (may_be_negative || is_word).then_some(negative);
+                std::iter::once(i64::from(held) + sum)
+                    .chain(second)
+                    .find(fits)?
+            }
+            Field::W32 => i64::from(held) + sum,
+            Field::J26 => (sum % 4 == 0 && sum >> 28 == next >> 28).then_some(sum >> 2)?,
+            Field::Hi16 => sum >> 16,
+            Field::Ha16 => (sum + 0x8000) >> 16,
+            Field::Lo16 => sum,
+            Field::Pc16 => {
+                let words = i16::try_from((sum - next) >> 2)
+                    .ok()
+                    .filter(|_| sum % 4 == 0)?;
+                words.into()
+            }
+        };
+        Some(self.insert(word, value))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Field::*;
+
+    #[test]
+    fn the_adjusted_half_carries() {
+        let halves = |sum| [Hi16, Ha16, Lo16].map(|field| field.apply(0, sum, 0, false).unwrap());
+        assert_eq!(halves(0x0040_7FFC), [0x40, 0x40, 0x7FFC]);
+        assert_eq!(halves(0x0040_8000), [0x40, 0x41, 0x8000]);
+    }
+
+    #[test]
+    fn a_sic_address_never_carries_into_the_index_bit() {
+        assert_eq!(HalfBytes(4).apply(0x8039, 0x1000, 0, false), Some(0x9039));
+        assert_eq!(HalfBytes(4).apply(0x0039, 0x7FF0, 0, false), None);
+    }
+
+    #[test]
+    fn a_negative_constant_is_read_only_where_allowed() {
+        assert_eq!(
+            HalfBytes(5).apply(0x1F_FFF6, 0x4000, 0, true),
+            Some(0x10_3FF6)
+        );
+        assert_eq!(HalfBytes(3).apply(0x0805, 0x900, 0, false), None);
+    }
+
+    #[test]
+    fn jumps_and_branches_are_range_checked() {
+        assert_eq!(
+            J26.apply(0x0C00_0000, 0x80_0018, 0x80_000C, false),
+            Some(0x0C20_0006)
+        );
+        assert_eq!(J26.apply(0, 0x1001_0000, 0x40_0000, false), None);
+        assert_eq!(Pc16.apply(0, 0x2_0000, 0, false), Some(0x7FFF));
+        assert_eq!(Pc16.apply(0, 0x2_0004, 0, false), None);
+    }
+}

@@ -1,0 +1,129 @@
+//! Static libraries: a marker line and then ordinary modules, of which only the needed are linked.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::resolve::Use;
+use super::{Linker, Scope, mixed};
+use crate::object::{Binding, Extension, Module, Record, Spelling};
+use crate::source::Diagnostics;
+
+/// The members of every library given, in order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Library {
+    /// A member is taken out when it is linked.
+    members: Vec<Option<Module>>,
+    /// The first member to export each name, and the first to have it as a plain label.
+    index: HashMap<(Arc<str>, bool), usize>,
+}
+
+/// The names that a member offers, each with whether it is exported.
+fn offers(module: &Module) -> impl Iterator<Item = (Arc<str>, bool)> {
+    let definitions = module.definitions.iter().map(|definition| {
+        (
+            definition.name.clone(),
+            definition.binding != Binding::Implicit,
+        )
+    });
+    definitions.chain((!module.target.is_mips()).then(|| (module.name.clone(), false)))
+}
+
+pub fn archive(members: &[Module]) -> Result<String, Diagnostics> {
+    let mut out = String::new();
+    for member in members {
+        let spelling = Spelling::plain(member.target);
+        if out.is_empty() {
+            spelling.write(&Record::Extension(Extension::Library), &mut out);
+        }
+        if member.target.shared_with(members[0].target).is_none() {
+            return Err(mixed(&members[0], member).into());
+        }
+        spelling.write_module(member, &mut out);
+    }
+    Ok(out)
+}
+
+/// A row for each member: its name, what it exports and what it needs.
+pub fn contents(members: &[Module]) -> String {
+    let row = |member: &Module| {
+        let exported: Vec<Arc<str>> = offers(member)
+            .filter_map(|(name, is_exported)| is_exported.then_some(name))
+            .collect();
+        let needed: Vec<&str> = member
+            .references
+            .iter()
+            .map(|reference| &*reference.name)
+            .collect();
+        let needs = if needed.is_empty() {
+            String::new()
+        } else {
+            format!("; needs {}", needed.join(" "))
+        };
+        let exports = if exported.is_empty() {
+            "nothing".into()
+        } else {
+            exported.join(" ")
+        };
+        format!("{:<8} exports {exports}{needs}\n", member.name)
+    };
+    members.iter().map(row).collect()
+}
+
+impl Linker {
+    pub fn add_library(&mut self, members: Vec<Module>) {
+        let library = &mut self.library;
+        for member in members {
+            offers(&member)
+                .for_each(|offer| _ = library.index.entry(offer).or_insert(library.members.len()));
+            library.members.push(Some(member));
+        }
+    }
+
+    /// Links each member that defines a name still undefined, and then those that it needs.
+    pub(super) fn pull_members(&mut self) {
+        let mut user = self.finished;
+        while user < self.placed.len() && !self.library.members.is_empty() {
+            for usage in self.uses(user) {
+                let Some(member) = self
+                    .member_for(&usage)
+                    .and_then(|index| self.library.members[index].take())
+                else {
+                    continue;
+                };
+                let library = member.place(member.span).source;
+                let reason = format!(
+                    "from {}, for {} in {}",
+                    library.name(),
+                    usage.wanted,
+                    self.placed[user].module.title()
+                );
+                self.add(member, Scope::Program);
+                self.placed
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|placed| placed.reason = Some(reason.clone()));
+            }
+            user += 1;
+        }
+    }
+
+    fn member_for(&self, usage: &Use) -> Option<usize> {
+        let offered = |is_exported| {
+            self.library
+                .index
+                .get(&(usage.wanted.clone(), is_exported))
+                .copied()
+        };
+        // A preloaded definition hides a member's without making it needless.
+        let mut known = self
+            .meanings(usage)
+            .filter(|candidate| candidate.scope >= Scope::Program);
+        match known.next().map(|candidate| candidate.definition.binding) {
+            _ if usage.reference.weak => None,
+            None => offered(true).or(offered(false)),
+            Some(Binding::Implicit) => offered(true),
+            Some(_) => None,
+        }
+    }
+}

@@ -1,0 +1,302 @@
+//! Pass 2 of `link`: many modules become one, which can still be moved.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::relocate::{by_field, may_be_negative, overflow};
+use super::resolve::{Candidate, Use};
+use super::{Linker, Placed, Scope};
+use crate::image::Image;
+use crate::isa::{Location, PerSegment, Segment};
+use crate::object::{
+    Binding, Definition, Modification, Module, Reference, Referent, Text, relocate,
+};
+use crate::source::{Code, Diagnostics};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    /// Every name must be defined, here or in a shared object.
+    Executable,
+    /// To be linked again, so names may stay undefined, and weak and common ones stay open.
+    Partial,
+    /// As partial, and every exported name stays open, so that another definition can be put first.
+    Shared,
+}
+
+/// What a name that a module uses has become.
+enum Meaning {
+    Bound(Location),
+    Open(Arc<str>),
+}
+
+fn is_own(placed: &Placed) -> bool {
+    placed.scope == Scope::Program
+}
+
+impl Linker {
+    /// The modules of the program as one. The layout must have started at zero.
+    pub fn merge(&mut self, product: Product) -> Result<Module, Diagnostics> {
+        self.pull_members();
+        self.place_empty_space(is_own, product == Product::Executable);
+        let own: Vec<usize> = (0..self.placed.len())
+            .filter(|&index| is_own(&self.placed[index]))
+            .collect();
+        let mut merged = self.header(&own)?;
+        let (mut images, mut missing) = (PerSegment::<Image>::default(), Vec::new());
+        for &index in &own {
+            let mut meanings = HashMap::default();
+            for usage in self.uses(index) {
+                meanings.insert(
+                    usage.reference.name.clone(),
+                    self.meaning(usage, product, &mut merged, &mut missing),
+                );
+            }
+            let placed = &self.placed[index];
+            for text in &placed.module.text {
+                images[text.at.segment].write(placed.moves.address(text.at), &text.bytes);
+            }
+            self.fold(index, &meanings, &mut images, &mut merged);
+        }
+        self.report_undefined(missing);
+        let mut seen = HashSet::default();
+        merged.references.sort_by_key(|reference| reference.weak);
+        merged
+            .references
+            .retain(|reference| seen.insert(reference.name.clone()));
+        merged.definitions = self.definitions(&own, &merged.name);
+        merged.entry = self.entry();
+        merged.is_shared = product == Product::Shared;
+        for segment in Segment::ALL {
+            merged.text.extend(
+                images[segment]
+                    .runs()
+                    .into_iter()
+                    .map(|(offset, bytes)| Text {
+                        at: segment.at(offset),
+                        bytes,
+                        span: merged.span,
+                    }),
+            );
+        }
+        Ok(merged)
+    }
+
+    fn header(&mut self, own: &[usize]) -> Result<Module, Diagnostics> {
+        let hint =
+            "libraries and shared objects only supply what a program needs; give the program too";
+        let first = &self.placed[*own
+            .first()
+            .ok_or(Code::NothingToRun.says("there is nothing to link", hint))?]
+        .module;
+        let texts: Vec<_> = own
+            .iter()
+            .map(|&index| (self.placed[index].addresses(Segment::Text), index))
+            .collect();
+        let start = texts
+            .iter()
+            .map(|(addresses, _)| addresses.start as u32)
+            .min()
+            .unwrap_or(0);
+        let mut merged = Module::new(
+            first.name.clone(),
+            self.target,
+            start,
+            first.files.clone(),
+            first.span,
+        );
+        if let Some(absolute) = own
+            .iter()
+            .map(|&index| &self.placed[index].module)
+            .find(|module| start == 0 && module.is_absolute())
+        {
+            let problem = Code::NotRelocatable.says(
+                format!(
+                    "{} is absolute, and cannot join a program that moves",
+                    absolute.title()
+                ),
+                "put it first, or assemble it with START 0",
+            );
+            return Err(problem.at(absolute.place(absolute.span)).into());
+        }
+        for segment in Segment::MOVABLE {
+            merged.lengths[segment] = self.layout.end(segment);
+        }
+        merged.lengths[Segment::Text] -= start;
+        let mut seen = HashSet::default();
+        let needs = self.placed.iter().flat_map(|placed| match placed.scope {
+            Scope::Program => placed.module.needs.clone(),
+            _ => vec![
+                placed
+                    .module
+                    .place(placed.module.span)
+                    .source
+                    .file_name()
+                    .to_owned(),
+            ],
+        });
+        merged.needs = needs.filter(|file| seen.insert(file.clone())).collect();
+        self.check_extents(texts);
+        Ok(merged)
+    }
+
+    fn meaning(
+        &mut self,
+        usage: Use,
+        product: Product,
+        merged: &mut Module,
+        missing: &mut Vec<Use>,
+    ) -> Meaning {
+        let found = self.resolve(&usage);
+        let stays_open = |candidate: &Candidate| match (product, candidate.definition.binding) {
+            (Product::Executable, _)
+            | (_, Binding::Implicit)
+            | (Product::Partial, Binding::Strong) => candidate.scope != Scope::Program,
+            _ => true,
+        };
+        if let Some(candidate) = found.as_ref().filter(|candidate| !stays_open(candidate)) {
+            return Meaning::Bound(self.location(candidate));
+        }
+        let name = if usage.reference.next.is_some() {
+            &usage.reference.name
+        } else {
+            &usage.wanted
+        }
+        .clone();
+        if found
+            .as_ref()
+            .is_none_or(|candidate| candidate.scope != Scope::Program)
+        {
+            merged.references.push(Reference {
+                name: name.clone(),
+                ..usage.reference.clone()
+            });
+        }
+        // What the inputs already need from shared objects is not at hand to check.
+        let may_come_later = self
+            .placed
+            .iter()
+            .any(|placed| is_own(placed) && !placed.module.needs.is_empty());
+        if found.is_none()
+            && product == Product::Executable
+            && !usage.reference.weak
+            && !may_come_later
+        {
+            missing.push(usage);
+        }
+        Meaning::Open(name)
+    }
+
+    /// Rewrites a module's modifications for the merged module, adding what is now known.
+    fn fold(
+        &mut self,
+        index: usize,
+        meanings: &HashMap<Arc<str>, Meaning>,
+        images: &mut PerSegment<Image>,
+        merged: &mut Module,
+    ) {
+        let placed = &self.placed[index];
+        for terms in by_field(&placed.module) {
+            let (at, field) = (placed.moved(terms[0].at), terms[0].field);
+            let (mut sum, mut kept) = (0, Vec::<Modification>::new());
+            for &term in &terms {
+                let (referent, offset) = match &term.referent {
+                    Referent::Segment(segment) => (term.referent.clone(), placed.moves[*segment]),
+                    Referent::Symbol(name) => match &meanings[name] {
+                        Meaning::Bound(location) => {
+                            (Referent::Segment(location.segment), location.offset)
+                        }
+                        Meaning::Open(name) => (Referent::Symbol(name.clone()), 0),
+                    },
+                };
+                let mut new = Modification {
+                    at,
+                    referent,
+                    ..term.clone()
+                };
+                if field.has_addend() {
+                    new.addend = new.addend.wrapping_add_unsigned(offset);
+                    kept.push(new);
+                    continue;
+                }
+                sum += term.amount(offset);
+                let never_moves = new.referent == Referent::Segment(Segment::Fixed)
+                    || merged.is_absolute() && matches!(new.referent, Referent::Segment(_));
+                match kept.iter().rposition(|other| {
+                    other.referent == new.referent && other.negative != new.negative
+                }) {
+                    Some(opposite) => _ = kept.remove(opposite),
+                    None => kept.extend((!never_moves).then_some(new)),
+                }
+            }
+            let negative = |held| may_be_negative(&placed.module, &terms, held);
+            if sum != 0
+                && relocate(
+                    &mut images[at.segment],
+                    self.target.endian,
+                    (at.offset, field),
+                    sum,
+                    negative,
+                )
+                .1
+                .is_none()
+            {
+                self.diagnostics
+                    .push(overflow(&placed.module, terms[0], at.offset));
+            }
+            merged.modifications.extend(kept);
+        }
+    }
+
+    /// The definitions that won, and the plain labels, which stay as ambiguous as they were.
+    fn definitions(&self, own: &[usize], merged_name: &str) -> Vec<Definition> {
+        let mut definitions = Vec::new();
+        for &index in own {
+            let module = &self.placed[index].module;
+            let section_name =
+                Some(&module.name).filter(|name| !self.target.is_mips() && ***name != *merged_name);
+            let mut seen = HashSet::default();
+            for name in module
+                .definitions
+                .iter()
+                .map(|definition| &definition.name)
+                .chain(section_name)
+                .filter(|name| seen.insert(*name))
+            {
+                let mut in_program = self
+                    .candidates(name)
+                    .iter()
+                    .filter(|candidate| candidate.scope == Scope::Program);
+                let is_plain = |candidate: &&Candidate| {
+                    self.target.is_mips() && candidate.definition.binding == Binding::Implicit
+                };
+                let Some(best) = in_program.next() else {
+                    continue;
+                };
+                let Some(kept) = Some(best).filter(|best| best.owner == index).or_else(|| {
+                    is_plain(&best).then(|| in_program.find(|other| other.owner == index))?
+                }) else {
+                    continue;
+                };
+                definitions.push(self.carried_over(kept));
+            }
+        }
+        definitions
+    }
+
+    fn carried_over(&self, candidate: &Candidate) -> Definition {
+        let definition = candidate.definition.clone();
+        match definition.binding {
+            Binding::Common if !self.table.commons.contains_key(&definition.name) => definition,
+            Binding::Common => Definition {
+                at: self.location(candidate),
+                binding: Binding::Strong,
+                ..definition
+            },
+            _ => Definition {
+                at: self.location(candidate),
+                ..definition
+            },
+        }
+    }
+}

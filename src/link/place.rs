@@ -1,0 +1,147 @@
+//! The end of pass 1: space that has no bytes, and checks that everything fits.
+
+use std::ops::Range;
+
+use super::{Common, Linker, Placed};
+use crate::isa::Segment;
+use crate::object::Binding;
+use crate::source::Code;
+
+impl Placed {
+    /// The addresses of one of its segments.
+    pub fn addresses(&self, segment: Segment) -> Range<u64> {
+        let (extent, moved) = (self.module.extent(segment), u64::from(self.moves[segment]));
+        moved + u64::from(extent.start)..moved + u64::from(extent.end)
+    }
+}
+
+impl Linker {
+    /// Places the bss and the common blocks of the modules that `is_included`.
+    pub(super) fn place_empty_space(
+        &mut self,
+        is_included: impl Fn(&Placed) -> bool,
+        places_commons: bool,
+    ) {
+        let indices: Vec<usize> = (self.finished..self.placed.len())
+            .filter(|&index| is_included(&self.placed[index]))
+            .collect();
+        for &index in &indices {
+            let placed = &mut self.placed[index];
+            placed.moves[Segment::Bss] = self.layout.take(
+                self.target,
+                Segment::Bss,
+                placed.module.lengths[Segment::Bss],
+            );
+        }
+        for index in indices.into_iter().filter(|_| places_commons) {
+            let commons = self.placed[index]
+                .module
+                .definitions
+                .iter()
+                .filter(|definition| definition.binding == Binding::Common);
+            for request in commons.cloned().collect::<Vec<_>>() {
+                let winner = self.candidates(&request.name)[0].clone();
+                if winner.definition.binding != Binding::Common {
+                    self.check_room(&winner, index, &request);
+                } else if !self.table.commons.contains_key(&request.name) {
+                    let (segment, size) =
+                        (self.target.common_segment(), winner.definition.at.offset);
+                    let at = segment.at(self.layout.take(self.target, segment, size));
+                    self.table
+                        .commons
+                        .insert(request.name.clone(), self.commons.len());
+                    self.commons.push(Common {
+                        name: request.name,
+                        at,
+                        size,
+                    });
+                    self.check_end(
+                        "a common block",
+                        u64::from(at.offset) + u64::from(size),
+                        index,
+                    );
+                }
+            }
+        }
+    }
+
+    /// A record gives no size for a definition, so it is taken to reach to the next one.
+    fn check_room(
+        &mut self,
+        winner: &super::resolve::Candidate,
+        asker: usize,
+        request: &crate::object::Definition,
+    ) {
+        let (module, at) = (&self.placed[winner.owner].module, winner.definition.at);
+        let later = module.definitions.iter().filter(|other| {
+            other.binding != Binding::Common && other.at.segment == at.segment && other.at > at
+        });
+        let room = later
+            .map(|other| other.at.offset)
+            .min()
+            .unwrap_or(module.extent(at.segment).end)
+            .saturating_sub(at.offset);
+        if room < request.at.offset {
+            let message = format!(
+                "`{}` is common with {} bytes, but its definition in {} has at most {room}",
+                request.name,
+                request.at.offset,
+                module.title()
+            );
+            let warning = Code::CommonLarger
+                .says(message, "the definition wins, so make it as large")
+                .at(self.place_in(asker, request.span));
+            self.diagnostics
+                .push(warning.note(module.place(winner.definition.span), "defined here"));
+        }
+    }
+
+    /// Returns whether something that ends at `end` is within memory.
+    fn check_end(&mut self, what: &str, end: u64, index: usize) -> bool {
+        let fits = end <= self.target.memory_end();
+        if !fits {
+            let message = format!(
+                "{what} would end at {end:X}, and {} memory ends at {:X}",
+                self.target,
+                self.target.memory_end()
+            );
+            let place = self.place_in(index, self.placed[index].module.span);
+            self.diagnostics.push(
+                Code::TooLarge
+                    .says(message, "load it lower, or reserve less")
+                    .at(place),
+            );
+        }
+        fits
+    }
+
+    /// Checks each header against memory, and against the others.
+    pub(super) fn check_extents(&mut self, mut extents: Vec<(Range<u64>, usize)>) {
+        extents.retain(|(addresses, _)| !addresses.is_empty());
+        extents.sort_by_key(|(addresses, index)| (addresses.start, *index));
+        let mut highest: Option<(u64, usize)> = None;
+        for (addresses, index) in extents {
+            let title = self.placed[index].module.title();
+            if !self.check_end(&title, addresses.end, index) {
+                return;
+            }
+            if let Some((end, other)) = highest.filter(|&(end, _)| end > addresses.start) {
+                let [from, to] = [addresses.start, end.min(addresses.end)]
+                    .map(|address| self.target.address(address as u32));
+                let message = format!(
+                    "{title} and {} overlap from {from} to {to}",
+                    self.placed[other].module.title()
+                );
+                let problem = Code::Overlap.says(
+                    message,
+                    "change a start address, or assemble one at 0 so that it can be moved",
+                );
+                let [place, other] = [index, other]
+                    .map(|index| self.place_in(index, self.placed[index].module.span));
+                self.diagnostics
+                    .push(problem.at(place).note(other, "the other starts here"));
+            }
+            highest = highest.max(Some((addresses.end, index)));
+        }
+    }
+}

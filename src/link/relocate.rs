@@ -1,0 +1,169 @@
+//! Pass 2 of loading: each module's Text records in order, and then its Modification records.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Linker;
+use crate::isa::{Field, Named, Segment};
+use crate::object::{Modification, Module, Referent, relocate};
+use crate::source::{Code, Diagnostic};
+
+/// The arithmetic of one modified field.
+#[derive(Clone, Debug)]
+pub struct Applied {
+    pub address: u32,
+    pub field: Field,
+    pub before: u32,
+    pub after: u32,
+    /// The name and the amount of each term.
+    pub terms: Vec<(String, i64)>,
+}
+
+/// A module's modifications, gathered by field so that overflow is judged on the final sum.
+pub(super) fn by_field(module: &Module) -> Vec<Vec<&Modification>> {
+    let mut sorted: Vec<&Modification> = module.modifications.iter().collect();
+    sorted.sort_by_key(|modification| (modification.at, modification.field));
+    sorted
+        .chunk_by(|a, b| (a.at, a.field) == (b.at, b.field))
+        .map(<[_]>::to_vec)
+        .collect()
+}
+
+/// Whether a field's contents may be a negative constant. An address within the module is not.
+pub(super) fn may_be_negative(module: &Module, terms: &[&Modification], held: u32) -> bool {
+    held > module.extent(Segment::Text).end
+        || terms
+            .iter()
+            .any(|term| matches!(term.referent, Referent::Symbol(_)))
+}
+
+pub(super) fn overflow(module: &Module, first: &Modification, address: u32) -> Diagnostic {
+    let message = format!(
+        "the address that belongs at {} does not fit its {}-bit field",
+        module.target.address(address),
+        first.field.bits()
+    );
+    let hint = match first.field {
+        Field::J26 | Field::Pc16 => {
+            "the target must be an instruction within reach; `jr` reaches anywhere"
+        }
+        _ => "load the program lower, or use an instruction with a wider field",
+    };
+    Code::FieldOverflow
+        .says(message, hint)
+        .at(module.place(first.span))
+}
+
+impl Linker {
+    /// Finishes every module that was added since the last call.
+    pub fn load(&mut self) {
+        self.pull_members();
+        let data_end = self.layout.end(Segment::Data);
+        self.layout.resume_at(Segment::Bss, data_end);
+        self.place_empty_space(|_| true, true);
+        self.layout
+            .resume_at(Segment::Data, self.layout.end(Segment::Bss));
+        let segments = |index: usize| {
+            Segment::MOVABLE.map(|segment| (self.placed[index].addresses(segment), index))
+        };
+        self.check_extents((0..self.placed.len()).flat_map(segments).collect());
+        let (fits, mut missing) = (!self.diagnostics.has_errors(), Vec::new());
+        for index in std::mem::replace(&mut self.finished, self.placed.len())..self.placed.len() {
+            let mut addresses = HashMap::default();
+            for usage in self.uses(index) {
+                match self.resolve(&usage) {
+                    Some(found) => {
+                        _ = addresses.insert(usage.reference.name, self.location(&found).offset)
+                    }
+                    None if usage.reference.weak => _ = addresses.insert(usage.reference.name, 0),
+                    None => missing.push(usage),
+                }
+            }
+            if fits {
+                self.copy_text(index);
+                self.modify(index, &addresses);
+            }
+        }
+        self.report_undefined(missing);
+    }
+
+    fn copy_text(&mut self, index: usize) {
+        let placed = &self.placed[index];
+        let images = placed.module.images();
+        let runs = Segment::ALL.into_iter().flat_map(|segment| {
+            images[segment]
+                .runs()
+                .into_iter()
+                .map(move |(offset, run)| (segment.at(offset), run))
+        });
+        let clashes =
+            runs.filter_map(|(at, bytes)| self.memory.write(placed.moves.address(at), &bytes));
+        if let Some(address) = clashes.min() {
+            let message = format!(
+                "address {} already holds other code or data",
+                self.target.address(address)
+            );
+            let problem =
+                Code::Overlap.says(message, "give the two parts addresses that keep them apart");
+            self.diagnostics
+                .push(problem.at(placed.module.place(placed.module.span)));
+        }
+    }
+
+    fn modify(&mut self, index: usize, addresses: &HashMap<Arc<str>, u32>) {
+        let (module, moves) = (&self.placed[index].module, self.placed[index].moves);
+        let amount = |term: &&Modification| match &term.referent {
+            Referent::Segment(segment) => Some(term.amount(moves[*segment])),
+            Referent::Symbol(name) => Some(term.amount(*addresses.get(name)?)),
+        };
+        for terms in by_field(module) {
+            let Some(sum) = terms.iter().map(amount).sum() else {
+                continue;
+            };
+            let (address, field) = (moves.address(terms[0].at), terms[0].field);
+            let (before, after) = relocate(
+                &mut self.memory,
+                self.target.endian,
+                (address, field),
+                sum,
+                |held| may_be_negative(module, &terms, held),
+            );
+            match (after, &mut self.explanation) {
+                (None, _) if self.tolerates_overflow => self
+                    .diagnostics
+                    .push(overflow(module, terms[0], address).into_warning()),
+                (None, _) => self.diagnostics.push(overflow(module, terms[0], address)),
+                (Some(after), Some(explanation)) => {
+                    let terms = terms
+                        .iter()
+                        .map(|term| (term_name(module, term), amount(term).unwrap_or(0)))
+                        .collect();
+                    explanation.push(Applied {
+                        address,
+                        field,
+                        before,
+                        after,
+                        terms,
+                    });
+                }
+                (Some(_), None) => {}
+            }
+        }
+    }
+}
+
+fn term_name(module: &Module, term: &Modification) -> String {
+    let name = match &term.referent {
+        Referent::Symbol(name) => name.to_string(),
+        Referent::Segment(segment) if term.field.has_addend() => {
+            format!("{}.{}", module.title(), segment.name())
+        }
+        Referent::Segment(_) => module.title(),
+    };
+    if term.addend == 0 {
+        name
+    } else {
+        format!("{name}{:+}", term.addend)
+    }
+}

@@ -1,0 +1,145 @@
+//! Input files, told apart by their content, and `link`, which makes one object of them.
+
+use std::sync::Arc;
+
+use crate::asm::{Assembler, Finder, Options, Passes, is_object};
+use crate::isa::{Machine, Target};
+use crate::link::{Linker, Product, Scope};
+use crate::object::{Layout, Module, ObjectFile};
+use crate::source::{Code, Diagnostics, Source};
+
+pub enum Input<'a> {
+    Source(Assembler<'a>),
+    Object(&'a Source, ObjectFile),
+}
+
+impl<'a> Input<'a> {
+    pub fn new(source: &'a Source, options: &'a Options, finder: Finder<'a>) -> Self {
+        if is_object(source) {
+            Input::Object(source, ObjectFile::read(source))
+        } else {
+            Input::Source(Assembler::new(source, options, finder))
+        }
+    }
+
+    pub fn source(&self) -> &Source {
+        match self {
+            Input::Source(assembler) => assembler.source,
+            Input::Object(source, _) => source,
+        }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        matches!(self, Input::Object(_, file) if file.modules.iter().any(|module| module.is_shared))
+    }
+
+    fn is_library(&self) -> bool {
+        matches!(self, Input::Object(_, file) if file.is_library())
+    }
+
+    /// SIC records do not say which machine they are for, and SIC/XE runs both.
+    fn target(&self, options: &Options) -> Target {
+        match self {
+            Input::Source(assembler) => assembler.target,
+            Input::Object(_, file) => match file
+                .modules
+                .first()
+                .map_or(Target::XE, |module| module.target)
+            {
+                Target::XE if options.machine == Some(Machine::Sic) => Target::SIC,
+                target => target,
+            },
+        }
+    }
+
+    /// The file's modules, assembling it if it is a source. Errors and warnings go to `diagnostics`.
+    pub fn into_modules(self, diagnostics: &mut Diagnostics) -> Vec<Module> {
+        let (modules, found) = match self {
+            Input::Object(_, file) => (file.modules, file.defects),
+            Input::Source(assembler) => match assembler.records(Passes::One) {
+                Ok(assembled) => (assembled.product.into_modules(), assembled.warnings),
+                Err(errors) => (Vec::new(), errors),
+            },
+        };
+        diagnostics.append(found);
+        modules
+    }
+}
+
+/// The machine that can run all of the inputs.
+pub(super) fn common_target(inputs: &[Input], options: &Options) -> Result<Target, Diagnostics> {
+    let first = inputs
+        .first()
+        .ok_or(Code::NothingToRun.says("no file was given", "give a source or an object file"))?;
+    let conflict = |input: &Input, other: String| {
+        let message = format!(
+            "{} is for {}, but {other}",
+            input.source().name(),
+            input.target(options)
+        );
+        Code::MixedMachines.says(
+            message,
+            "assemble every part with the same --machine, --big-endian and --delay-slots",
+        )
+    };
+    if options
+        .machine
+        .is_some_and(|machine| (machine == Machine::Mips) != first.target(options).is_mips())
+    {
+        return Err(conflict(first, "--machine names another".into()).into());
+    }
+    let joined = inputs
+        .iter()
+        .try_fold(first.target(options), |target, input| {
+            target.shared_with(input.target(options)).ok_or_else(|| {
+                conflict(
+                    input,
+                    format!("{} is for {}", first.source().name(), first.target(options)),
+                )
+            })
+        });
+    Ok(joined?)
+}
+
+/// Links the inputs into one module. Returns the linker too, for its map and its warnings.
+pub fn link(
+    inputs: Vec<Input>,
+    options: &Options,
+    product: Product,
+    wraps: &[(String, String)],
+) -> Result<(Module, Linker), Diagnostics> {
+    let target = common_target(&inputs, options)?;
+    let mut linker = Linker::new(
+        if target.is_mips() { target } else { Target::XE },
+        Layout::default(),
+    );
+    linker.wraps = wraps
+        .iter()
+        .map(|(name, wrapper)| (Arc::from(&**name), Arc::from(&**wrapper)))
+        .collect();
+    let mut found = Diagnostics::default();
+    for (index, input) in inputs.into_iter().enumerate() {
+        let (is_library, is_shared, modules) = (
+            input.is_library(),
+            input.is_shared(),
+            input.into_modules(&mut found),
+        );
+        if is_library {
+            linker.add_library(modules);
+        } else if is_shared {
+            modules.into_iter().for_each(|module| {
+                linker.add_placed(module, Default::default(), Scope::Shared(index))
+            });
+        } else {
+            modules
+                .into_iter()
+                .for_each(|module| linker.add(module, Scope::Program));
+        }
+    }
+    let ((), mut diagnostics) = found.unless_errors(())?;
+    let merged = linker.merge(product)?;
+    diagnostics.append(std::mem::take(&mut linker.diagnostics));
+    let (merged, warnings) = diagnostics.strictly(options.strict).unless_errors(merged)?;
+    linker.diagnostics = warnings;
+    Ok((merged, linker))
+}

@@ -1,0 +1,267 @@
+//! From files to a program in memory, and from that to a running process.
+//!
+//! A source is assembled straight into memory, and an object file goes through the linker's two
+//! passes. They may be mixed, since both leave their external names to the same linker.
+
+mod input;
+mod process;
+mod sic;
+
+use std::sync::Arc;
+
+pub use input::{Input, link};
+pub use process::{Ending, Process};
+pub use sic::boot;
+
+use crate::asm::{Assembler, Finder, LineMap, Options};
+use crate::isa::{Dialect, Machine, Segment, Target};
+use crate::link::{Linker, Scope};
+use crate::object::Layout;
+use crate::source::{Code, Diagnostics, Place, Source};
+
+/// How a program is to be loaded.
+#[derive(Clone, Copy)]
+pub struct Loader<'a> {
+    pub options: &'a Options,
+    pub finder: Finder<'a>,
+    /// The load address of a relocatable program.
+    pub at: Option<u32>,
+    pub preloads: &'a [Source],
+    /// Keeps the arithmetic of each modification.
+    pub explains: bool,
+}
+
+/// A program in memory.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub linker: Linker,
+    pub entry: u32,
+    /// The machine that runs it, which may be smaller than the one that it was linked for.
+    pub target: Target,
+    lines: Vec<LineMap>,
+    labels: Vec<(Arc<str>, u32)>,
+    /// The names of the shared objects, in the order of their scopes.
+    shared: Vec<String>,
+    main: Source,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(options: &'a Options, finder: Finder<'a>) -> Self {
+        Loader {
+            options,
+            finder,
+            at: None,
+            preloads: &[],
+            explains: false,
+        }
+    }
+
+    /// Loads and links. The program's warnings are in its linker's diagnostics.
+    pub fn load(&self, sources: &[Source]) -> Result<Program, Diagnostics> {
+        let inputs: Vec<Input> = sources
+            .iter()
+            .map(|source| Input::new(source, self.options, self.finder))
+            .collect();
+        let target = input::common_target(&inputs, self.options)?;
+        // A standard SIC program may be placed anywhere in a SIC/XE machine.
+        let linked_for = if target == Target::SIC && self.options.machine != Some(Machine::Sic) {
+            Target::XE
+        } else {
+            target
+        };
+        if let Some(at) = self
+            .at
+            .filter(|at| at % target.alignment(Segment::Text) != 0)
+        {
+            return Err(Code::BadOperand
+                .says(
+                    format!("instructions cannot start at {at:X}"),
+                    "give --at a multiple of 4",
+                )
+                .into());
+        }
+        let mut linker = Linker::new(
+            linked_for,
+            Layout::new(target, self.options.dialect, self.at),
+        );
+        linker.explanation = self.explains.then(Vec::new);
+        linker.tolerates_overflow = self.options.dialect == Some(Dialect::Spim);
+        let (lines, labels, shared) = Default::default();
+        let mut program = Program {
+            linker,
+            entry: 0,
+            target,
+            lines,
+            labels,
+            shared,
+            main: sources[0].clone(),
+        };
+        // Shared objects go after the program, so that it is where it would be without them.
+        let (shared, own): (Vec<_>, Vec<_>) = inputs.into_iter().partition(Input::is_shared);
+        own.into_iter()
+            .for_each(|input| program.add(input, Scope::Program));
+        for (index, source) in self.preloads.iter().enumerate() {
+            program.add(
+                Input::new(source, self.options, self.finder),
+                Scope::Preloaded(index),
+            );
+        }
+        shared
+            .into_iter()
+            .for_each(|input| program.add_shared(input.source().clone().file_name(), input));
+        program.finish(self, 0)?;
+        self.check_movable(&program)?;
+        program.entry = program.find_entry()?;
+        if u64::from(program.linker.layout.end(Segment::Text)) > target.memory_end() {
+            program.target = linked_for;
+        }
+        program.check(self.options)?;
+        Ok(program)
+    }
+
+    fn check_movable(&self, program: &Program) -> Result<(), Diagnostics> {
+        let first = program.linker.placed.first().map(|placed| &placed.module);
+        let Some(module) = first
+            .filter(|module| module.is_absolute() && self.at.is_some_and(|at| at != module.start))
+        else {
+            return Ok(());
+        };
+        let message = format!(
+            "{} is absolute, and can be loaded only at {:04X}",
+            module.title(),
+            module.start
+        );
+        Err(Code::NotRelocatable
+            .says(message, "leave out --at, or assemble it with START 0")
+            .at(module.place(module.span))
+            .into())
+    }
+}
+
+impl Program {
+    fn add(&mut self, input: Input, scope: Scope) {
+        let linker = &mut self.linker;
+        match input {
+            Input::Source(assembler) => self.assemble(assembler, scope),
+            Input::Object(_, file) => {
+                let is_library = file.is_library();
+                linker.diagnostics.append(file.defects);
+                if is_library {
+                    linker.add_library(file.modules)
+                } else {
+                    file.modules
+                        .into_iter()
+                        .for_each(|module| linker.add(module, scope))
+                }
+            }
+        }
+    }
+
+    fn assemble(&mut self, assembler: Assembler, scope: Scope) {
+        let linker = &mut self.linker;
+        match assembler.load_and_go(&mut linker.memory, &mut linker.layout) {
+            Ok(assembled) => {
+                linker.diagnostics.append(assembled.warnings);
+                assembled
+                    .product
+                    .sections
+                    .into_iter()
+                    .for_each(|(module, moves)| linker.add_placed(module, moves, scope));
+                self.lines.push(assembled.product.lines);
+                self.labels.extend(assembled.product.labels);
+            }
+            Err(errors) => linker.diagnostics.append(errors),
+        }
+    }
+
+    fn add_shared(&mut self, name: &str, input: Input) {
+        self.shared.push(name.to_owned());
+        self.add(input, Scope::Shared(self.shared.len() - 1));
+    }
+
+    /// Adds the shared objects that the modules from `first` on need, and links them all.
+    fn finish(&mut self, loader: &Loader, first: usize) -> Result<(), Diagnostics> {
+        let mut index = first;
+        while let Some(module) = self.linker.placed.get(index).map(|placed| &placed.module) {
+            let (place, title) = (module.place(module.span), module.title());
+            for file in module.needs.clone() {
+                if self.shared.contains(&file) {
+                    continue;
+                }
+                match (loader.finder)(&place.source, &file) {
+                    Ok(source) => {
+                        self.add_shared(&file, Input::new(&source, loader.options, loader.finder))
+                    }
+                    Err(reason) => {
+                        let problem = Code::MissingSharedObject.says(
+                            format!("{title} needs {file}: {reason}"),
+                            "put it beside the program, or name its folder with --search",
+                        );
+                        self.linker.diagnostics.push(problem.at(place.clone()));
+                    }
+                }
+            }
+            index += 1;
+        }
+        // A module that is missing or unreadable would leave every use of its names undefined.
+        if !self
+            .linker
+            .diagnostics
+            .iter()
+            .any(|error| error.is_error() && error.problem.code != Code::DuplicateDefinition)
+        {
+            self.linker.load();
+        }
+        self.check(loader.options)
+    }
+
+    fn check(&mut self, options: &Options) -> Result<(), Diagnostics> {
+        ((), self.linker.diagnostics) = std::mem::take(&mut self.linker.diagnostics)
+            .strictly(options.strict)
+            .unless_errors(())?;
+        Ok(())
+    }
+
+    fn find_entry(&mut self) -> Result<u32, Diagnostics> {
+        let named = self.linker.entry().map(|entry| entry.offset);
+        let first = self
+            .linker
+            .placed
+            .first()
+            .map(|placed| placed.addresses(Segment::Text).start as u32);
+        let hint = "a library only supplies what a program needs; give the program too";
+        Ok(named
+            .or(first)
+            .ok_or(Code::NothingToRun.says("there is no program to load", hint))?)
+    }
+
+    /// The source line of the instruction or constant at an address.
+    pub fn place(&self, address: u32) -> Option<Place> {
+        self.lines.iter().find_map(|lines| lines.place(address))
+    }
+
+    /// Every instruction and constant that came from a source, with its address.
+    pub fn lines(&self) -> impl Iterator<Item = (u32, Place)> {
+        self.lines.iter().flat_map(LineMap::iter)
+    }
+
+    /// The address of a label in a source, or of an external name.
+    pub fn address_of(&self, name: &str) -> Option<u32> {
+        let label = self
+            .labels
+            .iter()
+            .find(|(label, _)| **label == *name)
+            .map(|&(_, address)| address);
+        label.or_else(|| self.linker.address_of(name, None))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let exported = self
+            .linker
+            .placed
+            .iter()
+            .flat_map(|placed| &placed.module.definitions)
+            .map(|definition| &*definition.name);
+        self.labels.iter().map(|(name, _)| &**name).chain(exported)
+    }
+}

@@ -1,0 +1,195 @@
+//! Booting a bare SIC/XE machine.
+//!
+//! The loaders are real programs, run by the interpreter. All that happens here is choosing what
+//! device F1 will give them.
+
+use std::collections::VecDeque;
+use std::io;
+
+use super::{Loader, Process, Program};
+use crate::image::Image;
+use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference};
+use crate::isa::{Segment, Target};
+use crate::object::{Record, Spelling, TextRecord};
+use crate::source::{Code, Diagnostics, Source};
+use crate::vm::Host;
+
+const BOOTSTRAP: &str = include_str!("../../../programs/boot/bootstrap.asm");
+const ABSOLUTE_LOADER: &str = include_str!("../../../programs/boot/absolute-loader.asm");
+
+const DEVICE: u8 = 0xF1;
+/// Where the bootstrap puts what it reads.
+const LOAD_POINT: u32 = 0x80;
+const END_OF_TRANSMISSION: u8 = 4;
+
+/// A host whose boot device gives the tape first, and then whatever it would have given.
+pub struct WithTape<H> {
+    tape: VecDeque<u8>,
+    pub inner: H,
+}
+
+impl<H: Host> Host for WithTape<H> {
+    fn read(&mut self, device: u8) -> io::Result<Option<u8>> {
+        match (device == DEVICE).then(|| self.tape.pop_front()).flatten() {
+            Some(byte) => Ok(Some(byte)),
+            None => self.inner.read(device),
+        }
+    }
+
+    fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {
+        self.inner.write(device, bytes)
+    }
+}
+
+/// A machine with only `rom` in it, and a host with `program` waiting on the boot device.
+pub fn boot<'a, H: Host>(
+    loader: Loader<'a>,
+    program: &Program,
+    rom: Option<Source>,
+    host: H,
+) -> Result<(Process<'a>, WithTape<H>), Diagnostics> {
+    if program.target.is_mips() {
+        return Err(Code::MixedMachines
+            .says(
+                "only a SIC or SIC/XE program can be booted",
+                "use `loadgo run`",
+            )
+            .into());
+    }
+    let own = Loader::new(loader.options, loader.finder);
+    let built_in = |name, text| {
+        Loader::new(&Default::default(), loader.finder).load(&[Source::unlimited(name, text)])
+    };
+    let mut rom = rom.map_or_else(
+        || built_in("bootstrap.asm", BOOTSTRAP),
+        |rom| own.load(&[rom]),
+    )?;
+    if extent(&rom).end > LOAD_POINT {
+        return Err(Code::TooLarge
+            .says(
+                "the bootstrap would overwrite itself",
+                "it must start at 0 and end before 80",
+            )
+            .into());
+    }
+    let addresses = extent(program);
+    let tape = if (addresses.start, program.entry) == (LOAD_POINT, LOAD_POINT) {
+        hex_pairs(&program.linker.memory)
+    } else {
+        let stage = built_in("absolute-loader.asm", ABSOLUTE_LOADER)?;
+        let stage = stage.linker.memory.read(extent(&stage));
+        let mut memory = Image::default();
+        if addresses.start == LOAD_POINT {
+            // The second stage makes way for a program that needs its place.
+            let at = addresses.end.max(LOAD_POINT + 4);
+            let target = Reference {
+                mode: Mode::Simple,
+                base: Base::Zero,
+                indexed: false,
+                field: at as i32,
+            };
+            memory.write(
+                LOAD_POINT,
+                &Instruction {
+                    op: Op::J,
+                    operand: Operand::Memory(target),
+                    length: 4,
+                }
+                .encode(),
+            );
+            memory.write(at, &stage);
+        } else if addresses.start < LOAD_POINT + stage.len() as u32 {
+            return Err(overwrites(program, LOAD_POINT + stage.len() as u32));
+        } else {
+            memory.write(LOAD_POINT, &stage);
+        }
+        hex_pairs(&memory) + &records(program)
+    };
+    (rom.entry, rom.target) = (0, Target::XE);
+    Ok((
+        Process::start(rom, own, &[]),
+        WithTape {
+            tape: tape.into_bytes().into(),
+            inner: host,
+        },
+    ))
+}
+
+fn extent(program: &Program) -> std::ops::Range<u32> {
+    let starts = program
+        .linker
+        .placed
+        .iter()
+        .map(|placed| placed.addresses(Segment::Text).start as u32);
+    starts.min().unwrap_or(0)..program.linker.layout.end(Segment::Text)
+}
+
+fn overwrites(program: &Program, loader_end: u32) -> Diagnostics {
+    let message = format!(
+        "the program starts at {:04X}, and would overwrite the loaders, which reach to {loader_end:04X}",
+        extent(program).start
+    );
+    let module = &program.linker.placed[0].module;
+    let hint = if module.is_absolute() {
+        "start it at 80, or higher than the loaders"
+    } else {
+        "move it, as with --at 1000"
+    };
+    Code::Overlap
+        .says(message, hint)
+        .at(module.place(module.span))
+        .into()
+}
+
+/// What the bootstrap reads: every byte from the load point on, and then the end mark.
+fn hex_pairs(memory: &Image) -> String {
+    let end = memory
+        .bytes()
+        .last()
+        .map_or(LOAD_POINT, |(address, _)| address + 1);
+    format!(
+        "{}{}",
+        hex::encode_upper(memory.read(LOAD_POINT..end)),
+        char::from(END_OF_TRANSMISSION)
+    )
+}
+
+/// What the second stage reads. An absolute object program keeps its own Text records, fix-ups
+/// and all; anything that had to be assembled, moved or linked is given as it lies in memory.
+fn records(program: &Program) -> String {
+    let (placed, addresses) = (&program.linker.placed, extent(program));
+    let pieces = match &placed[..] {
+        [only]
+            if only.module.is_absolute()
+                && only.module.modifications.is_empty()
+                && !only.module.text.is_empty() =>
+        {
+            only.module
+                .text
+                .iter()
+                .map(|text| (text.at.offset, text.bytes.clone()))
+                .collect()
+        }
+        _ => program.linker.memory.runs(),
+    };
+    let (spelling, mut out) = (Spelling::plain(Target::XE), String::new());
+    let lengths = crate::isa::PerSegment([addresses.len() as u32, 0, 0, 0]);
+    spelling.write(
+        &Record::Header {
+            name: placed[0].module.name.clone(),
+            target: Target::XE,
+            start: addresses.start,
+            lengths,
+        },
+        &mut out,
+    );
+    for (address, bytes) in pieces {
+        TextRecord::covering(Segment::Text.at(address), &bytes, spelling.text_capacity())
+            .for_each(|text| spelling.write_text(&text, &mut out));
+    }
+    spelling.write(
+        &Record::End(Some(Segment::Text.at(program.entry))),
+        &mut out,
+    );
+    out
+}

@@ -1,0 +1,5 @@
+//! The `loadgo` command.
+
+fn main() -> std::process::ExitCode {
+    loadgo::command_line()
+}

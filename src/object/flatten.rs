@@ -1,0 +1,335 @@
+//! Records to modules: spellings are resolved, and records are checked against their header.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{
+    Binding, Definition, Extension, Modification, Module, Record, Reference, Referent,
+    RelocationName, Text, TextRecord,
+};
+use crate::isa::{Field, Location, Segment, Target};
+use crate::source::{Code, Diagnostics, Files, Problem, Span};
+
+pub(super) fn modules(
+    records: &[(Record, Span)],
+    files: &Files,
+    defects: &mut Diagnostics,
+) -> Vec<Module> {
+    let is_header = |record: &Record| matches!(record, Record::Header { .. });
+    let is_filler =
+        |(record, _): &&(Record, Span)| matches!(record, Record::Extension(Extension::Library));
+    let records = &records[records.iter().take_while(is_filler).count()..];
+    // Some assemblers write their M records after the End record, so only H or T starts afresh.
+    let same_section = |(a, _): &(Record, Span), (b, _): &(Record, Span)| {
+        !(is_header(b) || matches!((a, b), (Record::End(_), Record::Text(_))))
+    };
+    records
+        .chunk_by(same_section)
+        .map(|section| Section::flatten(section, files, defects))
+        .collect()
+}
+
+struct Section<'a> {
+    module: Module,
+    defects: &'a mut Diagnostics,
+}
+
+impl Section<'_> {
+    fn flatten(records: &[(Record, Span)], files: &Files, defects: &mut Diagnostics) -> Module {
+        let (first, span) = &records[0];
+        let mut section = Section {
+            module: Module::new("".into(), Target::XE, 0, files.clone(), *span),
+            defects,
+        };
+        if let Record::Header {
+            name,
+            target,
+            start,
+            lengths,
+        } = first
+        {
+            let module = &mut section.module;
+            (module.name, module.target, module.start, module.lengths) =
+                (name.clone(), *target, *start, *lengths);
+        }
+        let numbers = section.gather(records);
+        if !matches!(first, Record::Header { .. }) {
+            section.stand_in_for_header();
+        }
+        section.gather_modifications(records, &numbers);
+        section.gather_masks(records);
+        section.gather_extensions(records);
+        section.check_extents(records);
+        if !records
+            .iter()
+            .any(|(record, _)| matches!(record, Record::End(_)))
+        {
+            let hint = "every section ends with an E record; the file may have been cut short";
+            let last = records[records.len() - 1].1;
+            section.report(
+                last,
+                Code::MissingEndRecord.says("no End record follows this record", hint),
+            );
+        }
+        section.module
+    }
+
+    fn report(&mut self, span: Span, problem: Problem) {
+        self.defects.push(problem.at(self.module.place(span)));
+    }
+
+    /// Takes in the D, R, T and E records, and returns the reference numbers.
+    fn gather(&mut self, records: &[(Record, Span)]) -> HashMap<u8, Arc<str>> {
+        let (module, mut numbers) = (&mut self.module, HashMap::default());
+        for &(ref record, span) in records {
+            match record {
+                Record::Define(definitions) => module.definitions.extend_from_slice(definitions),
+                Record::Refer(names) => {
+                    for (number, name) in names {
+                        numbers.extend(number.map(|number| (number, name.clone())));
+                        module.references.push(Reference::new(name.clone(), span));
+                    }
+                }
+                Record::Text(text) if !text.bytes.is_empty() => {
+                    module.text.push(Text {
+                        at: text.at,
+                        bytes: text.bytes.clone(),
+                        span,
+                    });
+                }
+                Record::End(entry) => module.entry = module.entry.or(*entry),
+                _ => {}
+            }
+        }
+        numbers
+    }
+
+    /// Gives a section with no header the extent of its text, so that it can still be compared.
+    fn stand_in_for_header(&mut self) {
+        let text = &self.module.text;
+        let start = text.iter().map(|text| text.at.offset).min().unwrap_or(0);
+        let end = text
+            .iter()
+            .map(|text| text.at.plus(text.bytes.len()).offset)
+            .max()
+            .unwrap_or(0);
+        (self.module.start, self.module.lengths[Segment::Text]) =
+            (start, end.saturating_sub(start));
+        let hint = "a section starts with H, its name, its start address and its length";
+        self.report(
+            self.module.span,
+            Code::MissingHeader.says("no Header record comes before this record", hint),
+        );
+    }
+
+    fn gather_modifications(
+        &mut self,
+        records: &[(Record, Span)],
+        numbers: &HashMap<u8, Arc<str>>,
+    ) {
+        let own = Referent::Segment(Segment::Text);
+        for &(ref record, span) in records {
+            let &Record::Modify {
+                at,
+                field,
+                negative,
+                ref name,
+                addend,
+            } = record
+            else {
+                continue;
+            };
+            let referent = match name {
+                RelocationName::Number(number) if numbers.contains_key(number) => {
+                    Referent::Symbol(numbers[number].clone())
+                }
+                RelocationName::Bare | RelocationName::Number(1) => own.clone(),
+                RelocationName::Given(referent) => referent.clone(),
+                RelocationName::Number(number) => {
+                    let message = format!("no Refer record gives reference number {number:02X}");
+                    self.report(
+                        span,
+                        Code::BadRecord.says(
+                            message,
+                            "01 is the section itself, and R records number the rest",
+                        ),
+                    );
+                    continue;
+                }
+            };
+            let is_own_name =
+                matches!(&referent, Referent::Symbol(name) if *name == self.module.name);
+            let referent = if is_own_name && !self.module.target.is_mips() {
+                own.clone()
+            } else {
+                referent
+            };
+            self.module.modifications.push(Modification {
+                at,
+                field,
+                negative,
+                referent,
+                addend,
+                span,
+            });
+        }
+        // The book counts M addresses from the section's start, while many assemblers give addresses.
+        let extent = self.module.extent(Segment::Text);
+        let modifications = &mut self.module.modifications;
+        if self.module.start != 0
+            && !modifications.iter().all(|m| extent.contains(&m.at.offset))
+            && modifications
+                .iter()
+                .all(|m| (m.at.offset as usize) < extent.len())
+        {
+            modifications
+                .iter_mut()
+                .for_each(|m| m.at.offset += extent.start);
+        }
+    }
+
+    /// Turns relocation bits into modifications. A later record's bit wins, as its bytes do.
+    fn gather_masks(&mut self, records: &[(Record, Span)]) {
+        let texts = || {
+            records.iter().filter_map(|(record, span)| match record {
+                Record::Text(text) if !text.bytes.is_empty() => Some((text, *span)),
+                _ => None,
+            })
+        };
+        let Some((_, masked)) = texts().find(|(text, _)| text.mask.is_some()) else {
+            return;
+        };
+        if texts().any(|(text, _)| text.mask.is_none() && text.is_whole()) {
+            let hint = "either every Text record has a relocation mask or none has; check the length column";
+            return self.report(
+                masked,
+                Code::OddDigits.says("this Text record has three digits too many", hint),
+            );
+        }
+        let mut marked: BTreeMap<Location, Span> = BTreeMap::new();
+        for (
+            TextRecord {
+                at, bytes, mask, ..
+            },
+            span,
+        ) in texts()
+        {
+            for word in 0..(bytes.len() / 3).min(12) {
+                if mask.unwrap_or(0) & 0x800 >> word != 0 {
+                    marked.insert(at.plus(3 * word), span);
+                } else {
+                    marked.remove(&at.plus(3 * word));
+                }
+            }
+        }
+        let referent = || Referent::Segment(Segment::Text);
+        self.module
+            .modifications
+            .extend(marked.into_iter().map(|(at, span)| Modification {
+                at,
+                field: Field::MaskedWord,
+                negative: false,
+                referent: referent(),
+                addend: 0,
+                span,
+            }));
+    }
+
+    fn gather_extensions(&mut self, records: &[(Record, Span)]) {
+        let module = &mut self.module;
+        let defined: HashMap<_, _> = module
+            .definitions
+            .iter()
+            .map(|d| d.name.clone())
+            .zip(0..)
+            .collect();
+        let referred: HashMap<_, _> = module
+            .references
+            .iter()
+            .map(|r| r.name.clone())
+            .zip(0..)
+            .collect();
+        for &(ref record, span) in records {
+            let Record::Extension(extension) = record else {
+                continue;
+            };
+            let definition = |name| defined.get(name).copied();
+            let reference = |name| referred.get(name).copied();
+            let understood = match extension {
+                Extension::Library => false,
+                Extension::Shared => !std::mem::replace(&mut module.is_shared, true),
+                Extension::Needs(file) => {
+                    module.needs.push(file.clone());
+                    true
+                }
+                Extension::Common(name, size) => {
+                    let at = Segment::Bss.at(*size);
+                    module.definitions.push(Definition {
+                        name: name.clone(),
+                        at,
+                        binding: Binding::Common,
+                        span,
+                    });
+                    true
+                }
+                Extension::Weak(name) => definition(name)
+                    .map(|index: usize| module.definitions[index].binding = Binding::Weak)
+                    .or_else(|| {
+                        reference(name).map(|index: usize| module.references[index].weak = true)
+                    })
+                    .is_some(),
+                Extension::Absolute(name) => definition(name)
+                    .map(|index| module.definitions[index].at.segment = Segment::Fixed)
+                    .is_some(),
+                Extension::Next { alias, name } => reference(alias)
+                    .map(|index| module.references[index].next = Some(name.clone()))
+                    .is_some(),
+            };
+            if !understood {
+                let hint = "it must come once, and name something in the section's D or R records";
+                let problem = Code::BadRecord.says("this X record does not belong here", hint);
+                self.defects.push(problem.at(module.place(span)));
+            }
+        }
+    }
+
+    fn check_extents(&mut self, records: &[(Record, Span)]) {
+        let module = &self.module;
+        let outside = |what: &str, at: Location, size: usize, span: Span| {
+            let extent = module.extent(at.segment);
+            let end = u64::from(at.offset) + size as u64;
+            if at.offset >= extent.start && end <= extent.end.into() && at.segment != Segment::Bss {
+                return None;
+            }
+            let [at, start, end] =
+                [at.offset, extent.start, extent.end].map(|a| module.target.address(a));
+            let message =
+                format!("{what} at {at} does not lie within the header's {start} to {end}");
+            let hint = "check this address, and the start and length in the Header record";
+            Some(
+                Code::OutsideProgram
+                    .says(message, hint)
+                    .at(module.place(span)),
+            )
+        };
+        // One wrong header puts many records outside, so only the first of each kind is reported.
+        let text = module
+            .text
+            .iter()
+            .find_map(|text| outside("the text", text.at, text.bytes.len(), text.span));
+        let field = module
+            .modifications
+            .iter()
+            .find_map(|m| outside("the field", m.at, m.field.size(), m.span));
+        let entry = records.iter().find_map(|(record, span)| match record {
+            Record::End(Some(entry)) => outside("the entry point", *entry, 0, *span),
+            _ => None,
+        });
+        [text, field, entry]
+            .into_iter()
+            .flatten()
+            .for_each(|defect| self.defects.push(defect));
+    }
+}

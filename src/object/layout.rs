@@ -1,0 +1,61 @@
+//! Where the next module goes: the book's CSADDR, for each segment.
+
+use crate::isa::{Dialect, PerSegment, Segment, Target, mips};
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    next: PerSegment<u32>,
+}
+
+impl Layout {
+    /// Starts at the machine's usual addresses, or with the text at `at`.
+    pub fn new(target: Target, dialect: Option<Dialect>, at: Option<u32>) -> Self {
+        let mut next = if target.is_mips() {
+            mips::origins(dialect)
+        } else {
+            PerSegment::default()
+        };
+        next[Segment::Text] = at.unwrap_or(next[Segment::Text]);
+        Layout { next }
+    }
+
+    /// How far the text and data of the next module move, given its start address. Its bss is
+    /// placed later, once all the data is.
+    pub fn moves(&self, start: u32) -> PerSegment<u32> {
+        let text = if start == 0 {
+            self.next[Segment::Text]
+        } else {
+            0
+        };
+        PerSegment([text, self.next[Segment::Data], 0, 0])
+    }
+
+    /// Takes the room for the module that [`Self::moves`] was asked about.
+    pub fn advance(&mut self, target: Target, start: u32, lengths: &PerSegment<u32>) {
+        if start != 0 {
+            let end = start.saturating_add(lengths[Segment::Text]);
+            self.next[Segment::Text] = self.next[Segment::Text].max(end);
+            return;
+        }
+        self.take(target, Segment::Text, lengths[Segment::Text]);
+        self.take(target, Segment::Data, lengths[Segment::Data]);
+    }
+
+    /// The address of `length` fresh bytes at the end of a segment.
+    pub fn take(&mut self, target: Target, segment: Segment, length: u32) -> u32 {
+        let address = self.next[segment];
+        let end = address
+            .saturating_add(length)
+            .checked_next_multiple_of(target.alignment(segment));
+        self.next[segment] = end.unwrap_or(u32::MAX);
+        address
+    }
+
+    pub fn end(&self, segment: Segment) -> u32 {
+        self.next[segment]
+    }
+
+    pub fn resume_at(&mut self, segment: Segment, address: u32) {
+        self.next[segment] = address;
+    }
+}

@@ -1,0 +1,225 @@
+//! The same six records for MIPS, with separators, long names, segments and explicit addends.
+
+use super::read::{Reading, hex, malformed, text_record};
+use super::write::{push_bytes, push_hex};
+use super::{Binding, Definition, Record, Referent, RelocationName, TextRecord};
+use crate::isa::{Endian, Field, Location, Machine, Named, PerSegment, Segment, Target};
+use crate::source::Span;
+
+const FIELDS: [(&str, Field); 6] = [
+    ("W32", Field::W32),
+    ("J26", Field::J26),
+    ("HI16", Field::Hi16),
+    ("HA16", Field::Ha16),
+    ("LO16", Field::Lo16),
+    ("PC16", Field::Pc16),
+];
+
+const TARGETS: [(&str, Endian, bool); 4] = [
+    ("MIPSEL", Endian::Little, false),
+    ("MIPSEB", Endian::Big, false),
+    ("MIPSEL+DELAY", Endian::Little, true),
+    ("MIPSEB+DELAY", Endian::Big, true),
+];
+
+/// Marks a segment in an M record. No label can start with it.
+const SEGMENT_MARK: char = '@';
+
+impl Field {
+    /// The name that a Modification record gives this kind of field.
+    pub fn name(self) -> String {
+        let named = FIELDS.iter().find(|(_, field)| *field == self);
+        named.map_or_else(
+            || format!("{:02}", self.bits().div_ceil(4)),
+            |(name, _)| (*name).to_owned(),
+        )
+    }
+}
+
+fn fields(body: &str) -> Vec<&str> {
+    let body = body.trim_start();
+    let separator = body.chars().next().filter(|&c| c == '^' || c == '|');
+    match separator {
+        Some(separator) => body[1..].split(separator).map(str::trim).collect(),
+        None => body.split_whitespace().collect(),
+    }
+}
+
+fn target(name: &str) -> Option<Target> {
+    let &(_, endian, delay_slots) = TARGETS
+        .iter()
+        .find(|(known, ..)| known.eq_ignore_ascii_case(name))?;
+    Some(Target {
+        machine: Machine::Mips,
+        endian,
+        delay_slots,
+    })
+}
+
+/// Whether a line is in this spelling.
+pub(super) fn claims(letter: char, body: &str, after_mips_header: bool) -> bool {
+    if letter != 'H' {
+        return after_mips_header;
+    }
+    fields(body)
+        .get(1)
+        .is_some_and(|machine| target(machine).is_some())
+}
+
+pub(super) fn read(letter: char, body: &str, span: Span) -> Reading {
+    if !body.is_empty() && !body.starts_with(['^', '|', ' ', '\t']) {
+        return Reading::Other;
+    }
+    let fields = fields(body);
+    if let ('T', [segment, offset, length, code @ ..]) = (letter, &fields[..])
+        && let (Some(at), Some(length)) = (location(segment, offset), hex(length))
+    {
+        return text_record(at, length as usize, None, &code.concat().replace(' ', ""));
+    }
+    let (kind, layout) = match letter {
+        'H' => ("Header", "H^name^MIPSEL^text length^data length^bss length"),
+        'D' => ("Define", "D^name^segment^offset^binding"),
+        'R' => ("Refer", "R^name"),
+        'T' => ("Text", "T^segment^offset^length^bytes"),
+        'M' => ("Modification", "M^segment^offset^kind^+symbol^addend"),
+        'E' => ("End", "E^segment^offset, or E alone"),
+        _ => return Reading::Other,
+    };
+    record(letter, &fields, span).map_or_else(|| malformed(kind, layout), Reading::Sound)
+}
+
+fn location(segment: &str, offset: &str) -> Option<Location> {
+    Some(Segment::named(segment)?.at(hex(offset)?))
+}
+
+fn record(letter: char, fields: &[&str], span: Span) -> Option<Record> {
+    Some(match (letter, fields) {
+        ('H', &[name, machine, text, data, bss]) => {
+            let lengths = PerSegment([hex(text)?, hex(data)?, hex(bss)?, 0]);
+            Record::Header {
+                name: name.into(),
+                target: target(machine)?,
+                start: 0,
+                lengths,
+            }
+        }
+        ('D', &[name, segment, offset, binding]) => {
+            let (at, binding) = (location(segment, offset)?, Binding::named(binding)?);
+            Record::Define(vec![Definition {
+                name: name.into(),
+                at,
+                binding,
+                span,
+            }])
+        }
+        ('R', &[name]) => Record::Refer(vec![(None, name.into())]),
+        ('M', &[segment, offset, kind, symbol, addend]) => {
+            let &(_, field) = FIELDS
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(kind))?;
+            let name = symbol
+                .strip_prefix(['+', '-'])
+                .filter(|name| !name.is_empty())?;
+            let referent = match name.strip_prefix(SEGMENT_MARK) {
+                Some(segment) => Referent::Segment(Segment::named(segment)?),
+                None => Referent::Symbol(name.into()),
+            };
+            let (at, negative, addend) = (
+                location(segment, offset)?,
+                symbol.starts_with('-'),
+                hex(addend)? as i32,
+            );
+            Record::Modify {
+                at,
+                field,
+                negative,
+                name: RelocationName::Given(referent),
+                addend,
+            }
+        }
+        ('E', [] | [""]) => Record::End(None),
+        ('E', &[segment, offset]) => Record::End(Some(location(segment, offset)?)),
+        _ => return None,
+    })
+}
+
+fn push_field(out: &mut String, field: &str) {
+    out.push('^');
+    out.push_str(field);
+}
+
+fn push_number(out: &mut String, number: u32) {
+    out.push('^');
+    push_hex(out, number, 8);
+}
+
+fn push_location(out: &mut String, location: Location) {
+    push_field(out, location.segment.name());
+    push_number(out, location.offset);
+}
+
+pub(super) fn write(record: &Record, out: &mut String) {
+    out.push(record.letter());
+    match record {
+        Record::Header {
+            name,
+            target,
+            lengths,
+            ..
+        } => {
+            let machine = TARGETS
+                .iter()
+                .filter(|t| (t.1, t.2) == (target.endian, target.delay_slots));
+            push_field(out, name);
+            machine.for_each(|(machine, ..)| push_field(out, machine));
+            Segment::MOVABLE
+                .iter()
+                .for_each(|&segment| push_number(out, lengths[segment]));
+        }
+        Record::Define(definitions) => {
+            for definition in definitions {
+                push_field(out, &definition.name);
+                push_location(out, definition.at);
+                push_field(out, definition.binding.name());
+            }
+        }
+        Record::Refer(names) => names.iter().for_each(|(_, name)| push_field(out, name)),
+        Record::Modify {
+            at,
+            field,
+            negative,
+            name,
+            addend,
+        } => {
+            push_location(out, *at);
+            FIELDS
+                .iter()
+                .filter(|(_, kind)| kind == field)
+                .for_each(|(kind, _)| push_field(out, kind));
+            push_field(out, if *negative { "-" } else { "+" });
+            match name {
+                RelocationName::Given(Referent::Symbol(name)) => out.push_str(name),
+                RelocationName::Given(Referent::Segment(segment)) => {
+                    out.push(SEGMENT_MARK);
+                    out.push_str(segment.name());
+                }
+                RelocationName::Bare | RelocationName::Number(_) => {}
+            }
+            push_number(out, *addend as u32);
+        }
+        Record::End(Some(entry)) => push_location(out, *entry),
+        Record::End(None) | Record::Text(_) | Record::Extension(_) => {}
+    }
+}
+
+pub(super) fn write_text(text: &TextRecord, out: &mut String) {
+    out.push('T');
+    push_location(out, text.at);
+    out.push('^');
+    push_hex(out, text.declared as u32, 2);
+    out.push('^');
+    push_bytes(out, &text.bytes);
+    text.odd_digit
+        .iter()
+        .for_each(|&digit| push_hex(out, digit.into(), 1));
+}

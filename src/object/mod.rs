@@ -1,0 +1,24 @@
+//! Object programs. `docs/formats.md` specifies every record.
+//!
+//! A file is read into [`Record`]s, one per line as written, and then flattened into [`Module`]s.
+//! The assembler and linker write records; loaders and the linker use modules; `check` and
+//! `diff` use both. The one reader notes each defect and goes on, and leaves refusal to them.
+
+mod extension;
+mod flatten;
+mod layout;
+mod mips;
+mod module;
+mod read;
+mod record;
+mod sic;
+mod write;
+
+pub use layout::Layout;
+pub use module::{Binding, Definition, Modification, Module, Reference, Referent, Text, relocate};
+pub use read::{ObjectFile, looks_like_records};
+pub use record::{Extension, Record, RelocationName, TextRecord};
+pub use write::{Relocation, Spelling};
+
+/// The most characters in a SIC section name or external name.
+pub use sic::NAME_WIDTH;

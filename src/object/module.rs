@@ -1,0 +1,183 @@
+//! A control section or MIPS file, however its records were spelled.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::image::Image;
+use crate::isa::{Endian, Field, Location, Named, PerSegment, Segment, Target};
+use crate::source::{Files, Place, Span};
+
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub name: Arc<str>,
+    pub target: Target,
+    /// The address that the text was assembled for. Only a module that starts at 0 can be moved.
+    pub start: u32,
+    pub lengths: PerSegment<u32>,
+    pub definitions: Vec<Definition>,
+    pub references: Vec<Reference>,
+    /// In the order written: a later piece overwrites an earlier one.
+    pub text: Vec<Text>,
+    pub modifications: Vec<Modification>,
+    pub entry: Option<Location>,
+    pub is_shared: bool,
+    /// The shared objects that must be loaded with it.
+    pub needs: Vec<String>,
+    /// The files that this module's spans point into.
+    pub files: Files,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Text {
+    pub at: Location,
+    pub bytes: Vec<u8>,
+    pub span: Span,
+}
+
+/// How firmly a module claims a name, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Binding {
+    /// A section's name or a plain MIPS label: used only if nothing else has the name.
+    Implicit,
+    Weak,
+    /// A request for space. Its definition's offset is the size.
+    Common,
+    Strong,
+}
+
+impl Named for Binding {
+    const NAMES: &[(&str, Self)] = &[
+        ("implicit", Self::Implicit),
+        ("weak", Self::Weak),
+        ("common", Self::Common),
+        ("strong", Self::Strong),
+    ];
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Arc<str>,
+    pub at: Location,
+    pub binding: Binding,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reference {
+    pub name: Arc<str>,
+    /// A weak reference is 0 when nothing defines it.
+    pub weak: bool,
+    /// Stands for the definition of this other name that the module's own definition hides.
+    pub next: Option<Arc<str>>,
+    pub span: Span,
+}
+
+impl Reference {
+    pub fn new(name: Arc<str>, span: Span) -> Self {
+        Reference {
+            name,
+            weak: false,
+            next: None,
+            span,
+        }
+    }
+}
+
+/// What a modification adds.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Referent {
+    /// The distance that one of the module's own segments moved.
+    Segment(Segment),
+    Symbol(Arc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Modification {
+    pub at: Location,
+    pub field: Field,
+    pub negative: bool,
+    pub referent: Referent,
+    pub addend: i32,
+    pub span: Span,
+}
+
+impl Modification {
+    /// What this adds to its field when its referent is at `address`.
+    pub fn amount(&self, address: u32) -> i64 {
+        let value = i64::from(address) + i64::from(self.addend);
+        if self.negative { -value } else { value }
+    }
+}
+
+impl Module {
+    pub fn new(name: Arc<str>, target: Target, start: u32, files: Files, span: Span) -> Self {
+        Module {
+            name,
+            target,
+            start,
+            lengths: PerSegment::default(),
+            definitions: Vec::new(),
+            references: Vec::new(),
+            text: Vec::new(),
+            modifications: Vec::new(),
+            entry: None,
+            is_shared: false,
+            needs: Vec::new(),
+            files,
+            span,
+        }
+    }
+
+    pub fn is_absolute(&self) -> bool {
+        self.start != 0
+    }
+
+    /// The offsets that the header gives a segment.
+    pub fn extent(&self, segment: Segment) -> Range<u32> {
+        match segment {
+            Segment::Text => self.start..self.start.saturating_add(self.lengths[segment]),
+            Segment::Data | Segment::Bss => 0..self.lengths[segment],
+            Segment::Fixed => 0..u32::MAX,
+        }
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        self.files.place(span)
+    }
+
+    /// The name, or the file's name if it has none.
+    pub fn title(&self) -> String {
+        if self.name.is_empty() {
+            self.place(self.span).source.name().into()
+        } else {
+            self.name.to_string()
+        }
+    }
+
+    /// Each segment's bytes once every Text record is applied, and before any modification is.
+    pub fn images(&self) -> PerSegment<Image> {
+        let mut images = PerSegment::<Image>::default();
+        for text in &self.text {
+            images[text.at.segment].write(text.at.offset, &text.bytes);
+        }
+        images
+    }
+}
+
+/// Adds `sum` to the field at `address`. Returns the word before and, if the sum fits, after.
+pub fn relocate(
+    image: &mut Image,
+    endian: Endian,
+    (address, field): (u32, Field),
+    sum: i64,
+    may_be_negative: impl FnOnce(u32) -> bool,
+) -> (u32, Option<u32>) {
+    let before =
+        endian.read(&image.read(address..address.saturating_add(field.size() as u32))) as u32;
+    let after = field.apply(before, sum, address, may_be_negative(before & field.mask()));
+    if let Some(word) = after {
+        image.write(address, &endian.bytes(word.into(), field.size()));
+    }
+    (before, after)
+}

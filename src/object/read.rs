@@ -1,0 +1,187 @@
+//! The one reader of object files.
+
+use super::{Extension, Module, Record, TextRecord, flatten, mips, sic};
+use crate::isa::Location;
+use crate::source::{Code, Diagnostics, Files, Problem, Source, Span};
+
+/// A file of records, as far as it can be understood.
+#[derive(Clone, Debug)]
+pub struct ObjectFile {
+    pub records: Vec<(Record, Span)>,
+    pub modules: Vec<Module>,
+    /// Errors make loading ambiguous. Warnings do not.
+    pub defects: Diagnostics,
+    pub files: Files,
+}
+
+/// What one line turned out to be.
+pub(super) enum Reading {
+    Sound(Record),
+    /// Meant as a record. What could be made of it is kept.
+    Faulty(Option<Record>, Problem),
+    /// A title, a caption or a comment.
+    Other,
+}
+
+impl ObjectFile {
+    pub fn read(source: &Source) -> ObjectFile {
+        let (mut files, mut records, mut defects) =
+            (Files::default(), Vec::new(), Diagnostics::default());
+        let mut is_mips = false;
+        for line in files
+            .add(source)
+            .filter(|line| !line.text.trim().is_empty())
+        {
+            let problem = match read_line(line.text, line.whole, &mut is_mips) {
+                Reading::Sound(record) => {
+                    records.push((record, line.whole));
+                    continue;
+                }
+                Reading::Faulty(record, problem) => {
+                    records.extend(record.map(|record| (record, line.whole)));
+                    problem
+                }
+                Reading::Other => Code::SkippedLine.says(
+                    "this line is not a record, and was skipped",
+                    "an object file holds only H, D, R, T, M and E records",
+                ),
+            };
+            defects.push(problem.at(files.place(line.whole)));
+        }
+        sic::separate_references(&mut records);
+        let modules = flatten::modules(&records, &files, &mut defects);
+        if records.is_empty() {
+            let message = format!("{} holds no object records", source.name());
+            defects = Code::WrongKind
+                .says(
+                    message,
+                    "if it is a source, `loadgo asm` writes its records",
+                )
+                .into();
+        }
+        defects.sort();
+        ObjectFile {
+            records,
+            modules,
+            defects,
+            files,
+        }
+    }
+
+    pub fn is_library(&self) -> bool {
+        matches!(
+            self.records.first(),
+            Some((Record::Extension(Extension::Library), _))
+        )
+    }
+
+    pub fn text_records(&self) -> impl Iterator<Item = (&TextRecord, Span)> {
+        self.records
+            .iter()
+            .filter_map(|(record, span)| match record {
+                Record::Text(text) => Some((text, *span)),
+                _ => None,
+            })
+    }
+}
+
+/// Whether a line is certainly a record: a Header, a Text record or a library's first line.
+pub fn looks_like_records(line: &str) -> bool {
+    match read_line(line, Span::default(), &mut false) {
+        Reading::Sound(Record::Header { .. } | Record::Extension(_)) => true,
+        Reading::Sound(Record::Text(text)) => !text.bytes.is_empty(),
+        _ => false,
+    }
+}
+
+/// A Header record tells the machine for the lines after it.
+fn read_line(line: &str, span: Span, is_mips: &mut bool) -> Reading {
+    let mut chars = line.trim().chars();
+    let (letter, body) = (
+        chars.next().unwrap_or(' ').to_ascii_uppercase(),
+        chars.as_str(),
+    );
+    if let ('X', Some(text)) = (letter, body.strip_prefix('^')) {
+        let hint = "a newer release of loadgo may have written it";
+        let unknown = || {
+            Reading::Faulty(
+                None,
+                Code::BadRecord.says("this X record is not known", hint),
+            )
+        };
+        return Extension::parse(text)
+            .map_or_else(unknown, |x| Reading::Sound(Record::Extension(x)));
+    }
+    let reading = if mips::claims(letter, body, *is_mips) {
+        mips::read(letter, body, span)
+    } else {
+        sic::read(letter, body, span)
+    };
+    if let Reading::Sound(Record::Header { target, .. }) = &reading {
+        *is_mips = target.is_mips();
+    }
+    reading
+}
+
+/// A Text record from its columns, checked against its own length.
+pub(super) fn text_record(at: Location, declared: usize, mask: Option<u16>, code: &str) -> Reading {
+    let digits: Vec<u8> = code
+        .chars()
+        .map(|c| c.to_digit(16).unwrap_or(0) as u8)
+        .collect();
+    let pairs = digits.chunks_exact(2);
+    let odd_digit = pairs.remainder().first().copied();
+    let bytes: Vec<u8> = pairs.map(|pair| pair[0] << 4 | pair[1]).collect();
+    let held = bytes.len();
+    let problem = if let Some(stray) = code.chars().find(|c| !c.is_ascii_hexdigit()) {
+        let hint =
+            "object code is hex digits only; write zeros for an address that is not known yet";
+        Some(Code::BadRecord.says(
+            format!("`{stray}` in this Text record is not a hex digit"),
+            hint,
+        ))
+    } else if odd_digit.is_some() {
+        let message = format!(
+            "this Text record has an odd number of digits, {}",
+            digits.len()
+        );
+        Some(Code::OddDigits.says(
+            message,
+            "write every byte as two digits, keeping leading zeros",
+        ))
+    } else if held != declared {
+        let message = format!("this Text record claims {declared:02X} bytes and holds {held:02X}");
+        Some(Code::TextLength.says(
+            message,
+            "the length counts the bytes of object code, in hex",
+        ))
+    } else {
+        None
+    };
+    let record = Record::Text(TextRecord {
+        at,
+        declared,
+        mask,
+        bytes,
+        odd_digit,
+        cuts: Vec::new(),
+    });
+    match problem {
+        Some(problem) => Reading::Faulty(Some(record), problem),
+        None => Reading::Sound(record),
+    }
+}
+
+pub(super) fn malformed(kind: &str, layout: &str) -> Reading {
+    let message = format!("this {kind} record cannot be read");
+    Reading::Faulty(
+        None,
+        Code::BadRecord.says(message, format!("its layout is {layout}")),
+    )
+}
+
+/// One to eight hex digits.
+pub(super) fn hex(text: &str) -> Option<u32> {
+    let is_hex = text.len() <= 8 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    u32::from_str_radix(text, 16).ok().filter(|_| is_hex)
+}

@@ -1,0 +1,113 @@
+//! The book's records: written in its columns, and read as students' assemblers really spell them.
+
+mod read;
+mod references;
+
+pub(super) use read::read;
+pub(super) use references::separate_references;
+
+use super::write::{push_bytes, push_hex};
+use super::{Record, Referent, RelocationName, TextRecord};
+use crate::isa::Segment;
+
+pub const NAME_WIDTH: usize = 6;
+
+/// A record's line, growing a column at a time.
+struct Columns<'a> {
+    out: &'a mut String,
+    carets: bool,
+}
+
+impl Columns<'_> {
+    fn next(&mut self) -> &mut String {
+        if self.carets {
+            self.out.push('^');
+        }
+        self.out
+    }
+
+    fn hex(&mut self, number: u32, digits: u32) {
+        push_hex(self.next(), number, digits);
+    }
+
+    fn name(&mut self, name: &str) {
+        self.next().extend(
+            name.chars()
+                .chain(std::iter::repeat(' '))
+                .take(name.chars().count().max(NAME_WIDTH)),
+        );
+    }
+}
+
+pub(super) fn write(record: &Record, carets: bool, out: &mut String) {
+    out.push(record.letter());
+    let mut line = Columns { out, carets };
+    match record {
+        Record::Header {
+            name,
+            start,
+            lengths,
+            ..
+        } => {
+            line.name(name);
+            line.hex(*start, 6);
+            line.hex(lengths[Segment::Text], 6);
+        }
+        Record::Define(definitions) => {
+            for definition in definitions {
+                line.name(&definition.name);
+                line.hex(definition.at.offset, 6);
+            }
+        }
+        Record::Refer(names) => {
+            for (number, name) in names {
+                number.iter().for_each(|&number| line.hex(number.into(), 2));
+                line.name(name);
+            }
+            out.truncate(out.trim_end_matches(' ').len());
+        }
+        Record::Modify {
+            at,
+            field,
+            negative,
+            name,
+            ..
+        } => {
+            line.hex(at.offset, 6);
+            line.hex(field.bits().div_ceil(4), 2);
+            if *name != RelocationName::Bare || *negative {
+                line.next().push(if *negative { '-' } else { '+' });
+            }
+            match name {
+                RelocationName::Number(number) => push_hex(out, (*number).into(), 2),
+                RelocationName::Given(Referent::Symbol(name)) => out.push_str(name),
+                RelocationName::Given(Referent::Segment(_)) | RelocationName::Bare => {}
+            }
+        }
+        Record::End(Some(entry)) => line.hex(entry.offset, 6),
+        Record::End(None) | Record::Text(_) | Record::Extension(_) => {}
+    }
+}
+
+pub(super) fn write_text(text: &TextRecord, carets: bool, out: &mut String) {
+    out.push('T');
+    let mut line = Columns { out, carets };
+    line.hex(text.at.offset, 6);
+    line.hex(text.declared as u32, 2);
+    text.mask.iter().for_each(|&mask| line.hex(mask.into(), 3));
+    let mut start = 0;
+    for end in text
+        .cuts
+        .iter()
+        .map(|&cut| usize::from(cut))
+        .chain([text.bytes.len()])
+    {
+        if end > start {
+            push_bytes(line.next(), &text.bytes[start..end]);
+        }
+        start = end;
+    }
+    text.odd_digit
+        .iter()
+        .for_each(|&digit| push_hex(out, digit.into(), 1));
+}

@@ -1,0 +1,271 @@
+//! One line of a SIC object file, with or without separators and padding.
+
+use nom::bytes::complete::{take_while, take_while_m_n, take_while1};
+use nom::character::complete::one_of;
+use nom::combinator::{all_consuming, map_opt, opt, rest};
+use nom::multi::many1;
+use nom::sequence::{preceded, terminated};
+use nom::{IResult, Parser};
+
+use super::NAME_WIDTH;
+use crate::isa::{Field, PerSegment, Segment, Target};
+use crate::object::read::{Reading, hex, malformed, text_record};
+use crate::object::{Binding, Definition, Record, Referent, RelocationName};
+use crate::source::Span;
+
+type Parsed<'a, T> = IResult<&'a str, T, ()>;
+
+/// Reads what follows a record's letter.
+pub fn read(letter: char, body: &str, span: Span) -> Reading {
+    let (record, kind, layout) = match letter {
+        'T' if is_numeric(body) => return text(body),
+        'H' => (
+            header(body),
+            "Header",
+            "H, a name of 6 characters, and start and length of 6 hex digits each",
+        ),
+        'D' => (
+            define(body, span),
+            "Define",
+            "D, then names of 6 characters, each with an address of 6 hex digits",
+        ),
+        'R' => (refer(body), "Refer", "R, then names of 6 characters"),
+        'M' => (
+            modify(body),
+            "Modification",
+            "M, an address of 6 hex digits, a length of 01 to 06, and perhaps +NAME",
+        ),
+        'E' => (
+            end(body),
+            "End",
+            "E, and perhaps an address of 6 hex digits",
+        ),
+        _ => return Reading::Other,
+    };
+    match record {
+        Some(record) => Reading::Sound(record),
+        None if is_numeric(body) || body.starts_with(['^', '|']) => malformed(kind, layout),
+        None => Reading::Other,
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '^' | '|' | '.' | ',')
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '$')
+}
+
+fn fields(body: &str) -> Vec<&str> {
+    body.split(is_separator)
+        .filter(|field| !field.is_empty())
+        .collect()
+}
+
+/// Tells `T001000...` from a title such as `Text records`.
+fn is_numeric(body: &str) -> bool {
+    let head = body.trim_start_matches(is_separator);
+    let digits = head.bytes().take_while(u8::is_ascii_hexdigit).count();
+    head.starts_with(|c: char| c.is_ascii_digit())
+        && (digits >= 4 || body.starts_with(is_separator))
+}
+
+fn separators(input: &str) -> Parsed<'_, &str> {
+    take_while(is_separator).parse(input)
+}
+
+/// A column of `width` hex digits, or fewer if a separator ends it.
+fn column<'a>(width: usize) -> impl Parser<&'a str, Output = u32, Error = ()> {
+    preceded(
+        separators,
+        map_opt(
+            take_while_m_n(1, width, |c: char| c.is_ascii_hexdigit()),
+            hex,
+        ),
+    )
+}
+
+fn header(body: &str) -> Option<Record> {
+    let body = body.trim_end_matches(is_separator);
+    let apart = || {
+        let (front, length) = body.rsplit_once(is_separator)?;
+        let front = front.trim_end_matches(is_separator);
+        let (name, start) = front
+            .rsplit_once(is_separator)
+            .filter(|(_, start)| start.len() <= 8)
+            .or_else(|| front.split_at_checked(front.len().checked_sub(6)?))?;
+        Some((name, hex(start)?, hex(length)?))
+    };
+    let joined = || {
+        let (name, numbers) = body.split_at_checked(body.len().checked_sub(12)?)?;
+        Some((name, hex(numbers.get(..6)?)?, hex(&numbers[6..])?))
+    };
+    let (name, start, length) = apart().or_else(joined)?;
+    let name = name.trim_matches(is_separator);
+    let lengths = PerSegment([length, 0, 0, 0]);
+    let is_name = !name.contains(|c: char| c.is_whitespace() || c.is_control());
+    is_name.then(|| Record::Header {
+        name: name.into(),
+        target: Target::XE,
+        start,
+        lengths,
+    })
+}
+
+fn text(body: &str) -> Reading {
+    let Ok((code, (address, length))) = (column(6), column(2)).parse(body) else {
+        return malformed(
+            "Text",
+            "T, an address of 6 hex digits, a length of 2, and the object code",
+        );
+    };
+    let (code, declared) = (code.replace(is_separator, ""), length as usize);
+    let mask = code
+        .get(..3)
+        .and_then(hex)
+        .filter(|_| declared > 0 && code.len() == 2 * declared + 3);
+    let code = if mask.is_some() { &code[3..] } else { &code };
+    text_record(
+        Segment::Text.at(address),
+        declared,
+        mask.map(|mask| mask as u16),
+        code,
+    )
+}
+
+fn define(body: &str, span: Span) -> Option<Record> {
+    let fields = fields(body);
+    let apart = |pair: &[&'_ str]| match *pair {
+        [name, address]
+            if name.chars().all(is_name_char)
+                && address.len() <= 6
+                && address.starts_with(char::is_numeric) =>
+        {
+            Some((name.into(), hex(address)?))
+        }
+        _ => None,
+    };
+    let mut joined = all_consuming(many1(terminated(joined_definition, separators)));
+    let pairs: Option<Vec<_>> = fields.chunks(2).map(apart).collect();
+    let pairs = pairs
+        .filter(|_| !fields.is_empty() || !body.is_empty())
+        .or_else(|| {
+            let (_, pairs) = joined.parse(body.trim_start_matches(is_separator)).ok()?;
+            Some(
+                pairs
+                    .into_iter()
+                    .map(|(name, address)| (name.into(), address))
+                    .collect(),
+            )
+        });
+    let definition = |(name, offset)| Definition {
+        name,
+        at: Segment::Text.at(offset),
+        binding: Binding::Strong,
+        span,
+    };
+    Some(Record::Define(
+        pairs
+            .or(body.is_empty().then(Vec::new))?
+            .into_iter()
+            .map(definition)
+            .collect(),
+    ))
+}
+
+/// A name and its address with perhaps nothing between them. The address is the last six digits
+/// before the next name, since a name cannot start with a digit but may end with one.
+fn joined_definition(input: &str) -> Parsed<'_, (&str, u32)> {
+    let address_after = |length: usize| {
+        let (name, tail) = input
+            .split_at_checked(length)
+            .filter(|(name, _)| name.chars().all(is_name_char))?;
+        let (digits, tail) = tail.trim_start_matches(is_separator).split_at_checked(6)?;
+        let is_whole = digits.starts_with(char::is_numeric) && !tail.starts_with(char::is_numeric);
+        Some((tail, (name, hex(digits).filter(|_| is_whole)?)))
+    };
+    // The book's columns are tried first, then names that were not padded or not cut.
+    let lengths = std::iter::once(NAME_WIDTH).chain(1..=4 * NAME_WIDTH);
+    lengths
+        .filter_map(address_after)
+        .next()
+        .ok_or(nom::Err::Error(()))
+}
+
+/// Names that run together stay joined here; see [`super::separate_references`].
+fn refer(body: &str) -> Option<Record> {
+    let fields = fields(body);
+    // A caption such as `Relocatable object program` is also a row of words.
+    let is_prose = body.starts_with(char::is_lowercase)
+        && fields
+            .iter()
+            .any(|word| word.len() % NAME_WIDTH != 0 && word.len() > NAME_WIDTH);
+    if is_prose || !fields.iter().all(|field| field.chars().all(is_name_char)) {
+        return None;
+    }
+    if !fields
+        .first()
+        .is_some_and(|field| field.starts_with(char::is_numeric))
+    {
+        return Some(Record::Refer(
+            fields.into_iter().map(|name| (None, name.into())).collect(),
+        ));
+    }
+    let (_, names) = all_consuming(many1(terminated(numbered_name, separators)))
+        .parse(body)
+        .ok()?;
+    Some(Record::Refer(
+        names
+            .into_iter()
+            .map(|(number, name)| (Some(number), name.into()))
+            .collect(),
+    ))
+}
+
+fn numbered_name(input: &str) -> Parsed<'_, (u8, &str)> {
+    let (input, (number, _)) = (column(2), separators).parse(input)?;
+    let (_, run) = take_while1(is_name_char).parse(input)?;
+    let next_number = format!("{:02X}", number + 1);
+    let is_next = |&at: &usize| {
+        run.get(at..)
+            .and_then(|tail| tail.strip_prefix(&next_number))
+            .is_some_and(|name| !name.is_empty())
+    };
+    let length = (1..=NAME_WIDTH).rev().find(is_next).unwrap_or(run.len());
+    let ends_in_number = run.len() == NAME_WIDTH + 2 && run.ends_with(&next_number);
+    let length = if ends_in_number { NAME_WIDTH } else { length };
+    Ok((&input[length..], (number as u8, &input[..length])))
+}
+
+fn modify(body: &str) -> Option<Record> {
+    let sign = preceded(separators, opt(one_of("+-")));
+    let (_, (address, length, sign, name)) = (column(6), column(2), sign, rest).parse(body).ok()?;
+    let name = match name.trim_matches(is_separator) {
+        "" => RelocationName::Bare,
+        name if name.starts_with(char::is_numeric) => {
+            RelocationName::Number(hex(name)?.try_into().ok()?)
+        }
+        name => RelocationName::Given(Referent::Symbol(
+            name.chars().all(is_name_char).then_some(name)?.into(),
+        )),
+    };
+    let field = Field::HalfBytes((1..=6).contains(&length).then_some(length as u8)?);
+    Some(Record::Modify {
+        at: Segment::Text.at(address),
+        field,
+        negative: sign == Some('-'),
+        name,
+        addend: 0,
+    })
+}
+
+fn end(body: &str) -> Option<Record> {
+    match body.trim_matches(is_separator) {
+        "" => Some(Record::End(None)),
+        address if address.starts_with(char::is_numeric) || body.starts_with(is_separator) => {
+            Some(Record::End(Some(Segment::Text.at(hex(address)?))))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,70 @@
+//! Parts the names of a Refer record that run together, as `RBUFFERLENGTH` or `RRDRECWRREC`.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::NAME_WIDTH;
+use crate::object::{Record, Referent, RelocationName};
+use crate::source::Span;
+
+/// The names in the file's Modification records show where one name ends. Failing that, the
+/// book's columns do.
+pub fn separate_references(records: &mut [(Record, Span)]) {
+    let used_name = |(record, _): &(Record, Span)| match record {
+        Record::Modify {
+            name: RelocationName::Given(Referent::Symbol(name)),
+            ..
+        } => Some(name.clone()),
+        _ => None,
+    };
+    let used: HashSet<Arc<str>> = records.iter().filter_map(used_name).collect();
+    let mut is_mips = false;
+    for (record, _) in records {
+        match record {
+            Record::Header { target, .. } => is_mips = target.is_mips(),
+            Record::Refer(names)
+                if !is_mips && names.iter().all(|(number, _)| number.is_none()) =>
+            {
+                let parted = names.iter().flat_map(|(_, run)| part(run, &used));
+                *names = parted.map(|name| (None, name.into())).collect();
+            }
+            _ => {}
+        }
+    }
+}
+
+fn part<'a>(run: &'a str, used: &HashSet<Arc<str>>) -> Vec<&'a str> {
+    if run.len() <= NAME_WIDTH || used.contains(run) || !run.is_ascii() {
+        return vec![run];
+    }
+    let columns = |text: &'a str| {
+        let starts = (0..text.len()).step_by(NAME_WIDTH);
+        starts.map(move |start| &text[start..text.len().min(start + NAME_WIDTH)])
+    };
+    let known_at = |at: usize| {
+        let lengths = (1..=4 * NAME_WIDTH).rev();
+        lengths
+            .filter_map(|length| run.get(at..at + length))
+            .find(|name| used.contains(*name))
+    };
+    let (mut by_use, mut at) = (Vec::new(), 0);
+    while let Some(name) = known_at(at) {
+        by_use.push(name);
+        at += name.len();
+    }
+    by_use.extend(columns(&run[at..]));
+    let by_column: Vec<&str> = columns(run).collect();
+    let known = |names: &[&str]| {
+        names
+            .iter()
+            .filter(|name| used.contains(**name))
+            .map(|name| name.len())
+            .sum::<usize>()
+    };
+    if at == run.len() && known(&by_use) > known(&by_column) || known(&by_column) == 0 && at > 2 {
+        by_use
+    } else {
+        by_column
+    }
+}

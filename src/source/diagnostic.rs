@@ -1,0 +1,235 @@
+//! What is wrong, where, and what to do about it.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::{Code, Place};
+
+/// A complaint that does not know its place yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub code: Code,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Code {
+    pub fn says(self, message: impl Into<String>, hint: impl Into<String>) -> Problem {
+        Problem {
+            code: self,
+            message: message.into(),
+            hint: hint.into(),
+        }
+    }
+}
+
+impl Problem {
+    pub fn at(self, place: Place) -> Diagnostic {
+        Diagnostic {
+            place: Some(place),
+            ..self.into()
+        }
+    }
+}
+
+/// One error or warning.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub(crate) problem: Problem,
+    pub(crate) place: Option<Place>,
+    /// Other places that bear on it, such as an earlier definition.
+    pub(crate) notes: Vec<(Place, String)>,
+    is_error: bool,
+}
+
+impl Diagnostic {
+    /// The stable name of this kind of diagnostic, such as `undefined-symbol`.
+    pub fn code(&self) -> &'static str {
+        self.problem.code.name()
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.problem.message
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> &str {
+        &self.problem.hint
+    }
+
+    /// The line that it concerns, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.place.as_ref().map(Place::line_number)
+    }
+
+    /// False for a warning.
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    pub(crate) fn into_warning(self) -> Self {
+        Diagnostic {
+            is_error: false,
+            ..self
+        }
+    }
+
+    pub(crate) fn note(mut self, place: Place, text: impl Into<String>) -> Self {
+        self.notes.push((place, text.into()));
+        self
+    }
+}
+
+impl From<Problem> for Diagnostic {
+    fn from(problem: Problem) -> Self {
+        Diagnostic {
+            is_error: !problem.code.is_warning(),
+            problem,
+            place: None,
+            notes: Vec::new(),
+        }
+    }
+}
+
+/// The errors and warnings of one job. Displaying them gives the command line's report.
+#[derive(Clone, Debug, Default)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    /// No more errors than this are kept, nor more warnings.
+    pub(crate) const MAX_KEPT: usize = 1000;
+
+    /// Each diagnostic, in the order of the input.
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.list.iter()
+    }
+
+    pub(crate) fn push(&mut self, diagnostic: impl Into<Diagnostic>) {
+        let diagnostic = diagnostic.into();
+        let alike = if diagnostic.is_error {
+            self.errors
+        } else {
+            self.list.len() - self.errors
+        };
+        if alike < Self::MAX_KEPT {
+            self.errors += usize::from(diagnostic.is_error);
+            self.list.push(diagnostic);
+        }
+    }
+
+    pub(crate) fn append(&mut self, others: Diagnostics) {
+        others
+            .list
+            .into_iter()
+            .for_each(|diagnostic| self.push(diagnostic));
+    }
+
+    /// The first error's message alone.
+    pub(crate) fn summary(&self) -> String {
+        self.iter()
+            .find(|diagnostic| diagnostic.is_error)
+            .map(Diagnostic::message)
+            .unwrap_or_default()
+            .to_owned()
+    }
+
+    pub(crate) fn errors(&self) -> usize {
+        self.errors
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Whether there are so many errors that looking for more is pointless.
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors >= Self::MAX_KEPT
+    }
+
+    /// Makes the warnings errors, if `is_strict`.
+    pub(crate) fn strictly(mut self, is_strict: bool) -> Self {
+        if is_strict {
+            self.list
+                .iter_mut()
+                .for_each(|diagnostic| diagnostic.is_error = true);
+            self.errors = self.list.len();
+        }
+        self
+    }
+
+    /// Orders by place and drops repeats, so that the report is the same whenever each was found.
+    pub(crate) fn sort(&mut self) {
+        let key = |d: &Diagnostic| {
+            let place = d
+                .place
+                .as_ref()
+                .map(|at| (at.outermost().source.name().to_owned(), at.order()));
+            (place, d.code(), d.message().to_owned())
+        };
+        self.list.sort_by_cached_key(key);
+        self.list.dedup_by(|a, b| key(a) == key(b));
+        self.errors = self.list.iter().filter(|d| d.is_error).count();
+    }
+
+    /// `value` with the warnings, unless there are errors.
+    pub(crate) fn unless_errors<T>(self, value: T) -> Result<(T, Self), Self> {
+        if self.has_errors() {
+            Err(self)
+        } else {
+            Ok((value, self))
+        }
+    }
+}
+
+impl<D: Into<Diagnostic>> From<D> for Diagnostics {
+    fn from(diagnostic: D) -> Self {
+        let mut all = Self::default();
+        all.push(diagnostic);
+        all
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostics {}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing costs the product of the lengths, and nobody mistypes a longer name by a letter.
+    const LONGEST: usize = 40;
+    let word = word.to_uppercase();
+    let allowed = word.len().div_ceil(4).min(3);
+    candidates
+        .into_iter()
+        .filter(|name| name.len() <= LONGEST && name.len().abs_diff(word.len()) <= allowed)
+        .map(|name| (strsim::osa_distance(&word, &name.to_uppercase()), name))
+        .filter(|&(distance, _)| distance <= allowed && distance < word.len())
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
+
+/// A user's text without the control characters that a terminal would obey.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let obeyed = |c: char| {
+        c.is_control() && c != '\t'
+            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    if text.contains(obeyed) {
+        text.replace(obeyed, "\u{FFFD}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// "1 byte", "2 bytes".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

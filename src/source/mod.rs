@@ -1,0 +1,115 @@
+//! Text, places in it, and diagnostics about those places.
+//!
+//! Every input is a [`Source`]. Tools pass compact [`Span`]s around, and turn one into a
+//! self-contained [`Place`] only when there is something to say about it.
+
+mod code;
+mod diagnostic;
+mod render;
+mod span;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Diagnostics, Problem, count, nearest, printable};
+pub use span::{Files, Line, Place, Span};
+
+/// The largest file that any command reads.
+pub const MAX_FILE_BYTES: usize = 32 << 20;
+
+/// A named text: assembly source or object records. Cloning one is cheap.
+#[derive(Clone)]
+pub struct Source(Arc<Contents>);
+
+struct Contents {
+    name: String,
+    text: String,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl Source {
+    /// Decodes a file's bytes: UTF-8, or UTF-16 with a byte-order mark, with any line ends.
+    ///
+    /// # Errors
+    /// If the bytes are not text, are blank, or exceed 32 MiB.
+    pub fn new(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Result<Self, Diagnostics> {
+        let (name, bytes) = (name.into(), bytes.as_ref());
+        let refuse = |code: Code, what: &str, hint: &str| {
+            Err(code.says(format!("{name} {what}"), hint).into())
+        };
+        if bytes.len() > MAX_FILE_BYTES {
+            let what = format!("is larger than {} MiB", MAX_FILE_BYTES >> 20);
+            return refuse(Code::Limit, &what, "check that this is the file you meant");
+        }
+        let mut text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
+        if text.contains('\0') {
+            let hint = "give assembly source or object records, saved as plain text in UTF-8";
+            return refuse(Code::NotText, "is not a text file", hint);
+        }
+        if text.trim().is_empty() {
+            return refuse(Code::EmptyFile, "is empty", "check that the file was saved");
+        }
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Ok(Self::unlimited(name, text))
+    }
+
+    /// Text that this crate wrote itself, which needs no checks.
+    pub(crate) fn unlimited(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self(Arc::new(Contents {
+            name: name.into(),
+            text: text.into(),
+            line_starts: OnceLock::new(),
+        }))
+    }
+
+    /// The name that diagnostics show.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The text, with every line end as `\n`.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The name without its folder.
+    pub(crate) fn file_name(&self) -> &str {
+        self.name().rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+
+    /// The name without its folder and extension.
+    pub(crate) fn stem(&self) -> &str {
+        self.file_name()
+            .rsplit_once('.')
+            .map_or(self.file_name(), |(stem, _)| stem)
+    }
+
+    /// The text of a line, counted from 1.
+    pub(crate) fn line(&self, number: usize) -> Option<&str> {
+        let start = *self.line_starts().get(number.checked_sub(1)?)?;
+        self.text()[start as usize..].lines().next()
+    }
+
+    /// The number of the line that holds a byte offset, and the offset at which it starts.
+    fn locate(&self, offset: u32) -> (usize, u32) {
+        let starts = self.line_starts();
+        let number = starts.partition_point(|&start| start <= offset);
+        (number, starts[number - 1])
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.0.line_starts.get_or_init(|| {
+            let later = self.text().match_indices('\n').map(|(at, _)| at as u32 + 1);
+            std::iter::once(0).chain(later).collect()
+        })
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Source").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,105 @@
+//! Diagnostics as a person reads them: the message, the line, a marker and a hint.
+
+use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
+
+use super::{Diagnostic, Diagnostics, Place, count, printable};
+
+const MAX_SHOWN: usize = 50;
+const MAX_MESSAGE_CHARS: usize = 400;
+const MAX_MARKED_CHARS: usize = 100;
+
+impl Diagnostics {
+    /// Whether one more error would still be among those shown.
+    pub(crate) fn has_room_to_show(&self) -> bool {
+        self.errors() < MAX_SHOWN
+    }
+
+    pub(crate) fn render(&self, colour: bool) -> String {
+        // Warnings give way first: the errors are what stopped the job.
+        let (mut error_room, mut warning_room) =
+            (MAX_SHOWN, MAX_SHOWN.saturating_sub(self.errors()));
+        let (mut report, mut hidden) = (String::new(), 0);
+        for diagnostic in self.iter() {
+            let room = if diagnostic.is_error() {
+                &mut error_room
+            } else {
+                &mut warning_room
+            };
+            if *room == 0 {
+                hidden += 1;
+            } else {
+                *room -= 1;
+                report += &diagnostic.render(colour);
+                report += "\n\n";
+            }
+        }
+        if hidden > 0 {
+            let least = if self.is_full() { "at least " } else { "" };
+            report += &format!(
+                "... and {least}{} not shown\n",
+                count(hidden, "more message")
+            );
+        }
+        report
+    }
+}
+
+impl Diagnostic {
+    fn render(&self, colour: bool) -> String {
+        let level = if self.is_error() {
+            Level::ERROR
+        } else {
+            Level::WARNING
+        };
+        let (message, hint) = (tame(self.message()), tame(self.hint()));
+        let primary = self
+            .place
+            .iter()
+            .map(|place| snippet(place, AnnotationKind::Primary, ""));
+        let call = self.place.iter().filter_map(|place| place.call.as_deref());
+        let call = call.map(|place| snippet(place, AnnotationKind::Context, "in this macro call"));
+        let notes = self
+            .notes
+            .iter()
+            .map(|(at, text)| snippet(at, AnnotationKind::Context, text));
+        let group = level
+            .primary_title(message)
+            .id(self.code())
+            .elements(primary.chain(call).chain(notes))
+            .element(Level::HELP.message(hint));
+        let renderer = if colour {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
+        renderer.render(&[group])
+    }
+}
+
+fn snippet<'a>(place: &'a Place, kind: AnnotationKind, label: &str) -> Snippet<'a, Annotation<'a>> {
+    let (line, columns) = (place.line_text(), place.columns());
+    let marked = columns.start + clip(&line[columns.clone()], MAX_MARKED_CHARS).len();
+    let shown = marked + clip(&line[marked..], MAX_MARKED_CHARS).len();
+    let label = (!label.is_empty()).then(|| tame(label));
+    Snippet::source(&line[..shown])
+        .line_start(place.line_number())
+        .path(printable(place.source.name()))
+        .annotation(kind.span(columns.start..marked).label(label))
+}
+
+fn clip(text: &str, chars: usize) -> &str {
+    text.char_indices()
+        .nth(chars)
+        .map_or(text, |(end, _)| &text[..end])
+}
+
+/// Messages quote the user's text, which may be of any length and hold anything.
+fn tame(text: &str) -> String {
+    let clipped = clip(text, MAX_MESSAGE_CHARS);
+    let ellipsis = if clipped.len() < text.len() {
+        "..."
+    } else {
+        ""
+    };
+    format!("{}{ellipsis}", printable(clipped))
+}

@@ -1,0 +1,154 @@
+//! Source from an object program, written so that it assembles back to the same program.
+
+mod mips;
+mod sic;
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+
+pub use sic::find_code;
+
+use super::{code, columns};
+use crate::isa::{Location, Target};
+use crate::object::{Binding, Modification, Module};
+
+/// With `is_listing`, each line starts with its address and bytes.
+pub fn disassemble(modules: &[Module], is_listing: bool) -> String {
+    let target = modules.first().map_or(Target::XE, |module| module.target);
+    let lines = if target.is_mips() {
+        modules.iter().flat_map(mips::lines).collect()
+    } else {
+        sic::lines(modules)
+    };
+    let row = |line: Line| {
+        let statement = format!("{:<8} {:<7} {}", line.label, line.operation, line.operand);
+        let statement = if line.label.starts_with(['.', '#']) {
+            line.label
+        } else {
+            statement
+        };
+        let address = line
+            .address
+            .filter(|_| is_listing)
+            .map(|address| target.address(address));
+        let bytes = &line.bytes[..if is_listing { line.bytes.len() } else { 0 }];
+        [
+            address.unwrap_or_default(),
+            code(bytes, 0..0, bytes.len() == 4, target),
+            statement.trim_end().to_owned(),
+            line.comment,
+        ]
+    };
+    columns(&lines.into_iter().map(row).collect::<Vec<_>>())
+}
+
+#[derive(Default)]
+struct Line {
+    address: Option<u32>,
+    bytes: Vec<u8>,
+    label: String,
+    operation: String,
+    operand: String,
+    /// With its comment mark.
+    comment: String,
+}
+
+impl Line {
+    fn new(operation: impl Into<String>, operand: impl Into<String>) -> Line {
+        Line {
+            operation: operation.into(),
+            operand: operand.into(),
+            ..Line::default()
+        }
+    }
+
+    fn labelled(self, label: impl Into<String>) -> Line {
+        Line {
+            label: label.into(),
+            ..self
+        }
+    }
+}
+
+/// The names of a module's addresses: its own where it exports any, and otherwise made up.
+struct Labels {
+    /// The name to use for each address, if it is referred to.
+    usable: BTreeMap<Location, String>,
+    /// Further names, which must be defined but are not used.
+    others: BTreeMap<Location, Vec<String>>,
+    taken: HashSet<String>,
+}
+
+impl Labels {
+    fn new(module: &Module) -> Labels {
+        let references = module
+            .references
+            .iter()
+            .map(|reference| reference.name.to_string());
+        let mut labels = Labels {
+            usable: BTreeMap::new(),
+            others: BTreeMap::new(),
+            taken: references.collect(),
+        };
+        for definition in &module.definitions {
+            let name = definition.name.to_string();
+            if !labels.taken.insert(name.clone()) || definition.binding == Binding::Common {
+                continue;
+            }
+            // A use of a weak name would be left to the linker, where the original was not.
+            if definition.binding == Binding::Weak || labels.usable.contains_key(&definition.at) {
+                labels.others.entry(definition.at).or_default().push(name);
+            } else {
+                labels.usable.insert(definition.at, name);
+            }
+        }
+        labels
+    }
+
+    fn name(&mut self, at: Location, made_up: impl FnOnce() -> String) -> String {
+        let unique = || {
+            let mut name = made_up();
+            while !self.taken.insert(name.clone()) {
+                name.push('_');
+            }
+            name
+        };
+        self.usable.entry(at).or_insert_with(unique).clone()
+    }
+
+    fn all_at(&self, at: Location) -> impl Iterator<Item = &String> {
+        self.usable
+            .get(&at)
+            .into_iter()
+            .chain(self.others.get(&at).into_iter().flatten())
+    }
+
+    fn locations(&self) -> impl Iterator<Item = Location> {
+        self.usable.keys().chain(self.others.keys()).copied()
+    }
+}
+
+/// A module's modifications by the address of their field.
+fn fields(module: &Module) -> BTreeMap<Location, Vec<&Modification>> {
+    let mut fields = BTreeMap::<_, Vec<_>>::new();
+    module.modifications.iter().for_each(|modification| {
+        fields
+            .entry(modification.at)
+            .or_default()
+            .push(modification)
+    });
+    fields
+}
+
+/// Signed terms and a constant as an expression.
+fn sum(terms: impl IntoIterator<Item = (bool, String)>, constant: i64) -> String {
+    let mut text: String = terms
+        .into_iter()
+        .map(|(negative, name)| format!("{}{name}", if negative { '-' } else { '+' }))
+        .collect();
+    if constant != 0 || text.is_empty() {
+        text += &format!("{constant:+}");
+    }
+    text.strip_prefix('+').unwrap_or(&text).to_owned()
+}

@@ -1,0 +1,120 @@
+//! Tells code from data by following the flow of control.
+
+use std::collections::BTreeMap;
+
+use crate::image::Image;
+use crate::isa::sic::{Base, Instruction, Mode, Op, Reference, decode};
+use crate::isa::{Field, Segment};
+use crate::object::{Module, Referent};
+
+/// The instructions found, by address, each with what register B is thought to hold.
+pub type Code = BTreeMap<u32, (Instruction, Option<u32>)>;
+
+pub fn find_code(module: &Module, image: &Image) -> Code {
+    let external = module
+        .modifications
+        .iter()
+        .filter(|m| matches!(m.referent, Referent::Symbol(_)));
+    let mut tracer = Tracer {
+        image,
+        external: external.map(|m| m.at.offset).collect(),
+        code: Code::new(),
+        budget: 16 * image.bytes().count(),
+    };
+    tracer.follow(
+        module.entry.map_or(module.start, |entry| entry.offset),
+        module.entry.is_some(),
+    );
+    let exported = module
+        .definitions
+        .iter()
+        .filter(|definition| definition.at.segment == Segment::Text);
+    exported.for_each(|definition| tracer.follow(definition.at.offset, false));
+    // An address field shows that there is an instruction, even one that nothing is seen to reach.
+    let in_instruction = module
+        .modifications
+        .iter()
+        .filter(|m| matches!(m.field, Field::HalfBytes(3..=5)));
+    in_instruction
+        .for_each(|modification| tracer.follow(modification.at.offset.wrapping_sub(1), true));
+    tracer.code
+}
+
+/// The address that an instruction refers to, if that can be told without running it.
+pub fn target(instruction: &Instruction, address: u32, base: Option<u32>) -> Option<u32> {
+    instruction
+        .target(address)
+        .or_else(|| Some(base? + instruction.reference()?.field as u32))
+}
+
+struct Tracer<'a> {
+    image: &'a Image,
+    /// The fields that refer to other sections.
+    external: foldhash::HashSet<u32>,
+    code: Code,
+    /// Guesses that fail are followed again from each start, so the work is bounded.
+    budget: usize,
+}
+
+impl Tracer<'_> {
+    /// Adds all that can be reached from `start`. Unless it `is_certain`, a start that leads to
+    /// anything but instructions is taken to be data after all.
+    fn follow(&mut self, start: u32, is_certain: bool) {
+        let (mut pending, mut added) = (vec![(start, None)], Vec::new());
+        while let Some((address, mut base)) = pending.pop() {
+            if self.code.contains_key(&address) {
+                continue;
+            }
+            self.budget = self.budget.saturating_sub(usize::from(!is_certain));
+            let Some(instruction) = self
+                .instruction_at(address)
+                .filter(|_| is_certain || self.budget > 0)
+            else {
+                if is_certain {
+                    continue;
+                }
+                return added
+                    .iter()
+                    .for_each(|address| _ = self.code.remove(address));
+            };
+            self.code.insert(address, (instruction, base));
+            added.push(address);
+            let local = target(&instruction, address, base)
+                .filter(|_| !self.external.contains(&(address + 1)));
+            match (instruction.op, instruction.reference()) {
+                (
+                    Op::Ldb,
+                    Some(Reference {
+                        mode: Mode::Immediate,
+                        base: origin,
+                        ..
+                    }),
+                ) => base = local.filter(|_| origin == Base::Pc || instruction.length == 4),
+                (
+                    op,
+                    Some(Reference {
+                        mode: Mode::Sic | Mode::Simple,
+                        indexed: false,
+                        ..
+                    }),
+                ) if op.is_jump() => pending.extend(local.map(|to| (to, base))),
+                _ => {}
+            }
+            if !matches!(instruction.op, Op::J | Op::Rsub | Op::Lps) {
+                pending.push((address + instruction.length, base));
+            }
+        }
+    }
+
+    /// The instruction at an address, unless it would overlap one already found.
+    fn instruction_at(&self, address: u32) -> Option<Instruction> {
+        let bytes: Vec<u8> = (0..4)
+            .map_while(|offset| self.image.get(address.checked_add(offset)?))
+            .collect();
+        let instruction = decode(&bytes, true)?;
+        let last_before_end = self.code.range(..address + instruction.length).next_back();
+        last_before_end
+            .is_none_or(|(start, (other, _))| start + other.length <= address)
+            .then_some(instruction)
+    }
+}

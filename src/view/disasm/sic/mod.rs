@@ -1,0 +1,395 @@
+//! SIC and SIC/XE source. An instruction that the assembler would encode differently, such as a
+//! base-relative one that PC could reach, is given as bytes with the instruction as a comment.
+
+mod flow;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Labels, Line, fields, sum};
+use crate::image::Image;
+use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape};
+use crate::isa::{Endian, Field, Location, Segment, sign_extend};
+use crate::object::{Binding, Modification, Module, Referent};
+pub use flow::find_code;
+use flow::{Code, target};
+
+const BYTES_PER_LINE: usize = 12;
+
+pub(super) fn lines(modules: &[Module]) -> Vec<Line> {
+    let images: Vec<Image> = modules
+        .iter()
+        .map(|module| std::mem::take(&mut module.images()[Segment::Text]))
+        .collect();
+    let codes: Vec<Code> = modules
+        .iter()
+        .zip(&images)
+        .map(|(module, image)| find_code(module, image))
+        .collect();
+    let is_standard =
+        |instruction: &Instruction| crate::isa::sic::decode(&instruction.encode(), false).is_some();
+    let is_large = modules
+        .iter()
+        .any(|module| module.extent(Segment::Text).end > crate::isa::sic::SIC_MEMORY);
+    let is_xe = is_large
+        || codes
+            .iter()
+            .flat_map(Code::values)
+            .any(|(instruction, _)| !is_standard(instruction));
+    let (mut lines, mut entry) = (Vec::new(), None);
+    for (index, ((module, image), code)) in modules.iter().zip(&images).zip(&codes).enumerate() {
+        let mut section = Section {
+            module,
+            image,
+            code,
+            is_xe,
+            labels: Labels::new(module),
+            fields: fields(module),
+            base: None,
+        };
+        if let Some(at) = module.entry.filter(|_| entry.is_none()) {
+            entry = Some(section.labels.name(at, || "ENTRY".into()));
+        }
+        lines.push(
+            if index == 0 {
+                Line::new("START", format!("{:X}", module.start))
+            } else {
+                Line::new("CSECT", "")
+            }
+            .labelled(&*module.name),
+        );
+        // This alone tells the assembler that the program is for SIC/XE.
+        lines.extend((is_xe && index == 0).then(|| Line::new("NOBASE", "")));
+        lines.extend(section.linkage());
+        lines.extend(section.body());
+    }
+    lines.push(Line::new("END", entry.unwrap_or_default()));
+    lines
+}
+
+struct Section<'a> {
+    module: &'a Module,
+    image: &'a Image,
+    code: &'a Code,
+    is_xe: bool,
+    labels: Labels,
+    fields: BTreeMap<Location, Vec<&'a Modification>>,
+    /// What the last BASE line declared.
+    base: Option<u32>,
+}
+
+impl Section<'_> {
+    fn linkage(&self) -> Vec<Line> {
+        let (definitions, references) = (&self.module.definitions, &self.module.references);
+        let list = |directive, names: Vec<&str>| {
+            names
+                .chunks(6)
+                .map(|names| Line::new(directive, names.join(",")))
+                .collect::<Vec<_>>()
+        };
+        let weak = definitions
+            .iter()
+            .filter(|d| d.binding == Binding::Weak)
+            .map(|d| &*d.name);
+        let mut lines = list(
+            "EXTDEF",
+            definitions
+                .iter()
+                .filter(|d| d.binding != Binding::Common)
+                .map(|d| &*d.name)
+                .collect(),
+        );
+        lines.extend(list(
+            "EXTREF",
+            references
+                .iter()
+                .filter(|r| r.next.is_none())
+                .map(|r| &*r.name)
+                .collect(),
+        ));
+        lines.extend(list(
+            "WEAK",
+            weak.chain(references.iter().filter(|r| r.weak).map(|r| &*r.name))
+                .collect(),
+        ));
+        lines.extend(
+            references
+                .iter()
+                .filter_map(|r| Some(Line::new("EXTNEXT", r.next.as_deref()?).labelled(&*r.name))),
+        );
+        let commons = definitions.iter().filter(|d| d.binding == Binding::Common);
+        lines.extend(
+            commons.map(|d| Line::new("COMMON", d.at.offset.to_string()).labelled(&*d.name)),
+        );
+        lines
+    }
+
+    /// Instructions and relocated words come first, since they make up the labels that cut the rest.
+    fn body(&mut self) -> Vec<Line> {
+        let mut items: BTreeMap<u32, Vec<Line>> = BTreeMap::new();
+        for (&address, &(instruction, base)) in self.code {
+            items.insert(address, self.instruction(address, instruction, base));
+        }
+        for (at, terms) in self
+            .fields
+            .clone()
+            .into_iter()
+            .filter(|(_, terms)| terms[0].field.bits() == 24)
+        {
+            let end_of_last = items
+                .range(..at.offset + 3)
+                .next_back()
+                .map(|(start, lines)| start + size(lines));
+            if end_of_last.is_none_or(|end| end <= at.offset) {
+                items.insert(at.offset, vec![self.word(at.offset, &terms)]);
+            }
+        }
+        let extent = self.module.extent(Segment::Text);
+        let labelled = self
+            .labels
+            .locations()
+            .filter(|at| at.segment == Segment::Text)
+            .map(|at| at.offset);
+        let cuts: BTreeSet<u32> = labelled
+            .chain(items.keys().copied())
+            .chain([extent.end])
+            .collect();
+        let (mut lines, mut starts, mut address) = (Vec::new(), BTreeSet::new(), extent.start);
+        while address < extent.end {
+            let next_cut = cuts
+                .range(address + 1..)
+                .next()
+                .copied()
+                .unwrap_or(extent.end);
+            let (length, mut item) = match items.remove(&address) {
+                Some(item) => (size(&item), item),
+                None => self.data(address, next_cut),
+            };
+            if let (Some(label), Some(line)) = (
+                self.labels.usable.get(&Segment::Text.at(address)),
+                item.last_mut(),
+            ) {
+                line.label.clone_from(label);
+                starts.insert(address);
+            }
+            item.last_mut()
+                .into_iter()
+                .for_each(|line| line.address = Some(address));
+            lines.extend(item);
+            address += length;
+        }
+        lines.extend(self.equates(&starts, address));
+        lines
+    }
+
+    /// Defines the labels that stand on no line, counting back from the section's end.
+    fn equates(&self, placed: &BTreeSet<u32>, end: u32) -> Vec<Line> {
+        let locations: BTreeSet<Location> = self.labels.locations().collect();
+        let equates = locations.into_iter().flat_map(|at| {
+            let is_placed = at.segment == Segment::Text && placed.contains(&at.offset);
+            let value = match at.segment {
+                Segment::Text => sum([(false, "*".into())], i64::from(at.offset) - i64::from(end)),
+                _ => at.offset.to_string(),
+            };
+            self.labels
+                .all_at(at)
+                .skip(usize::from(is_placed))
+                .map(move |name| Line::new("EQU", value.clone()).labelled(name))
+        });
+        equates.collect()
+    }
+
+    fn label(&mut self, address: u32) -> String {
+        let letter = if self.code.contains_key(&address) {
+            'L'
+        } else {
+            'D'
+        };
+        self.labels.name(Segment::Text.at(address), || {
+            format!("{letter}{address:04X}")
+        })
+    }
+
+    /// What a field holds, with the terms that its M records add.
+    fn expression(&mut self, held: u32, terms: &[&Modification]) -> String {
+        let is_own = |term: &&&Modification| matches!(term.referent, Referent::Segment(_));
+        let terms: Vec<&Modification> = terms
+            .iter()
+            .filter(|term| !(self.module.is_absolute() && is_own(term)))
+            .copied()
+            .collect();
+        let extent = self.module.extent(Segment::Text);
+        let is_signed = terms
+            .iter()
+            .any(|term| !is_own(&term) || term.field.bits() == 24)
+            && held > extent.end;
+        let mut constant = if is_signed {
+            sign_extend(held, terms[0].field.bits()).into()
+        } else {
+            i64::from(held)
+        };
+        let mut named = Vec::new();
+        for term in terms {
+            named.push((
+                term.negative,
+                match &term.referent {
+                    Referent::Symbol(name) => name.to_string(),
+                    Referent::Segment(_) => {
+                        let offset = if term.negative { -constant } else { constant };
+                        let address = u32::try_from(offset)
+                            .ok()
+                            .filter(|&address| address <= extent.end);
+                        constant = if address.is_some() { 0 } else { constant };
+                        self.label(address.unwrap_or(0))
+                    }
+                },
+            ));
+        }
+        sum(named, constant)
+    }
+
+    fn word(&mut self, address: u32, terms: &[&Modification]) -> Line {
+        let bytes = self.image.read(address..address + 3);
+        Line {
+            bytes: bytes.clone(),
+            ..Line::new(
+                "WORD",
+                self.expression(Endian::Big.read(&bytes) as u32, terms),
+            )
+        }
+    }
+
+    /// The instruction's line, after a BASE line if it needs one.
+    fn instruction(
+        &mut self,
+        address: u32,
+        instruction: Instruction,
+        base: Option<u32>,
+    ) -> Vec<Line> {
+        let (mut lines, bytes) = (Vec::new(), instruction.encode().to_vec());
+        let mut line = match self.operand(address, instruction, base) {
+            Some(operand) => {
+                let uses_base = instruction
+                    .reference()
+                    .is_some_and(|reference| reference.base == Base::Register);
+                if let Some(base) = base.filter(|_| uses_base && base != self.base) {
+                    lines.push(Line::new("BASE", self.label(base)));
+                    self.base = Some(base);
+                }
+                let (operation, operand) = instruction.spell(&operand);
+                Line::new(operation, operand)
+            }
+            None => {
+                let terms = [0, 1]
+                    .iter()
+                    .find_map(|offset| self.fields.get(&Segment::Text.at(address + offset)))
+                    .filter(|_| bytes.len() == 3)
+                    .cloned();
+                let line = terms.map_or_else(
+                    || Line::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
+                    |terms| self.word(address, &terms),
+                );
+                Line {
+                    comment: format!(". {}", instruction.describe(address)),
+                    ..line
+                }
+            }
+        };
+        line.bytes = bytes;
+        lines.push(line);
+        lines
+    }
+
+    /// The operand's address as text, if the assembler would make this same instruction of it.
+    fn operand(
+        &mut self,
+        address: u32,
+        instruction: Instruction,
+        base: Option<u32>,
+    ) -> Option<String> {
+        let reference = match (instruction.op.shape(), instruction.operand) {
+            (Shape::Register | Shape::Number, Operand::Pair(_, unused)) => {
+                return (unused == 0).then(String::new);
+            }
+            (_, Operand::Memory(reference)) => reference,
+            _ => return Some(String::new()),
+        };
+        let Reference {
+            mode,
+            field,
+            indexed,
+            ..
+        } = reference;
+        if (mode == Mode::Sic) == self.is_xe
+            || mode == Mode::Immediate && instruction.op.shape() == Shape::Address
+        {
+            return None;
+        }
+        if instruction.op == Op::Rsub {
+            return (matches!(mode, Mode::Sic | Mode::Simple)
+                && (reference.base, field, indexed) == (Base::Zero, 0, false))
+                .then(String::new);
+        }
+        let masked = self
+            .fields
+            .get(&Segment::Text.at(address))
+            .filter(|terms| terms[0].field == Field::MaskedWord);
+        if let Some(terms) = self
+            .fields
+            .get(&Segment::Text.at(address + 1))
+            .or(masked)
+            .cloned()
+        {
+            return Some(self.expression(field as u32, &terms));
+        }
+        let (to, extent) = (
+            target(&instruction, address, base)?,
+            self.module.extent(Segment::Text),
+        );
+        let is_wide = mode == Mode::Sic || instruction.length == 4;
+        match reference.base {
+            Base::Zero if self.module.is_absolute() && is_wide && extent.contains(&to) => {
+                Some(self.label(to))
+            }
+            Base::Zero => Some(field.to_string()),
+            Base::Register
+                if (-2048..=2047).contains(&(i64::from(to) - i64::from(address + 3))) =>
+            {
+                None
+            }
+            Base::Pc | Base::Register => (to < crate::isa::sic::XE_MEMORY).then(|| self.label(to)),
+        }
+    }
+
+    /// Reserved space or plain bytes, from `address` to `end` at most.
+    fn data(&self, address: u32, end: u32) -> (u32, Vec<Line>) {
+        let bytes: Vec<u8> = (address..end)
+            .map_while(|address| self.image.get(address))
+            .take(BYTES_PER_LINE)
+            .collect();
+        if bytes.is_empty() {
+            let length = (address..end)
+                .take_while(|&address| self.image.get(address).is_none())
+                .count();
+            return (length as u32, vec![Line::new("RESB", length.to_string())]);
+        }
+        let line = match std::str::from_utf8(&bytes) {
+            Ok(text)
+                if bytes
+                    .iter()
+                    .all(|&byte| (b' '..=b'~').contains(&byte) && byte != b'\'') =>
+            {
+                Line::new("BYTE", format!("C'{text}'"))
+            }
+            _ if bytes.len() == 3 => Line::new(
+                "WORD",
+                sign_extend(Endian::Big.read(&bytes) as u32, 24).to_string(),
+            ),
+            _ => Line::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
+        };
+        (bytes.len() as u32, vec![Line { bytes, ..line }])
+    }
+}
+
+fn size(lines: &[Line]) -> u32 {
+    lines.iter().map(|line| line.bytes.len() as u32).sum()
+}

@@ -1,0 +1,80 @@
+//! Memory and the symbol table, as the book's Figs. 2.19 and 3.1(b) show them.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::columns;
+use crate::asm::{Entry, Standing};
+use crate::image::Image;
+use crate::isa::{Endian, Target};
+
+/// Rows of sixteen bytes: `xx` was never written, and `--` awaits a fix-up. A group of four is a
+/// word's value, so a little-endian machine's bytes are shown in reverse.
+pub fn dump(memory: &Image, open: &[Range<u32>], target: Target) -> String {
+    let open: BTreeSet<u32> = open.iter().cloned().flatten().collect();
+    let mut rows: Vec<u32> = memory.bytes().map(|(address, _)| address & !15).collect();
+    rows.dedup();
+    let (mut out, mut next) = (String::new(), None);
+    for row in rows {
+        out += if next.is_some_and(|next| next != row) {
+            "...\n"
+        } else {
+            ""
+        };
+        out += &target.address(row);
+        out.push(' ');
+        for offset in 0..16 {
+            let address = row
+                + if target.endian == Endian::Little {
+                    offset ^ 3
+                } else {
+                    offset
+                };
+            out += if offset % 4 == 0 { " " } else { "" };
+            match memory.get(address) {
+                _ if open.contains(&address) => out += "--",
+                Some(byte) => out += &hex::encode_upper([byte]),
+                None => out += "xx",
+            }
+        }
+        out.push('\n');
+        next = row.checked_add(16);
+    }
+    out
+}
+
+/// The bytes of an item as a listing shows them: a word or half by its value, and `--` where open.
+pub fn code(bytes: &[u8], open: Range<usize>, is_number: bool, target: Target) -> String {
+    let cell = |(index, byte): (usize, &u8)| {
+        if open.contains(&index) {
+            "--".into()
+        } else {
+            format!("{byte:02X}")
+        }
+    };
+    let cells = bytes.iter().enumerate().map(cell);
+    if is_number && target.endian == Endian::Little {
+        cells.rev().collect()
+    } else {
+        cells.collect()
+    }
+}
+
+/// A row for each symbol: its value, or `*`, or `&n` and its expression; then what waits for it.
+pub fn symbol_rows(entries: &[Entry]) -> String {
+    let row = |entry: &Entry| {
+        let standing = match &entry.standing {
+            Standing::Undefined => "*".into(),
+            Standing::Pending {
+                unknowns,
+                expression,
+            } => format!("&{unknowns} {expression}"),
+            Standing::Known(value) => value.clone(),
+        };
+        [
+            entry.name.to_string(),
+            format!("{standing} {}", entry.waiting.join(" ")),
+        ]
+    };
+    columns(&entries.iter().map(row).collect::<Vec<_>>())
+}

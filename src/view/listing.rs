@@ -1,0 +1,294 @@
+//! The assembly listing, put together from the engine's events.
+
+use std::sync::Arc;
+
+use super::{code, columns};
+use crate::asm::{Event, Position, Standing, Tables};
+use crate::isa::{Location, Target};
+use crate::source::Span;
+
+pub struct Listing {
+    pub target: Target,
+    pub rows: Vec<Row>,
+    /// By number, which is their order in the source.
+    pub items: Vec<Item>,
+    pub sections: Vec<Tables>,
+}
+
+/// A line of the source, or a literal that the assembler placed.
+#[derive(Default)]
+pub struct Row {
+    pub number: usize,
+    pub text: String,
+    pub span: Span,
+    pub is_literal: bool,
+    pub section: usize,
+    pub position: Option<Position>,
+    pub items: Vec<usize>,
+    pub uses: Vec<Arc<str>>,
+    /// The first symbol that the line gives a value or an expression.
+    defines: Option<Arc<str>>,
+}
+
+/// An instruction or constant.
+pub struct Item {
+    pub row: usize,
+    pub section: usize,
+    position: Position,
+    pub is_instruction: bool,
+    pub bytes: Vec<u8>,
+    /// The line and the symbol whose definition patched it.
+    pub patch: Option<(usize, Arc<str>)>,
+}
+
+/// Wider than this, a constant is continued on further rows.
+const BYTES_PER_ROW: usize = 6;
+const MAX_ROWS_PER_ITEM: usize = 64;
+
+impl Listing {
+    pub fn new(events: &[Event], target: Target) -> Listing {
+        let mut listing = Listing {
+            target,
+            rows: Vec::new(),
+            items: Vec::new(),
+            sections: Vec::new(),
+        };
+        events.iter().for_each(|event| listing.take(event));
+        listing
+    }
+
+    fn take(&mut self, event: &Event) {
+        let section = self.sections.len();
+        if let Event::Line { number, text, span } = event {
+            self.rows.push(Row {
+                number: *number,
+                text: text.clone(),
+                span: *span,
+                section,
+                ..Row::default()
+            });
+        }
+        let index = self.rows.len().saturating_sub(1);
+        let Some(row) = self.rows.last_mut() else {
+            return;
+        };
+        match event {
+            Event::Literal(name) => {
+                let literal = Row {
+                    number: row.number,
+                    text: format!("*        {name}"),
+                    span: row.span,
+                    is_literal: true,
+                    section,
+                    ..Row::default()
+                };
+                self.rows.push(literal);
+            }
+            &Event::Locate(position) => {
+                (row.section, row.position) = (section, row.position.or(Some(position)))
+            }
+            &Event::Item {
+                position,
+                is_instruction,
+                ..
+            } => {
+                (row.section, row.position) = (
+                    section,
+                    row.position
+                        .filter(|_| !row.items.is_empty())
+                        .or(Some(position)),
+                );
+                row.items.push(self.items.len());
+                self.items.push(Item {
+                    row: index,
+                    section,
+                    position,
+                    is_instruction,
+                    bytes: Vec::new(),
+                    patch: None,
+                });
+            }
+            Event::Code {
+                item,
+                bytes,
+                patched_by,
+            } => {
+                let item = &mut self.items[*item as usize];
+                (item.bytes, item.patch) = (
+                    bytes.clone(),
+                    patched_by.clone().map(|symbol| (row.number, symbol)),
+                );
+            }
+            Event::Use(name) => row.uses.push(name.clone()),
+            Event::Define {
+                name,
+                is_listed: true,
+                ..
+            } => _ = row.defines.get_or_insert_with(|| name.clone()),
+            Event::Close(tables) => self.sections.push(tables.clone()),
+            _ => {}
+        }
+    }
+
+    pub fn location(&self, section: usize, position: Position) -> Location {
+        self.sections[section].blocks[position.block]
+            .origin
+            .plus(position.offset as usize)
+    }
+
+    pub fn location_of(&self, item: &Item) -> Location {
+        self.location(item.section, item.position)
+    }
+
+    /// The block's name, if the program has any but the default.
+    fn block_name(&self, row: &Row) -> String {
+        let block = row
+            .position
+            .map(|position| &self.sections[row.section].blocks[position.block]);
+        block.map_or_else(String::new, |block| block.name.to_string())
+    }
+
+    fn line_column(row: &Row) -> String {
+        match (row.is_literal, row.span.is_generated()) {
+            (true, _) => String::new(),
+            (_, true) => format!("{:>4}+", row.number),
+            (_, false) => format!("{:>4}", row.number),
+        }
+    }
+
+    /// Line, location, object code, any later patch, and statement.
+    pub fn text(&self) -> String {
+        let values = self.equates();
+        let mut rows = Vec::new();
+        for row in &self.rows {
+            let value = || {
+                values
+                    .get(&(row.section, row.defines.as_deref()?))
+                    .map(|&value| value.to_owned())
+            };
+            let address = row.position.map(|position| {
+                self.target
+                    .address(self.location(row.section, position).offset)
+            });
+            let mut lines = row
+                .items
+                .iter()
+                .flat_map(|&item| self.code_rows(&self.items[item]));
+            let [_, code, patch, _] = lines.next().unwrap_or_default();
+            rows.push([
+                Self::line_column(row),
+                address.or_else(value).unwrap_or_default(),
+                self.block_name(row),
+                code,
+                patch,
+                untabbed(&row.text),
+            ]);
+            rows.extend(lines.map(|[address, code, patch, real]| {
+                [String::new(), address, String::new(), code, patch, real]
+            }));
+        }
+        titled(
+            ["Line", "Loc", "Block", "Code", "Patched at", "Statement"],
+            rows,
+        )
+    }
+
+    fn equates(&self) -> foldhash::HashMap<(usize, &str), &str> {
+        let symbols = self
+            .sections
+            .iter()
+            .enumerate()
+            .flat_map(|(section, tables)| tables.symbols.iter().map(move |entry| (section, entry)));
+        let values = symbols.filter_map(|(section, entry)| match &entry.standing {
+            Standing::Known(value) if entry.kind != "external" => {
+                Some(((section, &*entry.name), value.as_str()))
+            }
+            _ => None,
+        });
+        values.collect()
+    }
+
+    /// The address, code, patch and, for an instruction, text of each row that an item takes.
+    fn code_rows(&self, item: &Item) -> Vec<[String; 4]> {
+        let address = self.location_of(item).offset;
+        let mut patch = item
+            .patch
+            .as_ref()
+            .map(|(line, symbol)| format!("{line} {symbol}"));
+        let real = self
+            .target
+            .describe(&item.bytes, address)
+            .filter(|_| item.is_instruction);
+        let real = real
+            .map(|(text, _)| format!("        ({text})"))
+            .unwrap_or_default();
+        let row = |(index, bytes): (usize, &[u8])| {
+            let code = if index < MAX_ROWS_PER_ITEM {
+                code(bytes, 0..0, item.bytes.len() == 4, self.target)
+            } else {
+                "...".into()
+            };
+            [
+                self.target
+                    .address(address + (index * BYTES_PER_ROW) as u32),
+                code,
+                patch.take().unwrap_or_default(),
+                real.clone(),
+            ]
+        };
+        item.bytes
+            .chunks(BYTES_PER_ROW)
+            .take(MAX_ROWS_PER_ITEM + 1)
+            .enumerate()
+            .map(row)
+            .collect()
+    }
+
+    /// What pass 1 hands to pass 2: each statement with its location counter, within its block.
+    pub fn intermediate(&self) -> String {
+        let row = |row: &Row| {
+            let counter = row
+                .position
+                .map(|position| self.target.address(position.offset));
+            [
+                Self::line_column(row),
+                counter.unwrap_or_default(),
+                self.block_name(row),
+                untabbed(&row.text),
+            ]
+        };
+        titled(
+            ["Line", "Loc", "Block", "Statement"],
+            self.rows.iter().map(row).collect(),
+        )
+    }
+}
+
+/// Columns under their titles. A column with nothing in it is left out.
+pub(super) fn titled<const N: usize>(titles: [&str; N], mut rows: Vec<[String; N]>) -> String {
+    let is_used = |column: usize| rows.iter().any(|row| !row[column].is_empty());
+    let titles = std::array::from_fn(|column| {
+        if is_used(column) {
+            titles[column].to_owned()
+        } else {
+            String::new()
+        }
+    });
+    rows.insert(0, titles);
+    columns(&rows)
+}
+
+/// Tabs as blanks, since the statement no longer starts in column 1.
+pub(super) fn untabbed(text: &str) -> String {
+    let (mut out, mut column) = (String::new(), 0);
+    for c in text.chars() {
+        let (shown, width) = if c == '\t' {
+            (' ', 8 - column % 8)
+        } else {
+            (c, 1)
+        };
+        out.extend(std::iter::repeat_n(shown, width));
+        column += width;
+    }
+    out
+}

@@ -1,0 +1,45 @@
+//! Programs as people read them: dumps, maps, listings, traces and disassembly.
+
+mod disasm;
+mod dump;
+mod listing;
+mod map;
+mod tables;
+mod trace;
+
+pub use disasm::{disassemble, find_code};
+pub use dump::{code, dump, symbol_rows};
+pub use listing::Listing;
+pub use map::{explanation, map};
+pub use trace::Trace;
+
+/// The colours and type that every page shares.
+pub const THEME: &str = include_str!("theme.css");
+
+/// Rows of cells as columns that line up, with no blanks at the ends of lines.
+pub fn columns<R: AsRef<[String]>>(rows: &[R]) -> String {
+    // One long cell should not push every row across the page.
+    const WIDEST: usize = 48;
+    let count = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.as_ref().get(column))
+            .map(|cell| cell.chars().count())
+            .max()
+    };
+    let widths: Vec<usize> = (0..count)
+        .map(|column| width(column).unwrap_or(0).min(WIDEST))
+        .collect();
+    let line = |row: &R| {
+        let cells = row
+            .as_ref()
+            .iter()
+            .zip(&widths)
+            .filter(|&(_, &width)| width > 0);
+        let text: String = cells
+            .map(|(cell, &width)| format!("{cell:width$}  "))
+            .collect();
+        format!("{}\n", crate::source::printable(text.trim_end()))
+    };
+    rows.iter().map(line).collect()
+}

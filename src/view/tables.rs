@@ -1,0 +1,122 @@
+//! The symbol table with cross-references, the literal table and the block table.
+
+use foldhash::HashMap;
+
+use super::code;
+use super::listing::{Listing, Row, titled};
+use crate::asm::{Standing, Tables};
+use crate::source::Files;
+
+impl Listing {
+    pub fn tables(&self, files: &Files) -> String {
+        let mut out = String::new();
+        for rows in self.rows.chunk_by(|a, b| a.section == b.section) {
+            let Some(tables) = self.sections.get(rows[0].section) else {
+                continue;
+            };
+            let title = if tables.name.is_empty() {
+                String::new()
+            } else {
+                format!(" of {}", tables.name)
+            };
+            let parts = [
+                ("Symbols", self.symbols(tables, rows, files)),
+                ("Literals", self.literals(rows)),
+                ("Blocks", self.blocks(tables)),
+            ];
+            for (name, table) in parts.iter().filter(|(_, table)| !table.trim().is_empty()) {
+                out += &format!(
+                    "{}{name}{title}\n{table}",
+                    if out.is_empty() { "" } else { "\n" }
+                );
+            }
+        }
+        out
+    }
+
+    fn symbols(&self, tables: &Tables, rows: &[Row], files: &Files) -> String {
+        let mut uses: HashMap<&str, Vec<String>> = HashMap::default();
+        for row in rows {
+            row.uses
+                .iter()
+                .for_each(|name| uses.entry(name).or_default().push(row.number.to_string()));
+        }
+        // A row's number may be the source's own, and not its place in the file.
+        let line_of = |span| files.place(span).outermost().line_number();
+        let numbers: HashMap<usize, usize> = rows
+            .iter()
+            .map(|row| (line_of(row.span), row.number))
+            .collect();
+        let mut entries: Vec<_> = tables
+            .symbols
+            .iter()
+            .filter(|entry| !entry.name.starts_with('='))
+            .collect();
+        entries.sort_by_key(|entry| &entry.name);
+        let rows = entries.into_iter().map(|entry| {
+            let value = match &entry.standing {
+                Standing::Known(value) if *value != entry.kind => value.clone(),
+                _ => "-".into(),
+            };
+            let defined = entry
+                .definition
+                .and_then(|span| numbers.get(&line_of(span)))
+                .map(usize::to_string);
+            let used = uses.get(&*entry.name).map(|lines| lines.join(" "));
+            [
+                entry.name.to_string(),
+                value,
+                entry.kind.into(),
+                defined.unwrap_or_default(),
+                used.unwrap_or_default(),
+            ]
+        });
+        titled(["Name", "Value", "Type", "Defined", "Used"], rows.collect())
+    }
+
+    fn literals(&self, rows: &[Row]) -> String {
+        let row = |row: &Row| {
+            let item = &self.items[*row.items.first().filter(|_| row.is_literal)?];
+            let (name, address) = (
+                row.text.trim_start_matches(['*', ' ']),
+                self.location_of(item).offset,
+            );
+            Some([
+                name.to_owned(),
+                self.target.address(address),
+                item.bytes.len().to_string(),
+                code(&item.bytes, 0..0, false, self.target),
+            ])
+        };
+        titled(
+            ["Literal", "Address", "Length", "Value"],
+            rows.iter().filter_map(row).collect(),
+        )
+    }
+
+    fn blocks(&self, tables: &Tables) -> String {
+        let rows = tables
+            .blocks
+            .iter()
+            .enumerate()
+            .filter(|(number, block)| *number == 0 || !block.extent.is_empty())
+            .map(|(number, block)| {
+                let name = if block.name.is_empty() {
+                    "(default)"
+                } else {
+                    &block.name
+                };
+                let (address, length) = (
+                    block.origin.offset + block.extent.start,
+                    block.extent.len() as u32,
+                );
+                [
+                    name.to_owned(),
+                    number.to_string(),
+                    self.target.address(address),
+                    self.target.address(length),
+                ]
+            });
+        titled(["Block", "Number", "Address", "Length"], rows.collect())
+    }
+}

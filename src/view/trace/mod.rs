@@ -1,0 +1,260 @@
+//! A one-pass assembly, line by line, as text, as JSON or as a page.
+//!
+//! The source is assembled once into memory and once into records. The engine does the same for
+//! both, so the two sets of events are simply laid side by side.
+
+mod page;
+
+use serde::Serialize;
+
+use super::code;
+use super::listing::untabbed;
+use crate::asm::{Assembler, Event, Passes, Standing};
+use crate::image::Image;
+use crate::isa::{Endian, Target};
+use crate::object::Layout;
+use crate::source::{Diagnostics, printable};
+
+#[derive(Serialize)]
+pub struct Trace {
+    source: String,
+    machine: String,
+    little_endian: bool,
+    steps: Vec<Step>,
+    /// The finished object program, whose first and last records are known only at the end.
+    records: Vec<String>,
+    #[serde(skip)]
+    target: Target,
+}
+
+#[derive(Serialize)]
+struct Step {
+    line: usize,
+    text: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    generated: bool,
+    events: Vec<Change>,
+}
+
+/// `id` tells apart symbols that have the same name, such as one literal in two pools.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Change {
+    /// `bytes` are in order of address, with `--` for each that awaits a fix-up.
+    Emit {
+        address: String,
+        bytes: String,
+    },
+    Wait {
+        symbol: String,
+        id: u32,
+        field: String,
+    },
+    Depend {
+        symbol: String,
+        id: u32,
+        equate: String,
+    },
+    Postpone {
+        symbol: String,
+        id: u32,
+        unknowns: usize,
+        expression: String,
+    },
+    Define {
+        symbol: String,
+        id: u32,
+        value: String,
+    },
+    Patch {
+        address: String,
+        bytes: String,
+        symbol: String,
+    },
+    Record {
+        text: String,
+        fixup: bool,
+    },
+    Close {
+        section: String,
+    },
+}
+
+impl Trace {
+    /// The trace, and the assembly's warnings.
+    pub fn new(
+        assembler: Assembler,
+        mut layout: Layout,
+    ) -> Result<(Trace, Diagnostics), Diagnostics> {
+        let (assembler, target) = (assembler.observed(), assembler.target);
+        let in_memory = assembler.load_and_go(&mut Image::default(), &mut layout)?;
+        let in_records = assembler.records(Passes::One)?;
+        let starts_line = |_: &Event, next: &Event| !matches!(next, Event::Line { .. });
+        let lines = in_memory
+            .events
+            .chunk_by(starts_line)
+            .zip(in_records.events.chunk_by(starts_line));
+        let trace = Trace {
+            source: assembler.source.name().to_owned(),
+            machine: target.to_string(),
+            little_endian: target.endian == Endian::Little,
+            steps: lines
+                .filter_map(|(memory, records)| Step::new(memory, records, target))
+                .collect(),
+            records: in_records.product.text.lines().map(str::to_owned).collect(),
+            target,
+        };
+        Ok((trace, in_memory.warnings))
+    }
+
+    pub fn text(&self) -> String {
+        let mut out = String::new();
+        for step in &self.steps {
+            let line = format!(
+                "{:>4}{} {}",
+                step.line,
+                if step.generated { '+' } else { ' ' },
+                untabbed(&step.text)
+            );
+            out += &format!("{}\n", printable(line.trim_end()));
+            step.events.iter().for_each(|change| {
+                out += &format!("        | {}\n", printable(&change.describe(self.target)))
+            });
+        }
+        out
+    }
+}
+
+impl Step {
+    fn new(memory: &[Event], records: &[Event], target: Target) -> Option<Step> {
+        let Event::Line { number, text, span } = memory.first()? else {
+            return None;
+        };
+        let (mut events, mut cause) = (Vec::new(), String::new());
+        let written = records
+            .iter()
+            .filter(|event| matches!(event, Event::Record { .. }));
+        for event in memory.iter().chain(written) {
+            events.push(match event.clone() {
+                Event::Code {
+                    patched_by: Some(symbol),
+                    ..
+                } => {
+                    cause = symbol.to_string();
+                    continue;
+                }
+                Event::Store {
+                    address,
+                    bytes,
+                    open,
+                    is_patch,
+                } => {
+                    let (address, bytes) =
+                        (target.address(address), code(&bytes, open, false, target));
+                    if is_patch {
+                        Change::Patch {
+                            address,
+                            bytes,
+                            symbol: cause.clone(),
+                        }
+                    } else {
+                        Change::Emit { address, bytes }
+                    }
+                }
+                Event::FieldWaits {
+                    symbol: id,
+                    name,
+                    address,
+                    ..
+                } => Change::Wait {
+                    symbol: name.to_string(),
+                    id,
+                    field: target.address(address),
+                },
+                Event::EquateWaits {
+                    symbol: id,
+                    name,
+                    waiter,
+                } => Change::Depend {
+                    symbol: name.to_string(),
+                    id,
+                    equate: waiter.to_string(),
+                },
+                Event::Define {
+                    symbol: id,
+                    name,
+                    standing,
+                    is_listed,
+                } => match standing {
+                    Standing::Known(value) if is_listed => Change::Define {
+                        symbol: name.to_string(),
+                        id,
+                        value,
+                    },
+                    Standing::Pending {
+                        unknowns,
+                        expression,
+                    } => Change::Postpone {
+                        symbol: name.to_string(),
+                        id,
+                        unknowns,
+                        expression,
+                    },
+                    _ => continue,
+                },
+                Event::Record { text, is_fixup } => Change::Record {
+                    text,
+                    fixup: is_fixup,
+                },
+                Event::Close(tables) => Change::Close {
+                    section: tables.name.to_string(),
+                },
+                _ => continue,
+            });
+        }
+        Some(Step {
+            line: *number,
+            text: text.clone(),
+            generated: span.is_generated(),
+            events,
+        })
+    }
+}
+
+impl Change {
+    fn describe(&self, target: Target) -> String {
+        const LONGEST: usize = 64;
+        let shown = |bytes: &str| match bytes.len() {
+            8 if target.endian == Endian::Little => {
+                [6, 4, 2, 0].map(|at| &bytes[at..at + 2]).concat()
+            }
+            ..=LONGEST => bytes.to_owned(),
+            _ => format!("{}...", &bytes[..LONGEST]),
+        };
+        match self {
+            Change::Emit { address, bytes } => format!("emit    {address}: {}", shown(bytes)),
+            Change::Wait { symbol, field, .. } => {
+                format!("wait    {field} joins the list of {symbol}")
+            }
+            Change::Depend { symbol, equate, .. } => {
+                format!("wait    {equate} joins the list of {symbol}")
+            }
+            Change::Postpone {
+                symbol,
+                unknowns,
+                expression,
+                ..
+            } => format!("hold    {symbol} = &{unknowns} {expression}"),
+            Change::Define { symbol, value, .. } => format!("define  {symbol} = {value}"),
+            Change::Patch {
+                address,
+                bytes,
+                symbol,
+            } => format!("patch   {address}: {}, for {symbol}", shown(bytes)),
+            Change::Record { text, fixup } => {
+                format!("write   {text}{}", if *fixup { " (fix-up)" } else { "" })
+            }
+            Change::Close { section } => format!("close   {section}"),
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Exceptions: passed to the program's handler if it has one, and otherwise the end of the run.
+
+use std::io;
+
+use super::Cpu;
+use super::memory::{MAX_STACK, STACK};
+use crate::isa::mips::HANDLER;
+use crate::source::{Code, Problem};
+use crate::vm::{Host, STANDARD_OUTPUT, Stop};
+
+const BAD_ADDRESS: u8 = 8;
+pub const COUNT: u8 = 9;
+pub const STATUS: u8 = 12;
+const CAUSE: u8 = 13;
+pub const EPC: u8 = 14;
+/// Set in the Status register while a handler runs.
+pub const EXCEPTION_LEVEL: u32 = 2;
+
+/// The exception codes of the Cause register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Load = 4,
+    Store = 5,
+    Fetch = 6,
+    Bus = 7,
+    Syscall = 8,
+    Break = 9,
+    Reserved = 10,
+    Overflow = 12,
+    Trap = 13,
+}
+
+pub enum Exception {
+    Raised {
+        cause: Cause,
+        address: u32,
+        problem: Box<Problem>,
+    },
+    /// Something that no handler can deal with, or that is no fault at all.
+    Stop(Box<Stop>),
+}
+
+impl From<Stop> for Exception {
+    fn from(stop: Stop) -> Exception {
+        Exception::Stop(Box::new(stop))
+    }
+}
+
+impl From<io::Error> for Exception {
+    fn from(error: io::Error) -> Exception {
+        Stop::Io(error).into()
+    }
+}
+
+fn raise(cause: Cause, address: u32, problem: Problem) -> Exception {
+    Exception::Raised {
+        cause,
+        address,
+        problem: Box::new(problem),
+    }
+}
+
+impl Exception {
+    pub fn overflow() -> Exception {
+        raise(
+            Cause::Overflow,
+            0,
+            Code::Arithmetic.says(
+                "arithmetic overflow",
+                "addu, addiu and subu wrap around instead",
+            ),
+        )
+    }
+
+    pub fn trap() -> Exception {
+        raise(
+            Cause::Trap,
+            0,
+            Code::Trap.says(
+                "a trap's condition holds",
+                "a handler at .ktext 0x80000180 can catch it",
+            ),
+        )
+    }
+
+    pub fn breakpoint() -> Exception {
+        let hint = "div and rem break on a zero divisor, and mulo on overflow";
+        raise(
+            Cause::Break,
+            0,
+            Code::Trap.says("a break instruction was reached", hint),
+        )
+    }
+
+    pub fn reserved_instruction(word: u32) -> Exception {
+        let hint = "the program may have run on into data; end it with system call 10";
+        raise(
+            Cause::Reserved,
+            0,
+            Code::IllegalInstruction.says(format!("{word:08X} is not an instruction"), hint),
+        )
+    }
+
+    pub fn bad_jump(target: u32) -> Exception {
+        let hint = "check the register; a function that calls another must save and restore $ra";
+        raise(
+            Cause::Fetch,
+            target,
+            Code::BadAddress.says(format!("there is no instruction at {target:08X}"), hint),
+        )
+    }
+
+    pub fn bad_call(message: String, hint: &str) -> Exception {
+        raise(Cause::Syscall, 0, Code::BadCall.says(message, hint))
+    }
+
+    pub fn unaligned(address: u32, size: u32, is_store: bool) -> Exception {
+        let message = format!("unaligned address: {address:08X} is not a multiple of {size}");
+        let problem = Code::BadAddress.says(
+            message,
+            "multiply the index by the item's size, and put .align before .space",
+        );
+        raise(
+            if is_store { Cause::Store } else { Cause::Load },
+            address,
+            problem,
+        )
+    }
+
+    pub fn unmapped(address: u32, is_store: bool, is_spim: bool) -> Exception {
+        if (STACK.start - MAX_STACK..STACK.start).contains(&address) {
+            let message = format!("the stack has grown past its {} MiB", MAX_STACK >> 20);
+            let hint = "check that the recursion ends, and that each function restores $sp";
+            return Stop::Fault(Code::StackOverflow.says(message, hint)).into();
+        }
+        let problem = Code::BadAddress.says(
+            format!("unmapped address: the program has no memory at {address:08X}"),
+            "la loads a label's address, and lw the word there",
+        );
+        raise(
+            if is_spim {
+                Cause::Bus
+            } else if is_store {
+                Cause::Store
+            } else {
+                Cause::Load
+            },
+            address,
+            problem,
+        )
+    }
+}
+
+impl Cause {
+    /// What SPIM's own handler calls it, for those that it lets the program go on after.
+    fn spim_name(self) -> Option<&'static str> {
+        Some(match self {
+            Cause::Load => "Address error in inst/data fetch",
+            Cause::Store => "Address error in store",
+            Cause::Bus => "Bad data address",
+            Cause::Break => "Breakpoint",
+            Cause::Reserved => "Reserved instruction",
+            Cause::Overflow => "Arithmetic overflow",
+            Cause::Trap => "Trap",
+            Cause::Fetch | Cause::Syscall => return None,
+        })
+    }
+}
+
+impl Cpu {
+    pub(super) fn handle(&mut self, exception: Exception, host: &mut dyn Host) -> Result<(), Stop> {
+        let (cause, address, problem) = match exception {
+            Exception::Raised {
+                cause,
+                address,
+                problem,
+            } => (cause, address, problem),
+            Exception::Stop(stop) => {
+                // These are system calls that worked.
+                if matches!(*stop, Stop::Exit(_) | Stop::Request(_)) {
+                    self.control.steps += 1;
+                    self.skip_instruction();
+                }
+                return Err(*stop);
+            }
+        };
+        if self.has_handler && *self.coprocessor(STATUS) & EXCEPTION_LEVEL == 0 {
+            // In a delay slot, the handler is pointed at the branch, and told so by Cause's top bit.
+            let is_in_slot = u32::from(self.control.delayed.take().is_some());
+            *self.coprocessor(EPC) = self.control.pc - 4 * is_in_slot;
+            *self.coprocessor(CAUSE) = is_in_slot << 31 | (cause as u32) << 2;
+            *self.coprocessor(BAD_ADDRESS) = address;
+            *self.coprocessor(STATUS) |= EXCEPTION_LEVEL;
+            self.control.pc = HANDLER;
+            return Ok(());
+        }
+        let name = cause
+            .spim_name()
+            .filter(|_| self.is_spim)
+            .ok_or(Stop::Fault(*problem))?;
+        host.write(
+            STANDARD_OUTPUT,
+            format!(
+                "  Exception {}  [{name}]  occurred and ignored\n",
+                cause as u8
+            )
+            .as_bytes(),
+        )?;
+        self.skip_instruction();
+        Ok(())
+    }
+
+    fn skip_instruction(&mut self) {
+        self.control.pc = self
+            .control
+            .delayed
+            .take()
+            .unwrap_or(self.control.pc.wrapping_add(4));
+    }
+}

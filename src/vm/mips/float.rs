@@ -1,0 +1,138 @@
+//! Coprocessor 1. A double lies in an even register and the next, low word first.
+
+use super::Cpu;
+use super::exception::Exception;
+use crate::isa::mips::{Op, Slot};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Single,
+    Double,
+    Word,
+}
+
+impl Cpu {
+    /// Whether the flag that an instruction tests has the value that it asks for.
+    pub(super) fn flag_agrees(&self, word: u32) -> bool {
+        u32::from(self.control.float_flags) >> (word >> 18 & 7) & 1 == word >> 16 & 1
+    }
+
+    fn bits(&self, register: usize, format: Format) -> u64 {
+        let floats = &self.control.floats;
+        if format == Format::Double {
+            u64::from(floats[register | 1]) << 32 | u64::from(floats[register & !1])
+        } else {
+            floats[register].into()
+        }
+    }
+
+    fn set_bits(&mut self, register: usize, format: Format, bits: u64) {
+        let floats = &mut self.control.floats;
+        if format == Format::Double {
+            (floats[register | 1], floats[register & !1]) = ((bits >> 32) as u32, bits as u32);
+        } else {
+            floats[register] = bits as u32;
+        }
+    }
+
+    pub(super) fn single(&self, register: usize) -> f32 {
+        f32::from_bits(self.control.floats[register])
+    }
+
+    pub(super) fn double(&self, register: usize) -> f64 {
+        f64::from_bits(self.bits(register, Format::Double))
+    }
+
+    pub(super) fn set_single(&mut self, register: usize, value: f32) {
+        self.control.floats[register] = value.to_bits();
+    }
+
+    pub(super) fn set_double(&mut self, register: usize, value: f64) {
+        self.set_bits(register, Format::Double, value.to_bits());
+    }
+
+    /// Singles are computed as doubles. Rounding the result again gives the right single for
+    /// each of these operations, since a double has more than twice the bits.
+    fn value(&self, register: usize, format: Format) -> f64 {
+        match format {
+            Format::Single => self.single(register).into(),
+            Format::Double => self.double(register),
+            Format::Word => (self.control.floats[register] as i32).into(),
+        }
+    }
+
+    pub(super) fn execute_float(
+        &mut self,
+        op: Op,
+        word: u32,
+        address: u32,
+        rt: u32,
+    ) -> Result<(), Exception> {
+        let [ft, fs, fd] = [Slot::Ft, Slot::Fs, Slot::Fd].map(|slot| slot.get(word) as usize);
+        let format = match (op, Slot::Rs.get(word)) {
+            (Op::Lwc1 | Op::Swc1, _) => Format::Single,
+            (Op::Ldc1 | Op::Sdc1, _) | (_, 17) => Format::Double,
+            (_, 20) => Format::Word,
+            _ => Format::Single,
+        };
+        let (s, t, size) = (
+            self.value(fs, format),
+            self.value(ft, format),
+            if format == Format::Double { 8 } else { 4 },
+        );
+        let (result, format) = match op {
+            Op::Lwc1 | Op::Ldc1 => {
+                return self
+                    .load(address, size)
+                    .map(|bits| self.set_bits(ft, format, bits));
+            }
+            Op::Swc1 | Op::Sdc1 => return self.store(address, self.bits(ft, format), size),
+            Op::FMov | Op::FMovf | Op::FMovt | Op::FMovz | Op::FMovn => {
+                let is_moved = if matches!(op, Op::FMovf | Op::FMovt) {
+                    self.flag_agrees(word)
+                } else {
+                    op == Op::FMov || (rt == 0) == (op == Op::FMovz)
+                };
+                self.set_bits(
+                    fd,
+                    format,
+                    self.bits(if is_moved { fs } else { fd }, format),
+                );
+                return Ok(());
+            }
+            Op::FCompare => {
+                // The low three bits of the condition ask for unordered, equal and less.
+                let outcome = s
+                    .partial_cmp(&t)
+                    .map_or(1, |order| [4, 2, 0][(order as isize + 1) as usize]);
+                let flag = word >> 8 & 7;
+                self.control.float_flags =
+                    self.control.float_flags & !(1 << flag) | u8::from(word & outcome != 0) << flag;
+                return Ok(());
+            }
+            Op::FAdd => (s + t, format),
+            Op::FSub => (s - t, format),
+            Op::FMul => (s * t, format),
+            Op::FDiv => (s / t, format),
+            Op::FSqrt => (s.sqrt(), format),
+            Op::FAbs => (s.abs(), format),
+            Op::FNeg => (-s, format),
+            Op::CvtS => (s, Format::Single),
+            Op::CvtD => (s, Format::Double),
+            Op::Round => (s.round_ties_even(), Format::Word),
+            Op::Ceil => (s.ceil(), Format::Word),
+            Op::Floor => (s.floor(), Format::Word),
+            // `cvt.w` truncates too, as it does in MARS and SPIM.
+            _ => (s.trunc(), Format::Word),
+        };
+        let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&result);
+        match format {
+            Format::Single => self.set_single(fd, result as f32),
+            Format::Double => self.set_double(fd, result),
+            Format::Word => {
+                self.control.floats[fd] = if fits { result as i32 } else { i32::MAX } as u32
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,106 @@
+//! The address space: pages that come into being when they are first used.
+
+use std::ops::Range;
+
+use crate::isa::mips::{KERNEL_DATA, KERNEL_TEXT};
+
+const PAGE: usize = 1 << 16;
+
+pub const DATA: u32 = 0x1000_0000;
+/// As in MARS, this much data can be used without asking for it.
+const FREE_DATA: u32 = 4 << 20;
+pub const MAX_HEAP: u32 = 256 << 20;
+pub const MAX_STACK: u32 = 64 << 20;
+pub const STACK: Range<u32> = KERNEL_TEXT - MAX_STACK..KERNEL_TEXT;
+
+pub struct Memory {
+    pages: Box<[Option<Box<[u8; PAGE]>>; 1 << 16]>,
+    text_start: u32,
+    text_length: u32,
+    reserved: Vec<Range<u32>>,
+}
+
+/// Allocates through a `Vec`, which gets zeroed memory from the system without touching it.
+fn zeroed<T: Clone, const N: usize>(zero: T) -> Box<[T; N]> {
+    vec![zero; N]
+        .into_boxed_slice()
+        .try_into()
+        .unwrap_or_else(|_| unreachable!("the length is N"))
+}
+
+impl Memory {
+    pub fn new(text_start: u32) -> Self {
+        let reserved = vec![
+            DATA..DATA + FREE_DATA,
+            STACK,
+            KERNEL_DATA..KERNEL_DATA + FREE_DATA,
+        ];
+        Memory {
+            pages: zeroed(None),
+            text_start,
+            text_length: 0,
+            reserved,
+        }
+    }
+
+    pub fn text_start(&self) -> u32 {
+        self.text_start
+    }
+
+    /// Which word of the text an address is. An unaligned one rotates far out of range.
+    pub fn text_index(&self, address: u32) -> usize {
+        address.wrapping_sub(self.text_start).rotate_right(2) as usize
+    }
+
+    /// Makes [`Self::write`] decline the text, whose decodings a store must also update.
+    pub fn guard_text(&mut self, words: u32) {
+        self.text_length = 4 * words;
+    }
+
+    pub fn reserve(&mut self, addresses: Range<u32>) {
+        self.reserved.push(addresses);
+    }
+
+    pub fn is_present(&self, address: u32) -> bool {
+        self.pages[address as usize / PAGE].is_some()
+    }
+
+    pub fn is_usable(&self, address: u32, heap_end: u32) -> bool {
+        self.is_present(address)
+            || (DATA..heap_end).contains(&address)
+            || self.reserved.iter().any(|range| range.contains(&address))
+    }
+
+    pub fn byte(&self, address: u32) -> Option<u8> {
+        self.read(address).map(|[byte]| byte)
+    }
+
+    pub fn page(&mut self, address: u32) -> &mut [u8; PAGE] {
+        self.pages[address as usize / PAGE].get_or_insert_with(|| zeroed(0))
+    }
+
+    pub fn replace(&mut self, address: u32, byte: u8) -> u8 {
+        std::mem::replace(&mut self.page(address)[address as usize % PAGE], byte)
+    }
+
+    /// An aligned read from a page that is present.
+    #[inline(always)]
+    pub fn read<const N: usize>(&self, address: u32) -> Option<[u8; N]> {
+        let page = self.pages[address as usize / PAGE]
+            .as_ref()
+            .filter(|_| address as usize % N == 0)?;
+        Some(page.as_chunks().0[address as usize % PAGE / N])
+    }
+
+    /// An aligned write to a page that is present, outside the text.
+    #[inline(always)]
+    pub fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> Option<()> {
+        let is_plain =
+            address as usize % N == 0 && address.wrapping_sub(self.text_start) >= self.text_length;
+        let page = self.pages[address as usize / PAGE]
+            .as_mut()
+            .filter(|_| is_plain)?;
+        page.as_chunks_mut().0[address as usize % PAGE / N] = bytes;
+        Some(())
+    }
+}

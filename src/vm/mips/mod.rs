@@ -1,0 +1,453 @@
+//! The MIPS interpreter.
+//!
+//! `common` has the integer instructions, which both plain stepping and the fast loop use.
+//! `rare`, `float` and `syscall` have the rest, and `exception` what happens when one fails.
+
+mod common;
+mod exception;
+mod float;
+mod memory;
+mod numbers;
+mod random;
+mod rare;
+mod syscall;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{Host, Journal, Processor, Register, Saved, Stop};
+use crate::isa::mips::{self, Op, REGISTERS, Slot};
+use crate::isa::{Dialect, Endian, Segment, Target};
+use common::{Decoded, Flow, Registers};
+use exception::Exception;
+use memory::Memory;
+use random::Random;
+
+/// The return address that `main` is called with. Going there ends the run.
+const EXIT: u32 = 0xFFFF_FFFC;
+const GLOBAL_POINTER: u32 = 0x1000_8000;
+const STACK_POINTER: u32 = 0x7FFF_EFFC;
+
+const V0: usize = 2;
+const A0: usize = 4;
+const A1: usize = 5;
+const A2: usize = 6;
+const GP: usize = 28;
+const SP: usize = 29;
+const RA: usize = 31;
+
+/// Everything but the general registers, which live apart for the fast loop's sake.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Control {
+    pc: u32,
+    /// Where to go after the instruction in a delay slot.
+    delayed: Option<u32>,
+    steps: u64,
+    floats: [u32; 32],
+    float_flags: u8,
+    /// The registers of coprocessor 0, and the control registers of both, once written.
+    coprocessor: BTreeMap<u8, u32>,
+    heap: Range<u32>,
+    generators: BTreeMap<u32, Random>,
+    /// The last read took one character, so the rest of its line may be unread.
+    is_mid_line: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    registers: [u32; common::SAVED],
+    control: Control,
+}
+
+pub struct Cpu {
+    registers: Registers,
+    control: Control,
+    memory: Memory,
+    /// For each word of the text segment, its decoding once it has run.
+    decoded: Vec<Option<Decoded>>,
+    /// For each word of the text segment, whether the program has anything there.
+    is_loaded: Vec<bool>,
+    has_handler: bool,
+    target: Target,
+    is_spim: bool,
+    journal: Journal,
+}
+
+fn heap_start(dialect: Option<Dialect>, data_end: u32) -> u32 {
+    data_end
+        .next_multiple_of(8)
+        .max(if dialect == Some(Dialect::Spim) {
+            0x1002_0000
+        } else {
+            0x1004_0000
+        })
+}
+
+/// Where the areas that no object file mentions begin, for a program whose data ends at `data_end`.
+pub fn areas(dialect: Option<Dialect>, data_end: u32) -> [(&'static str, u32); 3] {
+    [
+        ("$gp", GLOBAL_POINTER),
+        ("heap", heap_start(dialect, data_end)),
+        ("stack", STACK_POINTER),
+    ]
+}
+
+impl Cpu {
+    /// A machine whose text starts at `text` and whose static data ends at `data_end`.
+    pub fn new(
+        target: Target,
+        dialect: Option<Dialect>,
+        text: u32,
+        data_end: u32,
+        entry: u32,
+    ) -> Cpu {
+        let is_spim = dialect == Some(Dialect::Spim);
+        let heap = heap_start(dialect, data_end);
+        let mut registers = [0; 256];
+        (registers[GP], registers[SP], registers[RA]) = (GLOBAL_POINTER, STACK_POINTER, EXIT);
+        let control = Control {
+            pc: entry,
+            heap: heap..heap,
+            ..Control::default()
+        };
+        let (memory, decoded, is_loaded) = (Memory::new(text), Vec::new(), Vec::new());
+        Cpu {
+            registers,
+            control,
+            memory,
+            decoded,
+            is_loaded,
+            has_handler: false,
+            target,
+            is_spim,
+            journal: None,
+        }
+    }
+
+    /// Puts the strings at the top of the stack, and below them the count and a pointer to each.
+    pub fn pass_arguments(&mut self, program: &str, arguments: &[String]) {
+        let name = self.is_spim.then_some(program);
+        let arguments: Vec<&str> = name
+            .into_iter()
+            .chain(arguments.iter().map(String::as_str))
+            .collect();
+        if arguments.is_empty() {
+            return;
+        }
+        let (mut top, mut words) = (0x7FFF_FFFC, vec![arguments.len() as u32]);
+        for argument in arguments {
+            top -= argument.len() as u32 + 1;
+            self.poke(top, argument.as_bytes());
+            words.push(top);
+        }
+        words.push(0);
+        let sp = (STACK_POINTER + 4).min(top & !3) - 4 * words.len() as u32;
+        let bytes: Vec<u8> = words
+            .iter()
+            .flat_map(|&word| self.target.endian.bytes(word.into(), 4))
+            .collect();
+        self.poke(sp, &bytes);
+        (self.registers[SP], self.registers[A0], self.registers[A1]) = (sp, words[0], sp + 4);
+    }
+
+    /// Up to eight bytes as a number, with zero where there is no page.
+    fn number_at(&self, address: u32, size: u32) -> u64 {
+        let bytes: [u8; 8] = std::array::from_fn(|offset| {
+            self.memory
+                .byte(address.wrapping_add(offset as u32))
+                .unwrap_or(0)
+        });
+        self.target.endian.read(&bytes[..size as usize])
+    }
+
+    fn word_at(&self, address: u32) -> u32 {
+        self.memory
+            .read::<4>(address)
+            .map_or(0, |bytes| self.target.endian.read(&bytes) as u32)
+    }
+
+    fn fetch(&mut self) -> Result<Decoded, Exception> {
+        let (pc, index) = (self.control.pc, self.memory.text_index(self.control.pc));
+        if let Some(&Some(decoded)) = self.decoded.get(index) {
+            return Ok(decoded);
+        }
+        if !self
+            .is_loaded
+            .get(index)
+            .copied()
+            .unwrap_or(index > self.is_loaded.len() && self.is_executable(pc))
+        {
+            return Err(Stop::RanOffEnd.into());
+        }
+        let word = self.word_at(pc);
+        let decoded =
+            Decoded::new(word, pc).ok_or_else(|| Exception::reserved_instruction(word))?;
+        self.decoded
+            .get_mut(index)
+            .into_iter()
+            .for_each(|cached| *cached = Some(decoded));
+        Ok(decoded)
+    }
+
+    fn is_executable(&self, address: u32) -> bool {
+        let is_data =
+            (memory::DATA..mips::KERNEL_TEXT).contains(&address) || address >= mips::KERNEL_DATA;
+        self.memory.text_index(address) <= self.decoded.len()
+            || address % 4 == 0 && !is_data && self.memory.is_present(address)
+    }
+
+    fn execute_next(&mut self, host: &mut dyn Host) -> Result<(), Exception> {
+        let (decoded, pc) = (self.fetch()?, self.control.pc);
+        let flow = match self.target.endian {
+            // Only the careful way of storing keeps a journal.
+            _ if self.journal.is_some() && matches!(decoded.op, Op::Sb | Op::Sh | Op::Sw) => None,
+            Endian::Big => common::execute::<true>(decoded, &mut self.registers, &mut self.memory),
+            Endian::Little => {
+                common::execute::<false>(decoded, &mut self.registers, &mut self.memory)
+            }
+        };
+        let slot = if self.target.delay_slots { 4 } else { 0 };
+        let next = self.control.delayed.unwrap_or(pc.wrapping_add(4));
+        (self.control.pc, self.control.delayed) =
+            match flow.map_or_else(|| self.execute_rare(decoded, host), Ok)? {
+                Flow::Next if slot > 0 && rare::is_likely_branch(self.word_at(pc)) => {
+                    (next + slot, None)
+                }
+                Flow::Next => (next, None),
+                Flow::Jump(target) | Flow::Call(target)
+                    if target != EXIT && !self.is_executable(target) =>
+                {
+                    return Err(Exception::bad_jump(target));
+                }
+                flow @ (Flow::Jump(target) | Flow::Call(target)) => {
+                    if matches!(flow, Flow::Call(_)) {
+                        self.registers[usize::from(decoded.to)] = pc + 4 + slot;
+                    }
+                    if slot > 0 && decoded.op != Op::Eret {
+                        (next, Some(target))
+                    } else {
+                        (target, None)
+                    }
+                }
+            };
+        Ok(())
+    }
+
+    /// Runs cached instructions, at most `budget` of them, until one needs plain stepping.
+    #[inline(never)]
+    fn run_cached<const BIG_ENDIAN: bool>(&mut self, budget: u64) {
+        let (code, start) = (&self.decoded[..], self.memory.text_start());
+        let (registers, memory) = (&mut self.registers, &mut self.memory);
+        let mut index = memory.text_index(self.control.pc);
+        // No more than the whole text can run between two jumps, so only jumps check the budget.
+        let Some(budget) = budget
+            .checked_sub(code.len() as u64)
+            .filter(|_| index < code.len())
+        else {
+            return;
+        };
+        // The steps taken so far are always `offset + index`.
+        let mut offset = (index as u64).wrapping_neg();
+        while let Some(&Some(decoded)) = code.get(index) {
+            let (address, is_call) = match common::execute::<BIG_ENDIAN>(decoded, registers, memory)
+            {
+                Some(Flow::Next) => {
+                    index += 1;
+                    continue;
+                }
+                Some(Flow::Jump(address)) => (address, false),
+                Some(Flow::Call(address)) => (address, true),
+                None => break,
+            };
+            let (target, taken) = (
+                address.wrapping_sub(start).rotate_right(2) as usize,
+                offset.wrapping_add(index as u64 + 1),
+            );
+            if target >= code.len() || taken > budget {
+                break;
+            }
+            if is_call {
+                registers[usize::from(decoded.to)] = start + 4 * (index as u32 + 1);
+            }
+            (offset, index) = (taken.wrapping_sub(target as u64), target);
+        }
+        self.control.steps += offset.wrapping_add(index as u64);
+        self.control.pc = start + 4 * index as u32;
+    }
+}
+
+impl Processor for Cpu {
+    fn step(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
+        if let Err(exception) = self.execute_next(host) {
+            self.handle(exception, host)?;
+        }
+        self.control.steps += 1;
+        if self.control.pc == EXIT {
+            Err(Stop::Exit(0))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn run(&mut self, host: &mut dyn Host, limit: u64) -> Stop {
+        loop {
+            let budget = limit.saturating_sub(self.control.steps);
+            match (self.target.delay_slots, self.target.endian) {
+                (true, _) => {}
+                (false, Endian::Big) => self.run_cached::<true>(budget),
+                (false, Endian::Little) => self.run_cached::<false>(budget),
+            }
+            if self.control.steps >= limit {
+                return Stop::StepLimit;
+            }
+            if let Err(stop) = self.step(host) {
+                return stop;
+            }
+        }
+    }
+
+    fn reply(&mut self, answer: u32) {
+        self.registers[V0] = answer;
+    }
+
+    fn steps(&self) -> u64 {
+        self.control.steps
+    }
+
+    fn pc(&self) -> u32 {
+        self.control.pc
+    }
+
+    fn registers(&self) -> Vec<Register> {
+        let register = |(name, value): (String, u32)| Register {
+            name,
+            value: format!("{value:08X}"),
+        };
+        let general = REGISTERS
+            .iter()
+            .map(|name| format!("${name}"))
+            .zip(self.registers)
+            .skip(1);
+        let special = [
+            ("hi", self.registers[common::HI]),
+            ("lo", self.registers[common::LO]),
+            ("PC", self.control.pc),
+        ];
+        let floats = (0..)
+            .map(|number| format!("$f{number}"))
+            .zip(self.control.floats)
+            .filter(|&(_, bits)| bits != 0);
+        general
+            .chain(special.map(|(name, value)| (name.to_owned(), value)))
+            .chain(floats)
+            .map(register)
+            .collect()
+    }
+
+    fn set_register(&mut self, name: &str, value: u64) -> bool {
+        let name = name.to_ascii_lowercase();
+        let float = name
+            .strip_prefix("$f")
+            .and_then(|number| self.control.floats.get_mut(number.parse::<usize>().ok()?));
+        let cell = match (
+            name.as_str(),
+            name.strip_prefix('$').and_then(mips::register),
+            float,
+        ) {
+            ("pc", ..) => &mut self.control.pc,
+            ("hi", ..) => &mut self.registers[common::HI],
+            ("lo", ..) => &mut self.registers[common::LO],
+            (_, Some(number @ 1..), _) => &mut self.registers[usize::from(number)],
+            (.., Some(float)) => float,
+            _ => return false,
+        };
+        *cell = value as u32;
+        true
+    }
+
+    fn peek(&self, address: u32) -> Option<u8> {
+        self.memory.byte(address).or_else(|| {
+            self.memory
+                .is_usable(address, self.control.heap.end)
+                .then_some(0)
+        })
+    }
+
+    fn poke(&mut self, address: u32, bytes: &[u8]) -> bool {
+        for (offset, &byte) in (0..).zip(bytes) {
+            let address = address.wrapping_add(offset);
+            let old = self.memory.replace(address, byte);
+            self.journal
+                .iter_mut()
+                .for_each(|journal| journal.push((address, old)));
+            self.has_handler |= address == mips::HANDLER;
+            let index = self.memory.text_index(address & !3);
+            if (index as u64) < self.target.capacity(Segment::Text) / 4 {
+                let words = self.decoded.len().max(index + 1);
+                self.decoded.resize(words, None);
+                self.is_loaded.resize(words, false);
+                self.memory.guard_text(words as u32);
+                (self.decoded[index], self.is_loaded[index]) = (None, true);
+            }
+        }
+        true
+    }
+
+    fn reserve(&mut self, addresses: Range<u32>) {
+        self.memory.reserve(addresses);
+    }
+
+    fn explain_target(&self) -> Option<String> {
+        let (pc, word) = (self.control.pc, self.word_at(self.control.pc));
+        let (spec, base) = (mips::decode(word)?, Slot::Rs.get(word) as usize);
+        let (name, value, offset) = (
+            REGISTERS[base],
+            self.registers[base],
+            i32::from(word as i16),
+        );
+        match (spec.slots.last()?, spec.op) {
+            (Slot::Memory, _) => Some(format!(
+                "address = (${name}) {value:08X} + {offset} = {:08X}",
+                value.wrapping_add_signed(offset)
+            )),
+            (Slot::Branch, _) => Some(format!(
+                "target = (PC + 4) {:08X} + 4 * {offset} = {:08X}",
+                pc + 4,
+                spec.target(word, pc)?
+            )),
+            (Slot::Jump, _) => Some(format!(
+                "target = 4 * {:X} in the region of PC = {:08X}",
+                Slot::Jump.get(word),
+                spec.target(word, pc)?
+            )),
+            (_, Op::Jr | Op::Jalr) => Some(format!("target = (${name}) {value:08X}")),
+            _ => None,
+        }
+    }
+
+    fn return_address(&self) -> Option<u32> {
+        let is_call = matches!(
+            mips::decode(self.word_at(self.control.pc))?.op,
+            Op::Jal | Op::Jalr | Op::Bgezal | Op::Bltzal
+        );
+        is_call.then(|| self.control.pc + if self.target.delay_slots { 8 } else { 4 })
+    }
+
+    fn save(&self) -> Saved {
+        Saved::Mips(Box::new(State {
+            registers: std::array::from_fn(|index| self.registers[index]),
+            control: self.control.clone(),
+        }))
+    }
+
+    fn restore(&mut self, saved: &Saved) {
+        if let Saved::Mips(state) = saved {
+            self.registers[..common::SAVED].copy_from_slice(&state.registers);
+            self.control = state.control.clone();
+        }
+    }
+
+    fn journal(&mut self) -> &mut Journal {
+        &mut self.journal
+    }
+}

@@ -1,0 +1,248 @@
+//! The less common integer instructions, and the common ones when they need more care.
+
+use super::common::{Decoded, Flow, HI, LO, set_product, signed_product};
+use super::exception::{COUNT, EPC, EXCEPTION_LEVEL, Exception, STATUS};
+use super::{Cpu, RA};
+use crate::isa::Endian;
+use crate::isa::mips::{Op, Slot};
+use crate::vm::{Host, Processor};
+
+/// How many instructions the Count register takes to go up by one.
+const STEPS_PER_COUNT: u64 = 100;
+/// Keeps the two sets of control registers apart from coprocessor 0's own.
+const CONTROL_0: u8 = 32;
+const CONTROL_1: u8 = 64;
+/// The two control registers of coprocessor 1 that show the condition flags.
+const FCCR: u8 = 25;
+const FCSR: u8 = 31;
+
+/// Whether a branch skips its delay slot when it is not taken.
+pub fn is_likely_branch(word: u32) -> bool {
+    matches!(word >> 26, 0x14..=0x17)
+        || word & 0xFC0E_0000 == 0x0402_0000
+        || word & 0xFFE2_0000 == 0x4502_0000
+}
+
+impl Cpu {
+    pub(super) fn execute_rare(
+        &mut self,
+        decoded: Decoded,
+        host: &mut dyn Host,
+    ) -> Result<Flow, Exception> {
+        let word = self.word_at(self.control.pc);
+        let (op, s, t) = (
+            decoded.op,
+            self.registers[usize::from(decoded.rs)],
+            self.registers[usize::from(decoded.rt)],
+        );
+        let (position, top) = (Slot::Fd.get(word), Slot::Rd.get(word));
+        self.registers[usize::from(decoded.to)] = match op {
+            Op::Add | Op::Addi | Op::Sub => return Err(Exception::overflow()),
+            Op::Clz => s.leading_zeros(),
+            Op::Clo => s.leading_ones(),
+            Op::Seb => t as i8 as u32,
+            Op::Seh => t as i16 as u32,
+            Op::Wsbh => t.swap_bytes().rotate_left(16),
+            Op::Ext => s >> position & u32::MAX >> (31 - top),
+            Op::Ins => {
+                let mask = u32::MAX >> (31 - top) & u32::MAX << position;
+                t & !mask | s << position & mask
+            }
+            Op::Movf | Op::Movt if self.flag_agrees(word) => s,
+            Op::Mfc0 | Op::Cfc0 | Op::Cfc1 => self.control_register(op, top as u8),
+            Op::Mfc1 => self.control.floats[top as usize],
+            Op::Lb | Op::Lbu | Op::Lh | Op::Lhu | Op::Lw | Op::Lwl | Op::Lwr | Op::Sc => {
+                self.load_or_merge(op, s.wrapping_add(decoded.immediate), t)?
+            }
+            Op::Bltzal | Op::Bgezal if ((s as i32) < 0) == (op == Op::Bltzal) => {
+                return Ok(Flow::Call(decoded.immediate));
+            }
+            Op::Bc1f | Op::Bc1t if self.flag_agrees(word) => {
+                return Ok(Flow::Jump(decoded.immediate));
+            }
+            Op::Eret => {
+                *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL;
+                return Ok(Flow::Jump(*self.coprocessor(EPC)));
+            }
+            _ => return self.act(decoded, word, s, t, host).map(|()| Flow::Next),
+        };
+        Ok(Flow::Next)
+    }
+
+    /// The instructions that write no general register.
+    fn act(
+        &mut self,
+        decoded: Decoded,
+        word: u32,
+        s: u32,
+        t: u32,
+        host: &mut dyn Host,
+    ) -> Result<(), Exception> {
+        let (op, address, number) = (
+            decoded.op,
+            s.wrapping_add(decoded.immediate),
+            Slot::Rd.get(word) as u8,
+        );
+        let accumulator = u64::from(self.registers[HI]) << 32 | u64::from(self.registers[LO]);
+        let product = if matches!(op, Op::Madd | Op::Msub) {
+            signed_product(s, t)
+        } else {
+            u64::from(s) * u64::from(t)
+        };
+        match op {
+            Op::Madd | Op::Maddu => {
+                _ = set_product(&mut self.registers, accumulator.wrapping_add(product))
+            }
+            Op::Msub | Op::Msubu => {
+                _ = set_product(&mut self.registers, accumulator.wrapping_sub(product))
+            }
+            Op::Mthi => self.registers[HI] = s,
+            Op::Mtlo => self.registers[LO] = s,
+            Op::Sb => self.store(address, t.into(), 1)?,
+            Op::Sh => self.store(address, t.into(), 2)?,
+            Op::Sw => self.store(address, t.into(), 4)?,
+            Op::Swl | Op::Swr => {
+                let (old, (left, right)) =
+                    (self.load(address & !3, 4)? as u32, self.shifts(address));
+                let new = if op == Op::Swl {
+                    old & !(u32::MAX >> left) | t >> left
+                } else {
+                    old & !(u32::MAX << right) | t << right
+                };
+                self.store(address & !3, new.into(), 4)?;
+            }
+            Op::Teq | Op::Tne | Op::Tge | Op::Tgeu | Op::Tlt | Op::Tltu => {
+                let other = if word >> 26 == 0 {
+                    t
+                } else {
+                    word as i16 as u32
+                };
+                let order = if matches!(op, Op::Tge | Op::Tlt) {
+                    (s as i32).cmp(&(other as i32))
+                } else {
+                    s.cmp(&other)
+                };
+                let holds = if matches!(op, Op::Teq | Op::Tne) {
+                    order.is_eq() == (op == Op::Teq)
+                } else {
+                    order.is_lt() == matches!(op, Op::Tlt | Op::Tltu)
+                };
+                return if holds {
+                    Err(Exception::trap())
+                } else {
+                    Ok(())
+                };
+            }
+            Op::Syscall => self.system_call(host)?,
+            Op::Break => return Err(Exception::breakpoint()),
+            Op::Mtc0 | Op::Ctc0 | Op::Ctc1 => self.set_control_register(op, number, t),
+            Op::Mtc1 => self.control.floats[usize::from(number)] = t,
+            Op::Rfe => *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL,
+            // As the architecture has it, these link even when they do not branch.
+            Op::Bltzal | Op::Bgezal => {
+                self.registers[RA] = self.return_address().unwrap_or_default()
+            }
+            Op::Movf | Op::Movt | Op::Bc1f | Op::Bc1t | Op::Nothing => {}
+            _ => self.execute_float(op, word, address, t)?,
+        }
+        Ok(())
+    }
+
+    fn load_or_merge(&mut self, op: Op, address: u32, old: u32) -> Result<u32, Exception> {
+        let (left, right) = self.shifts(address);
+        Ok(match op {
+            Op::Lb => self.load(address, 1)? as i8 as u32,
+            Op::Lbu => self.load(address, 1)? as u32,
+            Op::Lh => self.load(address, 2)? as i16 as u32,
+            Op::Lhu => self.load(address, 2)? as u32,
+            Op::Lwl => old & !(u32::MAX << left) | (self.load(address & !3, 4)? as u32) << left,
+            Op::Lwr => old & !(u32::MAX >> right) | self.load(address & !3, 4)? as u32 >> right,
+            // With one processor, nothing can come between `ll` and `sc`.
+            Op::Sc => self.store(address, old.into(), 4).map(|()| 1)?,
+            _ => self.load(address, 4)? as u32,
+        })
+    }
+
+    /// How many bits of its word are more significant than the byte at an address, and how many less.
+    fn shifts(&self, address: u32) -> (u32, u32) {
+        let below = 8 * (address % 4);
+        if self.target.endian == Endian::Big {
+            (below, 24 - below)
+        } else {
+            (24 - below, below)
+        }
+    }
+
+    pub(super) fn check(
+        &mut self,
+        address: u32,
+        size: u32,
+        is_store: bool,
+    ) -> Result<(), Exception> {
+        // SPIM lets a double lie on any word.
+        if address % size.min(4) != 0 {
+            return Err(Exception::unaligned(address, size.min(4), is_store));
+        }
+        for address in [address, address.wrapping_add(size - 1)] {
+            if !self.memory.is_usable(address, self.control.heap.end) {
+                return Err(Exception::unmapped(address, is_store, self.is_spim));
+            }
+            self.memory.page(address);
+        }
+        Ok(())
+    }
+
+    pub(super) fn load(&mut self, address: u32, size: u32) -> Result<u64, Exception> {
+        self.check(address, size, false)?;
+        Ok(self.number_at(address, size))
+    }
+
+    pub(super) fn store(&mut self, address: u32, value: u64, size: u32) -> Result<(), Exception> {
+        self.check(address, size, true)?;
+        self.poke(address, &self.target.endian.bytes(value, size as usize));
+        Ok(())
+    }
+
+    pub(super) fn coprocessor(&mut self, number: u8) -> &mut u32 {
+        self.control
+            .coprocessor
+            .entry(number)
+            .or_insert(if number == STATUS { 0xFF11 } else { 0 })
+    }
+
+    fn ticks(&self) -> u32 {
+        (self.control.steps / STEPS_PER_COUNT) as u32
+    }
+
+    fn control_register(&mut self, op: Op, number: u8) -> u32 {
+        let flags = u32::from(self.control.float_flags);
+        match (op, number) {
+            (Op::Mfc0, COUNT) => self.ticks().wrapping_add(*self.coprocessor(COUNT)),
+            (Op::Mfc0, _) => *self.coprocessor(number),
+            (Op::Cfc0, _) => *self.coprocessor(CONTROL_0 + number),
+            (_, FCCR) => flags,
+            (_, FCSR) => {
+                *self.coprocessor(CONTROL_1 + FCSR) & 0x017F_FFFF
+                    | (flags & 1) << 23
+                    | (flags >> 1) << 25
+            }
+            _ => *self.coprocessor(CONTROL_1 + number),
+        }
+    }
+
+    fn set_control_register(&mut self, op: Op, number: u8, value: u32) {
+        match (op, number) {
+            (Op::Mtc0, COUNT) => *self.coprocessor(COUNT) = value.wrapping_sub(self.ticks()),
+            (Op::Mtc0, _) => *self.coprocessor(number) = value,
+            (Op::Ctc0, _) => *self.coprocessor(CONTROL_0 + number) = value,
+            (_, FCCR) => self.control.float_flags = value as u8,
+            (_, FCSR) => {
+                (
+                    self.control.float_flags,
+                    *self.coprocessor(CONTROL_1 + FCSR),
+                ) = ((value >> 23 & 1 | value >> 25 << 1) as u8, value)
+            }
+            _ => *self.coprocessor(CONTROL_1 + number) = value,
+        }
+    }
+}

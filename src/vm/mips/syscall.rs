@@ -1,0 +1,272 @@
+//! System calls. `docs/mips.md` lists them.
+
+use std::str::FromStr;
+
+use super::exception::Exception;
+use super::memory::MAX_HEAP;
+use super::numbers::{as_c_double, as_c_single, as_java, leading};
+use super::random::Random;
+use super::{A0, A1, A2, Cpu, V0};
+use crate::source::Code;
+use crate::vm::{
+    Host, OpenMode, Processor, Request, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, Stop,
+};
+
+/// The register that a float is printed from.
+const F12: usize = 12;
+const FAILED: u32 = u32::MAX;
+/// A line of input is cut here, so that endless input cannot fill memory.
+const LONGEST_LINE: usize = 1 << 20;
+const MAX_GENERATORS: usize = 256;
+
+impl Cpu {
+    pub(super) fn system_call(&mut self, host: &mut dyn Host) -> Result<(), Exception> {
+        let [call, a0, a1] = [V0, A0, A1].map(|number| self.registers[number]);
+        let now = |host: &mut dyn Host| host.system().map_or(0, |system| system.now());
+        let mut print = |text: String| host.write(STANDARD_OUTPUT, text.as_bytes());
+        match call {
+            1 => print((a0 as i32).to_string())?,
+            2 => print(if self.is_spim {
+                as_c_single(self.single(F12))
+            } else {
+                as_java(self.single(F12))
+            })?,
+            3 => print(if self.is_spim {
+                as_c_double(self.double(F12))
+            } else {
+                as_java(self.double(F12))
+            })?,
+            4 => host.write(STANDARD_OUTPUT, &self.string(a0)?)?,
+            5 if self.is_spim => {
+                self.registers[V0] = self.read_number::<i64>("an integer", host)? as u32
+            }
+            5 => self.registers[V0] = self.read_number::<i32>("an integer", host)? as u32,
+            6 => self
+                .read_number("a number", host)
+                .map(|number| self.set_single(0, number))?,
+            7 => self
+                .read_number("a number", host)
+                .map(|number| self.set_double(0, number))?,
+            8 => self.read_string(a0, a1 as i32, host)?,
+            9 => self.registers[V0] = self.grow_heap(a0)?,
+            10 => return Err(Stop::Exit(0).into()),
+            11 => host.write(STANDARD_OUTPUT, &[a0 as u8])?,
+            12 => {
+                let byte = host.read(STANDARD_INPUT)?;
+                self.control.is_mid_line = byte != Some(b'\n');
+                self.registers[V0] =
+                    byte.map_or(if self.is_spim { b'\n'.into() } else { FAILED }, u32::from);
+            }
+            13..=16 => self.registers[V0] = self.file_call(call, host)?.unwrap_or(FAILED),
+            17 => return Err(Stop::Exit(a0 as i32).into()),
+            30 => {
+                let time = now(host);
+                (self.registers[A0], self.registers[A1]) = (time as u32, (time >> 32) as u32);
+            }
+            32 => host
+                .system()
+                .map_or(Ok(()), |system| system.sleep((a0 as i32).max(0) as u32))?,
+            34 => print(format!("{a0:#010x}"))?,
+            35 => print(format!("{a0:032b}"))?,
+            36 => print(a0.to_string())?,
+            40..=44 => self.random_call(call, a0, a1, now(host))?,
+            100 => {
+                return Err(Stop::Request(Request::Open {
+                    file: self.name_at(a0),
+                })
+                .into());
+            }
+            101 => {
+                return Err(Stop::Request(Request::Find {
+                    handle: a0,
+                    symbol: self.name_at(a1),
+                })
+                .into());
+            }
+            _ => {
+                let hint = "put 1-17, 30, 32, 34-36, 40-44, 100 or 101 in $v0 before `syscall`";
+                return Err(Exception::bad_call(
+                    format!("there is no system call {}", call as i32),
+                    hint,
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn string(&mut self, address: u32) -> Result<Vec<u8>, Exception> {
+        let bytes = (0..).map(|offset| {
+            self.load(address.wrapping_add(offset), 1)
+                .map(|byte| byte as u8)
+        });
+        bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
+    }
+
+    fn store_bytes(&mut self, address: u32, bytes: &[u8]) -> Result<(), Exception> {
+        (0..).zip(bytes).try_for_each(|(offset, &byte)| {
+            self.store(address.wrapping_add(offset), byte.into(), 1)
+        })
+    }
+
+    /// Up to `limit` bytes, ending with the first line end.
+    fn read_line(&mut self, limit: usize, host: &mut dyn Host) -> Result<Vec<u8>, Exception> {
+        let mut line = Vec::new();
+        while line.len() < limit.min(LONGEST_LINE) && line.last() != Some(&b'\n') {
+            let Some(byte) = host.read(STANDARD_INPUT)? else {
+                break;
+            };
+            line.push(byte);
+        }
+        // MARS reads a character as a line of its own, so the line end that it left is not input.
+        if std::mem::take(&mut self.control.is_mid_line)
+            && !self.is_spim
+            && line.trim_ascii().is_empty()
+        {
+            return self.read_line(limit, host);
+        }
+        Ok(line)
+    }
+
+    fn read_number<T: FromStr + Default>(
+        &mut self,
+        what: &str,
+        host: &mut dyn Host,
+    ) -> Result<T, Exception> {
+        let bytes = self.read_line(LONGEST_LINE, host)?;
+        let line = String::from_utf8_lossy(&bytes);
+        if self.is_spim {
+            return Ok(leading(&line));
+        }
+        line.trim().parse().map_err(|_| {
+            let found = if line.is_empty() {
+                "the input has ended".into()
+            } else {
+                format!("the input is `{}`", line.trim())
+            };
+            Exception::bad_call(
+                format!("the program reads {what}, but {found}"),
+                "give one number on each line",
+            )
+        })
+    }
+
+    fn read_string(
+        &mut self,
+        buffer: u32,
+        size: i32,
+        host: &mut dyn Host,
+    ) -> Result<(), Exception> {
+        let room = usize::try_from(size.saturating_sub(1)).unwrap_or(0);
+        let mut line = self.read_line(if self.is_spim { room } else { LONGEST_LINE }, host)?;
+        if !self.is_spim {
+            line.truncate(
+                line.strip_suffix(b"\r\n")
+                    .or(line.strip_suffix(b"\n"))
+                    .map_or(line.len(), <[u8]>::len),
+            );
+            line.push(b'\n');
+        }
+        line.truncate(room);
+        line.extend((size > 0).then_some(0));
+        self.store_bytes(buffer, &line)
+    }
+
+    fn grow_heap(&mut self, size: u32) -> Result<u32, Exception> {
+        let heap = &mut self.control.heap;
+        if (size as i32) < 0 || size > MAX_HEAP - (heap.end - heap.start) {
+            let message = format!("the heap cannot grow by {} bytes", size as i32);
+            return Err(Stop::Fault(Code::Limit.says(
+                message,
+                format!("it holds up to {} MiB, and never shrinks", MAX_HEAP >> 20),
+            ))
+            .into());
+        }
+        let address = heap.end;
+        heap.end += size.next_multiple_of(4);
+        Ok(address)
+    }
+
+    /// Open, read, write or close. Returns nothing on failure.
+    fn file_call(&mut self, call: u32, host: &mut dyn Host) -> Result<Option<u32>, Exception> {
+        let [a0, a1, length] = [A0, A1, A2].map(|number| self.registers[number]);
+        let device = u8::try_from(a0)
+            .ok()
+            .filter(|_| call == 16 || length as i32 >= 0);
+        let is_open = device
+            .zip(host.system())
+            .is_some_and(|(device, system)| system.is_open(device, call == 15));
+        match (call, device) {
+            (13, _) => {
+                // MARS's flags are 0, 1 and 9. SPIM passes on the system's, where 400 hex is append.
+                let mode = [OpenMode::Write, OpenMode::Append][usize::from(a1 & 0x408 != 0)];
+                let mode = if a1 & 3 == 0 { OpenMode::Read } else { mode };
+                Ok(host
+                    .system()
+                    .and_then(|system| system.open(&self.name_at(a0), mode))
+                    .map(u32::from))
+            }
+            (14, Some(STANDARD_INPUT)) => {
+                let line = self.read_line(length as usize, host)?;
+                self.store_bytes(a1, &line)
+                    .map(|()| Some(line.len() as u32))
+            }
+            (14, Some(device)) if is_open => {
+                for count in 0..length {
+                    let Some(byte) = host.read(device)? else {
+                        return Ok(Some(count));
+                    };
+                    self.store_bytes(a1.wrapping_add(count), &[byte])?;
+                }
+                Ok(Some(length))
+            }
+            (15, Some(device)) if matches!(device, STANDARD_OUTPUT | STANDARD_ERROR) || is_open => {
+                for offset in 0..length {
+                    host.write(device, &[self.load(a1.wrapping_add(offset), 1)? as u8])?;
+                }
+                Ok(Some(length))
+            }
+            (16, Some(device)) => Ok(host
+                .system()
+                .map(|system| system.close(device).map(|()| 0))
+                .transpose()?),
+            _ => Ok(None),
+        }
+    }
+
+    fn random_call(
+        &mut self,
+        call: u32,
+        id: u32,
+        argument: u32,
+        now: u64,
+    ) -> Result<(), Exception> {
+        let generators = &mut self.control.generators;
+        if generators.len() >= MAX_GENERATORS && !generators.contains_key(&id) {
+            // Programs often leave rubbish in $a0, and expect only some random number.
+            generators.pop_last();
+        }
+        let generator = generators.entry(id).or_insert_with(|| {
+            Random::new(
+                now.wrapping_add(self.control.steps)
+                    .wrapping_mul(0x9E37_79B9_7F4A_7C15),
+            )
+        });
+        match call {
+            40 => *generator = Random::new(argument as i32 as u64),
+            41 => self.registers[A0] = generator.bits(32),
+            42 if argument as i32 > 0 => self.registers[A0] = generator.below(argument),
+            42 => {
+                return Err(Exception::bad_call(
+                    format!("the bound {} is not positive", argument as i32),
+                    "put the bound in $a1",
+                ));
+            }
+            43 => self.control.floats[0] = generator.single().to_bits(),
+            _ => {
+                let number = generator.double();
+                self.set_double(0, number);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! The interpreters.
+//!
+//! Each machine has a plain `step`, which defines what it does, and a faster `run` over cached
+//! decodings, which must leave exactly the same state. A fault leaves the PC at the instruction
+//! that caused it, with nothing changed.
+
+mod host;
+pub mod mips;
+pub mod sic;
+
+use std::io;
+
+pub use host::{Captured, Host, OpenMode, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, System};
+
+use crate::source::Problem;
+
+/// Why a machine is not running.
+#[derive(Debug)]
+pub enum Stop {
+    Exit(i32),
+    /// It went past its last instruction.
+    RanOffEnd,
+    Fault(Problem),
+    StepLimit,
+    /// It asks the loader for something, and goes on after [`Processor::reply`].
+    Request(Request),
+    Io(io::Error),
+}
+
+/// The loader's services for linking at run time. Each answers 0 on failure.
+#[derive(Debug)]
+pub enum Request {
+    Open { file: String },
+    Find { handle: u32, symbol: String },
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Stop {
+        Stop::Io(error)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Register {
+    pub name: String,
+    pub value: String,
+}
+
+/// Everything about a machine but its memory.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Saved {
+    Sic(sic::State),
+    Mips(Box<mips::State>),
+}
+
+/// The old value of each byte written, if anyone wants to undo the writes.
+pub type Journal = Option<Vec<(u32, u8)>>;
+
+pub trait Processor {
+    /// Runs one instruction.
+    fn step(&mut self, host: &mut dyn Host) -> Result<(), Stop>;
+
+    /// Runs until something stops it, or until it has run `limit` instructions in all.
+    fn run(&mut self, host: &mut dyn Host, limit: u64) -> Stop;
+
+    fn reply(&mut self, answer: u32);
+
+    fn steps(&self) -> u64;
+
+    fn pc(&self) -> u32;
+
+    fn registers(&self) -> Vec<Register>;
+
+    /// Returns false if there is no such register.
+    fn set_register(&mut self, name: &str, value: u64) -> bool;
+
+    fn peek(&self, address: u32) -> Option<u8>;
+
+    /// Writes as a loader does, with no protection. Returns false if there is no such memory.
+    fn poke(&mut self, address: u32, bytes: &[u8]) -> bool;
+
+    /// Makes addresses usable that the loader has given to a program but not written.
+    fn reserve(&mut self, _addresses: std::ops::Range<u32>) {}
+
+    /// How the next instruction computes its target address, if it has one.
+    fn explain_target(&self) -> Option<String>;
+
+    /// Where the next instruction will come back to, if it is a call.
+    fn return_address(&self) -> Option<u32>;
+
+    fn save(&self) -> Saved;
+
+    fn restore(&mut self, saved: &Saved);
+
+    fn journal(&mut self) -> &mut Journal;
+
+    /// Up to `length` bytes, as far as memory goes.
+    fn bytes(&self, address: u32, length: u32) -> Vec<u8> {
+        (0..length)
+            .map_while(|offset| self.peek(address.checked_add(offset)?))
+            .collect()
+    }
+
+    /// The zero-terminated name at `address`.
+    fn name_at(&self, address: u32) -> String {
+        const LONGEST: u32 = 1024;
+        let bytes = self.bytes(address, LONGEST);
+        String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into()
+    }
+}

@@ -1,0 +1,250 @@
+//! The SIC and SIC/XE interpreter. `docs/machine.md` says what it does where the book is silent.
+//!
+//! `execute` is the plain meaning of each instruction, and `system` adds interrupts and channels.
+//! `cache` and `fast` run the common instructions of a program that needs neither.
+
+mod cache;
+mod execute;
+mod fast;
+mod system;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Ordering;
+
+use super::{Host, Journal, Processor, Register, Saved, Stop};
+use crate::isa::sic::{
+    Base, FloatFormat, Instruction, Mode, Op, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
+};
+use crate::isa::{Dialect, Machine};
+use cache::Cache;
+use system::{SUPERVISOR, System};
+
+/// The return address that a program is started with. Going there ends the run.
+const EXIT: u32 = WORD_MASK;
+
+/// Short programs finish before a cache would have paid for itself.
+const PLAIN_STEPS_AT_START: u64 = 2000;
+
+const A: usize = 0;
+const X: usize = 1;
+const L: usize = 2;
+const B: usize = 3;
+const S: usize = 4;
+const T: usize = 5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    registers: [u32; 6],
+    f: u64,
+    pc: u32,
+    /// The status word apart from the condition code.
+    status: u32,
+    condition: Ordering,
+    steps: u64,
+    system: System,
+}
+
+pub struct Cpu {
+    state: State,
+    memory: Vec<u8>,
+    is_xe: bool,
+    floats: FloatFormat,
+    /// SicTools takes an immediate store or jump as a simple one.
+    is_lenient: bool,
+    cache: Cache,
+    journal: Journal,
+}
+
+impl Cpu {
+    pub fn new(machine: Machine, dialect: Option<Dialect>, entry: u32) -> Cpu {
+        let (is_xe, is_lenient) = (machine == Machine::Xe, dialect == Some(Dialect::SicTools));
+        let mut registers = [0; 6];
+        registers[L] = EXIT;
+        Cpu {
+            state: State {
+                registers,
+                f: 0,
+                pc: entry,
+                status: SUPERVISOR,
+                condition: Ordering::Equal,
+                steps: 0,
+                system: System::default(),
+            },
+            memory: vec![0; if is_xe { XE_MEMORY } else { SIC_MEMORY } as usize],
+            is_xe,
+            floats: if is_lenient {
+                FloatFormat::Ieee
+            } else {
+                FloatFormat::Book
+            },
+            is_lenient,
+            cache: Cache::resting_until(PLAIN_STEPS_AT_START),
+            journal: None,
+        }
+    }
+
+    fn next_instruction(&self) -> Option<Instruction> {
+        decode(self.memory.get(self.state.pc as usize..)?, self.is_xe)
+    }
+}
+
+impl Processor for Cpu {
+    fn step(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
+        match self.execute_next(host) {
+            Ok(()) => self.state.steps += 1,
+            Err(trouble) => self.handle(trouble)?,
+        }
+        if self.state.pc == EXIT {
+            return Err(Stop::Exit(0));
+        }
+        self.attend_to_system(host)
+    }
+
+    fn run(&mut self, host: &mut dyn Host, limit: u64) -> Stop {
+        loop {
+            if let Some(quiet_steps) = self.state.quiet_steps() {
+                self.run_cached(limit.saturating_sub(self.state.steps).min(quiet_steps));
+            }
+            if self.state.steps >= limit {
+                return Stop::StepLimit;
+            }
+            if let Err(stop) = self.step(host) {
+                return stop;
+            }
+        }
+    }
+
+    fn reply(&mut self, answer: u32) {
+        self.state.registers[A] = answer & WORD_MASK;
+        self.state.condition = answer.cmp(&0);
+    }
+
+    fn steps(&self) -> u64 {
+        self.state.steps
+    }
+
+    fn pc(&self) -> u32 {
+        self.state.pc
+    }
+
+    fn registers(&self) -> Vec<Register> {
+        let state = &self.state;
+        let word = |(name, value): (&str, u32)| Register {
+            name: name.into(),
+            value: format!("{value:06X}"),
+        };
+        let general = REGISTERS
+            .into_iter()
+            .zip(state.registers)
+            .take(if self.is_xe { 6 } else { 3 })
+            .map(word);
+        let float = self.is_xe.then(|| Register {
+            name: "F".into(),
+            value: format!("{:012X}", state.f),
+        });
+        let condition = Register {
+            name: "CC".into(),
+            value: ["<", "=", ">"][(state.condition as isize + 1) as usize].into(),
+        };
+        general
+            .chain(float)
+            .chain([("PC", state.pc), ("SW", state.status_word())].map(word))
+            .chain([condition])
+            .collect()
+    }
+
+    fn set_register(&mut self, name: &str, value: u64) -> bool {
+        let word = value as u32 & WORD_MASK;
+        match name.to_ascii_uppercase().as_str() {
+            "F" => self.state.f = value & ((1 << 48) - 1),
+            "PC" => self.state.pc = word,
+            "SW" => self.state.set_status_word(word),
+            name => match REGISTERS.iter().position(|register| *register == name) {
+                Some(number) => self.state.registers[number] = word,
+                None => return false,
+            },
+        }
+        true
+    }
+
+    fn peek(&self, address: u32) -> Option<u8> {
+        self.memory.get(address as usize).copied()
+    }
+
+    fn poke(&mut self, address: u32, bytes: &[u8]) -> bool {
+        let Some(cells) = self
+            .memory
+            .get_mut(address as usize..address as usize + bytes.len())
+        else {
+            return false;
+        };
+        if let Some(journal) = &mut self.journal {
+            journal.extend((address..).zip(cells.iter().copied()));
+        }
+        cells.copy_from_slice(bytes);
+        self.cache.refresh(
+            &self.memory,
+            self.is_xe,
+            address,
+            bytes.len() as u32,
+            self.state.steps,
+        );
+        true
+    }
+
+    fn explain_target(&self) -> Option<String> {
+        let instruction = self.next_instruction()?;
+        let (reference, registers) = (instruction.reference()?, self.state.registers);
+        let (sign, field) = (
+            if reference.field < 0 { '-' } else { '+' },
+            reference.field.unsigned_abs(),
+        );
+        let mut sum = match reference.base {
+            Base::Zero => format!("{field:04X}"),
+            Base::Pc => format!(
+                "(PC) {:04X} {sign} {field:03X}",
+                self.state.pc + instruction.length
+            ),
+            Base::Register => format!("(B) {:04X} + {field:03X}", registers[B]),
+        };
+        if reference.indexed {
+            sum += &format!(" + (X) {:04X}", registers[X]);
+        }
+        let target = self.target_address(reference, self.state.pc + instruction.length);
+        let result = if reference.indexed || reference.base != Base::Zero {
+            format!(" = {target:04X}")
+        } else {
+            String::new()
+        };
+        let mode = match reference.mode {
+            Mode::Immediate => ", immediate: TA is the operand".into(),
+            Mode::Indirect => format!(
+                ", indirect: it holds {}",
+                hex::encode_upper(self.bytes(target, 3))
+            ),
+            Mode::Sic | Mode::Simple => String::new(),
+        };
+        Some(format!("TA = {sum}{result}{mode}"))
+    }
+
+    fn return_address(&self) -> Option<u32> {
+        self.next_instruction()
+            .filter(|instruction| instruction.op == Op::Jsub)
+            .map(|call| self.state.pc + call.length)
+    }
+
+    fn save(&self) -> Saved {
+        Saved::Sic(self.state.clone())
+    }
+
+    fn restore(&mut self, saved: &Saved) {
+        if let Saved::Sic(state) = saved {
+            self.state = state.clone();
+        }
+    }
+
+    fn journal(&mut self) -> &mut Journal {
+        &mut self.journal
+    }
+}
