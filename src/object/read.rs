@@ -32,7 +32,10 @@ impl ObjectFile {
             .add(source)
             .filter(|line| !line.text.trim().is_empty())
         {
+            let is_in_section = !matches!(records.last(), None | Some((Record::End(_), _)));
             let problem = match read_line(line.text, line.whole, &mut is_mips) {
+                // Any word that starts with R, such as `RESULT`, reads as a Refer record.
+                Reading::Sound(Record::Refer(_)) if !is_in_section => skipped(),
                 Reading::Sound(record) => {
                     records.push((record, line.whole));
                     continue;
@@ -41,10 +44,7 @@ impl ObjectFile {
                     records.extend(record.map(|record| (record, line.whole)));
                     problem
                 }
-                Reading::Other => Code::SkippedLine.says(
-                    "this line is not a record, and was skipped",
-                    "an object file holds only H, D, R, T, M and E records",
-                ),
+                Reading::Other => skipped(),
             };
             defects.push(problem.at(files.place(line.whole)));
         }
@@ -170,6 +170,11 @@ pub(super) fn text_record(at: Location, declared: usize, mask: Option<u16>, code
         Some(problem) => Reading::Faulty(Some(record), problem),
         None => Reading::Sound(record),
     }
+}
+
+fn skipped() -> Problem {
+    let hint = "an object file holds only H, D, R, T, M and E records";
+    Code::SkippedLine.says("this line is not a record, and was skipped", hint)
 }
 
 pub(super) fn malformed(kind: &str, layout: &str) -> Reading {

@@ -86,6 +86,7 @@ codes! {
         Pasted = "pasted",
         NegativeImmediate = "negative-immediate",
         ExtraOperand = "extra-operand",
+        SpecialRegister = "special-register",
         Truncated = "truncated",
         Encoding = "encoding",
         ScratchRegister = "scratch-register",

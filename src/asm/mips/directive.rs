@@ -189,6 +189,8 @@ impl Front<'_> {
             );
         };
         self.enter(kind, address, line.whole);
+        // As in MARS, data with no directive is words.
+        self.open_list = (kind == Kind::Data).then_some(Datum::Integer(4));
         Ok(rest)
     }
 

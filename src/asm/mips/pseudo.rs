@@ -59,7 +59,7 @@ impl Words<'_, '_> {
                 self.load_float(register, low)?;
                 self.load_float(register + 1, high)?;
             }
-            (MoveDouble(op), &[Register(register @ 0..31), Float(float)]) => {
+            (MoveDouble(op), &[Register(register @ 0..31), Float(float) | Register(float)]) => {
                 let float = self.float_register(float, true) as i32;
                 self.put(op, [r(register), float]);
                 self.put(op, [r(register) + 1, float + 1]);

@@ -4,6 +4,7 @@ use super::front::{Front, Stage};
 use super::line::{Statement, is_done};
 use super::operand::{after_comma, name};
 use super::operation::Directive;
+use crate::asm::expansion::Stored;
 use crate::asm::expr::{Expr, Written};
 use crate::asm::symbols::Leaf;
 use crate::asm::syntax::{Checked, before, fail, word};
@@ -54,7 +55,11 @@ impl Front<'_> {
             Directive::Extdef | Directive::Extref | Directive::Weak => {
                 self.linkage(directive, input, line)?
             }
-            Directive::End => self.end(statement, input, line)?,
+            Directive::End if self.is_sictools => {
+                self.place_literals(line.span(statement.word));
+                self.postponed_end = Some(Stored::new(input, line));
+            }
+            Directive::End => self.end(line.span(statement.word), input, line)?,
             Directive::Start
             | Directive::Csect
             | Directive::Equ
@@ -117,12 +122,12 @@ impl Front<'_> {
         u64::from_str_radix(word.strip_prefix('$').or(is_hex.then_some(word))?, 16).ok()
     }
 
-    fn end<'a>(&mut self, statement: &Statement, input: &'a str, line: &Line) -> Checked<'a> {
+    pub(super) fn end<'a>(&mut self, span: Span, input: &'a str, line: &Line) -> Checked<'a> {
         let (rest, digits) = word(input)?;
         let as_hex = self
             .bare_hex(digits)
             .filter(|_| digits.starts_with(char::is_numeric));
-        self.close_section(line.span(statement.word));
+        self.close_section(span);
         self.stage = Stage::AfterEnd { has_warned: false };
         let is_inside = |address: &u64| {
             self.engine

@@ -11,6 +11,7 @@ use super::operand::name;
 use super::operation::{self, Directive, Need, Operation};
 use crate::asm::Options;
 use crate::asm::engine::{Engine, Job, Outcome};
+use crate::asm::expansion::Stored;
 use crate::asm::symbols::SymbolId;
 use crate::asm::syntax::{Checked, explain, fail};
 use crate::asm::value::Spot;
@@ -25,6 +26,8 @@ pub struct Front<'a> {
     is_strict: bool,
     pub(super) stage: Stage,
     pub(super) scope: Scope,
+    /// SicTools assembles what follows END, so END's operand waits for the end of the file.
+    pub(super) postponed_end: Option<Stored>,
     physical_line: usize,
     has_number_column: bool,
     last_statement: Option<Span>,
@@ -54,6 +57,7 @@ pub fn assemble(source: &Source, options: &Options, job: Job) -> Outcome {
         is_strict: options.strict,
         stage: Stage::BeforeStart,
         scope: Scope::default(),
+        postponed_end: None,
         physical_line: 0,
         has_number_column: false,
         last_statement: None,
@@ -377,6 +381,12 @@ impl Front<'_> {
     }
 
     fn end_of_file(&mut self) {
+        if let Some(Stored { text, span }) = self.postponed_end.take()
+            && let Err(error) = self.end(span, &text, &Line::rewritten(&text, span))
+        {
+            self.engine
+                .report(explain(error, &text, || "END takes a label".into()).1, span);
+        }
         match (self.stage, self.last_statement) {
             (Stage::AfterEnd { .. }, _) => {}
             _ if self.engine.is_halted() => {}

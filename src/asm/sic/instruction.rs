@@ -138,7 +138,7 @@ impl Front<'_> {
                 whole,
                 Code::BadOperand.says(
                     format!("{} needs an address, not an immediate value", op.name()),
-                    "remove the `#`",
+                    "remove the `#`; only `--dialect sictools` ignores it",
                 ),
             );
         }

@@ -9,7 +9,7 @@ use super::line::is_done;
 use crate::asm::expr::{Grammar, Operator, Token, Written};
 use crate::asm::syntax::{Checked, Parsed, before, fail, integer, no_match, word};
 use crate::isa::Endian;
-use crate::isa::sic::{FloatFormat, REGISTERS};
+use crate::isa::sic::{FloatFormat, REGISTERS, SPECIAL_REGISTERS};
 use crate::source::{Code, Line};
 
 /// SIC expressions. Whether a blank may come before an operator is decided by [`Front::expression`].
@@ -138,6 +138,19 @@ impl Front<'_> {
             .position(|register| register.eq_ignore_ascii_case(name))
         {
             return Ok((rest, number as u8));
+        }
+        if let Some(&(_, number)) = SPECIAL_REGISTERS
+            .iter()
+            .find(|(register, _)| register.eq_ignore_ascii_case(name))
+        {
+            if !self.is_sictools {
+                let message = format!("an instruction that names {name} is illegal when it runs");
+                self.engine.report(
+                    Code::SpecialRegister.says(message, "format 2 works on A, X, L, B, S and T"),
+                    line.span(name),
+                );
+            }
+            return Ok((rest, number));
         }
         let is_number = name.starts_with(char::is_numeric) || self.engine.is_defined(name);
         let written = is_number.then(|| self.expression(name, line)).transpose()?;

@@ -25,3 +25,5 @@ pub const WORD_MASK: u32 = 0xFF_FFFF;
 
 /// The registers that format 2 can name, by number.
 pub const REGISTERS: [&str; 6] = ["A", "X", "L", "B", "S", "T"];
+/// These have numbers too, though format 2 cannot use them.
+pub const SPECIAL_REGISTERS: [(&str, u8); 3] = [("F", 6), ("PC", 8), ("SW", 9)];

@@ -197,10 +197,10 @@ fn joined_definition(input: &str) -> Parsed<'_, (&str, u32)> {
 fn refer(body: &str) -> Option<Record> {
     let fields = fields(body);
     // A caption such as `Relocatable object program` is also a row of words.
+    let is_column = |column: &[u8]| !column.trim_ascii_end().contains(&b' ');
     let is_prose = body.starts_with(char::is_lowercase)
-        && fields
-            .iter()
-            .any(|word| word.len() % NAME_WIDTH != 0 && word.len() > NAME_WIDTH);
+        && fields.iter().any(|word| word.len() > NAME_WIDTH)
+        && !body.as_bytes().chunks(NAME_WIDTH).all(is_column);
     if is_prose || !fields.iter().all(|field| field.chars().all(is_name_char)) {
         return None;
     }

@@ -153,10 +153,11 @@ impl Exception {
 
 impl Cause {
     /// What SPIM's own handler calls it, for those that it lets the program go on after.
-    fn spim_name(self) -> Option<&'static str> {
+    fn spim_name(self, address: u32) -> Option<&'static str> {
         Some(match self {
             Cause::Load => "Address error in inst/data fetch",
             Cause::Store => "Address error in store",
+            Cause::Fetch if address % 4 != 0 => "Bad instruction address",
             Cause::Bus => "Bad data address",
             Cause::Break => "Breakpoint",
             Cause::Reserved => "Reserved instruction",
@@ -195,7 +196,7 @@ impl Cpu {
             return Ok(());
         }
         let name = cause
-            .spim_name()
+            .spim_name(address)
             .filter(|_| self.is_spim)
             .ok_or(Stop::Fault(*problem))?;
         host.write(

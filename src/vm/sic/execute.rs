@@ -2,7 +2,9 @@
 
 use super::system::{Cause, Trouble};
 use super::{A, B, Cpu, EXIT, L, S, T, X};
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape, WORD_MASK};
+use crate::isa::sic::{
+    Base, Instruction, Mode, Op, Operand, Reference, SPECIAL_REGISTERS, Shape, WORD_MASK,
+};
 use crate::isa::{Endian, sign_extend};
 use crate::vm::{Host, Processor, Stop};
 
@@ -39,7 +41,11 @@ impl Cpu {
     pub(super) fn execute_next(&mut self, host: &mut dyn Host) -> Result<(), Trouble> {
         let pc = self.state.pc;
         self.check(pc, 1)?;
-        let instruction = self.next_instruction().ok_or_else(|| self.undecodable())?;
+        let Some(instruction) = self.next_instruction() else {
+            return self
+                .format_2_with_f()
+                .unwrap_or_else(|| Err(self.undecodable()));
+        };
         self.check(pc, instruction.length)?;
         if instruction.op.is_privileged() && !self.state.is_supervisor() {
             return Err(Cause::Privileged.because(format!(
@@ -59,6 +65,33 @@ impl Cpu {
             Operand::Memory(reference) => self.format_3(instruction, reference, next, host)?,
         };
         Ok(())
+    }
+
+    /// SicTools lets format 2 use F as an integer. A register that is not involved stands in for it.
+    fn format_2_with_f(&mut self) -> Option<Result<(), Trouble>> {
+        const F: u8 = SPECIAL_REGISTERS[0].1;
+        let &[opcode, pair] = &self.bytes(self.state.pc, 2)[..] else {
+            return None;
+        };
+        let op = Op::from_code(opcode).filter(|op| {
+            self.is_lenient && matches!(op.shape(), Shape::Register | Shape::TwoRegisters)
+        })?;
+        let named =
+            Some([pair >> 4, pair & 15]).filter(|named| named.iter().all(|&number| number <= F))?;
+        let spare = [B, S, T]
+            .into_iter()
+            .find(|&spare| !named.contains(&(spare as u8)))?;
+        let integer = self.floats.fix(self.state.f) as u32 & WORD_MASK;
+        let kept = std::mem::replace(&mut self.state.registers[spare], integer);
+        let [first, second] = named.map(|number| if number == F { spare } else { number.into() });
+        let outcome = self
+            .format_2(op, first, second)
+            .map(|()| self.state.pc += 2);
+        let result = std::mem::replace(&mut self.state.registers[spare], kept);
+        if result != integer || op == Op::Clear || op == Op::Rmo && second == spare {
+            self.state.f = self.floats.float(signed(result));
+        }
+        Some(outcome)
     }
 
     fn undecodable(&self) -> Trouble {

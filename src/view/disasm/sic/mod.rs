@@ -319,7 +319,12 @@ impl Section<'_> {
             indexed,
             ..
         } = reference;
-        if (mode == Mode::Sic) == self.is_xe
+        let is_narrow = self
+            .fields
+            .get(&Segment::Text.at(address + 1))
+            .is_some_and(|terms| terms[0].field == Field::HalfBytes(3));
+        if is_narrow
+            || (mode == Mode::Sic) == self.is_xe
             || mode == Mode::Immediate && instruction.op.shape() == Shape::Address
         {
             return None;
@@ -329,10 +334,10 @@ impl Section<'_> {
                 && (reference.base, field, indexed) == (Base::Zero, 0, false))
                 .then(String::new);
         }
-        let masked = self
-            .fields
-            .get(&Segment::Text.at(address))
-            .filter(|terms| terms[0].field == Field::MaskedWord);
+        let masked = self.fields.get(&Segment::Text.at(address));
+        if masked.is_some_and(|terms| terms[0].field != Field::MaskedWord) {
+            return None;
+        }
         if let Some(terms) = self
             .fields
             .get(&Segment::Text.at(address + 1))
