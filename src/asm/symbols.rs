@@ -4,9 +4,10 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::expr::{Expr, Operator};
+use super::syntax::packed;
 use super::value::{Anchor, Spot, Term, Value};
 use crate::isa::{PerSegment, Segment};
 use crate::source::{Code, Problem, Span};
@@ -95,18 +96,25 @@ impl From<Problem> for Stall {
 #[derive(Debug, Default)]
 pub struct Symbols {
     table: Vec<Symbol>,
-    ids: HashMap<Arc<str>, SymbolId>,
+    /// Nearly every name is short, and a number is quicker to look up than a string.
+    short_ids: HashMap<u64, SymbolId>,
+    long_ids: HashMap<Arc<str>, SymbolId>,
 }
 
 impl Symbols {
     pub fn find(&self, name: &str) -> Option<SymbolId> {
-        self.ids.get(name).copied()
+        packed(name)
+            .map_or_else(|| self.long_ids.get(name), |key| self.short_ids.get(&key))
+            .copied()
     }
 
     pub fn intern(&mut self, name: &str) -> SymbolId {
         self.find(name).unwrap_or_else(|| {
             let id = self.anonymous(name, Role::Label);
-            self.ids.insert(self[id].name.clone(), id);
+            match packed(name) {
+                Some(key) => self.short_ids.insert(key, id),
+                None => self.long_ids.insert(self[id].name.clone(), id),
+            };
             id
         })
     }
@@ -155,33 +163,91 @@ impl Symbols {
     ///
     /// A weak label may lose to another module's, so a field that the linker can change refers
     /// to it by name. That is what `linkable` asks for.
+    #[inline]
     pub fn evaluate(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
-        let (mut unknowns, mut failed) = (SmallVec::new(), false);
-        formula.each(&mut |leaf| {
-            let Leaf::Symbol(id) = *leaf else { return };
-            match self.table.get(id.0 as usize).map(|symbol| &symbol.state) {
-                Some(State::Known(_)) => {}
-                Some(State::Undefined | State::Pending(_)) if unknowns.contains(&id) => {}
-                Some(State::Undefined | State::Pending(_)) => unknowns.push(id),
-                Some(State::Failed) | None => failed = true,
+        let value = self.compute(formula, linkable)?;
+        Ok(if matches!(formula, Expr::Atom(_)) {
+            value
+        } else {
+            value.checked()?
+        })
+    }
+
+    #[inline]
+    fn compute(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
+        match *formula {
+            Expr::Atom(Leaf::Number(number)) => Ok(Value::number(number)),
+            Expr::Atom(Leaf::Address(spot)) => Ok(spot.into()),
+            Expr::Atom(Leaf::Symbol(id)) => self.value_of(id, linkable),
+            Expr::Binary(operator, ref sides) => self.combine(
+                operator,
+                sides.each_ref().map(|side| self.compute(side, linkable)),
+            ),
+        }
+    }
+
+    #[inline]
+    fn value_of(&self, id: SymbolId, linkable: bool) -> Result<Value, Stall> {
+        let symbol = self.table.get(id.0 as usize).ok_or(Stall::Silent)?;
+        match &symbol.state {
+            State::Known(_) if linkable && symbol.is_weak => {
+                Ok(Value::anchored(Anchor::External(id), 0))
             }
-        });
-        match (failed, unknowns.is_empty()) {
-            (true, _) => Err(Stall::Silent),
-            (_, false) => Err(Stall::Blocked(unknowns)),
-            (_, true) => Ok(self.compute(formula, linkable)?.checked()?),
+            State::Known(value) => Ok(value.clone()),
+            State::Undefined | State::Pending(_) => Err(Stall::Blocked(smallvec![id])),
+            State::Failed => Err(Stall::Silent),
+        }
+    }
+
+    /// A failed symbol silences all else, and a missing one comes before any error, so that the
+    /// outcome does not depend on when the formula is tried.
+    fn combine(
+        &self,
+        operator: Operator,
+        sides: [Result<Value, Stall>; 2],
+    ) -> Result<Value, Stall> {
+        match sides {
+            [Err(Stall::Silent), _] | [_, Err(Stall::Silent)] => Err(Stall::Silent),
+            [
+                Err(Stall::Blocked(mut unknowns)),
+                Err(Stall::Blocked(mut more)),
+            ] => {
+                more.retain(|id| !unknowns.contains(id));
+                unknowns.extend(more);
+                Err(Stall::Blocked(unknowns))
+            }
+            [Err(stall @ Stall::Blocked(_)), _]
+            | [_, Err(stall @ Stall::Blocked(_))]
+            | [Err(stall), _]
+            | [_, Err(stall)] => Err(stall),
+            [Ok(left), Ok(right)] => match operator {
+                Operator::Add | Operator::Subtract => {
+                    sum(left, &right, operator == Operator::Subtract)
+                }
+                _ => Ok(Value::number(arithmetic(
+                    operator,
+                    self.absolute(left)?,
+                    self.absolute(right)?,
+                )?)),
+            },
         }
     }
 
     /// The value with each block's origin replaced by its place in the section.
+    #[inline]
     pub fn settle(&self, value: Value) -> Result<Value, Stall> {
-        if !value
+        if value
             .terms
             .iter()
             .any(|term| matches!(term.anchor, Anchor::Block(_)))
         {
-            return Ok(value);
+            self.place_blocks(value)
+        } else {
+            Ok(value)
         }
+    }
+
+    fn place_blocks(&self, value: Value) -> Result<Value, Stall> {
         let mut settled = Value::number(value.constant);
         for term in value.terms {
             let part = match term.anchor {
@@ -195,36 +261,6 @@ impl Symbols {
 
     pub fn settled_value(&self, id: SymbolId) -> Result<Value, Stall> {
         self.settle(self.evaluate(&id.into(), false)?)
-    }
-
-    fn compute(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
-        match *formula {
-            Expr::Atom(Leaf::Number(number)) => Ok(Value::number(number)),
-            Expr::Atom(Leaf::Address(spot)) => Ok(spot.into()),
-            Expr::Atom(Leaf::Symbol(id)) => match &self[id].state {
-                State::Known(_) if linkable && self[id].is_weak => {
-                    Ok(Value::anchored(Anchor::External(id), 0))
-                }
-                State::Known(value) => Ok(value.clone()),
-                _ => Err(Stall::Silent),
-            },
-            Expr::Binary(operator, ref sides) => {
-                let (left, right) = (
-                    self.compute(&sides[0], linkable)?,
-                    self.compute(&sides[1], linkable)?,
-                );
-                match operator {
-                    Operator::Add | Operator::Subtract => {
-                        sum(left, &right, operator == Operator::Subtract)
-                    }
-                    _ => Ok(Value::number(arithmetic(
-                        operator,
-                        self.absolute(left)?,
-                        self.absolute(right)?,
-                    )?)),
-                }
-            }
-        }
     }
 
     fn absolute(&self, value: Value) -> Result<i64, Stall> {

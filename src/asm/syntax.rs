@@ -1,7 +1,7 @@
 //! What the parsers of both machines share: their error type, and words, numbers and escapes.
 
 use nom::branch::alt;
-use nom::bytes::complete::{take_while, take_while_m_n};
+use nom::bytes::complete::take_while_m_n;
 use nom::character::complete::{anychar, char};
 use nom::combinator::{map_opt, map_res};
 use nom::error::{ErrorKind, FromExternalError, ParseError};
@@ -90,14 +90,42 @@ pub fn before<'a>(whole: &'a str, rest: &str) -> &'a str {
     &whole[..whole.offset(rest)]
 }
 
-/// A run of letters, digits, `_` and `$`.
+/// Splits text where its characters stop passing a test. Lines are nearly all ASCII, which is
+/// quickest to test byte by byte.
+#[inline(always)]
+pub fn split_while(input: &str, passes: impl Fn(char) -> bool) -> (&str, &str) {
+    let bytes = input.as_bytes();
+    let mut end = bytes
+        .iter()
+        .position(|&byte| !byte.is_ascii() || !passes(byte.into()))
+        .unwrap_or(bytes.len());
+    if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
+        end = input.find(|c| !passes(c)).unwrap_or(input.len());
+    }
+    input.split_at(end)
+}
+
+#[inline]
+pub fn skip_blanks(input: &str) -> &str {
+    split_while(input, char::is_whitespace).1
+}
+
+/// A run of letters, digits, `_` and `$`, which may be empty.
+#[inline]
 pub fn word(input: &str) -> Parsed<'_, &str> {
-    take_while(is_word_char).parse(input)
+    let (word, rest) = split_while(input, is_word_char);
+    Ok((rest, word))
 }
 
 #[inline]
 pub fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+/// A word of up to eight bytes as one number.
+#[inline]
+pub fn packed(word: &str) -> Option<u64> {
+    (word.len() <= 8).then(|| word.bytes().fold(0, |key, byte| key << 8 | u64::from(byte)))
 }
 
 /// The value of a word that starts with a digit: `31`, `0x1F`, `1FH`, `0b11111` or `0o37`.

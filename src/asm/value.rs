@@ -29,11 +29,22 @@ pub struct Term {
     pub negative: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Value {
     pub constant: i64,
     /// In the order written, which is the order of their M records.
     pub terms: SmallVec<[Term; 1]>,
+}
+
+impl Clone for Value {
+    /// Copies the terms in one move, which the derived method would not.
+    #[inline]
+    fn clone(&self) -> Value {
+        Value {
+            constant: self.constant,
+            terms: SmallVec::from_slice(&self.terms),
+        }
+    }
 }
 
 /// Stops a chain of EQUs from doubling its terms at each step.

@@ -2,11 +2,10 @@
 
 use foldhash::HashSet;
 
-use crate::isa::sic::{Base, Mode};
-use crate::isa::{Field, Location, Segment, Target};
+use super::sic;
+use crate::isa::{Location, Segment, Target};
 use crate::object::{Binding, Module, ObjectFile, Record, Referent, Spelling};
 use crate::source::{Code, Diagnostics, Problem, Source, Span, count};
-use crate::view::find_code;
 
 /// Errors would stop a loader. Warnings are departures of spelling, and things that load but look wrong.
 pub fn check(source: &Source) -> Diagnostics {
@@ -119,11 +118,7 @@ fn doubts(module: &Module) -> Vec<(Span, Problem)> {
                 format!("no Text record loads the field at {}", address(at)),
                 "an M record gives the address of the field's first byte",
             );
-        } else if modification.field == Field::HalfBytes(5)
-            && images[at.segment]
-                .get(at.offset)
-                .is_some_and(|flags| flags & 0x70 != 0x10)
-        {
+        } else if sic::misses_format_4(modification, &images[at.segment]) {
             doubt(
                 span,
                 format!("the field at {} is not a format 4 address", address(at)),
@@ -138,7 +133,13 @@ fn doubts(module: &Module) -> Vec<(Span, Problem)> {
             "the End record gives the first instruction to run",
         );
     }
-    for at in placeholders(module, &images[Segment::Text]) {
+    let placeholders =
+        (!module.target.is_mips()).then(|| sic::placeholders(module, &images[Segment::Text]));
+    for at in placeholders
+        .into_iter()
+        .flatten()
+        .take(Diagnostics::MAX_KEPT)
+    {
         let text = module
             .text
             .iter()
@@ -150,29 +151,4 @@ fn doubts(module: &Module) -> Vec<(Span, Problem)> {
         );
     }
     doubts
-}
-
-/// Instructions whose address field is still the zero that a one-pass assembler first writes.
-fn placeholders(module: &Module, text: &crate::image::Image) -> Vec<Location> {
-    if module.target.is_mips() {
-        return Vec::new();
-    }
-    let modified: HashSet<u32> = module
-        .modifications
-        .iter()
-        .flat_map(|m| [m.at.offset, m.at.offset + 1])
-        .collect();
-    let is_placeholder = |reference: crate::isa::sic::Reference| {
-        (reference.base, reference.field, reference.indexed) == (Base::Zero, 0, false)
-            && reference.mode != Mode::Immediate
-    };
-    let code = find_code(module, text)
-        .into_iter()
-        .filter(|(address, (instruction, _))| {
-            !modified.contains(&(address + 1))
-                && instruction.reference().is_some_and(is_placeholder)
-        });
-    code.map(|(address, _)| Segment::Text.at(address))
-        .take(Diagnostics::MAX_KEPT)
-        .collect()
 }

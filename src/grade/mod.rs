@@ -8,6 +8,7 @@ mod reference;
 mod report;
 mod rubric;
 mod score;
+mod sic;
 
 pub use check::check;
 pub use compare::compare;

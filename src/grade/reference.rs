@@ -21,6 +21,8 @@ pub struct Reference {
 pub struct Section {
     pub module: Module,
     pub images: PerSegment<Image>,
+    /// The bytes as one pass first writes them, with placeholders for forward references.
+    pub unmended: PerSegment<Image>,
     /// In order of address.
     pub items: Vec<Item>,
     /// The last byte of each field that one pass mends with a fix-up record.
@@ -63,9 +65,9 @@ impl Reference {
             }
         };
         let mut listed = listed.map(Vec::into_iter);
-        let fixups = fixups(&one_pass);
-        let sections = two_pass.modules.iter().zip(fixups).map(|(module, fixups)| {
-            Section::new(module, listed.as_mut().and_then(Iterator::next), fixups)
+        let sections = two_pass.modules.iter().zip(&one_pass.modules);
+        let sections = sections.map(|(module, one_pass)| {
+            Section::new(module, one_pass, listed.as_mut().and_then(Iterator::next))
         });
         Ok(Reference {
             sections: sections.collect(),
@@ -91,8 +93,7 @@ impl Reference {
 
     /// The records that a file should be compared with: those of the strategy that it follows.
     pub fn records_like(&self, actual: &ObjectFile) -> &ObjectFile {
-        let count = |file| fixups(file).iter().map(BTreeSet::len).sum::<usize>();
-        if count(actual) > count(&self.two_pass) {
+        if fixup_count(actual) > fixup_count(&self.two_pass) {
             &self.one_pass
         } else {
             &self.two_pass
@@ -100,27 +101,28 @@ impl Reference {
     }
 }
 
-/// For each section, the last byte of every short Text record that goes back over earlier ground.
-pub fn fixups(file: &ObjectFile) -> Vec<BTreeSet<Location>> {
+/// The last byte of every short Text record that goes back over earlier ground.
+fn fixups(module: &Module) -> BTreeSet<Location> {
     const LONGEST_FIELD: usize = 4;
-    let of_module = |module: &Module| {
-        let mut reached = PerSegment::<u32>::default();
-        let mends = module.text.iter().filter(|text| {
-            let (reached, end) = (
-                &mut reached[text.at.segment],
-                text.at.plus(text.bytes.len()).offset,
-            );
-            text.at.offset < std::mem::replace(reached, end.max(*reached))
-                && text.bytes.len() <= LONGEST_FIELD
-        });
-        mends
-            .map(|text| text.at.plus(text.bytes.len() - 1))
-            .collect()
-    };
-    file.modules.iter().map(of_module).collect()
+    let mut reached = PerSegment::<u32>::default();
+    let mends = module.text.iter().filter(|text| {
+        let (reached, end) = (
+            &mut reached[text.at.segment],
+            text.at.plus(text.bytes.len()).offset,
+        );
+        text.at.offset < std::mem::replace(reached, end.max(*reached))
+            && text.bytes.len() <= LONGEST_FIELD
+    });
+    mends
+        .map(|text| text.at.plus(text.bytes.len() - 1))
+        .collect()
 }
 
-/// The line of the End or Header record of each section.
+pub fn fixup_count(file: &ObjectFile) -> usize {
+    file.modules.iter().map(|module| fixups(module).len()).sum()
+}
+
+/// The line numbers of some of a file's records.
 pub fn record_lines(file: &ObjectFile, is_wanted: impl Fn(&Record) -> bool) -> Vec<usize> {
     file.records
         .iter()
@@ -152,8 +154,15 @@ fn listed_items(assembler: Assembler) -> Result<Vec<Vec<Item>>, Diagnostics> {
 }
 
 impl Section {
-    fn new(module: &Module, listed: Option<Vec<Item>>, fixups: BTreeSet<Location>) -> Section {
-        let images = module.images();
+    fn new(module: &Module, one_pass: &Module, listed: Option<Vec<Item>>) -> Section {
+        let (images, fixups, mut unmended) = (
+            module.images(),
+            fixups(one_pass),
+            PerSegment::<Image>::default(),
+        );
+        for text in one_pass.text.iter().rev() {
+            unmended[text.at.segment].write(text.at.offset, &text.bytes);
+        }
         let code = if module.target.is_mips() {
             Default::default()
         } else {
@@ -179,6 +188,7 @@ impl Section {
         Section {
             module: module.clone(),
             images,
+            unmended,
             items,
             fixups,
         }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::diff::{compare_layout, compare_programs};
 use super::finding::{Aspect, Cause, Finding};
-use super::reference::{Reference, fixups};
+use super::reference::{Reference, fixup_count};
 use super::rubric::{Rubric, Task};
 use crate::asm::{Finder, Options, is_object, is_source, no_files};
 use crate::isa::Named;
@@ -219,7 +219,7 @@ impl Task {
     /// others count as far as there is a program at all.
     fn weigh(&self, reference: &Reference, findings: &[Finding], coverage: f64) -> f64 {
         let modules = || reference.sections.iter().map(|section| &section.module);
-        let (mut earned, mut possible) = (0.0, 0.0);
+        let (mut lost_on_records, mut lost_on_runs, mut possible) = (0.0_f64, 0.0, 0.0);
         for (aspect, weight) in self.weights.all() {
             let costs: Vec<f64> = findings
                 .iter()
@@ -244,12 +244,23 @@ impl Task {
             // A few wrong items are already charged as findings.
             let scale = if scale > 0.8 { 1.0 } else { scale };
             if applies || !costs.is_empty() {
-                earned += weight * scale * (1.0 - costs.iter().sum::<f64>()).max(0.0);
+                let lost = if aspect == Aspect::Runs {
+                    &mut lost_on_runs
+                } else {
+                    &mut lost_on_records
+                };
+                *lost += weight * (1.0 - scale * (1.0 - costs.iter().sum::<f64>()).max(0.0));
                 possible += weight;
             }
         }
+        // A failed run is mostly a fault in the records seen again, so only the larger loss is charged.
+        let lost = if coverage > 0.0 {
+            lost_on_records.max(lost_on_runs)
+        } else {
+            lost_on_records + lost_on_runs
+        };
         if possible > 0.0 {
-            100.0 * earned / possible
+            100.0 * (1.0 - lost / possible)
         } else {
             100.0 * f64::from(findings.is_empty())
         }
@@ -354,20 +365,13 @@ pub fn run_program(
 /// Whether most of the forward references come with a fix-up record. Counting them, rather than
 /// matching their addresses, keeps a shifted program from being charged twice.
 fn is_one_pass(reference: &Reference, file: &ObjectFile) -> bool {
-    let wanted: usize = reference
-        .sections
-        .iter()
-        .map(|section| section.fixups.len())
-        .sum();
-    let count = |file| {
-        fixups(file)
-            .iter()
-            .map(|fixups| fixups.len())
-            .sum::<usize>()
-    };
-    // Program blocks make even a two-pass assembler go back now and then.
-    let anyway = count(&reference.two_pass) % wanted.max(1);
-    2 * count(file).saturating_sub(anyway) >= wanted - anyway
+    let wanted = fixup_count(&reference.one_pass);
+    // Program blocks make even a two-pass assembler go back now and then. An object file as the
+    // reference has no two-pass form to show that.
+    let anyway = Some(fixup_count(&reference.two_pass))
+        .filter(|&count| count < wanted)
+        .unwrap_or(0);
+    2 * fixup_count(file).saturating_sub(anyway) >= wanted - anyway
 }
 
 fn style(file: &ObjectFile) -> Option<Relocation> {

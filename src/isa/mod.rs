@@ -6,6 +6,7 @@ mod segment;
 pub mod sic;
 
 use std::fmt;
+use std::ops::Deref;
 
 pub use field::Field;
 pub use segment::{Location, PerSegment, Segment};
@@ -88,17 +89,40 @@ impl Endian {
     }
 
     /// The low `size` bytes of a number.
+    #[inline]
     pub fn bytes(self, number: u64, size: usize) -> Bytes {
         let all = match self {
             Endian::Big => (number << (64 - 8 * size)).to_be_bytes(),
             Endian::Little => number.to_le_bytes(),
         };
-        Bytes::from_buf_and_len(all, size)
+        Bytes { all, size }
     }
 }
 
 /// The bytes of one instruction or number.
-pub type Bytes = smallvec::SmallVec<[u8; 8]>;
+#[derive(Clone, Copy, Debug)]
+pub struct Bytes {
+    all: [u8; 8],
+    size: usize,
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.all[..self.size]
+    }
+}
+
+impl IntoIterator for Bytes {
+    type Item = u8;
+    type IntoIter = std::iter::Take<std::array::IntoIter<u8, 8>>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.all.into_iter().take(self.size)
+    }
+}
 
 /// Everything that two pieces of code must agree on to run together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

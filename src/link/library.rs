@@ -47,9 +47,10 @@ pub fn archive(members: &[Module]) -> Result<String, Diagnostics> {
 /// A row for each member: its name, what it exports and what it needs.
 pub fn contents(members: &[Module]) -> String {
     let row = |member: &Module| {
-        let exported: Vec<Arc<str>> = offers(member)
-            .filter_map(|(name, is_exported)| is_exported.then_some(name))
-            .collect();
+        // A section's name is how a routine with no EXTDEF is called, but a plain label is its own business.
+        let offered =
+            offers(member).filter(|(_, is_exported)| *is_exported || !member.target.is_mips());
+        let exported: Vec<Arc<str>> = offered.map(|(name, _)| name).collect();
         let needed: Vec<&str> = member
             .references
             .iter()

@@ -1,1 +1,37 @@
-//! Properties.
+//! Property tests that cross the layers. They are seeded, so each run tries the same cases. To
+//! search further, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
+
+mod invariant;
+mod mips;
+mod records;
+mod robustness;
+mod sic;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::asm::{Assembler, Options, Passes, no_files};
+use crate::source::Source;
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
+
+fn source(text: &str) -> Source {
+    Source::unlimited("p", text)
+}
+
+/// The records of a program, if it has no errors.
+fn records(text: &str, options: &Options, passes: Passes) -> Option<String> {
+    Some(
+        Assembler::new(&source(text), options, &no_files)
+            .records(passes)
+            .ok()?
+            .product
+            .text,
+    )
+}

@@ -73,19 +73,24 @@ impl Files {
     pub fn add<'a>(&mut self, source: &'a Source) -> impl Iterator<Item = Line<'a>> + use<'a> {
         let mut next = self.end();
         self.0.push((next, source.clone()));
-        source.text().split_terminator('\n').map(move |text| {
-            let whole = Span {
-                start: next,
-                end: next + text.len() as u32,
-                call: 0,
-            };
-            next = whole.end + 1;
-            Line {
-                text,
-                whole,
-                verbatim: true,
-            }
-        })
+        let (all, mut start) = (source.text(), 0);
+        let last_end = (!all.ends_with('\n')).then_some(all.len());
+        memchr::memchr_iter(b'\n', all.as_bytes())
+            .chain(last_end)
+            .map(move |end| {
+                let text = &all[std::mem::replace(&mut start, end + 1)..end];
+                let whole = Span {
+                    start: next,
+                    end: next + text.len() as u32,
+                    call: 0,
+                };
+                next = whole.end + 1;
+                Line {
+                    text,
+                    whole,
+                    verbatim: true,
+                }
+            })
     }
 
     /// The file that was added first.

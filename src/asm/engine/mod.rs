@@ -89,6 +89,8 @@ struct Section<F> {
     counters: Vec<Counter>,
     block: usize,
     waiting: Vec<Waiting<F>>,
+    /// The places in `waiting` whose sites are patched.
+    vacant: Vec<usize>,
     /// What later blocks hold, until their addresses are known.
     queue: Vec<Queued<F>>,
     linkage: Linkage,
@@ -96,7 +98,7 @@ struct Section<F> {
 
 impl<F> Section<F> {
     fn new() -> Self {
-        let (name, start, span, moves, block, waiting, queue, linkage) = Default::default();
+        let (name, start, span, moves, block, waiting, vacant, queue, linkage) = Default::default();
         let counters = vec![Counter::of_segment("", Segment::Text)];
         Section {
             name,
@@ -106,6 +108,7 @@ impl<F> Section<F> {
             counters,
             block,
             waiting,
+            vacant,
             queue,
             linkage,
         }

@@ -211,12 +211,20 @@ impl<F: Form> Engine<'_, F> {
                     modifications: &[],
                     span,
                 });
-                self.section.waiting.push(Waiting {
-                    site,
-                    at,
-                    unknowns: 0,
-                });
-                self.stalled(self.section.waiting.len() - 1, stall);
+                let (waiting, section) = (
+                    Waiting {
+                        site,
+                        at,
+                        unknowns: 0,
+                    },
+                    &mut self.section,
+                );
+                let index = section.vacant.pop().unwrap_or(section.waiting.len());
+                match section.waiting.get_mut(index) {
+                    Some(patched) => *patched = waiting,
+                    None => section.waiting.push(waiting),
+                }
+                self.stalled(index, stall);
             }
         }
     }
@@ -240,7 +248,8 @@ impl<F: Form> Engine<'_, F> {
                 let (modifications, bytes) =
                     (&self.accept(&encoded, &value, at, span), &encoded.bytes);
                 // Falling back on the SIC format changes the first byte too.
-                let keeps_head = bytes.starts_with(&form.placeholder()[..form.window().start]);
+                let keeps_head = bytes[0] == form.placeholder()[0];
+                self.section.vacant.push(index);
                 let window = if keeps_head {
                     form.window()
                 } else {

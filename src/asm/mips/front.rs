@@ -9,7 +9,9 @@ use super::operand::{Expressions, is_done, name, skip_separators};
 use crate::asm::engine::{Engine, Job, Outcome};
 use crate::asm::event::Event;
 use crate::asm::expansion::Budget;
-use crate::asm::syntax::{Checked, MAX_LINE_BYTES, explain, fail, line_too_long, no_match};
+use crate::asm::syntax::{
+    Checked, MAX_LINE_BYTES, explain, fail, line_too_long, no_match, skip_blanks,
+};
 use crate::asm::value::Value;
 use crate::asm::{Finder, Options};
 use crate::isa::{Dialect, Location};
@@ -90,7 +92,7 @@ impl Front<'_> {
     fn statements(&mut self, line: &Line) {
         let mut rest = line.text;
         loop {
-            rest = skip_separators(rest.trim_start().strip_prefix(';').unwrap_or(rest));
+            rest = skip_separators(skip_blanks(rest).strip_prefix(';').unwrap_or(rest));
             if is_done(rest) {
                 return;
             }
@@ -117,13 +119,13 @@ impl Front<'_> {
                 .open_list
                 .map_or(no_match(input), |datum| self.data(datum, input, line));
         };
-        let operands = after.trim_start();
+        let operands = skip_blanks(after);
         if let Some(rest) = operands.strip_prefix(':') {
             self.label(word, line.span(word));
             return Ok(rest);
         }
         let rest = if let Some(value) = operands.strip_prefix('=') {
-            self.constant(word, value.trim_start(), line)?
+            self.constant(word, skip_blanks(value), line)?
         } else if word.starts_with('.') {
             self.directive(word, operands, line)?
         } else if let Some(rest) = self.call(word, operands, line)? {

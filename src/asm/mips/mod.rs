@@ -42,8 +42,8 @@ pub fn is_typical(line: &str) -> bool {
     let words: Vec<&str> = statement.split_whitespace().take(3).collect();
     let is_labelled = statement.len() < code.len();
     match words[..] {
-        ["syscall" | "done" | ".text" | ".data"]
-        | [".globl" | ".word" | ".space" | ".include", _] => true,
+        ["syscall" | "done" | "nop" | ".text" | ".data"]
+        | ["jal" | ".globl" | ".word" | ".space" | ".include", _] => true,
         [first, ..] if first.starts_with('.') => is_labelled && !code.starts_with('.'),
         _ => code.split('$').skip(1).any(names_register),
     }

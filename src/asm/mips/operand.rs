@@ -2,7 +2,7 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag_no_case, take_while1};
+use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{anychar, char};
 use nom::combinator::{opt, value};
 use nom::sequence::delimited;
@@ -11,7 +11,10 @@ use super::form::WORD_RANGE;
 use super::front::Front;
 use crate::asm::expr::{Expr, Grammar, Operator, Token, Written};
 use crate::asm::symbols::{Formula, Leaf};
-use crate::asm::syntax::{Checked, Parsed, before, escape, fail, integer, is_word_char, no_match};
+use crate::asm::syntax::{
+    Checked, Parsed, before, escape, fail, integer, is_word_char, no_match, skip_blanks,
+    split_while,
+};
 use crate::isa::mips::{REGISTERS, register};
 use crate::isa::{Dialect, Field};
 use crate::source::{Code, Line, Span, nearest};
@@ -56,8 +59,9 @@ impl Immediate {
 }
 
 /// The text after any blanks and commas.
+#[inline]
 pub fn skip_separators(input: &str) -> &str {
-    input.trim_start_matches(|c: char| c == ',' || c.is_whitespace())
+    split_while(input, |c| c == ',' || c.is_whitespace()).1
 }
 
 /// Whether the statement has ended. `;` starts another on the same line.
@@ -70,8 +74,12 @@ pub fn is_name_char(c: char) -> bool {
 }
 
 /// A name, an operation, a directive, a register or a number.
+#[inline]
 pub fn token(input: &str) -> Parsed<'_, &str> {
-    take_while1(is_name_char).parse(input)
+    match split_while(input, is_name_char) {
+        ("", _) => no_match(input),
+        (token, rest) => Ok((rest, token)),
+    }
 }
 
 pub fn name(input: &str) -> Parsed<'_, &str> {
@@ -129,7 +137,7 @@ impl Grammar for Expressions {
     }
 
     fn operator<'a>(&self, left: &Written, input: &'a str) -> Option<(&'a str, Operator)> {
-        let text = input.trim_start();
+        let text = skip_blanks(input);
         let (length, operator) = match text.as_bytes() {
             // In `.word 8 -3` the sign begins the next item.
             [b'+' | b'-', next, ..]
@@ -189,14 +197,14 @@ fn any_register(input: &str) -> Parsed<'_, Operand> {
 
 /// `($sp)`, if that comes next.
 fn base(input: &str) -> Checked<'_, Option<(&str, u8)>> {
-    let inner = input.trim_start().strip_prefix('(').map(str::trim_start);
+    let inner = skip_blanks(input).strip_prefix('(').map(skip_blanks);
     let Some(inner) = inner.filter(|inner| inner.starts_with('$') && !is_compiler_label(inner))
     else {
         return Ok(None);
     };
     match any_register(inner)? {
         (rest, Operand::Register(number)) => {
-            Ok(Some((char(')').parse(rest.trim_start())?.0, number)))
+            Ok(Some((char(')').parse(skip_blanks(rest))?.0, number)))
         }
         _ => no_match(inner),
     }

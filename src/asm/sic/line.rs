@@ -1,11 +1,9 @@
 //! Splits a line into label, operation and operand by its words, never by its columns.
 
-use nom::Parser;
-use nom::bytes::complete::take_till;
 use nom::character::complete::usize as decimal;
 
 use super::operation::{Need, Operation};
-use crate::asm::syntax::{Parsed, before};
+use crate::asm::syntax::{Parsed, before, skip_blanks, split_while};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fields<'a> {
@@ -53,7 +51,7 @@ impl Statement<'_> {
 /// Whether nothing but a marked comment is left.
 pub fn is_done(rest: &str) -> bool {
     matches!(
-        rest.trim_start().as_bytes(),
+        skip_blanks(rest).as_bytes(),
         [] | [b'.' | b';', ..] | [b'/', b'/' | b'*', ..]
     )
 }
@@ -65,30 +63,31 @@ fn is_filler(word: &str) -> bool {
 
 /// A word of the label or operation field, and the text after it and any blanks.
 pub fn field(input: &str) -> (&str, &str) {
-    let plus = input.strip_prefix('+').map_or(input, str::trim_start);
+    let plus = input.strip_prefix('+').map_or(input, skip_blanks);
     let ends = |c: char| c.is_whitespace() || matches!(c, '.' | ';' | ':' | '#' | '@' | '=');
-    let parsed: Parsed<&str> = take_till(ends).parse(plus);
-    let rest = parsed.map_or(plus, |(rest, _)| rest);
-    (before(input, rest), rest.trim_start())
+    let rest = split_while(plus, |c| !ends(c)).1;
+    (before(input, rest), skip_blanks(rest))
 }
 
-fn line_number(text: &str) -> (Option<usize>, &str) {
-    let parsed: Parsed<usize> = decimal(text.trim_start());
-    match parsed {
-        Ok((rest, number)) if rest.is_empty() || rest.starts_with(char::is_whitespace) => {
-            (Some(number), rest)
-        }
-        _ => (None, text),
-    }
+fn line_number(text: &str) -> Option<(usize, &str)> {
+    let parsed: Parsed<usize> = decimal(
+        text.starts_with(|c: char| c.is_ascii_digit())
+            .then_some(text)?,
+    );
+    let (rest, number) = parsed.ok()?;
+    (rest.is_empty() || rest.starts_with(char::is_whitespace)).then_some((number, rest))
 }
 
 pub fn split<'a>(line: &'a str, is_macro: impl Fn(&str) -> bool) -> Fields<'a> {
-    let (number, text) = line_number(line);
-    let trimmed = text.trim_start();
+    let trimmed = skip_blanks(line);
+    let (number, text, trimmed) = line_number(trimmed)
+        .map_or((None, line, trimmed), |(number, text)| {
+            (Some(number), text, skip_blanks(text))
+        });
     // After a number column, nothing shows which words are in column 1.
     let is_indented = number.is_none() && trimmed.len() < text.len();
     let operation = |word: &str| {
-        let name = word.strip_prefix('+').map_or(word, str::trim_start);
+        let name = word.strip_prefix('+').map_or(word, skip_blanks);
         if is_macro(word) {
             Some(Operation::Call)
         } else {
@@ -112,9 +111,9 @@ fn classify<'a>(
     let (first, after_first) = field(text);
     let (has_colon, after_first) = after_first
         .strip_prefix(':')
-        .map_or((false, after_first), |rest| (true, rest.trim_start()));
+        .map_or((false, after_first), |rest| (true, skip_blanks(rest)));
     let statement = |label, word, operation, operand: &'a str| {
-        let is_blank = is_filler(operand.trim_end());
+        let is_blank = operand.starts_with(['-', '*']) && is_filler(operand.trim_end());
         Kind::Statement(Statement {
             label,
             word,

@@ -7,7 +7,7 @@ use super::constant::{lettered, quoted};
 use super::front::Front;
 use super::line::is_done;
 use crate::asm::expr::{Grammar, Operator, Token, Written};
-use crate::asm::syntax::{Checked, Parsed, before, fail, integer, no_match, word};
+use crate::asm::syntax::{Checked, Parsed, before, fail, integer, no_match, skip_blanks, word};
 use crate::isa::Endian;
 use crate::isa::sic::{FloatFormat, REGISTERS, SPECIAL_REGISTERS};
 use crate::source::{Code, Line};
@@ -44,7 +44,7 @@ impl Grammar for Expressions {
 
     fn operator<'a>(&self, _: &Written, input: &'a str) -> Option<(&'a str, Operator)> {
         let input = if self.allows_blanks {
-            input.trim_start()
+            skip_blanks(input)
         } else {
             input
         };
@@ -78,7 +78,7 @@ fn packed(input: &str) -> Parsed<'_, Token<'_>> {
 
 /// The text after a comma. An operand always continues across one.
 pub fn after_comma(rest: &str) -> Option<&str> {
-    rest.trim_start().strip_prefix(',').map(str::trim_start)
+    skip_blanks(rest).strip_prefix(',').map(skip_blanks)
 }
 
 pub fn comma(rest: &str) -> Checked<'_, &str> {
@@ -117,7 +117,7 @@ impl Front<'_> {
         }
         // Words follow, so it is a comment that starts with an operator, or an expression and then a comment.
         let names_nothing =
-            name(after_operator.trim_start()).is_ok_and(|(_, name)| !self.engine.is_defined(name));
+            name(skip_blanks(after_operator)).is_ok_and(|(_, name)| !self.engine.is_defined(name));
         let chosen = whole.filter(|_| !names_nothing).unwrap_or((rest, tight));
         let message = format!(
             "the operand is taken to be `{}`, and the rest a comment",
@@ -126,7 +126,7 @@ impl Front<'_> {
         let hint = "start a comment with `.`, and write an expression without blanks";
         self.engine.report(
             Code::DoubtfulComment.says(message, hint),
-            line.span(rest.trim_start()),
+            line.span(skip_blanks(rest)),
         );
         Ok(chosen)
     }

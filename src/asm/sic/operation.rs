@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use crate::asm::syntax::packed;
 use crate::isa::Machine;
 use crate::isa::sic::{Op, Shape};
 
@@ -67,23 +68,20 @@ pub fn all() -> impl Iterator<Item = (&'static str, Operation)> {
         .chain([("MACRO", Operation::Macro)])
 }
 
-/// A short word in upper case as one number, which is quicker to look up than a string.
+/// Every operation is letters, so clearing one bit of each byte makes it upper case.
 fn key(word: &str) -> Option<u64> {
-    (word.len() <= 8).then(|| {
-        word.bytes().fold(0, |key, byte| {
-            key << 8 | u64::from(byte.to_ascii_uppercase())
-        })
-    })
+    packed(word).map(|key| key & !0x2020_2020_2020_2020)
 }
 
 impl Operation {
+    #[inline]
     pub fn named(word: &str) -> Option<Operation> {
-        static TABLE: LazyLock<HashMap<Option<u64>, Operation>> = LazyLock::new(|| {
+        static TABLE: LazyLock<HashMap<u64, Operation>> = LazyLock::new(|| {
             all()
-                .map(|(name, operation)| (key(name), operation))
+                .filter_map(|(name, operation)| Some((key(name)?, operation)))
                 .collect()
         });
-        TABLE.get(&key(word)).copied()
+        TABLE.get(&key(word)?).copied()
     }
 
     /// An operand that this operation might have.

@@ -71,7 +71,7 @@ impl Gathered {
     }
 
     fn take(&mut self) -> Vec<Modification> {
-        self.0.sort_by_key(|(item, _)| *item);
+        self.0.sort_by_cached_key(|(item, _)| *item);
         std::mem::take(&mut self.0)
             .into_iter()
             .map(|(_, modification)| modification)

@@ -1,6 +1,7 @@
 //! Lines up two programs of which one has an item, or a stretch of reserved space, of another size.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use super::section::Pair;
 use super::{mips, sic};
@@ -13,17 +14,25 @@ use crate::source::count;
 const WINDOW: usize = 8;
 const LARGEST_SLIP: i64 = 12;
 
+const RESERVING: &str = "a count is decimal, and RESW reserves three bytes for each word";
+/// The key of the finding that also explains a wrong length in the header.
+pub const LAST_SPACE: &str = "last space";
+
 /// For each expected address, how far on its partner in the actual program is.
 #[derive(Default)]
-pub struct Shifts(BTreeMap<Location, i64>);
+pub struct Shifts {
+    from: BTreeMap<Location, i64>,
+    /// Reserved space that has another size, and by how much. No bytes show where within it.
+    resized: Vec<(RangeInclusive<Location>, i64)>,
+}
 
 impl Shifts {
     pub fn set(&mut self, from: Location, shift: i64) {
-        self.0.insert(from, shift);
+        self.from.insert(from, shift);
     }
 
     pub fn at(&self, at: Location) -> i64 {
-        self.0
+        self.from
             .range(..=at)
             .next_back()
             .filter(|(from, _)| from.segment == at.segment)
@@ -35,8 +44,19 @@ impl Shifts {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.values().all(|&shift| shift == 0)
+        self.from.values().all(|&shift| shift == 0)
     }
+
+    /// Whether an address is out by no more than the resized space around it accounts for.
+    pub fn excuses(&self, at: Location, error: i64) -> bool {
+        self.resized
+            .iter()
+            .any(|(space, slip)| space.contains(&at) && is_part_of(error, *slip))
+    }
+}
+
+fn is_part_of(error: i64, slip: i64) -> bool {
+    (slip.min(0)..=slip.max(0)).contains(&error)
 }
 
 pub fn shifted(at: Location, shift: i64) -> Location {
@@ -115,9 +135,28 @@ impl Pair<'_> {
                 self.report(finding, culprit.unwrap_or(item).at);
                 explained.extend(culprit.map(|item| item.at));
                 self.shifts.set(from, new);
+                self.shifts.resized.extend(
+                    culprit
+                        .is_none()
+                        .then_some((end_of_previous..=item.at, new - shift)),
+                );
             }
         }
         explained
+    }
+
+    /// The finding for an address in the space at the section's end, if the header shows that
+    /// space to have another size.
+    pub(super) fn blame_last_space(&self, at: Location, error: i64) -> Option<Finding> {
+        let (module, last) = (&self.expected.module, self.expected.items.last()?);
+        let end = self
+            .shifts
+            .apply(at.segment.at(module.extent(at.segment).end));
+        let slip = i64::from(self.actual.extent(at.segment).end) - i64::from(end.offset);
+        let finding = Cause::ReservedSize
+            .says("the space at the end has another size, which shifts the labels in it");
+        (at > last.last() && is_part_of(error, slip))
+            .then(|| finding.because(RESERVING).keyed(LAST_SPACE))
     }
 
     fn is_same_operation(&self, item: &Item, shift: i64) -> bool {
@@ -165,7 +204,7 @@ impl Pair<'_> {
             ));
             return finding
                 .between(format!("{size} bytes"), format!("{} bytes", size + slip))
-                .because("a count is decimal, and RESW reserves three bytes for each word")
+                .because(RESERVING)
                 .keyed(item.at.offset);
         };
         let given = self.actual_bytes(

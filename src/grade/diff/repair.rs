@@ -26,8 +26,17 @@ impl Pair<'_> {
     pub(super) fn repair(&mut self, record: &TextRecord, span: Span, covered: &Image) -> Vec<u8> {
         let (given, at) = (record.digits(), self.unshifted(record.at));
         let wanted = |length: usize| -> Vec<Option<u8>> {
-            let bytes = (0..length / 2)
-                .map(|index| self.expected.images[at.segment].get(at.plus(index).offset));
+            // What a later record overwrites is a placeholder in this one.
+            let is_mended = |index: usize| covered.get(record.at.plus(index).offset).is_some();
+            let image = |index| {
+                if is_mended(index) {
+                    &self.expected.unmended
+                } else {
+                    &self.expected.images
+                }
+            };
+            let bytes =
+                (0..length / 2).map(|index| image(index)[at.segment].get(at.plus(index).offset));
             bytes
                 .flat_map(|byte| [byte.map(|byte| byte >> 4), byte.map(|byte| byte & 15)])
                 .collect()

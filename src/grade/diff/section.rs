@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::align::{Shifts, shifted};
+use super::align::{LAST_SPACE, Shifts, shifted};
 use crate::grade::finding::{Cause, Finding};
 use crate::grade::reference::{Item, Reference, Section};
 use crate::image::Image;
@@ -73,7 +73,12 @@ impl<'a> Pair<'a> {
         let recognised = self.compare_bytes(&mut explained);
         self.compare_modifications(&explained);
         self.compare_names();
-        if has_header {
+        if has_header
+            && !self
+                .findings
+                .iter()
+                .any(|finding| finding.key == LAST_SPACE)
+        {
             self.compare_lengths();
         }
         end_line

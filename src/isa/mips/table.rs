@@ -7,7 +7,7 @@ use super::Op;
 use super::Slot::{self, *};
 
 /// One way to write one instruction.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Spec {
     pub name: String,
     pub op: Op,

@@ -32,6 +32,7 @@ macro_rules! opcodes {
         impl Op {
             pub const ALL: &[Op] = &[$(Op::$op,)*];
 
+            #[inline]
             pub fn from_code(code: u8) -> Option<Op> {
                 match code { $($code => Some(Op::$op),)* _ => None }
             }
@@ -40,6 +41,7 @@ macro_rules! opcodes {
                 match self { $(Op::$op => $name,)* }
             }
 
+            #[inline]
             pub fn shape(self) -> Shape {
                 match self { $(Op::$op => Shape::$shape,)* }
             }

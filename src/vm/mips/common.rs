@@ -58,7 +58,7 @@ impl Decoded {
 /// Runs an instruction, or changes nothing and leaves it to `rare`.
 #[inline(always)]
 pub fn execute<const BIG_ENDIAN: bool>(
-    decoded: Decoded,
+    decoded: &Decoded,
     r: &mut Registers,
     memory: &mut Memory,
 ) -> Option<Flow> {

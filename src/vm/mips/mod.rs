@@ -201,9 +201,9 @@ impl Cpu {
         let flow = match self.target.endian {
             // Only the careful way of storing keeps a journal.
             _ if self.journal.is_some() && matches!(decoded.op, Op::Sb | Op::Sh | Op::Sw) => None,
-            Endian::Big => common::execute::<true>(decoded, &mut self.registers, &mut self.memory),
+            Endian::Big => common::execute::<true>(&decoded, &mut self.registers, &mut self.memory),
             Endian::Little => {
-                common::execute::<false>(decoded, &mut self.registers, &mut self.memory)
+                common::execute::<false>(&decoded, &mut self.registers, &mut self.memory)
             }
         };
         let slot = if self.target.delay_slots { 4 } else { 0 };
@@ -248,7 +248,7 @@ impl Cpu {
         };
         // The steps taken so far are always `offset + index`.
         let mut offset = (index as u64).wrapping_neg();
-        while let Some(&Some(decoded)) = code.get(index) {
+        while let Some(Some(decoded)) = code.get(index) {
             let (address, is_call) = match common::execute::<BIG_ENDIAN>(decoded, registers, memory)
             {
                 Some(Flow::Next) => {

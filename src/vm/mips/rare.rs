@@ -158,7 +158,10 @@ impl Cpu {
             Op::Lwl => old & !(u32::MAX << left) | (self.load(address & !3, 4)? as u32) << left,
             Op::Lwr => old & !(u32::MAX >> right) | self.load(address & !3, 4)? as u32 >> right,
             // With one processor, nothing can come between `ll` and `sc`.
-            Op::Sc => self.store(address, old.into(), 4).map(|()| 1)?,
+            // SPIM does not report that, and leaves the register alone.
+            Op::Sc => self
+                .store(address, old.into(), 4)
+                .map(|()| if self.is_spim { old } else { 1 })?,
             _ => self.load(address, 4)? as u32,
         })
     }

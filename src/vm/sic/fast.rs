@@ -5,22 +5,30 @@
 
 use std::cmp::Ordering;
 
-use super::cache::{Cache, EQUAL, Entry, GREATER, Kind, LESS, LONGEST_RUN};
+use super::cache::{Cache, LONGEST_RUN};
+use super::entry::{EQUAL, Entry, GREATER, Kind, LESS, with_kinds};
 use super::execute::{rotate_left, signed};
 use super::{A, Cpu, L, X};
 use crate::isa::sic::WORD_MASK;
 
-/// The registers while the loop runs. The last two stay zero.
+/// The registers while the loop runs. Any byte can index them, and those past T stay zero.
 struct Core {
-    registers: [u32; 8],
+    registers: [u32; 256],
     condition: u8,
+}
+
+/// The parts of the cache that the loop reads.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    entries: &'a [Entry],
+    places: &'a [(u32, u8)],
+    starts: &'a [u32],
+    watched: &'a [bool],
 }
 
 /// What an entry leaves for the loop to do.
 enum Flow {
     Next,
-    /// A comparison is nearly always followed by a branch, which can then skip the dispatch.
-    Compared,
     Jump(usize),
     Continue(usize),
     /// A store that may have changed a cached instruction.
@@ -38,7 +46,7 @@ impl Cpu {
             return;
         }
         let mut core = Core {
-            registers: [0; 8],
+            registers: [0; 256],
             condition: bit(state.condition),
         };
         core.registers[..6].copy_from_slice(&state.registers);
@@ -94,36 +102,28 @@ impl Core {
         mut index: usize,
         budget: u64,
     ) -> (usize, u64, Option<u32>) {
-        let entries = &cache.entries[..];
+        let view = View {
+            entries: &cache.entries,
+            places: &cache.places,
+            starts: &cache.starts[..memory.len()],
+            watched: &cache.watched[..memory.len()],
+        };
         // The steps taken so far are always `offset + index`.
         let mut offset = (index as u64).wrapping_neg();
-        let steps = |offset: u64, index: usize| offset.wrapping_add(index as u64);
         loop {
-            let (after, target) = match self.execute(entries[index], index, cache, memory) {
-                Some(Flow::Next) => {
-                    index += 1;
-                    continue;
-                }
-                Some(Flow::Compared) => match entries[index + 1] {
-                    Entry {
-                        kind: Kind::Branch,
-                        register: mask,
-                        operand,
-                        ..
-                    } if mask & self.condition != 0 => (index + 2, operand as usize),
-                    Entry { kind, .. } => {
-                        index += 1 + usize::from(kind == Kind::Branch);
-                        continue;
-                    }
-                },
+            let (after, target) = match self.run_to_jump(view, memory, &mut index) {
                 Some(Flow::Jump(target)) => (index + 1, target),
                 Some(Flow::Continue(target)) => (index, target),
                 Some(Flow::Wrote(address)) => {
-                    return (index + 1, steps(offset, index + 1), Some(address));
+                    return (
+                        index + 1,
+                        offset.wrapping_add(index as u64 + 1),
+                        Some(address),
+                    );
                 }
-                None => return (index, steps(offset, index), None),
+                _ => return (index, offset.wrapping_add(index as u64), None),
             };
-            let taken = steps(offset, after);
+            let taken = offset.wrapping_add(after as u64);
             if taken >= budget {
                 return (target, taken, None);
             }
@@ -131,25 +131,50 @@ impl Core {
         }
     }
 
+    /// Runs entries in a row, and leaves `index` at the one that does not simply go on.
+    #[inline(always)]
+    fn run_to_jump(&mut self, view: View, memory: &mut [u8], index: &mut usize) -> Option<Flow> {
+        macro_rules! run {
+            ($kind:expr) => {
+                match self.execute($kind, *index, view, memory)? {
+                    Flow::Next => *index += 1,
+                    flow => return Some(flow),
+                }
+            };
+        }
+        macro_rules! dispatch {
+            ([$($single:ident)*] $($idiom:ident: $($part:ident)+;)*) => {
+                match view.entries.get(*index)?.kind {
+                    $(Kind::$single => run!(Kind::$single),)*
+                    $(Kind::$idiom => { $(run!(Kind::$part);)+ })*
+                }
+            };
+        }
+        loop {
+            with_kinds!(dispatch);
+        }
+    }
+
     #[inline(always)]
     fn execute(
         &mut self,
-        entry: Entry,
+        kind: Kind,
         index: usize,
-        cache: &Cache,
+        cache: View,
         memory: &mut [u8],
     ) -> Option<Flow> {
+        let entry = cache.entries.get(index)?;
         let (to, from, operand) = (
-            usize::from(entry.register & 7),
-            usize::from(entry.base & 7),
+            usize::from(entry.register),
+            usize::from(entry.base),
             entry.operand,
         );
         let r = &mut self.registers;
-        let sum = |r: &[u32; 8]| (operand + r[from] + r[usize::from(entry.index & 7)]) & WORD_MASK;
+        let sum = |r: &[u32; 256]| (operand + r[from] + r[usize::from(entry.index)]) & WORD_MASK;
         let with_byte = |a: u32, byte: u8| a & !0xFF | u32::from(byte);
         let quotient =
             |a: u32, divisor: u32| Some(signed(a).checked_div(signed(divisor))? as u32 & WORD_MASK);
-        match entry.kind {
+        match kind {
             Kind::LoadDirect => r[to] = word(memory, operand)?,
             Kind::Load => r[to] = word(memory, sum(r))?,
             Kind::LoadIndirect => r[to] = word(memory, word(memory, sum(r))?)?,
@@ -219,7 +244,7 @@ impl Core {
             Kind::Return => return jump_to(cache, r[L], index),
             Kind::JumpIndirect => return jump_to(cache, word(memory, sum(r))?, index),
             Kind::Continue => return Some(Flow::Continue(operand as usize)),
-            Kind::Plain => return None,
+            _ => return None,
         }
         Some(Flow::Next)
     }
@@ -229,18 +254,18 @@ impl Core {
         // Moving both to the top of 32 bits puts their signs where the host compares them.
         let (left, right) = ((self.registers[register] << 8) as i32, (value << 8) as i32);
         self.condition = 1 << (u8::from(left >= right) + u8::from(left > right));
-        Some(Flow::Compared)
+        Some(Flow::Next)
     }
 }
 
 #[inline(always)]
-fn jump_to(cache: &Cache, address: u32, from: usize) -> Option<Flow> {
+fn jump_to(cache: View, address: u32, from: usize) -> Option<Flow> {
     let target = cache.starts.get(address as usize)?.checked_sub(1)? as usize;
     (target != from).then_some(Flow::Jump(target))
 }
 
 #[inline(always)]
-fn store_word(cache: &Cache, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
+fn store_word(cache: View, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
     let is_watched = *cache.watched.get(address as usize)?;
     let cells = memory.get_mut(address as usize..address as usize + 3)?;
     cells[..2].copy_from_slice(&((value >> 8) as u16).to_be_bytes());
@@ -253,7 +278,7 @@ fn store_word(cache: &Cache, memory: &mut [u8], address: u32, value: u32) -> Opt
 }
 
 #[inline(always)]
-fn store_byte(cache: &Cache, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
+fn store_byte(cache: View, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
     let is_watched = *cache.watched.get(address as usize)?;
     *memory.get_mut(address as usize)? = value as u8;
     Some(if is_watched {

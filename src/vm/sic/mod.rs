@@ -4,6 +4,7 @@
 //! `cache` and `fast` run the common instructions of a program that needs neither.
 
 mod cache;
+mod entry;
 mod execute;
 mod fast;
 mod system;

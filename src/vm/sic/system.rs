@@ -144,14 +144,14 @@ impl State {
         self.steps + self.system.idle_time
     }
 
+    /// Until the first SSK, nothing is protected.
     pub(super) fn may_access(&self, address: u32) -> bool {
-        let key = || {
-            self.system
-                .keys
-                .as_ref()
-                .map_or(0, |keys| keys[(address / KEYED_BLOCK) as usize])
-        };
-        self.is_supervisor() || u32::from(key()) == self.status >> 18 & 15
+        let key = self
+            .system
+            .keys
+            .as_ref()
+            .map(|keys| keys[(address / KEYED_BLOCK) as usize]);
+        self.is_supervisor() || key.is_none_or(|key| u32::from(key) == self.status >> 18 & 15)
     }
 
     pub(super) fn set_key(&mut self, address: u32) {

@@ -54,7 +54,10 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
                 .says("the n, i, x, b, p and e bits are wrong")
                 .keyed("illegal"),
         };
-    Some(finding.because(arithmetic))
+    Some(Finding {
+        explanation: finding.explanation.or(Some(arithmetic)),
+        ..finding
+    })
 }
 
 fn compare_references(
@@ -122,8 +125,13 @@ fn compare_references(
         });
     };
     let error = i64::from(found.field - wanted.field) - (shift(target) - origin_shift);
+    if error == 0 || pair.shifts.excuses(Segment::Text.at(target), error) {
+        return None;
+    }
+    if let Some(finding) = pair.blame_last_space(Segment::Text.at(target), error) {
+        return Some(finding);
+    }
     let message = match (error, wanted.base) {
-        (0, _) => return None,
         (3, Base::Pc) => "the displacement is 3 too large, as if PC were this instruction's address and not the next one's".into(),
         (_, Base::Zero) => format!("the address field is off by {error:+}"),
         _ => format!("the displacement is off by {error:+}"),

@@ -15,13 +15,19 @@ pub(super) fn lines(module: &Module) -> Vec<Line> {
         fields: fields(module),
     };
     let images = module.images();
+    // Operands make up the labels, so every segment's are spelled before any is laid out.
+    let words = Segment::ALL.map(|segment| file.words(segment, &images[segment]));
+    let first_instruction = words[0]
+        .iter()
+        .find(|(_, line)| line.operation != ".word")
+        .map(|(&offset, _)| Segment::Text.at(offset));
     let has_entry_label = module
         .definitions
         .iter()
         .any(|d| module.target.entry_labels().contains(&&*d.name));
     if let Some(entry) = module
         .entry
-        .filter(|&entry| !has_entry_label && entry != Segment::Text.at(0))
+        .filter(|&entry| !has_entry_label && Some(entry) != first_instruction)
     {
         file.labels
             .others
@@ -29,8 +35,6 @@ pub(super) fn lines(module: &Module) -> Vec<Line> {
             .or_default()
             .push("__start".into());
     }
-    // Operands make up the labels, so every segment's are spelled before any is laid out.
-    let words = Segment::ALL.map(|segment| file.words(segment, &images[segment]));
     let mut lines = file.preamble();
     for (segment, words) in Segment::ALL.into_iter().zip(words) {
         lines.extend(file.segment(segment, &images[segment], words));

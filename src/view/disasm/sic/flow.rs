@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::image::Image;
 use crate::isa::sic::{Base, Instruction, Mode, Op, Reference, decode};
 use crate::isa::{Field, Segment};
-use crate::object::{Module, Referent};
+use crate::object::{Modification, Module, Referent};
 
 /// The instructions found, by address, each with what register B is thought to hold.
 pub type Code = BTreeMap<u32, (Instruction, Option<u32>)>;
@@ -15,9 +15,17 @@ pub fn find_code(module: &Module, image: &Image) -> Code {
         .modifications
         .iter()
         .filter(|m| matches!(m.referent, Referent::Symbol(_)));
+    let item = |modification: &Modification| {
+        let (at, is_word) = (modification.at.offset, modification.field.bits() == 24);
+        (
+            at.saturating_sub(u32::from(!is_word)),
+            at + modification.field.size() as u32,
+        )
+    };
     let mut tracer = Tracer {
         image,
         external: external.map(|m| m.at.offset).collect(),
+        relocated: module.modifications.iter().map(item).collect(),
         code: Code::new(),
         budget: 16 * image.bytes().count(),
     };
@@ -51,6 +59,8 @@ struct Tracer<'a> {
     image: &'a Image,
     /// The fields that refer to other sections.
     external: foldhash::HashSet<u32>,
+    /// The start and end of each instruction or word that has a field to relocate.
+    relocated: BTreeMap<u32, u32>,
     code: Code,
     /// Guesses that fail are followed again from each start, so the work is bounded.
     budget: usize,
@@ -106,12 +116,19 @@ impl Tracer<'_> {
         }
     }
 
-    /// The instruction at an address, unless it would overlap one already found.
+    /// The instruction at an address, unless it would overlap one already found, or a relocated item.
     fn instruction_at(&self, address: u32) -> Option<Instruction> {
         let bytes: Vec<u8> = (0..4)
             .map_while(|offset| self.image.get(address.checked_add(offset)?))
             .collect();
         let instruction = decode(&bytes, true)?;
+        let last_relocated = self
+            .relocated
+            .range(..address + instruction.length)
+            .next_back();
+        if last_relocated.is_some_and(|(&start, &end)| start != address && end > address) {
+            return None;
+        }
         let last_before_end = self.code.range(..address + instruction.length).next_back();
         last_before_end
             .is_none_or(|(start, (other, _))| start + other.length <= address)

@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Labels, Line, fields, sum};
 use crate::image::Image;
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape};
+use crate::isa::sic::{
+    Base, Instruction, Mode, Op, Operand, Reference, SIC_MEMORY, Shape, XE_MEMORY, decode,
+};
 use crate::isa::{Endian, Field, Location, Segment, sign_extend};
 use crate::object::{Binding, Modification, Module, Referent};
 pub use flow::find_code;
@@ -25,16 +27,7 @@ pub(super) fn lines(modules: &[Module]) -> Vec<Line> {
         .zip(&images)
         .map(|(module, image)| find_code(module, image))
         .collect();
-    let is_standard =
-        |instruction: &Instruction| crate::isa::sic::decode(&instruction.encode(), false).is_some();
-    let is_large = modules
-        .iter()
-        .any(|module| module.extent(Segment::Text).end > crate::isa::sic::SIC_MEMORY);
-    let is_xe = is_large
-        || codes
-            .iter()
-            .flat_map(Code::values)
-            .any(|(instruction, _)| !is_standard(instruction));
+    let is_xe = is_xe(modules, &codes);
     let (mut lines, mut entry) = (Vec::new(), None);
     for (index, ((module, image), code)) in modules.iter().zip(&images).zip(&codes).enumerate() {
         let mut section = Section {
@@ -64,6 +57,26 @@ pub(super) fn lines(modules: &[Module]) -> Vec<Line> {
     }
     lines.push(Line::new("END", entry.unwrap_or_default()));
     lines
+}
+
+fn is_standard(instruction: &Instruction) -> bool {
+    decode(&instruction.encode(), false).is_some()
+}
+
+/// The instructions vote, since a few may be data that the flow of control seemed to reach.
+fn is_xe(modules: &[Module], codes: &[Code]) -> bool {
+    let is_wide = |module: &Module| {
+        module.extent(Segment::Text).end > SIC_MEMORY
+            || module
+                .modifications
+                .iter()
+                .any(|m| m.field == Field::HalfBytes(5))
+    };
+    let instructions = codes.iter().flat_map(Code::values);
+    let votes: i64 = instructions
+        .map(|(instruction, _)| if is_standard(instruction) { -1 } else { 2 })
+        .sum();
+    votes > 0 || modules.iter().any(is_wide)
 }
 
 struct Section<'a> {
@@ -210,7 +223,7 @@ impl Section<'_> {
     }
 
     /// What a field holds, with the terms that its M records add.
-    fn expression(&mut self, held: u32, terms: &[&Modification]) -> String {
+    fn expression(&mut self, held: u32, bits: u32, terms: &[&Modification]) -> String {
         let is_own = |term: &&&Modification| matches!(term.referent, Referent::Segment(_));
         let terms: Vec<&Modification> = terms
             .iter()
@@ -218,12 +231,10 @@ impl Section<'_> {
             .copied()
             .collect();
         let extent = self.module.extent(Segment::Text);
-        let is_signed = terms
-            .iter()
-            .any(|term| !is_own(&term) || term.field.bits() == 24)
-            && held > extent.end;
+        let is_signed =
+            (bits == 24 || terms.iter().any(|term| !is_own(&term))) && held > extent.end;
         let mut constant = if is_signed {
-            sign_extend(held, terms[0].field.bits()).into()
+            sign_extend(held, bits).into()
         } else {
             i64::from(held)
         };
@@ -253,7 +264,7 @@ impl Section<'_> {
             bytes: bytes.clone(),
             ..Line::new(
                 "WORD",
-                self.expression(Endian::Big.read(&bytes) as u32, terms),
+                self.expression(Endian::Big.read(&bytes) as u32, 24, terms),
             )
         }
     }
@@ -307,6 +318,7 @@ impl Section<'_> {
         base: Option<u32>,
     ) -> Option<String> {
         let reference = match (instruction.op.shape(), instruction.operand) {
+            _ if !self.is_xe && !is_standard(&instruction) => return None,
             (Shape::Register | Shape::Number, Operand::Pair(_, unused)) => {
                 return (unused == 0).then(String::new);
             }
@@ -344,7 +356,7 @@ impl Section<'_> {
             .or(masked)
             .cloned()
         {
-            return Some(self.expression(field as u32, &terms));
+            return Some(self.expression(field as u32, terms[0].field.bits(), &terms));
         }
         let (to, extent) = (
             target(&instruction, address, base)?,
@@ -361,7 +373,7 @@ impl Section<'_> {
             {
                 None
             }
-            Base::Pc | Base::Register => (to < crate::isa::sic::XE_MEMORY).then(|| self.label(to)),
+            Base::Pc | Base::Register => (to < XE_MEMORY).then(|| self.label(to)),
         }
     }
 

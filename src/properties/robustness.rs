@@ -1,0 +1,200 @@
+//! Damaged files get an answer from every tool, and never a panic.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::invariant::agree;
+use super::{seeded, source};
+use crate::asm::{Assembler, Options, Passes, no_files};
+use crate::grade::{Level, Reference, Rubric, Submitted, check, diff};
+use crate::isa::{Dialect, Named};
+use crate::link::{Product, archive};
+use crate::load::{Input, Loader, Process, link};
+use crate::object::{Layout, ObjectFile, Spelling};
+use crate::source::Source;
+use crate::view::{Listing, Trace, disassemble, dump, explanation, map};
+use crate::vm::Captured;
+
+const SOURCES: &[&str] = &[
+    include_str!("../../programs/fig2-18.asm"),
+    include_str!("../../programs/hanoi.asm"),
+    include_str!("../../programs/kernel.asm"),
+    include_str!("../../programs/sieve.asm"),
+    include_str!("../../programs/library/library.asm"),
+    include_str!("../../programs/mips/queens.s"),
+    include_str!("../../tests/frozen/linkage.asm"),
+    include_str!("../../tests/frozen/linkage.s"),
+];
+
+const OBJECTS: &[&str] = &[
+    include_str!("../../objects/fig2-18.obj"),
+    include_str!("../../objects/sieve.obj"),
+    include_str!("../../tests/frozen/bits.obj"),
+    include_str!("../../tests/frozen/numbered.obj"),
+    include_str!("../../tests/frozen/library.a"),
+    include_str!("../../tests/frozen/linkage.obj"),
+    include_str!("../../tests/frozen/linkage-mips.obj"),
+];
+
+const SCRAPS: &[&str] = &[
+    "",
+    "\n",
+    " ",
+    "\t",
+    ",",
+    ".",
+    ":",
+    ";",
+    "'",
+    "\"",
+    "\\",
+    "(",
+    ")",
+    "[",
+    "*",
+    "+",
+    "-",
+    "/",
+    "=",
+    "#",
+    "@",
+    "&",
+    "$",
+    "%",
+    "^",
+    "é",
+    "\u{2019}",
+    "\u{A0}",
+    "0",
+    "1",
+    "F",
+    "FFFFFF",
+    "FFFFFFFF",
+    "7FFFFFFF",
+    "0xFFFFFFFF",
+    "9223372036854775807",
+    "-1",
+    "\n ORG ",
+    "\n USE X\n",
+    "\nQ CSECT\n",
+    "\n END ",
+    "\n MEND\n",
+    "\nM MACRO &A\n",
+    "\n WHILE (1)\n",
+    " EQU ",
+    "\n LTORG\n",
+    "\n.data ",
+    "\n.ktext ",
+    "\n.align ",
+    "\n.space ",
+    "\n.eqv ",
+    "\n.macro m\n",
+    "\nE\n",
+    "\nX^WEAK^",
+];
+
+/// A file with a few stretches replaced, each by a scrap or by another stretch of itself.
+fn damaged(originals: &'static [&'static str]) -> impl Strategy<Value = (&'static str, String)> {
+    let edit = (
+        any::<Index>(),
+        0..6_usize,
+        select(SCRAPS),
+        prop::option::weighted(0.3, (any::<Index>(), 0..60_usize)),
+    );
+    (select(originals), vec(edit, 1..5)).prop_map(|(original, edits)| {
+        let mut chars: Vec<char> = original.chars().collect();
+        for (at, length, scrap, copy) in edits {
+            let copied = copy.map(|(from, length)| {
+                chars[from.index(chars.len())..]
+                    .iter()
+                    .take(length)
+                    .copied()
+                    .collect()
+            });
+            let start = at.index(chars.len());
+            chars.splice(
+                start..chars.len().min(start + length),
+                copied.unwrap_or_else(|| scrap.chars().collect::<Vec<_>>()),
+            );
+        }
+        (original, chars.into_iter().collect())
+    })
+}
+
+fn options() -> impl Strategy<Value = Options> {
+    let dialect =
+        prop::option::weighted(0.2, select(Dialect::NAMES).prop_map(|(_, dialect)| dialect));
+    (dialect, prop::bool::weighted(0.1)).prop_map(|(dialect, strict)| Options {
+        dialect,
+        strict,
+        ..Options::default()
+    })
+}
+
+/// Loads, shows and runs what it can. A refusal must say why.
+fn load_and_run(file: &Source, options: &Options) {
+    let loader = Loader {
+        explains: true,
+        ..Loader::new(options, &no_files)
+    };
+    match loader.load(std::slice::from_ref(file)) {
+        Ok(program) => {
+            let linker = &program.linker;
+            assert!(
+                !(map(linker, |_| true, &[])
+                    + &explanation(linker)
+                    + &dump(&linker.memory, &[], linker.target))
+                    .is_empty()
+            );
+            let mut process = Process::start(program, loader, &[]);
+            process.run(&mut Captured::new(b"12\nab", 1000), 5000);
+            assert!(process.cpu.steps() <= 5000);
+        }
+        Err(errors) => assert!(errors.to_string().contains("error[")),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn a_damaged_source_is_still_judged_alike_by_all_strategies((_, text) in damaged(SOURCES), options in options()) {
+        let file = source(&text);
+        let assembler = Assembler::new(&file, &options, &no_files);
+        if agree(&text, &options, None).is_ok() {
+            let assembled = assembler.observed().records(Passes::One).unwrap();
+            let listing = Listing::new(&assembled.events, assembler.target);
+            prop_assert!(!(listing.text() + &listing.intermediate() + &listing.tables(&assembled.files)).is_empty());
+            prop_assert!(Trace::new(assembler, Layout::new(assembler.target, None, None)).is_ok_and(|(trace, _)| !trace.text().is_empty()));
+            prop_assert!(assembler.expand().is_ok());
+        }
+        load_and_run(&file, &options);
+    }
+
+    #[test]
+    fn a_damaged_object_is_refused_or_used((original, text) in damaged(OBJECTS), options in options()) {
+        let (file, model) = (source(&text), source(original));
+        let read = ObjectFile::read(&file);
+        prop_assert_eq!(check(&file).has_errors(), read.defects.has_errors());
+        let reference = Reference::new(Input::new(&model, &options, &no_files)).unwrap();
+        let findings = [Level::Program, Level::Records, Level::Text].map(|level| diff(&reference, &file, level).len());
+        prop_assert!(findings[0] > 0 || !read.defects.has_errors());
+        let grade = Rubric::new(&model, &options, &no_files).unwrap().grade("", &[Submitted { name: String::new(), content: Ok(file.clone()) }]);
+        prop_assert!((0.0..=100.0).contains(&grade.score) && (grade.score == 100.0) == (findings[0] == 0));
+        load_and_run(&file, &options);
+        if !read.defects.has_errors() {
+            prop_assert!(!disassemble(&read.modules, true).is_empty() || read.modules.iter().all(|module| module.text.is_empty()));
+            prop_assert!(archive(&read.modules).is_ok() || read.modules.len() > 1);
+        }
+        if let Ok((module, _)) = link(vec![Input::new(&file, &options, &no_files)], &options, Product::Partial, &[]) {
+            Spelling::plain(module.target).write_module(&module, &mut String::new());
+        }
+    }
+
+    #[test]
+    fn any_words_run_to_a_stop_on_mips(words in vec((select(crate::isa::mips::specs()).prop_map(|spec| spec.bits), any::<u32>(), 0..50_u32), 1..30)) {
+        let line = |(bits, operands, call): &(u32, u32, u32)| format!("li $v0, {call}\n.word {}\n", if bits % 64 == 12 { *bits } else { bits | operands & 0x03FF_F800 });
+        load_and_run(&source(&format!(".text\nmain: move $a0, $gp\n{}", words.iter().map(line).collect::<String>())), &Options { dialect: Some(Dialect::Spim), ..Options::default() });
+    }
+}

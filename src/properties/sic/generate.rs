@@ -1,0 +1,177 @@
+//! Random programs that use the whole language, and what each of their instructions means.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+#[derive(Clone, Debug)]
+pub struct Generated {
+    pub text: String,
+    pub is_absolute: bool,
+    /// Each memory instruction's label, its target, and the label that BASE names there.
+    pub intents: Vec<(String, Meant, Option<String>)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Meant {
+    Label(String),
+    Number(u32),
+    Literal(u8),
+}
+
+#[derive(Clone, Debug)]
+enum Target {
+    Label(Index),
+    /// By way of an EQU at the section's end.
+    Alias(Index),
+    /// The first label of a section.
+    External(Index),
+    Number(u32),
+    Literal(u8),
+}
+
+#[derive(Clone, Debug)]
+enum Statement {
+    Memory {
+        op: &'static str,
+        extended: bool,
+        form: (&'static str, &'static str),
+        target: Target,
+    },
+    Fixed(&'static str),
+    Word(Index, Option<Index>),
+    Gap(u32),
+    Base(Index),
+    Use(&'static str),
+}
+
+/// Distances at the edges of PC-relative and base-relative reach.
+pub fn edge() -> impl Strategy<Value = u32> {
+    (select(&[2048_u32, 4096][..]), 0..10_u32).prop_map(|(edge, near)| edge + 2 - near)
+}
+
+fn statement() -> impl Strategy<Value = Statement> {
+    let index = any::<Index>;
+    let target = prop_oneof![
+        6 => index().prop_map(Target::Label),
+        1 => index().prop_map(Target::Alias),
+        1 => index().prop_map(Target::External),
+        1 => (0..4096_u32).prop_map(Target::Number),
+        2 => (0..4_u8).prop_map(Target::Literal),
+    ];
+    let form = select(&[("", ""), ("", ""), ("", ",X"), ("#", ""), ("@", "")][..]);
+    let memory = (
+        select(&["LDA", "COMP", "LDCH", "TIX"][..]),
+        prop::bool::weighted(0.4),
+        form,
+        target,
+    );
+    prop_oneof![
+        24 => memory.prop_map(|(op, extended, form, target)| Statement::Memory { op, extended, form, target }),
+        6 => select(&["RSUB", "BYTE C'EOF'", "BYTE X'F1'", "WORD -2", "RESW 1", "LTORG", "RESB 9\n ORG *-6\n WORD 7\n ORG"][..]).prop_map(Statement::Fixed),
+        4 => (index(), prop::option::of(index())).prop_map(|(plus, minus)| Statement::Word(plus, minus)),
+        1 => edge().prop_map(Statement::Gap),
+        3 => index().prop_map(Statement::Base),
+        2 => select(&["", "DATA", "BIG"][..]).prop_map(Statement::Use),
+    ]
+}
+
+pub fn program() -> impl Strategy<Value = Generated> {
+    let start = select(&[0, 0, 0, 0x1000][..]);
+    (
+        vec(vec(statement(), 1..20), 1..4),
+        start,
+        prop::bool::weighted(0.75),
+    )
+        .prop_map(|(sections, start, is_xe)| {
+            let mut generated = Generated {
+                text: String::new(),
+                is_absolute: start != 0,
+                intents: Vec::new(),
+            };
+            for (number, statements) in sections.iter().enumerate() {
+                generated.text += &if number == 0 {
+                    format!("S0 START {start:X}\n")
+                } else {
+                    format!("S{number} CSECT\n")
+                };
+                generated.text += if is_xe { " NOBASE\n" } else { "" };
+                generated.add_section(number, sections.len(), statements, is_xe);
+            }
+            generated.text += " END L0_0\n";
+            generated
+        })
+}
+
+impl Generated {
+    fn add_section(
+        &mut self,
+        section: usize,
+        sections: usize,
+        statements: &[Statement],
+        is_xe: bool,
+    ) {
+        let label = |index: &Index| format!("L{section}_{}", index.index(statements.len()));
+        let (mut base, mut aliases) = (None, String::new());
+        self.text += &format!(" EXTDEF L{section}_0\n");
+        self.text.extend(
+            (0..sections)
+                .filter(|&other| other != section)
+                .map(|other| format!(" EXTREF L{other}_0\n")),
+        );
+        for (number, statement) in statements.iter().enumerate() {
+            let own = format!("L{section}_{number}");
+            let rest = match statement {
+                Statement::Memory {
+                    op,
+                    extended,
+                    form,
+                    target,
+                } => {
+                    let (operand, meant) = match target {
+                        Target::Label(index) => (label(index), Meant::Label(label(index))),
+                        Target::Alias(index) => {
+                            aliases += &format!(
+                                "A{number} EQU B{number}-1\nB{number} EQU {}+1\n",
+                                label(index)
+                            );
+                            (format!("A{number}"), Meant::Label(label(index)))
+                        }
+                        Target::External(index) => {
+                            let name = format!("L{}_0", index.index(sections));
+                            (name.clone(), Meant::Label(name))
+                        }
+                        Target::Number(number) => (number.to_string(), Meant::Number(*number)),
+                        Target::Literal(byte) => (format!("=X'{byte:02X}'"), Meant::Literal(*byte)),
+                    };
+                    self.intents.push((own.clone(), meant, base.clone()));
+                    let plus = if is_xe && (*extended || matches!(target, Target::External(_))) {
+                        "+"
+                    } else {
+                        ""
+                    };
+                    format!(
+                        "{plus}{op} {}{operand}{}",
+                        if is_xe { form.0 } else { "" },
+                        form.1
+                    )
+                }
+                Statement::Fixed(text) => (*text).to_owned(),
+                Statement::Word(plus, minus) => format!(
+                    "WORD {}{}",
+                    label(plus),
+                    minus
+                        .iter()
+                        .map(|minus| format!("-{}", label(minus)))
+                        .collect::<String>()
+                ),
+                Statement::Gap(size) => format!("RESB {size}"),
+                Statement::Base(index) if is_xe => format!("BASE {}", base.insert(label(index))),
+                Statement::Base(_) => "RSUB".to_owned(),
+                Statement::Use(block) => format!("USE {block}"),
+            };
+            self.text += &format!("{own} {rest}\n");
+        }
+        self.text += &aliases;
+    }
+}

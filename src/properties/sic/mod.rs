@@ -1,0 +1,84 @@
+//! The invariant for SIC and SIC/XE.
+
+mod corners;
+pub mod generate;
+
+use proptest::prelude::*;
+
+use super::invariant::agree;
+use super::{records, seeded, source};
+use crate::asm::{Options, Passes, no_files};
+use crate::isa::sic::{Base, decode};
+use crate::link::Product;
+use crate::load::{Input, Loader, Program, link};
+use crate::object::Spelling;
+use generate::{Generated, Meant, program};
+
+/// A shared engine would agree with itself about a wrong encoding, so each instruction is also
+/// decoded, to see that it reaches what the generator meant.
+fn check_targets(generated: &Generated, program: &Program) {
+    let (memory, address) = (&program.linker.memory, |name: &str| {
+        program
+            .address_of(name)
+            .expect("every statement has a label")
+    });
+    for (label, meant, base) in &generated.intents {
+        let at = address(label);
+        let instruction = decode(&memory.read(at..at + 4), true).expect("it is legal");
+        let reference = instruction.reference().expect("it has an address");
+        let reached = match reference.base {
+            Base::Register => {
+                address(base.as_deref().expect("a BASE is in force")) + reference.field as u32
+            }
+            Base::Zero | Base::Pc => instruction.target(at).expect("it does not depend on B"),
+        };
+        match meant {
+            Meant::Label(name) => {
+                assert_eq!(reached, address(name), "{label} in\n{}", generated.text)
+            }
+            Meant::Number(number) => assert_eq!(reached, *number),
+            Meant::Literal(byte) => assert_eq!(memory.get(reached), Some(*byte)),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn the_strategies_agree_and_reach_their_targets(generated in program(), at in 0..0x4000_u32) {
+        let at = Some(at).filter(|_| !generated.is_absolute);
+        if let Some(program) = agree(&generated.text, &Options::default(), at).ok().and_then(|agreed| agreed.program) {
+            check_targets(&generated, &program);
+        }
+    }
+
+    #[test]
+    fn linking_first_loads_the_same_bytes(generated in program(), at in 0..0x4000_u32) {
+        let options = Options::default();
+        let Some(records) = records(&generated.text, &options, Passes::One) else { return Ok(()) };
+        let (object, mut linked) = (source(&records), String::new());
+        let Ok((module, _)) = link(vec![Input::new(&object, &options, &no_files)], &options, Product::Executable, &[]) else { return Ok(()) };
+        Spelling::plain(module.target).write_module(&module, &mut linked);
+        let loader = Loader { at: Some(at).filter(|_| !generated.is_absolute), ..Loader::new(&options, &no_files) };
+        let load = |file| loader.load(&[file]).ok().map(|program| (program.entry, program.linker.memory));
+        prop_assert!(load(object) == load(source(&linked)), "{records}\n{linked}");
+    }
+}
+
+#[test]
+fn most_generated_programs_are_accepted_and_some_are_not() {
+    let mut runner = proptest::test_runner::TestRunner::deterministic();
+    let mut loads = |_: &usize| {
+        let generated = proptest::strategy::ValueTree::current(
+            &program()
+                .new_tree(&mut runner)
+                .expect("nothing is filtered"),
+        );
+        Loader::new(&Options::default(), &no_files)
+            .load(&[source(&generated.text)])
+            .is_ok()
+    };
+    let accepted = (0..200).filter(&mut loads).count();
+    assert!((100..200).contains(&accepted), "{accepted} of 200");
+}

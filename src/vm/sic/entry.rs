@@ -1,0 +1,267 @@
+//! An instruction in the form that is quickest to run, and the idioms that run as one.
+
+use super::execute::register_of;
+use super::{B, X};
+use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Shape, decode};
+
+/// A register number that always reads zero, so that every address is the same sum.
+const NO_REGISTER: u8 = 7;
+
+/// Condition codes as bits, so that a jump tests a mask.
+pub const LESS: u8 = 1;
+pub const EQUAL: u8 = 2;
+pub const GREATER: u8 = 4;
+
+/// Gives a macro every kind of entry, and then the idioms of an accumulator machine, longest first.
+/// Finding an entry's code costs the host more than running it, and an idiom's is found only once.
+#[rustfmt::skip]
+macro_rules! with_kinds {
+    ($then:ident) => { $then! {
+        [
+            // The operand is a word at a fixed address.
+            LoadDirect StoreDirect AddDirect SubDirect MulDirect AndDirect OrDirect
+            CompDirect TixDirect
+            // The operand is at `operand` + `base` + `index`.
+            Load Store LoadByte StoreByte Add Sub Mul Div And Or Comp
+            // That address holds the operand's address.
+            LoadIndirect StoreIndirect LoadByteIndirect StoreByteIndirect JumpIndirect
+            // The operand is `operand` itself.
+            Set SetByte AddConstant MulConstant DivConstant AndConstant OrConstant
+            CompConstant TixConstant Rotate Shift
+            // The registers are `base` and `register`.
+            Move AddRegister SubRegister MulRegister CompRegister TixRegister
+            // To the entry `operand`. A branch's `register` is its mask, and a call's its length.
+            Branch Call Return
+            // Not an instruction: the code goes on at the entry `operand`.
+            Continue
+            // Left to plain stepping.
+            Plain
+        ]
+        Increment: LoadDirect AddConstant StoreDirect;
+        Sum: LoadDirect AddDirect StoreDirect;
+        Difference: LoadDirect SubDirect StoreDirect;
+        IfConstant: LoadDirect CompConstant Branch;
+        IfVariable: LoadDirect CompDirect Branch;
+        IfElement: Load Comp Branch;
+        IfElementVariable: Load CompDirect Branch;
+        IfCharacter: LoadByte CompConstant Branch;
+        FillLoop: StoreByte TixRegister Branch;
+        StrideLoop: AddRegister CompRegister Branch;
+        StoreAndTest: StoreDirect CompConstant Branch;
+        BranchOnConstant: CompConstant Branch;
+        BranchOnVariable: CompDirect Branch;
+        BranchOnElement: Comp Branch;
+        BranchOnRegister: CompRegister Branch;
+        CountToConstant: TixConstant Branch;
+        CountToVariable: TixDirect Branch;
+        CountToRegister: TixRegister Branch;
+        Copy: LoadDirect StoreDirect;
+        CopyElement: Load Store;
+        Assign: Set StoreDirect;
+        AddConstantStore: AddConstant StoreDirect;
+        AddStore: AddDirect StoreDirect;
+        SubStore: SubDirect StoreDirect;
+        MulStore: MulDirect StoreDirect;
+        AndStore: AndDirect StoreDirect;
+        OrStore: OrDirect StoreDirect;
+        LoadAddConstant: LoadDirect AddConstant;
+        LoadAdd: LoadDirect AddDirect;
+        LoadMulConstant: LoadDirect MulConstant;
+        LoadMul: LoadDirect MulDirect;
+        SetAdd: Set AddRegister;
+        MoveSet: Move Set;
+        MoveAddConstant: Move AddConstant;
+        MoveAdd: Move AddDirect;
+        MoveSub: Move SubRegister;
+        MoveLoad: Move Load;
+        MoveStore: Move Store;
+        MovePush: Move StoreIndirect;
+        MoveReturn: Move Return;
+    } };
+}
+pub(super) use with_kinds;
+
+macro_rules! define_kinds {
+    ([$($single:ident)*] $($idiom:ident: $($part:ident)+;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind { $($single,)* $($idiom,)* }
+
+        /// The idiom that these kinds begin with, or else the first of them.
+        pub fn idiom(kinds: &[Kind]) -> Kind {
+            match kinds {
+                $([$(Kind::$part,)+ ..] => Kind::$idiom,)*
+                _ => kinds[0],
+            }
+        }
+    };
+}
+with_kinds!(define_kinds);
+
+pub const LONGEST_IDIOM: usize = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub kind: Kind,
+    pub register: u8,
+    pub base: u8,
+    pub index: u8,
+    pub operand: u32,
+}
+
+impl Entry {
+    pub fn new(kind: Kind, register: u8, operand: u32) -> Entry {
+        Entry {
+            kind,
+            register,
+            base: NO_REGISTER,
+            index: NO_REGISTER,
+            operand,
+        }
+    }
+
+    pub fn has_target(self) -> bool {
+        matches!(self.kind, Kind::Branch | Kind::Call | Kind::Continue)
+    }
+
+    pub fn falls_through(self) -> bool {
+        !matches!(self.kind, Kind::Return | Kind::JumpIndirect)
+            && (self.kind, self.register) != (Kind::Branch, LESS | EQUAL | GREATER)
+    }
+}
+
+/// The entry for an address, and its instruction's length: 0 if nothing can be known to follow it.
+#[inline]
+pub fn translate(memory: &[u8], is_xe: bool, address: u32) -> (Entry, u8) {
+    let plain = Entry::new(Kind::Plain, 0, 0);
+    match decode(&memory[address as usize..], is_xe)
+        .filter(|instruction| ((address + instruction.length) as usize) < memory.len())
+    {
+        Some(instruction) => (
+            specialise(instruction, address, memory.len() as u32).unwrap_or(plain),
+            instruction.length as u8,
+        ),
+        None => (plain, 0),
+    }
+}
+
+#[inline]
+fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Option<Entry> {
+    let op = instruction.op;
+    let reference = match instruction.operand {
+        Operand::None => return None,
+        Operand::Pair(first, second) => return between_registers(op, first, second),
+        Operand::Memory(_) if op == Op::Rsub => return Some(Entry::new(Kind::Return, 0, 0)),
+        Operand::Memory(reference) => reference,
+    };
+    let (register, operand) = (
+        register_of(op) as u8,
+        instruction
+            .target(address)
+            .unwrap_or(reference.field as u32),
+    );
+    let base = if reference.base == Base::Register {
+        B as u8
+    } else {
+        NO_REGISTER
+    };
+    let index = if reference.indexed {
+        X as u8
+    } else {
+        NO_REGISTER
+    };
+    let is_fixed = (base, index) == (NO_REGISTER, NO_REGISTER);
+    let is_load = matches!(
+        op,
+        Op::Lda | Op::Ldx | Op::Ldl | Op::Ldb | Op::Lds | Op::Ldt
+    );
+    let is_store = matches!(
+        op,
+        Op::Sta | Op::Stx | Op::Stl | Op::Stb | Op::Sts | Op::Stt
+    );
+    let kind = match (reference.mode, op) {
+        (Mode::Immediate, _) if !is_fixed || op.shape() != Shape::Value => return None,
+        (Mode::Immediate, _) if is_load => Kind::Set,
+        (Mode::Immediate, _) => return with_constant(op, operand),
+        (Mode::Indirect, _) if is_load => Kind::LoadIndirect,
+        (Mode::Indirect, _) if is_store => Kind::StoreIndirect,
+        (Mode::Indirect, Op::Ldch) => Kind::LoadByteIndirect,
+        (Mode::Indirect, Op::Stch) => Kind::StoreByteIndirect,
+        (Mode::Indirect, Op::J) => Kind::JumpIndirect,
+        (Mode::Indirect, _) => return None,
+        _ if op.is_jump() => {
+            return jump(instruction, operand)
+                .filter(|_| is_fixed && operand != address && operand < memory_size);
+        }
+        _ => {
+            let (direct, general) = match op {
+                _ if is_load => (Kind::LoadDirect, Kind::Load),
+                _ if is_store => (Kind::StoreDirect, Kind::Store),
+                Op::Ldch => (Kind::LoadByte, Kind::LoadByte),
+                Op::Stch => (Kind::StoreByte, Kind::StoreByte),
+                Op::Add => (Kind::AddDirect, Kind::Add),
+                Op::Sub => (Kind::SubDirect, Kind::Sub),
+                Op::Mul => (Kind::MulDirect, Kind::Mul),
+                Op::Div => (Kind::Div, Kind::Div),
+                Op::And => (Kind::AndDirect, Kind::And),
+                Op::Or => (Kind::OrDirect, Kind::Or),
+                Op::Comp => (Kind::CompDirect, Kind::Comp),
+                Op::Tix => (Kind::TixDirect, Kind::Plain),
+                _ => return None,
+            };
+            if is_fixed { direct } else { general }
+        }
+    };
+    Some(Entry {
+        kind,
+        register,
+        base,
+        index,
+        operand,
+    })
+}
+
+fn with_constant(op: Op, constant: u32) -> Option<Entry> {
+    let (kind, operand) = match op {
+        Op::Ldch => (Kind::SetByte, constant & 0xFF),
+        Op::Add => (Kind::AddConstant, constant),
+        Op::Sub => (Kind::AddConstant, constant.wrapping_neg()),
+        Op::Mul => (Kind::MulConstant, constant),
+        Op::Div => (Kind::DivConstant, constant),
+        Op::And => (Kind::AndConstant, constant),
+        Op::Or => (Kind::OrConstant, constant),
+        Op::Comp => (Kind::CompConstant, constant),
+        Op::Tix => (Kind::TixConstant, constant),
+        _ => return None,
+    };
+    Some(Entry::new(kind, 0, operand))
+}
+
+fn between_registers(op: Op, first: u8, second: u8) -> Option<Entry> {
+    let kind = match op {
+        Op::Clear => return Some(Entry::new(Kind::Set, first, 0)),
+        Op::Shiftl => return Some(Entry::new(Kind::Rotate, first, u32::from(second) + 1)),
+        Op::Shiftr => return Some(Entry::new(Kind::Shift, first, u32::from(second) + 1)),
+        Op::Rmo => Kind::Move,
+        Op::Addr => Kind::AddRegister,
+        Op::Subr => Kind::SubRegister,
+        Op::Mulr => Kind::MulRegister,
+        Op::Compr => Kind::CompRegister,
+        Op::Tixr => Kind::TixRegister,
+        _ => return None,
+    };
+    Some(Entry {
+        base: first,
+        ..Entry::new(kind, second, 0)
+    })
+}
+
+fn jump(instruction: Instruction, target: u32) -> Option<Entry> {
+    let mask = match instruction.op {
+        Op::Jsub => return Some(Entry::new(Kind::Call, instruction.length as u8, target)),
+        Op::Jlt => LESS,
+        Op::Jeq => EQUAL,
+        Op::Jgt => GREATER,
+        _ => LESS | EQUAL | GREATER,
+    };
+    Some(Entry::new(Kind::Branch, mask, target))
+}
