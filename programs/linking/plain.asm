@@ -1,0 +1,6 @@
+. PUT prints the character in A.
+PLAIN    START   0
+         EXTDEF  PUT
+PUT      WD      #1
+         RSUB
+         END

@@ -1,0 +1,136 @@
+//! Each file in `tests/cases` is a small program that says in its comments what must come of it.
+//! A source goes through all three strategies.
+//!
+//! | Comment | Meaning |
+//! |---|---|
+//! | `flags: ...` | For every command. |
+//! | `expect: CODE` | This line gets that error or warning, and no other line gets any. |
+//! | `expect: line N CODE` | The same for line N of a record file, which cannot hold a comment. |
+//! | `expect: fault CODE` | Running it stops at this line. |
+//! | `expect: memory ADDRESS HEX...` | What is loaded. |
+//! | `expect: record RECORD...` | Records that follow one another in the object program. |
+//! | `expect: prints TEXT` | All of its output. |
+//! | `expect: says TEXT` | Part of a diagnostic. |
+
+mod support;
+
+use pretty_assertions::assert_eq;
+use support::{Folder, cells, files_under, read};
+
+/// The line and code of each diagnostic. A record file's comments are skipped lines, and do not count.
+fn diagnosed(report: &str) -> Vec<(usize, &str)> {
+    let one = |text: &'_ str| -> Option<usize> {
+        text.split_once("--> p:")?.1.split(':').next()?.parse().ok()
+    };
+    let each = report
+        .split("\n\n")
+        .filter_map(|text| Some((one(text)?, text.split(['[', ']']).nth(1)?)));
+    each.filter(|(_, code)| *code != "skipped-line").collect()
+}
+
+fn check(folder: &Folder, name: &str, text: &str) {
+    let flags = text
+        .lines()
+        .find_map(|line| Some(line.split_once("flags: ")?.1))
+        .unwrap_or_default();
+    let run = |command: &str| folder.run(&format!("{command} {flags}"));
+    folder.write("p", text);
+    let loaded = run("load p");
+    let mut programs = vec!["p"];
+    for (passes, object) in [("", "one"), ("--two-pass", "two")]
+        .into_iter()
+        .filter(|_| !name.ends_with(".obj"))
+    {
+        let assembled = run(&format!("asm p {passes} -o {object}"));
+        assert_eq!(
+            (assembled.status, &assembled.err),
+            (loaded.status, &loaded.err),
+            "{name}"
+        );
+        programs.push(object);
+    }
+    let expectations: Vec<(usize, &str)> = (1..)
+        .zip(text.lines())
+        .filter_map(|(number, line)| Some((number, line.split_once("expect: ")?.1)))
+        .collect();
+    let mut diagnostics = Vec::new();
+    for &(number, expectation) in &expectations {
+        match expectation.split_once(' ').unwrap_or((expectation, "")) {
+            ("line", rest) => diagnostics.extend(
+                rest.split_once(' ')
+                    .map(|(number, code)| (number.parse().unwrap(), code)),
+            ),
+            ("fault", code) => assert_eq!(diagnosed(&run("run p").err), [(number, code)], "{name}"),
+            ("says", words) => assert!(
+                run("run p").err.contains(words),
+                "{name}: {}",
+                run("run p").err
+            ),
+            ("record", records) => {
+                let squeezed = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+                assert!(
+                    squeezed(&folder.read("one")).contains(&squeezed(records)),
+                    "{name}: {}",
+                    folder.read("one")
+                );
+            }
+            ("prints", output) => programs.iter().for_each(|program| {
+                assert_eq!(
+                    run(&format!("run {program}")).ok(),
+                    output.replace("\\n", "\n"),
+                    "{name}"
+                )
+            }),
+            ("memory", rest) => {
+                let (address, wanted) = rest.split_once(' ').unwrap();
+                let (address, wanted) = (
+                    u32::from_str_radix(address, 16).unwrap(),
+                    wanted.replace(' ', ""),
+                );
+                for program in &programs {
+                    let cells = cells(&run(&format!("load {program}")).ok());
+                    let found: String = (address..)
+                        .take(wanted.len() / 2)
+                        .map(|address| cells.get(&address).map_or("xx", String::as_str))
+                        .collect();
+                    assert_eq!(found, wanted, "{name}");
+                }
+            }
+            (code, _) => diagnostics.push((number, code)),
+        }
+    }
+    assert!(!expectations.is_empty(), "{name} expects nothing");
+    assert_eq!(
+        diagnosed(&loaded.err),
+        diagnostics,
+        "{name}: {}",
+        loaded.err
+    );
+}
+
+fn check_all(kind: &str) {
+    let folder = Folder::new();
+    let fails = |path: &std::path::PathBuf| {
+        std::panic::catch_unwind(|| check(&folder, &path.to_string_lossy(), &read(path))).is_err()
+    };
+    let failed: Vec<_> = files_under(format!("tests/cases/{kind}"))
+        .into_iter()
+        .filter(fails)
+        .collect();
+    assert!(failed.is_empty(), "{failed:#?}");
+}
+
+#[test]
+fn sic() {
+    check_all("sic");
+}
+
+#[test]
+fn mips() {
+    check_all("mips");
+}
+
+#[test]
+fn records() {
+    check_all("records");
+}

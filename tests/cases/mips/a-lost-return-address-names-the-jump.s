@@ -1,0 +1,2 @@
+main: li $ra, 0
+ jr $ra # expect: fault bad-address

@@ -1,0 +1,1 @@
+main: lw $t0, 2($sp) # expect: fault bad-address

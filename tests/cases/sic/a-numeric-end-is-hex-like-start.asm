@@ -1,0 +1,5 @@
+. expect: record E001003
+P START $1000
+ WORD 0
+ RSUB
+ END 1003

@@ -1,0 +1,3 @@
+P START 0
+ RSBU . expect: doubtful-label
+ END P

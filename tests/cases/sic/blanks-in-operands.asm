@@ -1,0 +1,8 @@
+. expect: memory 0 03A006 010004 AC01 00 000001
+P START 0
+ LDA V , X
+ LDA #V - P - 5
+ RMO A, X
+ BYTE 0
+V WORD 1
+ END P

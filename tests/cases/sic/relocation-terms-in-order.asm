@@ -1,0 +1,12 @@
+. expect: record R02ONE   03TWO
+. expect: record M00000306+03 M00000306+01 M00000306-02
+. flags: --relocation numbered
+P START 0
+ EXTREF ONE,TWO
+ WORD 0
+V WORD V-P+TWO+V-ONE
+ONE CSECT
+ RSUB
+TWO CSECT
+ RSUB
+ END P

@@ -1,0 +1,443 @@
+//! What the commands do with files, limits and classes.
+
+mod support;
+
+use std::io::{Cursor, Write};
+
+use pretty_assertions::assert_eq;
+use support::{Folder, read};
+
+const COPY: &str = "programs/fig2-18.asm";
+
+fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_file_means_the_same_however_it_was_saved() {
+    let folder = Folder::new();
+    for (command, path) in [
+        ("asm", COPY),
+        ("load", "objects/fig2-18.obj"),
+        ("asm", "programs/mips/queens.s"),
+    ] {
+        let text = read(path);
+        let wide = |text: &str| {
+            format!("\u{FEFF}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<u8>>()
+        };
+        let saved = [
+            text.clone(),
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            format!("\u{FEFF}{}", text.trim_end()),
+            text.replace("  ", "\t"),
+            text.replace("  ", "\u{A0}"),
+        ];
+        let results = saved
+            .map(String::into_bytes)
+            .into_iter()
+            .chain([wide(&text)])
+            .map(|bytes| {
+                folder.write("p", bytes);
+                folder.run(&format!("{command} p")).ok()
+            });
+        let results: Vec<String> = results.collect();
+        assert!(results.iter().all(|result| *result == results[0]), "{path}");
+    }
+}
+
+#[test]
+fn no_failure_touches_an_existing_file() {
+    let folder = Folder::new();
+    folder.write("bad.asm", "P START 0\n J NOWHERE\n END P\n");
+    folder.write("out", "old");
+    folder
+        .run("asm bad.asm -o out")
+        .assert_fails(1, "bad.asm:2:4");
+    folder
+        .run(&format!("asm {COPY} -o out --listing no/such/folder"))
+        .assert_fails(2, "cannot write no/such/folder");
+    folder
+        .run(&format!("asm {COPY} -o out --listing out"))
+        .assert_fails(2, "two outputs");
+    folder
+        .run(&format!("asm {COPY} -o {COPY}"))
+        .assert_fails(2, "would be overwritten");
+    assert_eq!(
+        (folder.read("out"), folder.read(COPY).replace("\r\n", "\n")),
+        ("old".into(), read(COPY))
+    );
+}
+
+#[test]
+fn each_kind_of_failure_has_its_status() {
+    let folder = Folder::new();
+    folder.write("binary", [1, 0, 2]);
+    folder.write("exit.s", "li $a0, 7\nli $v0, 17\nsyscall");
+    folder
+        .run("run absent")
+        .assert_fails(2, "cannot read absent");
+    folder
+        .run(&format!("run {COPY} --device F1=absent"))
+        .assert_fails(2, "device F1 cannot read absent");
+    folder.run("run binary").assert_fails(1, "not-text");
+    folder
+        .run("asm objects/hello.obj")
+        .assert_fails(1, "wrong-kind");
+    folder
+        .run(&format!("run {COPY} --max-steps 5"))
+        .assert_fails(3, "after 5 instructions");
+    folder
+        .run(&format!("run {COPY} --at 2000"))
+        .assert_fails(1, "not-relocatable");
+    folder
+        .run("run objects/hello.obj objects/b.obj")
+        .assert_fails(1, "mixed-machines");
+    folder
+        .run("run objects/a.obj programs/mips/b.s --delay-slots")
+        .assert_fails(1, "mixed-machines");
+    folder
+        .run("boot objects/hello.obj")
+        .assert_fails(1, "would overwrite the loaders");
+    folder.run("run exit.s").assert_fails(7, "");
+}
+
+#[test]
+fn devices_and_system_calls_reach_files() {
+    let folder = Folder::new();
+    folder.write("in", "abc");
+    folder.write("out", "longer than what replaces it");
+    folder
+        .run(&format!("run {COPY} --device F1=in --device 05=out"))
+        .ok();
+    assert_eq!(folder.read("out"), "abcEOF");
+    let open = |name: &str, flags: u8| {
+        format!(
+            "la $a0, {name}\nli $a1, {flags}\nli $v0, 13\nsyscall\nmove $a0, $v0\nmove $a1, $gp\n"
+        )
+    };
+    let copy = format!(
+        "{}li $a2, 9\nli $v0, 14\nsyscall\nmove $a2, $v0\n{}li $v0, 15\nsyscall\ndone\n",
+        open("from", 0),
+        open("to", 9)
+    );
+    folder.write(
+        "copy.s",
+        copy + ".data\nfrom: .asciiz \"in\"\nto: .asciiz \"out\"\n",
+    );
+    folder.run("run copy.s").ok();
+    assert_eq!(folder.read("out"), "abcEOFabc");
+    folder.write(
+        "rubric.toml",
+        "[[task]]\nsubmit = \"source\"\n[[task.run]]\noutput = \"\"\n",
+    );
+    folder.run("grade rubric.toml copy.s").ok();
+    assert_eq!(
+        folder.read("out"),
+        "abcEOFabc",
+        "a submission reaches no file"
+    );
+}
+
+#[test]
+fn a_program_at_80_boots_wherever_its_entry_is() {
+    let folder = Folder::new();
+    for entry in ["P", "GO"] {
+        folder.write(
+            "p.asm",
+            format!("P START 80\n LDX #1\nGO RD #241\n ADDR X,A\n WD #1\n RSUB\n END {entry}\n"),
+        );
+        assert_eq!(
+            folder.feed("boot p.asm", "a").ok(),
+            if entry == "P" { "b" } else { "a" }
+        );
+    }
+}
+
+#[test]
+fn the_linker_reports_every_bad_name_at_once() {
+    let folder = Folder::new();
+    let linked = folder.run("link programs/linking/main.asm programs/linking/plain.asm programs/linking/twice.asm programs/library/measure.asm");
+    [
+        "`PUT` is defined in both PLAIN and TWICE",
+        "`GETS` is not defined, and is used by MEASUR",
+        "`PUTN` is not",
+    ]
+    .iter()
+    .for_each(|saying| linked.assert_fails(1, saying));
+    folder.write("c.s", "proc5: jr $ra\nloop: nop\n");
+    folder.write("d.s", "loop: nop\n");
+    folder.run("run objects/a.obj objects/b.obj d.s d.s").ok();
+    folder
+        .run("run objects/a.obj objects/b.obj c.s")
+        .assert_fails(1, "ambiguous-reference");
+}
+
+#[test]
+fn a_partial_link_leaves_weak_names_open() {
+    let folder = Folder::new();
+    folder.write("weak.asm", "W START 0\n WEAK PUT\nPUT RSUB\n END\n");
+    folder
+        .run("link --partial programs/linking/main.asm weak.asm -o part")
+        .ok();
+    assert_eq!(folder.run("run part").ok(), "\n");
+    assert_eq!(
+        folder
+            .run("run part programs/linking/twice.asm --at 123")
+            .ok(),
+        "ookk\n"
+    );
+}
+
+#[test]
+fn mips_links_with_libraries_and_shared_objects() {
+    let folder = Folder::new();
+    let call = |name: &str, number: u8| {
+        format!(
+            "la $a{}, {name}\nli $v0, {number}\nsyscall\nmove $a0, $v0\n",
+            number - 100
+        )
+    };
+    folder.write(
+        "put.s",
+        ".globl put\nput: putc letter\njr $ra\n.data\nletter: .byte 'p'\n",
+    );
+    folder.write(
+        "spy.s",
+        ".globl put\n.next real, put\nput: putc '*'\nj real\n",
+    );
+    folder.write("main.s", "main: jal put\ndone\n");
+    folder.write(
+        "open.s",
+        format!(
+            "main: {}{}jalr $v0\ndone\n.data\nfile: .asciiz \"put.so\"\nname: .asciiz \"put\"\n",
+            call("file", 100),
+            call("name", 101)
+        ),
+    );
+    for command in [
+        "archive put.s -o lib.a",
+        "link --shared put.s -o put.so",
+        "link --shared spy.s -o spy.so",
+        "link main.s put.so -o app",
+    ] {
+        folder.run(command).ok();
+    }
+    let outputs = ["lib.a main.s", "app", "app --preload spy.so", "open.s"]
+        .map(|files| folder.run(&format!("run {files}")).ok());
+    assert_eq!(outputs, ["p", "p", "*p", "p"]);
+    folder.write("elsewhere/app", folder.read("app"));
+    folder
+        .run("run elsewhere/app")
+        .assert_fails(1, "missing-shared-object");
+    assert_eq!(folder.run("run elsewhere/app --search .").ok(), "p");
+}
+
+#[test]
+fn one_root_cause_is_one_finding() {
+    let folder = Folder::new();
+    let hanoi = read("programs/hanoi.asm");
+    let slips = [
+        (
+            read(COPY),
+            "START   1000",
+            "START   3E8",
+            "",
+            "decimal-start",
+        ),
+        (
+            read(COPY),
+            "RETADR   RESW",
+            "RETADR   RESB",
+            "",
+            "reserved-size",
+        ),
+        (
+            read("programs/sieve.asm"),
+            "REST     RESW",
+            "REST     RESB",
+            "",
+            "reserved-size",
+        ),
+        (read(COPY), "", "", "--machine xe", "wrong-machine"),
+        (
+            hanoi.clone(),
+            "FIRST    LDB",
+            "FIRST   +LDB",
+            "",
+            "instruction-size",
+        ),
+        (hanoi.clone(), "SUBR    S,A", "ADDR    S,A", "", "opcode"),
+        (hanoi.clone(), "SUBR    S,A", "SUBR    A,S", "", "register"),
+        (
+            hanoi.clone(),
+            "JSUB    MOVE",
+            "JSUB    @MOVE",
+            "",
+            "addressing-mode",
+        ),
+        (
+            hanoi.clone(),
+            "JEQ     DONE",
+            "JEQ     DONE+3",
+            "",
+            "displacement",
+        ),
+        (
+            hanoi.clone(),
+            "END     FIRST",
+            "END     MOVE",
+            "",
+            "entry-point",
+        ),
+        (hanoi, "4*DISCS", "5*DISCS", "", "header-length"),
+        (
+            read("programs/mips/queens.s"),
+            "li    $v0, 1\n",
+            "li    $v0, 1\nnop\n",
+            "",
+            "instruction-size",
+        ),
+    ];
+    for (text, right, wrong, flags, cause) in slips {
+        // Without its buffer, COPY is small enough for format 3.
+        let text = text.replace(
+            "RESB    4096",
+            if flags.is_empty() {
+                "RESB    4096"
+            } else {
+                "RESB    40"
+            },
+        );
+        folder.write("right", &text);
+        folder.write("wrong", text.replace(right, wrong));
+        folder.run(&format!("asm wrong -o wrong.obj {flags}")).ok();
+        let report: serde_json::Value =
+            serde_json::from_str(&folder.run("diff right wrong.obj --format json").out).unwrap();
+        let causes: Vec<_> = report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|finding| &finding["cause"])
+            .collect();
+        assert_eq!(causes, [cause], "{wrong}");
+    }
+}
+
+#[test]
+fn a_zip_is_graded_whatever_is_in_it() {
+    let (folder, right) = (Folder::new(), read("objects/fig2-18.obj").into_bytes());
+    let members: [(&str, &[u8]); 8] = [
+        ("class/a/copy.obj", &right),
+        (
+            "class/b.zip",
+            &zipped(&[("notes.txt", b"hello"), ("copy.obj", &right)]),
+        ),
+        ("class/c.obj", &vec![b'0'; 5 << 20]),
+        ("class/d.obj", b""),
+        ("class/e.obj", &read("objects/hanoi.obj").into_bytes()),
+        ("class/=f\x1b[2J<b>.obj", b"\0"),
+        ("class/.DS_Store", b"\0"),
+        ("__MACOSX/class/._a", b"\0"),
+    ];
+    folder.write("class.zip", zipped(&members));
+    folder.write("roster", "a\nabsent\n");
+    let grade = |format: &str| {
+        folder
+            .run(&format!(
+                "grade {COPY} class.zip --roster roster --feedback notes --format {format}"
+            ))
+            .ok()
+    };
+    let expected = "submission,score,faults\n'=f\u{FFFD}[2J<b>.obj,0,the file is not a text file\na,100,\nabsent,0,nothing was submitted\nb.zip,100,\n\
+        c.obj,0,the file is larger than 4 MiB\nd.obj,0,the file is empty\ne.obj,0,different-program\n";
+    assert_eq!(grade("csv"), expected);
+    assert!(
+        ["html", "junit", "text"]
+            .map(grade)
+            .iter()
+            .all(|report| !report.contains('\x1b'))
+    );
+    assert!(
+        ["html", "junit"]
+            .map(grade)
+            .iter()
+            .all(|report| report.contains("&lt;b&gt;") && !report.contains("<b>.obj"))
+    );
+    assert_eq!(
+        std::fs::read_dir(folder.path().join("notes"))
+            .unwrap()
+            .count(),
+        7
+    );
+}
+
+#[test]
+fn a_mistake_in_a_rubric_names_its_line() {
+    let folder = Folder::new();
+    for (rubric, saying) in [
+        ("[[task]]\nrefrence = \"x\"\n", "r.toml:2"),
+        ("\n[[task]]\nreference = \"absent\"\n", "r.toml:2"),
+        ("[[task]]\nmachine = \"z80\"\n", "sic, xe, mips"),
+    ] {
+        folder.write("r.toml", rubric);
+        folder.run("grade r.toml objects").assert_fails(1, saying);
+    }
+}
+
+#[test]
+fn going_back_restores_memory_and_input() {
+    let folder = Folder::new();
+    folder.write("in", "QR");
+    let commands =
+        "watch BUFFER 1\ncontinue\nback 5\nmemory BUFFER 1\ndelete\ncontinue\nback\nregisters\n";
+    let session = folder
+        .feed(&format!("debug {COPY} --input in"), commands)
+        .ok();
+    [
+        "00 has become 51",
+        "......00",
+        "QREOF\nThe program has ended",
+        "PC 002036",
+    ]
+    .iter()
+    .for_each(|part| assert!(session.contains(part), "{session}"));
+}
+
+#[test]
+fn input_past_a_limit_is_refused_briefly() {
+    let folder = Folder::new();
+    let sources = [
+        format!("P START 0\nV EQU {}1\n", "(".repeat(10_000)),
+        format!("P START 0\n BYTE C'{}'\n", "a".repeat(100_000)),
+        "P START 0\nM MACRO &A\n M &A&A\n MEND\n M x\n".to_owned(),
+        ".data\n.word 1:2000000000\n".to_owned(),
+        ".text\n.include \"p\"\n".to_owned(),
+        ".text\n.macro m\nm\nm\n.end_macro\nm\n".to_owned(),
+    ];
+    for source in sources {
+        folder.write("p", source);
+        let refusal = folder.run("run p");
+        refusal.assert_fails(1, "error[limit]");
+        assert!(refusal.err.len() < 2000);
+    }
+    folder.write("p", format!("P START 0\n{}", " LDA\n".repeat(100_000)));
+    assert_eq!(folder.run("run p").err.matches("error[").count(), 50);
+}
+
+#[test]
+fn there_are_completions_and_a_manual_page() {
+    let folder = Folder::new();
+    assert!(folder.run("completions bash").ok().contains("--after-line"));
+    folder.run("man --into man").ok();
+    assert!(folder.read("man/loadgo-grade.1").contains("feedback"));
+}
