@@ -24,7 +24,7 @@ fn gnu_words(folder: &Folder, names: &[&str], section: &str) -> Vec<String> {
         gnu(
             folder,
             "as",
-            &format!("-mips32r2 -mfp32 -no-pad-sections -G0 -W {name}.s -o {name}.o"),
+            &format!("-mips32r2 -mfp32 -mno-fix-loongson3-llsc -no-pad-sections -G0 -W {name}.s -o {name}.o"),
         )
     });
     folder.write("script", "SECTIONS { .text 0x400000 : SUBALIGN(4) { *(.text) } .data 0x10010000 : SUBALIGN(8) { *(.data) } /DISCARD/ : { *(*) } }");
@@ -81,7 +81,7 @@ fn candidates() -> Vec<u32> {
             .iter()
             .enumerate()
             .fold(0, |word, (bit, (low, value))| {
-                word | (chosen >> bit & 1) * (value << low)
+                word | ((chosen >> bit & 1) * (value << low))
             })
     });
     let others: Vec<u32> = others

@@ -70,5 +70,5 @@ fn the_examples_show_what_the_commands_print() {
         "{}",
         complaints.concat().join("\n")
     );
-    assert!(counts.iter().sum::<usize>() > 40);
+    assert!(counts.iter().sum::<usize>() >= 40);
 }

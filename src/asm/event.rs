@@ -16,9 +16,10 @@ pub struct Position {
 /// A `symbol` is numbered within its section, and an `item` within the source.
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// A line is about to be handled. Its number is the source's own, if it has a number column.
+    /// A line is about to be handled. Its own number is one from a column of line numbers.
     Line {
         number: usize,
+        is_own_number: bool,
         text: String,
         span: Span,
     },
@@ -76,6 +77,21 @@ pub enum Event {
     Close(Tables),
 }
 
+impl Event {
+    /// Whether the source has a column of line numbers, beside which others would only confuse.
+    pub fn any_own_number(events: &[Event]) -> bool {
+        events.iter().any(|event| {
+            matches!(
+                event,
+                Event::Line {
+                    is_own_number: true,
+                    ..
+                }
+            )
+        })
+    }
+}
+
 /// What the symbol table holds for a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -128,11 +144,18 @@ impl Log {
         Log(observed.then(Vec::new))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, event: impl FnOnce() -> Event) {
         if let Some(events) = &mut self.0 {
-            events.push(event());
+            Self::keep(events, event);
         }
+    }
+
+    /// Out of line, so that building an event does not slow the code that runs without a listener.
+    #[cold]
+    #[inline(never)]
+    fn keep(events: &mut Vec<Event>, event: impl FnOnce() -> Event) {
+        events.push(event());
     }
 
     pub fn is_on(&self) -> bool {

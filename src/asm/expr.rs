@@ -9,6 +9,9 @@ use crate::source::Code;
 /// Bounds the depth of an expression, and so of every recursion over one.
 const MAX_OPERATORS: usize = 128;
 
+/// What may come before an atom.
+const OPENERS: [char; 4] = ['(', '-', '+', '~'];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expr<A> {
     Atom(A),
@@ -74,13 +77,22 @@ impl<A> Expr<A> {
         Expr::Binary(operator, Box::new([self, right]))
     }
 
+    /// Most expressions are one atom, which this handles without a call.
+    #[inline(always)]
     pub fn map<B>(&self, change: &mut impl FnMut(&A) -> B) -> Expr<B> {
         match self {
             Expr::Atom(atom) => Expr::Atom(change(atom)),
-            Expr::Binary(operator, sides) => {
-                sides[0].map(change).binary(*operator, sides[1].map(change))
-            }
+            Expr::Binary(operator, sides) => Self::map_sides(*operator, sides, change),
         }
+    }
+
+    #[inline(never)]
+    fn map_sides<B>(
+        operator: Operator,
+        [left, right]: &[Self; 2],
+        change: &mut impl FnMut(&A) -> B,
+    ) -> Expr<B> {
+        left.map(change).binary(operator, right.map(change))
     }
 
     /// Visits the atoms from left to right.
@@ -123,7 +135,16 @@ pub trait Grammar {
     /// still in `input`, as they may mean that the expression has ended.
     fn operator<'a>(&self, left: &Written, input: &'a str) -> Option<(&'a str, Operator)>;
 
+    #[inline]
     fn expression<'a>(&self, input: &'a str) -> Parsed<'a, Written<'a>> {
+        if !input.starts_with(OPENERS) {
+            let (rest, atom) = self
+                .atom(input)
+                .map(|(rest, token)| (rest, Expr::Atom(token)))?;
+            if self.operator(&atom, rest).is_none() {
+                return Ok((rest, atom));
+            }
+        }
         Climber {
             grammar: self,
             operators: 0,
@@ -161,7 +182,7 @@ impl<G: Grammar + ?Sized> Climber<'_, G> {
     }
 
     fn factor<'a>(&mut self, input: &'a str) -> Parsed<'a, Written<'a>> {
-        let Some(&opener @ (b'(' | b'-' | b'+' | b'~')) = input.as_bytes().first() else {
+        let Some(opener) = input.chars().next().filter(|c| OPENERS.contains(c)) else {
             return self
                 .grammar
                 .atom(input)
@@ -169,7 +190,7 @@ impl<G: Grammar + ?Sized> Climber<'_, G> {
         };
         self.count(input)?;
         let inner = input[1..].trim_start();
-        if opener == b'(' {
+        if opener == '(' {
             self.depth += 1;
             let (rest, expression) = self.expression(inner, 0)?;
             self.depth -= 1;
@@ -181,9 +202,9 @@ impl<G: Grammar + ?Sized> Climber<'_, G> {
         Ok((
             rest,
             match (opener, operand.as_number()) {
-                (b'-', Some(number)) => Written::number(-number),
-                (b'-', None) => Written::number(0).binary(Operator::Subtract, operand),
-                (b'~', _) => operand.binary(Operator::Xor, Written::number(-1)),
+                ('-', Some(number)) => Written::number(-number),
+                ('-', None) => Written::number(0).binary(Operator::Subtract, operand),
+                ('~', _) => operand.binary(Operator::Xor, Written::number(-1)),
                 _ => operand,
             },
         ))

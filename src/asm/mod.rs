@@ -7,6 +7,7 @@
 //! reject it with the same errors, or all give the same bytes at the same addresses, the same
 //! entry point and the same symbols.
 
+mod charset;
 mod detect;
 mod engine;
 mod event;

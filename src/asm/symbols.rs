@@ -102,21 +102,25 @@ pub struct Symbols {
 }
 
 impl Symbols {
+    #[inline]
     pub fn find(&self, name: &str) -> Option<SymbolId> {
         packed(name)
             .map_or_else(|| self.long_ids.get(name), |key| self.short_ids.get(&key))
             .copied()
     }
 
+    #[inline]
     pub fn intern(&mut self, name: &str) -> SymbolId {
-        self.find(name).unwrap_or_else(|| {
-            let id = self.anonymous(name, Role::Label);
-            match packed(name) {
-                Some(key) => self.short_ids.insert(key, id),
-                None => self.long_ids.insert(self[id].name.clone(), id),
-            };
-            id
-        })
+        self.find(name).unwrap_or_else(|| self.enter(name))
+    }
+
+    fn enter(&mut self, name: &str) -> SymbolId {
+        let id = self.anonymous(name, Role::Label);
+        match packed(name) {
+            Some(key) => self.short_ids.insert(key, id),
+            None => self.long_ids.insert(self[id].name.clone(), id),
+        };
+        id
     }
 
     /// A symbol that no name in the source can reach. Its name is for traces.
@@ -163,22 +167,17 @@ impl Symbols {
     ///
     /// A weak label may lose to another module's, so a field that the linker can change refers
     /// to it by name. That is what `linkable` asks for.
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
-        let value = self.compute(formula, linkable)?;
-        Ok(if matches!(formula, Expr::Atom(_)) {
-            value
-        } else {
-            value.checked()?
-        })
+        match *formula {
+            Expr::Atom(leaf) => self.value_of_leaf(leaf, linkable),
+            Expr::Binary(..) => Ok(self.compute(formula, linkable)?.checked()?),
+        }
     }
 
-    #[inline]
     fn compute(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
         match *formula {
-            Expr::Atom(Leaf::Number(number)) => Ok(Value::number(number)),
-            Expr::Atom(Leaf::Address(spot)) => Ok(spot.into()),
-            Expr::Atom(Leaf::Symbol(id)) => self.value_of(id, linkable),
+            Expr::Atom(leaf) => self.value_of_leaf(leaf, linkable),
             Expr::Binary(operator, ref sides) => self.combine(
                 operator,
                 sides.each_ref().map(|side| self.compute(side, linkable)),
@@ -186,8 +185,13 @@ impl Symbols {
         }
     }
 
-    #[inline]
-    fn value_of(&self, id: SymbolId, linkable: bool) -> Result<Value, Stall> {
+    #[inline(always)]
+    fn value_of_leaf(&self, leaf: Leaf, linkable: bool) -> Result<Value, Stall> {
+        let id = match leaf {
+            Leaf::Number(number) => return Ok(Value::number(number)),
+            Leaf::Address(spot) => return Ok(spot.into()),
+            Leaf::Symbol(id) => id,
+        };
         let symbol = self.table.get(id.0 as usize).ok_or(Stall::Silent)?;
         match &symbol.state {
             State::Known(_) if linkable && symbol.is_weak => {
@@ -249,7 +253,7 @@ impl Symbols {
 
     fn place_blocks(&self, value: Value) -> Result<Value, Stall> {
         let mut settled = Value::number(value.constant);
-        for term in value.terms {
+        for term in value.terms.iter() {
             let part = match term.anchor {
                 Anchor::Block(origin) => self.evaluate(&origin.into(), false)?,
                 anchor => Value::anchored(anchor, 0),

@@ -8,6 +8,7 @@ use nom::error::{ErrorKind, FromExternalError, ParseError};
 use nom::sequence::preceded;
 use nom::{IResult, Offset, Parser};
 
+use super::charset::{BLANKS, WORD};
 use crate::source::{Code, Problem};
 
 /// Longer lines are refused.
@@ -40,6 +41,7 @@ impl<'a, E> FromExternalError<&'a str, E> for Flaw<'a> {
 }
 
 /// Gives up on the line, blaming the text `at`.
+#[cold]
 pub fn fail<T>(at: &str, problem: Problem) -> Checked<'_, T> {
     Err(nom::Err::Failure(Flaw {
         at,
@@ -90,36 +92,16 @@ pub fn before<'a>(whole: &'a str, rest: &str) -> &'a str {
     &whole[..whole.offset(rest)]
 }
 
-/// Splits text where its characters stop passing a test. Lines are nearly all ASCII, which is
-/// quickest to test byte by byte.
 #[inline(always)]
-pub fn split_while(input: &str, passes: impl Fn(char) -> bool) -> (&str, &str) {
-    let bytes = input.as_bytes();
-    let mut end = bytes
-        .iter()
-        .position(|&byte| !byte.is_ascii() || !passes(byte.into()))
-        .unwrap_or(bytes.len());
-    if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
-        end = input.find(|c| !passes(c)).unwrap_or(input.len());
-    }
-    input.split_at(end)
-}
-
-#[inline]
 pub fn skip_blanks(input: &str) -> &str {
-    split_while(input, char::is_whitespace).1
+    BLANKS.split(input).1
 }
 
 /// A run of letters, digits, `_` and `$`, which may be empty.
-#[inline]
+#[inline(always)]
 pub fn word(input: &str) -> Parsed<'_, &str> {
-    let (word, rest) = split_while(input, is_word_char);
+    let (word, rest) = WORD.split(input);
     Ok((rest, word))
-}
-
-#[inline]
-pub fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
 }
 
 /// A word of up to eight bytes as one number.

@@ -1,6 +1,9 @@
 //! What an expression comes to: a constant plus signed terms that only a loader can know.
 
-use smallvec::{SmallVec, smallvec};
+use std::ops::Deref;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
 
 use super::symbols::SymbolId;
 use crate::isa::{Location, Segment};
@@ -29,20 +32,30 @@ pub struct Term {
     pub negative: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Value {
     pub constant: i64,
     /// In the order written, which is the order of their M records.
-    pub terms: SmallVec<[Term; 1]>,
+    pub terms: Terms,
 }
 
-impl Clone for Value {
-    /// Copies the terms in one move, which the derived method would not.
+/// Nearly every value has one term or none, and is then copied as cheaply as a number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Terms {
+    None,
+    One(Term),
+    Many(Arc<Vec<Term>>),
+}
+
+impl Deref for Terms {
+    type Target = [Term];
+
     #[inline]
-    fn clone(&self) -> Value {
-        Value {
-            constant: self.constant,
-            terms: SmallVec::from_slice(&self.terms),
+    fn deref(&self) -> &[Term] {
+        match self {
+            Terms::None => &[],
+            Terms::One(term) => std::slice::from_ref(term),
+            Terms::Many(terms) => terms,
         }
     }
 }
@@ -54,34 +67,32 @@ impl Value {
     pub fn number(constant: i64) -> Value {
         Value {
             constant,
-            terms: SmallVec::new(),
+            terms: Terms::None,
         }
     }
 
     pub fn anchored(anchor: Anchor, offset: u32) -> Value {
         Value {
             constant: offset.into(),
-            terms: smallvec![Term {
+            terms: Terms::One(Term {
                 anchor,
-                negative: false
-            }],
+                negative: false,
+            }),
         }
     }
 
     /// The number, if this is an absolute value.
     pub fn as_number(&self) -> Option<i64> {
-        self.terms.is_empty().then_some(self.constant)
+        matches!(self.terms, Terms::None).then_some(self.constant)
     }
 
     /// The anchor, if this is one address plus a constant.
     pub fn anchor(&self) -> Option<Anchor> {
-        match self.terms[..] {
-            [
-                Term {
-                    anchor,
-                    negative: false,
-                },
-            ] => Some(anchor),
+        match self.terms {
+            Terms::One(Term {
+                anchor,
+                negative: false,
+            }) => Some(anchor),
             _ => None,
         }
     }
@@ -113,10 +124,16 @@ impl Value {
             negative: !term.negative,
             ..term
         };
-        match self.terms.iter().rposition(|other| *other == opposite) {
-            Some(index) => _ = self.terms.remove(index),
-            None => self.terms.push(term),
+        let mut terms: SmallVec<[Term; 2]> = SmallVec::from_slice(&self.terms);
+        match terms.iter().rposition(|other| *other == opposite) {
+            Some(index) => _ = terms.remove(index),
+            None => terms.push(term),
         }
+        self.terms = match terms[..] {
+            [] => Terms::None,
+            [only] => Terms::One(only),
+            _ => Terms::Many(Arc::new(terms.into_vec())),
+        };
     }
 
     /// Checks the book's rule that relative terms pair off, leaving at most one, positive. With

@@ -72,7 +72,7 @@ impl Args {
             .flatten()
             .map(|(path, text)| (path.as_path(), text.as_bytes()))
             .collect();
-        files::write_all(&outputs, &[source.clone()])?;
+        files::write_all(&outputs, std::slice::from_ref(&source))?;
         Ok(DONE)
     }
 }

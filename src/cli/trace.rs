@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::flags::{Address, Language};
 use super::{DONE, Failure, Outcome, files, json, report};
-use crate::asm::Assembler;
+use crate::asm::{Assembler, Options};
 use crate::image::Image;
 use crate::object::Layout;
 use crate::view::{Trace, dump, symbol_rows};
@@ -39,11 +39,11 @@ enum Format {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (source, options, finder) = (
-            files::read_source(&self.file)?,
-            self.language.options(),
-            files::finder(&[]),
-        );
+        let (source, finder) = (files::read_source(&self.file)?, files::finder(&[]));
+        let options = Options {
+            carets: matches!(self.format, Format::Html),
+            ..self.language.options()
+        };
         let assembler = Assembler::new(&source, &options, &finder);
         let layout = Layout::new(assembler.target, options.dialect, self.address.at);
         let text = match (self.after_line, self.format) {
@@ -63,7 +63,10 @@ impl Args {
                 }
             }
         };
-        files::write_all(&[(&self.output, text.as_bytes())], &[source.clone()])?;
+        files::write_all(
+            &[(&self.output, text.as_bytes())],
+            std::slice::from_ref(&source),
+        )?;
         Ok(DONE)
     }
 }

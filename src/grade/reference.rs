@@ -169,7 +169,7 @@ impl Section {
             find_code(module, &images[Segment::Text])
         };
         let instruction_length = |at: Location| match module.target.is_mips() {
-            true => (at.segment == Segment::Text && at.offset % 4 == 0).then_some(4),
+            true => (at.segment == Segment::Text && at.offset.is_multiple_of(4)).then_some(4),
             false => code
                 .get(&at.offset)
                 .map(|(instruction, _)| instruction.length as usize),

@@ -230,16 +230,18 @@ fn extensions(module: &Module) -> impl Iterator<Item = Extension> {
 
 /// Appends the low `digits` hex digits of a number. Records are little else, and going through
 /// `format!` for each byte would take as long as assembling them.
-#[inline]
+#[inline(always)]
 pub(super) fn push_hex(out: &mut String, number: u32, digits: u32) {
+    // With room made first, and a mask to show that each digit is one byte, a push is one store.
+    out.reserve(digits as usize);
     for place in (0..digits).rev() {
-        // The mask shows the compiler that the digit is one byte of UTF-8.
         out.push(char::from(
             b"0123456789ABCDEF"[(number >> (4 * place) & 15) as usize] & 0x7F,
         ));
     }
 }
 
+#[inline]
 pub(super) fn push_bytes(out: &mut String, bytes: &[u8]) {
     bytes.iter().for_each(|&byte| push_hex(out, byte.into(), 2));
 }

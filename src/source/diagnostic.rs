@@ -14,6 +14,7 @@ pub struct Problem {
 }
 
 impl Code {
+    #[cold]
     pub fn says(self, message: impl Into<String>, hint: impl Into<String>) -> Problem {
         Problem {
             code: self,

@@ -11,6 +11,8 @@ mod span;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use memchr::memchr;
+
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Diagnostics, Problem, count, nearest, printable};
 pub use span::{Files, Line, Place, Span};
@@ -43,14 +45,14 @@ impl Source {
             return refuse(Code::Limit, &what, "check that this is the file you meant");
         }
         let mut text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
-        if text.contains('\0') {
+        if memchr(0, text.as_bytes()).is_some() {
             let hint = "give assembly source or object records, saved as plain text in UTF-8";
             return refuse(Code::NotText, "is not a text file", hint);
         }
         if text.trim().is_empty() {
             return refuse(Code::EmptyFile, "is empty", "check that the file was saved");
         }
-        if text.contains('\r') {
+        if memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
         }
         Ok(Self::unlimited(name, text))

@@ -13,12 +13,14 @@ pub struct Listing {
     /// By number, which is their order in the source.
     pub items: Vec<Item>,
     pub sections: Vec<Tables>,
+    has_number_column: bool,
 }
 
 /// A line of the source, or a literal that the assembler placed.
 #[derive(Default)]
 pub struct Row {
     pub number: usize,
+    is_own_number: bool,
     pub text: String,
     pub span: Span,
     pub is_literal: bool,
@@ -52,6 +54,7 @@ impl Listing {
             rows: Vec::new(),
             items: Vec::new(),
             sections: Vec::new(),
+            has_number_column: Event::any_own_number(events),
         };
         events.iter().for_each(|event| listing.take(event));
         listing
@@ -59,9 +62,16 @@ impl Listing {
 
     fn take(&mut self, event: &Event) {
         let section = self.sections.len();
-        if let Event::Line { number, text, span } = event {
+        if let Event::Line {
+            number,
+            is_own_number,
+            text,
+            span,
+        } = event
+        {
             self.rows.push(Row {
                 number: *number,
+                is_own_number: *is_own_number,
                 text: text.clone(),
                 span: *span,
                 section,
@@ -148,10 +158,11 @@ impl Listing {
         block.map_or_else(String::new, |block| block.name.to_string())
     }
 
-    fn line_column(row: &Row) -> String {
+    fn line_column(&self, row: &Row) -> String {
         match (row.is_literal, row.span.is_generated()) {
             (true, _) => String::new(),
             (_, true) => format!("{:>4}+", row.number),
+            (_, false) if self.has_number_column && !row.is_own_number => String::new(),
             (_, false) => format!("{:>4}", row.number),
         }
     }
@@ -176,7 +187,7 @@ impl Listing {
                 .flat_map(|&item| self.code_rows(&self.items[item]));
             let [_, code, patch, _] = lines.next().unwrap_or_default();
             rows.push([
-                Self::line_column(row),
+                self.line_column(row),
                 address.or_else(value).unwrap_or_default(),
                 self.block_name(row),
                 code,
@@ -251,7 +262,7 @@ impl Listing {
                 .position
                 .map(|position| self.target.address(position.offset));
             [
-                Self::line_column(row),
+                self.line_column(row),
                 counter.unwrap_or_default(),
                 self.block_name(row),
                 untabbed(&row.text),

@@ -182,6 +182,7 @@ impl<F: Form> Engine<'_, F> {
     }
 
     /// Every later line would be too large as well, so going past the end stops the assembly.
+    #[inline]
     fn fits(&mut self, end: u64, span: Span) -> bool {
         let segment = self.counter().segment;
         let fits = end <= self.target().capacity(segment);
@@ -191,6 +192,7 @@ impl<F: Form> Engine<'_, F> {
         fits
     }
 
+    #[cold]
     pub(super) fn too_large(&self, segment: Segment) -> Problem {
         let target = self.target();
         let message = format!(

@@ -124,7 +124,7 @@ impl<F: Form> Engine<'_, F> {
     /// A value in hex, followed by any terms that have no address yet.
     fn spell(&self, symbols: &Symbols, value: &Value) -> String {
         let (mut number, mut unknown) = (value.constant, String::new());
-        for term in &value.terms {
+        for term in value.terms.iter() {
             let (sign, factor) = if term.negative { ('-', -1) } else { ('+', 1) };
             match term.anchor {
                 Anchor::Segment(segment @ Segment::Bss) => {

@@ -150,8 +150,8 @@ impl<'a, F: Form> Engine<'a, F> {
         self.section.start != 0
     }
 
-    /// Announces a line. `number` is the one that a user would ask to stop after, if any.
-    /// Returns false if the line is not to be assembled.
+    /// Announces a line, whose `text` lacks any number column. `number` is the one that a user
+    /// would ask to stop after, if any. Returns false if the line is not to be assembled.
     pub fn begin_line(&mut self, line: &Line, text: &str, number: Option<usize>) -> bool {
         self.is_halted |= number
             .zip(self.job.last_line)
@@ -165,6 +165,7 @@ impl<'a, F: Form> Engine<'a, F> {
                 number.unwrap_or_else(|| self.files.place(line.whole).outermost().line_number());
             Event::Line {
                 number,
+                is_own_number: text.len() < line.text.len(),
                 text: text.to_owned(),
                 span: line.whole,
             }
@@ -176,11 +177,13 @@ impl<'a, F: Form> Engine<'a, F> {
         self.is_halted || self.diagnostics.is_full()
     }
 
+    #[cold]
     pub fn report(&mut self, problem: Problem, span: Span) {
         self.diagnostics.push(problem.at(self.files.place(span)));
     }
 
     /// Reports something after which nothing else can be trusted.
+    #[cold]
     pub fn abandon(&mut self, problem: Problem, span: Span) {
         self.report(problem, span);
         self.is_halted = true;

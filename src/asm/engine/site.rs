@@ -346,7 +346,7 @@ impl<F: Form> Engine<'_, F> {
             0
         };
         let mut modifications = SmallVec::new();
-        for term in &value.terms {
+        for term in value.terms.iter() {
             let referent = match term.anchor {
                 Anchor::External(id) => Referent::Symbol(self.table()[id].name.clone()),
                 Anchor::Segment(segment) if !self.is_absolute() => Referent::Segment(segment),

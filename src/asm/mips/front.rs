@@ -157,7 +157,7 @@ impl Front<'_> {
 
     fn label(&mut self, name: &str, span: Span) {
         if self.sections.is_code()
-            && self.engine.here().offset % 4 == 0
+            && self.engine.here().offset.is_multiple_of(4)
             && self.held_labels.is_empty()
         {
             self.engine.define_label(name, span);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::front::Front;
-use super::operand::{is_done, is_name_char, name, skip_separators, token};
+use super::operand::{NAME, is_done, name, skip_separators, token};
 use crate::asm::event::Event;
 use crate::asm::expansion::Stored;
 use crate::asm::expr::Grammar;
@@ -34,7 +34,7 @@ struct Definition {
 
 /// The length of the string, character, word or single mark that starts `text`.
 fn piece(text: &str) -> usize {
-    let word = |text: &str| text.find(|c| !is_name_char(c)).unwrap_or(text.len());
+    let word = |text: &str| NAME.split(text).0.len();
     match text.as_bytes() {
         [b'"', ..] => escaped_string(text).map_or(text.len(), |(rest, _)| before(text, rest).len()),
         [b'\'', b'\\', _, b'\'', ..] => 4,

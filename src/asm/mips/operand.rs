@@ -9,12 +9,10 @@ use nom::sequence::delimited;
 
 use super::form::WORD_RANGE;
 use super::front::Front;
+use crate::asm::charset::{BLANKS, CharSet, WORD};
 use crate::asm::expr::{Expr, Grammar, Operator, Token, Written};
 use crate::asm::symbols::{Formula, Leaf};
-use crate::asm::syntax::{
-    Checked, Parsed, before, escape, fail, integer, is_word_char, no_match, skip_blanks,
-    split_while,
-};
+use crate::asm::syntax::{Checked, Parsed, before, escape, fail, integer, no_match, skip_blanks};
 use crate::isa::mips::{REGISTERS, register};
 use crate::isa::{Dialect, Field};
 use crate::source::{Code, Line, Span, nearest};
@@ -59,9 +57,10 @@ impl Immediate {
 }
 
 /// The text after any blanks and commas.
-#[inline]
+#[inline(always)]
 pub fn skip_separators(input: &str) -> &str {
-    split_while(input, |c| c == ',' || c.is_whitespace()).1
+    const SEPARATORS: CharSet = BLANKS.with(b",");
+    SEPARATORS.split(input).1
 }
 
 /// Whether the statement has ended. `;` starts another on the same line.
@@ -69,14 +68,12 @@ pub fn is_done(rest: &str) -> bool {
     matches!(rest.as_bytes(), [] | [b'#' | b';', ..] | [b'/', b'/', ..])
 }
 
-pub fn is_name_char(c: char) -> bool {
-    is_word_char(c) || c == '.'
-}
+pub const NAME: CharSet = WORD.with(b".");
 
 /// A name, an operation, a directive, a register or a number.
-#[inline]
+#[inline(always)]
 pub fn token(input: &str) -> Parsed<'_, &str> {
-    match split_while(input, is_name_char) {
+    match NAME.split(input) {
         ("", _) => no_match(input),
         (token, rest) => Ok((rest, token)),
     }

@@ -29,7 +29,8 @@ pub struct Front<'a> {
     /// SicTools assembles what follows END, so END's operand waits for the end of the file.
     pub(super) postponed_end: Option<Stored>,
     physical_line: usize,
-    has_number_column: bool,
+    /// The latest number in the source's number column, if it has one.
+    own_number: Option<usize>,
     last_statement: Option<Span>,
 }
 
@@ -59,7 +60,7 @@ pub fn assemble(source: &Source, options: &Options, job: Job) -> Outcome {
         scope: Scope::default(),
         postponed_end: None,
         physical_line: 0,
-        has_number_column: false,
+        own_number: None,
         last_statement: None,
     };
     let lines = front.engine.files.add(source);
@@ -132,10 +133,13 @@ impl Front<'_> {
     fn begin(&mut self, line: &Line, fields: &Fields) -> bool {
         let is_written = !line.whole.is_generated();
         self.physical_line += usize::from(is_written);
-        self.has_number_column |= fields.number.is_some();
-        let is_counted =
-            is_written && !self.has_number_column && !matches!(fields.kind, Kind::Comment);
-        let number = fields.number.or(is_counted.then_some(self.physical_line));
+        self.own_number = fields.number.or(self.own_number);
+        let number = match self.own_number {
+            Some(number) => (fields.number.is_some() || !is_written).then_some(number),
+            None => {
+                (is_written && !matches!(fields.kind, Kind::Comment)).then_some(self.physical_line)
+            }
+        };
         self.engine.begin_line(line, fields.text, number)
     }
 
@@ -192,7 +196,6 @@ impl Front<'_> {
     }
 
     fn check_style(&mut self, statement: &Statement, line: &Line) {
-        let has_operand = statement.operation.need() != Need::Nothing;
         let first_quote = || {
             statement
                 .operand
@@ -201,8 +204,8 @@ impl Front<'_> {
                 .chars()
                 .find(|&c| c == '\'' || CURLY_QUOTES.contains(&c))
         };
-        if has_operand
-            && !statement.operand.is_ascii()
+        if !statement.operand.is_ascii()
+            && statement.operation.need() != Need::Nothing
             && first_quote().is_some_and(|quote| quote != '\'')
         {
             let problem = Code::Pasted.says(

@@ -3,7 +3,8 @@
 use nom::character::complete::usize as decimal;
 
 use super::operation::{Need, Operation};
-use crate::asm::syntax::{Parsed, before, skip_blanks, split_while};
+use crate::asm::charset::{CharSet, NOT_BLANKS};
+use crate::asm::syntax::{Parsed, skip_blanks};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Fields<'a> {
@@ -49,6 +50,7 @@ impl Statement<'_> {
 }
 
 /// Whether nothing but a marked comment is left.
+#[inline]
 pub fn is_done(rest: &str) -> bool {
     matches!(
         skip_blanks(rest).as_bytes(),
@@ -62,11 +64,14 @@ fn is_filler(word: &str) -> bool {
 }
 
 /// A word of the label or operation field, and the text after it and any blanks.
+#[inline]
 pub fn field(input: &str) -> (&str, &str) {
-    let plus = input.strip_prefix('+').map_or(input, skip_blanks);
-    let ends = |c: char| c.is_whitespace() || matches!(c, '.' | ';' | ':' | '#' | '@' | '=');
-    let rest = split_while(plus, |c| !ends(c)).1;
-    (before(input, rest), skip_blanks(rest))
+    const FIELD: CharSet = NOT_BLANKS.without(b".;:#@=");
+    let (word, rest) = match input.strip_prefix('+') {
+        Some(name) => input.split_at(input.len() - FIELD.split(skip_blanks(name)).1.len()),
+        None => FIELD.split(input),
+    };
+    (word, skip_blanks(rest))
 }
 
 fn line_number(text: &str) -> Option<(usize, &str)> {

@@ -61,13 +61,11 @@ impl Sink for Discard {
 struct Gathered(Vec<(u32, Modification)>);
 
 impl Gathered {
+    #[inline]
     fn add(&mut self, piece: &Piece) {
-        self.0.extend(
-            piece
-                .modifications
-                .iter()
-                .map(|modification| (piece.item, modification.clone())),
-        );
+        for modification in piece.modifications {
+            self.0.push((piece.item, modification.clone()));
+        }
     }
 
     fn take(&mut self) -> Vec<Modification> {

@@ -32,13 +32,18 @@ impl Records {
     }
 
     pub fn finish(self, modules: &[Module], relocation: Relocation) -> String {
-        let mut out = String::new();
-        for (module, body) in modules.iter().zip(self.earlier_bodies) {
-            self.spelling.write_head(module, relocation, &mut out);
-            out += &body;
-            self.spelling.write_tail(module, relocation, &mut out);
-        }
-        out
+        let section = |(module, mut body): (&Module, String)| {
+            let mut head = String::new();
+            self.spelling.write_head(module, relocation, &mut head);
+            body.insert_str(0, &head);
+            self.spelling.write_tail(module, relocation, &mut body);
+            body
+        };
+        modules
+            .iter()
+            .zip(self.earlier_bodies)
+            .map(section)
+            .collect()
     }
 
     fn append(&mut self, at: Location, bytes: &[u8], is_relocated: bool, log: &mut Log) {
@@ -47,7 +52,7 @@ impl Records {
         let continues =
             at == self.open.at.plus(held) && held + bytes.len() <= self.spelling.text_capacity();
         // A mask has one bit for each three bytes, so a word that needs one must line up with it.
-        if !continues || needs_bit && held % 3 != 0 {
+        if !continues || needs_bit && !held.is_multiple_of(3) {
             self.flush(false, log);
         }
         let open = &mut self.open;

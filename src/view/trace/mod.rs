@@ -29,7 +29,8 @@ pub struct Trace {
 
 #[derive(Serialize)]
 struct Step {
-    line: usize,
+    /// Nothing for a line that has no number in a source where others have.
+    line: Option<usize>,
     text: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     generated: bool,
@@ -94,12 +95,15 @@ impl Trace {
             .events
             .chunk_by(starts_line)
             .zip(in_records.events.chunk_by(starts_line));
+        let has_number_column = Event::any_own_number(&in_memory.events);
         let trace = Trace {
             source: assembler.source.name().to_owned(),
             machine: target.to_string(),
             little_endian: target.endian == Endian::Little,
             steps: lines
-                .filter_map(|(memory, records)| Step::new(memory, records, target))
+                .filter_map(|(memory, records)| {
+                    Step::new(memory, records, target, has_number_column)
+                })
                 .collect(),
             records: in_records.product.text.lines().map(str::to_owned).collect(),
             target,
@@ -112,7 +116,7 @@ impl Trace {
         for step in &self.steps {
             let line = format!(
                 "{:>4}{} {}",
-                step.line,
+                step.line.map(|line| line.to_string()).unwrap_or_default(),
                 if step.generated { '+' } else { ' ' },
                 untabbed(&step.text)
             );
@@ -126,8 +130,19 @@ impl Trace {
 }
 
 impl Step {
-    fn new(memory: &[Event], records: &[Event], target: Target) -> Option<Step> {
-        let Event::Line { number, text, span } = memory.first()? else {
+    fn new(
+        memory: &[Event],
+        records: &[Event],
+        target: Target,
+        has_number_column: bool,
+    ) -> Option<Step> {
+        let Event::Line {
+            number,
+            is_own_number,
+            text,
+            span,
+        } = memory.first()?
+        else {
             return None;
         };
         let (mut events, mut cause) = (Vec::new(), String::new());
@@ -213,7 +228,7 @@ impl Step {
             });
         }
         Some(Step {
-            line: *number,
+            line: (*is_own_number || !has_number_column || span.is_generated()).then_some(*number),
             text: text.clone(),
             generated: span.is_generated(),
             events,

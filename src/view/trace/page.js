@@ -129,7 +129,7 @@ function showSource() {
     const { line, text, generated } = steps[index];
     row.classList.toggle("now", index === state.read - 1);
     row.classList.toggle("later", index >= state.read);
-    row.append(span(`${String(line).padStart(4)}${generated ? "+" : " "} `, "gutter"), span(text, "text"));
+    row.append(span(`${String(line ?? "").padStart(4)}${generated ? "+" : " "} `, "gutter"), span(text, "text"));
     row.addEventListener("click", () => go(index + 1));
   }, Math.max(0, state.read - 1));
 }
@@ -219,7 +219,7 @@ let player = null;
 function render() {
   [showSource, showMemory, showSymbols, showRecords, showStory].forEach((show) => show());
   byId("slider").value = state.read;
-  byId("position").textContent = state.read === 0 ? "Start" : `Line ${steps[state.read - 1].line}`;
+  byId("position").textContent = state.read === 0 ? "Start" : `Line ${steps[state.read - 1].line ?? "–"}`;
   byId("back").disabled = state.read === 0;
   byId("forward").disabled = state.read === steps.length;
   byId("patch").disabled = nextPatch() === undefined;
@@ -231,7 +231,7 @@ function go(read = state.read) {
   if (player && state.read === steps.length) togglePlay();
   render();
   const line = steps[state.read - 1]?.line;
-  const link = stepsThrough(line) === state.read ? `#line=${line}` : `#step=${state.read}`;
+  const link = line !== null && stepsThrough(line) === state.read ? `#line=${line}` : `#step=${state.read}`;
   // Browsers refuse to change the address too often, as when a key is held down.
   clearTimeout(go.linkTimer);
   go.linkTimer = setTimeout(() => history.replaceState(null, "", link), 200);
@@ -245,7 +245,7 @@ function togglePlay() {
 }
 
 function stepsThrough(line) {
-  return steps.findLastIndex((step) => step.line === line) + 1 || steps.findLastIndex((step) => step.line < line) + 1;
+  return steps.findLastIndex((step) => step.line === line) + 1 || steps.findLastIndex((step) => step.line !== null && step.line < line) + 1;
 }
 
 function followLink() {

@@ -157,7 +157,7 @@ impl Cause {
         Some(match self {
             Cause::Load => "Address error in inst/data fetch",
             Cause::Store => "Address error in store",
-            Cause::Fetch if address % 4 != 0 => "Bad instruction address",
+            Cause::Fetch if !address.is_multiple_of(4) => "Bad instruction address",
             Cause::Bus => "Bad data address",
             Cause::Break => "Breakpoint",
             Cause::Reserved => "Reserved instruction",

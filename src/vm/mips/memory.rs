@@ -88,15 +88,15 @@ impl Memory {
     pub fn read<const N: usize>(&self, address: u32) -> Option<[u8; N]> {
         let page = self.pages[address as usize / PAGE]
             .as_ref()
-            .filter(|_| address as usize % N == 0)?;
+            .filter(|_| (address as usize).is_multiple_of(N))?;
         Some(page.as_chunks().0[address as usize % PAGE / N])
     }
 
     /// An aligned write to a page that is present, outside the text.
     #[inline(always)]
     pub fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> Option<()> {
-        let is_plain =
-            address as usize % N == 0 && address.wrapping_sub(self.text_start) >= self.text_length;
+        let is_plain = (address as usize).is_multiple_of(N)
+            && address.wrapping_sub(self.text_start) >= self.text_length;
         let page = self.pages[address as usize / PAGE]
             .as_mut()
             .filter(|_| is_plain)?;

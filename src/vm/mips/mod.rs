@@ -193,7 +193,7 @@ impl Cpu {
         let is_data =
             (memory::DATA..mips::KERNEL_TEXT).contains(&address) || address >= mips::KERNEL_DATA;
         self.memory.text_index(address) <= self.decoded.len()
-            || address % 4 == 0 && !is_data && self.memory.is_present(address)
+            || address.is_multiple_of(4) && !is_data && self.memory.is_present(address)
     }
 
     fn execute_next(&mut self, host: &mut dyn Host) -> Result<(), Exception> {

@@ -183,7 +183,7 @@ impl Cpu {
         is_store: bool,
     ) -> Result<(), Exception> {
         // SPIM lets a double lie on any word.
-        if address % size.min(4) != 0 {
+        if !address.is_multiple_of(size.min(4)) {
             return Err(Exception::unaligned(address, size.min(4), is_store));
         }
         for address in [address, address.wrapping_add(size - 1)] {

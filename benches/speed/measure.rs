@@ -1,0 +1,103 @@
+//! Commands, and what running one costs.
+
+use std::env;
+use std::fs::{self, File};
+use std::process::{Command, Stdio};
+
+use wait4::Wait4;
+
+/// Commands take turns until they have used this much time, and for at least `ROUNDS` rounds.
+const SECONDS: f64 = 4.0;
+const ROUNDS: usize = 5;
+
+#[derive(Debug)]
+pub struct Cost {
+    /// User and system time, over all threads.
+    pub seconds: f64,
+    /// Peak resident memory.
+    pub bytes: f64,
+    pub status: i32,
+    pub output: String,
+}
+
+impl Cost {
+    pub fn time(&self) -> String {
+        let decimals = usize::from(self.seconds < 0.01);
+        format!("{:.decimals$} ms", self.seconds * 1e3)
+    }
+
+    pub fn memory(&self) -> String {
+        format!("{:.0} MB", self.bytes / 1e6)
+    }
+}
+
+fn command(program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+    let mut command = Command::new(program);
+    command.args(arguments.split(' '));
+    command
+}
+
+pub fn loadgo(arguments: &str) -> Command {
+    command(env!("CARGO_BIN_EXE_loadgo"), arguments)
+}
+
+/// A peer that is on the search path, if it is.
+pub fn tool(name: &str, arguments: &str) -> Option<Command> {
+    let mut paths = env::split_paths(&env::var_os("PATH")?)
+        .map(|folder| folder.join(name))
+        .collect::<Vec<_>>();
+    paths.retain(|path| path.is_file());
+    paths.first().map(|path| command(path, arguments))
+}
+
+/// A peer whose path is in an environment variable, if it is.
+pub fn peer(variable: &str, arguments: &str) -> Option<Command> {
+    env::var_os(variable).map(|path| command(path, arguments))
+}
+
+pub fn once(command: &mut Command) -> Cost {
+    command
+        .stdin(Stdio::null())
+        .stdout(File::create("output").unwrap());
+    #[expect(clippy::zombie_processes, reason = "wait4 waits")]
+    let ended = command.spawn().unwrap().wait4().unwrap();
+    Cost {
+        seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
+        bytes: ended.rusage.maxrss as f64,
+        status: ended.status.code().unwrap(),
+        output: fs::read_to_string("output").unwrap(),
+    }
+}
+
+/// The median run of each command. They take turns, so that a busy spell slows all alike.
+pub fn compare<const N: usize>(
+    mut own: Command,
+    others: [Option<Command>; N],
+) -> (Cost, [Option<Cost>; N]) {
+    let mut others = others.map(|other| other.map(|command| (command, Vec::new())));
+    let (mut own_runs, mut spent) = (Vec::new(), 0.0);
+    while own_runs.len() < ROUNDS || spent < SECONDS {
+        let others = others
+            .iter_mut()
+            .flatten()
+            .map(|(command, runs)| (command, runs));
+        for (command, runs) in others.chain([(&mut own, &mut own_runs)]) {
+            let cost = once(command);
+            spent += cost.seconds;
+            runs.push(cost);
+        }
+    }
+    (
+        median(own_runs),
+        others.map(|other| other.map(|(_, runs)| median(runs))),
+    )
+}
+
+fn median(mut runs: Vec<Cost>) -> Cost {
+    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    runs.swap_remove(runs.len() / 2)
+}
+
+pub fn row(cells: &[&str]) {
+    println!("| {} |", cells.join(" | "));
+}
