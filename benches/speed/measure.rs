@@ -8,7 +8,9 @@ use wait4::Wait4;
 
 /// Commands take turns until they have used this much time, and for at least `ROUNDS` rounds.
 const SECONDS: f64 = 4.0;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
+/// A command that has used this much time by itself is not run again.
+const PATIENCE_SECONDS: f64 = 25.0;
 
 #[derive(Debug)]
 pub struct Cost {
@@ -43,11 +45,11 @@ pub fn loadgo(arguments: &str) -> Command {
 
 /// A peer that is on the search path, if it is.
 pub fn tool(name: &str, arguments: &str) -> Option<Command> {
-    let mut paths = env::split_paths(&env::var_os("PATH")?)
-        .map(|folder| folder.join(name))
-        .collect::<Vec<_>>();
-    paths.retain(|path| path.is_file());
-    paths.first().map(|path| command(path, arguments))
+    let folders = env::var_os("PATH")?;
+    let mut paths = env::split_paths(&folders).map(|folder| folder.join(name));
+    paths
+        .find(|path| path.is_file())
+        .map(|path| command(path, arguments))
 }
 
 /// A peer whose path is in an environment variable, if it is.
@@ -75,13 +77,17 @@ pub fn compare<const N: usize>(
     others: [Option<Command>; N],
 ) -> (Cost, [Option<Cost>; N]) {
     let mut others = others.map(|other| other.map(|command| (command, Vec::new())));
-    let (mut own_runs, mut spent) = (Vec::new(), 0.0);
-    while own_runs.len() < ROUNDS || spent < SECONDS {
+    let (mut own_runs, mut spent, mut rounds) = (Vec::new(), 0.0, 0);
+    while rounds < ROUNDS || spent < SECONDS {
+        rounds += 1;
         let others = others
             .iter_mut()
             .flatten()
             .map(|(command, runs)| (command, runs));
         for (command, runs) in others.chain([(&mut own, &mut own_runs)]) {
+            if runs.iter().map(|run: &Cost| run.seconds).sum::<f64>() > PATIENCE_SECONDS {
+                continue;
+            }
             let cost = once(command);
             spent += cost.seconds;
             runs.push(cost);

@@ -12,7 +12,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::asm::{Assembler, Options, Passes, no_files};
 use crate::source::Source;
 
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(1),

@@ -163,10 +163,12 @@ impl<'a, F: Form> Engine<'a, F> {
         self.log.note(|| {
             let number =
                 number.unwrap_or_else(|| self.files.place(line.whole).outermost().line_number());
+            // Blanks stand in for the digits, which keeps the statements in their columns.
+            let column = line.text.len() - text.len();
             Event::Line {
                 number,
-                is_own_number: text.len() < line.text.len(),
-                text: text.to_owned(),
+                is_own_number: column > 0,
+                text: " ".repeat(column) + text,
                 span: line.whole,
             }
         });

@@ -223,10 +223,13 @@ impl Words<'_, '_> {
     }
 
     fn check_scratch(&mut self, word: &str, operands: &[Operand]) {
+        if !self.overwrites_at {
+            return;
+        }
         let only_reads = word.starts_with(['b', 'B']) || ["sw", "sh", "sb"].contains(&word);
         let is_at =
             |operand: &Operand| matches!(operand, Operand::Register(AT) | Operand::Memory(_, AT));
-        if self.overwrites_at && operands.iter().skip(usize::from(!only_reads)).any(is_at) {
+        if operands.iter().skip(usize::from(!only_reads)).any(is_at) {
             let message = "this stands for several instructions, which overwrite its operand $at";
             self.engine.report(
                 Code::ScratchRegister.says(message, "move the value to another register first"),

@@ -3,7 +3,9 @@
 //! Each instruction that has been reached has exactly one entry. A store into one decodes it
 //! again in place, or empties the cache if its length changed.
 
-use super::entry::{Entry, Kind, LONGEST_IDIOM, idiom, translate};
+use std::ops::Range;
+
+use super::entry::{Entry, Kind, LONGEST_IDIOM, Origin, idiom, translate};
 
 /// Entries run in a row for at most this many steps, so the step limit is checked only at jumps.
 pub const LONGEST_RUN: u64 = 128;
@@ -14,8 +16,7 @@ pub struct Cache {
     pub entries: Vec<Entry>,
     /// Each entry's own kind.
     kinds: Vec<Kind>,
-    /// Each entry's address, and its instruction's length or 0.
-    pub places: Vec<(u32, u8)>,
+    pub origins: Vec<Origin>,
     /// For each address, one more than the index of its entry, or 0.
     pub starts: Vec<u32>,
     /// For each address, whether a word stored there could touch a cached instruction.
@@ -33,9 +34,21 @@ impl Cache {
     }
 
     /// The index of the entry for an address in memory, decoding all that it can reach if need be.
+    #[inline]
     pub fn entry_for(&mut self, memory: &[u8], is_xe: bool, address: u32) -> usize {
+        self.find(address)
+            .unwrap_or_else(|| self.decode_from(memory, is_xe, address))
+    }
+
+    #[inline]
+    fn find(&self, address: u32) -> Option<usize> {
+        Some(self.starts.get(address as usize)?.checked_sub(1)? as usize)
+    }
+
+    fn decode_from(&mut self, memory: &[u8], is_xe: bool, address: u32) -> usize {
         if self.starts.is_empty() {
-            (self.starts, self.watched) = (vec![0; memory.len()], vec![false; memory.len()]);
+            self.starts = vec![0; memory.len()];
+            self.watched = vec![false; memory.len()];
         }
         let mut unlinked = self.entries.len();
         let first = self.decode_run(memory, is_xe, address);
@@ -52,67 +65,89 @@ impl Cache {
     }
 
     fn decode_run(&mut self, memory: &[u8], is_xe: bool, start: u32) -> usize {
-        if let Some(index) = self.starts[start as usize].checked_sub(1) {
-            return index as usize;
+        if let Some(index) = self.find(start) {
+            return index;
         }
         let (first, mut address) = (self.entries.len(), start);
         for _ in 1..LONGEST_RUN {
-            if self.starts[address as usize] != 0 {
+            if self.find(address).is_some() {
                 break;
             }
-            let (entry, length) = translate(memory, is_xe, address);
-            self.push(entry, address, length);
+            let (entry, origin) = translate(memory, is_xe, address);
+            self.push(entry, origin);
             self.starts[address as usize] = self.entries.len() as u32;
-            self.watched
-                [address.saturating_sub(2) as usize..(address + u32::from(length)) as usize]
-                .fill(true);
-            if length == 0 || !entry.falls_through() {
+            self.watched[origin.watched()].fill(true);
+            self.note_overlaps(self.entries.len() - 1);
+            if origin.length == 0 || !entry.falls_through() {
                 return first;
             }
-            address += u32::from(length);
+            address = origin.bytes().end;
         }
-        self.push(Entry::new(Kind::Continue, 0, address), address, 0);
+        self.push(Entry::new(Kind::Continue, 0, address), Origin::at(address));
         first
     }
 
-    fn push(&mut self, entry: Entry, address: u32, length: u8) {
+    fn push(&mut self, entry: Entry, origin: Origin) {
         self.entries.push(entry);
         self.kinds.push(entry.kind);
-        self.places.push((address, length));
+        self.origins.push(origin);
+    }
+
+    /// The entry that starts at `start`, if any of its instruction lies in `bytes`.
+    #[inline]
+    fn reaching_into(&self, start: u32, bytes: &Range<u32>) -> Option<usize> {
+        self.find(start)
+            .filter(|&index| self.origins[index].bytes().end > bytes.start)
+    }
+
+    /// A jump into the middle of an instruction makes two share bytes. Neither can then be adjusted alone.
+    fn note_overlaps(&mut self, index: usize) {
+        let bytes = self.origins[index].bytes();
+        for start in possible_starts(&bytes) {
+            if let Some(other) = self
+                .reaching_into(start, &bytes)
+                .filter(|&other| other != index)
+            {
+                self.origins[index].address_bits = 0;
+                self.origins[other].address_bits = 0;
+            }
+        }
     }
 
     /// Brings the cache up to date after a write to memory.
-    #[inline]
-    pub fn refresh(&mut self, memory: &[u8], is_xe: bool, address: u32, size: u32, now: u64) {
-        for start in address.saturating_sub(3)..address + size {
-            if let Some(index) = self
-                .starts
-                .get(start as usize)
-                .and_then(|index| index.checked_sub(1))
-                && start + u32::from(self.places[index as usize].1) > address
-            {
-                self.decode_again(memory, is_xe, index as usize, now);
+    pub fn refresh(&mut self, memory: &[u8], is_xe: bool, written: Range<u32>, now: u64) {
+        let watched = self
+            .watched
+            .get(written.start as usize..written.end as usize);
+        if !watched.is_some_and(|watched| watched.contains(&true)) {
+            return;
+        }
+        for start in possible_starts(&written) {
+            if let Some(index) = self.reaching_into(start, &written) {
+                self.decode_again(memory, is_xe, index, now);
             }
         }
     }
 
     fn decode_again(&mut self, memory: &[u8], is_xe: bool, index: usize, now: u64) {
-        let (old, (address, length)) = (
-            Entry {
-                kind: self.kinds[index],
-                ..self.entries[index]
-            },
-            self.places[index],
-        );
-        let (mut new, new_length) = translate(memory, is_xe, address);
-        if new_length != length || new.falls_through() && !old.falls_through() {
+        let leading_kind = self.entries[index].kind;
+        let old = Entry {
+            kind: self.kinds[index],
+            ..self.entries[index]
+        };
+        let (mut new, origin) = translate(memory, is_xe, self.origins[index].address);
+        if origin.length != self.origins[index].length
+            || new.falls_through() && !old.falls_through()
+        {
             return self.empty(now);
         }
+        self.origins[index] = origin;
+        self.note_overlaps(index);
         if new.has_target() {
             new.operand = self.entry_for(memory, is_xe, new.operand) as u32;
         }
         self.entries[index] = Entry {
-            kind: self.entries[index].kind,
+            kind: leading_kind,
             ..new
         };
         if new.kind != old.kind {
@@ -128,11 +163,14 @@ impl Cache {
         self.resume_at = now + 8 * self.entries.len() as u64;
         self.entries.clear();
         self.kinds.clear();
-        for (address, length) in self.places.drain(..) {
-            self.starts[address as usize] = 0;
-            self.watched
-                [address.saturating_sub(2) as usize..(address + u32::from(length)) as usize]
-                .fill(false);
+        for origin in self.origins.drain(..) {
+            self.starts[origin.address as usize] = 0;
+            self.watched[origin.watched()].fill(false);
         }
     }
+}
+
+/// Where an instruction, of at most four bytes, may start if it has some of `bytes`.
+fn possible_starts(bytes: &Range<u32>) -> Range<u32> {
+    bytes.start.saturating_sub(3)..bytes.end
 }

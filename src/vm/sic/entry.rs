@@ -1,6 +1,8 @@
 //! An instruction in the form that is quickest to run, and the idioms that run as one.
 
-use super::execute::register_of;
+use std::ops::Range;
+
+use super::execute::{register_of, uses_float};
 use super::{B, X};
 use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Shape, decode};
 
@@ -22,14 +24,17 @@ macro_rules! with_kinds {
             LoadDirect StoreDirect AddDirect SubDirect MulDirect AndDirect OrDirect
             CompDirect TixDirect
             // The operand is at `operand` + `base` + `index`.
-            Load Store LoadByte StoreByte Add Sub Mul Div And Or Comp
+            Load Store LoadByte StoreByte Add Sub Mul Div And Or Comp TestDevice
             // That address holds the operand's address.
             LoadIndirect StoreIndirect LoadByteIndirect StoreByteIndirect JumpIndirect
+            AddIndirect SubIndirect CompIndirect
             // The operand is `operand` itself.
             Set SetByte AddConstant MulConstant DivConstant AndConstant OrConstant
             CompConstant TixConstant Rotate Shift
             // The registers are `base` and `register`.
-            Move AddRegister SubRegister MulRegister CompRegister TixRegister
+            Move AddRegister SubRegister MulRegister DivRegister CompRegister TixRegister
+            // The opcode is `register`. Any operand is at `operand` + `base` + `index`.
+            Floating
             // To the entry `operand`. A branch's `register` is its mask, and a call's its length.
             Branch Call Return
             // Not an instruction: the code goes on at the entry `operand`.
@@ -129,36 +134,87 @@ impl Entry {
     }
 }
 
-/// The entry for an address, and its instruction's length: 0 if nothing can be known to follow it.
-#[inline]
-pub fn translate(memory: &[u8], is_xe: bool, address: u32) -> (Entry, u8) {
-    let plain = Entry::new(Kind::Plain, 0, 0);
-    match decode(&memory[address as usize..], is_xe)
-        .filter(|instruction| ((address + instruction.length) as usize) < memory.len())
-    {
-        Some(instruction) => (
-            specialise(instruction, address, memory.len() as u32).unwrap_or(plain),
-            instruction.length as u8,
-        ),
-        None => (plain, 0),
+/// The instruction that an entry was made from.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    pub address: u32,
+    /// Zero if nothing can be known to follow it.
+    pub length: u8,
+    /// The bits of a three-byte instruction that only add to its entry's operand. Programs that
+    /// rewrite themselves mostly change these, and then there is no need to decode again.
+    pub address_bits: u16,
+}
+
+impl Origin {
+    pub fn at(address: u32) -> Origin {
+        Origin {
+            address,
+            length: 0,
+            address_bits: 0,
+        }
+    }
+
+    pub fn bytes(self) -> Range<u32> {
+        self.address..self.address + u32::from(self.length)
+    }
+
+    /// Where a word that is stored could touch the instruction.
+    pub fn watched(self) -> Range<usize> {
+        self.address.saturating_sub(2) as usize..self.bytes().end as usize
     }
 }
 
-#[inline]
+pub fn translate(memory: &[u8], is_xe: bool, address: u32) -> (Entry, Origin) {
+    let plain = Entry::new(Kind::Plain, 0, 0);
+    let is_followed =
+        |instruction: &Instruction| ((address + instruction.length) as usize) < memory.len();
+    let Some(instruction) = decode(&memory[address as usize..], is_xe).filter(is_followed) else {
+        return (plain, Origin::at(address));
+    };
+    let entry = specialise(instruction, address, memory.len() as u32).unwrap_or(plain);
+    let origin = Origin {
+        address,
+        length: instruction.length as u8,
+        address_bits: address_bits(instruction),
+    };
+    (entry, origin)
+}
+
+fn address_bits(instruction: Instruction) -> u16 {
+    let op = instruction.op;
+    match instruction
+        .reference()
+        .filter(|_| instruction.length == 3 && !op.is_jump())
+    {
+        None => 0,
+        Some(reference) => match (reference.mode, reference.base) {
+            // These operands are stored negated, or cut to a byte.
+            (Mode::Immediate, _) if matches!(op, Op::Sub | Op::Ldch) => 0,
+            (Mode::Sic, _) => 0x7FFF,
+            // The twelfth bit is the sign.
+            (_, Base::Pc) => 0x7FF,
+            _ => 0xFFF,
+        },
+    }
+}
+
 fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Option<Entry> {
     let op = instruction.op;
     let reference = match instruction.operand {
-        Operand::None => return None,
+        Operand::None if op.is_privileged() => return None,
+        Operand::None => return Some(Entry::new(Kind::Floating, op as u8, 0)),
         Operand::Pair(first, second) => return between_registers(op, first, second),
         Operand::Memory(_) if op == Op::Rsub => return Some(Entry::new(Kind::Return, 0, 0)),
         Operand::Memory(reference) => reference,
     };
-    let (register, operand) = (
-        register_of(op) as u8,
-        instruction
-            .target(address)
-            .unwrap_or(reference.field as u32),
-    );
+    let register = if uses_float(op) {
+        op as u8
+    } else {
+        register_of(op) as u8
+    };
+    let operand = instruction
+        .target(address)
+        .unwrap_or(reference.field as u32);
     let base = if reference.base == Base::Register {
         B as u8
     } else {
@@ -187,7 +243,12 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
         (Mode::Indirect, Op::Ldch) => Kind::LoadByteIndirect,
         (Mode::Indirect, Op::Stch) => Kind::StoreByteIndirect,
         (Mode::Indirect, Op::J) => Kind::JumpIndirect,
+        (Mode::Indirect, Op::Add) => Kind::AddIndirect,
+        (Mode::Indirect, Op::Sub) => Kind::SubIndirect,
+        (Mode::Indirect, Op::Comp) => Kind::CompIndirect,
         (Mode::Indirect, _) => return None,
+        _ if uses_float(op) => Kind::Floating,
+        (_, Op::Td) => Kind::TestDevice,
         _ if op.is_jump() => {
             return jump(instruction, operand)
                 .filter(|_| is_fixed && operand != address && operand < memory_size);
@@ -245,6 +306,7 @@ fn between_registers(op: Op, first: u8, second: u8) -> Option<Entry> {
         Op::Addr => Kind::AddRegister,
         Op::Subr => Kind::SubRegister,
         Op::Mulr => Kind::MulRegister,
+        Op::Divr => Kind::DivRegister,
         Op::Compr => Kind::CompRegister,
         Op::Tixr => Kind::TixRegister,
         _ => return None,

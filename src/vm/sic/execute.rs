@@ -3,7 +3,8 @@
 use super::system::{Cause, Trouble};
 use super::{A, B, Cpu, EXIT, L, S, T, X};
 use crate::isa::sic::{
-    Base, Instruction, Mode, Op, Operand, Reference, SPECIAL_REGISTERS, Shape, WORD_MASK,
+    Base, FloatFormat, Instruction, Mode, Op, Operand, Reference, SPECIAL_REGISTERS, Shape,
+    WORD_MASK,
 };
 use crate::isa::{Endian, sign_extend};
 use crate::vm::{Host, Processor, Stop};
@@ -22,6 +23,25 @@ pub(super) fn register_of(op: Op) -> usize {
         Op::Lds | Op::Sts => S,
         Op::Ldt | Op::Stt => T,
         _ => A,
+    }
+}
+
+/// Whether an instruction's memory operand is a float.
+pub(super) fn uses_float(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Ldf | Op::Stf | Op::Addf | Op::Subf | Op::Mulf | Op::Divf | Op::Compf
+    )
+}
+
+/// Register F after a load or arithmetic. Nothing on overflow or a zero divisor.
+pub(super) fn float_result(floats: FloatFormat, op: Op, f: u64, operand: u64) -> Option<u64> {
+    match op {
+        Op::Addf => floats.add(f, operand),
+        Op::Subf => floats.subtract(f, operand),
+        Op::Mulf => floats.multiply(f, operand),
+        Op::Divf => floats.divide(f, operand),
+        _ => Some(operand),
     }
 }
 
@@ -213,7 +233,7 @@ impl Cpu {
     fn use_operand(&mut self, op: Op, found: Found, host: &mut dyn Host) -> Result<(), Trouble> {
         let size = match op {
             Op::Ldch | Op::Rd | Op::Wd | Op::Td => 1,
-            Op::Ldf | Op::Addf | Op::Subf | Op::Mulf | Op::Divf | Op::Compf => 6,
+            _ if uses_float(op) => 6,
             _ => 3,
         };
         let operand = match found {
@@ -242,9 +262,9 @@ impl Cpu {
             }
             Op::Wd => host.write(byte, &[a as u8]).map_err(Stop::Io)?,
             Op::Sti => state.set_timer(word),
-            Op::Ldf => state.f = operand,
+
             Op::Compf => state.condition = self.floats.compare(state.f, operand),
-            Op::Addf | Op::Subf | Op::Mulf | Op::Divf => self.float_arithmetic(op, operand)?,
+            _ if uses_float(op) => self.float_arithmetic(op, operand)?,
             _ => self.arithmetic(op, A, word)?,
         }
         Ok(())
@@ -270,14 +290,10 @@ impl Cpu {
     }
 
     fn float_arithmetic(&mut self, op: Op, operand: u64) -> Result<(), Trouble> {
-        let (floats, f) = (self.floats, self.state.f);
-        let result = match op {
-            Op::Addf => floats.add(f, operand),
-            Op::Subf => floats.subtract(f, operand),
-            Op::Mulf => floats.multiply(f, operand),
-            _ if floats.is_zero(operand) => return Err(zero_divisor()),
-            _ => floats.divide(f, operand),
-        };
+        if op == Op::Divf && self.floats.is_zero(operand) {
+            return Err(zero_divisor());
+        }
+        let result = float_result(self.floats, op, self.state.f, operand);
         self.state.f = result.ok_or_else(|| {
             Cause::Arithmetic.because("the result is too large for a float".into())
         })?;

@@ -6,24 +6,35 @@
 use std::cmp::Ordering;
 
 use super::cache::{Cache, LONGEST_RUN};
-use super::entry::{EQUAL, Entry, GREATER, Kind, LESS, with_kinds};
-use super::execute::{rotate_left, signed};
+use super::entry::{EQUAL, Entry, GREATER, Kind, LESS, Origin, with_kinds};
+use super::execute::{float_result, rotate_left, signed};
 use super::{A, Cpu, L, X};
-use crate::isa::sic::WORD_MASK;
+use crate::isa::Endian;
+use crate::isa::sic::{FloatFormat, Op, WORD_MASK};
 
 /// The registers while the loop runs. Any byte can index them, and those past T stay zero.
-struct Core {
+pub struct Core {
     registers: [u32; 256],
     condition: u8,
+    f: u64,
+    floats: FloatFormat,
 }
 
-/// The parts of the cache that the loop reads.
-#[derive(Clone, Copy)]
+/// The parts of the cache that the loop uses.
 struct View<'a> {
-    entries: &'a [Entry],
-    places: &'a [(u32, u8)],
+    entries: &'a mut [Entry],
+    origins: &'a [Origin],
     starts: &'a [u32],
     watched: &'a [bool],
+}
+
+/// Why the loop stopped.
+struct Pause {
+    /// The entry that is to run next.
+    index: usize,
+    steps: u64,
+    /// The address of a store that needs a refresh.
+    written: Option<u32>,
 }
 
 /// What an entry leaves for the loop to do.
@@ -37,7 +48,7 @@ enum Flow {
 
 impl Cpu {
     /// Runs at most `budget` instructions, and stops early at one that it cannot run.
-    pub(super) fn run_cached(&mut self, budget: u64) {
+    pub(super) fn run_cached(&mut self, core: &mut Core, budget: u64) {
         let state = &mut self.state;
         if budget <= LONGEST_RUN
             || state.steps < self.cache.resume_at
@@ -45,34 +56,32 @@ impl Cpu {
         {
             return;
         }
-        let mut core = Core {
-            registers: [0; 256],
-            condition: bit(state.condition),
-        };
         core.registers[..6].copy_from_slice(&state.registers);
+        core.condition = bit(state.condition);
+        core.f = state.f;
         let last_start = state.steps.saturating_add(budget - LONGEST_RUN);
         let mut index = self.cache.entry_for(&self.memory, self.is_xe, state.pc);
         loop {
-            let (stopped_at, steps, written) = core.run(
-                &self.cache,
+            let pause = core.run(
+                &mut self.cache,
                 &mut self.memory,
                 index,
                 last_start - state.steps,
             );
-            (index, state.pc, state.steps) = (
-                stopped_at,
-                self.cache.places[stopped_at].0,
-                state.steps + steps,
-            );
-            let Some(address) = written else { break };
+            index = pause.index;
+            state.pc = self.cache.origins[index].address;
+            state.steps += pause.steps;
+            let Some(address) = pause.written else { break };
+            let written = address..(address + 3).min(self.memory.len() as u32);
             self.cache
-                .refresh(&self.memory, self.is_xe, address, 3, state.steps);
+                .refresh(&self.memory, self.is_xe, written, state.steps);
             if self.cache.entries.is_empty() || state.steps >= last_start {
                 break;
             }
         }
         state.registers.copy_from_slice(&core.registers[..6]);
         state.condition = core.condition.cmp(&EQUAL);
+        state.f = core.f;
     }
 }
 
@@ -92,48 +101,73 @@ fn word(memory: &[u8], address: u32) -> Option<u32> {
 }
 
 impl Core {
-    /// Returns the entry that is to run next, the steps taken, and any store that needs a refresh.
+    pub fn new(floats: FloatFormat) -> Core {
+        Core {
+            registers: [0; 256],
+            condition: EQUAL,
+            f: 0,
+            floats,
+        }
+    }
+
     /// Steps are counted at jumps, by how far the index has come since the last one.
     #[inline(never)]
     fn run(
         &mut self,
-        cache: &Cache,
+        cache: &mut Cache,
         memory: &mut [u8],
         mut index: usize,
         budget: u64,
-    ) -> (usize, u64, Option<u32>) {
-        let view = View {
-            entries: &cache.entries,
-            places: &cache.places,
+    ) -> Pause {
+        let view = &mut View {
+            entries: &mut cache.entries,
+            origins: &cache.origins,
             starts: &cache.starts[..memory.len()],
             watched: &cache.watched[..memory.len()],
         };
         // The steps taken so far are always `offset + index`.
         let mut offset = (index as u64).wrapping_neg();
         loop {
-            let (after, target) = match self.run_to_jump(view, memory, &mut index) {
-                Some(Flow::Jump(target)) => (index + 1, target),
-                Some(Flow::Continue(target)) => (index, target),
+            let flow = self.run_to_jump(view, memory, &mut index);
+            let steps_before = |index: usize| offset.wrapping_add(index as u64);
+            let (steps, target) = match flow {
+                Some(Flow::Jump(target)) => (steps_before(index + 1), target),
+                Some(Flow::Continue(target)) => (steps_before(index), target),
                 Some(Flow::Wrote(address)) => {
-                    return (
-                        index + 1,
-                        offset.wrapping_add(index as u64 + 1),
-                        Some(address),
-                    );
+                    return Pause {
+                        index: index + 1,
+                        steps: steps_before(index + 1),
+                        written: Some(address),
+                    };
                 }
-                _ => return (index, offset.wrapping_add(index as u64), None),
+                _ => {
+                    return Pause {
+                        index,
+                        steps: steps_before(index),
+                        written: None,
+                    };
+                }
             };
-            let taken = offset.wrapping_add(after as u64);
-            if taken >= budget {
-                return (target, taken, None);
+            if steps >= budget {
+                return Pause {
+                    index: target,
+                    steps,
+                    written: None,
+                };
             }
-            (offset, index) = (taken.wrapping_sub(target as u64), target);
+            offset = steps.wrapping_sub(target as u64);
+            index = target;
         }
     }
 
     /// Runs entries in a row, and leaves `index` at the one that does not simply go on.
     #[inline(always)]
-    fn run_to_jump(&mut self, view: View, memory: &mut [u8], index: &mut usize) -> Option<Flow> {
+    fn run_to_jump(
+        &mut self,
+        view: &mut View,
+        memory: &mut [u8],
+        index: &mut usize,
+    ) -> Option<Flow> {
         macro_rules! run {
             ($kind:expr) => {
                 match self.execute($kind, *index, view, memory)? {
@@ -160,15 +194,12 @@ impl Core {
         &mut self,
         kind: Kind,
         index: usize,
-        cache: View,
+        cache: &mut View,
         memory: &mut [u8],
     ) -> Option<Flow> {
         let entry = cache.entries.get(index)?;
-        let (to, from, operand) = (
-            usize::from(entry.register),
-            usize::from(entry.base),
-            entry.operand,
-        );
+        let (to, from) = (usize::from(entry.register), usize::from(entry.base));
+        let operand = entry.operand;
         let r = &mut self.registers;
         let sum = |r: &[u32; 256]| (operand + r[from] + r[usize::from(entry.index)]) & WORD_MASK;
         let with_byte = |a: u32, byte: u8| a & !0xFF | u32::from(byte);
@@ -194,10 +225,14 @@ impl Core {
             }
             Kind::AddDirect => r[A] = (r[A] + word(memory, operand)?) & WORD_MASK,
             Kind::Add => r[A] = (r[A] + word(memory, sum(r))?) & WORD_MASK,
+            Kind::AddIndirect => r[A] = (r[A] + word(memory, word(memory, sum(r))?)?) & WORD_MASK,
             Kind::AddConstant => r[A] = r[A].wrapping_add(operand) & WORD_MASK,
             Kind::AddRegister => r[to] = (r[to] + r[from]) & WORD_MASK,
             Kind::SubDirect => r[A] = r[A].wrapping_sub(word(memory, operand)?) & WORD_MASK,
             Kind::Sub => r[A] = r[A].wrapping_sub(word(memory, sum(r))?) & WORD_MASK,
+            Kind::SubIndirect => {
+                r[A] = r[A].wrapping_sub(word(memory, word(memory, sum(r))?)?) & WORD_MASK
+            }
             Kind::SubRegister => r[to] = r[to].wrapping_sub(r[from]) & WORD_MASK,
             Kind::MulDirect => r[A] = r[A].wrapping_mul(word(memory, operand)?) & WORD_MASK,
             Kind::Mul => r[A] = r[A].wrapping_mul(word(memory, sum(r))?) & WORD_MASK,
@@ -205,6 +240,7 @@ impl Core {
             Kind::MulRegister => r[to] = r[to].wrapping_mul(r[from]) & WORD_MASK,
             Kind::Div => r[A] = quotient(r[A], word(memory, sum(r))?)?,
             Kind::DivConstant => r[A] = quotient(r[A], operand)?,
+            Kind::DivRegister => r[to] = quotient(r[to], r[from])?,
             Kind::AndDirect => r[A] &= word(memory, operand)?,
             Kind::And => r[A] &= word(memory, sum(r))?,
             Kind::AndConstant => r[A] &= operand,
@@ -216,6 +252,10 @@ impl Core {
             Kind::CompDirect => return self.compare(A, word(memory, operand)?),
             Kind::Comp => {
                 let value = word(memory, sum(r))?;
+                return self.compare(A, value);
+            }
+            Kind::CompIndirect => {
+                let value = word(memory, word(memory, sum(r))?)?;
                 return self.compare(A, value);
             }
             Kind::CompConstant => return self.compare(A, operand),
@@ -233,12 +273,17 @@ impl Core {
                 r[X] = (r[X] + 1) & WORD_MASK;
                 return self.compare(X, self.registers[from]);
             }
+            Kind::TestDevice => self.condition = memory.get(sum(r) as usize).map(|_| LESS)?,
+            Kind::Floating => {
+                let (op, address) = (Op::from_code(entry.register)?, sum(r) as usize);
+                self.floating(op, address, cache.watched, memory)?
+            }
             Kind::Branch if entry.register & self.condition != 0 => {
                 return Some(Flow::Jump(operand as usize));
             }
             Kind::Branch => {}
             Kind::Call => {
-                r[L] = cache.places[index].0 + u32::from(entry.register);
+                r[L] = cache.origins[index].address + u32::from(entry.register);
                 return Some(Flow::Jump(operand as usize));
             }
             Kind::Return => return jump_to(cache, r[L], index),
@@ -247,6 +292,31 @@ impl Core {
             _ => return None,
         }
         Some(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn floating(
+        &mut self,
+        op: Op,
+        address: usize,
+        watched: &[bool],
+        memory: &mut [u8],
+    ) -> Option<()> {
+        let (floats, cells) = (
+            self.floats,
+            memory.get_mut(address..)?.first_chunk_mut::<6>()?,
+        );
+        let operand = Endian::Big.read(cells);
+        match op {
+            Op::Float => self.f = floats.float(signed(self.registers[A])),
+            Op::Fix => self.registers[A] = floats.fix(self.f) as u32 & WORD_MASK,
+            Op::Norm => self.f = floats.normalise(self.f),
+            Op::Compf => self.condition = bit(floats.compare(self.f, operand)),
+            Op::Stf if watched[address] || watched[address + 3] => return None,
+            Op::Stf => cells.copy_from_slice(&self.f.to_be_bytes()[2..]),
+            _ => self.f = float_result(floats, op, self.f, operand)?,
+        }
+        Some(())
     }
 
     #[inline(always)]
@@ -259,26 +329,47 @@ impl Core {
 }
 
 #[inline(always)]
-fn jump_to(cache: View, address: u32, from: usize) -> Option<Flow> {
+fn jump_to(cache: &View, address: u32, from: usize) -> Option<Flow> {
     let target = cache.starts.get(address as usize)?.checked_sub(1)? as usize;
     (target != from).then_some(Flow::Jump(target))
 }
 
 #[inline(always)]
-fn store_word(cache: View, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
-    let is_watched = *cache.watched.get(address as usize)?;
+fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
+    let is_stale = *cache.watched.get(address as usize)? && {
+        let old = word(memory, address)?;
+        adjust(
+            cache.entries,
+            cache.origins,
+            cache.starts[address as usize],
+            old,
+            value,
+        )
+        .is_none()
+    };
     let cells = memory.get_mut(address as usize..address as usize + 3)?;
     cells[..2].copy_from_slice(&((value >> 8) as u16).to_be_bytes());
     cells[2] = value as u8;
-    Some(if is_watched {
+    Some(if is_stale {
         Flow::Wrote(address)
     } else {
         Flow::Next
     })
 }
 
+/// Follows a change to a whole instruction, if only its address bits differ.
+#[cold]
+#[inline(never)]
+fn adjust(entries: &mut [Entry], origins: &[Origin], start: u32, old: u32, new: u32) -> Option<()> {
+    let index = start.checked_sub(1)? as usize;
+    let bits = u32::from(origins[index].address_bits);
+    let operand = &mut entries[index].operand;
+    (bits != 0 && (old ^ new) & !bits == 0)
+        .then(|| *operand = operand.wrapping_add(new).wrapping_sub(old) & WORD_MASK)
+}
+
 #[inline(always)]
-fn store_byte(cache: View, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
+fn store_byte(cache: &View, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
     let is_watched = *cache.watched.get(address as usize)?;
     *memory.get_mut(address as usize)? = value as u8;
     Some(if is_watched {

@@ -19,6 +19,7 @@ use crate::isa::sic::{
 };
 use crate::isa::{Dialect, Machine};
 use cache::Cache;
+use fast::Core;
 use system::{SUPERVISOR, System};
 
 /// The return address that a program is started with. Going there ends the run.
@@ -103,9 +104,13 @@ impl Processor for Cpu {
     }
 
     fn run(&mut self, host: &mut dyn Host, limit: u64) -> Stop {
+        let mut core = Core::new(self.floats);
         loop {
             if let Some(quiet_steps) = self.state.quiet_steps() {
-                self.run_cached(limit.saturating_sub(self.state.steps).min(quiet_steps));
+                self.run_cached(
+                    &mut core,
+                    limit.saturating_sub(self.state.steps).min(quiet_steps),
+                );
             }
             if self.state.steps >= limit {
                 return Stop::StepLimit;
@@ -184,13 +189,9 @@ impl Processor for Cpu {
             journal.extend((address..).zip(cells.iter().copied()));
         }
         cells.copy_from_slice(bytes);
-        self.cache.refresh(
-            &self.memory,
-            self.is_xe,
-            address,
-            bytes.len() as u32,
-            self.state.steps,
-        );
+        let written = address..address + bytes.len() as u32;
+        self.cache
+            .refresh(&self.memory, self.is_xe, written, self.state.steps);
         true
     }
 

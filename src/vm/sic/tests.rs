@@ -3,11 +3,11 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::Cpu;
 use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape};
 use crate::isa::{Machine, Named};
+use crate::properties::seeded;
 use crate::vm::{Captured, Processor, Stop};
 
 /// A machine, the state before, an instruction, and all that it changes. The PC starts at 1000.
@@ -143,7 +143,10 @@ fn an_outside_table_of_vectors_holds() {
 /// Instructions whose operands lie in the program itself, so that it rewrites its own code.
 fn instruction() -> impl Strategy<Value = Vec<u8>> {
     use Op::*;
-    let op = prop_oneof![1 => select(Op::ALL), 5 => select(&[Lda, Sta, Add, Comp, Jlt, Jeq, Jgt, Tixr, Stch, Rmo, Addr, Compr, Jsub][..])];
+    const COMMON: &[Op] = &[
+        Lda, Sta, Add, Comp, Jlt, Jeq, Jgt, Tixr, Stch, Rmo, Addr, Compr, Jsub,
+    ];
+    let op = prop_oneof![2 => select(Op::ALL), 5 => select(COMMON)];
     let mode = select(
         &[
             Mode::Simple,
@@ -165,10 +168,10 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
         };
         let (indexed, base) = (
             variety == 0 && mode == Mode::Simple,
-            if variety == 1 {
-                Base::Register
-            } else {
-                Base::Zero
+            match variety {
+                1 => Base::Register,
+                3 | 4 => Base::Pc,
+                _ => Base::Zero,
             },
         );
         let (operand, length) = match op.shape() {
@@ -198,26 +201,47 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
+/// Three instructions that add to a word of the program, as one that steps through a table does.
+fn nudge() -> impl Strategy<Value = Vec<u8>> {
+    (0..30_u8, select(&[1_u16, 3, 0x400, 0xFFF][..])).prop_map(|(word, step)| {
+        let [high, low] = step.to_be_bytes();
+        vec![0x03, 0, 3 * word, 0x19, high, low, 0x0F, 0, 3 * word]
+    })
+}
+
+fn run_plainly(cpu: &mut Cpu, host: &mut Captured, limit: u64) -> Stop {
+    while cpu.steps() < limit {
+        if let Err(stop) = cpu.step(host) {
+            return stop;
+        }
+    }
+    Stop::StepLimit
+}
+
 proptest! {
-    #![proptest_config(Config { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(1000))]
 
     #[test]
-    fn the_cached_loop_ends_as_plain_stepping_does(code in vec(instruction(), 30), limit in 0..5000_u64, status in select(&[0x80_0000, 0x80_2000, 0x80_6000][..])) {
+    fn the_cached_loop_ends_as_plain_stepping_does(
+        code in vec(prop_oneof![12 => instruction(), 1 => nudge()], 1..30),
+        limit in 0..5000_u64,
+        status in select(&[0x80_0000, 0x80_2000, 0x80_6000][..]),
+    ) {
         let machine = || {
             let mut cpu = Cpu::new(Machine::Xe, None, 0);
             cpu.cache.resume_at = 0;
             cpu.poke(0, &[code.concat(), vec![0x3F, 0, 0]].concat());
             // Each interrupt goes back to the start, with the timer allowed.
-            [0x130, 0x160].iter().for_each(|&area| _ = cpu.poke(area, &[0x80, 0x20]));
+            cpu.poke(0x130, &[0x80, 0x20]);
+            cpu.poke(0x160, &[0x80, 0x20]);
             cpu.set_register("SW", status);
             cpu.state.set_timer(1);
             (cpu, Captured::new(b"input", 9999))
         };
         let ((mut fast, mut fast_host), (mut plain, mut plain_host)) = (machine(), machine());
         let fast_stop = fast.run(&mut fast_host, limit);
-        let step = || if plain.steps() < limit { plain.step(&mut plain_host).err() } else { Some(Stop::StepLimit) };
-        let plain_stop = std::iter::repeat_with(step).flatten().next();
-        prop_assert_eq!(format!("{:?}", Some(fast_stop)), format!("{plain_stop:?}"));
+        let plain_stop = run_plainly(&mut plain, &mut plain_host, limit);
+        prop_assert_eq!(format!("{fast_stop:?}"), format!("{plain_stop:?}"));
         prop_assert_eq!((fast.save(), fast_host.output), (plain.save(), plain_host.output));
         prop_assert!(fast.memory == plain.memory);
     }
