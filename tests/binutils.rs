@@ -193,7 +193,7 @@ fn every_real_instruction_is_encoded_as_gnu_as_encodes_it() {
     let names: BTreeSet<_> = samples.keys().map(|(name, _)| name).collect();
     assert_eq!(
         names.len(),
-        195,
+        192,
         "every instruction of the table but three: {names:?}"
     );
 }

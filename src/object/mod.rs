@@ -21,4 +21,4 @@ pub use record::{Extension, Record, RelocationName, TextRecord};
 pub use write::{Relocation, Spelling};
 
 /// The most characters in a SIC section name or external name.
-pub use sic::NAME_WIDTH;
+pub use sic::{NAME_WIDTH, short_name};

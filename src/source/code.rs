@@ -85,6 +85,7 @@ codes! {
         DoubtfulLabel = "doubtful-label",
         Pasted = "pasted",
         NegativeImmediate = "negative-immediate",
+        ImmediateAddress = "immediate-address",
         ExtraOperand = "extra-operand",
         SpecialRegister = "special-register",
         Truncated = "truncated",

@@ -1,12 +1,14 @@
 //! The names that a section shares with others, which become its D and R records.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::{Engine, Form};
 use crate::asm::symbols::{Role, State, SymbolId};
 use crate::asm::value::{Anchor, Value};
 use crate::isa::Segment;
-use crate::object::{Binding, Definition, Module, Reference};
+use crate::object::{Binding, Definition, Module, NAME_WIDTH, Reference, short_name};
 use crate::source::{Code, Span};
 
 #[derive(Default)]
@@ -19,6 +21,15 @@ pub(super) struct Linkage {
 }
 
 impl<F: Form> Engine<'_, F> {
+    /// A name as the target's records have it.
+    pub(super) fn link_name(&self, name: &Arc<str>) -> Arc<str> {
+        if self.target().is_mips() || name.len() <= NAME_WIDTH {
+            name.clone()
+        } else {
+            short_name(name).into()
+        }
+    }
+
     pub fn export(&mut self, name: &str, span: Span) {
         let id = self.mention(name, span);
         self.export_as(id, Binding::Strong, span);
@@ -53,8 +64,8 @@ impl<F: Form> Engine<'_, F> {
             .is_some_and(|id| self.symbols[id].role == Role::External);
         if !is_repeat && let Some(id) = self.define_external(name, span) {
             let reference = Reference {
-                next: next.map(Into::into),
-                ..Reference::new(self.symbols[id].name.clone(), span)
+                next: next.map(|next| self.link_name(&next.into())),
+                ..Reference::new(self.link_name(&self.symbols[id].name), span)
             };
             self.section.linkage.imports.push((id, reference));
         }
@@ -74,8 +85,9 @@ impl<F: Form> Engine<'_, F> {
         }
         if self.define_external(name, span).is_some() {
             let at = Segment::Bss.at(size as u32);
+            let name = self.link_name(&name.into());
             self.section.linkage.commons.push(Definition {
-                name: name.into(),
+                name,
                 at,
                 binding: Binding::Common,
                 span,
@@ -119,14 +131,12 @@ impl<F: Form> Engine<'_, F> {
             let (Ok(value), symbol) = (self.symbols.settled_value(id), &self.symbols[id]) else {
                 continue;
             };
-            let (name, binding) = (
-                symbol.name.clone(),
-                if symbol.is_weak {
-                    Binding::Weak
-                } else {
-                    binding
-                },
-            );
+            let name = self.link_name(&symbol.name);
+            let binding = if symbol.is_weak {
+                Binding::Weak
+            } else {
+                binding
+            };
             match value.location() {
                 Some(at) => module.definitions.push(Definition {
                     name,

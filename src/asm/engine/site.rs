@@ -348,7 +348,7 @@ impl<F: Form> Engine<'_, F> {
         let mut modifications = SmallVec::new();
         for term in value.terms.iter() {
             let referent = match term.anchor {
-                Anchor::External(id) => Referent::Symbol(self.table()[id].name.clone()),
+                Anchor::External(id) => Referent::Symbol(self.link_name(&self.table()[id].name)),
                 Anchor::Segment(segment) if !self.is_absolute() => Referent::Segment(segment),
                 Anchor::Segment(_) | Anchor::Block(_) => continue,
             };

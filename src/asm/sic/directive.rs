@@ -1,5 +1,6 @@
 //! Assembler directives.
 
+use super::external::Mention;
 use super::front::{Front, Stage};
 use super::line::{Statement, is_done};
 use super::operand::{after_comma, name};
@@ -9,7 +10,7 @@ use crate::asm::expr::{Expr, Written};
 use crate::asm::symbols::Leaf;
 use crate::asm::syntax::{Checked, before, fail, word};
 use crate::isa::Segment;
-use crate::object::NAME_WIDTH;
+
 use crate::source::{Code, Line, Span};
 
 impl Front<'_> {
@@ -161,14 +162,19 @@ impl Front<'_> {
         }
         if directive == Directive::Extnext {
             let (rest, hidden) = name(input)?;
-            self.engine
-                .import(external(label)?, Some(external(hidden)?), line.span(label));
+            self.externals
+                .note(label, Mention::Reference, line.span(label));
+            self.externals
+                .note(hidden, Mention::Reference, line.span(hidden));
+            self.engine.import(label, Some(hidden), line.span(label));
             return self.end_of_operand(rest, line);
         }
         let (written, text, span) = self.sole_expression(input, line)?;
         if directive == Directive::Common {
             let size = self.engine.count_now(&written, line, span).unwrap_or(0);
-            self.engine.common(external(label)?, size, line.span(label));
+            self.externals
+                .note(label, Mention::Reference, line.span(label));
+            self.engine.common(label, size, line.span(label));
         } else {
             let formula = self.engine.formula(&written, line);
             self.engine.equate(label, formula, text, line.span(label));
@@ -252,9 +258,12 @@ impl Front<'_> {
                 Directive::Extref => self.engine.import(name, None, span),
                 _ => self.engine.weaken(name, span),
             }
-            if let Some(problem) = too_long(name) {
-                self.engine.report(problem, span);
-            }
+            let mention = if directive == Directive::Extdef {
+                Mention::Definition
+            } else {
+                Mention::Reference
+            };
+            self.externals.note(name, mention, span);
             match after_comma(rest) {
                 Some(next) => input = next,
                 None => return self.end_of_operand(rest, line),
@@ -273,14 +282,4 @@ fn required_label<'a>(statement: &Statement<'a>) -> Checked<'a, &'a str> {
     statement
         .label
         .map_or_else(|| fail(statement.word, problem()), Ok)
-}
-
-fn too_long(name: &str) -> Option<crate::source::Problem> {
-    let hint = "Define and Refer records have room for 6 characters; shorten it";
-    (name.len() > NAME_WIDTH)
-        .then(|| Code::BadExternal.says(format!("the external name `{name}` is too long"), hint))
-}
-
-fn external(name: &str) -> Checked<'_, &str> {
-    too_long(name).map_or(Ok(name), |problem| fail(name, problem))
 }

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::constant::CURLY_QUOTES;
+use super::external::{ExternalNames, Mention};
 use super::form::Form;
 use super::line::{Fields, Kind, Statement};
 use super::literal::Pool;
@@ -17,7 +18,7 @@ use crate::asm::syntax::{Checked, explain, fail};
 use crate::asm::value::Spot;
 use crate::isa::sic::FloatFormat;
 use crate::isa::{Dialect, Machine};
-use crate::object::NAME_WIDTH;
+use crate::object::{NAME_WIDTH, short_name};
 use crate::source::{Code, Line, Problem, Source, Span, nearest};
 
 pub struct Front<'a> {
@@ -26,6 +27,7 @@ pub struct Front<'a> {
     is_strict: bool,
     pub(super) stage: Stage,
     pub(super) scope: Scope,
+    pub(super) externals: ExternalNames,
     /// SicTools assembles what follows END, so END's operand waits for the end of the file.
     pub(super) postponed_end: Option<Stored>,
     physical_line: usize,
@@ -58,6 +60,7 @@ pub fn assemble(source: &Source, options: &Options, job: Job) -> Outcome {
         is_strict: options.strict,
         stage: Stage::BeforeStart,
         scope: Scope::default(),
+        externals: ExternalNames::default(),
         postponed_end: None,
         physical_line: 0,
         own_number: None,
@@ -359,17 +362,12 @@ impl Front<'_> {
         let full_name = label
             .filter(|label| self.is_valid_label(label, line))
             .unwrap_or_default();
-        let short: String = full_name.chars().take(NAME_WIDTH).collect();
-        if short != full_name {
-            let problem = Code::NameCut.says(
-                format!("the section is named `{short}`"),
-                "a Header record has room for 6 characters",
-            );
-            self.engine.report(problem, line.span(full_name));
-        }
-        self.engine.open_section(&short, start, line.whole);
+        self.engine
+            .open_section(short_name(full_name), start, line.whole);
         self.engine.locate_line();
         if !full_name.is_empty() {
+            self.externals
+                .note(full_name, Mention::Section, line.span(full_name));
             self.engine
                 .define_section_name(full_name, line.span(full_name));
         }
@@ -389,6 +387,11 @@ impl Front<'_> {
         {
             self.engine
                 .report(explain(error, &text, || "END takes a label".into()).1, span);
+        }
+        if !self.engine.is_halted() {
+            for (problem, span) in self.externals.problems() {
+                self.engine.report(problem, span);
+            }
         }
         match (self.stage, self.last_statement) {
             (Stage::AfterEnd { .. }, _) => {}

@@ -134,13 +134,13 @@ impl Front<'_> {
             );
         }
         if mode == Mode::Immediate && op.shape() == Shape::Address && !self.is_sictools {
-            return fail(
-                whole,
-                Code::BadOperand.says(
-                    format!("{} needs an address, not an immediate value", op.name()),
-                    "remove the `#`; only `--dialect sictools` ignores it",
-                ),
+            let message = format!(
+                "{} needs an address, and with `#` is illegal when it runs",
+                op.name()
             );
+            let hint = "remove the `#`; only `--dialect sictools` ignores it";
+            self.engine
+                .report(Code::ImmediateAddress.says(message, hint), line.span(whole));
         }
         let access = Access {
             indexed,

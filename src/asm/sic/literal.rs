@@ -12,11 +12,12 @@ use super::constant::{float, lettered, quoted};
 use super::data::padded;
 use super::form::Form;
 use super::front::Front;
+use super::operand::name;
 use crate::asm::event::Event;
 use crate::asm::symbols::{Formula, Role, SymbolId};
-use crate::asm::syntax::{Parsed, before, no_match};
+use crate::asm::syntax::{Parsed, before, fail, no_match};
 use crate::isa::Endian;
-use crate::source::{Line, Span};
+use crate::source::{Code, Line, Span};
 
 /// The literals that have no address yet, in order of first use.
 #[derive(Default)]
@@ -53,6 +54,14 @@ impl Front<'_> {
     fn content<'a>(&mut self, input: &'a str, line: &Line) -> Parsed<'a, Content> {
         let (input, size) = if self.is_sictools {
             sictools_size(input)?
+        } else if let Ok((_, word @ ("BYTE" | "WORD" | "FLOT"))) = name(input)
+            && !self.engine.is_defined(word)
+        {
+            let hint = "write =5, =X'05' or =F'1.5', or give `--dialect sictools`";
+            return fail(
+                word,
+                Code::BadConstant.says(format!("`={word}` is a literal only to SicTools"), hint),
+            );
         } else {
             (input, 0)
         };

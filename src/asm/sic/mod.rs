@@ -8,6 +8,7 @@ mod constant;
 mod data;
 mod directive;
 mod expand;
+mod external;
 mod form;
 mod front;
 mod instruction;

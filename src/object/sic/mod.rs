@@ -12,6 +12,13 @@ use crate::isa::Segment;
 
 pub const NAME_WIDTH: usize = 6;
 
+/// As much of a name as fits a record.
+pub fn short_name(name: &str) -> &str {
+    name.char_indices()
+        .nth(NAME_WIDTH)
+        .map_or(name, |(end, _)| &name[..end])
+}
+
 /// A record's line, growing a column at a time.
 struct Columns<'a> {
     out: &'a mut String,

@@ -2,7 +2,7 @@ P START 0
  LDA . expect: syntax
  LAD P . expect: unknown-operation
  LDA #P,X . expect: bad-operand
- STA #3 . expect: bad-operand
+ LDA =WORD 3 . expect: bad-constant
  +CLEAR X . expect: bad-operand
  LDA P,T . expect: bad-register
  EQU 3 . expect: missing-label

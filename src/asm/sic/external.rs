@@ -1,0 +1,64 @@
+//! External names, for which records have six columns.
+//!
+//! A longer name is cut if this file defines it, since its uses here are then cut alike. One that
+//! comes from elsewhere is refused, as it might be linked to another with the same beginning.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::object::{NAME_WIDTH, short_name};
+use crate::source::{Code, Problem, Span};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mention {
+    Section,
+    Definition,
+    Reference,
+}
+
+#[derive(Default)]
+pub struct ExternalNames(Vec<(String, Mention, Span)>);
+
+impl ExternalNames {
+    pub fn note(&mut self, name: &str, mention: Mention, span: Span) {
+        self.0.push((name.to_owned(), mention, span));
+    }
+
+    /// What there is to say about the names, once the whole file has been read.
+    pub fn problems(&self) -> Vec<(Problem, Span)> {
+        let definitions = self
+            .0
+            .iter()
+            .filter(|(_, mention, _)| *mention != Mention::Reference);
+        let defined: HashSet<&str> = definitions.map(|(name, ..)| name.as_str()).collect();
+        let mut spellings = HashMap::<&str, Vec<&str>>::default();
+        for (name, ..) in &self.0 {
+            let alike = spellings.entry(short_name(name)).or_default();
+            if alike.len() < 2 && !alike.contains(&name.as_str()) {
+                alike.push(name);
+            }
+        }
+        let room = format!("records have room for {NAME_WIDTH} characters");
+        let problem = |(name, mention, span): &(String, Mention, Span)| {
+            let short = short_name(name);
+            let rival = spellings[short].iter().find(|other| *other != name);
+            let problem = match (mention, rival) {
+                (Mention::Reference, _) if short != name && !defined.contains(name.as_str()) => {
+                    Code::BadExternal.says(
+                        format!("the external name `{name}` is too long"),
+                        format!("{room}; shorten it"),
+                    )
+                }
+                (Mention::Definition | Mention::Reference, Some(rival)) => Code::BadExternal.says(
+                    format!("`{name}` and `{rival}` are both `{short}` to the linker"),
+                    format!("{room}; rename one"),
+                ),
+                (Mention::Section | Mention::Definition, _) if short != name => {
+                    Code::NameCut.says(format!("`{name}` is cut to `{short}`"), &room)
+                }
+                _ => return None,
+            };
+            Some((problem, *span))
+        };
+        self.0.iter().filter_map(problem).collect()
+    }
+}

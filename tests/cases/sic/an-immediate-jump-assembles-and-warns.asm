@@ -1,0 +1,4 @@
+P START 0
+ J #512 . expect: immediate-address
+ END P
+. expect: memory 0 3D0200

@@ -1,0 +1,15 @@
+P START 0
+ EXTREF GREETING,ALPHABET
+ +JSUB GREETING
+ +LDCH ALPHABET
+ WD #1
+H J H
+GREETING CSECT . expect: name-cut
+ EXTDEF ALPHABET . expect: name-cut
+ LDA #72
+ WD #1
+ RSUB
+ALPHABET BYTE C'i'
+ END P
+. expect: prints Hi
+. expect: record RGREETIALPHAB
