@@ -87,7 +87,7 @@ fn candidates() -> Vec<u32> {
     let others: Vec<u32> = others
         .chain((0..32).map(|code| code << 16 | 5 << 21))
         .chain((0..32).map(|code| code << 6 | 2 << 16))
-        .chain([1 << 21, 1 << 6, 31 << 11])
+        .chain([1 << 21, 1 << 6, 3 << 6, 31 << 11])
         .collect();
     let functions = |head: u32| {
         if matches!(head >> 26, 0 | 16 | 17 | 28 | 31) {
@@ -193,7 +193,7 @@ fn every_real_instruction_is_encoded_as_gnu_as_encodes_it() {
     let names: BTreeSet<_> = samples.keys().map(|(name, _)| name).collect();
     assert_eq!(
         names.len(),
-        192,
+        193,
         "every instruction of the table but three: {names:?}"
     );
 }
