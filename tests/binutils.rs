@@ -20,13 +20,15 @@ fn gnu(folder: &Folder, tool: &str, arguments: &str) {
 
 /// The words of a section as GNU's tools link it.
 fn gnu_words(folder: &Folder, names: &[&str], section: &str) -> Vec<String> {
-    names.iter().for_each(|name| {
+    for name in names.iter() {
         gnu(
             folder,
             "as",
-            &format!("-mips32r2 -mfp32 -mno-fix-loongson3-llsc -no-pad-sections -G0 -W {name}.s -o {name}.o"),
-        )
-    });
+            &format!(
+                "-mips32r2 -mfp32 -mno-fix-loongson3-llsc -no-pad-sections -G0 -W {name}.s -o {name}.o"
+            ),
+        );
+    }
     folder.write("script", "SECTIONS { .text 0x400000 : SUBALIGN(4) { *(.text) } .data 0x10010000 : SUBALIGN(8) { *(.data) } /DISCARD/ : { *(*) } }");
     gnu(
         folder,
@@ -105,10 +107,8 @@ fn candidates() -> Vec<u32> {
 #[test]
 #[ignore = "needs binutils-mipsel-linux-gnu"]
 fn every_real_instruction_is_encoded_as_gnu_as_encodes_it() {
-    let (folder, mut samples) = (
-        Folder::new(),
-        BTreeMap::<(String, usize), Vec<String>>::new(),
-    );
+    let folder = Folder::new();
+    let mut samples = BTreeMap::<(String, usize), Vec<String>>::new();
     // The disassembler knows every real instruction, so it supplies the text of each.
     for words in candidates().chunks(200_000) {
         let records: String = words
@@ -142,10 +142,8 @@ fn every_real_instruction_is_encoded_as_gnu_as_encodes_it() {
             && !name.starts_with('.')
             && !["rfe", "cfc0", "ctc0"].contains(&&**name)
     });
-    let (mut own, mut theirs) = (
-        String::from(".text\n"),
-        String::from(".set noreorder\n.set noat\n.set nomacro\n"),
-    );
+    let mut own = String::from(".text\n");
+    let mut theirs = String::from(".set noreorder\n.set noat\n.set nomacro\n");
     for (number, ((name, _), operands)) in samples.iter().enumerate() {
         let variety = |operands: &&String| {
             operands
@@ -209,8 +207,8 @@ fn relocated_words_are_those_of_gnu_ld() {
     folder.run("link one.s two.s -o both").ok();
     for (section, start) in [(".text", 0x40_0000), (".data", 0x1001_0000)] {
         let theirs = gnu_words(&folder, &["one", "two"], section);
-        ["one.s two.s", "both"]
-            .iter()
-            .for_each(|files| assert_eq!(own_words(&folder, files, start, theirs.len()), theirs));
+        for files in ["one.s two.s", "both"].iter() {
+            assert_eq!(own_words(&folder, files, start, theirs.len()), theirs);
+        }
     }
 }

@@ -74,19 +74,19 @@ fn check(folder: &Folder, name: &str, text: &str) {
                     folder.read("one")
                 );
             }
-            ("prints", output) => programs.iter().for_each(|program| {
-                assert_eq!(
-                    run(&format!("run {program}")).ok(),
-                    output.replace("\\n", "\n"),
-                    "{name}"
-                )
-            }),
+            ("prints", output) => {
+                for program in programs.iter() {
+                    assert_eq!(
+                        run(&format!("run {program}")).ok(),
+                        output.replace("\\n", "\n"),
+                        "{name}"
+                    );
+                }
+            }
             ("memory", rest) => {
                 let (address, wanted) = rest.split_once(' ').unwrap();
-                let (address, wanted) = (
-                    u32::from_str_radix(address, 16).unwrap(),
-                    wanted.replace(' ', ""),
-                );
+                let address = u32::from_str_radix(address, 16).unwrap();
+                let wanted = wanted.replace(' ', "");
                 for program in &programs {
                     let cells = cells(&run(&format!("load {program}")).ok());
                     let found: String = (address..)

@@ -167,13 +167,15 @@ fn a_program_at_80_boots_wherever_its_entry_is() {
 fn the_linker_reports_every_bad_name_at_once() {
     let folder = Folder::new();
     let linked = folder.run("link programs/linking/main.asm programs/linking/plain.asm programs/linking/twice.asm programs/library/measure.asm");
-    [
+    for saying in [
         "`PUT` is defined in both PLAIN and TWICE",
         "`GETS` is not defined, and is used by MEASUR",
         "`PUTN` is not",
     ]
     .iter()
-    .for_each(|saying| linked.assert_fails(1, saying));
+    {
+        linked.assert_fails(1, saying);
+    }
     folder.write("c.s", "proc5: jr $ra\nloop: nop\n");
     folder.write("d.s", "loop: nop\n");
     folder.run("run objects/a.obj objects/b.obj d.s d.s").ok();
@@ -335,7 +337,8 @@ fn one_root_cause_is_one_finding() {
 
 #[test]
 fn a_zip_is_graded_whatever_is_in_it() {
-    let (folder, right) = (Folder::new(), read("objects/fig2-18.obj").into_bytes());
+    let folder = Folder::new();
+    let right = read("objects/fig2-18.obj").into_bytes();
     let members: [(&str, &[u8]); 8] = [
         ("class/a/copy.obj", &right),
         (
@@ -403,14 +406,16 @@ fn going_back_restores_memory_and_input() {
     let session = folder
         .feed(&format!("debug {COPY} --input in"), commands)
         .ok();
-    [
+    for part in [
         "00 has become 51",
         "......00",
         "QREOF\nThe program has ended",
         "PC 002036",
     ]
     .iter()
-    .for_each(|part| assert!(session.contains(part), "{session}"));
+    {
+        assert!(session.contains(part), "{session}");
+    }
 }
 
 #[test]

@@ -77,7 +77,9 @@ pub fn compare<const N: usize>(
     others: [Option<Command>; N],
 ) -> (Cost, [Option<Cost>; N]) {
     let mut others = others.map(|other| other.map(|command| (command, Vec::new())));
-    let (mut own_runs, mut spent, mut rounds) = (Vec::new(), 0.0, 0);
+    let mut own_runs = Vec::new();
+    let mut spent = 0.0;
+    let mut rounds = 0;
     while rounds < ROUNDS || spent < SECONDS {
         rounds += 1;
         let others = others

@@ -97,10 +97,8 @@ pub fn mips(lines: usize) -> String {
 /// Control sections that each call the next.
 pub fn sections(count: usize) -> String {
     let section = |number: usize| {
-        let (opener, next) = (
-            if number == 0 { "START 0" } else { "CSECT" },
-            (number + 1) % count,
-        );
+        let opener = if number == 0 { "START 0" } else { "CSECT" };
+        let next = (number + 1) % count;
         format!(
             "S{number} {opener}\n EXTDEF E{number}\n EXTREF E{next}\nE{number} +JSUB E{next}\n RSUB\n"
         )

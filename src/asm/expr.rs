@@ -99,7 +99,11 @@ impl<A> Expr<A> {
     pub fn each(&self, visit: &mut impl FnMut(&A)) {
         match self {
             Expr::Atom(atom) => visit(atom),
-            Expr::Binary(_, sides) => sides.iter().for_each(|side| side.each(visit)),
+            Expr::Binary(_, sides) => {
+                for side in sides.iter() {
+                    side.each(visit);
+                }
+            }
         }
     }
 }

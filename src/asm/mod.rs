@@ -172,9 +172,9 @@ impl<'a> Assembler<'a> {
         let mut sink = Memory::new(memory, layout, self.target);
         let mut outcome = self.read(Pass::Only, &mut sink);
         let (moves, lines, clash) = sink.finish(&outcome.files);
-        clash
-            .into_iter()
-            .for_each(|clash| outcome.diagnostics.push(clash));
+        if let Some(clash) = clash {
+            outcome.diagnostics.push(clash);
+        }
         let labels = outcome
             .tables
             .iter()
@@ -186,15 +186,13 @@ impl<'a> Assembler<'a> {
             .zip(moves)
             .collect();
         let snapshot = outcome.snapshot.take();
-        self.conclude(
-            outcome,
-            Resident {
-                sections,
-                lines,
-                labels,
-                snapshot,
-            },
-        )
+        let resident = Resident {
+            sections,
+            lines,
+            labels,
+            snapshot,
+        };
+        self.conclude(outcome, resident)
     }
 
     /// Type II, or two passes: writes the object program.
@@ -202,11 +200,11 @@ impl<'a> Assembler<'a> {
         let (pass, lines_read_before) = match passes {
             Passes::One => (Pass::Only, 0),
             Passes::Two => {
-                let first = Assembler {
+                let unobserved = Assembler {
                     observed: false,
                     ..*self
-                }
-                .read(Pass::First, &mut Discard);
+                };
+                let first = unobserved.read(Pass::First, &mut Discard);
                 (Pass::Second(first.tables), first.lines_read)
             }
         };

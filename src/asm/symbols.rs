@@ -25,6 +25,19 @@ pub enum Leaf {
 
 pub type Formula = Expr<Leaf>;
 
+impl Formula {
+    /// The symbols that it names, from left to right.
+    pub fn symbols(&self) -> Vec<SymbolId> {
+        let mut symbols = Vec::new();
+        self.each(&mut |leaf| {
+            if let Leaf::Symbol(id) = *leaf {
+                symbols.push(id);
+            }
+        });
+        symbols
+    }
+}
+
 impl From<SymbolId> for Formula {
     fn from(id: SymbolId) -> Formula {
         Expr::Atom(Leaf::Symbol(id))
@@ -107,6 +120,19 @@ impl Symbols {
         packed(name)
             .map_or_else(|| self.long_ids.get(name), |key| self.short_ids.get(&key))
             .copied()
+    }
+
+    /// The symbol that this section itself defines under a name, or under that name in another case.
+    pub fn find_own(&self, name: &str) -> Option<SymbolId> {
+        let spellings = [name.to_owned(), name.to_uppercase(), name.to_lowercase()];
+        let is_external = |id| {
+            self.settled_value(id)
+                .is_ok_and(|value| value.is_external())
+        };
+        spellings
+            .iter()
+            .filter_map(|spelling| self.find(spelling))
+            .find(|&id| self[id].definition.is_some() && !is_external(id))
     }
 
     #[inline]
@@ -285,12 +311,12 @@ fn sum(mut left: Value, right: &Value, subtract: bool) -> Result<Value, Stall> {
         Operator::Add
     };
     left.constant = arithmetic(operator, left.constant, right.constant)?;
-    right.terms.iter().for_each(|&term| {
+    for &term in right.terms.iter() {
         left.push(Term {
             negative: term.negative != subtract,
             ..term
-        })
-    });
+        });
+    }
     Ok(left)
 }
 

@@ -28,11 +28,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (sources, options, finder) = (
-            files::read_all(&self.files)?,
-            self.language.options(),
-            files::finder(&[]),
-        );
+        let sources = files::read_all(&self.files)?;
+        let options = self.language.options();
+        let finder = files::finder(&[]);
         let mut found = Diagnostics::default();
         let members: Vec<_> = sources
             .iter()

@@ -37,27 +37,26 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (source, options, finder) = (
-            files::read_source(&self.file)?,
-            Options {
-                carets: self.carets,
-                ..self.language.options()
-            },
-            files::finder(&[]),
-        );
+        let source = files::read_source(&self.file)?;
+        let options = Options {
+            carets: self.carets,
+            ..self.language.options()
+        };
+        let finder = files::finder(&[]);
         let assembler = Assembler::new(&source, &options, &finder);
         let is_listed =
             self.listing.is_some() || self.symbols.is_some() || self.intermediate.is_some();
-        let assembled = if is_listed {
+        let assembler = if is_listed {
             assembler.observed()
         } else {
             assembler
-        }
-        .records(if self.two_pass {
+        };
+        let passes = if self.two_pass {
             Passes::Two
         } else {
             Passes::One
-        })?;
+        };
+        let assembled = assembler.records(passes)?;
         report(&assembled.warnings);
         let listing = Listing::new(&assembled.events, assembler.target);
         let texts = [

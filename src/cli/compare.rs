@@ -39,11 +39,9 @@ fn time(job: &mut dyn FnMut()) -> Duration {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (source, options, finder) = (
-            files::read_source(&self.file)?,
-            self.language.options(),
-            files::finder(&[]),
-        );
+        let source = files::read_source(&self.file)?;
+        let options = self.language.options();
+        let finder = files::finder(&[]);
         let input = if self.run && !io::stdin().is_terminal() {
             files::read_limited(io::stdin(), MAX_FILE_BYTES)?
         } else {

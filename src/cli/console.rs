@@ -54,7 +54,6 @@ impl Console {
         dialect: Option<Dialect>,
         input: Box<dyn Read>,
     ) -> Console {
-        let (readers, writers, opened) = Default::default();
         Console {
             input: BufReader::new(input),
             output: BufWriter::new(io::stdout()),
@@ -62,9 +61,9 @@ impl Console {
             is_mid_line: false,
             paths: devices.iter().cloned().collect(),
             device_files: (dialect == Some(Dialect::SicTools)).then(BTreeMap::new),
-            readers,
-            writers,
-            opened,
+            readers: BTreeMap::new(),
+            writers: BTreeMap::new(),
+            opened: BTreeMap::new(),
         }
     }
 

@@ -13,6 +13,7 @@ use super::flags::{Loading, Running};
 use super::{DONE, Outcome, files, print, remark};
 use crate::debug::{Debugger, Reply};
 use crate::load::Process;
+use crate::source::printable;
 
 const PROMPT: &str = "(loadgo) ";
 
@@ -65,11 +66,9 @@ impl Args {
                 let reply =
                     debugger.obey(&line, &mut console, &|| INTERRUPTED.load(Ordering::Relaxed));
                 console.flush()?;
-                print(if std::mem::take(&mut console.is_mid_line) {
-                    "\n"
-                } else {
-                    ""
-                })?;
+                if std::mem::take(&mut console.is_mid_line) {
+                    print("\n")?;
+                }
                 match reply {
                     Reply::Text(text) => print(text)?,
                     Reply::Refusal(reason) => remark(&reason),
@@ -101,8 +100,9 @@ fn next_line(editor: Option<&mut Prompt>) -> io::Result<Option<String>> {
             .lines()
             .find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))
             .transpose()?;
-        line.iter()
-            .try_for_each(|line| print(format!("{PROMPT}{}\n", crate::source::printable(line))))?;
+        if let Some(line) = &line {
+            print(format!("{PROMPT}{}\n", printable(line)))?;
+        }
         return Ok(line);
     };
     loop {

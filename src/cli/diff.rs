@@ -45,8 +45,10 @@ struct Report<'a> {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (expected, mut actual) = (files::read(&self.expected)?, files::read(&self.actual)?);
-        let (options, finder) = (self.language.options(), files::finder(&[]));
+        let expected = files::read(&self.expected)?;
+        let mut actual = files::read(&self.actual)?;
+        let options = self.language.options();
+        let finder = files::finder(&[]);
         let mut reference = Reference::new(Input::new(&expected, &options, &finder))?;
         if self.one_pass || self.two_pass {
             reference.insist_on(if self.one_pass {

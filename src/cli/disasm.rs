@@ -22,12 +22,10 @@ impl Args {
     pub fn run(self) -> Outcome {
         let source = files::read(&self.object)?;
         let file = ObjectFile::read(&source);
-        let ((), warnings) = file
-            .defects
-            .clone()
-            .unless_errors(())
-            .map_err(Failure::Input)?;
-        report(&warnings);
+        if file.defects.has_errors() {
+            return Err(Failure::Input(file.defects));
+        }
+        report(&file.defects);
         let text = disassemble(&file.modules, self.listing);
         if !self.listing
             && let Err(reason) = reassembles(&file, &text)

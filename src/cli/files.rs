@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Failure, print};
 use crate::asm::is_object;
-use crate::source::{Diagnostics, MAX_FILE_BYTES, Source};
+use crate::source::{Code, Diagnostics, MAX_FILE_BYTES, Source};
 
 /// Puts what was being done in front of an error, keeping its kind.
 pub fn about(what: impl Display) -> impl FnOnce(io::Error) -> io::Error {
@@ -26,15 +26,11 @@ pub fn is_dash(path: &Path) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<Source, Failure> {
-    let (name, bytes) = match is_dash(path) {
-        true => (
-            "<stdin>".into(),
-            read_limited(io::stdin().lock(), MAX_FILE_BYTES),
-        ),
-        false => (
-            path.display().to_string(),
-            File::open(path).and_then(|file| read_limited(file, MAX_FILE_BYTES)),
-        ),
+    let (name, bytes) = if is_dash(path) {
+        ("<stdin>".into(), read_limited(io::stdin(), MAX_FILE_BYTES))
+    } else {
+        let bytes = File::open(path).and_then(|file| read_limited(file, MAX_FILE_BYTES));
+        (path.display().to_string(), bytes)
     };
     let bytes = bytes.map_err(about(format!("cannot read {name}")))?;
     Ok(Source::new(name, bytes)?)
@@ -53,8 +49,7 @@ pub fn read_source(path: &Path) -> Result<Source, Failure> {
             source.name()
         );
         return Err(Diagnostics::from(
-            crate::source::Code::WrongKind
-                .says(message, "`loadgo disasm` turns records into source"),
+            Code::WrongKind.says(message, "`loadgo disasm` turns records into source"),
         )
         .into());
     }

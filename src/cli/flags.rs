@@ -120,11 +120,9 @@ impl Loading {
         explains: bool,
         job: impl FnOnce(Program, Loader) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let (sources, preloads, options) = (
-            files::read_all(paths)?,
-            files::read_all(&self.preload)?,
-            self.language.options(),
-        );
+        let sources = files::read_all(paths)?;
+        let preloads = files::read_all(&self.preload)?;
+        let options = self.language.options();
         let from_environment =
             std::env::var_os("LOADGO_PATH").map(|paths| std::env::split_paths(&paths).collect());
         let search = [self.search.clone(), from_environment.unwrap_or_default()].concat();

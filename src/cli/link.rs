@@ -42,11 +42,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (sources, options, finder) = (
-            files::read_all(&self.files)?,
-            self.language.options(),
-            files::finder(&[]),
-        );
+        let sources = files::read_all(&self.files)?;
+        let options = self.language.options();
+        let finder = files::finder(&[]);
         if options.relocation.is_some() {
             return Err(Failure::Usage(
                 "link chooses the style of relocation itself; --relocation is for asm".into(),
@@ -64,11 +62,11 @@ impl Args {
         let (module, linker) = link(inputs, &options, product, &self.wrap)?;
         report(&linker.diagnostics);
         let mut records = String::new();
-        Spelling {
+        let spelling = Spelling {
             target: module.target,
             carets: self.carets,
-        }
-        .write_module(&module, &mut records);
+        };
+        spelling.write_module(&module, &mut records);
         let map = self.map.map(|path| {
             (
                 path,

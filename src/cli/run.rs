@@ -76,7 +76,8 @@ impl Watching {
         };
         flush(host)?;
         if self.stats {
-            let (steps, seconds) = (process.cpu.steps(), started.elapsed().as_secs_f64());
+            let steps = process.cpu.steps();
+            let seconds = started.elapsed().as_secs_f64();
             remark(&format!(
                 "{steps} instructions in {seconds:.3} s, {:.0} M/s",
                 steps as f64 / seconds.max(1e-9) / 1e6

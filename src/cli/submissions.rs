@@ -70,9 +70,9 @@ impl<'a> Submissions<'a> {
             } else {
                 String::new()
             };
-            listed
-                .into_iter()
-                .for_each(|(parts, stored)| submissions.add(&prefix, &parts, stored));
+            for (parts, stored) in listed {
+                submissions.add(&prefix, &parts, stored);
+            }
         }
         Ok(submissions)
     }

@@ -39,7 +39,8 @@ enum Format {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let (source, finder) = (files::read_source(&self.file)?, files::finder(&[]));
+        let source = files::read_source(&self.file)?;
+        let finder = files::finder(&[]);
         let options = Options {
             carets: matches!(self.format, Format::Html),
             ..self.language.options()

@@ -1,10 +1,10 @@
-//! Steps that remember what they changed, so that they can be shown and undone.
+//! Steps that remember what they changed, so that they can be undone.
 
 use std::collections::VecDeque;
 use std::io;
 
 use crate::load::{Ending, Process};
-use crate::vm::{Host, Processor, Register, Saved, System};
+use crate::vm::{Host, Processor, Saved, System};
 
 /// The history is bounded by both. The oldest steps are forgotten first.
 const MAX_STEPS: usize = 100_000;
@@ -93,70 +93,13 @@ impl History {
             return false;
         };
         self.bytes_written -= undo.overwritten.len();
-        undo.overwritten
-            .iter()
-            .rev()
-            .for_each(|&(address, byte)| _ = cpu.poke(address, &[byte]));
-        undo.reads
-            .into_iter()
-            .rev()
-            .for_each(|read| self.unread.push_front(read));
+        for &(address, byte) in undo.overwritten.iter().rev() {
+            cpu.poke(address, &[byte]);
+        }
+        for read in undo.reads.into_iter().rev() {
+            self.unread.push_front(read);
+        }
         cpu.restore(&undo.state);
         true
-    }
-}
-
-/// Runs a program to its end, and gives `show` a line for each instruction with what it changed.
-pub fn trace_run(
-    process: &mut Process,
-    host: &mut dyn Host,
-    limit: u64,
-    mut show: impl FnMut(&str) -> io::Result<()>,
-) -> Ending {
-    let mut before = process.cpu.registers();
-    loop {
-        let (target, steps) = (process.program.target, process.cpu.steps());
-        let line = format!(
-            "{}  {:<28}",
-            target.address(process.cpu.pc()),
-            process.instruction().unwrap_or_default()
-        );
-        *process.cpu.journal() = Some(Vec::new());
-        let ending = process.step(host, limit);
-        let (written, after) = (
-            process.cpu.journal().take().unwrap_or_default(),
-            process.cpu.registers(),
-        );
-        // The PC starts the next line, and the status word shows mainly the condition code.
-        let is_news = |register: &&Register| {
-            !before.contains(register) && !["PC", "SW"].contains(&&*register.name)
-        };
-        let registers = after
-            .iter()
-            .filter(is_news)
-            .map(|register| format!(" {}={}", register.name, register.value));
-        let memory = written
-            .chunk_by(|a, b| a.0.wrapping_add(1) == b.0)
-            .map(|run| {
-                let bytes = process.cpu.bytes(run[0].0, run.len().min(32) as u32);
-                format!(
-                    " [{}]={}",
-                    target.address(run[0].0),
-                    crate::view::code(&bytes, 0..0, matches!(bytes.len(), 2 | 4), target)
-                )
-            });
-        let line: String = std::iter::once(line)
-            .chain(registers)
-            .chain(memory)
-            .collect();
-        if process.cpu.steps() > steps
-            && let Err(error) = show(line.trim_end())
-        {
-            return Ending::Io(error);
-        }
-        if let Some(ending) = ending {
-            return ending;
-        }
-        before = after;
     }
 }

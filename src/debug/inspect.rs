@@ -40,10 +40,8 @@ impl Debugger<'_> {
     }
 
     fn instruction_at(&self, address: u32) -> (String, u32) {
-        let (target, bytes) = (
-            self.process.program.target,
-            self.process.cpu.bytes(address, 4),
-        );
+        let target = self.process.program.target;
+        let bytes = self.process.cpu.bytes(address, 4);
         let (text, length) = target.describe(&bytes, address).unwrap_or((
             "(not an instruction)".into(),
             bytes.len().min(self.word_size() as usize),
@@ -172,7 +170,8 @@ impl Debugger<'_> {
     }
 
     pub(super) fn list(&self, at: Option<&str>) -> Result<String, String> {
-        let (program, pc) = (&self.process.program, self.process.cpu.pc());
+        let program = &self.process.program;
+        let pc = self.process.cpu.pc();
         let mut address = at.map_or(Ok(pc), |at| self.code_address(at))?;
         let Some(place) = program.place(address) else {
             let next = |_| {
@@ -182,10 +181,8 @@ impl Debugger<'_> {
             };
             return Ok((0..2 * LINES_AROUND).map(next).collect());
         };
-        let (middle, now) = (
-            place.line_number(),
-            program.place(pc).map(|place| place.to_string()),
-        );
+        let middle = place.line_number();
+        let now = program.place(pc).map(|place| place.to_string());
         let row = |number: usize| {
             let mark = if now == Some(format!("{}:{number}", place.source.name())) {
                 "=>"
@@ -215,10 +212,8 @@ impl Debugger<'_> {
             .map(u64::from)
             .or_else(|| hex(digits))
             .ok_or_else(|| format!("`{value}` is not a number in hex"))?;
-        let (number, is_label) = (
-            number.wrapping_mul(sign),
-            self.process.program.address_of(what).is_some(),
-        );
+        let number = number.wrapping_mul(sign);
+        let is_label = self.process.program.address_of(what).is_some();
         if !is_label && self.process.cpu.set_register(what, number) {
             self.has_ended &= !what.eq_ignore_ascii_case("pc");
             return Ok(self
@@ -226,7 +221,8 @@ impl Debugger<'_> {
                 .map(|register| format!("{} {}\n", register.name, register.value))
                 .unwrap_or_default());
         }
-        let (address, target) = (self.data_address(what)?, self.process.program.target);
+        let address = self.data_address(what)?;
+        let target = self.process.program.target;
         if !self.process.cpu.poke(
             address,
             &target.endian.bytes(number, self.word_size() as usize),

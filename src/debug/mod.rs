@@ -3,8 +3,9 @@
 mod history;
 mod inspect;
 mod motion;
+mod trace;
 
-pub use history::trace_run;
+pub use trace::trace_run;
 
 use crate::load::Process;
 use crate::source::nearest;

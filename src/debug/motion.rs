@@ -73,7 +73,8 @@ impl Debugger<'_> {
             .zip(after)
             .find(|(old, new)| old != new)
             .map(|((number, old), (_, new))| format!("Stop {number}: {old} has become {new}"));
-        let is_here = |stop: &Option<Stop>| matches!(stop, Some(Stop::Break(address)) if *address == self.process.cpu.pc());
+        let pc = self.process.cpu.pc();
+        let is_here = |stop: &Option<Stop>| matches!(stop, Some(Stop::Break(at)) if *at == pc);
         change.or_else(|| Some(format!("Stop {}", self.stops.iter().position(is_here)? + 1)))
     }
 

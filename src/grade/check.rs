@@ -28,7 +28,8 @@ fn misspellings(file: &ObjectFile) -> Vec<(Span, Problem)> {
     );
     let mut kinds: Vec<(&str, Span, String, usize)> = Vec::new();
     for (record, span) in &file.records {
-        let (place, proper) = (file.files.place(*span), spelling.spell(record));
+        let place = file.files.place(*span);
+        let proper = spelling.spell(record);
         let written = place.line_text().trim_end();
         let kind = match record {
             Record::Text(text) if !text.is_whole() => continue,
@@ -72,7 +73,8 @@ fn misspellings(file: &ObjectFile) -> Vec<(Span, Problem)> {
 }
 
 fn doubts(module: &Module) -> Vec<(Span, Problem)> {
-    let (images, mut doubts) = (module.images(), Vec::new());
+    let images = module.images();
+    let mut doubts = Vec::new();
     let mut doubt = |span, message: String, hint: &str| {
         doubts.push((span, Code::DoubtfulRecord.says(message, hint)))
     };

@@ -110,16 +110,14 @@ pub fn compare(
     ];
     // Two passes meet the same forward references, and have nothing to do about them.
     strategies[2].forward_references = strategies[1].forward_references;
-    resident
-        .product
-        .sections
-        .into_iter()
-        .for_each(|(module, moves)| in_memory.add_placed(module, moves, Scope::Program));
+    for (module, moves) in resident.product.sections {
+        in_memory.add_placed(module, moves, Scope::Program);
+    }
     let from_records = |file: &ObjectFile| {
         let mut linker = linker();
-        file.modules
-            .iter()
-            .for_each(|module| linker.add(module.clone(), Scope::Program));
+        for module in &file.modules {
+            linker.add(module.clone(), Scope::Program);
+        }
         finish(linker)
     };
     let loaded = finish(in_memory);
@@ -191,16 +189,14 @@ fn symbols(events: &[Event]) -> Vec<(&str, &Standing)> {
 
 impl Strategy {
     fn new<T>(name: &'static str, passes: usize, assembled: &Assembled<T>) -> Strategy {
-        let (mut strategy, mut waited, mut lists) = (
-            Strategy {
-                name,
-                passes,
-                lines_read: assembled.lines_read,
-                ..Strategy::default()
-            },
-            HashSet::default(),
-            HashMap::default(),
-        );
+        let mut strategy = Strategy {
+            name,
+            passes,
+            lines_read: assembled.lines_read,
+            ..Strategy::default()
+        };
+        let mut waited = HashSet::default();
+        let mut lists = HashMap::default();
         for event in &assembled.events {
             match event {
                 Event::FieldWaits { symbol, item, .. } => {
@@ -238,10 +234,8 @@ impl Strategy {
 
 impl Run {
     fn of(source: &Source, loader: Loader, input: &[u8], limit: u64) -> Result<Run, Diagnostics> {
-        let (mut process, mut host) = (
-            Process::start(loader.load(std::slice::from_ref(source))?, loader, &[]),
-            Captured::new(input, MAX_OUTPUT),
-        );
+        let mut process = Process::start(loader.load(std::slice::from_ref(source))?, loader, &[]);
+        let mut host = Captured::new(input, MAX_OUTPUT);
         let ending = match process.run(&mut host, limit) {
             Ending::Exit(status) => format!("exit {status}"),
             Ending::RanOffEnd => "exit 0".into(),

@@ -214,7 +214,8 @@ impl Finding {
 
 /// Folds each finding into the first that has the same root.
 pub fn merge(findings: Vec<Finding>) -> Vec<Finding> {
-    let (mut merged, mut firsts) = (Vec::<Finding>::new(), foldhash::HashMap::default());
+    let mut merged = Vec::<Finding>::new();
+    let mut firsts = foldhash::HashMap::default();
     for finding in findings {
         let first = *firsts
             .entry((finding.cause, finding.key.clone()))

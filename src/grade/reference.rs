@@ -106,10 +106,8 @@ fn fixups(module: &Module) -> BTreeSet<Location> {
     const LONGEST_FIELD: usize = 4;
     let mut reached = PerSegment::<u32>::default();
     let mends = module.text.iter().filter(|text| {
-        let (reached, end) = (
-            &mut reached[text.at.segment],
-            text.at.plus(text.bytes.len()).offset,
-        );
+        let reached = &mut reached[text.at.segment];
+        let end = text.at.plus(text.bytes.len()).offset;
         text.at.offset < std::mem::replace(reached, end.max(*reached))
             && text.bytes.len() <= LONGEST_FIELD
     });
@@ -155,11 +153,9 @@ fn listed_items(assembler: Assembler) -> Result<Vec<Vec<Item>>, Diagnostics> {
 
 impl Section {
     fn new(module: &Module, one_pass: &Module, listed: Option<Vec<Item>>) -> Section {
-        let (images, fixups, mut unmended) = (
-            module.images(),
-            fixups(one_pass),
-            PerSegment::<Image>::default(),
-        );
+        let images = module.images();
+        let fixups = fixups(one_pass);
+        let mut unmended = PerSegment::<Image>::default();
         for text in one_pass.text.iter().rev() {
             unmended[text.at.segment].write(text.at.offset, &text.bytes);
         }
@@ -182,9 +178,9 @@ impl Section {
             )
         });
         items.sort_by_key(|item| item.at);
-        items
-            .iter_mut()
-            .for_each(|item| item.base = code.get(&item.at.offset).and_then(|&(_, base)| base));
+        for item in items.iter_mut() {
+            item.base = code.get(&item.at.offset).and_then(|&(_, base)| base);
+        }
         Section {
             module: module.clone(),
             images,

@@ -185,7 +185,8 @@ impl Rubric {
         let has_table = |line: &str| line.trim_start().starts_with('[') && line.contains("task");
         if !source.text().lines().any(has_table) && !source.name().ends_with(".toml") {
             let reference = Some(Reference::new(Input::new(source, options, finder))?);
-            let (name, weights) = (source.file_name().to_owned(), Weights::default());
+            let name = source.file_name().to_owned();
+            let weights = Weights::default();
             let task = Task {
                 name,
                 points: 1.0,
@@ -244,18 +245,14 @@ impl WrittenTask {
         options.machine = self.machine.map(|word| word.0).or(options.machine);
         options.dialect = self.dialect.map(|word| word.0).or(options.dialect);
         options.relocation = self.relocation.map(|word| word.0).or(options.relocation);
-        (options.big_endian, options.delay_slots) = (
-            options.big_endian || self.big_endian,
-            options.delay_slots || self.delay_slots,
-        );
+        options.big_endian = options.big_endian || self.big_endian;
+        options.delay_slots = options.delay_slots || self.delay_slots;
         let open = |name: &String| {
             finder(rubric, name)
                 .map_err(|reason| complain(&format!("cannot read {name}: {reason}")))
         };
-        let (model, with) = (
-            self.reference.as_ref().map(open).transpose()?,
-            self.with.iter().map(open).collect::<Result<Vec<_>, _>>()?,
-        );
+        let model = self.reference.as_ref().map(open).transpose()?;
+        let with = self.with.iter().map(open).collect::<Result<Vec<_>, _>>()?;
         let reference = match (self.submit, &model) {
             (Submit::Object, Some(model)) => {
                 Some(Reference::new(Input::new(model, &options, finder))?)
@@ -285,10 +282,8 @@ impl WrittenTask {
         }
         let mut trials = Vec::new();
         for run in self.run {
-            let (max_steps, max_output) = (
-                run.max_steps.unwrap_or(DEFAULT_STEPS),
-                run.max_output.unwrap_or(DEFAULT_OUTPUT),
-            );
+            let max_steps = run.max_steps.unwrap_or(DEFAULT_STEPS);
+            let max_output = run.max_output.unwrap_or(DEFAULT_OUTPUT);
             let mut trial = Trial {
                 input: run.input,
                 output: Vec::new(),

@@ -79,7 +79,8 @@ impl Rubric {
 
 /// Whether a file's name fits a pattern in which `*` stands for anything, in any case.
 fn fits(pattern: &str, path: &str) -> bool {
-    let (pattern, path) = (pattern.to_lowercase(), path.to_lowercase());
+    let pattern = pattern.to_lowercase();
+    let path = path.to_lowercase();
     let name = path.rsplit('/').next().unwrap_or_default();
     let Some((first, after)) = pattern.split_once('*') else {
         return pattern == name;
@@ -219,7 +220,9 @@ impl Task {
     /// others count as far as there is a program at all.
     fn weigh(&self, reference: &Reference, findings: &[Finding], coverage: f64) -> f64 {
         let modules = || reference.sections.iter().map(|section| &section.module);
-        let (mut lost_on_records, mut lost_on_runs, mut possible) = (0.0_f64, 0.0, 0.0);
+        let mut lost_on_records = 0.0_f64;
+        let mut lost_on_runs = 0.0;
+        let mut possible = 0.0;
         for (aspect, weight) in self.weights.all() {
             let costs: Vec<f64> = findings
                 .iter()

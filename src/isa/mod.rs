@@ -155,6 +155,11 @@ impl Target {
         (!self.is_mips() && !other.is_mips()).then_some(Target::XE)
     }
 
+    /// The largest machine that runs this one's code.
+    pub fn widest(self) -> Target {
+        if self.is_mips() { self } else { Target::XE }
+    }
+
     /// The most bytes that one segment can hold.
     pub fn capacity(self, segment: Segment) -> u64 {
         match self.machine {

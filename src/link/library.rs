@@ -75,8 +75,9 @@ impl Linker {
     pub fn add_library(&mut self, members: Vec<Module>) {
         let library = &mut self.library;
         for member in members {
-            offers(&member)
-                .for_each(|offer| _ = library.index.entry(offer).or_insert(library.members.len()));
+            for offer in offers(&member) {
+                library.index.entry(offer).or_insert(library.members.len());
+            }
             library.members.push(Some(member));
         }
     }
@@ -92,18 +93,16 @@ impl Linker {
                 else {
                     continue;
                 };
-                let library = member.place(member.span).source;
+                let library = member.source();
                 let reason = format!(
                     "from {}, for {} in {}",
                     library.name(),
                     usage.wanted,
                     self.placed[user].module.title()
                 );
+                let index = self.placed.len();
                 self.add(member, Scope::Program);
-                self.placed
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|placed| placed.reason = Some(reason.clone()));
+                self.placed[index].reason = Some(reason);
             }
             user += 1;
         }

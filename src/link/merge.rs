@@ -43,7 +43,8 @@ impl Linker {
             .filter(|&index| is_own(&self.placed[index]))
             .collect();
         let mut merged = self.header(&own)?;
-        let (mut images, mut missing) = (PerSegment::<Image>::default(), Vec::new());
+        let mut images = PerSegment::<Image>::default();
+        let mut missing = Vec::new();
         for &index in &own {
             let mut meanings = HashMap::default();
             for usage in self.uses(index) {
@@ -85,10 +86,12 @@ impl Linker {
     fn header(&mut self, own: &[usize]) -> Result<Module, Diagnostics> {
         let hint =
             "libraries and shared objects only supply what a program needs; give the program too";
-        let first = &self.placed[*own
-            .first()
-            .ok_or(Code::NothingToRun.says("there is nothing to link", hint))?]
-        .module;
+        let Some(&first) = own.first() else {
+            return Err(Code::NothingToRun
+                .says("there is nothing to link", hint)
+                .into());
+        };
+        let first = &self.placed[first].module;
         let texts: Vec<_> = own
             .iter()
             .map(|&index| (self.placed[index].addresses(Segment::Text), index))
@@ -126,14 +129,7 @@ impl Linker {
         let mut seen = HashSet::default();
         let needs = self.placed.iter().flat_map(|placed| match placed.scope {
             Scope::Program => placed.module.needs.clone(),
-            _ => vec![
-                placed
-                    .module
-                    .place(placed.module.span)
-                    .source
-                    .file_name()
-                    .to_owned(),
-            ],
+            _ => vec![placed.module.source().file_name().to_owned()],
         });
         merged.needs = needs.filter(|file| seen.insert(file.clone())).collect();
         self.check_extents(texts);
@@ -157,12 +153,10 @@ impl Linker {
         if let Some(candidate) = found.as_ref().filter(|candidate| !stays_open(candidate)) {
             return Meaning::Bound(self.location(candidate));
         }
-        let name = if usage.reference.next.is_some() {
-            &usage.reference.name
-        } else {
-            &usage.wanted
-        }
-        .clone();
+        let name = match usage.reference.next {
+            Some(_) => usage.reference.name.clone(),
+            None => usage.wanted.clone(),
+        };
         if found
             .as_ref()
             .is_none_or(|candidate| candidate.scope != Scope::Program)
@@ -198,7 +192,8 @@ impl Linker {
         let placed = &self.placed[index];
         for terms in by_field(&placed.module) {
             let (at, field) = (placed.moved(terms[0].at), terms[0].field);
-            let (mut sum, mut kept) = (0, Vec::<Modification>::new());
+            let mut sum = 0;
+            let mut kept = Vec::<Modification>::new();
             for &term in &terms {
                 let (referent, offset) = match &term.referent {
                     Referent::Segment(segment) => (term.referent.clone(), placed.moves[*segment]),
@@ -225,24 +220,22 @@ impl Linker {
                 match kept.iter().rposition(|other| {
                     other.referent == new.referent && other.negative != new.negative
                 }) {
-                    Some(opposite) => _ = kept.remove(opposite),
-                    None => kept.extend((!never_moves).then_some(new)),
+                    Some(opposite) => {
+                        kept.remove(opposite);
+                    }
+                    None if never_moves => {}
+                    None => kept.push(new),
                 }
             }
             let negative = |held| may_be_negative(&placed.module, &terms, held);
-            if sum != 0
-                && relocate(
-                    &mut images[at.segment],
-                    self.target.endian,
-                    (at.offset, field),
-                    sum,
-                    negative,
-                )
-                .1
-                .is_none()
-            {
-                self.diagnostics
-                    .push(overflow(&placed.module, terms[0], at.offset));
+            if sum != 0 {
+                let image = &mut images[at.segment];
+                let (_, after) =
+                    relocate(image, self.target.endian, (at.offset, field), sum, negative);
+                if after.is_none() {
+                    self.diagnostics
+                        .push(overflow(&placed.module, terms[0], at.offset));
+                }
             }
             merged.modifications.extend(kept);
         }
@@ -253,35 +246,33 @@ impl Linker {
         let mut definitions = Vec::new();
         for &index in own {
             let module = &self.placed[index].module;
-            let section_name =
-                Some(&module.name).filter(|name| !self.target.is_mips() && ***name != *merged_name);
-            let mut seen = HashSet::default();
-            for name in module
+            let loses_its_name = !self.target.is_mips() && *module.name != *merged_name;
+            let names = module
                 .definitions
                 .iter()
                 .map(|definition| &definition.name)
-                .chain(section_name)
+                .chain(loses_its_name.then_some(&module.name));
+            let mut seen = HashSet::default();
+            let kept = names
                 .filter(|name| seen.insert(*name))
-            {
-                let mut in_program = self
-                    .candidates(name)
-                    .iter()
-                    .filter(|candidate| candidate.scope == Scope::Program);
-                let is_plain = |candidate: &&Candidate| {
-                    self.target.is_mips() && candidate.definition.binding == Binding::Implicit
-                };
-                let Some(best) = in_program.next() else {
-                    continue;
-                };
-                let Some(kept) = Some(best).filter(|best| best.owner == index).or_else(|| {
-                    is_plain(&best).then(|| in_program.find(|other| other.owner == index))?
-                }) else {
-                    continue;
-                };
-                definitions.push(self.carried_over(kept));
-            }
+                .filter_map(|name| self.surviving(name, index));
+            definitions.extend(kept.map(|candidate| self.carried_over(candidate)));
         }
         definitions
+    }
+
+    /// A module's definition of a name, if it won, or if only plain labels have the name.
+    fn surviving(&self, name: &str, owner: usize) -> Option<&Candidate> {
+        let mut rivals = self
+            .candidates(name)
+            .iter()
+            .filter(|candidate| candidate.scope == Scope::Program);
+        let best = rivals.next()?;
+        if best.owner == owner {
+            return Some(best);
+        }
+        let is_plain = self.target.is_mips() && best.definition.binding == Binding::Implicit;
+        rivals.find(|other| is_plain && other.owner == owner)
     }
 
     fn carried_over(&self, candidate: &Candidate) -> Definition {

@@ -82,19 +82,18 @@ pub struct Linker {
 
 impl Linker {
     pub fn new(target: Target, layout: Layout) -> Linker {
-        let (memory, placed, commons, diagnostics, wraps, table, library) = Default::default();
         Linker {
             target,
             layout,
-            memory,
-            placed,
-            commons,
-            diagnostics,
+            memory: Image::default(),
+            placed: Vec::new(),
+            commons: Vec::new(),
+            diagnostics: Diagnostics::default(),
             explanation: None,
             tolerates_overflow: false,
-            wraps,
-            table,
-            library,
+            wraps: HashMap::default(),
+            table: Table::default(),
+            library: Library::default(),
             finished: 0,
         }
     }

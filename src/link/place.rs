@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
+use super::resolve::Candidate;
 use super::{Common, Linker, Placed};
 use crate::isa::Segment;
-use crate::object::Binding;
+use crate::object::{Binding, Definition};
 use crate::source::Code;
 
 impl Placed {
     /// The addresses of one of its segments.
     pub fn addresses(&self, segment: Segment) -> Range<u64> {
-        let (extent, moved) = (self.module.extent(segment), u64::from(self.moves[segment]));
+        let extent = self.module.extent(segment);
+        let moved = u64::from(self.moves[segment]);
         moved + u64::from(extent.start)..moved + u64::from(extent.end)
     }
 }
@@ -44,8 +46,8 @@ impl Linker {
                 if winner.definition.binding != Binding::Common {
                     self.check_room(&winner, index, &request);
                 } else if !self.table.commons.contains_key(&request.name) {
-                    let (segment, size) =
-                        (self.target.common_segment(), winner.definition.at.offset);
+                    let segment = self.target.common_segment();
+                    let size = winner.definition.at.offset;
                     let at = segment.at(self.layout.take(self.target, segment, size));
                     self.table
                         .commons
@@ -66,13 +68,9 @@ impl Linker {
     }
 
     /// A record gives no size for a definition, so it is taken to reach to the next one.
-    fn check_room(
-        &mut self,
-        winner: &super::resolve::Candidate,
-        asker: usize,
-        request: &crate::object::Definition,
-    ) {
-        let (module, at) = (&self.placed[winner.owner].module, winner.definition.at);
+    fn check_room(&mut self, winner: &Candidate, asker: usize, request: &Definition) {
+        let module = &self.placed[winner.owner].module;
+        let at = winner.definition.at;
         let later = module.definitions.iter().filter(|other| {
             other.binding != Binding::Common && other.at.segment == at.segment && other.at > at
         });

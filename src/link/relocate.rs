@@ -68,17 +68,20 @@ impl Linker {
             Segment::MOVABLE.map(|segment| (self.placed[index].addresses(segment), index))
         };
         self.check_extents((0..self.placed.len()).flat_map(segments).collect());
-        let (fits, mut missing) = (!self.diagnostics.has_errors(), Vec::new());
+        let fits = !self.diagnostics.has_errors();
+        let mut missing = Vec::new();
         for index in std::mem::replace(&mut self.finished, self.placed.len())..self.placed.len() {
             let mut addresses = HashMap::default();
             for usage in self.uses(index) {
-                match self.resolve(&usage) {
-                    Some(found) => {
-                        _ = addresses.insert(usage.reference.name, self.location(&found).offset)
+                let address = match self.resolve(&usage) {
+                    Some(found) => self.location(&found).offset,
+                    None if usage.reference.weak => 0,
+                    None => {
+                        missing.push(usage);
+                        continue;
                     }
-                    None if usage.reference.weak => _ = addresses.insert(usage.reference.name, 0),
-                    None => missing.push(usage),
-                }
+                };
+                addresses.insert(usage.reference.name, address);
             }
             if fits {
                 self.copy_text(index);
@@ -112,7 +115,8 @@ impl Linker {
     }
 
     fn modify(&mut self, index: usize, addresses: &HashMap<Arc<str>, u32>) {
-        let (module, moves) = (&self.placed[index].module, self.placed[index].moves);
+        let module = &self.placed[index].module;
+        let moves = self.placed[index].moves;
         let amount = |term: &&Modification| match &term.referent {
             Referent::Segment(segment) => Some(term.amount(moves[*segment])),
             Referent::Symbol(name) => Some(term.amount(*addresses.get(name)?)),
@@ -121,7 +125,8 @@ impl Linker {
             let Some(sum) = terms.iter().map(amount).sum() else {
                 continue;
             };
-            let (address, field) = (moves.address(terms[0].at), terms[0].field);
+            let address = moves.address(terms[0].at);
+            let field = terms[0].field;
             let (before, after) = relocate(
                 &mut self.memory,
                 self.target.endian,

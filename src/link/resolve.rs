@@ -56,7 +56,8 @@ pub(super) struct Use {
 
 impl Linker {
     pub(super) fn enter_names(&mut self, owner: usize) {
-        let (module, scope) = (&self.placed[owner].module, self.placed[owner].scope);
+        let module = &self.placed[owner].module;
+        let scope = self.placed[owner].scope;
         let at = Segment::Text.at(module.start);
         let is_named = !module.name.is_empty() && self.target.entry_labels().is_empty();
         let own_name = is_named.then(|| Definition {
@@ -210,9 +211,8 @@ impl Linker {
 
     fn undefined(&self, uses: &[Use]) -> Diagnostic {
         const SHOWN: usize = 4;
-        let (name, place) = (&uses[0].wanted, |usage: &Use| {
-            self.place_in(usage.user, usage.reference.span)
-        });
+        let name = &uses[0].wanted;
+        let place = |usage: &Use| self.place_in(usage.user, usage.reference.span);
         let mut users: Vec<String> = uses
             .iter()
             .take(SHOWN)

@@ -1,11 +1,8 @@
-//! Input files, told apart by their content, and `link`, which makes one object of them.
-
-use std::sync::Arc;
+//! Input files, told apart by their content.
 
 use crate::asm::{Assembler, Finder, Options, Passes, is_object};
 use crate::isa::{Machine, Target};
-use crate::link::{Linker, Product, Scope};
-use crate::object::{Layout, Module, ObjectFile};
+use crate::object::{Module, ObjectFile};
 use crate::source::{Code, Diagnostics, Source};
 
 pub enum Input<'a> {
@@ -33,7 +30,7 @@ impl<'a> Input<'a> {
         matches!(self, Input::Object(_, file) if file.modules.iter().any(|module| module.is_shared))
     }
 
-    fn is_library(&self) -> bool {
+    pub(super) fn is_library(&self) -> bool {
         matches!(self, Input::Object(_, file) if file.is_library())
     }
 
@@ -99,47 +96,4 @@ pub(super) fn common_target(inputs: &[Input], options: &Options) -> Result<Targe
             })
         });
     Ok(joined?)
-}
-
-/// Links the inputs into one module. Returns the linker too, for its map and its warnings.
-pub fn link(
-    inputs: Vec<Input>,
-    options: &Options,
-    product: Product,
-    wraps: &[(String, String)],
-) -> Result<(Module, Linker), Diagnostics> {
-    let target = common_target(&inputs, options)?;
-    let mut linker = Linker::new(
-        if target.is_mips() { target } else { Target::XE },
-        Layout::default(),
-    );
-    linker.wraps = wraps
-        .iter()
-        .map(|(name, wrapper)| (Arc::from(&**name), Arc::from(&**wrapper)))
-        .collect();
-    let mut found = Diagnostics::default();
-    for (index, input) in inputs.into_iter().enumerate() {
-        let (is_library, is_shared, modules) = (
-            input.is_library(),
-            input.is_shared(),
-            input.into_modules(&mut found),
-        );
-        if is_library {
-            linker.add_library(modules);
-        } else if is_shared {
-            modules.into_iter().for_each(|module| {
-                linker.add_placed(module, Default::default(), Scope::Shared(index))
-            });
-        } else {
-            modules
-                .into_iter()
-                .for_each(|module| linker.add(module, Scope::Program));
-        }
-    }
-    let ((), mut diagnostics) = found.unless_errors(())?;
-    let merged = linker.merge(product)?;
-    diagnostics.append(std::mem::take(&mut linker.diagnostics));
-    let (merged, warnings) = diagnostics.strictly(options.strict).unless_errors(merged)?;
-    linker.diagnostics = warnings;
-    Ok((merged, linker))
 }

@@ -4,12 +4,14 @@
 //! passes. They may be mixed, since both leave their external names to the same linker.
 
 mod input;
+mod link;
 mod process;
 mod sic;
 
 use std::sync::Arc;
 
-pub use input::{Input, link};
+pub use input::Input;
+pub use link::link;
 pub use process::{Ending, Process};
 pub use sic::boot;
 
@@ -64,10 +66,9 @@ impl<'a> Loader<'a> {
             .collect();
         let target = input::common_target(&inputs, self.options)?;
         // A standard SIC program may be placed anywhere in a SIC/XE machine.
-        let linked_for = if target == Target::SIC && self.options.machine != Some(Machine::Sic) {
-            Target::XE
-        } else {
-            target
+        let linked_for = match self.options.machine {
+            Some(Machine::Sic) => target,
+            _ => target.widest(),
         };
         if let Some(at) = self
             .at
@@ -86,29 +87,30 @@ impl<'a> Loader<'a> {
         );
         linker.explanation = self.explains.then(Vec::new);
         linker.tolerates_overflow = self.options.dialect == Some(Dialect::Spim);
-        let (lines, labels, shared) = Default::default();
         let mut program = Program {
             linker,
             entry: 0,
             target,
-            lines,
-            labels,
-            shared,
+            lines: Vec::new(),
+            labels: Vec::new(),
+            shared: Vec::new(),
             main: sources[0].clone(),
         };
         // Shared objects go after the program, so that it is where it would be without them.
         let (shared, own): (Vec<_>, Vec<_>) = inputs.into_iter().partition(Input::is_shared);
-        own.into_iter()
-            .for_each(|input| program.add(input, Scope::Program));
+        for input in own {
+            program.add(input, Scope::Program);
+        }
         for (index, source) in self.preloads.iter().enumerate() {
             program.add(
                 Input::new(source, self.options, self.finder),
                 Scope::Preloaded(index),
             );
         }
-        shared
-            .into_iter()
-            .for_each(|input| program.add_shared(input.source().clone().file_name(), input));
+        for input in shared {
+            let name = input.source().file_name().to_owned();
+            program.add_shared(&name, input);
+        }
         program.finish(self, 0)?;
         self.check_movable(&program)?;
         program.entry = program.find_entry()?;
@@ -149,9 +151,9 @@ impl Program {
                 if is_library {
                     linker.add_library(file.modules)
                 } else {
-                    file.modules
-                        .into_iter()
-                        .for_each(|module| linker.add(module, scope))
+                    for module in file.modules {
+                        linker.add(module, scope);
+                    }
                 }
             }
         }
@@ -162,11 +164,9 @@ impl Program {
         match assembler.load_and_go(&mut linker.memory, &mut linker.layout) {
             Ok(assembled) => {
                 linker.diagnostics.append(assembled.warnings);
-                assembled
-                    .product
-                    .sections
-                    .into_iter()
-                    .for_each(|(module, moves)| linker.add_placed(module, moves, scope));
+                for (module, moves) in assembled.product.sections {
+                    linker.add_placed(module, moves, scope);
+                }
                 self.lines.push(assembled.product.lines);
                 self.labels.extend(assembled.product.labels);
             }
@@ -216,9 +216,11 @@ impl Program {
     }
 
     fn check(&mut self, options: &Options) -> Result<(), Diagnostics> {
-        ((), self.linker.diagnostics) = std::mem::take(&mut self.linker.diagnostics)
-            .strictly(options.strict)
-            .unless_errors(())?;
+        let found = std::mem::take(&mut self.linker.diagnostics).strictly(options.strict);
+        if found.has_errors() {
+            return Err(found);
+        }
+        self.linker.diagnostics = found;
         Ok(())
     }
 

@@ -161,10 +161,8 @@ impl<'a> Process<'a> {
         if !self.program.shared.iter().any(|name| name == file) {
             let source = (self.loader.finder)(&self.program.main, file).ok()?;
             let mut grown = self.program.clone();
-            let (first, data) = (
-                grown.linker.placed.len(),
-                grown.linker.layout.end(Segment::Data),
-            );
+            let first = grown.linker.placed.len();
+            let data = grown.linker.layout.end(Segment::Data);
             grown.add_shared(
                 file,
                 Input::new(&source, self.loader.options, self.loader.finder),

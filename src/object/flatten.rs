@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::{
     Binding, Definition, Extension, Modification, Module, Record, Reference, Referent,
-    RelocationName, Text, TextRecord,
+    RelocationName, Text,
 };
 use crate::isa::{Field, Location, Segment, Target};
 use crate::source::{Code, Diagnostics, Files, Problem, Span};
@@ -51,8 +51,10 @@ impl Section<'_> {
         } = first
         {
             let module = &mut section.module;
-            (module.name, module.target, module.start, module.lengths) =
-                (name.clone(), *target, *start, *lengths);
+            module.name = name.clone();
+            module.target = *target;
+            module.start = *start;
+            module.lengths = *lengths;
         }
         let numbers = section.gather(records);
         if !matches!(first, Record::Header { .. }) {
@@ -82,7 +84,8 @@ impl Section<'_> {
 
     /// Takes in the D, R, T and E records, and returns the reference numbers.
     fn gather(&mut self, records: &[(Record, Span)]) -> HashMap<u8, Arc<str>> {
-        let (module, mut numbers) = (&mut self.module, HashMap::default());
+        let module = &mut self.module;
+        let mut numbers = HashMap::default();
         for &(ref record, span) in records {
             match record {
                 Record::Define(definitions) => module.definitions.extend_from_slice(definitions),
@@ -115,8 +118,8 @@ impl Section<'_> {
             .map(|text| text.at.plus(text.bytes.len()).offset)
             .max()
             .unwrap_or(0);
-        (self.module.start, self.module.lengths[Segment::Text]) =
-            (start, end.saturating_sub(start));
+        self.module.start = start;
+        self.module.lengths[Segment::Text] = end.saturating_sub(start);
         let hint = "a section starts with H, its name, its start address and its length";
         self.report(
             self.module.span,
@@ -184,9 +187,9 @@ impl Section<'_> {
                 .iter()
                 .all(|m| (m.at.offset as usize) < extent.len())
         {
-            modifications
-                .iter_mut()
-                .for_each(|m| m.at.offset += extent.start);
+            for modification in modifications {
+                modification.at.offset += extent.start;
+            }
         }
     }
 
@@ -209,18 +212,13 @@ impl Section<'_> {
             );
         }
         let mut marked: BTreeMap<Location, Span> = BTreeMap::new();
-        for (
-            TextRecord {
-                at, bytes, mask, ..
-            },
-            span,
-        ) in texts()
-        {
-            for word in 0..(bytes.len() / 3).min(12) {
-                if mask.unwrap_or(0) & 0x800 >> word != 0 {
-                    marked.insert(at.plus(3 * word), span);
+        for (text, span) in texts() {
+            for word in 0..(text.bytes.len() / 3).min(12) {
+                let at = text.at.plus(3 * word);
+                if text.mask.unwrap_or(0) & (0x800 >> word) != 0 {
+                    marked.insert(at, span);
                 } else {
-                    marked.remove(&at.plus(3 * word));
+                    marked.remove(&at);
                 }
             }
         }
@@ -238,59 +236,16 @@ impl Section<'_> {
     }
 
     fn gather_extensions(&mut self, records: &[(Record, Span)]) {
-        let module = &mut self.module;
-        let defined: HashMap<_, _> = module
-            .definitions
-            .iter()
-            .map(|d| d.name.clone())
-            .zip(0..)
-            .collect();
-        let referred: HashMap<_, _> = module
-            .references
-            .iter()
-            .map(|r| r.name.clone())
-            .zip(0..)
-            .collect();
+        let names = Names::of(&self.module);
         for &(ref record, span) in records {
-            let Record::Extension(extension) = record else {
-                continue;
-            };
-            let definition = |name| defined.get(name).copied();
-            let reference = |name| referred.get(name).copied();
-            let understood = match extension {
-                Extension::Library => false,
-                Extension::Shared => !std::mem::replace(&mut module.is_shared, true),
-                Extension::Needs(file) => {
-                    module.needs.push(file.clone());
-                    true
-                }
-                Extension::Common(name, size) => {
-                    let at = Segment::Bss.at(*size);
-                    module.definitions.push(Definition {
-                        name: name.clone(),
-                        at,
-                        binding: Binding::Common,
-                        span,
-                    });
-                    true
-                }
-                Extension::Weak(name) => definition(name)
-                    .map(|index: usize| module.definitions[index].binding = Binding::Weak)
-                    .or_else(|| {
-                        reference(name).map(|index: usize| module.references[index].weak = true)
-                    })
-                    .is_some(),
-                Extension::Absolute(name) => definition(name)
-                    .map(|index| module.definitions[index].at.segment = Segment::Fixed)
-                    .is_some(),
-                Extension::Next { alias, name } => reference(alias)
-                    .map(|index| module.references[index].next = Some(name.clone()))
-                    .is_some(),
-            };
-            if !understood {
+            if let Record::Extension(extension) = record
+                && extend(&mut self.module, &names, extension, span).is_none()
+            {
                 let hint = "it must come once, and name something in the section's D or R records";
-                let problem = Code::BadRecord.says("this X record does not belong here", hint);
-                self.defects.push(problem.at(module.place(span)));
+                self.report(
+                    span,
+                    Code::BadRecord.says("this X record does not belong here", hint),
+                );
             }
         }
     }
@@ -327,9 +282,51 @@ impl Section<'_> {
             Record::End(Some(entry)) => outside("the entry point", *entry, 0, *span),
             _ => None,
         });
-        [text, field, entry]
-            .into_iter()
-            .flatten()
-            .for_each(|defect| self.defects.push(defect));
+        for defect in [text, field, entry].into_iter().flatten() {
+            self.defects.push(defect);
+        }
     }
+}
+
+/// Where each name stands among a module's definitions and references.
+struct Names {
+    defined: HashMap<Arc<str>, usize>,
+    referred: HashMap<Arc<str>, usize>,
+}
+
+impl Names {
+    fn of(module: &Module) -> Names {
+        let defined = module.definitions.iter().map(|d| d.name.clone());
+        let referred = module.references.iter().map(|r| r.name.clone());
+        Names {
+            defined: defined.zip(0..).collect(),
+            referred: referred.zip(0..).collect(),
+        }
+    }
+}
+
+/// Applies an X record, if it belongs in this module.
+fn extend(module: &mut Module, names: &Names, extension: &Extension, span: Span) -> Option<()> {
+    match extension {
+        Extension::Shared if !module.is_shared => module.is_shared = true,
+        Extension::Shared | Extension::Library => return None,
+        Extension::Needs(file) => module.needs.push(file.clone()),
+        Extension::Common(name, size) => module.definitions.push(Definition {
+            name: name.clone(),
+            at: Segment::Bss.at(*size),
+            binding: Binding::Common,
+            span,
+        }),
+        Extension::Weak(name) => match names.defined.get(name) {
+            Some(&index) => module.definitions[index].binding = Binding::Weak,
+            None => module.references[*names.referred.get(name)?].weak = true,
+        },
+        Extension::Absolute(name) => {
+            module.definitions[*names.defined.get(name)?].at.segment = Segment::Fixed
+        }
+        Extension::Next { alias, name } => {
+            module.references[*names.referred.get(alias)?].next = Some(name.clone())
+        }
+    }
+    Some(())
 }

@@ -18,7 +18,5 @@ pub use layout::Layout;
 pub use module::{Binding, Definition, Modification, Module, Reference, Referent, Text, relocate};
 pub use read::{ObjectFile, looks_like_records};
 pub use record::{Extension, Record, RelocationName, TextRecord};
-pub use write::{Relocation, Spelling};
-
-/// The most characters in a SIC section name or external name.
 pub use sic::{NAME_WIDTH, short_name};
+pub use write::{Relocation, Spelling};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::image::Image;
 use crate::isa::{Endian, Field, Location, Named, PerSegment, Segment, Target};
-use crate::source::{Files, Place, Span};
+use crate::source::{Files, Place, Source, Span};
 
 #[derive(Clone, Debug)]
 pub struct Module {
@@ -146,10 +146,15 @@ impl Module {
         self.files.place(span)
     }
 
+    /// The file that it came from.
+    pub fn source(&self) -> Source {
+        self.place(self.span).source
+    }
+
     /// The name, or the file's name if it has none.
     pub fn title(&self) -> String {
         if self.name.is_empty() {
-            self.place(self.span).source.name().into()
+            self.source().name().into()
         } else {
             self.name.to_string()
         }

@@ -25,8 +25,9 @@ pub(super) enum Reading {
 
 impl ObjectFile {
     pub fn read(source: &Source) -> ObjectFile {
-        let (mut files, mut records, mut defects) =
-            (Files::default(), Vec::new(), Diagnostics::default());
+        let mut files = Files::default();
+        let mut records = Vec::new();
+        let mut defects = Diagnostics::default();
         let mut is_mips = false;
         for line in files
             .add(source)
@@ -97,10 +98,8 @@ pub fn looks_like_records(line: &str) -> bool {
 /// A Header record tells the machine for the lines after it.
 fn read_line(line: &str, span: Span, is_mips: &mut bool) -> Reading {
     let mut chars = line.trim().chars();
-    let (letter, body) = (
-        chars.next().unwrap_or(' ').to_ascii_uppercase(),
-        chars.as_str(),
-    );
+    let letter = chars.next().unwrap_or(' ').to_ascii_uppercase();
+    let body = chars.as_str();
     if let ('X', Some(text)) = (letter, body.strip_prefix('^')) {
         let hint = "a newer release of loadgo may have written it";
         let unknown = || {

@@ -94,8 +94,9 @@ impl Spelling {
         let images = module.images();
         for segment in Segment::ALL {
             for (start, run) in images[segment].runs() {
-                TextRecord::covering(segment.at(start), &run, self.text_capacity())
-                    .for_each(|text| self.write_text(&text, out));
+                for text in TextRecord::covering(segment.at(start), &run, self.text_capacity()) {
+                    self.write_text(&text, out);
+                }
             }
         }
         self.write_tail(module, relocation, out);
@@ -134,18 +135,19 @@ impl Spelling {
             .iter()
             .map(|r| (numbers.next(), r.name.clone()))
             .collect();
+        let names_per_record = match (is_mips, is_numbered) {
+            (true, _) => 1,
+            (false, true) => 9,
+            (false, false) => 12,
+        };
         for alike in names.chunk_by(|a, b| a.0.is_some() == b.0.is_some()) {
-            for chunk in alike.chunks(if is_mips {
-                1
-            } else if is_numbered {
-                9
-            } else {
-                12
-            }) {
+            for chunk in alike.chunks(names_per_record) {
                 self.write(&Record::Refer(chunk.to_vec()), out);
             }
         }
-        extensions(module).for_each(|extension| self.write(&Record::Extension(extension), out));
+        for extension in extensions(module) {
+            self.write(&Record::Extension(extension), out);
+        }
     }
 
     /// The records that come after a module's text: M and E.
@@ -170,23 +172,14 @@ impl Spelling {
                     None => RelocationName::Given(referent.clone()),
                 },
             };
-            let &super::Modification {
-                at,
-                field,
-                negative,
-                addend,
-                ..
-            } = modification;
-            self.write(
-                &Record::Modify {
-                    at,
-                    field,
-                    negative,
-                    name,
-                    addend,
-                },
-                out,
-            );
+            let record = Record::Modify {
+                at: modification.at,
+                field: modification.field,
+                negative: modification.negative,
+                name,
+                addend: modification.addend,
+            };
+            self.write(&record, out);
         }
         self.write(&Record::End(module.entry), out);
     }
@@ -235,13 +228,14 @@ pub(super) fn push_hex(out: &mut String, number: u32, digits: u32) {
     // With room made first, and a mask to show that each digit is one byte, a push is one store.
     out.reserve(digits as usize);
     for place in (0..digits).rev() {
-        out.push(char::from(
-            b"0123456789ABCDEF"[(number >> (4 * place) & 15) as usize] & 0x7F,
-        ));
+        let digit = b"0123456789ABCDEF"[(number >> (4 * place) & 15) as usize];
+        out.push(char::from(digit & 0x7F));
     }
 }
 
 #[inline]
 pub(super) fn push_bytes(out: &mut String, bytes: &[u8]) {
-    bytes.iter().for_each(|&byte| push_hex(out, byte.into(), 2));
+    for &byte in bytes.iter() {
+        push_hex(out, byte.into(), 2);
+    }
 }

@@ -53,10 +53,8 @@ pub fn agree(text: &str, options: &Options, at: Option<u32>) -> Result<Agreed, V
         &mut Image::default(),
         &mut Layout::new(assembler.target, None, at),
     );
-    let (one, two) = (
-        assembler.records(Passes::One),
-        assembler.records(Passes::Two),
-    );
+    let one = assembler.records(Passes::One);
+    let two = assembler.records(Passes::Two);
     let report = |errors: Option<&Diagnostics>| errors.map(Diagnostics::to_string);
     assert_eq!(
         report(one.as_ref().err()),

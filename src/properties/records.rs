@@ -43,16 +43,14 @@ fn causes(expected: &str, options: &Options, actual: &str, level: Level) -> Vec<
 }
 
 fn spell(file: &ObjectFile, carets: bool) -> String {
-    let (spelling, mut out) = (
-        Spelling {
-            target: file.modules[0].target,
-            carets,
-        },
-        String::new(),
-    );
-    file.records
-        .iter()
-        .for_each(|(record, _)| spelling.write(record, &mut out));
+    let spelling = Spelling {
+        target: file.modules[0].target,
+        carets,
+    };
+    let mut out = String::new();
+    for (record, _) in &file.records {
+        spelling.write(record, &mut out);
+    }
     out
 }
 
@@ -68,9 +66,9 @@ fn recut(file: &ObjectFile, size: usize) -> String {
             let pieces = images[segment].runs().into_iter().flat_map(|(start, run)| {
                 TextRecord::covering(segment.at(start), &run, size).collect::<Vec<_>>()
             });
-            pieces
-                .rev()
-                .for_each(|text| spelling.write_text(&text, &mut out));
+            for text in pieces.rev() {
+                spelling.write_text(&text, &mut out);
+            }
         }
         spelling.write_tail(&module, Relocation::Named, &mut out);
     }
@@ -83,45 +81,109 @@ proptest! {
     #[test]
     fn records_come_back_from_text_as_they_were((_, _, records) in assembled()) {
         let file = ObjectFile::read(&source(&records));
-        prop_assert_eq!((file.defects.to_string(), spell(&file, false)), (String::new(), records));
+        prop_assert_eq!(
+            (file.defects.to_string(), spell(&file, false)),
+            (String::new(), records)
+        );
     }
 
     #[test]
-    fn respelling_changes_no_record((_, options, records) in assembled(), separator in select(&["^", "|", " ", " ^ "][..])) {
-        let respelled = format!("Object program:\n\n{}", spell(&ObjectFile::read(&source(&records)), true).replace('^', separator).replace('\n', " \n\n"));
-        prop_assert_eq!(causes(&records, &options, &respelled, Level::Records), [""; 0], "{}", respelled);
+    fn respelling_changes_no_record(
+        (_, options, records) in assembled(),
+        separator in select(&["^", "|", " ", " ^ "][..]),
+    ) {
+        let respelled = format!(
+            "Object program:\n\n{}",
+            spell(&ObjectFile::read(&source(&records)), true)
+                .replace('^', separator)
+                .replace('\n', " \n\n")
+        );
+        prop_assert_eq!(
+            causes(&records, &options, &respelled, Level::Records),
+            [""; 0],
+            "{}",
+            respelled
+        );
     }
 
     #[test]
-    fn recutting_and_reordering_change_no_program((text, options, records) in assembled(), size in 1..40_usize) {
-        prop_assert_eq!(causes(&text, &options, &recut(&ObjectFile::read(&source(&records)), size), Level::Program), [""; 0]);
+    fn recutting_and_reordering_change_no_program(
+        (text, options, records) in assembled(),
+        size in 1..40_usize,
+    ) {
+        prop_assert_eq!(
+            causes(
+                &text,
+                &options,
+                &recut(&ObjectFile::read(&source(&records)), size),
+                Level::Program
+            ),
+            [""; 0]
+        );
     }
 
     #[test]
-    fn any_change_to_a_byte_a_modification_or_the_entry_is_found((text, options, records) in assembled(), which: Index, place: Index, flip in 1..=255_u8, by_source: bool) {
+    fn any_change_to_a_byte_a_modification_or_the_entry_is_found(
+        (text, options, records) in assembled(),
+        which: Index,
+        place: Index,
+        flip in 1..=255_u8,
+        by_source: bool,
+    ) {
         let mut file = ObjectFile::read(&source(&recut(&ObjectFile::read(&source(&records)), 30)));
-        let is_changeable = |record: &&mut Record| matches!(record, Record::Text(_) | Record::Modify { .. } | Record::End(Some(_)));
-        let mut changeable: Vec<&mut Record> = file.records.iter_mut().map(|(record, _)| record).filter(is_changeable).collect();
+        let is_changeable = |record: &&mut Record| {
+            matches!(
+                record,
+                Record::Text(_) | Record::Modify { .. } | Record::End(Some(_))
+            )
+        };
+        let mut changeable: Vec<&mut Record> = file
+            .records
+            .iter_mut()
+            .map(|(record, _)| record)
+            .filter(is_changeable)
+            .collect();
         match which.get_mut(&mut changeable) {
             Record::Text(text) => *place.get_mut(&mut text.bytes) ^= flip,
             Record::Modify { negative, .. } if flip % 2 == 0 => *negative ^= true,
             Record::Modify { at, .. } | Record::End(Some(at)) => at.offset += u32::from(flip),
             _ => unreachable!("only those were kept"),
         }
-        let (expected, changed) = (if by_source { &text } else { &records }, spell(&file, false));
-        prop_assert!(!causes(expected, &options, &changed, Level::Program).is_empty(), "{}", changed);
+        let (expected, changed) = (
+            if by_source { &text } else { &records },
+            spell(&file, false),
+        );
+        prop_assert!(
+            !causes(expected, &options, &changed, Level::Program).is_empty(),
+            "{}",
+            changed
+        );
     }
 
     #[test]
-    fn a_dropped_digit_is_one_finding((text, options, records) in assembled(), which: Index, place: Index) {
+    fn a_dropped_digit_is_one_finding(
+        (text, options, records) in assembled(),
+        which: Index,
+        place: Index,
+    ) {
         let mut lines: Vec<String> = records.lines().map(str::to_owned).collect();
-        let mut texts: Vec<&mut String> = lines.iter_mut().filter(|line| line.starts_with('T') && line.len() > 17).collect();
-        if texts.is_empty() || options.relocation.is_none_or(|style| style == Relocation::Bits) {
+        let mut texts: Vec<&mut String> = lines
+            .iter_mut()
+            .filter(|line| line.starts_with('T') && line.len() > 17)
+            .collect();
+        if texts.is_empty()
+            || options
+                .relocation
+                .is_none_or(|style| style == Relocation::Bits)
+        {
             return Ok(());
         }
         let line = which.get_mut(&mut texts);
         line.remove(9 + place.index(line.len() - 9));
-        prop_assert_eq!(causes(&text, &options, &lines.join("\n"), Level::Program), ["dropped-digit"]);
+        prop_assert_eq!(
+            causes(&text, &options, &lines.join("\n"), Level::Program),
+            ["dropped-digit"]
+        );
     }
 
     #[test]
@@ -132,7 +194,10 @@ proptest! {
     }
 
     #[test]
-    fn any_bytes_disassemble_and_assemble_back(bytes in prop::collection::vec(any::<u8>(), 4..=28), target in select(&["", "^MIPSEL", "^MIPSEB"][..])) {
+    fn any_bytes_disassemble_and_assemble_back(
+        bytes in prop::collection::vec(any::<u8>(), 4..=28),
+        target in select(&["", "^MIPSEL", "^MIPSEB"][..]),
+    ) {
         let (length, code) = (bytes.len(), hex::encode(bytes));
         let records = match target {
             "" => format!("HP     000000{length:06X}\nT000000{length:02X}{code}\nE000000\n"),

@@ -159,42 +159,91 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn a_damaged_source_is_still_judged_alike_by_all_strategies((_, text) in damaged(SOURCES), options in options()) {
+    fn a_damaged_source_is_still_judged_alike_by_all_strategies(
+        (_, text) in damaged(SOURCES),
+        options in options(),
+    ) {
         let file = source(&text);
         let assembler = Assembler::new(&file, &options, &no_files);
         if agree(&text, &options, None).is_ok() {
             let assembled = assembler.observed().records(Passes::One).unwrap();
             let listing = Listing::new(&assembled.events, assembler.target);
-            prop_assert!(!(listing.text() + &listing.intermediate() + &listing.tables(&assembled.files)).is_empty());
-            prop_assert!(Trace::new(assembler, Layout::new(assembler.target, None, None)).is_ok_and(|(trace, _)| !trace.text().is_empty()));
+            prop_assert!(
+                !(listing.text() + &listing.intermediate() + &listing.tables(&assembled.files))
+                    .is_empty()
+            );
+            prop_assert!(
+                Trace::new(assembler, Layout::new(assembler.target, None, None))
+                    .is_ok_and(|(trace, _)| !trace.text().is_empty())
+            );
             prop_assert!(assembler.expand().is_ok());
         }
         load_and_run(&file, &options);
     }
 
     #[test]
-    fn a_damaged_object_is_refused_or_used((original, text) in damaged(OBJECTS), options in options()) {
+    fn a_damaged_object_is_refused_or_used(
+        (original, text) in damaged(OBJECTS),
+        options in options(),
+    ) {
         let (file, model) = (source(&text), source(original));
         let read = ObjectFile::read(&file);
         prop_assert_eq!(check(&file).has_errors(), read.defects.has_errors());
         let reference = Reference::new(Input::new(&model, &options, &no_files)).unwrap();
-        let findings = [Level::Program, Level::Records, Level::Text].map(|level| diff(&reference, &file, level).len());
+        let findings = [Level::Program, Level::Records, Level::Text]
+            .map(|level| diff(&reference, &file, level).len());
         prop_assert!(findings[0] > 0 || !read.defects.has_errors());
-        let grade = Rubric::new(&model, &options, &no_files).unwrap().grade("", &[Submitted { name: String::new(), content: Ok(file.clone()) }]);
-        prop_assert!((0.0..=100.0).contains(&grade.score) && (grade.score == 100.0) == (findings[0] == 0));
+        let grade = Rubric::new(&model, &options, &no_files).unwrap().grade(
+            "",
+            &[Submitted {
+                name: String::new(),
+                content: Ok(file.clone()),
+            }],
+        );
+        prop_assert!(
+            (0.0..=100.0).contains(&grade.score) && (grade.score == 100.0) == (findings[0] == 0)
+        );
         load_and_run(&file, &options);
         if !read.defects.has_errors() {
-            prop_assert!(!disassemble(&read.modules, true).is_empty() || read.modules.iter().all(|module| module.text.is_empty()));
+            prop_assert!(
+                !disassemble(&read.modules, true).is_empty()
+                    || read.modules.iter().all(|module| module.text.is_empty())
+            );
             prop_assert!(archive(&read.modules).is_ok() || read.modules.len() > 1);
         }
-        if let Ok((module, _)) = link(vec![Input::new(&file, &options, &no_files)], &options, Product::Partial, &[]) {
+        if let Ok((module, _)) = link(
+            vec![Input::new(&file, &options, &no_files)],
+            &options,
+            Product::Partial,
+            &[],
+        ) {
             Spelling::plain(module.target).write_module(&module, &mut String::new());
         }
     }
 
     #[test]
-    fn any_words_run_to_a_stop_on_mips(words in vec((select(crate::isa::mips::specs()).prop_map(|spec| spec.bits), any::<u32>(), 0..50_u32), 1..30)) {
-        let line = |(bits, operands, call): &(u32, u32, u32)| format!("li $v0, {call}\n.word {}\n", if bits % 64 == 12 { *bits } else { bits | operands & 0x03FF_F800 });
-        load_and_run(&source(&format!(".text\nmain: move $a0, $gp\n{}", words.iter().map(line).collect::<String>())), &Options { dialect: Some(Dialect::Spim), ..Options::default() });
+    fn any_words_run_to_a_stop_on_mips(
+        words in vec((select(crate::isa::mips::specs()).prop_map(|spec| spec.bits), any::<u32>(), 0..50_u32), 1..30),
+    ) {
+        let line = |(bits, operands, call): &(u32, u32, u32)| {
+            format!(
+                "li $v0, {call}\n.word {}\n",
+                if bits % 64 == 12 {
+                    *bits
+                } else {
+                    bits | operands & 0x03FF_F800
+                }
+            )
+        };
+        load_and_run(
+            &source(&format!(
+                ".text\nmain: move $a0, $gp\n{}",
+                words.iter().map(line).collect::<String>()
+            )),
+            &Options {
+                dialect: Some(Dialect::Spim),
+                ..Options::default()
+            },
+        );
     }
 }

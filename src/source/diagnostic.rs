@@ -1,6 +1,5 @@
 //! What is wrong, where, and what to do about it.
 
-use std::borrow::Cow;
 use std::fmt;
 
 use super::{Code, Place};
@@ -123,10 +122,9 @@ impl Diagnostics {
     }
 
     pub(crate) fn append(&mut self, others: Diagnostics) {
-        others
-            .list
-            .into_iter()
-            .for_each(|diagnostic| self.push(diagnostic));
+        for diagnostic in others.list {
+            self.push(diagnostic);
+        }
     }
 
     /// The first error's message alone.
@@ -154,9 +152,9 @@ impl Diagnostics {
     /// Makes the warnings errors, if `is_strict`.
     pub(crate) fn strictly(mut self, is_strict: bool) -> Self {
         if is_strict {
-            self.list
-                .iter_mut()
-                .for_each(|diagnostic| diagnostic.is_error = true);
+            for diagnostic in &mut self.list {
+                diagnostic.is_error = true;
+            }
             self.errors = self.list.len();
         }
         self
@@ -201,36 +199,3 @@ impl fmt::Display for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
-
-/// The candidate that `word` is most likely a misspelling of.
-pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Comparing costs the product of the lengths, and nobody mistypes a longer name by a letter.
-    const LONGEST: usize = 40;
-    let word = word.to_uppercase();
-    let allowed = word.len().div_ceil(4).min(3);
-    candidates
-        .into_iter()
-        .filter(|name| name.len() <= LONGEST && name.len().abs_diff(word.len()) <= allowed)
-        .map(|name| (strsim::osa_distance(&word, &name.to_uppercase()), name))
-        .filter(|&(distance, _)| distance <= allowed && distance < word.len())
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
-}
-
-/// A user's text without the control characters that a terminal would obey.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let obeyed = |c: char| {
-        c.is_control() && c != '\t'
-            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
-    };
-    if text.contains(obeyed) {
-        text.replace(obeyed, "\u{FFFD}").into()
-    } else {
-        text.into()
-    }
-}
-
-/// "1 byte", "2 bytes".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}

@@ -7,6 +7,7 @@ mod code;
 mod diagnostic;
 mod render;
 mod span;
+mod wording;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -14,8 +15,9 @@ use std::sync::{Arc, OnceLock};
 use memchr::memchr;
 
 pub use code::Code;
-pub use diagnostic::{Diagnostic, Diagnostics, Problem, count, nearest, printable};
+pub use diagnostic::{Diagnostic, Diagnostics, Problem};
 pub use span::{Files, Line, Place, Span};
+pub use wording::{count, nearest, printable};
 
 /// The largest file that any command reads.
 pub const MAX_FILE_BYTES: usize = 32 << 20;

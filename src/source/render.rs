@@ -16,9 +16,10 @@ impl Diagnostics {
 
     pub(crate) fn render(&self, colour: bool) -> String {
         // Warnings give way first: the errors are what stopped the job.
-        let (mut error_room, mut warning_room) =
-            (MAX_SHOWN, MAX_SHOWN.saturating_sub(self.errors()));
-        let (mut report, mut hidden) = (String::new(), 0);
+        let mut error_room = MAX_SHOWN;
+        let mut warning_room = MAX_SHOWN.saturating_sub(self.errors());
+        let mut report = String::new();
+        let mut hidden = 0;
         for diagnostic in self.iter() {
             let room = if diagnostic.is_error() {
                 &mut error_room

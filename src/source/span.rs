@@ -110,22 +110,20 @@ impl Files {
     }
 
     pub fn place(&self, span: Span) -> Place {
-        let index = self.0.partition_point(|(base, _)| *base <= span.start) - 1;
+        let call = span.call.checked_sub(1);
+        Place {
+            call: call.map(|start| Box::new(self.locate(start..start).whole_line())),
+            ..self.locate(span.start..span.end)
+        }
+    }
+
+    fn locate(&self, offsets: Range<u32>) -> Place {
+        let index = self.0.partition_point(|(base, _)| *base <= offsets.start) - 1;
         let (base, source) = &self.0[index];
-        let call = span.call.checked_sub(1).map(|start| {
-            Box::new(
-                self.place(Span {
-                    start,
-                    end: start,
-                    call: 0,
-                })
-                .whole_line(),
-            )
-        });
         Place {
             source: source.clone(),
-            range: span.start - base..span.end - base,
-            call,
+            range: offsets.start - base..offsets.end - base,
+            call: None,
         }
     }
 }
@@ -159,7 +157,8 @@ impl Place {
 
     /// The bytes of [`Self::line_text`] that are meant, without blanks at either end.
     pub fn columns(&self) -> Range<usize> {
-        let (text, line_start) = (self.line_text(), self.source.locate(self.range.start).1);
+        let text = self.line_text();
+        let line_start = self.source.locate(self.range.start).1;
         let column = |offset: u32| ((offset - line_start) as usize).min(text.len());
         let start = column(self.range.start);
         let meant = text[start..column(self.range.end)].trim();

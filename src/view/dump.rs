@@ -14,23 +14,22 @@ pub fn dump(memory: &Image, open: &[Range<u32>], target: Target) -> String {
     let open: BTreeSet<u32> = open.iter().cloned().flatten().collect();
     let mut rows: Vec<u32> = memory.bytes().map(|(address, _)| address & !15).collect();
     rows.dedup();
-    let (mut out, mut next) = (String::new(), None);
+    let mut out = String::new();
+    let mut next = None;
     for row in rows {
-        out += if next.is_some_and(|next| next != row) {
-            "...\n"
-        } else {
-            ""
-        };
+        if next.is_some_and(|next| next != row) {
+            out += "...\n";
+        }
         out += &target.address(row);
         out.push(' ');
         for offset in 0..16 {
-            let address = row
-                + if target.endian == Endian::Little {
-                    offset ^ 3
-                } else {
-                    offset
-                };
-            out += if offset % 4 == 0 { " " } else { "" };
+            let address = match target.endian {
+                Endian::Big => row + offset,
+                Endian::Little => row + (offset ^ 3),
+            };
+            if offset % 4 == 0 {
+                out.push(' ');
+            }
             match memory.get(address) {
                 _ if open.contains(&address) => out += "--",
                 Some(byte) => out += &hex::encode_upper([byte]),

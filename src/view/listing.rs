@@ -56,7 +56,9 @@ impl Listing {
             sections: Vec::new(),
             has_number_column: Event::any_own_number(events),
         };
-        events.iter().for_each(|event| listing.take(event));
+        for event in events.iter() {
+            listing.take(event);
+        }
         listing
     }
 
@@ -95,19 +97,18 @@ impl Listing {
                 self.rows.push(literal);
             }
             &Event::Locate(position) => {
-                (row.section, row.position) = (section, row.position.or(Some(position)))
+                row.section = section;
+                row.position.get_or_insert(position);
             }
             &Event::Item {
                 position,
                 is_instruction,
                 ..
             } => {
-                (row.section, row.position) = (
-                    section,
-                    row.position
-                        .filter(|_| !row.items.is_empty())
-                        .or(Some(position)),
-                );
+                row.section = section;
+                if row.items.is_empty() {
+                    row.position = Some(position);
+                }
                 row.items.push(self.items.len());
                 self.items.push(Item {
                     row: index,
@@ -124,17 +125,15 @@ impl Listing {
                 patched_by,
             } => {
                 let item = &mut self.items[*item as usize];
-                (item.bytes, item.patch) = (
-                    bytes.clone(),
-                    patched_by.clone().map(|symbol| (row.number, symbol)),
-                );
+                item.bytes = bytes.clone();
+                item.patch = patched_by.clone().map(|symbol| (row.number, symbol));
             }
             Event::Use(name) => row.uses.push(name.clone()),
             Event::Define {
                 name,
                 is_listed: true,
                 ..
-            } => _ = row.defines.get_or_insert_with(|| name.clone()),
+            } if row.defines.is_none() => row.defines = Some(name.clone()),
             Event::Close(tables) => self.sections.push(tables.clone()),
             _ => {}
         }
@@ -291,7 +290,8 @@ pub(super) fn titled<const N: usize>(titles: [&str; N], mut rows: Vec<[String; N
 
 /// Tabs as blanks, since the statement no longer starts in column 1.
 pub(super) fn untabbed(text: &str) -> String {
-    let (mut out, mut column) = (String::new(), 0);
+    let mut out = String::new();
+    let mut column = 0;
     for c in text.chars() {
         let (shown, width) = if c == '\t' {
             (' ', 8 - column % 8)

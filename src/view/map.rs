@@ -12,10 +12,11 @@ pub fn map(
     includes: impl Fn(&Placed) -> bool,
     landmarks: &[(&str, u32)],
 ) -> String {
-    let (target, mut rows) = (linker.target, Vec::new());
+    let target = linker.target;
+    let mut rows = Vec::new();
     for placed in linker.placed.iter().filter(|placed| includes(placed)) {
         let module = &placed.module;
-        let source = module.place(module.span).source;
+        let source = module.source();
         let mut origin = match placed.scope {
             Scope::Program => placed.reason.clone(),
             Scope::Preloaded(_) => Some(format!("preloaded from {}", source.name())),
@@ -26,7 +27,8 @@ pub fn map(
                 .definitions
                 .iter()
                 .filter(|d| d.at.segment == segment && d.binding != Binding::Common);
-            let (addresses, length) = (placed.addresses(segment), module.lengths[segment]);
+            let addresses = placed.addresses(segment);
+            let length = module.lengths[segment];
             if length > 0 || segment == Segment::Text {
                 let name = if target.is_mips() {
                     format!("{}.{}", module.title(), segment.name())

@@ -37,9 +37,9 @@ impl Listing {
     fn symbols(&self, tables: &Tables, rows: &[Row], files: &Files) -> String {
         let mut uses: HashMap<&str, Vec<String>> = HashMap::default();
         for row in rows {
-            row.uses
-                .iter()
-                .for_each(|name| uses.entry(name).or_default().push(row.number.to_string()));
+            for name in &row.uses {
+                uses.entry(name).or_default().push(row.number.to_string());
+            }
         }
         // A row's number may be the source's own, and not its place in the file.
         let line_of = |span| files.place(span).outermost().line_number();
@@ -77,10 +77,8 @@ impl Listing {
     fn literals(&self, rows: &[Row]) -> String {
         let row = |row: &Row| {
             let item = &self.items[*row.items.first().filter(|_| row.is_literal)?];
-            let (name, address) = (
-                row.text.trim_start_matches(['*', ' ']),
-                self.location_of(item).offset,
-            );
+            let name = row.text.trim_start_matches(['*', ' ']);
+            let address = self.location_of(item).offset;
             Some([
                 name.to_owned(),
                 self.target.address(address),
@@ -106,10 +104,8 @@ impl Listing {
                 } else {
                     &block.name
                 };
-                let (address, length) = (
-                    block.origin.offset + block.extent.start,
-                    block.extent.len() as u32,
-                );
+                let address = block.origin.offset + block.extent.start;
+                let length = block.extent.len() as u32;
                 [
                     name.to_owned(),
                     number.to_string(),

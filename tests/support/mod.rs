@@ -134,10 +134,8 @@ pub fn cells(dump: &str) -> BTreeMap<u32, String> {
         let (address, groups) = line
             .split_once("  ")
             .filter(|(_, groups)| groups.len() == 35)?;
-        let (address, digits) = (
-            u32::from_str_radix(address, 16).ok()?,
-            groups.replace(' ', ""),
-        );
+        let address = u32::from_str_radix(address, 16).ok()?;
+        let digits = groups.replace(' ', "");
         Some(
             (0..16).map(move |index| (address + index as u32, digits[2 * index..][..2].to_owned())),
         )

@@ -2,14 +2,14 @@
 
 use foldhash::HashMap;
 
-use super::{Engine, Form, Section, wrong_case};
+use super::lookup::wrong_case;
+use super::{Engine, Form, Section};
 use crate::asm::event::Event;
-use crate::asm::expr::{Token, Written};
-use crate::asm::symbols::{Leaf, State, SymbolId, Symbols};
-use crate::asm::value::{Anchor, Value};
-use crate::isa::{Location, PerSegment, Segment};
+use crate::asm::symbols::{State, SymbolId};
+use crate::asm::value::Anchor;
+use crate::isa::{PerSegment, Segment};
 use crate::object::Module;
-use crate::source::{Code, Span, nearest};
+use crate::source::{Code, Span};
 
 impl<F: Form> Engine<'_, F> {
     pub fn close_section(&mut self) {
@@ -79,8 +79,9 @@ impl<F: Form> Engine<'_, F> {
         let mut ends = PerSegment::<u32>::default();
         for index in 0..self.section.counters.len() {
             let counter = &self.section.counters[index];
-            let (anchor, segment, origin) =
-                (counter.anchor, counter.segment, ends[counter.segment]);
+            let anchor = counter.anchor;
+            let segment = counter.segment;
+            let origin = ends[counter.segment];
             ends[segment] = origin.saturating_add(counter.extent.end);
             if let Anchor::Block(id) = anchor {
                 self.conclude(id, State::Known(segment.at(origin).into()));
@@ -97,29 +98,28 @@ impl<F: Form> Engine<'_, F> {
     fn report_undefined(&mut self) {
         for (id, span) in self.undefined() {
             if !self.diagnostics.is_full() {
-                let name = self.symbols[id].name.clone();
-                let elsewhere = self
-                    .closed
-                    .iter()
-                    .rev()
-                    .take(64)
-                    .find(|(_, symbols)| lookup(symbols, &name).is_some());
-                let hint = match elsewhere {
-                    Some((module, _)) => format!(
-                        "it belongs to section {}: name it in EXTDEF there and in EXTREF here",
-                        module.name
-                    ),
-                    None => self.suggestion(&name).unwrap_or_else(|| {
-                        "define it as a label or by EQU, or name it in EXTREF".into()
-                    }),
-                };
+                let name = &self.symbols[id].name;
+                let message = format!("`{name}` is not defined");
                 self.report(
-                    Code::UndefinedSymbol.says(format!("`{name}` is not defined"), hint),
+                    Code::UndefinedSymbol.says(message, self.where_to_find(name)),
                     span,
                 );
             }
             self.conclude(id, State::Failed);
         }
+    }
+
+    fn where_to_find(&self, name: &str) -> String {
+        const SECTIONS_SEARCHED: usize = 64;
+        let mut recent = self.closed.iter().rev().take(SECTIONS_SEARCHED);
+        if let Some((module, _)) = recent.find(|(_, table)| table.find_own(name).is_some()) {
+            let owner = &module.name;
+            return format!(
+                "it belongs to section {owner}: name it in EXTDEF there and in EXTREF here"
+            );
+        }
+        self.suggestion(name)
+            .unwrap_or_else(|| "define it as a label or by EQU, or name it in EXTREF".into())
     }
 
     /// Whatever is still pending is in a cycle or depends on one. Each cycle is reported once.
@@ -131,11 +131,9 @@ impl<F: Form> Engine<'_, F> {
             .filter(|&id| self.waits_for(id).is_some())
             .collect();
         for first in pending {
-            let (mut path, mut seen, mut next) = (
-                Vec::new(),
-                HashMap::default(),
-                self.waits_for(first).map(|_| first),
-            );
+            let mut path = Vec::new();
+            let mut seen = HashMap::default();
+            let mut next = self.waits_for(first).map(|_| first);
             while let Some(id) = next.filter(|id| !seen.contains_key(id)) {
                 seen.insert(id, path.len());
                 path.push(id);
@@ -149,8 +147,9 @@ impl<F: Form> Engine<'_, F> {
                     .says(message, "define one of these without the others");
                 self.report(problem, self.symbols[start].definition.unwrap_or_default());
             }
-            path.into_iter()
-                .for_each(|id| self.conclude(id, State::Failed));
+            for id in path {
+                self.conclude(id, State::Failed);
+            }
         }
     }
 
@@ -159,107 +158,7 @@ impl<F: Form> Engine<'_, F> {
         let State::Pending(equation) = &self.symbols[id].state else {
             return None;
         };
-        let mut found = None;
-        equation.formula.each(&mut |leaf| match *leaf {
-            Leaf::Symbol(other) if matches!(self.symbols[other].state, State::Pending(_)) => {
-                _ = found.get_or_insert(other)
-            }
-            _ => {}
-        });
-        found
+        let is_pending = |other: &SymbolId| matches!(self.symbols[*other].state, State::Pending(_));
+        equation.formula.symbols().into_iter().find(is_pending)
     }
-
-    /// Sets the entry point in the first closed section that defines the expression's names.
-    pub fn enter_at(&mut self, written: &Written, span: Span) {
-        let names = written.names();
-        let knows_all = |(_, symbols): &(Module, Symbols)| {
-            names.iter().all(|name| lookup(symbols, name).is_some())
-        };
-        let Some(index) = self.closed.iter().position(knows_all) else {
-            let known = || {
-                self.closed
-                    .iter()
-                    .flat_map(|(_, symbols)| symbols.defined())
-                    .map(|(_, symbol)| &*symbol.name)
-            };
-            let Some(name) = names
-                .iter()
-                .find(|name| !known().any(|known| known == **name))
-                .or(names.first())
-            else {
-                return;
-            };
-            let hint = nearest(name, known()).map_or(
-                "name the label of the first instruction to run".into(),
-                |near| format!("did you mean `{near}`?"),
-            );
-            return self.report(
-                Code::UndefinedSymbol.says(format!("`{name}` is not defined"), hint),
-                span,
-            );
-        };
-        let symbols = &self.closed[index].1;
-        let mut miscased = None;
-        let formula = written.map(&mut |token| match *token {
-            Token::Name(name) => lookup(symbols, name).map_or(Leaf::Number(0), |id| {
-                miscased = miscased
-                    .take()
-                    .or((*symbols[id].name != *name).then(|| wrong_case(name, &symbols[id].name)));
-                Leaf::Symbol(id)
-            }),
-            Token::Number(number) => Leaf::Number(number),
-            Token::Here => Leaf::Number(-1),
-        });
-        let value = symbols
-            .evaluate(&formula, false)
-            .and_then(|value| symbols.settle(value))
-            .ok();
-        miscased
-            .into_iter()
-            .for_each(|warning| self.report(warning, span));
-        let module = &mut self.closed[index].0;
-        let extent = module.extent(Segment::Text);
-        module.entry = value
-            .as_ref()
-            .and_then(Value::location)
-            .map(|at| Segment::Text.at(at.offset));
-        let is_inside = module
-            .entry
-            .is_some_and(|entry| (extent.start..=extent.end).contains(&entry.offset));
-        if !is_inside && (value.is_some() || !self.diagnostics.has_errors()) {
-            let hint = "name the label of the first instruction to run";
-            self.report(
-                Code::BadOperand.says("the entry point is not an address in the program", hint),
-                span,
-            );
-        }
-    }
-
-    /// Sets the entry point of the section that was closed last.
-    pub fn enter_last_at(&mut self, entry: Option<Location>) {
-        self.closed
-            .last_mut()
-            .into_iter()
-            .for_each(|(module, _)| module.entry = entry);
-    }
-
-    /// The addresses of the first section.
-    pub fn first_extent(&self) -> Option<std::ops::Range<u32>> {
-        Some(self.closed.first()?.0.extent(Segment::Text))
-    }
-}
-
-/// The symbol that a section itself defines under a name, or under that name in another case.
-fn lookup(symbols: &Symbols, name: &str) -> Option<SymbolId> {
-    let spellings = [name.to_owned(), name.to_uppercase(), name.to_lowercase()];
-    let is_own = |id: &SymbolId| {
-        symbols[*id].definition.is_some()
-            && !symbols
-                .settled_value(*id)
-                .is_ok_and(|value| value.is_external())
-    };
-    spellings
-        .iter()
-        .filter_map(|spelling| symbols.find(spelling))
-        .find(is_own)
 }

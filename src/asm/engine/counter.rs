@@ -124,7 +124,8 @@ impl<F: Form> Engine<'_, F> {
 
     /// Sets the location counter to an address in the current block.
     pub fn set_origin(&mut self, value: &Value, span: Span) {
-        let (anchor, first) = (self.here().anchor, self.counter().extent.start);
+        let anchor = self.here().anchor;
+        let first = self.counter().extent.start;
         let is_address = value.anchor() == Some(anchor)
             || value.terms.is_empty() && matches!(anchor, Anchor::Segment(_));
         if !is_address {

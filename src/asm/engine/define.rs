@@ -63,12 +63,15 @@ impl<F: Form> Engine<'_, F> {
                 format!("`{name}` is defined twice"),
                 "rename one of the two",
             );
-            let (second, first) = (self.files.place(span), self.files.place(first));
+            let second = self.files.place(span);
+            let first = self.files.place(first);
             self.diagnostics
                 .push(problem.at(second).note(first, "first defined here"));
             return None;
         }
-        (symbol.role, symbol.definition, symbol.state) = (role, Some(span), State::Undefined);
+        symbol.role = role;
+        symbol.definition = Some(span);
+        symbol.state = State::Undefined;
         Some(id)
     }
 

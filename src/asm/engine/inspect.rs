@@ -7,17 +7,14 @@ use super::{Engine, Form};
 use crate::asm::event::{Block, Entry, Event, Snapshot, Standing, Tables};
 use crate::asm::symbols::{Role, State, Symbol, SymbolId, Symbols, Waiter};
 use crate::asm::value::{Anchor, Value};
-use crate::isa::Named;
-use crate::isa::Segment;
+use crate::isa::{Named, Segment};
 
 impl<F: Form> Engine<'_, F> {
     pub(super) fn note_standing(&mut self, id: SymbolId) {
         if self.log.is_on() {
             let symbol = &self.symbols[id];
-            let (standing, is_listed) = (
-                self.standing(&self.symbols, symbol),
-                symbol.role != Role::SectionName,
-            );
+            let standing = self.standing(&self.symbols, symbol);
+            let is_listed = symbol.role != Role::SectionName;
             self.log.note(|| Event::Define {
                 symbol: id.0,
                 name: symbol.name.clone(),
@@ -91,10 +88,8 @@ impl<F: Form> Engine<'_, F> {
                 Ok(value) if value.terms.is_empty() => "absolute",
                 _ => "relative",
             };
-            let (standing, waiting) = (
-                self.standing(symbols, symbol),
-                symbol.waiting.iter().map(waiter).collect(),
-            );
+            let standing = self.standing(symbols, symbol);
+            let waiting = symbol.waiting.iter().map(waiter).collect();
             Entry {
                 name: symbol.name.clone(),
                 standing,
@@ -123,7 +118,8 @@ impl<F: Form> Engine<'_, F> {
 
     /// A value in hex, followed by any terms that have no address yet.
     fn spell(&self, symbols: &Symbols, value: &Value) -> String {
-        let (mut number, mut unknown) = (value.constant, String::new());
+        let mut number = value.constant;
+        let mut unknown = String::new();
         for term in value.terms.iter() {
             let (sign, factor) = if term.negative { ('-', -1) } else { ('+', 1) };
             match term.anchor {

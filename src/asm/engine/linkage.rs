@@ -44,9 +44,9 @@ impl<F: Form> Engine<'_, F> {
         let labels: Vec<_> = labels
             .map(|(id, symbol)| (id, symbol.definition.unwrap_or_default()))
             .collect();
-        labels
-            .into_iter()
-            .for_each(|(id, span)| self.export_as(id, Binding::Implicit, span));
+        for (id, span) in labels {
+            self.export_as(id, Binding::Implicit, span);
+        }
     }
 
     fn export_as(&mut self, id: SymbolId, binding: Binding, span: Span) {

@@ -3,10 +3,12 @@
 //! | File | Job |
 //! |---|---|
 //! | `counter` | Location counters and program blocks. |
+//! | `lookup` | An operand's names, and operands that cannot wait. |
 //! | `site` | Encoding a field, or making it wait. |
 //! | `define` | Giving a symbol its value, and waking what waits for it. |
 //! | `linkage` | Exported and imported names. |
 //! | `close` | The end of a section: block addresses, and what is still undefined. |
+//! | `entry` | Where the program starts. |
 //! | `inspect` | The tables as an observer sees them. |
 //!
 //! Layout may use only the symbols known before the current statement, even in a second pass.
@@ -15,8 +17,10 @@
 mod close;
 mod counter;
 mod define;
+mod entry;
 mod inspect;
 mod linkage;
+mod lookup;
 mod site;
 
 use std::collections::VecDeque;
@@ -25,13 +29,11 @@ use std::sync::Arc;
 pub use site::{Encoded, Form};
 
 use super::event::{Event, Log, Snapshot};
-use super::expr::{Token, Written};
 use super::sink::Sink;
-use super::symbols::{Formula, Leaf, Stall, SymbolId, Symbols};
-use super::value::Value;
+use super::symbols::{SymbolId, Symbols};
 use crate::isa::{PerSegment, Segment, Target};
 use crate::object::Module;
-use crate::source::{Code, Diagnostics, Files, Line, Problem, Span, nearest};
+use crate::source::{Diagnostics, Files, Line, Problem, Span};
 use counter::Counter;
 use linkage::Linkage;
 use site::{Queued, Waiting};
@@ -98,36 +100,32 @@ struct Section<F> {
 
 impl<F> Section<F> {
     fn new() -> Self {
-        let (name, start, span, moves, block, waiting, vacant, queue, linkage) = Default::default();
-        let counters = vec![Counter::of_segment("", Segment::Text)];
         Section {
-            name,
-            start,
-            span,
-            moves,
-            counters,
-            block,
-            waiting,
-            vacant,
-            queue,
-            linkage,
+            name: "".into(),
+            start: 0,
+            span: Span::default(),
+            moves: PerSegment::default(),
+            counters: vec![Counter::of_segment("", Segment::Text)],
+            block: 0,
+            waiting: Vec::new(),
+            vacant: Vec::new(),
+            queue: Vec::new(),
+            linkage: Linkage::default(),
         }
     }
 }
 
 impl<'a, F: Form> Engine<'a, F> {
     pub fn new(job: Job<'a>) -> Self {
-        let (files, symbols, diagnostics, closed, woken) = Default::default();
-        let (log, section) = (Log::new(job.observed), Section::new());
         Engine {
+            log: Log::new(job.observed),
             job,
-            files,
-            log,
-            symbols,
-            diagnostics,
-            section,
-            closed,
-            woken,
+            files: Files::default(),
+            symbols: Symbols::default(),
+            diagnostics: Diagnostics::default(),
+            section: Section::new(),
+            closed: Vec::new(),
+            woken: VecDeque::new(),
             items: 0,
             lines_read: 0,
             is_halted: false,
@@ -140,7 +138,9 @@ impl<'a, F: Form> Engine<'a, F> {
 
     pub fn open_section(&mut self, name: &str, start: u32, span: Span) {
         let section = &mut self.section;
-        (section.name, section.start, section.span) = (name.into(), start, span);
+        section.name = name.into();
+        section.start = start;
+        section.span = span;
         section.counters[0].start_at(start);
         section.moves = self.job.sink.open(start);
     }
@@ -191,131 +191,17 @@ impl<'a, F: Form> Engine<'a, F> {
         self.is_halted = true;
     }
 
-    /// Looks up an expression's names, entering those that are new, and notes that they are used.
-    pub fn formula(&mut self, written: &Written, line: &Line) -> Formula {
-        written.map(&mut |token| match *token {
-            Token::Number(number) => Leaf::Number(number),
-            Token::Here => Leaf::Address(self.here()),
-            Token::Name(name) => Leaf::Symbol(self.mention(name, line.span(name))),
-        })
-    }
-
-    fn mention(&mut self, name: &str, span: Span) -> SymbolId {
-        let id = self.symbols.intern(name);
-        self.symbols[id].first_use.get_or_insert(span);
-        self.log.note(|| Event::Use(self.symbols[id].name.clone()));
-        id
-    }
-
-    pub fn is_defined(&self, name: &str) -> bool {
-        self.symbols
-            .find(name)
-            .is_some_and(|id| self.symbols[id].definition.is_some())
-    }
-
-    /// The number that a formula stands for, if that is known at this line.
-    pub fn known_number(&self, formula: &Formula) -> Option<i64> {
-        match *formula {
-            Formula::Atom(Leaf::Number(number)) => Some(number),
-            _ => self.symbols.evaluate(formula, true).ok()?.as_number(),
-        }
-    }
-
-    /// The value of an operand that decides where later code goes, and so cannot wait.
-    pub fn value_now(&mut self, written: &Written, line: &Line, span: Span) -> Option<Value> {
-        let mut missing = None;
-        let formula = written.map(&mut |token| match *token {
-            Token::Number(number) => Leaf::Number(number),
-            Token::Here => Leaf::Address(self.here()),
-            Token::Name(name) => self
-                .defined_in_any_case(name, line.span(name))
-                .map(Leaf::Symbol)
-                .unwrap_or_else(|| {
-                    missing.get_or_insert(name);
-                    Leaf::Number(0)
-                }),
-        });
-        let move_up =
-            "its value decides where later code goes, so move its definition above this line";
-        let problem = match (missing, self.symbols.evaluate(&formula, false)) {
-            (None, Ok(value)) => return Some(value),
-            (None, Err(Stall::Silent)) => return None,
-            (None, Err(Stall::Error(problem))) => *problem,
-            (None, Err(Stall::Blocked(ids))) => Code::NotYetKnown.says(
-                format!(
-                    "`{}` has no value yet at this line",
-                    self.symbols[ids[0]].name
-                ),
-                move_up,
-            ),
-            (Some(name), _) => {
-                let hint = self.suggestion(name).unwrap_or_else(|| move_up.into());
-                Code::NotYetKnown.says(format!("`{name}` is not defined before this line"), hint)
-            }
-        };
-        self.report(problem, span);
-        None
-    }
-
-    /// As [`Self::value_now`], for a count.
-    pub fn count_now(&mut self, written: &Written, line: &Line, span: Span) -> Option<u64> {
-        let problem = match self.value_now(written, line, span)?.as_number() {
-            Some(count @ 0..) => return Some(count as u64),
-            Some(count) => Code::ValueRange.says(
-                format!("this count is {count}"),
-                "a count cannot be negative",
-            ),
-            None => Code::BadExpression.says(
-                "a count is needed here, not an address",
-                "the difference of two labels in one block is a count",
-            ),
-        };
-        self.report(problem, span);
-        None
-    }
-
-    fn defined_in_any_case(&mut self, name: &str, span: Span) -> Option<SymbolId> {
-        if self.is_defined(name) {
-            return Some(self.mention(name, span));
-        }
-        let other = [name.to_uppercase(), name.to_lowercase()]
-            .into_iter()
-            .find(|other| self.is_defined(other))?;
-        self.report(wrong_case(name, &other), span);
-        Some(self.mention(&other, span))
-    }
-
-    /// A hint that names the nearest defined symbol. Only the errors that will be shown get one,
-    /// as the search takes as long as the table is.
-    fn suggestion(&self, name: &str) -> Option<String> {
-        let names = self.symbols.defined().map(|(_, symbol)| &*symbol.name);
-        let near = self
-            .diagnostics
-            .has_room_to_show()
-            .then(|| nearest(name, names))??;
-        Some(format!("did you mean `{near}`?"))
-    }
-
     pub fn finish(self) -> Outcome {
         let snapshot = self.job.last_line.map(|_| self.snapshot());
         let (modules, tables) = self.closed.into_iter().unzip();
-        let (diagnostics, events, files) = (self.diagnostics, self.log.into_events(), self.files);
         Outcome {
             modules,
             tables,
-            diagnostics,
-            events,
-            files,
+            diagnostics: self.diagnostics,
+            events: self.log.into_events(),
+            files: self.files,
             lines_read: self.lines_read,
             snapshot,
         }
     }
-}
-
-fn wrong_case(used: &str, defined: &str) -> Problem {
-    let message = format!("`{used}` is taken to mean `{defined}`");
-    Code::SymbolCase.says(
-        message,
-        "symbols are case-sensitive; spell it as it is defined",
-    )
 }

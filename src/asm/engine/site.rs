@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{Engine, Pass};
 use crate::asm::event::Event;
 use crate::asm::sink::Piece;
-use crate::asm::symbols::{Formula, Leaf, Role, Stall, SymbolId, Symbols, Waiter};
+use crate::asm::symbols::{Formula, Role, Stall, SymbolId, Symbols, Waiter};
 use crate::asm::value::{Anchor, Spot, Value};
 use crate::isa::{Bytes, Field, Location};
 use crate::object::{Modification, Referent};
@@ -90,14 +90,7 @@ impl<F: Form> Engine<'_, F> {
             return;
         };
         match self.locate(spot) {
-            Some(at) => self.write(&Piece {
-                item,
-                at,
-                bytes,
-                window: 0..0,
-                modifications: &[],
-                span,
-            }),
+            Some(at) => self.write(&Piece::plain(item, at, bytes, span)),
             None => self.section.queue.push(Queued::Bytes {
                 item,
                 spot,
@@ -136,16 +129,7 @@ impl<F: Form> Engine<'_, F> {
                 Queued::Site(_, site) => self.first_try(site, at),
                 Queued::Bytes {
                     item, bytes, span, ..
-                } => {
-                    self.write(&Piece {
-                        item,
-                        at,
-                        bytes: &bytes,
-                        window: 0..0,
-                        modifications: &[],
-                        span,
-                    });
-                }
+                } => self.write(&Piece::plain(item, at, &bytes, span)),
             }
         }
     }
@@ -187,95 +171,79 @@ impl<F: Form> Engine<'_, F> {
     }
 
     fn first_try(&mut self, site: Site<F>, at: Location) {
-        let Site {
-            item, form, span, ..
-        } = site;
+        let (item, span) = (site.item, site.span);
         match encode(&site, at, self.table()) {
             Ok((encoded, value)) => {
                 let modifications = &self.accept(&encoded, &value, at, span);
                 self.write(&Piece {
-                    item,
-                    at,
-                    bytes: &encoded.bytes,
-                    window: 0..0,
                     modifications,
-                    span,
+                    ..Piece::plain(item, at, &encoded.bytes, span)
                 });
             }
             Err(stall) => {
+                let (placeholder, window) = (site.form.placeholder(), site.form.window());
                 self.write(&Piece {
-                    item,
-                    at,
-                    bytes: &form.placeholder(),
-                    window: form.window(),
-                    modifications: &[],
-                    span,
+                    window,
+                    ..Piece::plain(item, at, &placeholder, span)
                 });
-                let (waiting, section) = (
-                    Waiting {
-                        site,
-                        at,
-                        unknowns: 0,
-                    },
-                    &mut self.section,
-                );
-                let index = section.vacant.pop().unwrap_or(section.waiting.len());
-                match section.waiting.get_mut(index) {
-                    Some(patched) => *patched = waiting,
-                    None => section.waiting.push(waiting),
-                }
+                let index = self.set_aside(site, at);
                 self.stalled(index, stall);
             }
         }
     }
 
-    /// Takes a site off the list of `cause`, and patches it if that was the last list it was on.
-    pub(super) fn retry(&mut self, index: usize, cause: SymbolId) {
-        self.section.waiting[index].unknowns -= 1;
-        let Waiting {
-            ref site,
+    /// Keeps a site until it is patched, in the place of one that has been. Returns that place.
+    fn set_aside(&mut self, site: Site<F>, at: Location) -> usize {
+        let section = &mut self.section;
+        let waiting = Waiting {
+            site,
             at,
             unknowns: 0,
-        } = self.section.waiting[index]
-        else {
-            return;
         };
-        let Site {
-            item, form, span, ..
-        } = *site;
-        match encode(site, at, &self.symbols) {
-            Ok((encoded, value)) => {
-                let (modifications, bytes) =
-                    (&self.accept(&encoded, &value, at, span), &encoded.bytes);
-                // Falling back on the SIC format changes the first byte too.
-                let keeps_head = bytes[0] == form.placeholder()[0];
-                self.section.vacant.push(index);
-                let window = if keeps_head {
-                    form.window()
-                } else {
-                    0..bytes.len()
-                };
-                let patched_by = || Some(self.symbols[cause].name.clone());
-                self.log.note(|| Event::Code {
-                    item,
-                    bytes: bytes.to_vec(),
-                    patched_by: patched_by(),
-                });
-                self.job.sink.patch(
-                    &Piece {
-                        item,
-                        at,
-                        bytes,
-                        window,
-                        modifications,
-                        span,
-                    },
-                    &mut self.log,
-                );
-            }
-            // A site may wait twice: for its operand, and then for BASE.
-            Err(stall) => self.stalled(index, stall),
+        let Some(index) = section.vacant.pop() else {
+            section.waiting.push(waiting);
+            return section.waiting.len() - 1;
+        };
+        section.waiting[index] = waiting;
+        index
+    }
+
+    /// Takes a site off the list of `cause`, and patches it if that was the last list it was on.
+    pub(super) fn retry(&mut self, index: usize, cause: SymbolId) {
+        let waiting = &mut self.section.waiting[index];
+        waiting.unknowns -= 1;
+        if waiting.unknowns > 0 {
+            return;
         }
+        let (site, at) = (&waiting.site, waiting.at);
+        let (item, form, span) = (site.item, site.form, site.span);
+        let (encoded, value) = match encode(site, at, &self.symbols) {
+            Ok(ready) => ready,
+            // A site may wait twice: for its operand, and then for BASE.
+            Err(stall) => return self.stalled(index, stall),
+        };
+        self.section.vacant.push(index);
+
+        let modifications = &self.accept(&encoded, &value, at, span);
+        let bytes = &*encoded.bytes;
+        // Falling back on the SIC format changes the first byte too.
+        let keeps_head = bytes[0] == form.placeholder()[0];
+        let window = if keeps_head {
+            form.window()
+        } else {
+            0..bytes.len()
+        };
+        self.log.note(|| Event::Code {
+            item,
+            bytes: bytes.to_vec(),
+            patched_by: Some(self.symbols[cause].name.clone()),
+        });
+        let piece = Piece {
+            window,
+            modifications,
+            ..Piece::plain(item, at, bytes, span)
+        };
+        self.job.sink.patch(&piece, &mut self.log);
     }
 
     fn stalled(&mut self, index: usize, stall: Stall) {
@@ -303,12 +271,7 @@ impl<F: Form> Engine<'_, F> {
     /// Reports a site's error, with the definition of the symbol that it names.
     fn reject(&mut self, index: usize, problem: Problem) {
         let site = &self.section.waiting[index].site;
-        let mut named = None;
-        site.formula.each(&mut |leaf| {
-            if let Leaf::Symbol(id) = *leaf {
-                named.get_or_insert(&self.table()[id]);
-            }
-        });
+        let named = site.formula.symbols().first().map(|&id| &self.table()[id]);
         let mut diagnostic = problem.at(self.files.place(site.span));
         if let Some(symbol) = named
             && let Some(definition) = symbol.definition.filter(|span| self.files.holds(*span))

@@ -62,7 +62,7 @@ impl Words<'_, '_> {
     }
 
     /// Completes a load or store. `word` lacks only its address.
-    pub fn access(&mut self, word: u32, offset: &Immediate, base: Option<u8>) -> bool {
+    pub fn access(&mut self, word: u32, offset: &Immediate, base: Option<u8>) {
         let with_base = |base: u8| word | Slot::Rs.place(base.into());
         if let Some(number) = offset.signed() {
             self.word(with_base(base.unwrap_or(ZERO)) | Slot::Memory.place(number as u32));
@@ -70,17 +70,13 @@ impl Words<'_, '_> {
             self.site(with_base(base.unwrap_or(ZERO)), Slot::Memory, offset);
         } else {
             let at = self.scratch();
-            self.hole(
-                compose(Op::Lui, [at.into()]),
-                Hole::Address(Field::Ha16),
-                offset,
-            );
+            let load_upper = compose(Op::Lui, [at.into()]);
+            self.hole(load_upper, Hole::Address(Field::Ha16), offset);
             if let Some(base) = base {
                 self.put(Op::Addu, [at, at, base].map(i32::from));
             }
             self.hole(with_base(at), Hole::Address(Field::Lo16), offset);
         }
-        true
     }
 
     /// The pseudo-instructions that touch memory twice.
@@ -99,7 +95,9 @@ impl Words<'_, '_> {
                 (last, 0)
             }
         };
-        let ((word_high, word_low), (high, low), number) = (ends(3), ends(1), i32::from(register));
+        let (word_high, word_low) = ends(3);
+        let (high, low) = ends(1);
+        let number = i32::from(register);
         match pseudo {
             Pseudo::Double(op) if register < 31 => {
                 touch(self, op, register, 0);

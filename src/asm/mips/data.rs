@@ -155,10 +155,12 @@ impl Front<'_> {
                 self.engine
                     .emit(&encoded.bytes.repeat(count), false, value.span)
             }
-            _ => (0..count).for_each(|_| {
-                self.engine
-                    .emit_site(form, value.formula.clone(), value.span)
-            }),
+            _ => {
+                for _ in 0..count {
+                    self.engine
+                        .emit_site(form, value.formula.clone(), value.span);
+                }
+            }
         }
         Ok(rest)
     }

@@ -1,11 +1,11 @@
 //! Finds the labels and statements of each line, and keeps track of the segment.
 
 use super::data::Datum;
-use super::directive::Sections;
 use super::form::Form;
 use super::macros::Macros;
 use super::mnemonic;
 use super::operand::{Expressions, is_done, name, skip_separators};
+use super::section::{Kind, Sections};
 use crate::asm::engine::{Engine, Job, Outcome};
 use crate::asm::event::Event;
 use crate::asm::expansion::Budget;
@@ -186,7 +186,7 @@ impl Front<'_> {
         self.open_list = None;
         if !self.sections.is_code() {
             // Carrying on in the text segment spares an error on every line that follows.
-            self.enter_text(line.whole);
+            self.enter(Kind::Text, None, line.whole);
             return fail(
                 word,
                 Code::Misplaced.says(

@@ -37,7 +37,8 @@ impl Front<'_> {
         line: &Line,
     ) -> Checked<'a, &'a str> {
         self.begin_instruction(word, line)?;
-        let (mut operands, mut rest) = (Operands::new(), skip_separators(&input[word.len()..]));
+        let mut operands = Operands::new();
+        let mut rest = skip_separators(&input[word.len()..]);
         while !is_done(rest) && operands.len() < operands.inline_size() {
             let after = match (mnemonic.pseudo, operands.len()) {
                 (Some(pseudo @ (Pseudo::LoadSingle | Pseudo::LoadDouble)), 1) => {
@@ -52,9 +53,11 @@ impl Front<'_> {
                     operands.extend([half(bits), half(bits >> 32)]);
                     after
                 }
-                _ => self
-                    .operand(rest, line)
-                    .map(|(after, operand)| (operands.push(operand), after).1)?,
+                _ => {
+                    let (after, operand) = self.operand(rest, line)?;
+                    operands.push(operand);
+                    after
+                }
             };
             rest = skip_separators(after);
         }
@@ -73,10 +76,8 @@ impl Front<'_> {
                 .pseudo
                 .is_some_and(|pseudo| words.pseudo(pseudo, &operands))
         {
-            let hint = format!(
-                "write it like `{}`",
-                format!("{word} {}", example(mnemonic)).trim_end()
-            );
+            let example = format!("{word} {}", example(mnemonic));
+            let hint = format!("write it like `{}`", example.trim_end());
             return fail(
                 text,
                 Code::BadOperand.says(format!("these operands do not suit `{word}`"), hint),
@@ -139,9 +140,13 @@ impl Words<'_, '_> {
                     number.into()
                 }
                 (Slot::Memory, Operand::Memory(offset, base)) => {
-                    return self.access(word, offset, Some(*base));
+                    self.access(word, offset, Some(*base));
+                    return true;
                 }
-                (Slot::Memory, Operand::Value(address)) => return self.access(word, address, None),
+                (Slot::Memory, Operand::Value(address)) => {
+                    self.access(word, address, None);
+                    return true;
+                }
                 (_, Operand::Value(value)) => match (slot, number_for(slot, value, word)) {
                     (_, Some(number)) => number,
                     (Slot::Signed | Slot::Unsigned, None) if can_grow && value.half.is_none() => {
@@ -252,7 +257,8 @@ pub fn compose<const N: usize>(op: Op, operands: [i32; N]) -> u32 {
 
 /// What goes in a slot for a value that is known and fits. `word` has the earlier operands.
 fn number_for(slot: Slot, value: &Immediate, word: u32) -> Option<u32> {
-    let (number, position) = (i64::from(value.known?), i64::from(Slot::Fd.get(word)));
+    let number = i64::from(value.known?);
+    let position = i64::from(Slot::Fd.get(word));
     let stored = match slot {
         Slot::Width | Slot::TopBit if number < 1 || position + number > 32 => return None,
         Slot::Width => number - 1,

@@ -58,7 +58,8 @@ fn rewrite<'r>(
     text: &str,
     mut replacement: impl FnMut(&str) -> Option<&'r str>,
 ) -> Result<Option<String>, Problem> {
-    let (mut result, mut copied) = (String::new(), 0);
+    let mut result = String::new();
+    let mut copied = 0;
     for word in pieces(text) {
         if let Some(new) = replacement(word) {
             let start = before(text, word).len();
@@ -91,7 +92,8 @@ fn arguments(input: &str) -> (Vec<&str>, &str) {
             piece.trim().is_empty()
         }
     };
-    let (mut list, mut start) = (Vec::new(), 0);
+    let mut list = Vec::new();
+    let mut start = 0;
     for separator in pieces(text)
         .filter(is_separator)
         .chain([&text[text.len()..]])
@@ -187,10 +189,11 @@ pub fn expanded(events: &[Event]) -> String {
         match event {
             Event::Line { text, span, .. } => lines
                 .push(Some(text).filter(|text| !span.is_generated() || !text.trim().is_empty())),
-            Event::Rewritten(text) => lines
-                .last_mut()
-                .into_iter()
-                .for_each(|last| *last = Some(text).filter(|text| !text.is_empty())),
+            Event::Rewritten(text) => {
+                if let Some(last) = lines.last_mut() {
+                    *last = Some(text).filter(|text| !text.is_empty());
+                }
+            }
             _ => {}
         }
     }

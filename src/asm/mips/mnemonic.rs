@@ -112,12 +112,12 @@ const PSEUDOS: &[(&str, Pseudo)] = {
 
 static TABLE: LazyLock<HashMap<&'static str, Mnemonic>> = LazyLock::new(|| {
     let mut table = HashMap::<&str, Mnemonic>::default();
-    specs()
-        .iter()
-        .for_each(|spec| table.entry(&spec.name).or_default().real.push(spec));
-    PSEUDOS
-        .iter()
-        .for_each(|&(name, pseudo)| table.entry(name).or_default().pseudo = Some(pseudo));
+    for spec in specs() {
+        table.entry(&spec.name).or_default().real.push(spec);
+    }
+    for &(name, pseudo) in PSEUDOS {
+        table.entry(name).or_default().pseudo = Some(pseudo);
+    }
     table
 });
 

@@ -17,6 +17,7 @@ mod macros;
 mod mnemonic;
 mod operand;
 mod pseudo;
+mod section;
 
 pub use front::assemble;
 pub use macros::expanded;

@@ -119,15 +119,8 @@ impl Words<'_, '_> {
                 self.rotate([Op::Srl, Op::Srlv], [Op::Sll, Op::Sllv], to, left, right)?
             }
             (Pseudo::Wide(op, fetch), _) => {
-                let may_be_zero = op != Op::Multu
-                    && matches!(
-                        right,
-                        Register(_)
-                            | Value(Immediate {
-                                known: None | Some(0),
-                                ..
-                            })
-                    );
+                let is_safe = matches!(right, Value(value) if value.known.is_some_and(|n| n != 0));
+                let may_be_zero = op != Op::Multu && !is_safe;
                 let right = self.in_register(right)?;
                 // Compilers write the real instruction as `div $0, a, b`.
                 if may_be_zero && to != ZERO {
@@ -139,7 +132,8 @@ impl Words<'_, '_> {
                 }
             }
             (Pseudo::CheckedMultiply(op), _) => {
-                let (right, high) = (self.in_register(right)?, self.scratch().into());
+                let right = self.in_register(right)?;
+                let high = self.scratch().into();
                 self.put(op, [left, right]);
                 self.put(Op::Mfhi, [high]);
                 if op == Op::Mult {
@@ -272,7 +266,8 @@ impl Words<'_, '_> {
                 [flag, ZERO]
             }
             _ => {
-                let (right, flag) = (self.in_register(right)?, self.scratch().into());
+                let right = self.in_register(right)?;
+                let flag = self.scratch().into();
                 self.put(
                     less,
                     if matches!(relation, Less | GreaterOrEqual) {
@@ -297,10 +292,10 @@ impl Words<'_, '_> {
                 self.unary(Pseudo::Move, A0.into(), from.into())
             }
             (Pseudo::PutChar, [Value(address @ Immediate { known: None, .. })]) => {
-                _ = self.access(byte_load, address, None)
+                self.access(byte_load, address, None)
             }
             (Pseudo::PutChar, [Memory(offset, base)]) => {
-                _ = self.access(byte_load, offset, Some(*base))
+                self.access(byte_load, offset, Some(*base))
             }
             (Pseudo::PutChar | Pseudo::PutString, [Value(value)]) => self.load_constant(A0, value),
             (Pseudo::PutString, [Memory(offset, base)]) => self.load_address(A0, offset, *base),

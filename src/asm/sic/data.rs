@@ -50,19 +50,14 @@ impl Front<'_> {
             _ => {
                 let (rest, written) = self.expression(input, line)?;
                 let span = line.span(before(input, rest));
-                if directive == Directive::Byte {
+                let form = if directive == Directive::Byte {
                     self.beyond_book("a number after BYTE", span);
-                }
+                    Form::Byte
+                } else {
+                    Form::Word
+                };
                 let formula = self.engine.formula(&written, line);
-                self.engine.emit_site(
-                    if directive == Directive::Byte {
-                        Form::Byte
-                    } else {
-                        Form::Word
-                    },
-                    formula,
-                    span,
-                );
+                self.engine.emit_site(form, formula, span);
                 return Ok(rest);
             }
         };

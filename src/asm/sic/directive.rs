@@ -10,7 +10,6 @@ use crate::asm::expr::{Expr, Written};
 use crate::asm::symbols::Leaf;
 use crate::asm::syntax::{Checked, before, fail, word};
 use crate::isa::Segment;
-
 use crate::source::{Code, Line, Span};
 
 impl Front<'_> {
@@ -20,6 +19,7 @@ impl Front<'_> {
         statement: &Statement<'a>,
         line: &Line,
     ) -> Checked<'a> {
+        // A float may start with the point that otherwise starts a comment.
         let input = if is_done(statement.operand) && directive != Directive::Flot {
             &statement.operand[..0]
         } else {

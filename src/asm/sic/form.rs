@@ -40,12 +40,7 @@ impl engine::Form for Form {
     fn placeholder(self) -> Bytes {
         match self {
             Form::Memory(access) => access.bytes(access.mode, Base::Zero, 0),
-            Form::Count { op, register } => Instruction {
-                op,
-                operand: Operand::Pair(register, 0),
-                length: 2,
-            }
-            .encode(),
+            Form::Count { op, register } => format_2(op, register, 0),
             Form::Byte | Form::Word => Endian::Big.bytes(0, self.window().end),
         }
     }
@@ -60,17 +55,11 @@ impl engine::Form for Form {
     }
 
     fn is_linkable(self) -> bool {
-        matches!(
-            self,
-            Form::Word
-                | Form::Memory(
-                    Access { extended: true, .. }
-                        | Access {
-                            mode: Mode::Sic,
-                            ..
-                        }
-                )
-        )
+        match self {
+            Form::Memory(access) => access.extended || access.mode == Mode::Sic,
+            Form::Word => true,
+            Form::Count { .. } | Form::Byte => false,
+        }
     }
 
     fn is_instruction(self) -> bool {
@@ -86,20 +75,12 @@ impl engine::Form for Form {
                 access.full_address(value, Field::HalfBytes(5))?
             }
             Form::Memory(access) => access.format_3(value, at, symbols)?,
-            Form::Count { op, register } => {
-                let operand = match op.shape() {
-                    Shape::Shift => {
-                        Operand::Pair(register, number(value, 1..=16, "a shift count")? as u8 - 1)
-                    }
-                    _ => Operand::Pair(number(value, 0..=15, "an SVC number")? as u8, 0),
-                };
-                Instruction {
-                    op,
-                    operand,
-                    length: 2,
-                }
-                .encode()
-                .into()
+            Form::Count { op, register } if op.shape() == Shape::Shift => {
+                let count = number(value, 1..=16, "a shift count")?;
+                format_2(op, register, count as u8 - 1).into()
+            }
+            Form::Count { op, .. } => {
+                format_2(op, number(value, 0..=15, "an SVC number")? as u8, 0).into()
             }
             Form::Byte => Endian::Big
                 .bytes(number(value, -0x80..=0xFF, "a byte")? as u64, 1)
@@ -113,6 +94,15 @@ impl engine::Form for Form {
             }
         })
     }
+}
+
+fn format_2(op: Op, first: u8, second: u8) -> Bytes {
+    let instruction = Instruction {
+        op,
+        operand: Operand::Pair(first, second),
+        length: 2,
+    };
+    instruction.encode()
 }
 
 fn within(number: i64, range: RangeInclusive<i64>, what: &str) -> Result<i64, Problem> {

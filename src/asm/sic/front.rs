@@ -2,14 +2,13 @@
 
 use foldhash::HashMap;
 
-use super::constant::CURLY_QUOTES;
 use super::external::{ExternalNames, Mention};
 use super::form::Form;
 use super::line::{Fields, Kind, Statement};
 use super::literal::Pool;
 use super::macros::{Consumer, Macros};
 use super::operand::name;
-use super::operation::{self, Directive, Need, Operation};
+use super::operation::Operation;
 use crate::asm::Options;
 use crate::asm::engine::{Engine, Job, Outcome};
 use crate::asm::expansion::Stored;
@@ -18,13 +17,13 @@ use crate::asm::syntax::{Checked, explain, fail};
 use crate::asm::value::Spot;
 use crate::isa::sic::FloatFormat;
 use crate::isa::{Dialect, Machine};
-use crate::object::{NAME_WIDTH, short_name};
-use crate::source::{Code, Line, Problem, Source, Span, nearest};
+use crate::object::short_name;
+use crate::source::{Code, Line, Problem, Source, Span};
 
 pub struct Front<'a> {
     pub(super) engine: Engine<'a, Form>,
     pub(super) is_sictools: bool,
-    is_strict: bool,
+    pub(super) is_strict: bool,
     pub(super) stage: Stage,
     pub(super) scope: Scope,
     pub(super) externals: ExternalNames,
@@ -78,8 +77,8 @@ impl Consumer for Front<'_> {
             return;
         }
         let span = line.span(fields.text);
-        if let (Stage::AfterEnd { has_warned }, false) =
-            (self.stage, matches!(fields.kind, Kind::PoolLine))
+        if let Stage::AfterEnd { has_warned } = self.stage
+            && !matches!(fields.kind, Kind::PoolLine)
         {
             if !has_warned {
                 let hint = "END must be the last statement; move it down";
@@ -196,135 +195,6 @@ impl Front<'_> {
             );
         }
         Ok(())
-    }
-
-    fn check_style(&mut self, statement: &Statement, line: &Line) {
-        let first_quote = || {
-            statement
-                .operand
-                .split(['.', ';', ' ', '\t'])
-                .next()?
-                .chars()
-                .find(|&c| c == '\'' || CURLY_QUOTES.contains(&c))
-        };
-        if !statement.operand.is_ascii()
-            && statement.operation.need() != Need::Nothing
-            && first_quote().is_some_and(|quote| quote != '\'')
-        {
-            let problem = Code::Pasted.says(
-                "these curly quotes are read as `'`",
-                "retype them, as other assemblers will not accept them",
-            );
-            self.engine.report(problem, line.span(statement.operand));
-        }
-        if self.is_strict {
-            self.check_against_book(statement, line);
-        }
-    }
-
-    fn check_against_book(&mut self, statement: &Statement, line: &Line) {
-        use Directive::{Common, Extnext, Flot, Resf, Weak};
-        if matches!(
-            statement.operation,
-            Operation::Directive(Common | Extnext | Flot | Resf | Weak)
-        ) {
-            self.beyond_book(
-                &format!("the directive {}", statement.word),
-                line.span(statement.word),
-            );
-        }
-        if statement.word.contains(char::is_lowercase) {
-            self.beyond_book("an operation in lower case", line.span(statement.word));
-        }
-        if let Some(label) = statement
-            .label
-            .filter(|label| label.len() > NAME_WIDTH && !label.starts_with('$'))
-        {
-            self.beyond_book("a symbol of more than 6 characters", line.span(label));
-        }
-        let operand = statement
-            .operand
-            .split_whitespace()
-            .next()
-            .filter(|_| statement.operation.need() != Need::Nothing);
-        let is_in_another_radix = |word: &str| {
-            word.starts_with(char::is_numeric) && word.contains(['x', 'X', 'h', 'H', 'o', 'O'])
-        };
-        if let Some(operand) = operand.filter(|text| {
-            !text.contains('\'')
-                && text
-                    .split(|c: char| !c.is_alphanumeric())
-                    .any(is_in_another_radix)
-        }) {
-            self.beyond_book("this way of writing a number", line.span(operand));
-        }
-    }
-
-    /// Under `--strict`, points out an extension that the book's assembler would not take.
-    pub(super) fn beyond_book(&mut self, what: &str, span: Span) {
-        if self.is_strict {
-            let problem = Code::BeyondBook.says(
-                format!("{what} is not in the book's language"),
-                "avoid it, or leave out `--strict`",
-            );
-            self.engine.report(problem, span);
-        }
-    }
-
-    fn lone_label(&mut self, label: &str, is_indented: bool, line: &Line) {
-        let bare_operations =
-            operation::all().filter(|(_, operation)| operation.need() != Need::Operand);
-        if let Some(near) = is_indented
-            .then(|| nearest(label, bare_operations.map(|(name, _)| name)))
-            .flatten()
-        {
-            let hint = format!("did you mean `{near}`? A label belongs in column 1");
-            self.engine.report(
-                Code::DoubtfulLabel.says(format!("`{label}` is taken as a label"), hint),
-                line.span(label),
-            );
-        }
-        self.beyond_book("a label on a line of its own", line.span(label));
-        self.label(Some(label), line);
-    }
-
-    fn unknown(&mut self, first: &str, second: &str, is_indented: bool, line: &Line) {
-        let near = |word: &str| {
-            nearest(
-                word.trim_start_matches('+'),
-                operation::all().map(|(name, _)| name),
-            )
-        };
-        let blames_first = second.is_empty()
-            || if is_indented {
-                near(first).is_some() || near(second).is_none()
-            } else {
-                near(second).is_none() && near(first).is_some()
-            };
-        let word = if blames_first { first } else { second };
-        let word = if word.is_empty() {
-            line.text.trim()
-        } else {
-            word
-        };
-        let hint = match near(word) {
-            _ if ["IF", "ELSE", "ENDIF", "WHILE", "ENDW", "MEND"]
-                .contains(&&*word.to_uppercase()) =>
-            {
-                "it belongs between MACRO and MEND".into()
-            }
-            Some(near) => format!("did you mean `{near}`?"),
-            None => {
-                "a statement is [label] operation [operand], and a comment starts with `.`".into()
-            }
-        };
-        self.engine.report(
-            Code::UnknownOperation.says(format!("`{word}` is not an operation"), hint),
-            line.span(word),
-        );
-        if !blames_first || !is_indented {
-            self.engine.give_up_on(first, line.span(first));
-        }
     }
 
     /// Gives a statement's label the current address.

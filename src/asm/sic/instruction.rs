@@ -39,16 +39,13 @@ impl Front<'_> {
         };
         self.end_of_operand(rest, line)?;
         let length = if operand == Operand::None { 1 } else { 2 };
-        self.engine.emit(
-            &Instruction {
-                op,
-                operand,
-                length,
-            }
-            .encode(),
-            true,
-            line.span(statement.word),
-        );
+        let instruction = Instruction {
+            op,
+            operand,
+            length,
+        };
+        self.engine
+            .emit(&instruction.encode(), true, line.span(statement.word));
         Ok(())
     }
 

@@ -15,8 +15,10 @@ mod instruction;
 mod line;
 mod literal;
 mod macros;
+mod misspelt;
 mod operand;
 mod operation;
+mod style;
 mod survey;
 
 pub use expand::expand;

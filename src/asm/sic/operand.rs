@@ -17,6 +17,13 @@ struct Expressions {
     allows_blanks: bool,
 }
 
+const TIGHT: Expressions = Expressions {
+    allows_blanks: false,
+};
+const SPACED: Expressions = Expressions {
+    allows_blanks: true,
+};
+
 impl Grammar for Expressions {
     fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>> {
         let (rest, name) = word(input)?;
@@ -99,17 +106,11 @@ impl Front<'_> {
         input: &'a str,
         line: &Line,
     ) -> Parsed<'a, Written<'a>> {
-        let (rest, tight) = Expressions {
-            allows_blanks: false,
-        }
-        .expression(input)?;
-        let spaced = Expressions {
-            allows_blanks: true,
-        };
-        let Some((after_operator, _)) = spaced.operator(&tight, rest) else {
+        let (rest, tight) = TIGHT.expression(input)?;
+        let Some((after_operator, _)) = SPACED.operator(&tight, rest) else {
             return Ok((rest, tight));
         };
-        let whole = spaced.expression(input).ok();
+        let whole = SPACED.expression(input).ok();
         if let Some((after, _)) = whole
             && (is_done(after) || after_comma(after).is_some_and(|more| !is_prose(more)))
         {

@@ -46,14 +46,13 @@ impl LineMap {
 
 impl<'a> Memory<'a> {
     pub fn new(image: &'a mut Image, layout: &'a mut Layout, target: Target) -> Self {
-        let (moves, for_linker) = Default::default();
         Memory {
             image,
             layout,
             target,
-            moves,
+            moves: PerSegment::default(),
             earlier_moves: Vec::new(),
-            for_linker,
+            for_linker: Gathered::default(),
             lines: Vec::new(),
             clash: None,
         }

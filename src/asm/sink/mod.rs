@@ -25,6 +25,21 @@ pub struct Piece<'a> {
     pub span: Span,
 }
 
+impl<'a> Piece<'a> {
+    /// Bytes that are finished, and the same wherever they are loaded.
+    #[inline]
+    pub fn plain(item: u32, at: Location, bytes: &'a [u8], span: Span) -> Self {
+        Piece {
+            item,
+            at,
+            bytes,
+            window: 0..0,
+            modifications: &[],
+            span,
+        }
+    }
+}
+
 pub trait Sink {
     /// A section begins. Returns how far this sink moves its segments.
     fn open(&mut self, _start: u32) -> PerSegment<u32> {

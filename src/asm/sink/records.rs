@@ -20,14 +20,13 @@ pub struct Records {
 
 impl Records {
     pub fn new(spelling: Spelling, uses_masks: bool) -> Self {
-        let (open, body, earlier_bodies, modifications) = Default::default();
         Records {
             spelling,
             uses_masks,
-            open,
-            body,
-            earlier_bodies,
-            modifications,
+            open: TextRecord::default(),
+            body: String::new(),
+            earlier_bodies: Vec::new(),
+            modifications: Gathered::default(),
         }
     }
 

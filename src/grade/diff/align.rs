@@ -85,7 +85,8 @@ impl Pair<'_> {
 
     /// Fills in the shifts, with a finding for each. Returns the items that those findings explain.
     pub(super) fn align(&mut self) -> Vec<Location> {
-        let (expected, mut explained) = (self.expected, Vec::new());
+        let expected = self.expected;
+        let mut explained = Vec::new();
         let run_starts = Segment::ALL.map(|segment| {
             self.images[segment]
                 .runs()
@@ -95,10 +96,8 @@ impl Pair<'_> {
         });
         for items in expected.items.chunk_by(|a, b| a.at.segment == b.at.segment) {
             for (index, item) in items.iter().enumerate() {
-                let (shift, previous) = (
-                    self.shifts.at(item.at),
-                    index.checked_sub(1).map(|index| &items[index]),
-                );
+                let shift = self.shifts.at(item.at);
+                let previous = index.checked_sub(1).map(|index| &items[index]);
                 if self.resembles(item, shift) {
                     continue;
                 }
@@ -148,7 +147,8 @@ impl Pair<'_> {
     /// The finding for an address in the space at the section's end, if the header shows that
     /// space to have another size.
     pub(super) fn blame_last_space(&self, at: Location, error: i64) -> Option<Finding> {
-        let (module, last) = (&self.expected.module, self.expected.items.last()?);
+        let module = &self.expected.module;
+        let last = self.expected.items.last()?;
         let end = self
             .shifts
             .apply(at.segment.at(module.extent(at.segment).end));
@@ -170,7 +170,8 @@ impl Pair<'_> {
 
     /// A shift at which the coming items are clearly more like themselves than at the present one.
     fn better_shift(&self, items: &[Item], present: i64, after_gap: Option<i64>) -> Option<i64> {
-        let (seen, now) = (items.len().min(WINDOW), self.likeness(items, present));
+        let seen = items.len().min(WINDOW);
+        let now = self.likeness(items, present);
         if 2 * now > seen {
             return None;
         }

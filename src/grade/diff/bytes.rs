@@ -13,7 +13,8 @@ use crate::source::count;
 impl Pair<'_> {
     /// Adds the wrong items to `explained`, and returns how many items can be recognised.
     pub(super) fn compare_bytes(&mut self, explained: &mut BTreeSet<Location>) -> usize {
-        let (mut recognised, mut accounted) = (0, PerSegment::<Image>::default());
+        let mut recognised = 0;
+        let mut accounted = PerSegment::<Image>::default();
         for item in &self.expected.items {
             let at = self.shifts.apply(item.at);
             let is_resized = explained.contains(&item.at);

@@ -73,10 +73,8 @@ fn compare(expected: Vec<Row>, actual: Vec<Row>, noun: &str) -> Vec<Finding> {
     for change in capture_diff_slices(Algorithm::Myers, &texts(&expected), &texts(&actual)) {
         let (tag, old, new) = change.as_tag_tuple();
         for step in (0..old.len().max(new.len())).filter(|_| tag != DiffTag::Equal) {
-            let (wanted, given) = (
-                expected[old.clone()].get(step),
-                actual[new.clone()].get(step),
-            );
+            let wanted = expected[old.clone()].get(step);
+            let given = actual[new.clone()].get(step);
             let finding = match (wanted, given) {
                 (Some(_), Some(_)) => Cause::ChangedRecord.says(format!("this {noun} differs")),
                 (Some(_), None) => Cause::MissingRecord.says(format!("a {noun} is missing here")),

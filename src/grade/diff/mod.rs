@@ -110,8 +110,9 @@ pub fn compare_programs(reference: &Reference, file: &ObjectFile) -> Verdict {
                 .between(reference.target().to_string(), first.target.to_string()),
         );
     }
-    let (mut findings, mut recognised, mut is_paired) =
-        (Vec::new(), 0, vec![false; file.modules.len()]);
+    let mut findings = Vec::new();
+    let mut recognised = 0;
+    let mut is_paired = vec![false; file.modules.len()];
     let total: usize = reference
         .sections
         .iter()

@@ -112,10 +112,11 @@ impl Pair<'_> {
         if expected.is_absolute() != self.actual.is_absolute() {
             return;
         }
-        let (wanted, mut given) = (effects(expected), BTreeMap::<Location, Vec<Effect>>::new());
-        effects(self.actual)
-            .into_iter()
-            .for_each(|effect| given.entry(effect.last()).or_default().push(effect));
+        let wanted = effects(expected);
+        let mut given = BTreeMap::<Location, Vec<Effect>>::new();
+        for effect in effects(self.actual) {
+            given.entry(effect.last()).or_default().push(effect);
+        }
         let mut unmatched = Vec::new();
         for effect in &wanted {
             // The shift of the field's start, since one that begins at its end belongs to the next item.

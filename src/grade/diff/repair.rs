@@ -86,10 +86,8 @@ impl Pair<'_> {
             );
             return record.bytes.clone();
         };
-        let (edits, position) = (
-            count(digits.len().abs_diff(given.len()), "digit"),
-            self.likeliest(at, position, &digits),
-        );
+        let edits = count(digits.len().abs_diff(given.len()), "digit");
+        let position = self.likeliest(at, position, &digits);
         let finding = if digits.len() > given.len() {
             Cause::DroppedDigit
                 .says(format!(
@@ -141,11 +139,9 @@ impl Pair<'_> {
 /// `given` brought to the length of `wanted` by putting in or taking out digits where that leaves
 /// the fewest mismatches.
 fn stretch(given: &[u8], wanted: &[Option<u8>]) -> Guess {
-    let (kept, edits, grows) = (
-        given.len().min(wanted.len()),
-        given.len().abs_diff(wanted.len()),
-        wanted.len() > given.len(),
-    );
+    let kept = given.len().min(wanted.len());
+    let edits = given.len().abs_diff(wanted.len());
+    let grows = wanted.len() > given.len();
     let pair = |index: usize, done: usize| {
         if grows {
             (given[index], wanted[index + done])
@@ -164,15 +160,13 @@ fn stretch(given: &[u8], wanted: &[Option<u8>]) -> Guess {
                 .min(cost[index].get(done + 1).copied().unwrap_or(usize::MAX));
         }
     }
-    let (mut guess, mut index, mut done) = (
-        Guess {
-            digits: Vec::new(),
-            edited_at: None,
-            mismatches: cost[0][0],
-        },
-        0,
-        0,
-    );
+    let mut guess = Guess {
+        digits: Vec::new(),
+        edited_at: None,
+        mismatches: cost[0][0],
+    };
+    let mut index = 0;
+    let mut done = 0;
     while index < kept || done < edits {
         if index < kept && keep(&cost, index, done) == cost[index][done] {
             guess.digits.push(pair(index, done).0);

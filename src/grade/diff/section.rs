@@ -45,11 +45,9 @@ impl<'a> Pair<'a> {
                 .get(partner + 1)
                 .map_or(file.records.len(), position)];
         let (images, shifts, findings) = Default::default();
-        let (expected, actual, is_one_of_several) = (
-            &reference.sections[index],
-            &file.modules[partner],
-            reference.sections.len() > 1,
-        );
+        let expected = &reference.sections[index];
+        let actual = &file.modules[partner];
+        let is_one_of_several = reference.sections.len() > 1;
         Pair {
             expected,
             actual,
@@ -81,9 +79,9 @@ impl<'a> Pair<'a> {
         {
             self.compare_lengths();
         }
-        end_line
-            .into_iter()
-            .for_each(|line| self.compare_entry(line));
+        if let Some(line) = end_line {
+            self.compare_entry(line);
+        }
         recognised
     }
 
@@ -92,7 +90,8 @@ impl<'a> Pair<'a> {
     }
 
     fn compare_start(&mut self, has_header: bool) {
-        let (wanted, given) = (self.expected.module.start, self.actual.start);
+        let wanted = self.expected.module.start;
+        let given = self.actual.start;
         if wanted == given || !has_header {
             return;
         }
@@ -131,11 +130,9 @@ impl<'a> Pair<'a> {
         };
         let mut covered = PerSegment::<Image>::default();
         if !texts().all(|(text, _)| text.is_whole()) {
-            texts()
-                .filter(|(text, _)| text.is_whole())
-                .for_each(|(text, _)| {
-                    _ = covered[text.at.segment].write(text.at.offset, &text.bytes)
-                });
+            for (text, _) in texts().filter(|(text, _)| text.is_whole()) {
+                covered[text.at.segment].write(text.at.offset, &text.bytes);
+            }
         }
         for (text, span) in texts().collect::<Vec<_>>() {
             let mended =
@@ -147,10 +144,8 @@ impl<'a> Pair<'a> {
 
     fn compare_lengths(&mut self) {
         for segment in Segment::MOVABLE {
-            let (extent, given) = (
-                self.expected.module.extent(segment),
-                self.actual.lengths[segment],
-            );
+            let extent = self.expected.module.extent(segment);
+            let given = self.actual.lengths[segment];
             let [start, end] = [extent.start, extent.end]
                 .map(|offset| self.shifts.apply(segment.at(offset)).offset);
             if given != extent.len() as u32 && given != end.wrapping_sub(start) {
@@ -177,7 +172,8 @@ impl<'a> Pair<'a> {
                 .or(module.entry)
                 .or(self.is_first.then(|| Segment::Text.at(module.start)))
         };
-        let (wanted, given) = (entry(&self.expected.module), entry(self.actual));
+        let wanted = entry(&self.expected.module);
+        let given = entry(self.actual);
         if given != wanted && given != wanted.map(|at| self.shifts.apply(at)) {
             let spell = |entry: Option<Location>| {
                 entry.map_or("none".into(), |at| self.target().address(at.offset))
@@ -224,7 +220,8 @@ impl<'a> Pair<'a> {
         };
         let (wanted, given) = (by_name(expected), by_name(actual));
         for name in wanted.keys().chain(given.keys()).collect::<BTreeSet<_>>() {
-            let (wanted, given) = (wanted.get(name).copied(), given.get(name).copied());
+            let wanted = wanted.get(name).copied();
+            let given = given.get(name).copied();
             let agree = match (wanted, given) {
                 (Some(wanted), Some(given)) => {
                     wanted.binding == given.binding
@@ -239,10 +236,8 @@ impl<'a> Pair<'a> {
                     .says("a Define record is wrong or missing")
                     .between(spell(wanted), spell(given))
                     .keyed(given.is_some());
-                let (address, line) = (
-                    wanted.map(|d| expected.target.address(d.at.offset)),
-                    self.line(given.map_or(actual.span, |d| d.span)),
-                );
+                let address = wanted.map(|d| expected.target.address(d.at.offset));
+                let line = self.line(given.map_or(actual.span, |d| d.span));
                 self.findings.push(Finding {
                     address,
                     actual_line: Some(line),

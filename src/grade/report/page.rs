@@ -30,9 +30,9 @@ impl Class<'_> {
 
     fn histogram(&self) -> Markup {
         let mut bins = [0; 11];
-        self.grades
-            .iter()
-            .for_each(|grade| bins[grade.score as usize / 10] += 1);
+        for grade in &self.grades {
+            bins[grade.score as usize / 10] += 1;
+        }
         let tallest = bins.into_iter().max().unwrap_or(0).max(1);
         html! {
             div .histogram {

@@ -9,7 +9,7 @@ use std::io;
 use super::{Loader, Process, Program};
 use crate::image::Image;
 use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference};
-use crate::isa::{Segment, Target};
+use crate::isa::{PerSegment, Segment, Target};
 use crate::object::{Record, Spelling, TextRecord};
 use crate::source::{Code, Diagnostics, Source};
 use crate::vm::Host;
@@ -72,38 +72,13 @@ pub fn boot<'a, H: Host>(
             )
             .into());
     }
-    let addresses = extent(program);
-    let tape = if (addresses.start, program.entry) == (LOAD_POINT, LOAD_POINT) {
+    let is_direct = (extent(program).start, program.entry) == (LOAD_POINT, LOAD_POINT);
+    let tape = if is_direct {
         hex_pairs(&program.linker.memory)
     } else {
         let stage = built_in("absolute-loader.asm", ABSOLUTE_LOADER)?;
         let stage = stage.linker.memory.read(extent(&stage));
-        let mut memory = Image::default();
-        if addresses.start == LOAD_POINT {
-            // The second stage makes way for a program that needs its place.
-            let at = addresses.end.max(LOAD_POINT + 4);
-            let target = Reference {
-                mode: Mode::Simple,
-                base: Base::Zero,
-                indexed: false,
-                field: at as i32,
-            };
-            memory.write(
-                LOAD_POINT,
-                &Instruction {
-                    op: Op::J,
-                    operand: Operand::Memory(target),
-                    length: 4,
-                }
-                .encode(),
-            );
-            memory.write(at, &stage);
-        } else if addresses.start < LOAD_POINT + stage.len() as u32 {
-            return Err(overwrites(program, LOAD_POINT + stage.len() as u32));
-        } else {
-            memory.write(LOAD_POINT, &stage);
-        }
-        hex_pairs(&memory) + &records(program)
+        hex_pairs(&place_stage(&stage, program)?) + &records(program)
     };
     (rom.entry, rom.target) = (0, Target::XE);
     Ok((
@@ -113,6 +88,34 @@ pub fn boot<'a, H: Host>(
             inner: host,
         },
     ))
+}
+
+/// The second stage at the load point or, if the program needs that place, a jump to it further on.
+fn place_stage(stage: &[u8], program: &Program) -> Result<Image, Diagnostics> {
+    let addresses = extent(program);
+    let stage_end = LOAD_POINT + stage.len() as u32;
+    let mut memory = Image::default();
+    if addresses.start == LOAD_POINT {
+        let at = addresses.end.max(LOAD_POINT + 4);
+        let target = Reference {
+            mode: Mode::Simple,
+            base: Base::Zero,
+            indexed: false,
+            field: at as i32,
+        };
+        let jump = Instruction {
+            op: Op::J,
+            operand: Operand::Memory(target),
+            length: 4,
+        };
+        memory.write(LOAD_POINT, &jump.encode());
+        memory.write(at, stage);
+    } else if addresses.start < stage_end {
+        return Err(overwrites(program, stage_end));
+    } else {
+        memory.write(LOAD_POINT, stage);
+    }
+    Ok(memory)
 }
 
 fn extent(program: &Program) -> std::ops::Range<u32> {
@@ -157,7 +160,8 @@ fn hex_pairs(memory: &Image) -> String {
 /// What the second stage reads. An absolute object program keeps its own Text records, fix-ups
 /// and all; anything that had to be assembled, moved or linked is given as it lies in memory.
 fn records(program: &Program) -> String {
-    let (placed, addresses) = (&program.linker.placed, extent(program));
+    let placed = &program.linker.placed;
+    let addresses = extent(program);
     let pieces = match &placed[..] {
         [only]
             if only.module.is_absolute()
@@ -172,8 +176,9 @@ fn records(program: &Program) -> String {
         }
         _ => program.linker.memory.runs(),
     };
-    let (spelling, mut out) = (Spelling::plain(Target::XE), String::new());
-    let lengths = crate::isa::PerSegment([addresses.len() as u32, 0, 0, 0]);
+    let spelling = Spelling::plain(Target::XE);
+    let mut out = String::new();
+    let lengths = PerSegment([addresses.len() as u32, 0, 0, 0]);
     spelling.write(
         &Record::Header {
             name: placed[0].module.name.clone(),
@@ -184,8 +189,11 @@ fn records(program: &Program) -> String {
         &mut out,
     );
     for (address, bytes) in pieces {
-        TextRecord::covering(Segment::Text.at(address), &bytes, spelling.text_capacity())
-            .for_each(|text| spelling.write_text(&text, &mut out));
+        for text in
+            TextRecord::covering(Segment::Text.at(address), &bytes, spelling.text_capacity())
+        {
+            spelling.write_text(&text, &mut out);
+        }
     }
     spelling.write(
         &Record::End(Some(Segment::Text.at(program.entry))),

@@ -56,6 +56,13 @@ fn target(name: &str) -> Option<Target> {
     })
 }
 
+fn target_name(target: Target) -> &'static str {
+    let row = TARGETS.iter().find(|&&(_, endian, delay_slots)| {
+        (endian, delay_slots) == (target.endian, target.delay_slots)
+    });
+    row.map_or("", |(name, ..)| name)
+}
+
 /// Whether a line is in this spelling.
 pub(super) fn claims(letter: char, body: &str, after_mips_header: bool) -> bool {
     if letter != 'H' {
@@ -104,7 +111,8 @@ fn record(letter: char, fields: &[&str], span: Span) -> Option<Record> {
             }
         }
         ('D', &[name, segment, offset, binding]) => {
-            let (at, binding) = (location(segment, offset)?, Binding::named(binding)?);
+            let at = location(segment, offset)?;
+            let binding = Binding::named(binding)?;
             Record::Define(vec![Definition {
                 name: name.into(),
                 at,
@@ -124,11 +132,9 @@ fn record(letter: char, fields: &[&str], span: Span) -> Option<Record> {
                 Some(segment) => Referent::Segment(Segment::named(segment)?),
                 None => Referent::Symbol(name.into()),
             };
-            let (at, negative, addend) = (
-                location(segment, offset)?,
-                symbol.starts_with('-'),
-                hex(addend)? as i32,
-            );
+            let at = location(segment, offset)?;
+            let negative = symbol.starts_with('-');
+            let addend = hex(addend)? as i32;
             Record::Modify {
                 at,
                 field,
@@ -167,14 +173,11 @@ pub(super) fn write(record: &Record, out: &mut String) {
             lengths,
             ..
         } => {
-            let machine = TARGETS
-                .iter()
-                .filter(|t| (t.1, t.2) == (target.endian, target.delay_slots));
             push_field(out, name);
-            machine.for_each(|(machine, ..)| push_field(out, machine));
-            Segment::MOVABLE
-                .iter()
-                .for_each(|&segment| push_number(out, lengths[segment]));
+            push_field(out, target_name(*target));
+            for segment in Segment::MOVABLE {
+                push_number(out, lengths[segment]);
+            }
         }
         Record::Define(definitions) => {
             for definition in definitions {
@@ -183,7 +186,11 @@ pub(super) fn write(record: &Record, out: &mut String) {
                 push_field(out, definition.binding.name());
             }
         }
-        Record::Refer(names) => names.iter().for_each(|(_, name)| push_field(out, name)),
+        Record::Refer(names) => {
+            for (_, name) in names.iter() {
+                push_field(out, name);
+            }
+        }
         Record::Modify {
             at,
             field,
@@ -192,10 +199,9 @@ pub(super) fn write(record: &Record, out: &mut String) {
             addend,
         } => {
             push_location(out, *at);
-            FIELDS
-                .iter()
-                .filter(|(_, kind)| kind == field)
-                .for_each(|(kind, _)| push_field(out, kind));
+            if let Some((kind, _)) = FIELDS.iter().find(|(_, kind)| kind == field) {
+                push_field(out, kind);
+            }
             push_field(out, if *negative { "-" } else { "+" });
             match name {
                 RelocationName::Given(Referent::Symbol(name)) => out.push_str(name),
@@ -219,7 +225,7 @@ pub(super) fn write_text(text: &TextRecord, out: &mut String) {
     push_hex(out, text.declared as u32, 2);
     out.push('^');
     push_bytes(out, &text.bytes);
-    text.odd_digit
-        .iter()
-        .for_each(|&digit| push_hex(out, digit.into(), 1));
+    if let Some(digit) = text.odd_digit {
+        push_hex(out, digit.into(), 1);
+    }
 }

@@ -10,6 +10,7 @@ use super::write::{push_bytes, push_hex};
 use super::{Record, Referent, RelocationName, TextRecord};
 use crate::isa::Segment;
 
+/// The most characters in a section name or an external name.
 pub const NAME_WIDTH: usize = 6;
 
 /// As much of a name as fits a record.
@@ -68,7 +69,9 @@ pub(super) fn write(record: &Record, carets: bool, out: &mut String) {
         }
         Record::Refer(names) => {
             for (number, name) in names {
-                number.iter().for_each(|&number| line.hex(number.into(), 2));
+                if let Some(number) = *number {
+                    line.hex(number.into(), 2);
+                }
                 line.name(name);
             }
             out.truncate(out.trim_end_matches(' ').len());
@@ -101,7 +104,9 @@ pub(super) fn write_text(text: &TextRecord, carets: bool, out: &mut String) {
     let mut line = Columns { out, carets };
     line.hex(text.at.offset, 6);
     line.hex(text.declared as u32, 2);
-    text.mask.iter().for_each(|&mask| line.hex(mask.into(), 3));
+    if let Some(mask) = text.mask {
+        line.hex(mask.into(), 3);
+    }
     let mut start = 0;
     for end in text
         .cuts
@@ -114,7 +119,7 @@ pub(super) fn write_text(text: &TextRecord, carets: bool, out: &mut String) {
         }
         start = end;
     }
-    text.odd_digit
-        .iter()
-        .for_each(|&digit| push_hex(out, digit.into(), 1));
+    if let Some(digit) = text.odd_digit {
+        push_hex(out, digit.into(), 1);
+    }
 }

@@ -120,7 +120,8 @@ fn text(body: &str) -> Reading {
             "T, an address of 6 hex digits, a length of 2, and the object code",
         );
     };
-    let (code, declared) = (code.replace(is_separator, ""), length as usize);
+    let code = code.replace(is_separator, "");
+    let declared = length as usize;
     let mask = code
         .get(..3)
         .and_then(hex)
@@ -135,43 +136,27 @@ fn text(body: &str) -> Reading {
 }
 
 fn define(body: &str, span: Span) -> Option<Record> {
-    let fields = fields(body);
-    let apart = |pair: &[&'_ str]| match *pair {
-        [name, address]
-            if name.chars().all(is_name_char)
-                && address.len() <= 6
-                && address.starts_with(char::is_numeric) =>
-        {
-            Some((name.into(), hex(address)?))
-        }
-        _ => None,
-    };
-    let mut joined = all_consuming(many1(terminated(joined_definition, separators)));
-    let pairs: Option<Vec<_>> = fields.chunks(2).map(apart).collect();
-    let pairs = pairs
-        .filter(|_| !fields.is_empty() || !body.is_empty())
-        .or_else(|| {
-            let (_, pairs) = joined.parse(body.trim_start_matches(is_separator)).ok()?;
-            Some(
-                pairs
-                    .into_iter()
-                    .map(|(name, address)| (name.into(), address))
-                    .collect(),
-            )
-        });
-    let definition = |(name, offset)| Definition {
-        name,
+    let definition = |(name, offset): (&str, u32)| Definition {
+        name: name.into(),
         at: Segment::Text.at(offset),
         binding: Binding::Strong,
         span,
     };
-    Some(Record::Define(
-        pairs
-            .or(body.is_empty().then(Vec::new))?
-            .into_iter()
-            .map(definition)
-            .collect(),
-    ))
+    let joined = || {
+        let mut pairs = all_consuming(many1(terminated(joined_definition, separators)));
+        Some(pairs.parse(body.trim_start_matches(is_separator)).ok()?.1)
+    };
+    let apart: Option<Vec<_>> = fields(body).chunks(2).map(separated_definition).collect();
+    let pairs = apart.or_else(joined)?;
+    Some(Record::Define(pairs.into_iter().map(definition).collect()))
+}
+
+fn separated_definition<'a>(columns: &[&'a str]) -> Option<(&'a str, u32)> {
+    let &[name, address] = columns else {
+        return None;
+    };
+    let is_address = address.len() <= 6 && address.starts_with(char::is_numeric);
+    (is_address && name.chars().all(is_name_char)).then_some((name, hex(address)?))
 }
 
 /// A name and its address with perhaps nothing between them. The address is the last six digits

@@ -48,7 +48,8 @@ fn part<'a>(run: &'a str, used: &HashSet<Arc<str>>) -> Vec<&'a str> {
             .filter_map(|length| run.get(at..at + length))
             .find(|name| used.contains(*name))
     };
-    let (mut by_use, mut at) = (Vec::new(), 0);
+    let mut by_use = Vec::new();
+    let mut at = 0;
     while let Some(name) = known_at(at) {
         by_use.push(name);
         at += name.len();

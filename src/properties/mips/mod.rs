@@ -174,33 +174,83 @@ proptest! {
     }
 
     #[test]
-    fn the_fast_loop_ends_as_plain_stepping_does(text in program(), options in options(), limit in 0..600_u64) {
-        let (mut fast, mut plain, mut host) = (start(&text, &options), start(&text, &options), Captured::new(b"", 999));
+    fn the_fast_loop_ends_as_plain_stepping_does(
+        text in program(),
+        options in options(),
+        limit in 0..600_u64,
+    ) {
+        let (mut fast, mut plain, mut host) = (
+            start(&text, &options),
+            start(&text, &options),
+            Captured::new(b"", 999),
+        );
         let fast_ending = fast.run(&mut host, limit);
-        let plain_ending = std::iter::repeat_with(|| plain.step(&mut host, limit)).flatten().next();
-        prop_assert_eq!(format!("{:?}", Some(fast_ending)), format!("{plain_ending:?}"));
+        let plain_ending = std::iter::repeat_with(|| plain.step(&mut host, limit))
+            .flatten()
+            .next();
+        prop_assert_eq!(
+            format!("{:?}", Some(fast_ending)),
+            format!("{plain_ending:?}")
+        );
         prop_assert_eq!(fast.cpu.save(), plain.cpu.save());
-        prop_assert_eq!(fast.cpu.bytes(0x1001_0000, 256), plain.cpu.bytes(0x1001_0000, 256));
+        prop_assert_eq!(
+            fast.cpu.bytes(0x1001_0000, 256),
+            plain.cpu.bytes(0x1001_0000, 256)
+        );
     }
 
     #[test]
-    fn a_label_is_reached_across_the_carry_into_the_upper_half(gap in 32756..32776_u32, options in options()) {
-        let text = format!("lw $t0, x+4\n la $t1, x\n lw $t1, 0($t1)\n addu $t0, $t0, $t1\n.data\n .space {gap}\nx: .word 1, 22\n");
+    fn a_label_is_reached_across_the_carry_into_the_upper_half(
+        gap in 32756..32776_u32,
+        options in options(),
+    ) {
+        let text = format!(
+            "lw $t0, x+4\n la $t1, x\n lw $t1, 0($t1)\n addu $t0, $t0, $t1\n.data\n .space {gap}\nx: .word 1, 22\n"
+        );
         prop_assert_eq!(result(&text, &options, "$t0"), Some(23));
     }
 
     #[test]
     fn arithmetic_means_what_it_says_whichever_register_takes_the_result(
-        (name, meaning) in select(OPERATIONS), a in word(), b in word(), way in 0..3_usize, to in select(&["$t0", "$t1", "$t2"][..]), options in options(),
+        (name, meaning) in select(OPERATIONS),
+        a in word(),
+        b in word(),
+        way in 0..3_usize,
+        to in select(&["$t0", "$t1", "$t2"][..]),
+        options in options(),
     ) {
-        let text = format!("li $t0, {a}\n li $t1, {b}\n {name} {to}, $t0, {}\nK = {b}\n", second(way, b));
-        prop_assert_eq!(result(&text, &options, to), meaning(a, b).map(|number| number as u32), "{}", text);
+        let text = format!(
+            "li $t0, {a}\n li $t1, {b}\n {name} {to}, $t0, {}\nK = {b}\n",
+            second(way, b)
+        );
+        prop_assert_eq!(
+            result(&text, &options, to),
+            meaning(a, b).map(|number| number as u32),
+            "{}",
+            text
+        );
     }
 
     #[test]
-    fn comparisons_hold_at_the_extremes((name, holds) in select(RELATIONS), a in word(), b in word(), way in 0..3_usize, options in options()) {
-        let (start, second) = (format!("li $t0, {a}\n li $t1, {b}\n li $t2, 1"), second(way, b));
-        let text = format!("{start}\n b{name} $t0, {second}, on\n nop\n li $t2, 0\non: s{name} $t0, $t0, {second}\nK = {b}\n");
-        prop_assert_eq!(["$t0", "$t2"].map(|register| result(&text, &options, register)), [Some(holds(a, b).into()); 2], "{}", text);
+    fn comparisons_hold_at_the_extremes(
+        (name, holds) in select(RELATIONS),
+        a in word(),
+        b in word(),
+        way in 0..3_usize,
+        options in options(),
+    ) {
+        let (start, second) = (
+            format!("li $t0, {a}\n li $t1, {b}\n li $t2, 1"),
+            second(way, b),
+        );
+        let text = format!(
+            "{start}\n b{name} $t0, {second}, on\n nop\n li $t2, 0\non: s{name} $t0, $t0, {second}\nK = {b}\n"
+        );
+        prop_assert_eq!(
+            ["$t0", "$t2"].map(|register| result(&text, &options, register)),
+            [Some(holds(a, b).into()); 2],
+            "{}",
+            text
+        );
     }
 }

@@ -112,7 +112,8 @@ impl Generated {
         is_xe: bool,
     ) {
         let label = |index: &Index| format!("L{section}_{}", index.index(statements.len()));
-        let (mut base, mut aliases) = (None, String::new());
+        let mut base = None;
+        let mut aliases = String::new();
         self.text += &format!(" EXTDEF L{section}_0\n");
         self.text.extend(
             (0..sections)

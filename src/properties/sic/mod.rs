@@ -17,11 +17,12 @@ use generate::{Generated, Meant, program};
 /// A shared engine would agree with itself about a wrong encoding, so each instruction is also
 /// decoded, to see that it reaches what the generator meant.
 fn check_targets(generated: &Generated, program: &Program) {
-    let (memory, address) = (&program.linker.memory, |name: &str| {
+    let memory = &program.linker.memory;
+    let address = |name: &str| {
         program
             .address_of(name)
             .expect("every statement has a label")
-    });
+    };
     for (label, meant, base) in &generated.intents {
         let at = address(label);
         let instruction = decode(&memory.read(at..at + 4), true).expect("it is legal");
@@ -48,7 +49,10 @@ proptest! {
     #[test]
     fn the_strategies_agree_and_reach_their_targets(generated in program(), at in 0..0x4000_u32) {
         let at = Some(at).filter(|_| !generated.is_absolute);
-        if let Some(program) = agree(&generated.text, &Options::default(), at).ok().and_then(|agreed| agreed.program) {
+        if let Some(program) = agree(&generated.text, &Options::default(), at)
+            .ok()
+            .and_then(|agreed| agreed.program)
+        {
             check_targets(&generated, &program);
         }
     }
@@ -56,12 +60,29 @@ proptest! {
     #[test]
     fn linking_first_loads_the_same_bytes(generated in program(), at in 0..0x4000_u32) {
         let options = Options::default();
-        let Some(records) = records(&generated.text, &options, Passes::One) else { return Ok(()) };
+        let Some(records) = records(&generated.text, &options, Passes::One) else {
+            return Ok(());
+        };
         let (object, mut linked) = (source(&records), String::new());
-        let Ok((module, _)) = link(vec![Input::new(&object, &options, &no_files)], &options, Product::Executable, &[]) else { return Ok(()) };
+        let Ok((module, _)) = link(
+            vec![Input::new(&object, &options, &no_files)],
+            &options,
+            Product::Executable,
+            &[],
+        ) else {
+            return Ok(());
+        };
         Spelling::plain(module.target).write_module(&module, &mut linked);
-        let loader = Loader { at: Some(at).filter(|_| !generated.is_absolute), ..Loader::new(&options, &no_files) };
-        let load = |file| loader.load(&[file]).ok().map(|program| (program.entry, program.linker.memory));
+        let loader = Loader {
+            at: Some(at).filter(|_| !generated.is_absolute),
+            ..Loader::new(&options, &no_files)
+        };
+        let load = |file| {
+            loader
+                .load(&[file])
+                .ok()
+                .map(|program| (program.entry, program.linker.memory))
+        };
         prop_assert!(load(object) == load(source(&linked)), "{records}\n{linked}");
     }
 }

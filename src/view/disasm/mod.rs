@@ -132,12 +132,12 @@ impl Labels {
 /// A module's modifications by the address of their field.
 fn fields(module: &Module) -> BTreeMap<Location, Vec<&Modification>> {
     let mut fields = BTreeMap::<_, Vec<_>>::new();
-    module.modifications.iter().for_each(|modification| {
+    for modification in &module.modifications {
         fields
             .entry(modification.at)
             .or_default()
-            .push(modification)
-    });
+            .push(modification);
+    }
     fields
 }
 

@@ -87,7 +87,8 @@ impl Trace {
         assembler: Assembler,
         mut layout: Layout,
     ) -> Result<(Trace, Diagnostics), Diagnostics> {
-        let (assembler, target) = (assembler.observed(), assembler.target);
+        let assembler = assembler.observed();
+        let target = assembler.target;
         let in_memory = assembler.load_and_go(&mut Image::default(), &mut layout)?;
         let in_records = assembler.records(Passes::One)?;
         let starts_line = |_: &Event, next: &Event| !matches!(next, Event::Line { .. });
@@ -121,9 +122,9 @@ impl Trace {
                 untabbed(&step.text)
             );
             out += &format!("{}\n", printable(line.trim_end()));
-            step.events.iter().for_each(|change| {
-                out += &format!("        | {}\n", printable(&change.describe(self.target)))
-            });
+            for change in &step.events {
+                out += &format!("        | {}\n", printable(&change.describe(self.target)));
+            }
         }
         out
     }
@@ -145,7 +146,8 @@ impl Step {
         else {
             return None;
         };
-        let (mut events, mut cause) = (Vec::new(), String::new());
+        let mut events = Vec::new();
+        let mut cause = String::new();
         let written = records
             .iter()
             .filter(|event| matches!(event, Event::Record { .. }));
@@ -164,8 +166,8 @@ impl Step {
                     open,
                     is_patch,
                 } => {
-                    let (address, bytes) =
-                        (target.address(address), code(&bytes, open, false, target));
+                    let address = target.address(address);
+                    let bytes = code(&bytes, open, false, target);
                     if is_patch {
                         Change::Patch {
                             address,

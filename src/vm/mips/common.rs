@@ -44,7 +44,8 @@ impl Decoded {
             Some(Slot::Unsigned) => word & 0xFFFF,
             _ => spec.target(word, address).unwrap_or(Slot::Fd.get(word)),
         };
-        let (rs, rt) = (Slot::Rs.get(word) as u8, Slot::Rt.get(word) as u8);
+        let rs = Slot::Rs.get(word) as u8;
+        let rt = Slot::Rt.get(word) as u8;
         Some(Decoded {
             op: spec.op,
             to: if to == 0 { DISCARD } else { to as u8 },
@@ -62,11 +63,9 @@ pub fn execute<const BIG_ENDIAN: bool>(
     r: &mut Registers,
     memory: &mut Memory,
 ) -> Option<Flow> {
-    let (rs, rt, immediate) = (
-        usize::from(decoded.rs),
-        usize::from(decoded.rt),
-        decoded.immediate,
-    );
+    let rs = usize::from(decoded.rs);
+    let rt = usize::from(decoded.rt);
+    let immediate = decoded.immediate;
     let branch = |is_taken: bool| {
         Some(if is_taken {
             Flow::Jump(immediate)

@@ -137,17 +137,12 @@ impl Exception {
             format!("unmapped address: the program has no memory at {address:08X}"),
             "la loads a label's address, and lw the word there",
         );
-        raise(
-            if is_spim {
-                Cause::Bus
-            } else if is_store {
-                Cause::Store
-            } else {
-                Cause::Load
-            },
-            address,
-            problem,
-        )
+        let cause = match (is_spim, is_store) {
+            (true, _) => Cause::Bus,
+            (false, true) => Cause::Store,
+            (false, false) => Cause::Load,
+        };
+        raise(cause, address, problem)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Coprocessor 1. A double lies in an even register and the next, low word first.
 
+use std::cmp::Ordering;
+
 use super::Cpu;
 use super::exception::Exception;
 use crate::isa::mips::{Op, Slot};
@@ -29,7 +31,8 @@ impl Cpu {
     fn set_bits(&mut self, register: usize, format: Format, bits: u64) {
         let floats = &mut self.control.floats;
         if format == Format::Double {
-            (floats[register | 1], floats[register & !1]) = ((bits >> 32) as u32, bits as u32);
+            floats[register | 1] = (bits >> 32) as u32;
+            floats[register & !1] = bits as u32;
         } else {
             floats[register] = bits as u32;
         }
@@ -75,11 +78,9 @@ impl Cpu {
             (_, 20) => Format::Word,
             _ => Format::Single,
         };
-        let (s, t, size) = (
-            self.value(fs, format),
-            self.value(ft, format),
-            if format == Format::Double { 8 } else { 4 },
-        );
+        let s = self.value(fs, format);
+        let t = self.value(ft, format);
+        let size = if format == Format::Double { 8 } else { 4 };
         let (result, format) = match op {
             Op::Lwc1 | Op::Ldc1 => {
                 return self
@@ -102,9 +103,11 @@ impl Cpu {
             }
             Op::FCompare => {
                 // The low three bits of the condition ask for unordered, equal and less.
-                let outcome = s
-                    .partial_cmp(&t)
-                    .map_or(1, |order| [4, 2, 0][(order as isize + 1) as usize]);
+                let outcome = s.partial_cmp(&t).map_or(1, |order| match order {
+                    Ordering::Greater => 0,
+                    Ordering::Equal => 2,
+                    Ordering::Less => 4,
+                });
                 let flag = word >> 8 & 7;
                 self.control.float_flags =
                     self.control.float_flags & !(1 << flag) | u8::from(word & outcome != 0) << flag;

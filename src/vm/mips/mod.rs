@@ -4,8 +4,11 @@
 //! `rare`, `float` and `syscall` have the rest, and `exception` what happens when one fails.
 
 mod common;
+mod coprocessor;
 mod exception;
+mod fast;
 mod float;
+mod inspect;
 mod memory;
 mod numbers;
 mod random;
@@ -16,7 +19,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{Host, Journal, Processor, Register, Saved, Stop};
-use crate::isa::mips::{self, Op, REGISTERS, Slot};
+use crate::isa::mips::{self, Op};
 use crate::isa::{Dialect, Endian, Segment, Target};
 use common::{Decoded, Flow, Registers};
 use exception::Exception;
@@ -74,13 +77,11 @@ pub struct Cpu {
 }
 
 fn heap_start(dialect: Option<Dialect>, data_end: u32) -> u32 {
-    data_end
-        .next_multiple_of(8)
-        .max(if dialect == Some(Dialect::Spim) {
-            0x1002_0000
-        } else {
-            0x1004_0000
-        })
+    let lowest = match dialect {
+        Some(Dialect::Spim) => 0x1002_0000,
+        _ => 0x1004_0000,
+    };
+    data_end.next_multiple_of(8).max(lowest)
 }
 
 /// Where the areas that no object file mentions begin, for a program whose data ends at `data_end`.
@@ -104,13 +105,17 @@ impl Cpu {
         let is_spim = dialect == Some(Dialect::Spim);
         let heap = heap_start(dialect, data_end);
         let mut registers = [0; 256];
-        (registers[GP], registers[SP], registers[RA]) = (GLOBAL_POINTER, STACK_POINTER, EXIT);
+        registers[GP] = GLOBAL_POINTER;
+        registers[SP] = STACK_POINTER;
+        registers[RA] = EXIT;
         let control = Control {
             pc: entry,
             heap: heap..heap,
             ..Control::default()
         };
-        let (memory, decoded, is_loaded) = (Memory::new(text), Vec::new(), Vec::new());
+        let memory = Memory::new(text);
+        let decoded = Vec::new();
+        let is_loaded = Vec::new();
         Cpu {
             registers,
             control,
@@ -134,7 +139,8 @@ impl Cpu {
         if arguments.is_empty() {
             return;
         }
-        let (mut top, mut words) = (0x7FFF_FFFC, vec![arguments.len() as u32]);
+        let mut top = 0x7FFF_FFFC;
+        let mut words = vec![arguments.len() as u32];
         for argument in arguments {
             top -= argument.len() as u32 + 1;
             self.poke(top, argument.as_bytes());
@@ -147,7 +153,9 @@ impl Cpu {
             .flat_map(|&word| self.target.endian.bytes(word.into(), 4))
             .collect();
         self.poke(sp, &bytes);
-        (self.registers[SP], self.registers[A0], self.registers[A1]) = (sp, words[0], sp + 4);
+        self.registers[SP] = sp;
+        self.registers[A0] = words[0];
+        self.registers[A1] = sp + 4;
     }
 
     /// Up to eight bytes as a number, with zero where there is no page.
@@ -167,25 +175,25 @@ impl Cpu {
     }
 
     fn fetch(&mut self) -> Result<Decoded, Exception> {
-        let (pc, index) = (self.control.pc, self.memory.text_index(self.control.pc));
+        let pc = self.control.pc;
+        let index = self.memory.text_index(self.control.pc);
         if let Some(&Some(decoded)) = self.decoded.get(index) {
             return Ok(decoded);
         }
-        if !self
-            .is_loaded
-            .get(index)
-            .copied()
-            .unwrap_or(index > self.is_loaded.len() && self.is_executable(pc))
-        {
+        let has_code = match self.is_loaded.get(index) {
+            Some(&is_loaded) => is_loaded,
+            // Code with an address of its own, such as a handler, lies outside the text segment.
+            None => index > self.is_loaded.len() && self.is_executable(pc),
+        };
+        if !has_code {
             return Err(Stop::RanOffEnd.into());
         }
         let word = self.word_at(pc);
         let decoded =
             Decoded::new(word, pc).ok_or_else(|| Exception::reserved_instruction(word))?;
-        self.decoded
-            .get_mut(index)
-            .into_iter()
-            .for_each(|cached| *cached = Some(decoded));
+        if let Some(cached) = self.decoded.get_mut(index) {
+            *cached = Some(decoded);
+        }
         Ok(decoded)
     }
 
@@ -197,7 +205,7 @@ impl Cpu {
     }
 
     fn execute_next(&mut self, host: &mut dyn Host) -> Result<(), Exception> {
-        let (decoded, pc) = (self.fetch()?, self.control.pc);
+        let decoded = self.fetch()?;
         let flow = match self.target.endian {
             // Only the careful way of storing keeps a journal.
             _ if self.journal.is_some() && matches!(decoded.op, Op::Sb | Op::Sh | Op::Sw) => None,
@@ -206,73 +214,34 @@ impl Cpu {
                 common::execute::<false>(&decoded, &mut self.registers, &mut self.memory)
             }
         };
-        let slot = if self.target.delay_slots { 4 } else { 0 };
-        let next = self.control.delayed.unwrap_or(pc.wrapping_add(4));
-        (self.control.pc, self.control.delayed) =
-            match flow.map_or_else(|| self.execute_rare(decoded, host), Ok)? {
-                Flow::Next if slot > 0 && rare::is_likely_branch(self.word_at(pc)) => {
-                    (next + slot, None)
-                }
-                Flow::Next => (next, None),
-                Flow::Jump(target) | Flow::Call(target)
-                    if target != EXIT && !self.is_executable(target) =>
-                {
-                    return Err(Exception::bad_jump(target));
-                }
-                flow @ (Flow::Jump(target) | Flow::Call(target)) => {
-                    if matches!(flow, Flow::Call(_)) {
-                        self.registers[usize::from(decoded.to)] = pc + 4 + slot;
-                    }
-                    if slot > 0 && decoded.op != Op::Eret {
-                        (next, Some(target))
-                    } else {
-                        (target, None)
-                    }
-                }
-            };
-        Ok(())
+        let flow = match flow {
+            Some(flow) => flow,
+            None => self.execute_rare(decoded, host)?,
+        };
+        self.follow(flow, decoded)
     }
 
-    /// Runs cached instructions, at most `budget` of them, until one needs plain stepping.
-    #[inline(never)]
-    fn run_cached<const BIG_ENDIAN: bool>(&mut self, budget: u64) {
-        let (code, start) = (&self.decoded[..], self.memory.text_start());
-        let (registers, memory) = (&mut self.registers, &mut self.memory);
-        let mut index = memory.text_index(self.control.pc);
-        // No more than the whole text can run between two jumps, so only jumps check the budget.
-        let Some(budget) = budget
-            .checked_sub(code.len() as u64)
-            .filter(|_| index < code.len())
-        else {
-            return;
+    /// Moves the PC on, by way of the delay slot if there is one.
+    fn follow(&mut self, flow: Flow, decoded: Decoded) -> Result<(), Exception> {
+        let pc = self.control.pc;
+        let slot = if self.target.delay_slots { 4 } else { 0 };
+        let next = self.control.delayed.unwrap_or(pc.wrapping_add(4));
+        let (Flow::Jump(target) | Flow::Call(target)) = flow else {
+            let skips_slot = slot > 0 && rare::is_likely_branch(self.word_at(pc));
+            self.control.pc = if skips_slot { next + slot } else { next };
+            self.control.delayed = None;
+            return Ok(());
         };
-        // The steps taken so far are always `offset + index`.
-        let mut offset = (index as u64).wrapping_neg();
-        while let Some(Some(decoded)) = code.get(index) {
-            let (address, is_call) = match common::execute::<BIG_ENDIAN>(decoded, registers, memory)
-            {
-                Some(Flow::Next) => {
-                    index += 1;
-                    continue;
-                }
-                Some(Flow::Jump(address)) => (address, false),
-                Some(Flow::Call(address)) => (address, true),
-                None => break,
-            };
-            let (target, taken) = (
-                address.wrapping_sub(start).rotate_right(2) as usize,
-                offset.wrapping_add(index as u64 + 1),
-            );
-            if target >= code.len() || taken > budget {
-                break;
-            }
-            if is_call {
-                registers[usize::from(decoded.to)] = start + 4 * (index as u32 + 1);
-            }
-            (offset, index) = (taken.wrapping_sub(target as u64), target);
+        if target != EXIT && !self.is_executable(target) {
+            return Err(Exception::bad_jump(target));
         }
-        self.control.steps += offset.wrapping_add(index as u64);
-        self.control.pc = start + 4 * index as u32;
+        if let Flow::Call(_) = flow {
+            self.registers[usize::from(decoded.to)] = pc + 4 + slot;
+        }
+        let is_delayed = slot > 0 && decoded.op != Op::Eret;
+        self.control.pc = if is_delayed { next } else { target };
+        self.control.delayed = is_delayed.then_some(target);
+        Ok(())
     }
 }
 
@@ -319,50 +288,13 @@ impl Processor for Cpu {
     }
 
     fn registers(&self) -> Vec<Register> {
-        let register = |(name, value): (String, u32)| Register {
-            name,
-            value: format!("{value:08X}"),
-        };
-        let general = REGISTERS
-            .iter()
-            .map(|name| format!("${name}"))
-            .zip(self.registers)
-            .skip(1);
-        let special = [
-            ("hi", self.registers[common::HI]),
-            ("lo", self.registers[common::LO]),
-            ("PC", self.control.pc),
-        ];
-        let floats = (0..)
-            .map(|number| format!("$f{number}"))
-            .zip(self.control.floats)
-            .filter(|&(_, bits)| bits != 0);
-        general
-            .chain(special.map(|(name, value)| (name.to_owned(), value)))
-            .chain(floats)
-            .map(register)
-            .collect()
+        inspect::registers(self)
     }
 
     fn set_register(&mut self, name: &str, value: u64) -> bool {
-        let name = name.to_ascii_lowercase();
-        let float = name
-            .strip_prefix("$f")
-            .and_then(|number| self.control.floats.get_mut(number.parse::<usize>().ok()?));
-        let cell = match (
-            name.as_str(),
-            name.strip_prefix('$').and_then(mips::register),
-            float,
-        ) {
-            ("pc", ..) => &mut self.control.pc,
-            ("hi", ..) => &mut self.registers[common::HI],
-            ("lo", ..) => &mut self.registers[common::LO],
-            (_, Some(number @ 1..), _) => &mut self.registers[usize::from(number)],
-            (.., Some(float)) => float,
-            _ => return false,
-        };
-        *cell = value as u32;
-        true
+        inspect::register(self, name)
+            .map(|cell| *cell = value as u32)
+            .is_some()
     }
 
     fn peek(&self, address: u32) -> Option<u8> {
@@ -377,9 +309,9 @@ impl Processor for Cpu {
         for (offset, &byte) in (0..).zip(bytes) {
             let address = address.wrapping_add(offset);
             let old = self.memory.replace(address, byte);
-            self.journal
-                .iter_mut()
-                .for_each(|journal| journal.push((address, old)));
+            if let Some(journal) = &mut self.journal {
+                journal.push((address, old));
+            }
             self.has_handler |= address == mips::HANDLER;
             let index = self.memory.text_index(address & !3);
             if (index as u64) < self.target.capacity(Segment::Text) / 4 {
@@ -398,31 +330,7 @@ impl Processor for Cpu {
     }
 
     fn explain_target(&self) -> Option<String> {
-        let (pc, word) = (self.control.pc, self.word_at(self.control.pc));
-        let (spec, base) = (mips::decode(word)?, Slot::Rs.get(word) as usize);
-        let (name, value, offset) = (
-            REGISTERS[base],
-            self.registers[base],
-            i32::from(word as i16),
-        );
-        match (spec.slots.last()?, spec.op) {
-            (Slot::Memory, _) => Some(format!(
-                "address = (${name}) {value:08X} + {offset} = {:08X}",
-                value.wrapping_add_signed(offset)
-            )),
-            (Slot::Branch, _) => Some(format!(
-                "target = (PC + 4) {:08X} + 4 * {offset} = {:08X}",
-                pc + 4,
-                spec.target(word, pc)?
-            )),
-            (Slot::Jump, _) => Some(format!(
-                "target = 4 * {:X} in the region of PC = {:08X}",
-                Slot::Jump.get(word),
-                spec.target(word, pc)?
-            )),
-            (_, Op::Jr | Op::Jalr) => Some(format!("target = (${name}) {value:08X}")),
-            _ => None,
-        }
+        inspect::explain_target(self)
     }
 
     fn return_address(&self) -> Option<u32> {

@@ -1,26 +1,28 @@
 //! The less common integer instructions, and the common ones when they need more care.
 
 use super::common::{Decoded, Flow, HI, LO, set_product, signed_product};
-use super::exception::{COUNT, EPC, EXCEPTION_LEVEL, Exception, STATUS};
+use super::exception::{EPC, EXCEPTION_LEVEL, Exception, STATUS};
 use super::{Cpu, RA};
 use crate::isa::Endian;
 use crate::isa::mips::{Op, Slot};
 use crate::vm::{Host, Processor};
-
-/// How many instructions the Count register takes to go up by one.
-const STEPS_PER_COUNT: u64 = 100;
-/// Keeps the two sets of control registers apart from coprocessor 0's own.
-const CONTROL_0: u8 = 32;
-const CONTROL_1: u8 = 64;
-/// The two control registers of coprocessor 1 that show the condition flags.
-const FCCR: u8 = 25;
-const FCSR: u8 = 31;
 
 /// Whether a branch skips its delay slot when it is not taken.
 pub fn is_likely_branch(word: u32) -> bool {
     matches!(word >> 26, 0x14..=0x17)
         || word & 0xFC0E_0000 == 0x0402_0000
         || word & 0xFFE2_0000 == 0x4502_0000
+}
+
+fn traps(op: Op, left: u32, right: u32) -> bool {
+    match op {
+        Op::Teq => left == right,
+        Op::Tne => left != right,
+        Op::Tge => left as i32 >= right as i32,
+        Op::Tgeu => left >= right,
+        Op::Tlt => (left as i32) < right as i32,
+        _ => left < right,
+    }
 }
 
 impl Cpu {
@@ -30,11 +32,9 @@ impl Cpu {
         host: &mut dyn Host,
     ) -> Result<Flow, Exception> {
         let word = self.word_at(self.control.pc);
-        let (op, s, t) = (
-            decoded.op,
-            self.registers[usize::from(decoded.rs)],
-            self.registers[usize::from(decoded.rt)],
-        );
+        let op = decoded.op;
+        let s = self.registers[usize::from(decoded.rs)];
+        let t = self.registers[usize::from(decoded.rt)];
         let (position, top) = (Slot::Fd.get(word), Slot::Rd.get(word));
         self.registers[usize::from(decoded.to)] = match op {
             Op::Add | Op::Addi | Op::Sub => return Err(Exception::overflow()),
@@ -78,11 +78,9 @@ impl Cpu {
         t: u32,
         host: &mut dyn Host,
     ) -> Result<(), Exception> {
-        let (op, address, number) = (
-            decoded.op,
-            s.wrapping_add(decoded.immediate),
-            Slot::Rd.get(word) as u8,
-        );
+        let op = decoded.op;
+        let address = s.wrapping_add(decoded.immediate);
+        let number = Slot::Rd.get(word) as u8;
         let accumulator = u64::from(self.registers[HI]) << 32 | u64::from(self.registers[LO]);
         let product = if matches!(op, Op::Madd | Op::Msub) {
             signed_product(s, t)
@@ -91,10 +89,10 @@ impl Cpu {
         };
         match op {
             Op::Madd | Op::Maddu => {
-                _ = set_product(&mut self.registers, accumulator.wrapping_add(product))
+                set_product(&mut self.registers, accumulator.wrapping_add(product));
             }
             Op::Msub | Op::Msubu => {
-                _ = set_product(&mut self.registers, accumulator.wrapping_sub(product))
+                set_product(&mut self.registers, accumulator.wrapping_sub(product));
             }
             Op::Mthi => self.registers[HI] = s,
             Op::Mtlo => self.registers[LO] = s,
@@ -102,8 +100,8 @@ impl Cpu {
             Op::Sh => self.store(address, t.into(), 2)?,
             Op::Sw => self.store(address, t.into(), 4)?,
             Op::Swl | Op::Swr => {
-                let (old, (left, right)) =
-                    (self.load(address & !3, 4)? as u32, self.shifts(address));
+                let old = self.load(address & !3, 4)? as u32;
+                let (left, right) = self.shifts(address);
                 let new = if op == Op::Swl {
                     old & !(u32::MAX >> left) | t >> left
                 } else {
@@ -112,26 +110,11 @@ impl Cpu {
                 self.store(address & !3, new.into(), 4)?;
             }
             Op::Teq | Op::Tne | Op::Tge | Op::Tgeu | Op::Tlt | Op::Tltu => {
-                let other = if word >> 26 == 0 {
-                    t
-                } else {
-                    word as i16 as u32
-                };
-                let order = if matches!(op, Op::Tge | Op::Tlt) {
-                    (s as i32).cmp(&(other as i32))
-                } else {
-                    s.cmp(&other)
-                };
-                let holds = if matches!(op, Op::Teq | Op::Tne) {
-                    order.is_eq() == (op == Op::Teq)
-                } else {
-                    order.is_lt() == matches!(op, Op::Tlt | Op::Tltu)
-                };
-                return if holds {
-                    Err(Exception::trap())
-                } else {
-                    Ok(())
-                };
+                let is_immediate = word >> 26 != 0;
+                let other = if is_immediate { word as i16 as u32 } else { t };
+                if traps(op, s, other) {
+                    return Err(Exception::trap());
+                }
             }
             Op::Syscall => self.system_call(host)?,
             Op::Break => return Err(Exception::breakpoint()),
@@ -204,48 +187,5 @@ impl Cpu {
         self.check(address, size, true)?;
         self.poke(address, &self.target.endian.bytes(value, size as usize));
         Ok(())
-    }
-
-    pub(super) fn coprocessor(&mut self, number: u8) -> &mut u32 {
-        self.control
-            .coprocessor
-            .entry(number)
-            .or_insert(if number == STATUS { 0xFF11 } else { 0 })
-    }
-
-    fn ticks(&self) -> u32 {
-        (self.control.steps / STEPS_PER_COUNT) as u32
-    }
-
-    fn control_register(&mut self, op: Op, number: u8) -> u32 {
-        let flags = u32::from(self.control.float_flags);
-        match (op, number) {
-            (Op::Mfc0, COUNT) => self.ticks().wrapping_add(*self.coprocessor(COUNT)),
-            (Op::Mfc0, _) => *self.coprocessor(number),
-            (Op::Cfc0, _) => *self.coprocessor(CONTROL_0 + number),
-            (_, FCCR) => flags,
-            (_, FCSR) => {
-                *self.coprocessor(CONTROL_1 + FCSR) & 0x017F_FFFF
-                    | (flags & 1) << 23
-                    | (flags >> 1) << 25
-            }
-            _ => *self.coprocessor(CONTROL_1 + number),
-        }
-    }
-
-    fn set_control_register(&mut self, op: Op, number: u8, value: u32) {
-        match (op, number) {
-            (Op::Mtc0, COUNT) => *self.coprocessor(COUNT) = value.wrapping_sub(self.ticks()),
-            (Op::Mtc0, _) => *self.coprocessor(number) = value,
-            (Op::Ctc0, _) => *self.coprocessor(CONTROL_0 + number) = value,
-            (_, FCCR) => self.control.float_flags = value as u8,
-            (_, FCSR) => {
-                (
-                    self.control.float_flags,
-                    *self.coprocessor(CONTROL_1 + FCSR),
-                ) = ((value >> 23 & 1 | value >> 25 << 1) as u8, value)
-            }
-            _ => *self.coprocessor(CONTROL_1 + number) = value,
-        }
     }
 }

@@ -19,6 +19,11 @@ const FAILED: u32 = u32::MAX;
 const LONGEST_LINE: usize = 1 << 20;
 const MAX_GENERATORS: usize = 256;
 
+const OPEN: u32 = 13;
+const READ: u32 = 14;
+const WRITE: u32 = 15;
+const CLOSE: u32 = 16;
+
 impl Cpu {
     pub(super) fn system_call(&mut self, host: &mut dyn Host) -> Result<(), Exception> {
         let [call, a0, a1] = [V0, A0, A1].map(|number| self.registers[number]);
@@ -26,16 +31,10 @@ impl Cpu {
         let mut print = |text: String| host.write(STANDARD_OUTPUT, text.as_bytes());
         match call {
             1 => print((a0 as i32).to_string())?,
-            2 => print(if self.is_spim {
-                as_c_single(self.single(F12))
-            } else {
-                as_java(self.single(F12))
-            })?,
-            3 => print(if self.is_spim {
-                as_c_double(self.double(F12))
-            } else {
-                as_java(self.double(F12))
-            })?,
+            2 if self.is_spim => print(as_c_single(self.single(F12)))?,
+            2 => print(as_java(self.single(F12)))?,
+            3 if self.is_spim => print(as_c_double(self.double(F12)))?,
+            3 => print(as_java(self.double(F12)))?,
             4 => host.write(STANDARD_OUTPUT, &self.string(a0)?)?,
             5 if self.is_spim => {
                 self.registers[V0] = self.read_number::<i64>("an integer", host)? as u32
@@ -57,11 +56,12 @@ impl Cpu {
                 self.registers[V0] =
                     byte.map_or(if self.is_spim { b'\n'.into() } else { FAILED }, u32::from);
             }
-            13..=16 => self.registers[V0] = self.file_call(call, host)?.unwrap_or(FAILED),
+            OPEN..=CLOSE => self.registers[V0] = self.file_call(call, host)?.unwrap_or(FAILED),
             17 => return Err(Stop::Exit(a0 as i32).into()),
             30 => {
                 let time = now(host);
-                (self.registers[A0], self.registers[A1]) = (time as u32, (time >> 32) as u32);
+                self.registers[A0] = time as u32;
+                self.registers[A1] = (time >> 32) as u32;
             }
             32 => host
                 .system()
@@ -71,17 +71,12 @@ impl Cpu {
             36 => print(a0.to_string())?,
             40..=44 => self.random_call(call, a0, a1, now(host))?,
             100 => {
-                return Err(Stop::Request(Request::Open {
-                    file: self.name_at(a0),
-                })
-                .into());
+                let file = self.name_at(a0);
+                return Err(Stop::Request(Request::Open { file }).into());
             }
             101 => {
-                return Err(Stop::Request(Request::Find {
-                    handle: a0,
-                    symbol: self.name_at(a1),
-                })
-                .into());
+                let (handle, symbol) = (a0, self.name_at(a1));
+                return Err(Stop::Request(Request::Find { handle, symbol }).into());
             }
             _ => {
                 let hint = "put 1-17, 30, 32, 34-36, 40-44, 100 or 101 in $v0 before `syscall`";
@@ -191,26 +186,29 @@ impl Cpu {
         let [a0, a1, length] = [A0, A1, A2].map(|number| self.registers[number]);
         let device = u8::try_from(a0)
             .ok()
-            .filter(|_| call == 16 || length as i32 >= 0);
+            .filter(|_| call == CLOSE || length as i32 >= 0);
         let is_open = device
             .zip(host.system())
-            .is_some_and(|(device, system)| system.is_open(device, call == 15));
+            .is_some_and(|(device, system)| system.is_open(device, call == WRITE));
         match (call, device) {
-            (13, _) => {
+            (OPEN, _) => {
                 // MARS's flags are 0, 1 and 9. SPIM passes on the system's, where 400 hex is append.
-                let mode = [OpenMode::Write, OpenMode::Append][usize::from(a1 & 0x408 != 0)];
-                let mode = if a1 & 3 == 0 { OpenMode::Read } else { mode };
+                let mode = match (a1 & 3, a1 & 0x408) {
+                    (0, _) => OpenMode::Read,
+                    (_, 0) => OpenMode::Write,
+                    _ => OpenMode::Append,
+                };
                 Ok(host
                     .system()
                     .and_then(|system| system.open(&self.name_at(a0), mode))
                     .map(u32::from))
             }
-            (14, Some(STANDARD_INPUT)) => {
+            (READ, Some(STANDARD_INPUT)) => {
                 let line = self.read_line(length as usize, host)?;
                 self.store_bytes(a1, &line)
                     .map(|()| Some(line.len() as u32))
             }
-            (14, Some(device)) if is_open => {
+            (READ, Some(device)) if is_open => {
                 for count in 0..length {
                     let Some(byte) = host.read(device)? else {
                         return Ok(Some(count));
@@ -219,13 +217,15 @@ impl Cpu {
                 }
                 Ok(Some(length))
             }
-            (15, Some(device)) if matches!(device, STANDARD_OUTPUT | STANDARD_ERROR) || is_open => {
+            (WRITE, Some(device))
+                if matches!(device, STANDARD_OUTPUT | STANDARD_ERROR) || is_open =>
+            {
                 for offset in 0..length {
                     host.write(device, &[self.load(a1.wrapping_add(offset), 1)? as u8])?;
                 }
                 Ok(Some(length))
             }
-            (16, Some(device)) => Ok(host
+            (CLOSE, Some(device)) => Ok(host
                 .system()
                 .map(|system| system.close(device).map(|()| 0))
                 .transpose()?),

@@ -1,6 +1,6 @@
 //! What each instruction does.
 
-use super::system::{Cause, Trouble};
+use super::trouble::{Cause, Trouble};
 use super::{A, B, Cpu, EXIT, L, S, T, X};
 use crate::isa::sic::{
     Base, FloatFormat, Instruction, Mode, Op, Operand, Reference, SPECIAL_REGISTERS, Shape,
@@ -166,7 +166,8 @@ impl Cpu {
         next: u32,
         host: &mut dyn Host,
     ) -> Result<u32, Trouble> {
-        let (op, target) = (instruction.op, self.target_address(reference, next));
+        let op = instruction.op;
+        let target = self.target_address(reference, next);
         let found = match reference.mode {
             Mode::Immediate if op.shape() == Shape::Value => Found::Immediate(target),
             Mode::Immediate if !self.is_lenient => {
@@ -241,7 +242,9 @@ impl Cpu {
             Found::Immediate(value) => value.into(),
             Found::At(address) => self.load(address, size)?,
         };
-        let (word, byte, state) = (operand as u32, operand as u8, &mut self.state);
+        let word = operand as u32;
+        let byte = operand as u8;
+        let state = &mut self.state;
         let a = state.registers[A];
         match op {
             Op::Lda | Op::Ldx | Op::Ldl | Op::Ldb | Op::Lds | Op::Ldt => {
@@ -262,7 +265,6 @@ impl Cpu {
             }
             Op::Wd => host.write(byte, &[a as u8]).map_err(Stop::Io)?,
             Op::Sti => state.set_timer(word),
-
             Op::Compf => state.condition = self.floats.compare(state.f, operand),
             _ if uses_float(op) => self.float_arithmetic(op, operand)?,
             _ => self.arithmetic(op, A, word)?,
@@ -271,10 +273,8 @@ impl Cpu {
     }
 
     fn arithmetic(&mut self, op: Op, register: usize, operand: u32) -> Result<(), Trouble> {
-        let (left, right) = (
-            i64::from(signed(self.state.registers[register])),
-            i64::from(signed(operand)),
-        );
+        let left = i64::from(signed(self.state.registers[register]));
+        let right = i64::from(signed(operand));
         let exact = match op {
             Op::Add | Op::Addr => left + right,
             Op::Sub | Op::Subr => left - right,

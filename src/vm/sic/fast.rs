@@ -198,7 +198,8 @@ impl Core {
         memory: &mut [u8],
     ) -> Option<Flow> {
         let entry = cache.entries.get(index)?;
-        let (to, from) = (usize::from(entry.register), usize::from(entry.base));
+        let to = usize::from(entry.register);
+        let from = usize::from(entry.base);
         let operand = entry.operand;
         let r = &mut self.registers;
         let sum = |r: &[u32; 256]| (operand + r[from] + r[usize::from(entry.index)]) & WORD_MASK;
@@ -275,7 +276,8 @@ impl Core {
             }
             Kind::TestDevice => self.condition = memory.get(sum(r) as usize).map(|_| LESS)?,
             Kind::Floating => {
-                let (op, address) = (Op::from_code(entry.register)?, sum(r) as usize);
+                let op = Op::from_code(entry.register)?;
+                let address = sum(r) as usize;
                 self.floating(op, address, cache.watched, memory)?
             }
             Kind::Branch if entry.register & self.condition != 0 => {
@@ -302,10 +304,8 @@ impl Core {
         watched: &[bool],
         memory: &mut [u8],
     ) -> Option<()> {
-        let (floats, cells) = (
-            self.floats,
-            memory.get_mut(address..)?.first_chunk_mut::<6>()?,
-        );
+        let floats = self.floats;
+        let cells = memory.get_mut(address..)?.first_chunk_mut::<6>()?;
         let operand = Endian::Big.read(cells);
         match op {
             Op::Float => self.f = floats.float(signed(self.registers[A])),
@@ -322,7 +322,8 @@ impl Core {
     #[inline(always)]
     fn compare(&mut self, register: usize, value: u32) -> Option<Flow> {
         // Moving both to the top of 32 bits puts their signs where the host compares them.
-        let (left, right) = ((self.registers[register] << 8) as i32, (value << 8) as i32);
+        let left = (self.registers[register] << 8) as i32;
+        let right = (value << 8) as i32;
         self.condition = 1 << (u8::from(left >= right) + u8::from(left > right));
         Some(Flow::Next)
     }

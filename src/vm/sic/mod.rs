@@ -1,21 +1,24 @@
 //! The SIC and SIC/XE interpreter. `docs/machine.md` says what it does where the book is silent.
 //!
-//! `execute` is the plain meaning of each instruction, and `system` adds interrupts and channels.
+//! `execute` is the plain meaning of each instruction, and `system` and `channel` add the rest.
 //! `cache` and `fast` run the common instructions of a program that needs neither.
 
 mod cache;
+mod channel;
 mod entry;
 mod execute;
 mod fast;
+mod inspect;
 mod system;
 #[cfg(test)]
 mod tests;
+mod trouble;
 
 use std::cmp::Ordering;
 
 use super::{Host, Journal, Processor, Register, Saved, Stop};
 use crate::isa::sic::{
-    Base, FloatFormat, Instruction, Mode, Op, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
+    FloatFormat, Instruction, Op, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
 };
 use crate::isa::{Dialect, Machine};
 use cache::Cache;
@@ -60,7 +63,8 @@ pub struct Cpu {
 
 impl Cpu {
     pub fn new(machine: Machine, dialect: Option<Dialect>, entry: u32) -> Cpu {
-        let (is_xe, is_lenient) = (machine == Machine::Xe, dialect == Some(Dialect::SicTools));
+        let is_xe = machine == Machine::Xe;
+        let is_lenient = dialect == Some(Dialect::SicTools);
         let mut registers = [0; 6];
         registers[L] = EXIT;
         Cpu {
@@ -135,29 +139,7 @@ impl Processor for Cpu {
     }
 
     fn registers(&self) -> Vec<Register> {
-        let state = &self.state;
-        let word = |(name, value): (&str, u32)| Register {
-            name: name.into(),
-            value: format!("{value:06X}"),
-        };
-        let general = REGISTERS
-            .into_iter()
-            .zip(state.registers)
-            .take(if self.is_xe { 6 } else { 3 })
-            .map(word);
-        let float = self.is_xe.then(|| Register {
-            name: "F".into(),
-            value: format!("{:012X}", state.f),
-        });
-        let condition = Register {
-            name: "CC".into(),
-            value: ["<", "=", ">"][(state.condition as isize + 1) as usize].into(),
-        };
-        general
-            .chain(float)
-            .chain([("PC", state.pc), ("SW", state.status_word())].map(word))
-            .chain([condition])
-            .collect()
+        inspect::registers(self)
     }
 
     fn set_register(&mut self, name: &str, value: u64) -> bool {
@@ -196,38 +178,7 @@ impl Processor for Cpu {
     }
 
     fn explain_target(&self) -> Option<String> {
-        let instruction = self.next_instruction()?;
-        let (reference, registers) = (instruction.reference()?, self.state.registers);
-        let (sign, field) = (
-            if reference.field < 0 { '-' } else { '+' },
-            reference.field.unsigned_abs(),
-        );
-        let mut sum = match reference.base {
-            Base::Zero => format!("{field:04X}"),
-            Base::Pc => format!(
-                "(PC) {:04X} {sign} {field:03X}",
-                self.state.pc + instruction.length
-            ),
-            Base::Register => format!("(B) {:04X} + {field:03X}", registers[B]),
-        };
-        if reference.indexed {
-            sum += &format!(" + (X) {:04X}", registers[X]);
-        }
-        let target = self.target_address(reference, self.state.pc + instruction.length);
-        let result = if reference.indexed || reference.base != Base::Zero {
-            format!(" = {target:04X}")
-        } else {
-            String::new()
-        };
-        let mode = match reference.mode {
-            Mode::Immediate => ", immediate: TA is the operand".into(),
-            Mode::Indirect => format!(
-                ", indirect: it holds {}",
-                hex::encode_upper(self.bytes(target, 3))
-            ),
-            Mode::Sic | Mode::Simple => String::new(),
-        };
-        Some(format!("TA = {sum}{result}{mode}"))
+        inspect::explain_target(self)
     }
 
     fn return_address(&self) -> Option<u32> {

@@ -1,4 +1,4 @@
-//! The status word, interrupts, the interval timer, storage keys and channels.
+//! The status word, interrupts, the interval timer and storage keys.
 //!
 //! Time is counted in instructions, so that every run of a program is the same.
 
@@ -6,9 +6,11 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::channel::Busy;
+use super::trouble::Trouble;
 use super::{A, Cpu, S, State};
 use crate::isa::Endian;
-use crate::isa::sic::{Op, XE_MEMORY};
+use crate::isa::sic::XE_MEMORY;
 use crate::source::Code;
 use crate::vm::{Host, Processor, Request, Stop};
 
@@ -18,8 +20,7 @@ const CONDITION: u32 = 0x03_0000;
 const ICODE: u32 = 0xFF;
 
 const STEPS_PER_TIMER_UNIT: u64 = 1000;
-const STEPS_PER_CHANNEL_COMMAND: u64 = 100;
-const CHANNELS: u32 = 16;
+
 const KEYED_BLOCK: u32 = 2048;
 
 /// The calls that the loader serves for a program with no SVC handler.
@@ -44,88 +45,36 @@ impl Class {
     }
 }
 
-/// The ICODE of a program interrupt.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Cause {
-    Illegal,
-    Privileged,
-    OutOfRange,
-    Protected,
-    Arithmetic,
-}
-
-/// Why an instruction did not simply complete.
-#[derive(Debug)]
-pub(super) enum Trouble {
-    Fault(Cause, String),
-    Call(u8),
-    /// A jump to itself that nothing will interrupt.
-    Halt,
-    Stop(Stop),
-}
-
-impl From<Stop> for Trouble {
-    fn from(stop: Stop) -> Trouble {
-        Trouble::Stop(stop)
-    }
-}
-
-impl Cause {
-    pub fn because(self, message: String) -> Trouble {
-        Trouble::Fault(self, message)
-    }
-
-    fn stop(self, message: String) -> Stop {
-        let (code, hint) = match self {
-            Cause::Illegal => (
-                Code::IllegalInstruction,
-                "the program may have run on into its data; end it with RSUB or a jump to itself",
-            ),
-            Cause::Privileged => (
-                Code::PrivilegedInstruction,
-                "a user program asks the supervisor for this with SVC",
-            ),
-            Cause::OutOfRange => (
-                Code::BadAddress,
-                "check X, B and any pointer, and that the program ends with RSUB or a jump to itself",
-            ),
-            Cause::Protected => (
-                Code::Protection,
-                "a user program may use only the blocks whose key, set by SSK, is its ID",
-            ),
-            Cause::Arithmetic => (Code::Arithmetic, "test the operands first"),
-        };
-        Stop::Fault(code.says(message, hint))
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct System {
     /// Time that passed with the machine idle.
     idle_time: u64,
     /// When the timer reaches 0. Once that is past, its interrupt is pending.
     timer_due: Option<u64>,
-    /// For each busy channel, the address of its next command and when that will be done.
-    channels: BTreeMap<u8, (u32, u64)>,
+    pub channels: BTreeMap<u8, Busy>,
     /// A bit for each channel whose interrupt is pending.
-    finished_channels: u16,
+    pub finished_channels: u16,
     /// Shared, since a debugger saves the state at every step.
     keys: Option<Arc<[u8; (XE_MEMORY / KEYED_BLOCK) as usize]>>,
 }
 
 impl State {
     pub(super) fn status_word(&self) -> u32 {
-        self.status | [1, 0, 2][(self.condition as isize + 1) as usize] << 16
+        let code = match self.condition {
+            Ordering::Equal => 0,
+            Ordering::Less => 1,
+            Ordering::Greater => 2,
+        };
+        self.status | code << 16
     }
 
     pub(super) fn set_status_word(&mut self, word: u32) {
         self.status = word & !CONDITION;
-        self.condition = [
-            Ordering::Equal,
-            Ordering::Less,
-            Ordering::Greater,
-            Ordering::Greater,
-        ][(word >> 16 & 3) as usize];
+        self.condition = match (word & CONDITION) >> 16 {
+            0 => Ordering::Equal,
+            1 => Ordering::Less,
+            _ => Ordering::Greater,
+        };
     }
 
     pub(super) fn is_supervisor(&self) -> bool {
@@ -140,7 +89,7 @@ impl State {
         self.allows(Class::Program)
     }
 
-    fn now(&self) -> u64 {
+    pub(super) fn now(&self) -> u64 {
         self.steps + self.system.idle_time
     }
 
@@ -176,43 +125,13 @@ impl State {
         })
     }
 
-    /// SIO, HIO and TIO.
-    pub(super) fn control_channel(&mut self, op: Op) -> Result<(), Trouble> {
-        let number = self.registers[A];
-        if number >= CHANNELS {
-            return Err(Cause::Illegal.because(format!("there is no channel {number}")));
-        }
-        let (channel, due) = (number as u8, self.now() + STEPS_PER_CHANNEL_COMMAND);
-        let is_busy = self.system.channels.contains_key(&channel);
-        match op {
-            Op::Sio if is_busy => {
-                return Err(Cause::Illegal.because(format!("channel {number} is busy")));
-            }
-            Op::Sio => {
-                _ = self
-                    .system
-                    .channels
-                    .insert(channel, (self.registers[S], due))
-            }
-            Op::Hio => _ = self.system.channels.remove(&channel),
-            _ => {
-                self.condition = if is_busy {
-                    Ordering::Equal
-                } else {
-                    Ordering::Less
-                }
-            }
-        }
-        Ok(())
-    }
-
     /// When a channel next acts, or the timer interrupts.
     fn next_event(&self) -> Option<u64> {
         let timer = self.system.timer_due.filter(|_| self.allows(Class::Timer));
         self.system
             .channels
             .values()
-            .map(|&(_, due)| due)
+            .map(|busy| busy.due)
             .chain(timer)
             .min()
     }
@@ -290,11 +209,9 @@ impl Cpu {
         let word = |index: usize| {
             Endian::Big.read(&self.memory[address as usize + 3 * index..][..3]) as u32
         };
-        let (status, pc, registers) = (
-            word(0),
-            word(1),
-            std::array::from_fn(|number| word(2 + number)),
-        );
+        let status = word(0);
+        let pc = word(1);
+        let registers = std::array::from_fn(|number| word(2 + number));
         (self.state.registers, self.state.f) = (registers, f);
         self.state.set_status_word(status);
         Ok(pc)
@@ -304,15 +221,7 @@ impl Cpu {
     pub(super) fn attend_to_system(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
         loop {
             let now = self.state.now();
-            while let Some((&channel, &(command, _))) = self
-                .state
-                .system
-                .channels
-                .iter()
-                .find(|(_, (_, due))| *due <= now)
-            {
-                self.obey_channel(channel, command, host)?;
-            }
+            self.run_channels(host)?;
             let system = &self.state.system;
             if self.state.allows(Class::Timer) && system.timer_due.is_some_and(|due| due <= now) {
                 self.state.system.timer_due = None;
@@ -327,46 +236,5 @@ impl Cpu {
                 return Ok(());
             }
         }
-    }
-
-    fn obey_channel(&mut self, channel: u8, address: u32, host: &mut dyn Host) -> Result<(), Stop> {
-        let outside = || {
-            Cause::OutOfRange.stop(format!(
-                "the program of channel {channel} reaches past the end of memory"
-            ))
-        };
-        let command = Endian::Big.read(
-            self.memory
-                .get(address as usize..address as usize + 6)
-                .ok_or_else(outside)?,
-        );
-        let device = channel << 4 | (command >> 40) as u8 & 15;
-        let (count, buffer) = (
-            usize::from((command >> 24) as u16),
-            command as usize & 0xF_FFFF,
-        );
-        let data = self.memory.get(buffer..buffer + count).ok_or_else(outside);
-        match command >> 44 {
-            0 => {
-                self.state.system.channels.remove(&channel);
-                self.state.system.finished_channels |= 1 << channel;
-                return Ok(());
-            }
-            1 => {
-                let bytes = data?
-                    .iter()
-                    .map(|_| host.read(device).map(|byte| byte.unwrap_or(0)))
-                    .collect::<Result<Vec<u8>, _>>()?;
-                self.poke(buffer as u32, &bytes);
-            }
-            2 => host.write(device, data?)?,
-            _ => {}
-        }
-        let due = self.state.now() + STEPS_PER_CHANNEL_COMMAND;
-        self.state
-            .system
-            .channels
-            .insert(channel, (address + 6, due));
-        Ok(())
     }
 }

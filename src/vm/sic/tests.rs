@@ -88,7 +88,8 @@ fn check([machine, before, instruction, after]: [&str; 4]) {
         (cpu, input.unwrap_or_default())
     };
     let ((mut cpu, input), (mut wanted, _)) = (prepare(), prepare());
-    let (others, mut host) = (apply(&mut wanted, after), Captured::new(&input, 1));
+    let others = apply(&mut wanted, after);
+    let mut host = Captured::new(&input, 1);
     let other = |prefix: &str| {
         others
             .iter()
@@ -119,9 +120,9 @@ fn check([machine, before, instruction, after]: [&str; 4]) {
 
 #[test]
 fn each_instruction_changes_what_it_should_and_nothing_else() {
-    VECTORS
-        .lines()
-        .for_each(|row| check(row.split(" | ").collect::<Vec<_>>().try_into().unwrap()));
+    for row in VECTORS.lines() {
+        check(row.split(" | ").collect::<Vec<_>>().try_into().unwrap());
+    }
 }
 
 #[test]
@@ -134,8 +135,9 @@ fn an_outside_table_of_vectors_holds() {
         .skip(1)
         .map(|row| row.split('\t').collect())
         .collect();
-    rows.iter()
-        .for_each(|row| check([row[1], row[3], row[4], row[5]]));
+    for row in rows.iter() {
+        check([row[1], row[3], row[4], row[5]]);
+    }
     println!("{} vectors hold", rows.len());
     assert!(!rows.is_empty());
 }
@@ -166,14 +168,12 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
         } else {
             mode
         };
-        let (indexed, base) = (
-            variety == 0 && mode == Mode::Simple,
-            match variety {
-                1 => Base::Register,
-                3 | 4 => Base::Pc,
-                _ => Base::Zero,
-            },
-        );
+        let indexed = variety == 0 && mode == Mode::Simple;
+        let base = match variety {
+            1 => Base::Register,
+            3 | 4 => Base::Pc,
+            _ => Base::Zero,
+        };
         let (operand, length) = match op.shape() {
             Shape::Bare => (Operand::None, 1),
             shape if shape.addresses_memory() => (
@@ -242,7 +242,10 @@ proptest! {
         let fast_stop = fast.run(&mut fast_host, limit);
         let plain_stop = run_plainly(&mut plain, &mut plain_host, limit);
         prop_assert_eq!(format!("{fast_stop:?}"), format!("{plain_stop:?}"));
-        prop_assert_eq!((fast.save(), fast_host.output), (plain.save(), plain_host.output));
+        prop_assert_eq!(
+            (fast.save(), fast_host.output),
+            (plain.save(), plain_host.output)
+        );
         prop_assert!(fast.memory == plain.memory);
     }
 }

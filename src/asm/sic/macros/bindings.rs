@@ -22,7 +22,10 @@ pub struct Bindings<'g> {
 
 /// Splits an operand at its commas, apart from those in quotes or parentheses.
 pub fn arguments(operand: &str) -> Vec<&str> {
-    let (mut list, mut start, mut depth, mut is_quoted) = (Vec::new(), 0, 0_usize, false);
+    let mut list = Vec::new();
+    let mut start = 0;
+    let mut depth = 0_usize;
+    let mut is_quoted = false;
     let mut end = operand.len();
     for (at, c) in operand.char_indices() {
         match c {
@@ -72,11 +75,63 @@ pub fn members(value: &str) -> Vec<&str> {
 
 /// `&NAME`, giving the name.
 pub fn variable(input: &str) -> Parsed<'_, &str> {
-    preceded(
-        char('&'),
-        take_while1(|c: char| c.is_alphanumeric() || c == '_'),
-    )
-    .parse(input)
+    preceded(char('&'), take_while1(is_name_char)).parse(input)
+}
+
+/// Gives parameters the values of a call's arguments, by keyword or by position.
+fn bind(
+    parameters: &[(String, String)],
+    operand: &str,
+    locals: &mut Variables,
+) -> Result<(), Problem> {
+    let refusal = |message: String| {
+        let names: Vec<_> = parameters
+            .iter()
+            .map(|(name, _)| format!("&{name}"))
+            .collect();
+        Code::Macro.says(message, format!("it has {}", names.join(", ")))
+    };
+    let mut positions = parameters.iter();
+    for argument in arguments(operand) {
+        if let Some((keyword, value)) = keyword_argument(argument) {
+            let name = keyword.to_uppercase();
+            if parameters.iter().all(|(known, _)| *known != name) {
+                return Err(refusal(format!("the macro has no parameter &{keyword}")));
+            }
+            locals.insert(name, value.to_owned());
+        } else if let Some((name, default)) = positions.next() {
+            let value = if argument.is_empty() {
+                default
+            } else {
+                argument
+            };
+            locals.insert(name.clone(), value.to_owned());
+        } else {
+            let most = count(parameters.len(), "argument");
+            return Err(refusal(format!("the macro takes only {most}")));
+        }
+    }
+    Ok(())
+}
+
+/// `NAME=value`, which a literal such as `=C'='` is not.
+fn keyword_argument(argument: &str) -> Option<(&str, &str)> {
+    let (name, value) = argument.trim_start_matches('&').split_once('=')?;
+    (!name.is_empty() && name.chars().all(is_name_char)).then_some((name, value))
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// AA, AB and so on. Past ZZ a number takes over, with a `_` to keep it apart from the label.
+fn label_prefix(serial: usize) -> String {
+    let letter = |index: usize| char::from(b'A' + index as u8);
+    if serial < 26 * 26 {
+        format!("{}{}", letter(serial / 26), letter(serial % 26))
+    } else {
+        format!("{serial}_")
+    }
 }
 
 impl<'g> Bindings<'g> {
@@ -101,77 +156,14 @@ impl<'g> Bindings<'g> {
             _ => None,
         });
         let mut locals: Variables = variables.chain(parameters.iter().cloned()).collect();
-        let names = || {
-            parameters
-                .iter()
-                .map(|(name, _)| format!("&{name}"))
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let mut positions = parameters.iter();
-        for argument in if parameters.is_empty() {
-            Vec::new()
-        } else {
-            arguments(operand)
-        } {
-            let is_name = |(name, _): &(&str, &str)| {
-                !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-            };
-            let (name, value) = match argument
-                .trim_start_matches('&')
-                .split_once('=')
-                .filter(is_name)
-            {
-                Some((keyword, value)) => {
-                    let unknown = || {
-                        Code::Macro.says(
-                            format!("the macro has no parameter &{keyword}"),
-                            format!("it has {}", names()),
-                        )
-                    };
-                    (
-                        &parameters
-                            .iter()
-                            .find(|(name, _)| *name == keyword.to_uppercase())
-                            .ok_or_else(unknown)?
-                            .0,
-                        value,
-                    )
-                }
-                None => {
-                    let surplus = || {
-                        Code::Macro.says(
-                            format!(
-                                "the macro takes only {}",
-                                count(parameters.len(), "argument")
-                            ),
-                            format!("it has {}", names()),
-                        )
-                    };
-                    let (name, default) = positions.next().ok_or_else(surplus)?;
-                    (
-                        name,
-                        if argument.is_empty() {
-                            default
-                        } else {
-                            argument
-                        },
-                    )
-                }
-            };
-            locals.insert(name.clone(), value.to_owned());
+        // Whatever follows the call of a macro with no parameters is a comment.
+        if !parameters.is_empty() {
+            bind(parameters, operand, &mut locals)?;
         }
-        let letter = |index: usize| char::from(b'A' + index as u8);
-        // Past ZZ a number takes over. The `_` keeps it apart from the label's own letters.
-        let prefix = if serial < 26 * 26 {
-            format!("{}{}", letter(serial / 26), letter(serial % 26))
-        } else {
-            format!("{serial}_")
-        };
         Ok(Bindings {
             locals,
             globals,
-            prefix,
+            prefix: label_prefix(serial),
         })
     }
 
@@ -191,7 +183,9 @@ impl<'g> Bindings<'g> {
     /// stays as it is, since it may belong to a macro that this one defines. So do that macro's
     /// `$` labels, for which `marks_labels` is false.
     pub fn substitute<'a>(&self, text: &'a str, marks_labels: bool) -> Checked<'a, String> {
-        let (mut result, mut rest, mut is_quoted) = (String::new(), text, false);
+        let mut result = String::new();
+        let mut rest = text;
+        let mut is_quoted = false;
         while let Some(at) = rest.find(['&', '$', '\'']) {
             result += &rest[..at];
             rest = &rest[at..];

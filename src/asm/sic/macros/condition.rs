@@ -11,6 +11,7 @@ use nom::combinator::opt;
 use nom::sequence::delimited;
 
 use super::bindings::{Bindings, members, variable};
+use crate::asm::charset::WORD;
 use crate::asm::expr::Operator;
 use crate::asm::sic::constant::quoted;
 use crate::asm::syntax::{Checked, Parsed, fail, no_match, word};
@@ -26,12 +27,36 @@ enum Infix {
     Arithmetic(Operator),
 }
 
+impl Infix {
+    /// An error is blamed on the text `at`.
+    fn apply<'a>(self, left: &str, right: &str, at: &'a str) -> Checked<'a, String> {
+        Ok(match self {
+            Infix::Or => truth(number(left, at)? != 0 || number(right, at)? != 0),
+            Infix::And => truth(number(left, at)? != 0 && number(right, at)? != 0),
+            Infix::Compare(test) => match (left.parse::<i64>(), right.parse::<i64>()) {
+                (Ok(left), Ok(right)) => truth(test(left.cmp(&right))),
+                _ => truth(test(left.cmp(right))),
+            },
+            Infix::Arithmetic(operator) => {
+                let Some(result) = operator.apply(number(left, at)?, number(right, at)?) else {
+                    let hint = "check the values of its variables";
+                    return fail(
+                        at,
+                        Code::Macro.says("this overflows or divides by zero", hint),
+                    );
+                };
+                result.to_string()
+            }
+        })
+    }
+}
+
 /// The operator that `input` starts with, and its precedence.
 fn infix(input: &str) -> Option<(&str, Infix, u8)> {
-    let (rest, name) = word(input)
-        .ok()
-        .filter(|(_, name)| !name.is_empty())
-        .or(Some((input.get(1..)?, &input[..1])))?;
+    let (name, rest) = match WORD.split(input) {
+        ("", _) => input.split_at_checked(1)?,
+        word => word,
+    };
     let (infix, precedence) = match name.to_ascii_uppercase().as_str() {
         "OR" => (Infix::Or, 1),
         "AND" => (Infix::And, 2),
@@ -107,30 +132,7 @@ impl Bindings<'_> {
             infix(rest.trim_start()).filter(|&(_, _, precedence)| precedence > weakest)
         {
             let (after, right) = self.expression(after, precedence, depth)?;
-            left = match infix {
-                Infix::Or => truth(number(&left, input)? != 0 || number(&right, input)? != 0),
-                Infix::And => truth(number(&left, input)? != 0 && number(&right, input)? != 0),
-                Infix::Compare(test) => {
-                    truth(test(match (left.parse::<i64>(), right.parse::<i64>()) {
-                        (Ok(left), Ok(right)) => left.cmp(&right),
-                        _ => left.cmp(&right),
-                    }))
-                }
-                Infix::Arithmetic(operator) => {
-                    match operator.apply(number(&left, input)?, number(&right, input)?) {
-                        Some(result) => result.to_string(),
-                        None => {
-                            return fail(
-                                input,
-                                Code::Macro.says(
-                                    "this overflows or divides by zero",
-                                    "check the values of its variables",
-                                ),
-                            );
-                        }
-                    }
-                }
-            };
+            left = infix.apply(&left, &right, input)?;
             rest = after;
         }
         Ok((rest, left))

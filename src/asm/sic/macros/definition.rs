@@ -122,16 +122,10 @@ impl Draft {
             _ => {
                 self.depth = self.depth + usize::from(control == Some("MACRO"))
                     - usize::from(control == Some("MEND"));
-                let text = if fields.number.is_some()
-                    && matches!(
-                        fields.kind,
-                        Kind::Statement(Statement { label: Some(_), .. })
-                    ) {
-                    text
-                } else {
-                    fields.text
-                };
-                self.store(Step::Text, text, line);
+                // Without its number column, a label must be moved to column 1 to stay one.
+                let is_labelled = matches!(fields.kind, Kind::Statement(it) if it.label.is_some());
+                let is_moved = is_labelled && fields.number.is_some();
+                self.store(Step::Text, if is_moved { text } else { fields.text }, line);
             }
         }
         false

@@ -48,15 +48,14 @@ pub struct Macros<'c, C> {
 
 impl<C: Consumer> Macros<'_, C> {
     pub fn process<'a>(lines: impl Iterator<Item = Line<'a>>, consumer: &mut C) {
-        let (definitions, draft, globals, label, expansions, budget) = Default::default();
         let mut macros = Macros {
             consumer,
-            definitions,
-            draft,
-            globals,
-            label,
-            expansions,
-            budget,
+            definitions: HashMap::default(),
+            draft: None,
+            globals: Variables::default(),
+            label: None,
+            expansions: 0,
+            budget: Budget::default(),
         };
         for line in lines {
             if macros.consumer.is_done() {
@@ -103,20 +102,24 @@ impl<C: Consumer> Macros<'_, C> {
                 if first.starts_with('&') && second.eq_ignore_ascii_case("SET") =>
             {
                 self.consumer.macro_line(line, &fields);
-                let expression = field(field(fields.text.trim_start()).1).1;
-                match Bindings::of_file(&self.globals).evaluate(expression) {
-                    Ok(value) => {
-                        _ = self
-                            .globals
-                            .insert(first[1..].to_uppercase(), value.to_string())
-                    }
-                    Err(error) => {
-                        self.consumer
-                            .report(explain(error, expression, usage).1, line.whole, false)
-                    }
-                }
+                self.set_global(&first[1..], line, &fields);
             }
             _ => self.deliver(line, &fields),
+        }
+    }
+
+    /// `&NAME SET expression`, outside any macro.
+    fn set_global(&mut self, name: &str, line: &Line, fields: &Fields) {
+        let (_, after_name) = field(fields.text.trim_start());
+        let (_, expression) = field(after_name);
+        match Bindings::of_file(&self.globals).evaluate(expression) {
+            Ok(value) => {
+                self.globals.insert(name.to_uppercase(), value);
+            }
+            Err(error) => {
+                let (_, problem) = explain(error, expression, usage);
+                self.consumer.report(problem, line.whole, false);
+            }
         }
     }
 

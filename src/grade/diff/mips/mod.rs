@@ -58,7 +58,8 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
     let bits = format!("bits {} to {low} hold {value:#X}", low + width - 1);
     Some(match slot {
         Slot::Branch => {
-            let (next, target) = (item.at.offset + 4, spec.target(wanted, item.at.offset)?);
+            let next = item.at.offset + 4;
+            let target = spec.target(wanted, item.at.offset)?;
             let shift = pair.shifts.at(item.at.segment.at(target)) - pair.shifts.at(item.at);
             let error = i64::from(found as i16) - i64::from(wanted as i16) - shift / 4;
             let finding = match error {

@@ -155,17 +155,16 @@ fn arithmetic(instruction: &Instruction, reference: Reference, item: &Item) -> S
         indexed,
         field,
     } = reference;
-    let (x, bytes) = (u8::from(indexed), hex::encode_upper(&item.bytes));
+    let x = u8::from(indexed);
+    let bytes = hex::encode_upper(&item.bytes);
     if mode == Mode::Sic {
         return format!(
             "opcode {:02X}, x={x}, address {field:04X} give {bytes}",
             instruction.op as u8
         );
     }
-    let (next, digits) = (
-        item.at.offset + instruction.length,
-        if instruction.length == 4 { 5 } else { 3 },
-    );
+    let next = item.at.offset + instruction.length;
+    let digits = if instruction.length == 4 { 5 } else { 3 };
     let stored = field as u32 & ((1 << (4 * digits)) - 1);
     let sum = match (base, item.base) {
         (Base::Pc, _) => format!(

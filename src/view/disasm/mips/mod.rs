@@ -101,7 +101,8 @@ impl File<'_> {
     }
 
     fn expression(&mut self, terms: &[&Modification], held: i64) -> String {
-        let (mut named, mut constant) = (Vec::new(), held);
+        let mut named = Vec::new();
+        let mut constant = held;
         for term in terms {
             let (name, rest) = match &term.referent {
                 Referent::Symbol(name) => (name.to_string(), term.addend),
@@ -188,7 +189,8 @@ impl File<'_> {
             .chain(image.bytes().map(|(offset, _)| offset))
             .chain(end)
             .collect();
-        let (mut lines, mut reached) = (Vec::new(), None);
+        let mut lines = Vec::new();
+        let mut reached = None;
         for &offset in &stops {
             let at = segment.at(offset);
             if let Some(reached) = reached.filter(|&reached| reached > offset) {

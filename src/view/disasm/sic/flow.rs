@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::image::Image;
-use crate::isa::sic::{Base, Instruction, Mode, Op, Reference, decode};
+use crate::isa::sic::{Base, Instruction, Mode, Op, decode};
 use crate::isa::{Field, Segment};
 use crate::object::{Modification, Module, Referent};
 
@@ -16,7 +16,8 @@ pub fn find_code(module: &Module, image: &Image) -> Code {
         .iter()
         .filter(|m| matches!(m.referent, Referent::Symbol(_)));
     let item = |modification: &Modification| {
-        let (at, is_word) = (modification.at.offset, modification.field.bits() == 24);
+        let at = modification.at.offset;
+        let is_word = modification.field.bits() == 24;
         (
             at.saturating_sub(u32::from(!is_word)),
             at + modification.field.size() as u32,
@@ -37,14 +38,17 @@ pub fn find_code(module: &Module, image: &Image) -> Code {
         .definitions
         .iter()
         .filter(|definition| definition.at.segment == Segment::Text);
-    exported.for_each(|definition| tracer.follow(definition.at.offset, false));
+    for definition in exported {
+        tracer.follow(definition.at.offset, false);
+    }
     // An address field shows that there is an instruction, even one that nothing is seen to reach.
     let in_instruction = module
         .modifications
         .iter()
         .filter(|m| matches!(m.field, Field::HalfBytes(3..=5)));
-    in_instruction
-        .for_each(|modification| tracer.follow(modification.at.offset.wrapping_sub(1), true));
+    for modification in in_instruction {
+        tracer.follow(modification.at.offset.wrapping_sub(1), true);
+    }
     tracer.code
 }
 
@@ -70,7 +74,8 @@ impl Tracer<'_> {
     /// Adds all that can be reached from `start`. Unless it `is_certain`, a start that leads to
     /// anything but instructions is taken to be data after all.
     fn follow(&mut self, start: u32, is_certain: bool) {
-        let (mut pending, mut added) = (vec![(start, None)], Vec::new());
+        let mut pending = vec![(start, None)];
+        let mut added = Vec::new();
         while let Some((address, mut base)) = pending.pop() {
             if self.code.contains_key(&address) {
                 continue;
@@ -83,32 +88,23 @@ impl Tracer<'_> {
                 if is_certain {
                     continue;
                 }
-                return added
-                    .iter()
-                    .for_each(|address| _ = self.code.remove(address));
+                for address in &added {
+                    self.code.remove(address);
+                }
+                return;
             };
             self.code.insert(address, (instruction, base));
             added.push(address);
             let local = target(&instruction, address, base)
                 .filter(|_| !self.external.contains(&(address + 1)));
-            match (instruction.op, instruction.reference()) {
-                (
-                    Op::Ldb,
-                    Some(Reference {
-                        mode: Mode::Immediate,
-                        base: origin,
-                        ..
-                    }),
-                ) => base = local.filter(|_| origin == Base::Pc || instruction.length == 4),
-                (
-                    op,
-                    Some(Reference {
-                        mode: Mode::Sic | Mode::Simple,
-                        indexed: false,
-                        ..
-                    }),
-                ) if op.is_jump() => pending.extend(local.map(|to| (to, base))),
-                _ => {}
+            if let Some(reference) = instruction.reference() {
+                let is_plain =
+                    matches!(reference.mode, Mode::Sic | Mode::Simple) && !reference.indexed;
+                if instruction.op == Op::Ldb && reference.mode == Mode::Immediate {
+                    base = local.filter(|_| reference.base == Base::Pc || instruction.length == 4);
+                } else if instruction.op.is_jump() && is_plain {
+                    pending.extend(local.map(|to| (to, base)));
+                }
             }
             if !matches!(instruction.op, Op::J | Op::Rsub | Op::Lps) {
                 pending.push((address + instruction.length, base));

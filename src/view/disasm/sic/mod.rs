@@ -1,19 +1,17 @@
-//! SIC and SIC/XE source. An instruction that the assembler would encode differently, such as a
-//! base-relative one that PC could reach, is given as bytes with the instruction as a comment.
+//! SIC and SIC/XE source: each section with its names, its code and its data.
 
 mod flow;
+mod instruction;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Labels, Line, fields, sum};
 use crate::image::Image;
-use crate::isa::sic::{
-    Base, Instruction, Mode, Op, Operand, Reference, SIC_MEMORY, Shape, XE_MEMORY, decode,
-};
+use crate::isa::sic::{Instruction, SIC_MEMORY, decode};
 use crate::isa::{Endian, Field, Location, Segment, sign_extend};
 use crate::object::{Binding, Modification, Module, Referent};
+use flow::Code;
 pub use flow::find_code;
-use flow::{Code, target};
 
 const BYTES_PER_LINE: usize = 12;
 
@@ -28,7 +26,8 @@ pub(super) fn lines(modules: &[Module]) -> Vec<Line> {
         .map(|(module, image)| find_code(module, image))
         .collect();
     let is_xe = is_xe(modules, &codes);
-    let (mut lines, mut entry) = (Vec::new(), None);
+    let mut lines = Vec::new();
+    let mut entry = None;
     for (index, ((module, image), code)) in modules.iter().zip(&images).zip(&codes).enumerate() {
         let mut section = Section {
             module,
@@ -42,14 +41,11 @@ pub(super) fn lines(modules: &[Module]) -> Vec<Line> {
         if let Some(at) = module.entry.filter(|_| entry.is_none()) {
             entry = Some(section.labels.name(at, || "ENTRY".into()));
         }
-        lines.push(
-            if index == 0 {
-                Line::new("START", format!("{:X}", module.start))
-            } else {
-                Line::new("CSECT", "")
-            }
-            .labelled(&*module.name),
-        );
+        let opening = match index {
+            0 => Line::new("START", format!("{:X}", module.start)),
+            _ => Line::new("CSECT", ""),
+        };
+        lines.push(opening.labelled(&*module.name));
         // This alone tells the assembler that the program is for SIC/XE.
         lines.extend((is_xe && index == 0).then(|| Line::new("NOBASE", "")));
         lines.extend(section.linkage());
@@ -92,7 +88,8 @@ struct Section<'a> {
 
 impl Section<'_> {
     fn linkage(&self) -> Vec<Line> {
-        let (definitions, references) = (&self.module.definitions, &self.module.references);
+        let definitions = &self.module.definitions;
+        let references = &self.module.references;
         let list = |directive, names: Vec<&str>| {
             names
                 .chunks(6)
@@ -166,7 +163,9 @@ impl Section<'_> {
             .chain(items.keys().copied())
             .chain([extent.end])
             .collect();
-        let (mut lines, mut starts, mut address) = (Vec::new(), BTreeSet::new(), extent.start);
+        let mut lines = Vec::new();
+        let mut starts = BTreeSet::new();
+        let mut address = extent.start;
         while address < extent.end {
             let next_cut = cuts
                 .range(address + 1..)
@@ -184,9 +183,9 @@ impl Section<'_> {
                 line.label.clone_from(label);
                 starts.insert(address);
             }
-            item.last_mut()
-                .into_iter()
-                .for_each(|line| line.address = Some(address));
+            if let Some(line) = item.last_mut() {
+                line.address = Some(address);
+            }
             lines.extend(item);
             address += length;
         }
@@ -266,114 +265,6 @@ impl Section<'_> {
                 "WORD",
                 self.expression(Endian::Big.read(&bytes) as u32, 24, terms),
             )
-        }
-    }
-
-    /// The instruction's line, after a BASE line if it needs one.
-    fn instruction(
-        &mut self,
-        address: u32,
-        instruction: Instruction,
-        base: Option<u32>,
-    ) -> Vec<Line> {
-        let (mut lines, bytes) = (Vec::new(), instruction.encode().to_vec());
-        let mut line = match self.operand(address, instruction, base) {
-            Some(operand) => {
-                let uses_base = instruction
-                    .reference()
-                    .is_some_and(|reference| reference.base == Base::Register);
-                if let Some(base) = base.filter(|_| uses_base && base != self.base) {
-                    lines.push(Line::new("BASE", self.label(base)));
-                    self.base = Some(base);
-                }
-                let (operation, operand) = instruction.spell(&operand);
-                Line::new(operation, operand)
-            }
-            None => {
-                let terms = [0, 1]
-                    .iter()
-                    .find_map(|offset| self.fields.get(&Segment::Text.at(address + offset)))
-                    .filter(|_| bytes.len() == 3)
-                    .cloned();
-                let line = terms.map_or_else(
-                    || Line::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
-                    |terms| self.word(address, &terms),
-                );
-                Line {
-                    comment: format!(". {}", instruction.describe(address)),
-                    ..line
-                }
-            }
-        };
-        line.bytes = bytes;
-        lines.push(line);
-        lines
-    }
-
-    /// The operand's address as text, if the assembler would make this same instruction of it.
-    fn operand(
-        &mut self,
-        address: u32,
-        instruction: Instruction,
-        base: Option<u32>,
-    ) -> Option<String> {
-        let reference = match (instruction.op.shape(), instruction.operand) {
-            _ if !self.is_xe && !is_standard(&instruction) => return None,
-            (Shape::Register | Shape::Number, Operand::Pair(_, unused)) => {
-                return (unused == 0).then(String::new);
-            }
-            (_, Operand::Memory(reference)) => reference,
-            _ => return Some(String::new()),
-        };
-        let Reference {
-            mode,
-            field,
-            indexed,
-            ..
-        } = reference;
-        let is_narrow = self
-            .fields
-            .get(&Segment::Text.at(address + 1))
-            .is_some_and(|terms| terms[0].field == Field::HalfBytes(3));
-        if is_narrow
-            || (mode == Mode::Sic) == self.is_xe
-            || mode == Mode::Immediate && instruction.op.shape() == Shape::Address
-        {
-            return None;
-        }
-        if instruction.op == Op::Rsub {
-            return (matches!(mode, Mode::Sic | Mode::Simple)
-                && (reference.base, field, indexed) == (Base::Zero, 0, false))
-                .then(String::new);
-        }
-        let masked = self.fields.get(&Segment::Text.at(address));
-        if masked.is_some_and(|terms| terms[0].field != Field::MaskedWord) {
-            return None;
-        }
-        if let Some(terms) = self
-            .fields
-            .get(&Segment::Text.at(address + 1))
-            .or(masked)
-            .cloned()
-        {
-            return Some(self.expression(field as u32, terms[0].field.bits(), &terms));
-        }
-        let (to, extent) = (
-            target(&instruction, address, base)?,
-            self.module.extent(Segment::Text),
-        );
-        let is_wide = mode == Mode::Sic || instruction.length == 4;
-        match reference.base {
-            Base::Zero if self.module.is_absolute() && is_wide && extent.contains(&to) => {
-                Some(self.label(to))
-            }
-            Base::Zero => Some(field.to_string()),
-            Base::Register
-                if (-2048..=2047).contains(&(i64::from(to) - i64::from(address + 3))) =>
-            {
-                None
-            }
-            Base::Pc | Base::Register => (to < XE_MEMORY).then(|| self.label(to)),
         }
     }
 

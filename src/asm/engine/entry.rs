@@ -1,0 +1,89 @@
+//! The entry point, which END names after every section is closed.
+
+use std::ops::Range;
+
+use super::lookup::wrong_case;
+use super::{Engine, Form};
+use crate::asm::expr::{Token, Written};
+use crate::asm::symbols::{Leaf, Symbols};
+use crate::asm::value::Value;
+use crate::isa::{Location, Segment};
+use crate::source::{Code, Span, nearest};
+
+const HINT: &str = "name the label of the first instruction to run";
+
+impl<F: Form> Engine<'_, F> {
+    /// Sets the entry point in the first closed section that defines the expression's names.
+    pub fn enter_at(&mut self, written: &Written, span: Span) {
+        let names = written.names();
+        let knows_all =
+            |symbols: &Symbols| names.iter().all(|name| symbols.find_own(name).is_some());
+        let Some(index) = self
+            .closed
+            .iter()
+            .position(|(_, symbols)| knows_all(symbols))
+        else {
+            return self.report_unknown_entry(&names, span);
+        };
+        let value = self.value_in_section(index, written, span);
+        let entry = value.as_ref().and_then(Value::location);
+        let module = &mut self.closed[index].0;
+        module.entry = entry.map(|at| Segment::Text.at(at.offset));
+
+        let extent = module.extent(Segment::Text);
+        let is_inside = entry.is_some_and(|at| (extent.start..=extent.end).contains(&at.offset));
+        let follows_from_an_error = value.is_none() && self.diagnostics.has_errors();
+        if !is_inside && !follows_from_an_error {
+            let message = "the entry point is not an address in the program";
+            self.report(Code::BadOperand.says(message, HINT), span);
+        }
+    }
+
+    fn value_in_section(&mut self, index: usize, written: &Written, span: Span) -> Option<Value> {
+        let symbols = &self.closed[index].1;
+        let mut miscased = None;
+        let formula = written.map(&mut |token| match *token {
+            Token::Name(name) => symbols.find_own(name).map_or(Leaf::Number(0), |id| {
+                if *symbols[id].name != *name {
+                    miscased.get_or_insert_with(|| wrong_case(name, &symbols[id].name));
+                }
+                Leaf::Symbol(id)
+            }),
+            Token::Number(number) => Leaf::Number(number),
+            // After the last section, `*` is no address.
+            Token::Here => Leaf::Number(-1),
+        });
+        let value = symbols
+            .evaluate(&formula, false)
+            .and_then(|value| symbols.settle(value));
+        if let Some(warning) = miscased {
+            self.report(warning, span);
+        }
+        value.ok()
+    }
+
+    fn report_unknown_entry(&mut self, names: &[&str], span: Span) {
+        let symbols = self.closed.iter().flat_map(|(_, table)| table.defined());
+        let known: Vec<&str> = symbols.map(|(_, symbol)| &*symbol.name).collect();
+        let unknown = names.iter().find(|name| !known.contains(name));
+        let Some(name) = unknown.or(names.first()) else {
+            return;
+        };
+        let hint =
+            nearest(name, known).map_or(HINT.into(), |near| format!("did you mean `{near}`?"));
+        let problem = Code::UndefinedSymbol.says(format!("`{name}` is not defined"), hint);
+        self.report(problem, span);
+    }
+
+    /// Sets the entry point of the section that was closed last.
+    pub fn enter_last_at(&mut self, entry: Option<Location>) {
+        if let Some((module, _)) = self.closed.last_mut() {
+            module.entry = entry;
+        }
+    }
+
+    /// The addresses of the first section.
+    pub fn first_extent(&self) -> Option<Range<u32>> {
+        Some(self.closed.first()?.0.extent(Segment::Text))
+    }
+}

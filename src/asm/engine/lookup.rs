@@ -1,0 +1,120 @@
+//! An operand's names: looked up for later, or evaluated now if the layout depends on them.
+
+use super::{Engine, Form};
+use crate::asm::event::Event;
+use crate::asm::expr::{Token, Written};
+use crate::asm::symbols::{Formula, Leaf, Stall, SymbolId};
+use crate::asm::value::Value;
+use crate::source::{Code, Line, Problem, Span, nearest};
+
+impl<F: Form> Engine<'_, F> {
+    /// Looks up an expression's names, entering those that are new, and notes that they are used.
+    pub fn formula(&mut self, written: &Written, line: &Line) -> Formula {
+        written.map(&mut |token| match *token {
+            Token::Number(number) => Leaf::Number(number),
+            Token::Here => Leaf::Address(self.here()),
+            Token::Name(name) => Leaf::Symbol(self.mention(name, line.span(name))),
+        })
+    }
+
+    pub(super) fn mention(&mut self, name: &str, span: Span) -> SymbolId {
+        let id = self.symbols.intern(name);
+        self.symbols[id].first_use.get_or_insert(span);
+        self.log.note(|| Event::Use(self.symbols[id].name.clone()));
+        id
+    }
+
+    pub fn is_defined(&self, name: &str) -> bool {
+        self.symbols
+            .find(name)
+            .is_some_and(|id| self.symbols[id].definition.is_some())
+    }
+
+    /// The number that a formula stands for, if that is known at this line.
+    pub fn known_number(&self, formula: &Formula) -> Option<i64> {
+        match *formula {
+            Formula::Atom(Leaf::Number(number)) => Some(number),
+            _ => self.symbols.evaluate(formula, true).ok()?.as_number(),
+        }
+    }
+
+    /// The value of an operand that decides where later code goes, and so cannot wait.
+    pub fn value_now(&mut self, written: &Written, line: &Line, span: Span) -> Option<Value> {
+        const MOVE_UP: &str =
+            "its value decides where later code goes, so move its definition above this line";
+        let mut missing = None;
+        let formula = written.map(&mut |token| match *token {
+            Token::Number(number) => Leaf::Number(number),
+            Token::Here => Leaf::Address(self.here()),
+            Token::Name(name) => match self.defined_in_any_case(name, line.span(name)) {
+                Some(id) => Leaf::Symbol(id),
+                None => {
+                    missing.get_or_insert(name);
+                    Leaf::Number(0)
+                }
+            },
+        });
+        let problem = match (missing, self.symbols.evaluate(&formula, false)) {
+            (None, Ok(value)) => return Some(value),
+            (None, Err(Stall::Silent)) => return None,
+            (None, Err(Stall::Error(problem))) => *problem,
+            (None, Err(Stall::Blocked(ids))) => {
+                let name = &self.symbols[ids[0]].name;
+                Code::NotYetKnown.says(format!("`{name}` has no value yet at this line"), MOVE_UP)
+            }
+            (Some(name), _) => {
+                let hint = self.suggestion(name).unwrap_or_else(|| MOVE_UP.into());
+                Code::NotYetKnown.says(format!("`{name}` is not defined before this line"), hint)
+            }
+        };
+        self.report(problem, span);
+        None
+    }
+
+    /// As [`Self::value_now`], for a count.
+    pub fn count_now(&mut self, written: &Written, line: &Line, span: Span) -> Option<u64> {
+        let problem = match self.value_now(written, line, span)?.as_number() {
+            Some(count @ 0..) => return Some(count as u64),
+            Some(count) => Code::ValueRange.says(
+                format!("this count is {count}"),
+                "a count cannot be negative",
+            ),
+            None => Code::BadExpression.says(
+                "a count is needed here, not an address",
+                "the difference of two labels in one block is a count",
+            ),
+        };
+        self.report(problem, span);
+        None
+    }
+
+    fn defined_in_any_case(&mut self, name: &str, span: Span) -> Option<SymbolId> {
+        if self.is_defined(name) {
+            return Some(self.mention(name, span));
+        }
+        let other = [name.to_uppercase(), name.to_lowercase()]
+            .into_iter()
+            .find(|other| self.is_defined(other))?;
+        self.report(wrong_case(name, &other), span);
+        Some(self.mention(&other, span))
+    }
+
+    /// A hint that names the nearest defined symbol. Only the errors that will be shown get one,
+    /// as the search takes as long as the table is.
+    pub(super) fn suggestion(&self, name: &str) -> Option<String> {
+        let names = self.symbols.defined().map(|(_, symbol)| &*symbol.name);
+        let near = self
+            .diagnostics
+            .has_room_to_show()
+            .then(|| nearest(name, names))??;
+        Some(format!("did you mean `{near}`?"))
+    }
+}
+
+pub(super) fn wrong_case(used: &str, defined: &str) -> Problem {
+    let message = format!("`{used}` is taken to mean `{defined}`");
+    Code::SymbolCase.says(
+        message,
+        "symbols are case-sensitive; spell it as it is defined",
+    )
+}

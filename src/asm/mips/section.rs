@@ -1,0 +1,133 @@
+//! Segments: which one is in use, and where one that was given an address goes on from.
+
+use super::data::Datum;
+use super::form::Form;
+use super::front::Front;
+use super::operand::is_done;
+use crate::asm::engine::Engine;
+use crate::asm::syntax::{Checked, before, fail};
+use crate::asm::value::Value;
+use crate::isa::Segment;
+use crate::isa::mips::{KERNEL_DATA, KERNEL_TEXT, origins};
+use crate::source::{Code, Line, Span};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    Data,
+    Bss,
+    KernelText,
+    KernelData,
+}
+
+pub struct Sections {
+    pub current: Kind,
+    /// The engine's block for each segment.
+    blocks: [usize; 4],
+    /// For each kind that was given an address, where it goes on from.
+    fixed: [Option<u32>; 5],
+    /// False after `.align 0`.
+    pub aligns_data: bool,
+}
+
+impl Sections {
+    pub fn new(engine: &mut Engine<Form>) -> Self {
+        let mut add = |name, segment| engine.add_segment(name, segment);
+        let blocks = [
+            0,
+            add("data", Segment::Data),
+            add("bss", Segment::Bss),
+            add("abs", Segment::Fixed),
+        ];
+        Sections {
+            current: Kind::Text,
+            blocks,
+            fixed: [None, None, None, Some(KERNEL_TEXT), Some(KERNEL_DATA)],
+            aligns_data: true,
+        }
+    }
+
+    pub fn is_code(&self) -> bool {
+        matches!(self.current, Kind::Text | Kind::KernelText)
+    }
+
+    pub fn is_kernel(&self) -> bool {
+        self.current == Kind::KernelText
+    }
+
+    pub fn is_bss(&self) -> bool {
+        self.current == Kind::Bss
+    }
+}
+
+impl Front<'_> {
+    pub(super) fn section<'a>(
+        &mut self,
+        kind: Kind,
+        input: &'a str,
+        line: &Line,
+    ) -> Checked<'a, &'a str> {
+        let (rest, address) = if is_done(input) {
+            (input, None)
+        } else {
+            self.count(input, line).map(|(rest, n)| (rest, Some(n)))?
+        };
+        let address = address.map(u32::try_from).transpose();
+        let Ok(address) = address else {
+            return fail(
+                input,
+                Code::ValueRange.says("this is not an address", "an address has 32 bits"),
+            );
+        };
+        self.enter(kind, address, line.whole);
+        // As in MARS, data with no directive is words.
+        self.open_list = (kind == Kind::Data).then_some(Datum::Integer(4));
+        Ok(rest)
+    }
+
+    pub(super) fn enter(&mut self, kind: Kind, address: Option<u32>, span: Span) {
+        self.align(1, span);
+        if let Some(resume) = &mut self.sections.fixed[self.sections.current as usize] {
+            *resume = self.engine.here().offset;
+        }
+        (self.sections.current, self.sections.aligns_data) = (kind, true);
+        let segment = match kind {
+            Kind::Text => Segment::Text,
+            Kind::Data => Segment::Data,
+            Kind::Bss => Segment::Bss,
+            Kind::KernelText | Kind::KernelData => Segment::Fixed,
+        };
+        self.engine
+            .use_block(self.sections.blocks[segment as usize]);
+        // Naming the address that the segment would get anyway leaves it relocatable.
+        let is_usual = |&address: &u32| {
+            segment != Segment::Fixed
+                && address == origins(self.dialect).address(segment.at(self.engine.here().offset))
+        };
+        let fixed = &mut self.sections.fixed[kind as usize];
+        *fixed = address.map_or(*fixed, |address| {
+            Some(address).filter(|address| !is_usual(address))
+        });
+        if let Some(address) = *fixed {
+            self.engine
+                .use_block(self.sections.blocks[Segment::Fixed as usize]);
+            self.engine.set_origin(&Value::number(address.into()), span);
+        }
+    }
+
+    pub(super) fn alignment<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
+        let (rest, power) = self.count(input, line)?;
+        if power > 16 {
+            return fail(
+                before(input, rest),
+                Code::ValueRange.says(
+                    "this alignment is too large",
+                    "`.align n` aligns to 2^n bytes, up to n = 16",
+                ),
+            );
+        }
+        self.sections.aligns_data = power != 0;
+        self.align(1 << power, line.whole);
+        Ok(rest)
+    }
+}

@@ -1,0 +1,36 @@
+//! What messages are made with: suggestions, plurals, and users' text made safe to show.
+
+use std::borrow::Cow;
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing costs the product of the lengths, and nobody mistypes a longer name by a letter.
+    const LONGEST: usize = 40;
+    let word = word.to_uppercase();
+    let allowed = word.len().div_ceil(4).min(3);
+    candidates
+        .into_iter()
+        .filter(|name| name.len() <= LONGEST && name.len().abs_diff(word.len()) <= allowed)
+        .map(|name| (strsim::osa_distance(&word, &name.to_uppercase()), name))
+        .filter(|&(distance, _)| distance <= allowed && distance < word.len())
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
+
+/// A user's text without the control characters that a terminal would obey.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let obeyed = |c: char| {
+        c.is_control() && c != '\t'
+            || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+    };
+    if text.contains(obeyed) {
+        text.replace(obeyed, "\u{FFFD}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// "1 byte", "2 bytes".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

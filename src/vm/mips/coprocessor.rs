@@ -1,0 +1,57 @@
+//! Coprocessor 0's registers, and the control registers of both coprocessors.
+
+use super::Cpu;
+use super::exception::{COUNT, STATUS};
+use crate::isa::mips::Op;
+
+/// How many instructions the Count register takes to go up by one.
+const STEPS_PER_COUNT: u64 = 100;
+/// Keeps the two sets of control registers apart from coprocessor 0's own.
+const CONTROL_0: u8 = 32;
+const CONTROL_1: u8 = 64;
+/// The two control registers of coprocessor 1 that show the condition flags.
+const FCCR: u8 = 25;
+const FCSR: u8 = 31;
+
+impl Cpu {
+    pub(super) fn coprocessor(&mut self, number: u8) -> &mut u32 {
+        self.control
+            .coprocessor
+            .entry(number)
+            .or_insert(if number == STATUS { 0xFF11 } else { 0 })
+    }
+
+    fn ticks(&self) -> u32 {
+        (self.control.steps / STEPS_PER_COUNT) as u32
+    }
+
+    pub(super) fn control_register(&mut self, op: Op, number: u8) -> u32 {
+        let flags = u32::from(self.control.float_flags);
+        match (op, number) {
+            (Op::Mfc0, COUNT) => self.ticks().wrapping_add(*self.coprocessor(COUNT)),
+            (Op::Mfc0, _) => *self.coprocessor(number),
+            (Op::Cfc0, _) => *self.coprocessor(CONTROL_0 + number),
+            (_, FCCR) => flags,
+            (_, FCSR) => {
+                *self.coprocessor(CONTROL_1 + FCSR) & 0x017F_FFFF
+                    | (flags & 1) << 23
+                    | (flags >> 1) << 25
+            }
+            _ => *self.coprocessor(CONTROL_1 + number),
+        }
+    }
+
+    pub(super) fn set_control_register(&mut self, op: Op, number: u8, value: u32) {
+        match (op, number) {
+            (Op::Mtc0, COUNT) => *self.coprocessor(COUNT) = value.wrapping_sub(self.ticks()),
+            (Op::Mtc0, _) => *self.coprocessor(number) = value,
+            (Op::Ctc0, _) => *self.coprocessor(CONTROL_0 + number) = value,
+            (_, FCCR) => self.control.float_flags = value as u8,
+            (_, FCSR) => {
+                self.control.float_flags = (value >> 23 & 1 | value >> 25 << 1) as u8;
+                *self.coprocessor(CONTROL_1 + FCSR) = value;
+            }
+            _ => *self.coprocessor(CONTROL_1 + number) = value,
+        }
+    }
+}

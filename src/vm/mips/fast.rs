@@ -1,0 +1,46 @@
+//! The loop over cached instructions. It leaves whatever could go wrong to plain stepping.
+
+use super::Cpu;
+use super::common::{self, Flow};
+
+impl Cpu {
+    /// Runs cached instructions, at most `budget` of them, until one needs plain stepping.
+    #[inline(never)]
+    pub(super) fn run_cached<const BIG_ENDIAN: bool>(&mut self, budget: u64) {
+        let (code, start) = (&self.decoded[..], self.memory.text_start());
+        let (registers, memory) = (&mut self.registers, &mut self.memory);
+        let mut index = memory.text_index(self.control.pc);
+        // No more than the whole text can run between two jumps, so only jumps check the budget.
+        let Some(budget) = budget
+            .checked_sub(code.len() as u64)
+            .filter(|_| index < code.len())
+        else {
+            return;
+        };
+        // The steps taken so far are always `offset + index`.
+        let mut offset = (index as u64).wrapping_neg();
+        while let Some(Some(decoded)) = code.get(index) {
+            let (address, is_call) = match common::execute::<BIG_ENDIAN>(decoded, registers, memory)
+            {
+                Some(Flow::Next) => {
+                    index += 1;
+                    continue;
+                }
+                Some(Flow::Jump(address)) => (address, false),
+                Some(Flow::Call(address)) => (address, true),
+                None => break,
+            };
+            let target = address.wrapping_sub(start).rotate_right(2) as usize;
+            let taken = offset.wrapping_add(index as u64 + 1);
+            if target >= code.len() || taken > budget {
+                break;
+            }
+            if is_call {
+                registers[usize::from(decoded.to)] = start + 4 * (index as u32 + 1);
+            }
+            (offset, index) = (taken.wrapping_sub(target as u64), target);
+        }
+        self.control.steps += offset.wrapping_add(index as u64);
+        self.control.pc = start + 4 * index as u32;
+    }
+}

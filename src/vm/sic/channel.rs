@@ -1,0 +1,101 @@
+//! Channels, which run programs of six-byte commands beside the processor.
+
+use std::cmp::Ordering;
+
+use super::trouble::{Cause, Trouble};
+use super::{A, Cpu, S, State};
+use crate::isa::Endian;
+use crate::isa::sic::Op;
+use crate::vm::{Host, Processor, Stop};
+
+const CHANNELS: u32 = 16;
+const STEPS_PER_COMMAND: u64 = 100;
+
+const HALT: u64 = 0;
+const READ: u64 = 1;
+const WRITE: u64 = 2;
+
+/// A channel that is at work.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Busy {
+    /// The address of its next command.
+    command: u32,
+    /// When that command will be done.
+    pub due: u64,
+}
+
+impl State {
+    /// SIO, HIO and TIO.
+    pub(super) fn control_channel(&mut self, op: Op) -> Result<(), Trouble> {
+        let number = self.registers[A];
+        if number >= CHANNELS {
+            return Err(Cause::Illegal.because(format!("there is no channel {number}")));
+        }
+        let channel = number as u8;
+        match (op, self.system.channels.contains_key(&channel)) {
+            (Op::Sio, true) => {
+                return Err(Cause::Illegal.because(format!("channel {number} is busy")));
+            }
+            (Op::Sio, false) => self.begin_command(channel, self.registers[S]),
+            (Op::Hio, _) => {
+                self.system.channels.remove(&channel);
+            }
+            (_, true) => self.condition = Ordering::Equal,
+            (_, false) => self.condition = Ordering::Less,
+        }
+        Ok(())
+    }
+
+    fn begin_command(&mut self, channel: u8, command: u32) {
+        let due = self.now() + STEPS_PER_COMMAND;
+        self.system.channels.insert(channel, Busy { command, due });
+    }
+
+    /// A channel whose command is due, with that command's address.
+    fn due_command(&self) -> Option<(u8, u32)> {
+        let mut channels = self.system.channels.iter();
+        let (&channel, busy) = channels.find(|(_, busy)| busy.due <= self.now())?;
+        Some((channel, busy.command))
+    }
+}
+
+impl Cpu {
+    pub(super) fn run_channels(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
+        while let Some((channel, address)) = self.state.due_command() {
+            self.obey(channel, address, host)?;
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, channel: u8, address: u32, host: &mut dyn Host) -> Result<(), Stop> {
+        let fetch = |start: usize, length: usize| {
+            self.memory.get(start..start + length).ok_or_else(|| {
+                Cause::OutOfRange.stop(format!(
+                    "the program of channel {channel} reaches past the end of memory"
+                ))
+            })
+        };
+        let command = Endian::Big.read(fetch(address as usize, 6)?);
+        let device = channel << 4 | (command >> 40) as u8 & 15;
+        let count = usize::from((command >> 24) as u16);
+        let buffer = command as usize & 0xF_FFFF;
+        match command >> 44 {
+            HALT => {
+                self.state.system.channels.remove(&channel);
+                self.state.system.finished_channels |= 1 << channel;
+                return Ok(());
+            }
+            READ => {
+                let mut bytes = fetch(buffer, count)?.to_vec();
+                for byte in &mut bytes {
+                    *byte = host.read(device)?.unwrap_or(0);
+                }
+                self.poke(buffer as u32, &bytes);
+            }
+            WRITE => host.write(device, fetch(buffer, count)?)?,
+            _ => {}
+        }
+        self.state.begin_command(channel, address + 6);
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! Why an instruction did not simply complete.
+
+use crate::source::Code;
+use crate::vm::Stop;
+
+/// The ICODE of a program interrupt.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Cause {
+    Illegal,
+    Privileged,
+    OutOfRange,
+    Protected,
+    Arithmetic,
+}
+
+/// Why an instruction did not simply complete.
+#[derive(Debug)]
+pub(super) enum Trouble {
+    Fault(Cause, String),
+    Call(u8),
+    /// A jump to itself that nothing will interrupt.
+    Halt,
+    Stop(Stop),
+}
+
+impl From<Stop> for Trouble {
+    fn from(stop: Stop) -> Trouble {
+        Trouble::Stop(stop)
+    }
+}
+
+impl Cause {
+    pub fn because(self, message: String) -> Trouble {
+        Trouble::Fault(self, message)
+    }
+
+    pub fn stop(self, message: String) -> Stop {
+        let (code, hint) = match self {
+            Cause::Illegal => (
+                Code::IllegalInstruction,
+                "the program may have run on into its data; end it with RSUB or a jump to itself",
+            ),
+            Cause::Privileged => (
+                Code::PrivilegedInstruction,
+                "a user program asks the supervisor for this with SVC",
+            ),
+            Cause::OutOfRange => (
+                Code::BadAddress,
+                "check X, B and any pointer, and that the program ends with RSUB or a jump to itself",
+            ),
+            Cause::Protected => (
+                Code::Protection,
+                "a user program may use only the blocks whose key, set by SSK, is its ID",
+            ),
+            Cause::Arithmetic => (Code::Arithmetic, "test the operands first"),
+        };
+        Stop::Fault(code.says(message, hint))
+    }
+}
