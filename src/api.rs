@@ -90,7 +90,7 @@ impl Program {
         let mut host = Captured::new(input, MAX_OUTPUT);
         let ending = match process.run(&mut host, max_steps) {
             Ending::Exit(status) => Ok(status),
-            Ending::RanOffEnd => Ok(0),
+            Ending::Odd(_) => Ok(0),
             Ending::Fault(fault) => Err((*fault).into()),
             Ending::Io(error) => Err(Code::Limit
                 .says(error.to_string(), "look for a loop that never ends")

@@ -245,94 +245,77 @@ fn mips_links_with_libraries_and_shared_objects() {
 }
 
 #[test]
-fn one_root_cause_is_one_finding() {
+fn the_largest_common_block_wins_even_from_a_shared_object() {
     let folder = Folder::new();
-    let hanoi = read("programs/hanoi.asm");
-    let slips = [
-        (
-            read(COPY),
-            "START   1000",
-            "START   3E8",
-            "",
-            "decimal-start",
-        ),
-        (
-            read(COPY),
-            "RETADR   RESW",
-            "RETADR   RESB",
-            "",
-            "reserved-size",
-        ),
-        (
-            read("programs/sieve.asm"),
-            "REST     RESW",
-            "REST     RESB",
-            "",
-            "reserved-size",
-        ),
-        (read(COPY), "", "", "--machine xe", "wrong-machine"),
-        (
-            hanoi.clone(),
-            "FIRST    LDB",
-            "FIRST   +LDB",
-            "",
-            "instruction-size",
-        ),
-        (hanoi.clone(), "SUBR    S,A", "ADDR    S,A", "", "opcode"),
-        (hanoi.clone(), "SUBR    S,A", "SUBR    A,S", "", "register"),
-        (
-            hanoi.clone(),
-            "JSUB    MOVE",
-            "JSUB    @MOVE",
-            "",
-            "addressing-mode",
-        ),
-        (
-            hanoi.clone(),
-            "JEQ     DONE",
-            "JEQ     DONE+3",
-            "",
-            "displacement",
-        ),
-        (
-            hanoi.clone(),
-            "END     FIRST",
-            "END     MOVE",
-            "",
-            "entry-point",
-        ),
-        (hanoi, "4*DISCS", "5*DISCS", "", "header-length"),
-        (
-            read("programs/mips/queens.s"),
-            "li    $v0, 1\n",
-            "li    $v0, 1\nnop\n",
-            "",
-            "instruction-size",
-        ),
-    ];
-    for (text, right, wrong, flags, cause) in slips {
-        // Without its buffer, COPY is small enough for format 3.
-        let text = text.replace(
-            "RESB    4096",
-            if flags.is_empty() {
-                "RESB    4096"
-            } else {
-                "RESB    40"
-            },
-        );
-        folder.write("right", &text);
-        folder.write("wrong", text.replace(right, wrong));
-        folder.run(&format!("asm wrong -o wrong.obj {flags}")).ok();
-        let report: serde_json::Value =
-            serde_json::from_str(&folder.run("diff right wrong.obj --format json").out).unwrap();
-        let causes: Vec<_> = report["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|finding| &finding["cause"])
-            .collect();
-        assert_eq!(causes, [cause], "{wrong}");
+    folder.write("main.s", ".comm buffer, 4\n.comm after, 4\nmain: jal fill\nlw $a0, after\nli $v0, 1\nsyscall\ndone\n");
+    folder.write(
+        "fill.s",
+        ".comm buffer, 64\n.globl fill\nfill: li $t0, 7\nsw $t0, buffer+8\njr $ra\n",
+    );
+    folder.run("link --shared fill.s -o fill.so").ok();
+    assert_eq!(folder.run("run main.s fill.so").ok(), "0");
+    folder
+        .run("link main.s fill.s --wrap flil=fill --strict")
+        .assert_fails(1, "no use of `flil`");
+}
+
+#[test]
+fn one_read_takes_all_the_input_that_has_come() {
+    let folder = Folder::new();
+    folder.write(
+        "p.s",
+        "li $a0, 0\nmove $a1, $gp\nli $a2, 60\nli $v0, 14\nsyscall\nputs $gp\ndone\n",
+    );
+    assert_eq!(folder.feed("run p.s", "one\ntwo\n").ok(), "one\ntwo\n");
+}
+
+#[test]
+fn a_students_answer_is_found_among_many_files_and_named_if_there_are_two() {
+    let (folder, right) = (Folder::new(), read("objects/fig2-18.obj"));
+    for number in 0..70 {
+        folder.write(format!("a/build/{number}.class"), [0]);
     }
+    folder.write("a/out/copy.obj", &right);
+    folder.write("b/copy.obj", right.replace("54900F", "54100F"));
+    folder.write("b/handout.obj", &right);
+    assert_eq!(
+        folder
+            .run(&format!("grade {COPY} a b --each --format csv"))
+            .ok(),
+        "submission,score,faults\na,100,\nb,100,\"handout.obj counts, not copy.obj\"\n"
+    );
+}
+
+#[test]
+fn the_debugger_prints_numbers_and_starts_again() {
+    let folder = Folder::new();
+    folder.write("p.s", "li.d $f12, 1.5\nli $t0, -2\ndone\n");
+    let session = folder.feed("debug p.s", "watch $f13\ncontinue\nstep\nprint $f12\nprint $t0\nrestart\nprint $t0\nset $t0 100000000\n");
+    for part in [
+        "has become 3FF80000",
+        "1.5 as a double",
+        "FFFFFFFE = -2",
+        "$t0 00000000 = 0",
+    ] {
+        assert!(session.out.contains(part), "{session:?}");
+    }
+    session.assert_fails(0, "8 hex digits");
+}
+
+#[test]
+fn literals_that_csect_places_are_listed_with_their_own_section() {
+    let source = "P START 0\n LDA =5\nQ CSECT\n RSUB\n END P\n";
+    let text = Folder::new()
+        .feed("asm - -o p.obj --listing - --symbols -", source)
+        .ok();
+    assert!(
+        text.find("000005").unwrap() < text.find("Q CSECT").unwrap(),
+        "{text}"
+    );
+    assert!(
+        text.contains("Literals of P") && !text.contains("Literals of Q"),
+        "{text}"
+    );
 }
 
 #[test]

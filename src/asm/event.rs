@@ -27,8 +27,10 @@ pub enum Event {
     Rewritten(String),
     /// A literal is about to be placed.
     Literal(Arc<str>),
-    /// The line has a label or reserves space here.
+    /// The line has a label here.
     Locate(Position),
+    /// The line reserves space from here on.
+    Reserve(Position),
     /// The line has an instruction or a constant here: the next item.
     Item {
         position: Position,

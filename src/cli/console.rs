@@ -181,6 +181,10 @@ impl Host for Console {
         }
     }
 
+    fn has_input(&self) -> bool {
+        !self.input.buffer().is_empty()
+    }
+
     fn system(&mut self) -> Option<&mut dyn System> {
         Some(self)
     }
@@ -188,6 +192,8 @@ impl Host for Console {
 
 impl System for Console {
     fn open(&mut self, path: &str, mode: OpenMode) -> Option<u8> {
+        // It may be a file that the program is still writing.
+        self.opened.values_mut().try_for_each(Opened::flush).ok()?;
         let device =
             (STANDARD_ERROR + 1..=u8::MAX).find(|device| !self.opened.contains_key(device))?;
         let file = match mode {

@@ -31,6 +31,9 @@ pub struct Args {
     /// Write a note for each student in this folder
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
+    /// Take each folder or zip that is given as one student's, not as a class
+    #[arg(long)]
+    each: bool,
     /// Take a name up to this text as the student's, so that files such as ada_1.obj and ada_2.obj go together
     #[arg(long, value_name = "TEXT")]
     name_until: Option<String>,
@@ -54,7 +57,8 @@ impl Args {
     pub fn run(self) -> Outcome {
         let reference = files::read(&self.reference)?;
         let rubric = Rubric::new(&reference, &self.language.options(), &files::finder(&[]))?;
-        let mut submissions = Submissions::gather(&self.submissions, self.name_until.as_deref())?;
+        let mut submissions =
+            Submissions::gather(&self.submissions, self.each, self.name_until.as_deref())?;
         if let Some(roster) = &self.roster {
             submissions.expect(
                 files::read(roster)?
@@ -71,7 +75,10 @@ impl Args {
         let progress = ProgressBar::new(students.len() as u64);
         let grades = students
             .into_par_iter()
-            .map(|student| rubric.grade(&student.name, &student.read()))
+            .map(|student| {
+                let name = student.name.clone();
+                rubric.grade(&name, &student.read(|file| rubric.asks_for(file)))
+            })
             .inspect(|_| progress.inc(1));
         let class = Class::new(&rubric, grades.collect());
         progress.finish_and_clear();

@@ -85,10 +85,8 @@ impl Watching {
         }
         match ending {
             Ending::Exit(status) => Ok(status as u8),
-            Ending::RanOffEnd => {
-                remark(
-                    "note: the program ran past its last instruction; system call 10 ends one properly",
-                );
+            Ending::Odd(what) => {
+                remark(&format!("note: the program {what}"));
                 Ok(DONE)
             }
             Ending::Fault(fault) => {

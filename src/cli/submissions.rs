@@ -3,30 +3,17 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use zip::ZipArchive;
 
-use super::files::{about, read_limited};
-use crate::grade::Submitted;
-use crate::source::Source;
+use super::files::about;
+use super::remark;
+use super::student::{Stored, Student, is_litter, members};
 
-const MAX_BYTES: usize = 4 << 20;
-const MAX_FILES: usize = 64;
 const MAX_DEPTH: usize = 6;
-const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
-
-enum Stored {
-    File(PathBuf),
-    Member(Arc<Mutex<ZipArchive<BufReader<File>>>>, usize),
-}
-
-pub struct Student {
-    pub name: String,
-    files: Vec<(String, Stored)>,
-}
 
 /// By name, which fixes the order of the results.
 pub struct Submissions<'a> {
@@ -34,44 +21,55 @@ pub struct Submissions<'a> {
     name_until: Option<&'a str>,
 }
 
-/// What operating systems and editors leave beside people's files.
-fn is_litter(name: &str) -> bool {
-    name.starts_with('.') && name != ".."
-        || matches!(name, "__MACOSX" | "Thumbs.db" | "desktop.ini")
-}
-
 impl<'a> Submissions<'a> {
-    pub fn gather(paths: &[PathBuf], name_until: Option<&'a str>) -> io::Result<Self> {
+    /// With `is_each_a_student`, a folder or zip holds one student's files rather than a class.
+    pub fn gather(
+        paths: &[PathBuf],
+        is_each_a_student: bool,
+        name_until: Option<&'a str>,
+    ) -> io::Result<Self> {
         let mut submissions = Submissions {
             students: BTreeMap::new(),
             name_until,
         };
-        for path in paths {
-            let mut listed = Vec::new();
-            let class_zip = || ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok();
-            if path.is_dir() {
-                list_folder(path, &[], &mut listed)
-                    .map_err(about(format!("cannot read {}", path.display())))?;
-            } else if let Some(archive) = path.is_file().then(class_zip).flatten() {
-                listed = list_zip(archive);
-            } else {
-                listed.push((
-                    vec![path.display().to_string()],
-                    Some(Stored::File(path.clone())),
-                ));
+        let lists = paths
+            .iter()
+            .map(|path| list(path))
+            .collect::<io::Result<Vec<_>>>()?;
+        // Two folders may each have a student of the same name.
+        let mut holders = BTreeMap::new();
+        let mut has_namesakes = false;
+        for (index, listed) in lists.iter().enumerate() {
+            for (parts, _) in listed {
+                has_namesakes |= *holders.entry(&parts[0]).or_insert(index) != index;
             }
-            // Two folders may each have a student of the same name.
-            let is_holder = paths.len() > 1
-                && listed
-                    .iter()
-                    .any(|(parts, _)| submissions.students.contains_key(&parts[0]));
-            let prefix = if is_holder {
+        }
+        if has_namesakes && !is_each_a_student {
+            remark(
+                "note: several folders or zips hold the same name; if each is one student's, give --each",
+            );
+        }
+        for (path, listed) in paths.iter().zip(lists) {
+            let own_name = path
+                .file_name()
+                .unwrap_or(path.as_os_str())
+                .to_string_lossy()
+                .into_owned();
+            if is_each_a_student {
+                submissions.add("", std::slice::from_ref(&own_name), None);
+            }
+            let prefix = if has_namesakes {
                 format!("{}/", path.display())
             } else {
                 String::new()
             };
-            for (parts, stored) in listed {
-                submissions.add(&prefix, &parts, stored);
+            for (mut parts, stored) in listed {
+                if is_each_a_student {
+                    parts.insert(0, own_name.clone());
+                    submissions.add("", &parts, stored);
+                } else {
+                    submissions.add(&prefix, &parts, stored);
+                }
             }
         }
         Ok(submissions)
@@ -113,6 +111,23 @@ impl<'a> Submissions<'a> {
 /// The parts of a path within its folder or zip. A folder has nothing stored.
 type Listed = (Vec<String>, Option<Stored>);
 
+fn list(path: &Path) -> io::Result<Vec<Listed>> {
+    let mut listed = Vec::new();
+    let as_zip = || ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok();
+    if path.is_dir() {
+        list_folder(path, &[], &mut listed)
+            .map_err(about(format!("cannot read {}", path.display())))?;
+    } else if let Some(archive) = path.is_file().then(as_zip).flatten() {
+        listed = list_zip(archive);
+    } else {
+        listed.push((
+            vec![path.display().to_string()],
+            Some(Stored::File(path.to_owned())),
+        ));
+    }
+    Ok(listed)
+}
+
 fn list_folder(folder: &Path, above: &[String], listed: &mut Vec<Listed>) -> io::Result<()> {
     let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
     entries.sort_by_cached_key(fs::DirEntry::file_name);
@@ -137,27 +152,14 @@ fn list_folder(folder: &Path, above: &[String], listed: &mut Vec<Listed>) -> io:
     Ok(())
 }
 
-/// Each member's index and path, apart from litter.
-fn members<R: Read + Seek>(archive: &ZipArchive<R>) -> Vec<(usize, Vec<String>, bool)> {
-    let member = |index| {
-        let name = archive.name_for_index(index)?.ok()?;
-        let parts: Vec<String> = name
-            .split(['/', '\\'])
-            .filter(|part| !matches!(*part, "" | "."))
-            .map(str::to_owned)
-            .collect();
-        (!parts.is_empty() && !parts.iter().any(|part| is_litter(part)))
-            .then(|| (index, parts, name.ends_with('/')))
-    };
-    (0..archive.len()).filter_map(member).collect()
-}
-
 fn list_zip(archive: ZipArchive<BufReader<File>>) -> Vec<Listed> {
     let mut members = members(&archive);
     members.sort_by(|a, b| a.1.cmp(&b.1));
-    // A zip of a folder has that folder around everything.
+    // A zip of a folder has that folder around everything. So has Moodle's export of one student.
     let is_wrapped = members.iter().all(|(_, parts, is_folder)| {
-        parts[0] == members[0].1[0] && (parts.len() > 1 || *is_folder)
+        parts[0] == members[0].1[0]
+            && !parts[0].contains("_assignsubmission_")
+            && (parts.len() > 1 || *is_folder)
     });
     let archive = Arc::new(Mutex::new(archive));
     let listed = members.into_iter().map(|(index, parts, is_folder)| {
@@ -167,67 +169,4 @@ fn list_zip(archive: ZipArchive<BufReader<File>>) -> Vec<Listed> {
         )
     });
     listed.filter(|(parts, _)| !parts.is_empty()).collect()
-}
-
-impl Stored {
-    fn bytes(&self) -> io::Result<Vec<u8>> {
-        match self {
-            // Opening a pipe could wait for ever.
-            Stored::File(path) if !fs::metadata(path)?.is_file() => {
-                Err(io::Error::other("it is not an ordinary file"))
-            }
-            Stored::File(path) => read_limited(File::open(path)?, MAX_BYTES),
-            Stored::Member(archive, index) => read_limited(
-                archive
-                    .lock()
-                    .map_err(|_| io::ErrorKind::Other)?
-                    .by_index(*index)?,
-                MAX_BYTES,
-            ),
-        }
-    }
-}
-
-impl Student {
-    /// Reads the files. A zip among them stands for its members.
-    pub fn read(&self) -> Vec<Submitted> {
-        let mut files = Vec::new();
-        for (name, stored) in self.files.iter().take(MAX_FILES) {
-            let bytes = stored.bytes();
-            let inner = bytes
-                .as_ref()
-                .ok()
-                .filter(|bytes| bytes.starts_with(ZIP_SIGNATURE))
-                .and_then(|bytes| ZipArchive::new(Cursor::new(bytes)).ok());
-            let Some(mut archive) = inner else {
-                files.push(submitted(name.clone(), bytes));
-                continue;
-            };
-            for (index, parts, _) in members(&archive)
-                .into_iter()
-                .filter(|(.., is_folder)| !is_folder)
-                .take(MAX_FILES.saturating_sub(files.len()))
-            {
-                let bytes = archive
-                    .by_index(index)
-                    .map_err(io::Error::from)
-                    .and_then(|member| read_limited(member, MAX_BYTES));
-                files.push(submitted(format!("{name}/{}", parts.join("/")), bytes));
-            }
-        }
-        files
-    }
-}
-
-fn submitted(name: String, bytes: io::Result<Vec<u8>>) -> Submitted {
-    let content = match bytes {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Err("the file is missing".into()),
-        Err(error) => Err(format!("the file cannot be read: {error}")),
-        Ok(bytes) if bytes.len() > MAX_BYTES => {
-            Err(format!("the file is larger than {} MiB", MAX_BYTES >> 20))
-        }
-        Ok(bytes) => Source::new(&name, bytes)
-            .map_err(|errors| errors.summary().replacen(&name, "the file", 1)),
-    };
-    Submitted { name, content }
 }

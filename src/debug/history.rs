@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 
 use crate::load::{Ending, Process};
-use crate::vm::{Host, Processor, Saved, System};
+use crate::vm::{Host, Processor, STANDARD_INPUT, Saved, System};
 
 /// The history is bounded by both. The oldest steps are forgotten first.
 const MAX_STEPS: usize = 100_000;
@@ -47,6 +47,13 @@ impl Host for Recording<'_> {
 
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {
         self.host.write(device, bytes)
+    }
+
+    fn has_input(&self) -> bool {
+        self.unread
+            .iter()
+            .any(|&(device, _)| device == STANDARD_INPUT)
+            || self.host.has_input()
     }
 
     fn system(&mut self) -> Option<&mut dyn System> {

@@ -2,6 +2,7 @@
 
 use super::{Debugger, amount};
 use crate::image::Image;
+use crate::isa::sign_extend;
 use crate::source::{Place, nearest, printable};
 use crate::view::{code, columns, dump};
 use crate::vm::Register;
@@ -89,6 +90,7 @@ impl Debugger<'_> {
             .cpu
             .registers()
             .iter()
+            .filter(|register| !register.is_spare || hex(&register.value) != Some(0))
             .map(|register| format!("{:>3} {}", register.name, register.value))
             .collect();
         columns(
@@ -96,6 +98,24 @@ impl Debugger<'_> {
                 .chunks(if cells.len() > 12 { 4 } else { 6 })
                 .collect::<Vec<_>>(),
         )
+    }
+
+    pub(super) fn print(&self, what: &str) -> Result<String, String> {
+        let (name, value) = match self.register(what) {
+            Some(register) => (register.name, register.value),
+            None => {
+                let address = self.data_address(what)?;
+                (
+                    format!("[{}]", self.process.program.target.address(address)),
+                    self.value_at(address, self.word_size()),
+                )
+            }
+        };
+        let signed = || Some(sign_extend(hex(&value)? as u32, 8 * self.word_size()).to_string());
+        Ok(match self.process.cpu.float_in(&name).or_else(signed) {
+            Some(number) => format!("{name} {value} = {number}\n"),
+            None => format!("{name} {value}\n"),
+        })
     }
 
     /// A label with perhaps a decimal offset, or an address in hex.
@@ -212,6 +232,16 @@ impl Debugger<'_> {
             .map(u64::from)
             .or_else(|| hex(digits))
             .ok_or_else(|| format!("`{value}` is not a number in hex"))?;
+        let digits = self
+            .register(what)
+            .map_or(2 * self.word_size() as usize, |register| {
+                register.value.len()
+            });
+        if number >> (4 * digits) != 0 {
+            return Err(format!(
+                "`{value}` has more than the {digits} hex digits that fit"
+            ));
+        }
         let number = number.wrapping_mul(sign);
         let is_label = self.process.program.address_of(what).is_some();
         if !is_label && self.process.cpu.set_register(what, number) {

@@ -14,7 +14,7 @@ use history::History;
 use motion::Goal;
 
 /// Each command's name, operands and purpose. A name may be shortened to the first that it starts.
-const COMMANDS: [(&str, &str, &str); 12] = [
+const COMMANDS: [(&str, &str, &str); 14] = [
     (
         "break",
         "[PLACE]",
@@ -36,6 +36,11 @@ const COMMANDS: [(&str, &str, &str); 12] = [
     ("back", "[COUNT]", "undo one instruction"),
     ("registers", "", "show the registers"),
     (
+        "print",
+        "WHAT",
+        "show a register or a word of memory as a number",
+    ),
+    (
         "memory",
         "WHERE [BYTES]",
         "show memory at a label, an address or the address in a register",
@@ -50,6 +55,7 @@ const COMMANDS: [(&str, &str, &str); 12] = [
         "WHAT VALUE",
         "give a register or a word of memory a value, in hex",
     ),
+    ("restart", "", "start again, with the same stops"),
     ("quit", "", "leave"),
 ];
 
@@ -73,6 +79,8 @@ pub enum Reply {
     Text(String),
     /// The command was wrong, and nothing happened.
     Refusal(String),
+    /// It needs a fresh process, and fresh devices.
+    Restart,
     Quit,
 }
 
@@ -86,6 +94,12 @@ impl<'a> Debugger<'a> {
             has_ended: false,
             last_motion: String::new(),
         }
+    }
+
+    pub fn restart(&mut self, process: Process<'a>) {
+        self.process = process;
+        self.history = History::default();
+        self.has_ended = false;
     }
 
     /// The words worth completing: commands, and the program's labels.
@@ -126,6 +140,8 @@ impl<'a> Debugger<'a> {
         }
         let result = match (command, operands) {
             ("quit", _) => return Reply::Quit,
+            ("restart", []) => return Reply::Restart,
+            ("print", [what]) => self.print(what),
             ("help", _) => Ok(help()),
             ("break", []) => Ok(self.list_stops()),
             ("break", [place]) => self

@@ -31,6 +31,10 @@ impl Debugger<'_> {
                 .flatten();
             returns.extend(call.filter(|call| returns.first().is_none_or(|first| first == call)));
             if let Some(ending) = self.history.step(&mut self.process, host, self.max_steps) {
+                // Ctrl-C while the program waits for the keyboard makes the read fail, and changes nothing.
+                if matches!(ending, Ending::Io(_)) && is_interrupted() {
+                    return Ok(format!("Interrupted\n{}", self.here()));
+                }
                 return Ok(self.ended(ending));
             }
             returns.pop_if(|address| *address == self.process.cpu.pc());
@@ -80,14 +84,12 @@ impl Debugger<'_> {
 
     fn ended(&mut self, ending: Ending) -> String {
         let steps = count(self.process.cpu.steps() as usize, "instruction");
-        self.has_ended = matches!(ending, Ending::Exit(_) | Ending::RanOffEnd);
+        self.has_ended = matches!(ending, Ending::Exit(_) | Ending::Odd(_));
         match ending {
             Ending::Exit(status) => {
                 format!("The program has ended with status {status}, after {steps}.\n")
             }
-            Ending::RanOffEnd => {
-                format!("The program has run past its last instruction, after {steps}.\n")
-            }
+            Ending::Odd(what) => format!("After {steps}, the program {what}.\n"),
             Ending::Fault(fault) => format!("Fault: {}\n{}", fault.message(), self.here()),
             Ending::Io(error) => format!("A device has failed: {error}\n{}", self.here()),
         }

@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 
 use super::sic;
-use crate::isa::{Location, Segment, Target};
-use crate::object::{Binding, Module, ObjectFile, Record, Referent, Spelling};
+use crate::image::Image;
+use crate::isa::{Field, Location, PerSegment, Segment, Target};
+use crate::object::{Binding, Modification, Module, ObjectFile, Record, Referent, Spelling, Text};
 use crate::source::{Code, Diagnostics, Problem, Source, Span, count};
 
 /// Errors would stop a loader. Warnings are departures of spelling, and things that load but look wrong.
@@ -72,85 +73,150 @@ fn misspellings(file: &ObjectFile) -> Vec<(Span, Problem)> {
     kinds.into_iter().map(warning).collect()
 }
 
+/// What loads, but looks wrong.
+struct Doubts<'a> {
+    module: &'a Module,
+    images: PerSegment<Image>,
+    found: Vec<(Span, Problem)>,
+}
+
 fn doubts(module: &Module) -> Vec<(Span, Problem)> {
-    let images = module.images();
-    let mut doubts = Vec::new();
-    let mut doubt = |span, message: String, hint: &str| {
-        doubts.push((span, Code::DoubtfulRecord.says(message, hint)))
+    let mut doubts = Doubts {
+        module,
+        images: module.images(),
+        found: Vec::new(),
     };
-    let is_written = |at: Location| images[at.segment].get(at.offset).is_some();
-    let address = |at: Location| module.target.address(at.offset);
-    let mut known: HashSet<&str> = module
-        .references
-        .iter()
-        .map(|reference| &*reference.name)
-        .collect();
-    for definition in &module.definitions {
-        let extent = module.extent(definition.at.segment);
-        if !known.insert(&definition.name) && definition.binding == Binding::Strong {
-            doubt(
-                definition.span,
-                format!("`{}` is named twice in D and R records", definition.name),
-                "a section defines a name once, or refers to it",
-            );
-        } else if definition.binding != Binding::Common
-            && !(extent.start..=extent.end).contains(&definition.at.offset)
-        {
-            doubt(
-                definition.span,
-                format!("`{}` is defined outside its section", definition.name),
-                "check its address, and the header's length",
-            );
-        }
-    }
+    doubts.check_names();
     for modification in &module.modifications {
-        let (at, span) = (modification.at, modification.span);
-        if let Referent::Symbol(name) = &modification.referent
-            && known.insert(name)
-        {
-            doubt(
-                span,
-                format!("no Refer record names `{name}`"),
-                "an M record names the section or an external symbol, not a local label",
-            );
+        doubts.check_field(modification);
+    }
+    doubts.check_entry();
+    if !module.target.is_mips() {
+        doubts.check_placeholders();
+    }
+    doubts.found
+}
+
+impl Doubts<'_> {
+    fn add(&mut self, span: Span, message: String, hint: &str) {
+        self.found
+            .push((span, Code::DoubtfulRecord.says(message, hint)));
+    }
+
+    fn is_written(&self, at: Location) -> bool {
+        self.images[at.segment].get(at.offset).is_some()
+    }
+
+    fn address(&self, at: Location) -> String {
+        self.module.target.address(at.offset)
+    }
+
+    fn can_start_instruction(&self, at: Location) -> bool {
+        at.offset
+            .is_multiple_of(self.module.target.alignment(Segment::Text))
+    }
+
+    fn check_names(&mut self) {
+        let module = self.module;
+        let mut known: HashSet<&str> = module.references.iter().map(|r| &*r.name).collect();
+        for definition in &module.definitions {
+            let (name, extent) = (&definition.name, module.extent(definition.at.segment));
+            if !known.insert(name) && definition.binding == Binding::Strong {
+                let message = format!("`{name}` is named twice in D and R records");
+                self.add(
+                    definition.span,
+                    message,
+                    "a section defines a name once, or refers to it",
+                );
+            } else if definition.is_address()
+                && !(extent.start..=extent.end).contains(&definition.at.offset)
+            {
+                let message = format!("`{name}` is defined outside its section");
+                self.add(
+                    definition.span,
+                    message,
+                    "check its address, and the header's length",
+                );
+            }
         }
-        if !is_written(at) || !is_written(at.plus(modification.field.size() - 1)) {
-            doubt(
-                span,
-                format!("no Text record loads the field at {}", address(at)),
+        for modification in &module.modifications {
+            if let Referent::Symbol(name) = &modification.referent
+                && known.insert(name)
+            {
+                let hint = "an M record names the section or an external symbol, not a local label";
+                self.add(
+                    modification.span,
+                    format!("no Refer record names `{name}`"),
+                    hint,
+                );
+            }
+        }
+    }
+
+    fn check_field(&mut self, modification: &Modification) {
+        let (at, field) = (modification.at, modification.field);
+        let (fault, hint) = if !self.is_written(at) || !self.is_written(at.plus(field.size() - 1)) {
+            (
+                "is loaded by no Text record",
                 "an M record gives the address of the field's first byte",
-            );
-        } else if sic::misses_format_4(modification, &images[at.segment]) {
-            doubt(
-                span,
-                format!("the field at {} is not a format 4 address", address(at)),
+            )
+        } else if sic::misses_format_4(modification, &self.images[at.segment]) {
+            (
+                "is not a format 4 address",
                 "that field starts at the instruction's second byte",
+            )
+        } else if field != Field::W32 && !self.can_start_instruction(at) {
+            (
+                "is not in an instruction",
+                "an M record gives the offset of the whole word",
+            )
+        } else {
+            return;
+        };
+        self.add(
+            modification.span,
+            format!("the field at {} {fault}", self.address(at)),
+            hint,
+        );
+    }
+
+    fn check_entry(&mut self) {
+        if let Some(entry) = self.module.entry
+            && !(self.is_written(entry) && self.can_start_instruction(entry))
+        {
+            let message = format!(
+                "no instruction is loaded at the entry point, {}",
+                self.address(entry)
+            );
+            self.add(
+                self.module.span,
+                message,
+                "the End record gives the first instruction to run",
             );
         }
     }
-    if let Some(entry) = module.entry.filter(|&entry| !is_written(entry)) {
-        doubt(
-            module.span,
-            format!("no Text record loads the entry point, {}", address(entry)),
-            "the End record gives the first instruction to run",
-        );
+
+    fn check_placeholders(&mut self) {
+        let module = self.module;
+        for at in sic::placeholders(module, &self.images[Segment::Text])
+            .into_iter()
+            .take(Diagnostics::MAX_KEPT)
+        {
+            let holds = |text: &&Text| (text.at..text.at.plus(text.bytes.len())).contains(&at);
+            let span = module
+                .text
+                .iter()
+                .find(holds)
+                .map_or(module.span, |text| text.span);
+            let message = format!(
+                "the instruction at {} refers to address 0",
+                self.address(at)
+            );
+            self.add(
+                span,
+                message,
+                "a forward reference may lack its fix-up record",
+            );
+        }
     }
-    let placeholders =
-        (!module.target.is_mips()).then(|| sic::placeholders(module, &images[Segment::Text]));
-    for at in placeholders
-        .into_iter()
-        .flatten()
-        .take(Diagnostics::MAX_KEPT)
-    {
-        let text = module
-            .text
-            .iter()
-            .find(|text| (text.at..text.at.plus(text.bytes.len())).contains(&at));
-        doubt(
-            text.map_or(module.span, |text| text.span),
-            format!("the instruction at {} refers to address 0", address(at)),
-            "a forward reference may lack its fix-up record",
-        );
-    }
-    doubts
 }

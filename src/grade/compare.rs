@@ -238,7 +238,7 @@ impl Run {
         let mut host = Captured::new(input, MAX_OUTPUT);
         let ending = match process.run(&mut host, limit) {
             Ending::Exit(status) => format!("exit {status}"),
-            Ending::RanOffEnd => "exit 0".into(),
+            Ending::Odd(_) => "exit 0".into(),
             Ending::Fault(fault) => fault.code().into(),
             Ending::Io(_) => "output-limit".into(),
         };

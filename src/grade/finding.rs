@@ -50,9 +50,13 @@ causes! {
     Register = "register", Bytes, 0.15;
     Constant = "constant", Bytes, 0.15;
     MissingFixup = "missing-fixup", Bytes, 0.15;
-    InstructionSize = "instruction-size", Bytes, 0.25;
+    MisplacedFixup = "misplaced-fixup", Bytes, 0.15;
+    InstructionSize =  "instruction-size", Bytes, 0.25;
     ReservedSize = "reserved-size", Bytes, 0.25;
-    DroppedDigit = "dropped-digit", Bytes, 0.15;
+    LiteralPool = "literal-pool", Bytes, 0.25;
+    BlockLayout = "block-layout", Bytes, 0.25;
+    TextAddress = "text-address", Bytes, 0.25;
+    DroppedDigit =  "dropped-digit", Bytes, 0.15;
     ExtraDigit = "extra-digit", Bytes, 0.15;
     MissingBytes = "missing-bytes", Bytes, 0.15;
     ExtraBytes = "extra-bytes", Bytes, 0.15;
@@ -110,33 +114,20 @@ pub struct Finding {
 
 impl Cause {
     pub fn says(self, message: impl Into<String>) -> Finding {
-        let (
-            address,
-            line,
-            actual_line,
-            section,
-            statement,
-            expected,
-            actual,
-            explanation,
-            also_at,
-            key,
-            share,
-        ) = Default::default();
         Finding {
             cause: self,
             message: message.into(),
-            address,
-            line,
-            actual_line,
-            section,
-            statement,
-            expected,
-            actual,
-            explanation,
-            also_at,
-            key,
-            share,
+            address: None,
+            line: None,
+            actual_line: None,
+            section: None,
+            statement: None,
+            expected: None,
+            actual: None,
+            explanation: None,
+            also_at: Vec::new(),
+            key: String::new(),
+            share: 0.0,
         }
     }
 }

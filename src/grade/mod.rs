@@ -8,7 +8,9 @@ mod reference;
 mod report;
 mod rubric;
 mod score;
+mod section;
 mod sic;
+mod trial;
 
 pub use check::check;
 pub use compare::compare;

@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::finding::Aspect;
 use super::reference::Reference;
-use super::score::{Trial, run_program};
+use super::trial::{Trial, run_program};
 use crate::asm::{Finder, Options};
 use crate::isa::{Dialect, Machine, Named};
 use crate::load::Input;
@@ -210,8 +210,15 @@ impl Rubric {
                     .at(Place::within(source, at)),
             )
         };
-        let written: Written = toml::from_str(source.text())
-            .map_err(|error| complain(error.message(), error.span().unwrap_or_default()))?;
+        let written: Written = toml::from_str(source.text()).map_err(|error| {
+            let message = match error.message() {
+                "invalid type: map, expected a sequence" => {
+                    "this needs double brackets, as in [[task]]"
+                }
+                message => message,
+            };
+            complain(message, error.span().unwrap_or_default())
+        })?;
         let task = |(number, task): (usize, Spanned<WrittenTask>)| {
             let at = task.span();
             task.into_inner()
@@ -273,7 +280,7 @@ impl WrittenTask {
             reference
                 .sections
                 .iter()
-                .any(|section| !section.fixups.is_empty())
+                .any(|section| section.items.iter().any(|item| item.is_forward))
         });
         if self.require_fixups && !has_fixups {
             return Err(complain(

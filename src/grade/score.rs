@@ -6,12 +6,10 @@ use super::diff::{compare_layout, compare_programs};
 use super::finding::{Aspect, Cause, Finding};
 use super::reference::{Reference, fixup_count};
 use super::rubric::{Rubric, Task};
-use crate::asm::{Finder, Options, is_object, is_source, no_files};
+use crate::asm::{is_object, is_source};
 use crate::isa::Named;
-use crate::load::{Ending, Loader, Process};
 use crate::object::{ObjectFile, Record, Referent, Relocation, RelocationName};
-use crate::source::{Diagnostic, Source};
-use crate::vm::Captured;
+use crate::source::Source;
 
 /// More findings than this help nobody, and they would make a class's report large.
 const MAX_FINDINGS: usize = 20;
@@ -36,16 +34,8 @@ pub struct TaskGrade {
     pub file: Option<String>,
     pub score: f64,
     pub findings: Vec<Finding>,
-}
-
-/// A run with its expected output.
-pub struct Trial {
-    pub input: String,
-    pub output: Vec<u8>,
-    /// Ignores blanks at the ends of lines and of the output.
-    pub trim: bool,
-    pub max_steps: u64,
-    pub max_output: usize,
+    /// Other files that could be the answer, and would score less.
+    pub passed_over: Vec<String>,
 }
 
 /// Rounds down, so that only right work gets 100.
@@ -53,7 +43,16 @@ fn rounded(score: f64) -> f64 {
     (score * 10.0 + 1e-9).floor() / 10.0
 }
 
+fn unreadable(reason: &str) -> (f64, Vec<Finding>) {
+    (0.0, vec![Cause::Unreadable.says(reason)])
+}
+
 impl Rubric {
+    /// Whether a task names this file as its answer.
+    pub fn asks_for(&self, name: &str) -> bool {
+        self.tasks.iter().any(|task| task.takes(name))
+    }
+
     pub fn grade(&self, submission: &str, files: &[Submitted]) -> Grade {
         // A lone file for a lone task is the answer, whatever it is called.
         let is_only_answer = self.tasks.len() == 1 && files.len() == 1;
@@ -101,85 +100,79 @@ fn fits(pattern: &str, path: &str) -> bool {
 impl Task {
     /// Of several files that could be the answer, the best counts.
     fn grade(&self, files: &[Submitted], is_only_answer: bool) -> TaskGrade {
-        let candidates = files.iter().filter(|file| {
-            is_only_answer
-                || self
-                    .file
-                    .as_ref()
-                    .is_none_or(|pattern| fits(pattern, &file.name))
-        });
-        let graded = candidates.map(|file| {
-            let (score, mut findings) = file.content.as_ref().map_or_else(
-                |reason| (0.0, vec![Cause::Unreadable.says(reason)]),
-                |source| self.judge(source),
-            );
-            findings.truncate(MAX_FINDINGS);
-            TaskGrade {
-                task: self.name.clone(),
-                file: Some(file.name.clone()),
-                score: rounded(score),
-                findings,
-            }
-        });
-        let merit = |grade: &TaskGrade| {
-            (
-                grade.score,
-                grade
-                    .findings
-                    .first()
-                    .is_none_or(|finding| finding.cause != Cause::Unreadable),
-            )
+        let candidates = files
+            .iter()
+            .filter(|file| is_only_answer || self.takes(&file.name));
+        let mut graded: Vec<TaskGrade> = candidates.map(|file| self.grade_file(file)).collect();
+        let is_readable = |grade: &TaskGrade| {
+            grade
+                .findings
+                .iter()
+                .all(|finding| finding.cause != Cause::Unreadable)
         };
-        graded
-            .reduce(|best, next| {
-                if merit(&next) > merit(&best) {
-                    next
-                } else {
-                    best
-                }
-            })
-            .unwrap_or_else(|| {
-                let reason = self
-                    .file
-                    .as_ref()
-                    .filter(|_| !files.is_empty())
-                    .map_or("nothing was submitted".into(), |pattern| {
-                        format!("no file is named {pattern}")
-                    });
-                TaskGrade {
-                    task: self.name.clone(),
-                    file: None,
-                    score: 0.0,
-                    findings: vec![Cause::Unreadable.says(reason)],
-                }
-            })
+        graded.sort_by(|a, b| {
+            b.score
+                .total_cmp(&a.score)
+                .then(is_readable(b).cmp(&is_readable(a)))
+        });
+        let mut graded = graded.into_iter();
+        let Some(mut best) = graded.next() else {
+            let reason = match &self.file {
+                Some(pattern) if !files.is_empty() => format!("no file is named {pattern}"),
+                _ => "nothing was submitted".into(),
+            };
+            return self.outcome(None, 0.0, vec![Cause::Unreadable.says(reason)]);
+        };
+        let rivals = graded.filter(|other| 0.0 < other.score && other.score < best.score);
+        best.passed_over = rivals.filter_map(|other| other.file).collect();
+        best
+    }
+
+    fn takes(&self, name: &str) -> bool {
+        self.file.as_ref().is_none_or(|pattern| fits(pattern, name))
+    }
+
+    fn grade_file(&self, file: &Submitted) -> TaskGrade {
+        let (score, mut findings) = match &file.content {
+            Ok(source) => self.judge(source),
+            Err(reason) => unreadable(reason),
+        };
+        findings.truncate(MAX_FINDINGS);
+        self.outcome(Some(file.name.clone()), rounded(score), findings)
+    }
+
+    fn outcome(&self, file: Option<String>, score: f64, findings: Vec<Finding>) -> TaskGrade {
+        TaskGrade {
+            task: self.name.clone(),
+            file,
+            score,
+            findings,
+            passed_over: Vec::new(),
+        }
     }
 
     fn judge(&self, source: &Source) -> (f64, Vec<Finding>) {
-        let Some(reference) = &self.reference else {
-            if is_object(source) {
-                return (
-                    0.0,
-                    vec![
-                        Cause::Unreadable
-                            .says("this is an object program, and the task asks for its source"),
-                    ],
-                );
+        match &self.reference {
+            Some(reference) => self.judge_records(reference, source),
+            None if is_object(source) => {
+                unreadable("this is an object program, and the task asks for its source")
             }
-            let findings = self.run_trials(source);
-            return (
-                100.0 * (1.0 - findings.iter().map(|finding| finding.share).sum::<f64>()).max(0.0),
-                findings,
-            );
-        };
+            None => {
+                let findings = self.run_trials(source);
+                let lost: f64 = findings.iter().map(|finding| finding.share).sum();
+                (100.0 * (1.0 - lost).max(0.0), findings)
+            }
+        }
+    }
+
+    fn judge_records(&self, reference: &Reference, source: &Source) -> (f64, Vec<Finding>) {
         let file = ObjectFile::read(source);
-        if file.text_records().next().is_none() && !is_object(source) {
-            let reason = if is_source(source) {
+        if !file.has_text() && !is_object(source) {
+            return unreadable(if is_source(source) {
                 "this is a source, and the task asks for its object program"
             } else {
                 "the file holds no object program"
-            };
-            return (0.0, vec![Cause::Unreadable.says(reason)]);
+            });
         }
         let verdict = compare_programs(reference, &file);
         let mut findings = verdict.findings;
@@ -200,9 +193,9 @@ impl Task {
             .without_fixups
             .filter(|_| !is_one_pass(reference, &file) && verdict.coverage > 0.0)
         {
-            let finding =
-                Cause::NotOnePass.says("the forward references are not mended by fix-up records");
-            findings.insert(0, finding.because("a one-pass assembler writes a placeholder, and another Text record when the symbol is defined"));
+            let finding = Cause::NotOnePass.says("the forward references are not mended by fix-up records")
+.because("one pass writes a placeholder, and another Text record when the symbol is defined");
+            findings.insert(0, finding);
             score = score.min(cap);
         }
         (score, findings)
@@ -276,92 +269,6 @@ impl Task {
             .says("relocation is written in another style than the task asks for")
             .between(wanted.name(), given.name());
         (self.options.relocation.is_some() && wanted != given).then_some(finding)
-    }
-
-    fn run_trials(&self, source: &Source) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for (number, trial) in (1..).zip(&self.trials) {
-            let shown = |bytes: &[u8]| {
-                format!(
-                    "\"{}\"{}",
-                    bytes[..bytes.len().min(200)].escape_ascii(),
-                    if bytes.len() > 200 { "..." } else { "" }
-                )
-            };
-            let finding = match run_program(source, &self.with, &self.options, &no_files, trial) {
-                Ok(output) if trial.accepts(&output) => continue,
-                Ok(output) => {
-                    let message = format!(
-                        "run {number}, with the input {}, prints something else",
-                        shown(trial.input.as_bytes())
-                    );
-                    Cause::WrongOutput
-                        .says(message)
-                        .between(shown(&trial.output), shown(&output))
-                        .keyed(number)
-                }
-                Err(failure) => *failure,
-            };
-            findings.push(Finding {
-                share: 1.0 / self.trials.len() as f64,
-                ..finding
-            });
-        }
-        super::finding::merge(findings)
-    }
-}
-
-impl Trial {
-    fn accepts(&self, output: &[u8]) -> bool {
-        let lines = |bytes: &[u8]| {
-            bytes
-                .trim_ascii_end()
-                .split(|&byte| byte == b'\n')
-                .map(|line| line.trim_ascii_end().to_vec())
-                .collect::<Vec<_>>()
-        };
-        output == self.output || self.trim && lines(output) == lines(&self.output)
-    }
-}
-
-/// Runs a program with nothing but the trial's input to read, and returns its output.
-pub fn run_program(
-    source: &Source,
-    with: &[Source],
-    options: &Options,
-    finder: Finder,
-    trial: &Trial,
-) -> Result<Vec<u8>, Box<Finding>> {
-    let failure = |error: &Diagnostic| {
-        let line = error
-            .place
-            .as_ref()
-            .filter(|place| place.source.name() == source.name())
-            .map(|place| place.line_number());
-        Box::new(Finding {
-            actual_line: line,
-            ..Cause::RunFailed
-                .says(error.message())
-                .because(error.hint())
-                .keyed(error.message())
-        })
-    };
-    let loader = Loader::new(options, finder);
-    let sources: Vec<Source> = with.iter().chain([source]).cloned().collect();
-    let program = loader.load(&sources).map_err(|errors| {
-        errors.iter().find(|error| error.is_error()).map_or_else(
-            || Box::new(Cause::RunFailed.says("it does not load")),
-            failure,
-        )
-    })?;
-    let mut host = Captured::new(trial.input.as_bytes(), trial.max_output);
-    match Process::start(program, loader, &[]).run(&mut host, trial.max_steps) {
-        Ending::Exit(_) | Ending::RanOffEnd => Ok(host.output),
-        Ending::Fault(fault) => Err(failure(&fault)),
-        Ending::Io(_) => Err(Box::new(Cause::RunFailed.says(format!(
-            "the program writes more than {} bytes",
-            trial.max_output
-        )))),
     }
 }
 

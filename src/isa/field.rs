@@ -75,6 +75,8 @@ impl Field {
     pub fn apply(self, word: u32, sum: i64, address: u32, may_be_negative: bool) -> Option<u32> {
         let held = word & self.mask();
         let next = i64::from(address) + 4;
+        // An addend is signed, so an address in the upper half of memory may arrive negative.
+        let target = i64::from(sum as u32);
         let value = match self {
             Field::HalfBytes(_) | Field::MaskedWord => {
                 let is_word = self.bits() >= 24;
@@ -91,12 +93,12 @@ impl Field {
                     .find(fits)?
             }
             Field::W32 => i64::from(held) + sum,
-            Field::J26 => (sum % 4 == 0 && sum >> 28 == next >> 28).then_some(sum >> 2)?,
+            Field::J26 => (target % 4 == 0 && target >> 28 == next >> 28).then_some(target >> 2)?,
             Field::Hi16 => sum >> 16,
             Field::Ha16 => (sum + 0x8000) >> 16,
             Field::Lo16 => sum,
             Field::Pc16 => {
-                let words = i16::try_from((sum - next) >> 2)
+                let words = i16::try_from((target - next) as i32 >> 2)
                     .ok()
                     .filter(|_| sum % 4 == 0)?;
                 words.into()

@@ -47,7 +47,7 @@ impl Linker {
                     self.check_room(&winner, index, &request);
                 } else if !self.table.commons.contains_key(&request.name) {
                     let segment = self.target.common_segment();
-                    let size = winner.definition.at.offset;
+                    let size = self.common_size(&request.name);
                     let at = segment.at(self.layout.take(self.target, segment, size));
                     self.table
                         .commons
@@ -65,6 +65,16 @@ impl Linker {
                 }
             }
         }
+    }
+
+    /// The largest request, whichever scope it comes from.
+    fn common_size(&self, name: &str) -> u32 {
+        let requests = self
+            .candidates(name)
+            .iter()
+            .map(|candidate| &candidate.definition)
+            .filter(|definition| definition.binding == Binding::Common);
+        requests.map(|request| request.at.offset).max().unwrap_or(0)
     }
 
     /// A record gives no size for a definition, so it is taken to reach to the next one.

@@ -1,9 +1,10 @@
 //! The external symbol table (the book's ESTAB), and which definition a name means.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::{Linker, Scope};
@@ -118,7 +119,7 @@ impl Linker {
             .iter()
             .map(|reference| (&*reference.name, reference))
             .collect();
-        let mut seen = foldhash::HashSet::default();
+        let mut seen = HashSet::default();
         let first_use = |modification: &Modification| match &modification.referent {
             Referent::Symbol(name) if seen.insert(name.clone()) => {
                 let plain = Reference::new(name.clone(), modification.span);
@@ -141,6 +142,27 @@ impl Linker {
             _ => None,
         };
         module.modifications.iter().filter_map(first_use).collect()
+    }
+
+    pub fn report_unused_wraps(&mut self) {
+        if self.wraps.is_empty() {
+            return;
+        }
+        let uses = (0..self.placed.len()).flat_map(|user| self.uses(user));
+        let wrapped: HashSet<_> = uses
+            .filter(|usage| usage.wanted != usage.reference.name)
+            .map(|usage| usage.reference.name)
+            .collect();
+        for name in self
+            .wraps
+            .keys()
+            .filter(|name| !wrapped.contains(*name))
+            .collect::<BTreeSet<_>>()
+        {
+            let hint = "only a use from another module is wrapped, and not one that an earlier link has bound";
+            self.diagnostics
+                .push(Code::UnusedWrap.says(format!("no use of `{name}` was wrapped"), hint));
+        }
     }
 
     /// The definitions that a use could mean, best first.

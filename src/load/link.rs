@@ -42,6 +42,7 @@ pub fn link(
         return Err(diagnostics);
     }
     let merged = linker.merge(product)?;
+    linker.report_unused_wraps();
     diagnostics.append(std::mem::take(&mut linker.diagnostics));
     let (merged, warnings) = diagnostics.strictly(options.strict).unless_errors(merged)?;
     linker.diagnostics = warnings;

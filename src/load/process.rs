@@ -19,8 +19,8 @@ pub struct Process<'a> {
 #[derive(Debug)]
 pub enum Ending {
     Exit(i32),
-    /// It went past its last instruction, which counts as finishing.
-    RanOffEnd,
+    /// It did this, which counts as finishing but is seldom meant.
+    Odd(&'static str),
     /// It faulted, or reached its step limit.
     Fault(Box<Diagnostic>),
     Io(io::Error),
@@ -106,7 +106,7 @@ impl<'a> Process<'a> {
     fn attend(&mut self, stop: Stop) -> Option<Ending> {
         Some(match stop {
             Stop::Exit(status) => Ending::Exit(status),
-            Stop::RanOffEnd => Ending::RanOffEnd,
+            Stop::OddEnd(what) => Ending::Odd(what),
             Stop::Io(error) => Ending::Io(error),
             Stop::Fault(problem) => self.fault(problem),
             Stop::StepLimit => {

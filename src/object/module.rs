@@ -63,6 +63,13 @@ pub struct Definition {
     pub span: Span,
 }
 
+impl Definition {
+    /// Whether it moves with its module, as a number or a request for space does not.
+    pub fn is_address(&self) -> bool {
+        self.binding != Binding::Common && self.at.segment != Segment::Fixed
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub name: Arc<str>,

@@ -76,13 +76,10 @@ impl ObjectFile {
         )
     }
 
-    pub fn text_records(&self) -> impl Iterator<Item = (&TextRecord, Span)> {
+    pub fn has_text(&self) -> bool {
         self.records
             .iter()
-            .filter_map(|(record, span)| match record {
-                Record::Text(text) => Some((text, *span)),
-                _ => None,
-            })
+            .any(|(record, _)| record.as_text().is_some())
     }
 }
 

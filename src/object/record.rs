@@ -97,6 +97,13 @@ pub enum Extension {
 }
 
 impl Record {
+    pub fn as_text(&self) -> Option<&TextRecord> {
+        match self {
+            Record::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
     pub fn letter(&self) -> char {
         match self {
             Record::Header { .. } => 'H',

@@ -83,9 +83,11 @@ codes! {
         SymbolCase = "symbol-case",
         DoubtfulComment = "doubtful-comment",
         DoubtfulLabel = "doubtful-label",
+        DoubtfulVariable = "doubtful-variable",
         Pasted = "pasted",
         NegativeImmediate = "negative-immediate",
         ImmediateAddress = "immediate-address",
+        AddressAsValue = "address-as-value",
         ExtraOperand = "extra-operand",
         SpecialRegister = "special-register",
         Truncated = "truncated",
@@ -96,6 +98,7 @@ codes! {
         Spelling = "spelling",
         DoubtfulRecord = "doubtful-record",
         CommonLarger = "common-larger",
+        UnusedWrap = "unused-wrap",
     }
 }
 

@@ -24,6 +24,7 @@ pub struct Row {
     pub text: String,
     pub span: Span,
     pub is_literal: bool,
+    pub reserves: bool,
     pub section: usize,
     pub position: Option<Position>,
     pub items: Vec<usize>,
@@ -34,7 +35,6 @@ pub struct Row {
 
 /// An instruction or constant.
 pub struct Item {
-    pub row: usize,
     pub section: usize,
     position: Position,
     pub is_instruction: bool,
@@ -80,7 +80,12 @@ impl Listing {
                 ..Row::default()
             });
         }
-        let index = self.rows.len().saturating_sub(1);
+        if let Event::Locate(_) = event
+            && let Some(line) = self.rows.iter().rposition(|row| !row.is_literal)
+        {
+            // CSECT places the literals of the section before it, so it belongs below them.
+            self.rows[line..].rotate_left(1);
+        }
         let Some(row) = self.rows.last_mut() else {
             return;
         };
@@ -100,6 +105,11 @@ impl Listing {
                 row.section = section;
                 row.position.get_or_insert(position);
             }
+            &Event::Reserve(position) => {
+                row.section = section;
+                row.position = Some(position);
+                row.reserves = true;
+            }
             &Event::Item {
                 position,
                 is_instruction,
@@ -111,7 +121,6 @@ impl Listing {
                 }
                 row.items.push(self.items.len());
                 self.items.push(Item {
-                    row: index,
                     section,
                     position,
                     is_instruction,

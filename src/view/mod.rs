@@ -7,7 +7,7 @@ mod map;
 mod tables;
 mod trace;
 
-pub use disasm::{disassemble, find_code};
+pub use disasm::{code_target, disassemble, find_code};
 pub use dump::{code, dump, symbol_rows};
 pub use listing::Listing;
 pub use map::{explanation, map};

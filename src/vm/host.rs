@@ -20,6 +20,11 @@ pub trait Host {
 
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()>;
 
+    /// Whether standard input has a byte that can be read without waiting.
+    fn has_input(&self) -> bool {
+        false
+    }
+
     /// Without one, no file can be opened and time stands still.
     fn system(&mut self) -> Option<&mut dyn System> {
         None
@@ -64,6 +69,10 @@ impl<'a> Captured<'a> {
 impl Host for Captured<'_> {
     fn read(&mut self, _: u8) -> io::Result<Option<u8>> {
         Ok(self.input.split_off_first().copied())
+    }
+
+    fn has_input(&self) -> bool {
+        !self.input.is_empty()
     }
 
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {

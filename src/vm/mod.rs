@@ -18,8 +18,8 @@ use crate::source::Problem;
 #[derive(Debug)]
 pub enum Stop {
     Exit(i32),
-    /// It went past its last instruction.
-    RanOffEnd,
+    /// It ended, but hardly as its author meant. This says what it did.
+    OddEnd(&'static str),
     Fault(Problem),
     StepLimit,
     /// It asks the loader for something, and goes on after [`Processor::reply`].
@@ -44,6 +44,8 @@ impl From<io::Error> for Stop {
 pub struct Register {
     pub name: String,
     pub value: String,
+    /// One of many that most programs never use, and worth listing only if it is not zero.
+    pub is_spare: bool,
 }
 
 /// Everything about a machine but its memory.
@@ -70,6 +72,9 @@ pub trait Processor {
     fn pc(&self) -> u32;
 
     fn registers(&self) -> Vec<Register>;
+
+    /// The value of a floating-point register, in decimal.
+    fn float_in(&self, name: &str) -> Option<String>;
 
     /// Returns false if there is no such register.
     fn set_register(&mut self, name: &str, value: u64) -> bool;

@@ -114,7 +114,8 @@ impl<F: Form> Engine<'_, F> {
     }
 
     pub fn reserve(&mut self, size: u64, span: Span) {
-        self.locate_line();
+        let position = self.position();
+        self.log.note(|| Event::Reserve(position));
         self.skip(size, span);
     }
 

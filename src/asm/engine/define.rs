@@ -59,10 +59,14 @@ impl<F: Form> Engine<'_, F> {
             role == Role::Label && matches!(&symbol.state, State::Known(value) if *value == here);
         let gives_way = symbol.role == Role::SectionName && (symbol.first_use.is_none() || agrees);
         if let Some(first) = symbol.definition.filter(|_| !gives_way) {
-            let problem = Code::DuplicateSymbol.says(
-                format!("`{name}` is defined twice"),
-                "rename one of the two",
-            );
+            let is_repeated =
+                span.is_generated() && first.is_generated() && !self.job.target.is_mips();
+            let hint = if is_repeated {
+                "in a macro, a label that starts with `$` is another at each call"
+            } else {
+                "rename one of the two"
+            };
+            let problem = Code::DuplicateSymbol.says(format!("`{name}` is defined twice"), hint);
             let second = self.files.place(span);
             let first = self.files.place(first);
             self.diagnostics

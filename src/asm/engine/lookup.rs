@@ -30,6 +30,12 @@ impl<F: Form> Engine<'_, F> {
             .is_some_and(|id| self.symbols[id].definition.is_some())
     }
 
+    pub fn is_used(&self, name: &str) -> bool {
+        self.symbols
+            .find(name)
+            .is_some_and(|id| self.symbols[id].first_use.is_some())
+    }
+
     /// The number that a formula stands for, if that is known at this line.
     pub fn known_number(&self, formula: &Formula) -> Option<i64> {
         match *formula {

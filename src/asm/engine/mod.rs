@@ -175,6 +175,11 @@ impl<'a, F: Form> Engine<'a, F> {
         true
     }
 
+    /// Whether one more error would be shown, and so is worth a search for its hint.
+    pub fn has_room_to_show(&self) -> bool {
+        self.diagnostics.has_room_to_show()
+    }
+
     pub fn is_halted(&self) -> bool {
         self.is_halted || self.diagnostics.is_full()
     }

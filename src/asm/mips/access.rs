@@ -18,7 +18,12 @@ impl Words<'_, '_> {
             );
         }
         let at = self.scratch().into();
-        self.hole(compose(Op::Lui, [at]), Hole::Address(Field::Hi16), value);
+        let upper = if self.takes_address {
+            Hole::Address(Field::Hi16)
+        } else {
+            Hole::UpperHalf
+        };
+        self.hole(compose(Op::Lui, [at]), upper, value);
         self.hole(
             compose(Op::Ori, [register.into(), at]),
             Hole::Address(Field::Lo16),

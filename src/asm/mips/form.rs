@@ -24,6 +24,8 @@ pub struct Form {
 pub enum Hole {
     /// An address or a part of one.
     Address(Field),
+    /// The upper half of what should be a number.
+    UpperHalf,
     /// A number that must fit.
     Number(Slot),
     /// A whole datum of this many bytes.
@@ -52,6 +54,16 @@ fn number(value: &Value) -> Result<i64, Problem> {
     value
         .as_number()
         .ok_or_else(|| Code::BadExpression.says("a number is needed here, not an address", hint))
+}
+
+/// Another file's name may well stand for a number.
+fn is_own_address(value: &Value) -> bool {
+    value.anchor().is_some() && !value.is_external()
+}
+
+fn address_as_value() -> Box<Problem> {
+    let hint = "`lw` loads the word at a label, and `la` its address";
+    Box::new(Code::AddressAsValue.says("this uses the label's address as a number", hint))
 }
 
 impl engine::Form for Form {
@@ -84,6 +96,10 @@ impl engine::Form for Form {
                 .bytes(self.word | slot.place(within(number(value)?, range(slot))? as u32))
                 .into(),
             Hole::Address(field) => self.address(field, value, at)?,
+            Hole::UpperHalf => Encoded {
+                warning: is_own_address(value).then(address_as_value),
+                ..self.address(Field::Hi16, value, at)?
+            },
         })
     }
 }

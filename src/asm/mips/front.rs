@@ -10,7 +10,7 @@ use crate::asm::engine::{Engine, Job, Outcome};
 use crate::asm::event::Event;
 use crate::asm::expansion::Budget;
 use crate::asm::syntax::{
-    Checked, MAX_LINE_BYTES, explain, fail, line_too_long, no_match, skip_blanks,
+    Checked, MAX_LINE_BYTES, before, explain, fail, line_too_long, no_match, skip_blanks,
 };
 use crate::asm::value::Value;
 use crate::asm::{Finder, Options};
@@ -139,6 +139,9 @@ impl Front<'_> {
         } else {
             let hint = match nearest(word, mnemonic::names().chain(self.macros.names())) {
                 _ if operands.starts_with('.') => format!("a label needs a colon: `{word}:`"),
+                _ if before(line.text, word).contains(';') => {
+                    "`;` separates statements; a comment starts with `#`".into()
+                }
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "a label ends with `:`, and a comment starts with `#`".into(),
             };

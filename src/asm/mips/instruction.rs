@@ -10,7 +10,7 @@ use super::operand::{Immediate, Operand, is_done, skip_separators};
 use crate::asm::engine::Engine;
 use crate::asm::syntax::{Checked, before, fail};
 use crate::isa::Field;
-use crate::isa::mips::{Op, Slot, Spec};
+use crate::isa::mips::{Op, Slot, Spec, register};
 use crate::source::{Code, Line, Span};
 
 pub const ZERO: u8 = 0;
@@ -24,6 +24,8 @@ type Operands = SmallVec<[Operand; 5]>;
 pub struct Words<'w, 'a> {
     pub engine: &'w mut Engine<'a, Form>,
     pub span: Span,
+    /// Whether a label among the operands is meant for its address.
+    pub takes_address: bool,
     overwrites_at: bool,
 }
 
@@ -65,6 +67,7 @@ impl Front<'_> {
         let mut words = Words {
             engine: &mut self.engine,
             span: line.span(text),
+            takes_address: mnemonic.pseudo.is_none_or(Pseudo::takes_address),
             overwrites_at: false,
         };
         let is_real = mnemonic
@@ -76,8 +79,7 @@ impl Front<'_> {
                 .pseudo
                 .is_some_and(|pseudo| words.pseudo(pseudo, &operands))
         {
-            let example = format!("{word} {}", example(mnemonic));
-            let hint = format!("write it like `{}`", example.trim_end());
+            let hint = usage(mnemonic, word, &text[word.len()..]);
             return fail(
                 text,
                 Code::BadOperand.says(format!("these operands do not suit `{word}`"), hint),
@@ -85,6 +87,18 @@ impl Front<'_> {
         }
         words.check_scratch(word, &operands);
         Ok(rest)
+    }
+}
+
+fn usage(mnemonic: &Mnemonic, word: &str, operands: &str) -> String {
+    let mut words = operands.split([',', ' ', '\t', '(', ')']);
+    let bare = words.find(|word| word.starts_with(char::is_alphabetic) && register(word).is_some());
+    match bare {
+        Some(name) => format!("a register starts with `$`: `${name}`"),
+        None => {
+            let example = format!("{word} {}", example(mnemonic));
+            format!("write it like `{}`", example.trim_end())
+        }
     }
 }
 

@@ -135,6 +135,20 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 impl Pseudo {
+    pub fn takes_address(self) -> bool {
+        use Pseudo::*;
+        matches!(
+            self,
+            LoadAddress
+                | Access(_)
+                | Double(_)
+                | UnalignedWord(..)
+                | UnalignedHalf(_)
+                | PutChar
+                | PutString
+        )
+    }
+
     /// Operands that this might have, for a hint.
     pub fn example(self) -> &'static str {
         use Pseudo::*;

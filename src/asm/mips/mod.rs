@@ -45,6 +45,8 @@ pub fn is_typical(line: &str) -> bool {
     match words[..] {
         ["syscall" | "done" | "nop" | ".text" | ".data"]
         | ["jal" | ".globl" | ".word" | ".space" | ".include", _] => true,
+        [".comm" | ".lcomm" | ".extern" | ".eqv", _, ..] => true,
+        ["j" | "b", _] => is_labelled,
         [first, ..] if first.starts_with('.') => is_labelled && !code.starts_with('.'),
         _ => code.split('$').skip(1).any(names_register),
     }

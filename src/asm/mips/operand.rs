@@ -127,7 +127,7 @@ impl Grammar for Expressions {
                     );
                 }
                 [b'0'..=b'9', ..] => Token::Number(integer(word, self.leading_zero)?),
-                [b'$', ..] if !is_compiler_label(word) => return no_match(input),
+                [b'$', ..] if !is_label(word) => return no_match(input),
                 _ => Token::Name(word),
             },
         ))
@@ -161,14 +161,16 @@ impl Grammar for Expressions {
     }
 }
 
-/// Compilers name their labels `$L1` and `$LC0`. Anything else after a `$` is meant as a register.
-fn is_compiler_label(word: &str) -> bool {
-    word.starts_with("$L")
+/// Compilers name their labels `$L1` and `$str`. Anything like a register is meant as one.
+fn is_label(text: &str) -> bool {
+    let name = NAME.split(text).0.trim_start_matches('$');
+    let is_short = name.trim_end_matches(char::is_numeric).len() <= 2 && name.len() <= 4;
+    name.starts_with('L') || !is_short && nearest(name, REGISTERS).is_none()
 }
 
 fn any_register(input: &str) -> Parsed<'_, Operand> {
     let (rest, word) = token(input)?;
-    let Some(name) = word.strip_prefix('$').filter(|_| !is_compiler_label(word)) else {
+    let Some(name) = word.strip_prefix('$') else {
         return no_match(input);
     };
     let float = || {
@@ -180,6 +182,7 @@ fn any_register(input: &str) -> Parsed<'_, Operand> {
     };
     match register(name).map(Operand::Register).or_else(float) {
         Some(operand) => Ok((rest, operand)),
+        None if is_label(word) => no_match(input),
         None => {
             let all = "the registers are $0-$31, their names such as $t0-$t9, and $f0-$f31";
             let hint = nearest(name, REGISTERS)
@@ -194,13 +197,13 @@ fn any_register(input: &str) -> Parsed<'_, Operand> {
 
 /// `($sp)`, if that comes next.
 fn base(input: &str) -> Checked<'_, Option<(&str, u8)>> {
-    let inner = skip_blanks(input).strip_prefix('(').map(skip_blanks);
-    let Some(inner) = inner.filter(|inner| inner.starts_with('$') && !is_compiler_label(inner))
-    else {
+    let inner = skip_separators(input).strip_prefix('(').map(skip_blanks);
+    let Some(inner) = inner.filter(|inner| inner.starts_with('$')) else {
         return Ok(None);
     };
-    match any_register(inner)? {
-        (rest, Operand::Register(number)) => {
+    match opt(any_register).parse(inner)? {
+        (_, None) => Ok(None),
+        (rest, Some(Operand::Register(number))) => {
             Ok(Some((char(')').parse(skip_blanks(rest))?.0, number)))
         }
         _ => no_match(inner),
@@ -209,8 +212,10 @@ fn base(input: &str) -> Checked<'_, Option<(&str, u8)>> {
 
 impl Front<'_> {
     pub(super) fn operand<'a>(&mut self, input: &'a str, line: &Line) -> Parsed<'a, Operand> {
-        if input.starts_with('$') && !is_compiler_label(input) {
-            return any_register(input);
+        if input.starts_with('$')
+            && let (rest, Some(register)) = opt(any_register).parse(input)?
+        {
+            return Ok((rest, register));
         }
         if let Some((rest, base)) = base(input)? {
             return Ok((

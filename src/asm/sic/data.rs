@@ -3,13 +3,13 @@
 use nom::Parser;
 use nom::combinator::opt;
 
-use super::constant::{float, lettered};
+use super::constant::{float, lettered, quoted};
 use super::form::Form;
 use super::front::Front;
 use super::operand::after_comma;
 use super::operation::Directive;
-use crate::asm::syntax::{Checked, before};
-use crate::source::Line;
+use crate::asm::syntax::{Checked, before, fail};
+use crate::source::{Code, Line};
 
 /// The bytes with zeros after them, up to a whole number of cells.
 pub fn padded(mut bytes: Vec<u8>, cell: usize) -> Vec<u8> {
@@ -45,8 +45,15 @@ impl Front<'_> {
             (Directive::Byte, Some(bytes)) => (rest, bytes),
             (Directive::Flot, Some(bytes)) => (rest, padded(bytes, 6)),
             (Directive::Flot, None) => float(input, self.floats())?,
-            // In the book's dialect a short constant in a word is a number, with zeros before it.
-            (_, Some(bytes)) if self.is_sictools || bytes.len() > 3 => (rest, padded(bytes, 3)),
+            (Directive::Byte, None) if quoted(input).is_ok_and(|(_, text)| text.len() > 1) => {
+                let hint = "characters are written C'TEXT', and hex digits X'F1'";
+                return fail(
+                    input,
+                    Code::BadConstant.says("this constant has no letter before its quote", hint),
+                );
+            }
+            // In the book's dialect a constant in a word is a number, with zeros before it.
+            (_, Some(bytes)) if self.is_sictools => (rest, padded(bytes, 3)),
             _ => {
                 let (rest, written) = self.expression(input, line)?;
                 let span = line.span(before(input, rest));

@@ -130,20 +130,23 @@ impl Front<'_> {
             .filter(|_| digits.starts_with(char::is_numeric));
         self.close_section(span);
         self.stage = Stage::AfterEnd { has_warned: false };
+        self.unused_labels
+            .retain(|(label, _)| !label.eq_ignore_ascii_case(digits));
         let is_inside = |address: &u64| {
             self.engine
                 .first_extent()
                 .is_some_and(|extent| u32::try_from(*address).is_ok_and(|a| extent.contains(&a)))
         };
-        let (written, span) = match as_hex.filter(is_inside) {
-            _ if input.is_empty() || self.engine.is_halted() => return Ok(()),
-            Some(address) => self
-                .end_of_operand(rest, line)
-                .map(|()| (Written::number(address as i64), line.span(digits)))?,
-            None => self
-                .sole_expression(input, line)
-                .map(|(written, _, span)| (written, span))?,
-        };
+        let (written, span) =
+            match as_hex.filter(|address| is_inside(address) || digits.parse::<u64>().is_err()) {
+                _ if input.is_empty() || self.engine.is_halted() => return Ok(()),
+                Some(address) => self
+                    .end_of_operand(rest, line)
+                    .map(|()| (Written::number(address as i64), line.span(digits)))?,
+                None => self
+                    .sole_expression(input, line)
+                    .map(|(written, _, span)| (written, span))?,
+            };
         self.engine.enter_at(&written, span);
         Ok(())
     }

@@ -29,6 +29,8 @@ pub struct Front<'a> {
     pub(super) externals: ExternalNames,
     /// SicTools assembles what follows END, so END's operand waits for the end of the file.
     pub(super) postponed_end: Option<Stored>,
+    /// Those of the closed sections that nothing has used, though END still may.
+    pub(super) unused_labels: Vec<(String, Span)>,
     physical_line: usize,
     /// The latest number in the source's number column, if it has one.
     own_number: Option<usize>,
@@ -50,6 +52,8 @@ pub(super) struct Scope {
     pub blocks: HashMap<String, usize>,
     /// Where a bare ORG goes back to.
     pub before_org: Option<Spot>,
+    /// The labels that may have been meant as operations.
+    pub indented_labels: Vec<(String, Span)>,
 }
 
 pub fn assemble(source: &Source, options: &Options, job: Job) -> Outcome {
@@ -61,6 +65,7 @@ pub fn assemble(source: &Source, options: &Options, job: Job) -> Outcome {
         scope: Scope::default(),
         externals: ExternalNames::default(),
         postponed_end: None,
+        unused_labels: Vec::new(),
         physical_line: 0,
         own_number: None,
         last_statement: None,
@@ -247,8 +252,10 @@ impl Front<'_> {
     pub(super) fn close_section(&mut self, span: Span) {
         self.place_literals(span);
         self.engine.match_other_cases();
+        let labels = std::mem::take(&mut self.scope).indented_labels.into_iter();
+        self.unused_labels
+            .extend(labels.filter(|(label, _)| !self.engine.is_used(label)));
         self.engine.close_section();
-        self.scope = Scope::default();
     }
 
     fn end_of_file(&mut self) {
@@ -284,6 +291,7 @@ impl Front<'_> {
                 Span::default(),
             ),
         }
+        self.report_unused_labels();
     }
 
     pub(super) fn is_xe(&self) -> bool {

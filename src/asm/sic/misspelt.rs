@@ -1,10 +1,24 @@
 //! Lines with no operation in them: a label alone, or a misspelling.
 
 use super::front::Front;
+use super::macros::KEYWORDS;
 use super::operation::{self, Need};
 use crate::source::{Code, Line, nearest};
 
-const MACRO_WORDS: [&str; 6] = ["IF", "ELSE", "ENDIF", "WHILE", "ENDW", "MEND"];
+/// What other machines call things.
+const FOREIGN: [(&str, &str); 11] = [
+    ("CALL", "JSUB"),
+    ("HALT", "J *"),
+    ("HLT", "J *"),
+    ("JMP", "J"),
+    ("JUMP", "J"),
+    ("LOAD", "LDA"),
+    ("MOV", "RMO"),
+    ("RET", "RSUB"),
+    ("RETURN", "RSUB"),
+    ("STOP", "J *"),
+    ("STORE", "STA"),
+];
 
 impl Front<'_> {
     pub(super) fn lone_label(&mut self, label: &str, is_indented: bool, line: &Line) {
@@ -15,9 +29,30 @@ impl Front<'_> {
             let hint = format!("did you mean `{near}`? A label belongs in column 1");
             let problem = Code::DoubtfulLabel.says(format!("`{label}` is taken as a label"), hint);
             self.engine.report(problem, line.span(label));
+        } else if is_indented {
+            self.watch_label(label, line);
         }
         self.beyond_book("a label on a line of its own", line.span(label));
         self.label(Some(label), line);
+    }
+
+    /// An indented word that nothing refers to may have been meant as an operation.
+    pub(super) fn watch_label(&mut self, label: &str, line: &Line) {
+        self.scope
+            .indented_labels
+            .push((label.to_owned(), line.span(label)));
+    }
+
+    pub(super) fn report_unused_labels(&mut self) {
+        for (label, span) in std::mem::take(&mut self.unused_labels) {
+            let hint = match foreign(&label) {
+                Some(own) => format!("if it is meant as an operation, write `{own}`"),
+                None => "it is no operation; a label belongs in column 1".into(),
+            };
+            let message = format!("`{label}` is taken as a label, and nothing uses it");
+            self.engine
+                .report(Code::DoubtfulLabel.says(message, hint), span);
+        }
     }
 
     /// Blames whichever of the first two words was more likely meant as the operation.
@@ -32,24 +67,45 @@ impl Front<'_> {
             "" => line.text.trim(),
             word => word,
         };
-        let problem =
-            Code::UnknownOperation.says(format!("`{word}` is not an operation"), hint(word));
+        let hint = if self.is_later_macro(word) {
+            "a macro must be defined above its first call".into()
+        } else {
+            hint(word)
+        };
+        let problem = Code::UnknownOperation.says(format!("`{word}` is not an operation"), hint);
         self.engine.report(problem, line.span(word));
         if !blames_first || !is_indented {
             self.engine.give_up_on(first, line.span(first));
         }
     }
+
+    fn is_later_macro(&self, word: &str) -> bool {
+        let defines = |line: &str| {
+            let mut words = line.split_whitespace();
+            [word, "MACRO"].iter().all(|wanted| {
+                words
+                    .next()
+                    .is_some_and(|word| word.eq_ignore_ascii_case(wanted))
+            })
+        };
+        self.engine.has_room_to_show() && self.engine.files.first().text().lines().any(defines)
+    }
+}
+
+pub fn foreign(word: &str) -> Option<&'static str> {
+    let row = FOREIGN
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(word));
+    row.map(|&(_, own)| own)
 }
 
 fn near_operation(word: &str) -> Option<&'static str> {
-    nearest(
-        word.trim_start_matches('+'),
-        operation::all().map(|(name, _)| name),
-    )
+    let word = word.trim_start_matches('+');
+    foreign(word).or_else(|| nearest(word, operation::all().map(|(name, _)| name)))
 }
 
 fn hint(word: &str) -> String {
-    if MACRO_WORDS.contains(&&*word.to_uppercase()) {
+    if KEYWORDS.contains(&&*word.to_uppercase()) {
         return "it belongs between MACRO and MEND".into();
     }
     match near_operation(word) {

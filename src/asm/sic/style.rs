@@ -3,6 +3,7 @@
 use super::constant::CURLY_QUOTES;
 use super::front::Front;
 use super::line::Statement;
+use super::misspelt::foreign;
 use super::operation::{Directive, Need, Operation};
 use crate::object::NAME_WIDTH;
 use crate::source::{Code, Line, Span};
@@ -15,6 +16,13 @@ impl Front<'_> {
                 "retype them, as other assemblers will not accept them",
             );
             self.engine.report(problem, line.span(statement.operand));
+        }
+        // In ` CALL FIX`, the operation is not what it seems.
+        if let Some(label) = statement.label
+            && statement.operation.need() == Need::Nothing
+            && foreign(label).is_some()
+        {
+            self.watch_label(label, line);
         }
         if self.is_strict {
             self.check_against_book(statement, line);

@@ -1,226 +1,276 @@
-//! Lines up two programs of which one has an item, or a stretch of reserved space, of another size.
+//! Finds each expected item on the tape by what it looks like, since no address can be trusted.
+//!
+//! This is sequence alignment, by a beam search: every way of taking the next item off the tape
+//! has a cost, and after each item only the cheapest few positions are kept.
 
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use std::cmp::Ordering;
+use std::ops::Range;
 
-use super::section::Pair;
+use super::tape::{Tape, digits_of};
 use super::{mips, sic};
-use crate::grade::finding::{Cause, Finding};
-use crate::grade::reference::Item;
-use crate::isa::{Location, Segment};
-use crate::source::count;
+use crate::grade::section::{Item, Kind};
+use crate::isa::Target;
 
-/// How many items are looked at to tell a shift from a few wrong bytes.
-const WINDOW: usize = 8;
-const LARGEST_SLIP: i64 = 12;
+const BEAM_WIDTH: usize = 40;
+/// A path that costs this much more than the best is given up.
+const MARGIN: u32 = 20;
 
-const RESERVING: &str = "a count is decimal, and RESW reserves three bytes for each word";
-/// The key of the finding that also explains a wrong length in the header.
-pub const LAST_SPACE: &str = "last space";
+const OTHER_OPERAND: u32 = 1;
+/// A digit is lost, and the length column says so.
+const OWED_DIGIT: u32 = 1;
+/// Something that the records' own addresses agree with: a hole, or bytes in reserved space.
+const ADMITTED: u32 = 2;
+/// Leading zeros are lost, or a short item is padded with zeros.
+const ZEROS: u32 = 2;
+const LITERAL_ELSEWHERE: u32 = 3;
+const OTHER_CONSTANT: u32 = 3;
+/// Digits are lost or gained, and the others are right.
+const SLIPPED: u32 = 4;
+const RESIZED: u32 = 5;
+const WRONG: u32 = 6;
+const ABSENT: u32 = 7;
+const WRONG_AND_RESIZED: u32 = 9;
 
-/// For each expected address, how far on its partner in the actual program is.
-#[derive(Default)]
-pub struct Shifts {
-    from: BTreeMap<Location, i64>,
-    /// Reserved space that has another size, and by how much. No bytes show where within it.
-    resized: Vec<(RangeInclusive<Location>, i64)>,
+/// How many digits an item may have lost or gained.
+const SLIPS: [usize; 16] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 18, 20, 24, 32];
+
+pub struct Alignment {
+    /// Where each item is on the tape. An absent one has no digits.
+    pub stretches: Vec<Range<usize>>,
+    pub cost: u32,
 }
 
-impl Shifts {
-    pub fn set(&mut self, from: Location, shift: i64) {
-        self.from.insert(from, shift);
+#[derive(Clone, Copy, Default)]
+struct Path {
+    /// The digits of the last item taken.
+    start: usize,
+    end: usize,
+    cost: u32,
+    /// The index of the path that this one continues.
+    before: usize,
+}
+
+struct Wanted<'a> {
+    item: &'a Item,
+    /// Its digits when it is finished, and as one pass first writes it.
+    forms: [Vec<u8>; 2],
+    /// The reserved bytes before it.
+    gap: usize,
+}
+
+impl Wanted<'_> {
+    fn len(&self) -> usize {
+        self.forms[0].len()
     }
 
-    pub fn at(&self, at: Location) -> i64 {
-        self.from
-            .range(..=at)
-            .next_back()
-            .filter(|(from, _)| from.segment == at.segment)
-            .map_or(0, |(_, &shift)| shift)
+    fn any(&self, holds: impl Fn(&[u8]) -> bool) -> bool {
+        self.forms.iter().any(|form| holds(form))
     }
 
-    pub fn apply(&self, at: Location) -> Location {
-        shifted(at, self.at(at))
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.from.values().all(|&shift| shift == 0)
-    }
-
-    /// Whether an address is out by no more than the resized space around it accounts for.
-    pub fn excuses(&self, at: Location, error: i64) -> bool {
-        self.resized
-            .iter()
-            .any(|(space, slip)| space.contains(&at) && is_part_of(error, *slip))
+    fn is_at(&self, digits: &[u8]) -> bool {
+        self.any(|form| digits.starts_with(form))
     }
 }
 
-fn is_part_of(error: i64, slip: i64) -> bool {
-    (slip.min(0)..=slip.max(0)).contains(&error)
-}
-
-pub fn shifted(at: Location, shift: i64) -> Location {
-    at.segment.at(at.offset.wrapping_add(shift as u32))
-}
-
-impl Pair<'_> {
-    /// Whether the actual program has this item at this shift, apart from any address in it.
-    pub(super) fn resembles(&self, item: &Item, shift: i64) -> bool {
-        let given = self.actual_bytes(shifted(item.at, shift), item.bytes.len());
-        match item.is_instruction {
-            _ if given.len() < item.bytes.len() => false,
-            false => given == item.bytes,
-            true if self.target().is_mips() => mips::resembles(&item.bytes, &given, self.target()),
-            true => sic::resembles(&item.bytes, &given),
-        }
-    }
-
-    fn likeness(&self, items: &[Item], shift: i64) -> usize {
-        items
-            .iter()
-            .take(WINDOW)
-            .filter(|item| self.resembles(item, shift))
-            .count()
-    }
-
-    /// Fills in the shifts, with a finding for each. Returns the items that those findings explain.
-    pub(super) fn align(&mut self) -> Vec<Location> {
-        let expected = self.expected;
-        let mut explained = Vec::new();
-        let run_starts = Segment::ALL.map(|segment| {
-            self.images[segment]
-                .runs()
-                .into_iter()
-                .map(|(start, _)| start)
-                .collect::<Vec<_>>()
+pub fn align(items: &[&Item], tape: &Tape, target: Target) -> Alignment {
+    let mut wanted: Vec<Wanted> = Vec::new();
+    for &item in items {
+        let reached = wanted.last().map_or(item.at, |last| last.item.end());
+        wanted.push(Wanted {
+            item,
+            forms: [digits_of(&item.bytes), digits_of(&item.placeholder)],
+            gap: item.at.offset.saturating_sub(reached.offset) as usize,
         });
-        for items in expected.items.chunk_by(|a, b| a.at.segment == b.at.segment) {
-            for (index, item) in items.iter().enumerate() {
-                let shift = self.shifts.at(item.at);
-                let previous = index.checked_sub(1).map(|index| &items[index]);
-                if self.resembles(item, shift) {
-                    continue;
-                }
-                let end_of_previous = previous.map_or(
-                    item.at
-                        .segment
-                        .at(expected.module.extent(item.at.segment).start),
-                    |previous| previous.last().plus(1),
-                );
-                let starts = &run_starts[item.at.segment as usize];
-                let next_run = starts.get(
-                    starts.partition_point(|&start| start < shifted(end_of_previous, shift).offset),
-                );
-                let after_gap = next_run
-                    .filter(|_| end_of_previous != item.at)
-                    .map(|&start| i64::from(start) - i64::from(item.at.offset));
-                // Either this item has moved, or it has changed size and those after it have moved.
-                let moved = self
-                    .better_shift(&items[index..], shift, after_gap)
-                    .filter(|&new| self.resembles(item, new));
-                let resized = self
-                    .better_shift(&items[index + 1..], shift, None)
-                    .filter(|_| moved.is_none() || self.is_same_operation(item, shift));
-                let (from, new, culprit) = match (resized, moved) {
-                    (Some(new), _) => (item.last().plus(1), new, Some(item)),
-                    (None, Some(new)) => (
-                        item.at,
-                        new,
-                        previous.filter(|_| end_of_previous == item.at),
-                    ),
-                    (None, None) => continue,
-                };
-                let finding = self.blame(culprit, end_of_previous, item, shift, new - shift);
-                self.report(finding, culprit.unwrap_or(item).at);
-                explained.extend(culprit.map(|item| item.at));
-                self.shifts.set(from, new);
-                self.shifts.resized.extend(
-                    culprit
-                        .is_none()
-                        .then_some((end_of_previous..=item.at, new - shift)),
-                );
-            }
+    }
+    let search = Search { tape, target };
+    let mut paths = vec![Path::default()];
+    let mut beam = 0..1;
+    for (index, item) in wanted.iter().enumerate() {
+        let mut next = Vec::new();
+        for before in beam {
+            let Path { end, cost, .. } = paths[before];
+            search.ways(item, wanted.get(index + 1), end, |stretch, price| {
+                next.push(Path {
+                    start: stretch.start,
+                    end: stretch.end,
+                    cost: cost + price,
+                    before,
+                });
+            });
         }
-        explained
+        let first = paths.len();
+        paths.extend(cheapest(next));
+        beam = first..paths.len();
     }
 
-    /// The finding for an address in the space at the section's end, if the header shows that
-    /// space to have another size.
-    pub(super) fn blame_last_space(&self, at: Location, error: i64) -> Option<Finding> {
-        let module = &self.expected.module;
-        let last = self.expected.items.last()?;
-        let end = self
-            .shifts
-            .apply(at.segment.at(module.extent(at.segment).end));
-        let slip = i64::from(self.actual.extent(at.segment).end) - i64::from(end.offset);
-        let finding = Cause::ReservedSize
-            .says("the space at the end has another size, which shifts the labels in it");
-        (at > last.last() && is_part_of(error, slip))
-            .then(|| finding.because(RESERVING).keyed(LAST_SPACE))
+    let total = |&last: &usize| paths[last].cost + junk(tape.digits.len() - paths[last].end);
+    let mut index = beam.min_by_key(total).unwrap_or(0);
+    let cost = total(&index);
+    let mut stretches = Vec::new();
+    while index != 0 {
+        stretches.push(paths[index].start..paths[index].end);
+        index = paths[index].before;
     }
+    stretches.reverse();
+    Alignment { stretches, cost }
+}
 
-    fn is_same_operation(&self, item: &Item, shift: i64) -> bool {
-        item.is_instruction
-            && !self.target().is_mips()
-            && self
-                .actual_bytes(shifted(item.at, shift), 1)
-                .first()
-                .is_some_and(|byte| byte >> 2 == item.bytes[0] >> 2)
+/// The cheapest path to each position, for the few positions that are worth going on from.
+fn cheapest(mut paths: Vec<Path>) -> Vec<Path> {
+    let limit = paths.iter().map(|path| path.cost).min().unwrap_or(0) + MARGIN;
+    paths.retain(|path| path.cost <= limit);
+    paths.sort_by_key(|path| (path.end, path.cost));
+    paths.dedup_by_key(|path| path.end);
+    paths.sort_by_key(|path| path.cost);
+    paths.truncate(BEAM_WIDTH);
+    paths
+}
+
+/// The cost of digits that belong to no item.
+fn junk(digits: usize) -> u32 {
+    if digits == 0 {
+        0
+    } else {
+        WRONG + (digits / 2).min(10) as u32
     }
+}
 
-    /// A shift at which the coming items are clearly more like themselves than at the present one.
-    fn better_shift(&self, items: &[Item], present: i64, after_gap: Option<i64>) -> Option<i64> {
-        let seen = items.len().min(WINDOW);
-        let now = self.likeness(items, present);
-        if 2 * now > seen {
-            return None;
-        }
-        let slips = (1..=LARGEST_SLIP).flat_map(|slip| [present - slip, present + slip]);
-        let scored = after_gap
-            .into_iter()
-            .chain(slips)
-            .map(|shift| (self.likeness(items, shift), shift));
-        let (best, shift) =
-            scored.reduce(|best, next| if next.0 > best.0 { next } else { best })?;
-        (best > now && 4 * best >= 3 * seen).then_some(shift)
-    }
+struct Search<'a> {
+    tape: &'a Tape<'a>,
+    target: Target,
+}
 
-    fn blame(
+impl Search<'_> {
+    /// Offers each stretch from `from` on that may be the item, with its cost.
+    fn ways(
         &self,
-        culprit: Option<&Item>,
-        gap_start: Location,
-        item: &Item,
-        shift: i64,
-        slip: i64,
-    ) -> Finding {
-        let amount = format!(
-            "{} too {}",
-            count(slip.unsigned_abs() as usize, "byte"),
-            if slip > 0 { "many" } else { "few" }
-        );
-        let Some(culprit) = culprit else {
-            let size = i64::from(item.at.offset - gap_start.offset);
-            let finding = Cause::ReservedSize.says(format!(
-                "the space before this has {amount}, which shifts all that follows"
-            ));
-            return finding
-                .between(format!("{size} bytes"), format!("{} bytes", size + slip))
-                .because(RESERVING)
-                .keyed(item.at.offset);
+        wanted: &Wanted,
+        next: Option<&Wanted>,
+        from: usize,
+        mut offer: impl FnMut(Range<usize>, u32),
+    ) {
+        let (tape, own) = (self.tape, wanted.len());
+        let rest = &tape.digits[from..];
+        let is_followed = || next.map_or(rest.len() == own, |next| next.is_at(&rest[own..]));
+        if wanted.is_at(rest) && is_followed() && self.straddling(from..from + own) == 0 {
+            return offer(from..from + own, 0);
+        }
+        if rest.is_empty() {
+            return offer(from..from, ADMITTED);
+        }
+
+        let record = tape.record_at(from);
+        let is_hole = tape.start_of(record) == from && tape.address(from).0 > wanted.item.at;
+        let absence = match wanted.item.kind {
+            _ if is_hole => ADMITTED,
+            Kind::Literal => LITERAL_ELSEWHERE,
+            _ => ABSENT,
         };
-        let given = self.actual_bytes(
-            shifted(culprit.at, shift),
-            culprit.bytes.len().saturating_add_signed(slip as isize),
-        );
-        let finding = Cause::InstructionSize.says(format!(
-            "this takes {amount}, which shifts all that follows"
-        ));
-        let finding = finding.between(
-            self.show(culprit, &culprit.bytes, culprit.at),
-            self.show(culprit, &given, shifted(culprit.at, shift)),
-        );
-        finding
-            .because(format!("it takes {}", count(culprit.bytes.len(), "byte")))
-            .keyed(format!("{} {slip}", culprit.bytes.len()))
+        offer(from..from, absence);
+
+        let mut take = |start: usize, length: usize, skipping: u32| {
+            if length > 0 && start + length <= tape.digits.len() {
+                let stretch = start..start + length;
+                offer(stretch.clone(), skipping + self.cost(wanted, stretch));
+            }
+        };
+        take(from, own, 0);
+        for slip in SLIPS {
+            take(from, own + slip, 0);
+            take(from, own.saturating_sub(slip), 0);
+        }
+        if wanted.gap > 0 {
+            take(from + 2 * wanted.gap, own, ADMITTED);
+        }
+        let later = [
+            Some(tape.start_of(record + 1)),
+            Some(tape.start_of(record + 2)),
+            tape.position_of(wanted.item.at),
+        ];
+        for start in later.into_iter().flatten().filter(|&start| start > from) {
+            take(start, own, junk(start - from));
+        }
     }
+
+    fn cost(&self, wanted: &Wanted, stretch: Range<usize>) -> u32 {
+        let record = self.tape.record_at(stretch.start);
+        let (_, (text, _)) = self.tape.records[record];
+        let given = &self.tape.digits[stretch.clone()];
+        let slip = given.len().abs_diff(wanted.len());
+        // An item of another size seldom goes on in the next record, and is seldom far out.
+        let crosses = slip > 0 && self.tape.start_of(record + 1) < stretch.end;
+        let splits_byte = slip % 2 == 1 && text.is_whole();
+        let oddness = SLIPPED * u32::from(crosses) + u32::from(splits_byte) + (slip / 8) as u32;
+        self.unlikeness(wanted, given, text.declared > text.bytes.len())
+            + oddness
+            + self.straddling(stretch)
+    }
+
+    fn unlikeness(&self, wanted: &Wanted, given: &[u8], is_record_short: bool) -> u32 {
+        let is_instruction = wanted.item.is_instruction();
+        let is_alike = is_instruction && has_same_operation(&wanted.forms[0], given, self.target);
+        let is_padded = |form: &[u8]| match (is_instruction, wanted.item.size) {
+            (true, ..3) => are_zeros(given.strip_prefix(form)),
+            (true, _) => false,
+            (false, _) => are_zeros(given.strip_suffix(form)),
+        };
+        match given.len().cmp(&wanted.len()) {
+            Ordering::Equal if wanted.is_at(given) => 0,
+            Ordering::Equal if is_alike => OTHER_OPERAND,
+            Ordering::Equal if is_instruction => WRONG,
+            Ordering::Equal => OTHER_CONSTANT,
+            Ordering::Less if !wanted.any(|form| is_within(given, form)) => {
+                if is_alike || !is_instruction {
+                    RESIZED
+                } else {
+                    WRONG_AND_RESIZED
+                }
+            }
+            Ordering::Less if is_record_short && given.len() + 1 == wanted.len() => OWED_DIGIT,
+            Ordering::Less if wanted.any(|form| are_zeros(form.strip_suffix(given))) => ZEROS,
+            Ordering::Less => SLIPPED,
+            Ordering::Greater if wanted.any(is_padded) => ZEROS,
+            // Hex digits taken for characters.
+            Ordering::Greater if !is_instruction && given.len() == 2 * wanted.len() => {
+                OTHER_CONSTANT
+            }
+            // Digits before an instruction's opcode more likely belong to the item before it.
+            Ordering::Greater if is_instruction && !is_alike => WRONG_AND_RESIZED,
+            Ordering::Greater if wanted.any(|form| is_within(form, given)) => SLIPPED,
+            Ordering::Greater => RESIZED,
+        }
+    }
+
+    /// An item may go on in the next record, but hardly if that starts somewhere else.
+    fn straddling(&self, stretch: Range<usize>) -> u32 {
+        let first = self.tape.record_at(stretch.start);
+        match self.tape.records[first..] {
+            [(_, (text, _)), (start, (next, _)), ..]
+                if start < stretch.end
+                    && (text.odd_digit.is_some() || text.at.plus(text.bytes.len()) != next.at) =>
+            {
+                RESIZED
+            }
+            _ => 0,
+        }
+    }
+}
+
+/// Whether two instructions, as digits, do the same thing to whatever operand.
+pub fn has_same_operation(wanted: &[u8], given: &[u8], target: Target) -> bool {
+    if target.is_mips() {
+        mips::has_same_operation(wanted, given, target.endian)
+    } else {
+        sic::has_same_operation(wanted, given)
+    }
+}
+
+/// Whether `short` is what remains of `long` when some digits are left out.
+pub fn is_within(short: &[u8], long: &[u8]) -> bool {
+    let mut rest = long.iter();
+    short.iter().all(|digit| rest.any(|other| other == digit))
+}
+
+fn are_zeros(digits: Option<&[u8]>) -> bool {
+    digits.is_some_and(|digits| digits.iter().all(|&digit| digit == 0))
 }

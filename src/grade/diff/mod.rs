@@ -1,29 +1,44 @@
 //! Differences between a reference and a record file, at three levels.
 //!
-//! At the level of the program, one root cause must give one finding. So Text records with lost
-//! digits are mended first (`repair`), then the two programs are lined up (`align`), and only
-//! then are bytes (`bytes`), modifications (`relocation`) and names (`section`) compared, with
-//! every address taken through that alignment.
+//! At the level of the program, one root cause must give one finding, though a single slip can
+//! change every address after it. So the comparison trusts no address until it has explained it:
+//!
+//! | Files | Step |
+//! |---|---|
+//! | `tape`, `align`, `text` | Find each expected item in the Text records by its looks. |
+//! | `fixup` | Give each fix-up record to its item. |
+//! | `clues`, `drift`, `slip` | Work out, from the addresses used, where the location counter went wrong. |
+//! | `bytes`, `header`, `relocation`, `names` | Compare all else, in the layout that the other assembler believed in. |
 
 mod align;
 mod bytes;
+mod clues;
+mod drift;
+mod fixup;
+mod header;
 mod lines;
 mod mips;
+mod names;
+mod pair;
 mod relocation;
-mod repair;
-mod section;
 mod sic;
+mod slip;
+mod tape;
+mod text;
 
 pub use lines::{compare_layout, compare_records};
 
+use foldhash::{HashMap, HashSet};
+
 use super::finding::{Cause, Finding, merge};
-use super::reference::{Reference, record_lines};
+use super::reference::Reference;
+use super::section::Section;
 use crate::asm::{Assembler, Options, Passes, no_files};
 use crate::isa::{Endian, Machine, Named, Target};
 use crate::load::Input;
-use crate::object::{ObjectFile, Record};
+use crate::object::ObjectFile;
 use crate::source::{Code, Diagnostic, Source, count};
-use section::Pair;
+use pair::compare_sections;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
@@ -110,44 +125,20 @@ pub fn compare_programs(reference: &Reference, file: &ObjectFile) -> Verdict {
                 .between(reference.target().to_string(), first.target.to_string()),
         );
     }
-    let mut findings = Vec::new();
-    let mut recognised = 0;
-    let mut is_paired = vec![false; file.modules.len()];
-    let total: usize = reference
-        .sections
-        .iter()
-        .map(|section| section.items.len())
-        .sum();
-    let end_lines = record_lines(file, |record| matches!(record, Record::End(_)));
-    let by_name: foldhash::HashMap<&str, usize> = file
-        .modules
-        .iter()
-        .enumerate()
-        .rev()
-        .map(|(index, module)| (&*module.name, index))
-        .collect();
-    for (index, expected) in reference.sections.iter().enumerate() {
-        // With a section missing or added, position no longer says which is which.
-        let named = by_name
-            .get(&*expected.module.name)
-            .copied()
-            .filter(|&other| !is_paired[other]);
-        let in_place = Some(index).filter(|&index| is_paired.get(index) == Some(&false));
-        let Some(partner) = (if file.modules.len() == reference.sections.len() {
-            named.or(in_place)
-        } else {
-            named.or(in_place.filter(|_| index == 0))
-        }) else {
+    let partners = partners(reference, file);
+    let total = reference.loaded_items;
+    let (mut findings, mut recognised) = (Vec::new(), 0);
+    for (index, (expected, &partner)) in reference.sections.iter().zip(&partners).enumerate() {
+        let Some(partner) = partner else {
             let finding = Cause::MissingSection
                 .says(format!("section {} is missing", expected.module.name))
                 .keyed(index);
             findings.push(Finding {
-                share: expected.items.len() as f64 / total.max(1) as f64,
+                share: expected.loaded_items() as f64 / total.max(1) as f64,
                 ..finding
             });
             continue;
         };
-        is_paired[partner] = true;
         if partner != index && file.modules.len() == reference.sections.len() {
             findings.push(
                 Cause::SectionName.says(
@@ -155,20 +146,23 @@ pub fn compare_programs(reference: &Reference, file: &ObjectFile) -> Verdict {
                 ),
             );
         }
-        let mut pair = Pair::new(reference, index, file, partner, total);
-        recognised += pair.compare(end_lines.get(partner).copied());
-        findings.append(&mut pair.findings);
+        let (found, alike) = compare_sections(reference, expected, file, partner);
+        findings.extend(found);
+        recognised += alike;
     }
-    let extra = is_paired.iter().filter(|is_paired| !**is_paired).count();
-    findings.extend((extra > 0).then(|| {
-        Cause::ExtraSection.says(format!("the file has {} too many", count(extra, "section")))
-    }));
+    let extra = file.modules.len() - partners.iter().flatten().count();
+    if extra > 0 {
+        findings.push(
+            Cause::ExtraSection.says(format!("the file has {} too many", count(extra, "section"))),
+        );
+    }
     let coverage = if total == 0 {
         1.0
     } else {
         recognised as f64 / total as f64
     };
-    let findings = merge(sic::blame_machine(with_defects(findings, file), reference));
+    let findings = with_defects(sic::blame_machine(findings, reference), file);
+    let findings = merge(gather_scattered(findings, total));
     if coverage < 0.3 && findings.len() > 3 {
         let message = format!(
             "only {recognised} of the {total} expected instructions and constants can be found"
@@ -180,6 +174,46 @@ pub fn compare_programs(reference: &Reference, file: &ObjectFile) -> Verdict {
         );
     }
     Verdict { findings, coverage }
+}
+
+/// For each expected section, the index of the actual one: by name, or else by position.
+fn partners(reference: &Reference, file: &ObjectFile) -> Vec<Option<usize>> {
+    let modules = file.modules.iter().enumerate().rev();
+    let by_name: HashMap<&str, usize> = modules
+        .map(|(index, module)| (&*module.name, index))
+        .collect();
+    // With a section missing or added, position no longer says which is which.
+    let is_complete = file.modules.len() == reference.sections.len();
+    let mut is_taken = vec![false; file.modules.len()];
+    let partner = |(index, expected): (usize, &Section)| {
+        let named = by_name.get(&*expected.module.name).copied();
+        let in_place = (is_complete || index == 0).then_some(index);
+        let partner = named
+            .into_iter()
+            .chain(in_place)
+            .find(|&other| !is_taken[other])?;
+        is_taken[partner] = true;
+        Some(partner)
+    };
+    reference.sections.iter().enumerate().map(partner).collect()
+}
+
+/// Many fields that are each out by another amount come of one wrong formula, though it is not known which.
+fn gather_scattered(mut findings: Vec<Finding>, total: usize) -> Vec<Finding> {
+    const MOST_APART: usize = 4;
+    let is_field = |finding: &Finding| finding.cause == Cause::Displacement;
+    let keys: HashSet<&str> = findings
+        .iter()
+        .filter(|finding| is_field(finding))
+        .map(|finding| &*finding.key)
+        .collect();
+    if keys.len() > MOST_APART {
+        for finding in findings.iter_mut().filter(|finding| is_field(finding)) {
+            finding.key.clear();
+            finding.share = 1.0 / total as f64;
+        }
+    }
+    findings
 }
 
 fn malformed(defect: &Diagnostic) -> Finding {
@@ -194,16 +228,42 @@ fn malformed(defect: &Diagnostic) -> Finding {
 
 /// Adds the file's own defects, apart from those that a finding already explains.
 fn with_defects(mut findings: Vec<Finding>, file: &ObjectFile) -> Vec<Finding> {
+    let is_explained = !findings.is_empty();
+    let mut unread = findings
+        .iter()
+        .enumerate()
+        .filter(|(_, finding)| finding.cause == Cause::MissingModification)
+        .map(|(index, _)| index)
+        .collect::<Vec<_>>()
+        .into_iter();
+    let (mut defects, mut spoiled_lines) = (Vec::new(), HashSet::default());
     for defect in file.defects.iter().filter(|defect| defect.is_error()) {
+        let is_modification = || {
+            defect
+                .place
+                .as_ref()
+                .is_some_and(|place| place.line_text().trim_start().starts_with(['M', 'm']))
+        };
         match defect.problem.code {
-            Code::TextLength | Code::OddDigits | Code::OutsideProgram if !findings.is_empty() => {}
+            Code::TextLength | Code::OddDigits | Code::OutsideProgram if is_explained => {}
+            Code::BadRecord if is_modification() && unread.len() > 0 => {
+                // The record that cannot be read is the one that seems to be missing.
+                let finding = &mut findings[unread.next().unwrap_or_default()];
+                finding.message = defect.message().into();
+                finding.explanation = Some(defect.hint().into());
+                finding.actual_line = defect.line();
+            }
             code => {
-                findings.retain(|finding| {
-                    code != Code::BadRecord || finding.actual_line != defect.line()
-                });
-                findings.push(malformed(defect));
+                spoiled_lines.extend(defect.line().filter(|_| code == Code::BadRecord));
+                defects.push(malformed(defect));
             }
         }
     }
+    findings.retain(|finding| {
+        finding
+            .actual_line
+            .is_none_or(|line| !spoiled_lines.contains(&line))
+    });
+    findings.extend(defects);
     findings
 }

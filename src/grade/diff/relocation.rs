@@ -1,11 +1,13 @@
 //! Compares what a loader would add to each field, however the records say it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::section::Pair;
+use super::drift::shifted;
+use super::header::is_in_decimal;
+use super::pair::Pair;
 use crate::grade::finding::{Cause, Finding};
 use crate::isa::{Field, Location, Named, Segment};
-use crate::object::{Binding, Module, Referent};
+use crate::object::{Binding, Modification, Module, Referent};
 use crate::source::Span;
 
 /// The net effect of all the modifications of one field.
@@ -61,7 +63,7 @@ fn effects(module: &Module) -> Vec<Effect> {
         .collect();
     let mut effects = BTreeMap::new();
     for modification in &module.modifications {
-        let &crate::object::Modification {
+        let &Modification {
             at,
             field,
             span,
@@ -106,84 +108,130 @@ fn is_same_field(wanted: Field, given: Field) -> bool {
 }
 
 impl Pair<'_> {
-    /// Items in `explained` already have a finding, which may account for their modifications.
-    pub(super) fn compare_modifications(&mut self, explained: &BTreeSet<Location>) {
-        let expected = &self.expected.module;
-        if expected.is_absolute() != self.actual.is_absolute() {
+    pub(super) fn compare_modifications(&mut self) {
+        if self.expected.module.is_absolute() != self.actual.is_absolute() {
             return;
         }
-        let wanted = effects(expected);
+        let wanted = effects(&self.expected.module);
         let mut given = BTreeMap::<Location, Vec<Effect>>::new();
         for effect in effects(self.actual) {
             given.entry(effect.last()).or_default().push(effect);
         }
-        let mut unmatched = Vec::new();
-        for effect in &wanted {
-            // The shift of the field's start, since one that begins at its end belongs to the next item.
-            let lasts = [
-                self.shifts.apply(effect.at).plus(effect.field.size() - 1),
-                effect.last(),
-            ];
-            let matched = lasts
-                .into_iter()
-                .any(|last| take(&mut given, last, |other| self.agrees(effect, other)).is_some());
-            unmatched.extend((!matched).then_some((effect, lasts[0])));
-        }
-        for (effect, last) in unmatched {
-            // One that is a byte or two out of place is a wrong record, not a missing and an extra one.
-            let nearby = [0, -1, 1, -2, 2]
-                .into_iter()
-                .find_map(|slip| take(&mut given, super::align::shifted(last, slip), |_| true));
-            if self
-                .item_at(effect.at)
-                .is_some_and(|item| explained.contains(&item.at))
-            {
-                continue;
-            }
-            let (finding, span) = match &nearby {
-                Some(other) => (
-                    Cause::WrongModification
-                        .says("this field is modified wrongly")
-                        .keyed(other.terms == effect.terms),
-                    other.span,
-                ),
-                None => (
-                    Finding {
-                        share: 1.0 / wanted.len() as f64,
-                        ..Cause::MissingModification.says("nothing relocates this field")
-                    },
-                    self.actual.span,
-                ),
-            };
-            let finding = finding.between(
-                effect.text(expected),
-                nearby.map_or("nothing".into(), |other| other.text(self.actual)),
-            );
-            self.report_on_line(
-                finding.because(
-                    "the field holds an address that depends on where a section is loaded",
-                ),
-                effect.at,
-                span,
-            );
-        }
-        for effect in given.into_values().flatten() {
-            if self
-                .item_at(effect.at)
-                .is_none_or(|item| !explained.contains(&item.at))
-            {
-                let finding = Cause::ExtraModification
-                    .says("this field is relocated, and should not be")
-                    .between("nothing", effect.text(self.actual));
-                self.report_on_line(finding.because("a number, a difference of addresses and a relative displacement do not move"), effect.at, effect.span);
+        let unmatched: Vec<&Effect> = wanted
+            .iter()
+            .filter(|effect| {
+                let mut lasts = self.lasts(effect).into_iter();
+                !lasts.any(|last| {
+                    take(&mut given, last, |other| self.agrees(effect, other)).is_some()
+                })
+            })
+            .collect();
+
+        // One that is a byte or two out of place is a wrong record, not a missing and an extra one.
+        let mut pairs: Vec<(&Effect, Option<Effect>)> = Vec::new();
+        for effect in unmatched {
+            let [last, ..] = self.lasts(effect);
+            let near = |slip| take(&mut given, shifted(last, slip), |_| true);
+            let nearby = [0, -1, 1, -2, 2].into_iter().find_map(near);
+            if !self.is_in_faulty_item(effect) {
+                pairs.push((effect, nearby));
             }
         }
+        let mut extra: Vec<Effect> = given
+            .into_values()
+            .flatten()
+            .filter(|effect| !self.is_in_faulty_item(effect))
+            .collect();
+        // So are as many in wrong places as are missing from right ones.
+        let mut missing: Vec<_> = pairs
+            .iter_mut()
+            .filter(|(_, other)| other.is_none())
+            .collect();
+        if missing.len() == extra.len()
+            && missing
+                .iter()
+                .zip(&extra)
+                .all(|(pair, other)| pair.0.terms == other.terms)
+        {
+            for (pair, other) in missing.iter_mut().zip(extra.drain(..)) {
+                pair.1 = Some(other);
+            }
+        }
+
+        for (effect, other) in pairs {
+            self.report_unmatched(effect, other, 1.0 / wanted.len() as f64);
+        }
+        for effect in extra {
+            let finding = Cause::ExtraModification
+                .says("this field is relocated, and should not be")
+                .between("nothing", effect.text(self.actual))
+                .because(
+                    "a number, a difference of addresses and a relative displacement do not move",
+                );
+            self.report(finding, effect.at, effect.span);
+        }
+    }
+
+    /// Where a field may end: by the actual location counter, as it is loaded, or as expected.
+    fn lasts(&self, effect: &Effect) -> [Location; 3] {
+        let index = self.expected.index_at(effect.at);
+        let start = self.expected.items[index].at;
+        let loaded = self.text.found[index]
+            .as_ref()
+            .filter(|_| !self.findings.is_empty())
+            .map_or(start, |found| found.loaded);
+        let offset = effect.last().offset.wrapping_sub(start.offset) as usize;
+        [
+            self.drift.apply(start).plus(offset),
+            loaded.plus(offset),
+            effect.last(),
+        ]
+    }
+
+    fn is_in_faulty_item(&self, effect: &Effect) -> bool {
+        self.faulty_items
+            .contains(&self.expected.index_at(effect.at))
+    }
+
+    fn report_unmatched(&mut self, wanted: &Effect, given: Option<Effect>, share: f64) {
+        let rule = "the field holds an address that depends on where a section is loaded";
+        let finding = match &given {
+            None => Finding {
+                share,
+                ..Cause::MissingModification
+                    .says("nothing relocates this field")
+                    .because(rule)
+            },
+            Some(given) => {
+                let rule = if is_in_decimal(given.at.offset, wanted.at.offset) {
+                    "the address is written in hex, and this is decimal"
+                } else if given.terms == wanted.terms {
+                    "an M record gives the address of the field's first byte, and its length"
+                } else {
+                    "each external name is added or subtracted as in the operand, and a local address takes its section's"
+                };
+                Cause::WrongModification
+                    .says("this field is modified wrongly")
+                    .because(rule)
+                    .keyed(given.terms == wanted.terms)
+            }
+        };
+        let span = given.as_ref().map_or(self.actual.span, |given| given.span);
+        let given = given.map_or("nothing".into(), |given| given.text(self.actual));
+        self.report(
+            finding.between(wanted.text(&self.expected.module), given),
+            wanted.at,
+            span,
+        );
     }
 
     fn agrees(&self, wanted: &Effect, given: &Effect) -> bool {
         let moved =
-            |segment: &Segment| wanted.addend + self.shifts.at(segment.at(wanted.addend as u32));
-        let follows_shift = wanted.terms.keys().any(|referent| matches!(referent, Referent::Segment(segment) if moved(segment) == given.addend));
+            |segment: &Segment| wanted.addend + self.drift.at(segment.at(wanted.addend as u32));
+        let follows_shift = wanted.terms.keys().any(|referent| match referent {
+            Referent::Segment(segment) => moved(segment) == given.addend,
+            Referent::Symbol(_) => false,
+        });
         is_same_field(wanted.field, given.field)
             && wanted.terms == given.terms
             && (wanted.addend == given.addend || follows_shift)

@@ -108,15 +108,8 @@ impl<'a> Class<'a> {
         for row in self.rows() {
             // A spreadsheet takes a cell that starts with one of these as a formula.
             let as_text = |cell: &String| {
-                format!(
-                    "{}{}",
-                    if cell.trim_start().starts_with(['=', '+', '-', '@']) {
-                        "'"
-                    } else {
-                        ""
-                    },
-                    printable(cell)
-                )
+                let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
+                format!("{}{}", if is_formula { "'" } else { "" }, printable(cell))
             };
             writer.write_record(row.iter().map(as_text))?;
         }
@@ -169,6 +162,9 @@ impl<'a> Class<'a> {
             if grade.tasks.len() > 1 {
                 note += &format!("\n== {}: {} of 100 ==\n", printable(&task.task), task.score);
             }
+            if let Some(choice) = choice(task) {
+                note += &format!("\nOf several files, {}.\n", printable(&choice));
+            }
             note += &if task.findings.is_empty() {
                 "\nNothing is wrong.\n".into()
             } else {
@@ -181,16 +177,27 @@ impl<'a> Class<'a> {
 
 /// The causes in a line, or the reason where there was nothing to judge.
 fn faults(grade: &Grade) -> String {
-    let findings = grade.tasks.iter().flat_map(|task| &task.findings);
-    let mut names: Vec<&str> = Vec::new();
-    for name in findings.map(|finding| {
-        if finding.cause == Cause::Unreadable {
-            &finding.message
-        } else {
-            finding.cause.name()
+    let mut names: Vec<String> = grade.tasks.iter().filter_map(choice).collect();
+    for finding in grade.tasks.iter().flat_map(|task| &task.findings) {
+        let name = match finding.cause {
+            Cause::Unreadable => &finding.message,
+            cause => cause.name(),
+        };
+        if names.iter().all(|known| known != name) {
+            names.push(name.to_owned());
         }
-    }) {
-        names.extend((!names.contains(&name)).then_some(name));
     }
     names.join("; ")
+}
+
+/// The better file may be the handout's, so the choice is never silent.
+fn choice(task: &TaskGrade) -> Option<String> {
+    let file = task
+        .file
+        .as_ref()
+        .filter(|_| !task.passed_over.is_empty())?;
+    Some(format!(
+        "{file} counts, not {}",
+        task.passed_over.join(" or ")
+    ))
 }

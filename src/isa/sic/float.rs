@@ -111,6 +111,12 @@ impl FloatFormat {
         })
     }
 
+    /// For a person to read.
+    pub fn approximate(self, bits: u64) -> f64 {
+        let Exact { mantissa, power } = self.unpack(bits);
+        mantissa as f64 * 2_f64.powi(power)
+    }
+
     pub fn float(self, integer: i32) -> u64 {
         self.pack(Exact {
             mantissa: integer.into(),

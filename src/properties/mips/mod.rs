@@ -100,10 +100,7 @@ fn start<'a>(text: &str, options: &'a Options) -> Process<'a> {
 /// What a program leaves in a register.
 fn result(text: &str, options: &Options, register: &str) -> Option<u32> {
     let mut process = start(text, options);
-    let has_ended = matches!(
-        process.run(&mut Captured::new(b"", 0), 100),
-        Ending::RanOffEnd
-    );
+    let has_ended = matches!(process.run(&mut Captured::new(b"", 0), 100), Ending::Odd(_));
     let register = process
         .cpu
         .registers()

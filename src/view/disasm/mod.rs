@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-pub use sic::find_code;
+pub use sic::{code_target, find_code};
 
 use super::{code, columns};
 use crate::isa::{Location, Target};

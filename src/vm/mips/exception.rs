@@ -133,10 +133,14 @@ impl Exception {
             let hint = "check that the recursion ends, and that each function restores $sp";
             return Stop::Fault(Code::StackOverflow.says(message, hint)).into();
         }
-        let problem = Code::BadAddress.says(
-            format!("unmapped address: the program has no memory at {address:08X}"),
-            "la loads a label's address, and lw the word there",
-        );
+        let hint = match address {
+            0xFFFF_0000..0xFFFF_0010 => {
+                "there are no memory-mapped devices; use system calls 11 and 12"
+            }
+            _ => "la loads a label's address, and lw the word there",
+        };
+        let message = format!("unmapped address: the program has no memory at {address:08X}");
+        let problem = Code::BadAddress.says(message, hint);
         let cause = match (is_spim, is_store) {
             (true, _) => Cause::Bus,
             (false, true) => Cause::Store,

@@ -128,7 +128,10 @@ impl Cpu {
             // `cvt.w` truncates too, as it does in MARS and SPIM.
             _ => (s.trunc(), Format::Word),
         };
-        let fits = (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&result);
+        // Hosts differ in the sign of a NaN.
+        let result = if result.is_nan() { f64::NAN } else { result };
+        // MARS saturates in `cvt.w`, and gives the largest integer for any other that does not fit.
+        let fits = op == Op::CvtW || (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&result);
         match format {
             Format::Single => self.set_single(fd, result as f32),
             Format::Double => self.set_double(fd, result),

@@ -5,7 +5,7 @@ use super::common::{HI, LO};
 use crate::isa::mips::{self, Op, REGISTERS, Slot};
 use crate::vm::Register;
 
-/// All but `$zero` and the floating-point registers that hold zero.
+/// All but `$zero`.
 pub fn registers(cpu: &Cpu) -> Vec<Register> {
     let general = REGISTERS
         .iter()
@@ -19,9 +19,9 @@ pub fn registers(cpu: &Cpu) -> Vec<Register> {
     ];
     let floats = (0..)
         .map(|number| format!("$f{number}"))
-        .zip(cpu.control.floats)
-        .filter(|&(_, bits)| bits != 0);
+        .zip(cpu.control.floats);
     let register = |(name, value): (String, u32)| Register {
+        is_spare: name.starts_with("$f") && name != "$fp",
         name,
         value: format!("{value:08X}"),
     };
@@ -30,6 +30,19 @@ pub fn registers(cpu: &Cpu) -> Vec<Register> {
         .chain(floats)
         .map(register)
         .collect()
+}
+
+pub fn float_in(cpu: &Cpu, name: &str) -> Option<String> {
+    let number: usize = name
+        .strip_prefix("$f")?
+        .parse()
+        .ok()
+        .filter(|&number| number < 32)?;
+    let single = format!("{:?} as a single", cpu.single(number));
+    Some(match number % 2 {
+        0 => format!("{single}, {:?} as a double", cpu.double(number)),
+        _ => single,
+    })
 }
 
 /// A register that can be set.

@@ -186,7 +186,8 @@ impl Cpu {
             None => index > self.is_loaded.len() && self.is_executable(pc),
         };
         if !has_code {
-            return Err(Stop::RanOffEnd.into());
+            let what = "ran past its last instruction; system call 10 ends one properly";
+            return Err(Stop::OddEnd(what).into());
         }
         let word = self.word_at(pc);
         let decoded =
@@ -289,6 +290,10 @@ impl Processor for Cpu {
 
     fn registers(&self) -> Vec<Register> {
         inspect::registers(self)
+    }
+
+    fn float_in(&self, name: &str) -> Option<String> {
+        inspect::float_in(self, name)
     }
 
     fn set_register(&mut self, name: &str, value: u64) -> bool {

@@ -204,9 +204,13 @@ impl Cpu {
                     .map(u32::from))
             }
             (READ, Some(STANDARD_INPUT)) => {
-                let line = self.read_line(length as usize, host)?;
-                self.store_bytes(a1, &line)
-                    .map(|()| Some(line.len() as u32))
+                // It waits for one line, and takes whatever else has already come.
+                let mut bytes = self.read_line(length as usize, host)?;
+                while bytes.len() < length as usize && host.has_input() {
+                    bytes.extend(host.read(STANDARD_INPUT)?);
+                }
+                self.store_bytes(a1, &bytes)?;
+                Ok(Some(bytes.len() as u32))
             }
             (READ, Some(device)) if is_open => {
                 for count in 0..length {

@@ -9,6 +9,7 @@ use crate::vm::{Processor, Register};
 pub fn registers(cpu: &Cpu) -> Vec<Register> {
     let state = &cpu.state;
     let word = |(name, value): (&str, u32)| Register {
+        is_spare: false,
         name: name.into(),
         value: format!("{value:06X}"),
     };
@@ -18,6 +19,7 @@ pub fn registers(cpu: &Cpu) -> Vec<Register> {
         .take(if cpu.is_xe { 6 } else { 3 })
         .map(word);
     let float = cpu.is_xe.then(|| Register {
+        is_spare: false,
         name: "F".into(),
         value: format!("{:012X}", state.f),
     });
@@ -27,6 +29,7 @@ pub fn registers(cpu: &Cpu) -> Vec<Register> {
         Ordering::Greater => ">",
     };
     let condition = Register {
+        is_spare: false,
         name: "CC".into(),
         value: sign.into(),
     };

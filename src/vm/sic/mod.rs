@@ -142,6 +142,10 @@ impl Processor for Cpu {
         inspect::registers(self)
     }
 
+    fn float_in(&self, name: &str) -> Option<String> {
+        (name == "F").then(|| format!("{:?}", self.floats.approximate(self.state.f)))
+    }
+
     fn set_register(&mut self, name: &str, value: u64) -> bool {
         let word = value as u32 & WORD_MASK;
         match name.to_ascii_uppercase().as_str() {

@@ -10,7 +10,7 @@ use super::channel::Busy;
 use super::trouble::Trouble;
 use super::{A, Cpu, S, State};
 use crate::isa::Endian;
-use crate::isa::sic::XE_MEMORY;
+use crate::isa::sic::{Op, XE_MEMORY};
 use crate::source::Code;
 use crate::vm::{Host, Processor, Request, Stop};
 
@@ -166,7 +166,13 @@ impl Cpu {
             Trouble::Stop(stop) => return Err(stop),
             Trouble::Halt => {
                 self.state.steps += 1;
-                return Err(Stop::Exit(0));
+                let is_return = self.next_instruction().is_some_and(|it| it.op == Op::Rsub);
+                let what = "ended at an RSUB that returns to itself; JSUB overwrites L, so save it with STL";
+                return Err(if is_return {
+                    Stop::OddEnd(what)
+                } else {
+                    Stop::Exit(0)
+                });
             }
             Trouble::Call(number) if has_handler => Ok((Class::Call, number)),
             Trouble::Call(OPEN_SERVICE) => Err(Request::Open {

@@ -1,11 +1,15 @@
 //! A macro's prototype and body. IF and WHILE become jumps as the body is stored.
 
+use std::collections::BTreeSet;
+
+use super::bindings::{Variables, arguments, variable};
 use crate::asm::expansion::Stored;
 use crate::asm::sic::line::{Fields, Kind, Statement, field, is_done};
 use crate::asm::sic::operation::Operation;
-use crate::source::{Code, Line, Problem, Span};
+use crate::source::{Code, Line, Problem, Span, nearest};
 
-use super::bindings::arguments;
+/// Bounds the search for misspelt names, each of which is compared with all the others.
+const MOST_DOUBTS: usize = 20;
 
 #[derive(Default)]
 pub struct Definition {
@@ -32,10 +36,12 @@ pub struct Draft {
     depth: usize,
     /// The IF, ELSE and WHILE lines that are open, by keyword and step.
     open: Vec<(&'static str, usize)>,
-    strays: Vec<(&'static str, Span)>,
+    problems: Vec<(Problem, Span)>,
 }
 
-const KEYWORDS: [&str; 7] = ["IF", "ELSE", "ENDIF", "WHILE", "ENDW", "MEND", "SET"];
+pub const KEYWORDS: [&str; 10] = [
+    "IF", "ELSE", "ELSEIF", "ELIF", "ENDIF", "WHILE", "ENDW", "MEXIT", "MEND", "SET",
+];
 
 fn keyword(word: &str) -> Option<&'static str> {
     KEYWORDS
@@ -84,7 +90,7 @@ impl Draft {
             definition,
             depth: 0,
             open: Vec::new(),
-            strays: Vec::new(),
+            problems: Vec::new(),
         }
     }
 
@@ -137,7 +143,21 @@ impl Draft {
 
     fn control(&mut self, keyword: &'static str, condition: &str, line: &Line) {
         let here = self.definition.body.len();
+        let goes_on_with_if = condition
+            .split([' ', '\t', '('])
+            .next()
+            .and_then(self::keyword)
+            == Some("IF");
+        if matches!(keyword, "ELSEIF" | "ELIF") || keyword == "ELSE" && goes_on_with_if {
+            let hint = "put ELSE on a line of its own, and under it an IF with its own ENDIF";
+            self.problems.push((
+                Code::Macro.says("ELSE takes no condition", hint),
+                line.whole,
+            ));
+            return;
+        }
         let opener = match (keyword, self.open.last()) {
+            ("MEXIT", _) => return self.store(Step::Jump(usize::MAX), "", line),
             ("IF" | "WHILE", _) => {
                 self.open.push((keyword, here));
                 return self.store(Step::Unless(here + 1), condition, line);
@@ -145,7 +165,7 @@ impl Draft {
             ("ELSE", Some(&("IF", opener)))
             | ("ENDIF", Some(&("IF" | "ELSE", opener)))
             | ("ENDW", Some(&("WHILE", opener))) => opener,
-            _ => return self.strays.push((keyword, line.whole)),
+            _ => return self.problems.push((unpaired(keyword), line.whole)),
         };
         self.open.pop();
         match keyword {
@@ -162,18 +182,68 @@ impl Draft {
         }
     }
 
-    pub fn finish(self, mut report: impl FnMut(Problem, Span)) -> (String, Definition) {
-        let unclosed = self
-            .open
-            .iter()
-            .map(|&(keyword, step)| (keyword, self.definition.body[step].1.span));
-        for (keyword, span) in unclosed.chain(self.strays) {
-            let hint = "IF pairs with ENDIF, with at most one ELSE between, and WHILE with ENDW";
-            report(
-                Code::Macro.says(format!("this {keyword} has no partner"), hint),
-                span,
-            );
+    pub fn finish(
+        mut self,
+        globals: &Variables,
+        mut report: impl FnMut(Problem, Span),
+    ) -> (String, Definition) {
+        for &(keyword, step) in &self.open {
+            self.problems
+                .push((unpaired(keyword), self.definition.body[step].1.span));
+        }
+        for (problem, span) in self
+            .problems
+            .into_iter()
+            .chain(self.definition.doubts(globals))
+        {
+            report(problem, span);
         }
         (self.name, self.definition)
+    }
+}
+
+fn unpaired(keyword: &str) -> Problem {
+    let hint = "IF pairs with ENDIF, with at most one ELSE between, and WHILE with ENDW";
+    Code::Macro.says(format!("this {keyword} has no partner"), hint)
+}
+
+impl Definition {
+    /// A name that nothing sets is 0, which is seldom meant if it is nearly one that has a value.
+    fn doubts(&self, globals: &Variables) -> Vec<(Problem, Span)> {
+        let set = self.body.iter().filter_map(|(step, _)| match step {
+            Step::Set(name) => Some(name),
+            _ => None,
+        });
+        let known: BTreeSet<&str> = self
+            .parameters
+            .iter()
+            .map(|(name, _)| name)
+            .chain(set)
+            .map(String::as_str)
+            .collect();
+        let expressions = self
+            .body
+            .iter()
+            .filter(|(step, _)| matches!(step, Step::Set(_) | Step::Unless(_)));
+        let uses = expressions.flat_map(|(_, stored)| {
+            let marks = stored.text.match_indices('&');
+            marks.filter_map(|(at, _)| {
+                Some((
+                    variable(&stored.text[at..]).ok()?.1.to_uppercase(),
+                    stored.span,
+                ))
+            })
+        });
+        let doubt = |(name, span): (String, Span)| {
+            let near = nearest(&name, known.iter().copied())?;
+            let message = format!("&{name} is no parameter and is never set, so it is 0");
+            Some((
+                Code::DoubtfulVariable.says(message, format!("did you mean `&{near}`?")),
+                span,
+            ))
+        };
+        let unknown =
+            uses.filter(|(name, _)| !known.contains(&**name) && !globals.contains_key(name));
+        unknown.take(MOST_DOUBTS).filter_map(doubt).collect()
     }
 }

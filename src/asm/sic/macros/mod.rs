@@ -18,6 +18,7 @@ use crate::asm::expansion::{Budget, Stored};
 use crate::asm::syntax::{MAX_LINE_BYTES, explain, line_too_long};
 use crate::source::{Code, Line, Problem, Span};
 use bindings::{Bindings, Variables};
+pub use definition::KEYWORDS;
 use definition::{Definition, Draft, Step};
 
 /// Receives the processor's output.
@@ -134,8 +135,9 @@ impl<C: Consumer> Macros<'_, C> {
         let Some(draft) = self.draft.take_if(|draft| draft.add(line, fields)) else {
             return;
         };
-        let (name, definition) =
-            draft.finish(|problem, span| self.consumer.report(problem, span, false));
+        let (name, definition) = draft.finish(&self.globals, |problem, span| {
+            self.consumer.report(problem, span, false)
+        });
         self.definitions.insert(name, Rc::new(definition));
     }
 

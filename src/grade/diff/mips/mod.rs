@@ -1,20 +1,31 @@
 //! Which field of a MIPS instruction is wrong, and the arithmetic that gives it.
 
-use super::bytes::missing_fixup;
-use super::section::Pair;
+use super::clues::Aim;
+use super::fixup::missing_fixup;
+use super::pair::Pair;
 use crate::grade::finding::{Cause, Finding};
-use crate::grade::reference::Item;
-use crate::isa::Target;
+use crate::grade::section::Item;
+use crate::isa::Endian;
 use crate::isa::mips::{Slot, decode};
 
 /// The same operation and registers, whatever the lower half holds if it is an immediate.
-pub fn resembles(wanted: &[u8], given: &[u8], target: Target) -> bool {
-    let [wanted, given] = [wanted, given].map(|bytes| target.endian.read(bytes));
-    if wanted >> 26 == 0 {
-        wanted == given
-    } else {
-        wanted >> 16 == given >> 16
-    }
+pub fn has_same_operation(wanted: &[u8], given: &[u8], endian: Endian) -> bool {
+    let upper = if endian == Endian::Big { 0..4 } else { 4..8 };
+    // Zeros are too common to tell anything by.
+    wanted[upper.clone()] != [0; 4] && wanted.get(upper.clone()) == given.get(upper)
+}
+
+pub fn aim(item: &Item, given: &[u8], endian: Endian) -> Option<Aim> {
+    let [wanted, found] = [&item.bytes[..], given].map(|bytes| endian.read(bytes) as u32);
+    let spec = decode(wanted).filter(|spec| spec.slots.last() == Some(&Slot::Branch))?;
+    let is_placeholder = found != wanted && found as u16 == 0;
+    let aim = Aim {
+        origin: Some(item.at),
+        target: item.at.segment.at(spec.target(wanted, item.at.offset)?),
+        error: 4 * (i64::from(found as i16) - i64::from(wanted as i16)),
+        bits: 18,
+    };
+    (wanted >> 16 == found >> 16 && !is_placeholder).then_some(aim)
 }
 
 pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
@@ -60,7 +71,7 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
         Slot::Branch => {
             let next = item.at.offset + 4;
             let target = spec.target(wanted, item.at.offset)?;
-            let shift = pair.shifts.at(item.at.segment.at(target)) - pair.shifts.at(item.at);
+            let shift = pair.drift.at(item.at.segment.at(target)) - pair.drift.at(item.at);
             let error = i64::from(found as i16) - i64::from(wanted as i16) - shift / 4;
             let finding = match error {
                 0 => return None,
@@ -81,15 +92,12 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
         | Slot::Number(..)
         | Slot::Width
         | Slot::TopBit => {
-            let rule = if value == 0 {
-                "a field that an M record fills is zero until it is loaded".into()
+            let finding = Cause::Displacement.says("the immediate field is wrong");
+            if item.relocation.is_some() {
+                finding.because("a field that an M record fills is zero until it is loaded")
             } else {
-                bits
-            };
-            Cause::Displacement
-                .says("the immediate field is wrong")
-                .keyed(if value == 0 { 0 } else { item.at.offset + 1 })
-                .because(rule)
+                finding.because(bits).keyed(item.at.offset)
+            }
         }
         _ => Cause::Register
             .says("a register field is wrong")

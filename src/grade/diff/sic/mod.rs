@@ -1,33 +1,35 @@
 //! Which field of a SIC or SIC/XE instruction is wrong, and the arithmetic that gives it.
 
-use super::bytes::missing_fixup;
-use super::section::Pair;
+mod address;
+
+pub use address::{aim, error_in_number, uses_literal};
+
+use super::fixup::missing_fixup;
+use super::pair::Pair;
 use crate::grade::finding::{Cause, Finding};
-use crate::grade::reference::{self, Item};
-use crate::isa::Segment;
+use crate::grade::reference;
+use crate::grade::section::Item;
 use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape, decode};
 
 /// The key of a finding that an instruction is in the other machine's format.
 const OTHER_FORMAT: &str = "format";
+const MODE_BITS: &str = "n and i";
 
-/// The same operation and length, whatever the address.
-pub fn resembles(wanted: &[u8], given: &[u8]) -> bool {
-    let is_extended = |bytes: &[u8]| bytes[0] & 3 != 0 && bytes[1] & 0x10 != 0;
-    if wanted.len() < 3 {
-        wanted == given
-    } else {
-        wanted[0] >> 2 == given[0] >> 2 && is_extended(wanted) == is_extended(given)
-    }
+/// Whether the first six bits are the same.
+pub fn has_same_operation(wanted: &[u8], given: &[u8]) -> bool {
+    matches!(*given, [high, low, ..] if high == wanted[0] && low >> 2 == wanted[1] >> 2)
 }
 
 pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
-    let wanted = decode(&item.bytes, true)?;
+    let Some(wanted) = decode(&item.bytes, true) else {
+        return Some(Cause::Register.says("this instruction has other bytes"));
+    };
     let (name, opcode) = (wanted.op.name(), wanted.op as u8);
     if Op::from_code(given[0] & !3) != Some(wanted.op) || item.bytes.len() < 3 && given[0] != opcode
     {
+        let finding = Cause::Opcode.says("the opcode is wrong");
         return Some(
-            Cause::Opcode
-                .says("the opcode is wrong")
+            finding
                 .because(format!("{name} is {opcode:02X}"))
                 .keyed(name),
         );
@@ -37,27 +39,50 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
             Shape::Shift => "a shift stores its count less one",
             _ => "A is 0, X 1, L 2, B 3, S 4 and T 5, and an unused half is 0",
         };
-        return Some(
-            Cause::Register
-                .says("the second byte is wrong")
-                .because(rule)
-                .keyed(rule),
-        );
+        let finding = Cause::Register.says("the second byte is wrong");
+        return Some(finding.because(rule).keyed(rule));
     };
-    let arithmetic = arithmetic(&wanted, reference, item);
-    let finding =
-        match decode(given, true).map(|instruction| (instruction.operand, instruction.length)) {
-            Some((Operand::Memory(found), length)) if length == wanted.length => {
-                compare_references(pair, item, &wanted, reference, found)?
-            }
-            _ => Cause::AddressingMode
-                .says("the n, i, x, b, p and e bits are wrong")
-                .keyed("illegal"),
-        };
+    let finding = match decode(given, true).map(|found| (found.operand, found.length)) {
+        _ if given[1..] == item.bytes[1..]
+            && reference.mode != Mode::Sic
+            && is_surely_xe(&wanted, reference) =>
+        {
+            other_mode(given[0] & 3, reference.mode)
+        }
+        Some((Operand::Memory(found), length)) if length == wanted.length => {
+            compare_references(pair, item, &wanted, reference, found)?
+        }
+        _ if (given[0] & 3 == 0) != (reference.mode == Mode::Sic) => other_format(),
+        _ => Cause::AddressingMode
+            .says("the x, b, p and e bits are wrong")
+            .keyed("illegal"),
+    };
+    let arithmetic = || Some(arithmetic(&wanted, reference, item));
     Some(Finding {
-        explanation: finding.explanation.or(Some(arithmetic)),
+        explanation: finding.explanation.or_else(arithmetic),
         ..finding
     })
+}
+
+/// Whether the flags after the first byte could not be part of a standard SIC address by chance.
+fn is_surely_xe(instruction: &Instruction, reference: Reference) -> bool {
+    reference.base != Base::Zero || instruction.length == 4
+}
+
+fn other_format() -> Finding {
+    Cause::AddressingMode
+        .says("the instruction is in the other machine's format")
+        .keyed(OTHER_FORMAT)
+}
+
+fn other_mode(bits: u8, wanted: Mode) -> Finding {
+    let name = |bits: u8| ["both clear", "immediate", "indirect", "simple"][usize::from(bits)];
+    let message = format!(
+        "the n and i bits are {}, and should be {}",
+        name(bits),
+        name(wanted as u8)
+    );
+    Cause::AddressingMode.says(message).keyed(MODE_BITS)
 }
 
 fn compare_references(
@@ -67,84 +92,49 @@ fn compare_references(
     wanted: Reference,
     found: Reference,
 ) -> Option<Finding> {
-    let target = instruction
-        .target(item.at.offset)
-        .or_else(|| Some(item.base? + wanted.field as u32));
-    let is_forward = pair.expected.fixups.contains(&item.last())
-        || target.is_some_and(|target| target > item.at.offset && wanted.mode != Mode::Immediate);
     if (wanted.mode == Mode::Sic) != (found.mode == Mode::Sic) {
-        return Some(
-            Cause::AddressingMode
-                .says("the instruction is in the other machine's format")
-                .keyed(OTHER_FORMAT),
-        );
+        return Some(other_format());
     }
-    if is_forward
-        && found.mode == wanted.mode
-        && (found.base, found.field) == (Base::Zero, 0)
-        && (wanted.base, wanted.field) != (Base::Zero, 0)
-    {
+    if found.mode != wanted.mode {
+        return Some(other_mode(found.mode as u8, wanted.mode));
+    }
+    let is_ahead = wanted.mode != Mode::Immediate
+        && address::target(item, instruction).is_some_and(|to| to > item.at.offset);
+    // A displacement of zero leaves only the flags to fix, and a file with no fix-ups forgot those.
+    let was_left = wanted.field != 0 || wanted.base != Base::Zero && !pair.text.fixups.is_empty();
+    if (item.is_forward || is_ahead) && was_left && (found.base, found.field) == (Base::Zero, 0) {
         return Some(missing_fixup());
     }
-    if (found.mode, found.base) != (wanted.mode, wanted.base) {
-        let message = format!(
-            "the addressing is {}, and should be {}",
-            addressing(found),
-            addressing(wanted)
-        );
-        let key = if found.mode == wanted.mode {
-            format!("{:?} {:?}", wanted.base, found.base)
-        } else {
-            format!("{:?} {:?}", wanted.mode, found.mode)
-        };
-        return Some(Cause::AddressingMode.says(message).keyed(key));
-    }
     if found.indexed != wanted.indexed {
-        return Some(
-            Cause::IndexBit
-                .says(if wanted.indexed {
-                    "the x bit is not set"
-                } else {
-                    "the x bit is set"
-                })
-                .keyed(wanted.indexed),
-        );
+        let message = if wanted.indexed {
+            "the x bit is not set"
+        } else {
+            "the x bit is set"
+        };
+        return Some(Cause::IndexBit.says(message).keyed(wanted.indexed));
     }
-    let shift = |address: u32| pair.shifts.at(Segment::Text.at(address));
-    let origin_shift = match wanted.base {
-        Base::Zero => 0,
-        Base::Pc => shift(item.at.offset),
-        Base::Register => item.base.map_or(0, shift),
-    };
-    // With B unknown, a displacement from it cannot be followed through a shift.
-    let Some(target) = target else {
-        return pair.shifts.is_empty().then(|| {
-            Cause::Displacement
-                .says("the displacement is wrong")
-                .keyed(found.field - wanted.field)
-        });
-    };
-    let error = i64::from(found.field - wanted.field) - (shift(target) - origin_shift);
-    if error == 0 || pair.shifts.excuses(Segment::Text.at(target), error) {
+    if found.base == wanted.base {
+        return address::diagnose(pair, item, instruction, wanted, found);
+    }
+    if address::is_reached_anyway(pair, item, instruction, found) {
         return None;
     }
-    if let Some(finding) = pair.blame_last_space(Segment::Text.at(target), error) {
-        return Some(finding);
-    }
-    let message = match (error, wanted.base) {
-        (3, Base::Pc) => "the displacement is 3 too large, as if PC were this instruction's address and not the next one's".into(),
-        (_, Base::Zero) => format!("the address field is off by {error:+}"),
-        _ => format!("the displacement is off by {error:+}"),
+    let name = |base| match base {
+        Base::Zero => "direct",
+        Base::Pc => "PC-relative",
+        Base::Register => "base-relative",
     };
-    Some(Cause::Displacement.says(message).keyed(error))
-}
-
-fn addressing(reference: Reference) -> String {
-    let mode = ["SIC", "immediate", "indirect", "simple"][reference.mode as usize];
-    format!(
-        "{mode} and {}",
-        ["direct", "PC-relative", "base-relative"][reference.base as usize]
-    )
+    let why = match (found.base, wanted.base) {
+        (Base::Pc, Base::Register) => ": the target is out of PC's reach, so BASE is used",
+        (Base::Register, Base::Pc) => ": BASE is used only where PC does not reach",
+        _ => "",
+    };
+    let message = format!(
+        "the addressing is {}, and should be {}{why}",
+        name(found.base),
+        name(wanted.base)
+    );
+    Some(Cause::AddressingMode.says(message).keyed("b and p"))
 }
 
 /// How the right bytes come about.
@@ -196,7 +186,7 @@ fn arithmetic(instruction: &Instruction, reference: Reference, item: &Item) -> S
 pub fn blame_machine(mut findings: Vec<Finding>, reference: &reference::Reference) -> Vec<Finding> {
     let items = reference.sections.iter().flat_map(|section| &section.items);
     let with_address = items
-        .filter(|item| item.is_instruction && item.bytes.len() >= 3)
+        .filter(|item| item.is_instruction() && item.bytes.len() >= 3)
         .count();
     let is_of_format = |finding: &Finding| finding.key == OTHER_FORMAT;
     if 2 * findings
@@ -209,6 +199,11 @@ pub fn blame_machine(mut findings: Vec<Finding>, reference: &reference::Referenc
         for finding in findings.iter_mut().filter(|finding| is_of_format(finding)) {
             finding.cause = Cause::WrongMachine;
             finding.message = "the program is assembled for the other of SIC and SIC/XE".into();
+        }
+    } else if findings.iter().any(|finding| finding.key == MODE_BITS) {
+        // Elsewhere the flags show that the assembler knows SIC/XE, and only leaves n and i clear.
+        for finding in findings.iter_mut().filter(|finding| is_of_format(finding)) {
+            finding.key = MODE_BITS.into();
         }
     }
     findings

@@ -53,7 +53,7 @@ pub fn find_code(module: &Module, image: &Image) -> Code {
 }
 
 /// The address that an instruction refers to, if that can be told without running it.
-pub fn target(instruction: &Instruction, address: u32, base: Option<u32>) -> Option<u32> {
+pub fn code_target(instruction: &Instruction, address: u32, base: Option<u32>) -> Option<u32> {
     instruction
         .target(address)
         .or_else(|| Some(base? + instruction.reference()?.field as u32))
@@ -95,7 +95,7 @@ impl Tracer<'_> {
             };
             self.code.insert(address, (instruction, base));
             added.push(address);
-            let local = target(&instruction, address, base)
+            let local = code_target(&instruction, address, base)
                 .filter(|_| !self.external.contains(&(address + 1)));
             if let Some(reference) = instruction.reference() {
                 let is_plain =

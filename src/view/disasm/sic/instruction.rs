@@ -1,7 +1,7 @@
 //! An instruction's line. One that the assembler would encode differently, such as a base-relative
 //! one that PC could reach, is given as bytes with the instruction as a comment.
 
-use super::flow::target;
+use super::flow::code_target;
 use super::{Section, is_standard};
 use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape, XE_MEMORY};
 use crate::isa::{Field, Segment};
@@ -97,7 +97,7 @@ impl Section<'_> {
         {
             return Some(self.expression(field as u32, terms[0].field.bits(), &terms));
         }
-        let to = target(&instruction, address, base)?;
+        let to = code_target(&instruction, address, base)?;
         let extent = self.module.extent(Segment::Text);
         let is_wide = mode == Mode::Sic || instruction.length == 4;
         match reference.base {

@@ -11,7 +11,7 @@ use crate::isa::sic::{Instruction, SIC_MEMORY, decode};
 use crate::isa::{Endian, Field, Location, Segment, sign_extend};
 use crate::object::{Binding, Modification, Module, Referent};
 use flow::Code;
-pub use flow::find_code;
+pub use flow::{code_target, find_code};
 
 const BYTES_PER_LINE: usize = 12;
 

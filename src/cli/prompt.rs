@@ -1,0 +1,136 @@
+//! The debugger's terminal: commands with history and completion, and the program's own input.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustyline::completion::Completer;
+use rustyline::error::ReadlineError;
+use rustyline::history::DefaultHistory;
+use rustyline::{CompletionType, Config, Context, DefaultEditor, Editor};
+
+use super::print;
+use crate::debug::Debugger;
+use crate::source::printable;
+
+const PROMPT: &str = "(loadgo) ";
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Whether Ctrl-C was pressed since the last command was read.
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+fn interrupt() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+/// It has an editor unless the commands come from a pipe.
+pub struct Prompt(Option<Editor<Words, DefaultHistory>>);
+
+impl Prompt {
+    pub fn new(debugger: &Debugger, is_interactive: bool) -> io::Result<Prompt> {
+        ctrlc::set_handler(interrupt).map_err(io::Error::other)?;
+        if !is_interactive {
+            return Ok(Prompt(None));
+        }
+        let config = Config::builder()
+            .auto_add_history(true)
+            .completion_type(CompletionType::List)
+            .build();
+        let mut editor = Editor::with_config(config).map_err(io::Error::other)?;
+        let (commands, labels) = debugger.vocabulary();
+        editor.set_helper(Some(Words { commands, labels }));
+        Ok(Prompt(Some(editor)))
+    }
+
+    pub fn next_command(&mut self) -> io::Result<Option<String>> {
+        let Some(editor) = &mut self.0 else {
+            return piped_command();
+        };
+        loop {
+            let line = editor.readline(PROMPT);
+            INTERRUPTED.store(false, Ordering::Relaxed);
+            match line {
+                Err(ReadlineError::Interrupted) => {}
+                Err(ReadlineError::Eof) => return Ok(None),
+                line => return line.map(Some).map_err(io::Error::other),
+            }
+        }
+    }
+}
+
+/// It is echoed, so that the output reads as a dialogue does.
+fn piped_command() -> io::Result<Option<String>> {
+    INTERRUPTED.store(false, Ordering::Relaxed);
+    for line in io::stdin().lines() {
+        let line = line?;
+        if !line.trim().is_empty() {
+            print(format!("{PROMPT}{}\n", printable(&line)))?;
+            return Ok(Some(line));
+        }
+    }
+    Ok(None)
+}
+
+/// The program's input, asked for a line at a time so that the wait shows and Ctrl-C ends it.
+#[derive(Default)]
+pub struct Keyboard(VecDeque<u8>);
+
+impl Read for Keyboard {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.is_empty() {
+            let config = Config::builder().check_cursor_position(true).build();
+            match DefaultEditor::with_config(config)
+                .and_then(|mut editor| editor.readline("input> "))
+            {
+                Ok(line) => self.0.extend(line.bytes().chain([b'\n'])),
+                Err(ReadlineError::Eof) => {}
+                Err(error) => {
+                    interrupt();
+                    return Err(io::Error::other(error));
+                }
+            }
+        }
+        self.0.read(buffer)
+    }
+}
+
+struct Words {
+    commands: Vec<String>,
+    labels: Vec<String>,
+}
+
+impl Completer for Words {
+    type Candidate = String;
+
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
+        let start = line[..cursor].rfind(' ').map_or(0, |blank| blank + 1);
+        let words = if line[..start].trim().is_empty() {
+            &self.commands
+        } else {
+            &self.labels
+        };
+        Ok((
+            start,
+            words
+                .iter()
+                .filter(|word| word.starts_with(&line[start..cursor]))
+                .map(|word| format!("{word} "))
+                .collect(),
+        ))
+    }
+}
+
+impl rustyline::Helper for Words {}
+impl rustyline::highlight::Highlighter for Words {}
+impl rustyline::validate::Validator for Words {}
+impl rustyline::hint::Hinter for Words {
+    type Hint = String;
+}

@@ -1,0 +1,8 @@
+.data
+$str: .asciiz "ok"
+.text
+ puts $str
+ j $end
+ lw $a0, 4, ($zero)
+$end: done
+# expect: prints ok

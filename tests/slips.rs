@@ -1,0 +1,277 @@
+//! One root cause is one finding, under its right name, for the mistakes that students' assemblers make.
+
+mod support;
+
+use pretty_assertions::assert_eq;
+use support::{Folder, read};
+
+/// Has blocks, literals, all three formats, and jumps both ways.
+const SHOUT: &str = "\
+SHOUT START 0
+FIRST STL BACK
+ CLEAR X
+ +LDT #ROOM
+ USE DATA
+BACK RESW 1
+SIZE RESW 1
+ USE BIG
+LINE RESB 100
+ROOM EQU *-LINE
+ USE
+NEXT RD IN
+ COMP =X'00000A'
+ JEQ SAY
+ AND =X'00005F'
+ STCH LINE,X
+ TIXR T
+ JLT NEXT
+SAY STX SIZE
+ LDS SIZE
+ +JSUB PUT
+ J @BACK
+ LTORG
+ USE DATA
+IN BYTE X'F1'
+OUT BYTE X'05'
+ USE
+PUT CLEAR X
+MORE LDCH LINE,X
+ WD OUT
+ TIXR S
+ JLT MORE
+ LDA =X'00000A'
+ WD OUT
+ RSUB
+ END FIRST
+";
+
+const TABLE: &str = ".data\nname: .asciiz \"abcd\"\nnext: .word next, main\nhalf: .double 0.5\n.text\nmain: jr $ra\n";
+
+type Edits<'a> = &'a [(&'a str, &'a str)];
+
+fn edited(text: &str, edits: Edits) -> String {
+    edits.iter().fold(text.to_owned(), |text, (right, wrong)| {
+        assert!(text.contains(right), "no {right} in {text}");
+        text.replace(right, wrong)
+    })
+}
+
+fn records(source: &str, flags: &str) -> String {
+    Folder::new().feed(&format!("asm - {flags}"), source).ok()
+}
+
+/// Asserts that there is one finding, and that its report has these words.
+#[track_caller]
+fn assert_finds(source: &str, records: &str, cause: &str, words: &str) {
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right -", records).out;
+    let headings = report.lines().filter(|line| line.starts_with("<stdin>"));
+    let causes: Vec<_> = headings
+        .filter_map(|line| line.split(' ').nth(1))
+        .map(|name| name.trim_end_matches(':'))
+        .collect();
+    assert_eq!(causes, [cause], "{report}");
+    assert!(report.contains(words), "{report}");
+}
+
+/// As if the other assembler had misread the source in this way.
+#[track_caller]
+fn misread(source: &str, edits: Edits, cause: &str, words: &str) {
+    for flags in ["", "--two-pass"] {
+        assert_finds(
+            source,
+            &records(&edited(source, edits), flags),
+            cause,
+            words,
+        );
+    }
+}
+
+#[track_caller]
+fn miswritten(source: &str, flags: &str, edits: Edits, cause: &str, words: &str) {
+    assert_finds(
+        source,
+        &edited(&records(source, flags), edits),
+        cause,
+        words,
+    );
+}
+
+#[test]
+fn one_wrong_field() {
+    let hanoi = &read("programs/hanoi.asm");
+    misread(
+        hanoi,
+        &[("SUBR    S,A", "ADDR S,A")],
+        "opcode",
+        "SUBR is 94",
+    );
+    misread(hanoi, &[("SUBR    S,A", "SUBR A,S")], "register", "S 4");
+    misread(
+        hanoi,
+        &[("JSUB    MOVE", "JSUB @MOVE")],
+        "addressing-mode",
+        "indirect",
+    );
+    misread(
+        hanoi,
+        &[("JEQ     DONE", "JEQ DONE+3")],
+        "displacement",
+        "3 too large",
+    );
+    misread(
+        hanoi,
+        &[("END     FIRST", "END MOVE")],
+        "entry-point",
+        "END's operand",
+    );
+    misread(
+        hanoi,
+        &[("4*DISCS", "5*DISCS")],
+        "header-length",
+        "less the start",
+    );
+    misread(SHOUT, &[("LINE,X", "LINE")], "index-bit", "not set");
+}
+
+#[test]
+fn a_wrong_location_counter() {
+    let copy = &read("programs/fig2-18.asm");
+    misread(
+        copy,
+        &[("START   1000", "START 3E8")],
+        "decimal-start",
+        "3E8",
+    );
+    misread(copy, &[("RESW", "RESB")], "reserved-size", "three bytes");
+    misread(SHOUT, &[("RESW", "RESB")], "reserved-size", "BACK RESW 1");
+    misread(
+        SHOUT,
+        &[("RESB 100", "RESB 256")],
+        "reserved-size",
+        "read as hex",
+    );
+    misread(SHOUT, &[(" JEQ", " +JEQ")], "instruction-size", "JEQ SAY");
+    misread(
+        SHOUT,
+        &[("X'F1'", "C'F1'"), ("X'05'", "C'05'")],
+        "instruction-size",
+        "IN BYTE",
+    );
+    // Here the code has the right size, and only the counter is wrong.
+    let after_format_2 =
+        ["CLEAR X\n", "TIXR T\n", "TIXR S\n"].map(|line| (line, format!("{line} RESB 1\n")));
+    let edits = after_format_2
+        .each_ref()
+        .map(|(right, wrong)| (*right, wrong.as_str()));
+    misread(SHOUT, &edits, "instruction-size", "format 2 takes 2");
+    misread(
+        SHOUT,
+        &[
+            ("X'F1'\n", "X'F1'\n RESB 1\n"),
+            ("X'05'\n", "X'05'\n RESB 1\n"),
+        ],
+        "instruction-size",
+        "this constant",
+    );
+}
+
+#[test]
+fn literals_and_blocks() {
+    misread(SHOUT, &[(" LTORG\n", "")], "literal-pool", "LTORG");
+    misread(
+        SHOUT,
+        &[(" USE DATA\n", ""), (" USE BIG\n", ""), (" USE\n", "")],
+        "block-layout",
+        "first use",
+    );
+}
+
+#[test]
+fn a_wrong_formula() {
+    miswritten(
+        SHOUT,
+        "--two-pass",
+        &[("3B2FEC", "3B2014"), ("3B2FF5", "3B200B")],
+        "displacement",
+        "sign",
+    );
+    miswritten(
+        SHOUT,
+        "--two-pass",
+        &[("3B2FEC", "3B2FFFFFFEC"), ("3B2FF5", "3B2FFFFFFF5")],
+        "extra-digit",
+        "negative",
+    );
+    let copy = &read("programs/fig2-18.asm").replace("RESB    4096", "RESB 40");
+    assert_finds(
+        copy,
+        &records(copy, "--machine xe"),
+        "wrong-machine",
+        "other of SIC",
+    );
+}
+
+#[test]
+fn records_in_the_wrong_place() {
+    let copy = &read("programs/fig2-18.asm");
+    miswritten(
+        copy,
+        "",
+        &[("T00201C02", "T00201B02"), ("T00201302", "T00201202")],
+        "misplaced-fixup",
+        "2 bytes at 201C",
+    );
+    miswritten(
+        copy,
+        "",
+        &[("T00201C022024", "T00201C03002024")],
+        "misplaced-fixup",
+        "3 bytes",
+    );
+    miswritten(
+        copy,
+        "",
+        &[("T00201C02", "T00201C04")],
+        "text-length",
+        "half the number",
+    );
+    miswritten(
+        copy,
+        "--two-pass",
+        &[("T001000", "T004096"), ("T00200F", "T008207")],
+        "text-address",
+        "decimal",
+    );
+    miswritten(
+        copy,
+        "--two-pass",
+        &[("00100C", "100C")],
+        "dropped-digit",
+        "leading zeros",
+    );
+    miswritten(
+        SHOUT,
+        "",
+        &[("M000024", "M000036")],
+        "wrong-modification",
+        "decimal",
+    );
+}
+
+#[test]
+fn mips_code_and_data_that_shift() {
+    let queens = &read("programs/mips/queens.s");
+    let added = records(
+        &edited(queens, &[("li    $v0, 1\n", "li $v0, 1\nnop\n")]),
+        "",
+    );
+    assert_finds(queens, &added, "instruction-size", "24020001 00000000");
+    misread(
+        TABLE,
+        &[("abcd", "abcdefgh")],
+        "instruction-size",
+        "name: .asciiz",
+    );
+}
