@@ -52,7 +52,7 @@ struct Path {
 
 struct Wanted<'a> {
     item: &'a Item,
-    /// Its digits when it is finished, and as one pass first writes it.
+    /// Its digits when it is finished, and as they are first written.
     forms: [Vec<u8>; 2],
     /// The reserved bytes before it.
     gap: usize,
@@ -72,13 +72,18 @@ impl Wanted<'_> {
     }
 }
 
-pub fn align(items: &[&Item], tape: &Tape, target: Target) -> Alignment {
+pub fn align(items: &[&Item], tape: &Tape, target: Target, has_fixups: bool) -> Alignment {
     let mut wanted: Vec<Wanted> = Vec::new();
     for &item in items {
         let reached = wanted.last().map_or(item.at, |last| last.item.end());
+        let first_form = if has_fixups {
+            &item.placeholder
+        } else {
+            &item.bytes
+        };
         wanted.push(Wanted {
             item,
-            forms: [digits_of(&item.bytes), digits_of(&item.placeholder)],
+            forms: [digits_of(&item.bytes), digits_of(first_form)],
             gap: item.at.offset.saturating_sub(reached.offset) as usize,
         });
     }

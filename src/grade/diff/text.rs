@@ -70,12 +70,18 @@ impl<'a> Text<'a> {
 
     /// An assembler writes its records in order of address, or in that of the source.
     fn read_segment(&mut self, expected: &Section, segment: Segment, records: &[Spanned]) {
+        let has_fixups = !self.fixups.is_empty();
         let attempt = |indexes: &[usize], records: &[Spanned<'_>]| {
             let items: Vec<&Item> = indexes
                 .iter()
                 .map(|&index| &expected.items[index])
                 .collect();
-            align(&items, &Tape::new(records), expected.module.target)
+            align(
+                &items,
+                &Tape::new(records),
+                expected.module.target,
+                has_fixups,
+            )
         };
         let by_address: Vec<usize> = expected
             .indexes(segment)
