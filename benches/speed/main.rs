@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use measure::{Cost, compare, loadgo, peer, row, tool};
+use measure::{Cost, compare, heading, loadgo, peer, row, tool};
 
 const TABLES: [(&str, fn()); 5] = [
     ("Running SIC/XE", run_sic),
@@ -60,7 +60,7 @@ fn times(peer: &Option<Cost>, own: &Cost) -> String {
 }
 
 fn run_sic() {
-    row(&[
+    heading(&[
         "Program",
         "Time",
         "M instructions/s",
@@ -101,7 +101,7 @@ fn run_mips() {
     let caller = |exit| {
         format!(".globl main\nmain: jal work\nandi $a0, $v0, 127\nli $v0, {exit}\nsyscall\n")
     };
-    row(&[
+    heading(&[
         "Program",
         "Time",
         "M instructions/s",
@@ -134,7 +134,7 @@ fn run_mips() {
 fn assemble() {
     fs::write("large.asm", sources::sic(200_000)).unwrap();
     fs::write("large.s", sources::mips(200_000)).unwrap();
-    row(&[
+    heading(&[
         "200,000 lines",
         "Time",
         "Memory",
@@ -168,7 +168,7 @@ fn assemble() {
 fn start() {
     fs::copy(in_project("programs/hello.asm"), "hello.asm").unwrap();
     let (version, [hello]) = compare(loadgo("--version"), [Some(loadgo("run hello.asm"))]);
-    row(&["`--version`", "`run hello.asm` ÷ `--version`"]);
+    heading(&["`--version`", "`run hello.asm` ÷ `--version`"]);
     row(&[&version.time(), &times(&hello, &version)]);
 }
 
@@ -195,7 +195,7 @@ fn scale() {
         }
         loadgo(&format!("grade copy.asm {count} --format csv"))
     };
-    row(&[
+    heading(&[
         "Job",
         "Time",
         "Memory",

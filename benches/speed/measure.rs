@@ -61,7 +61,6 @@ pub fn once(command: &mut Command) -> Cost {
     command
         .stdin(Stdio::null())
         .stdout(File::create("output").unwrap());
-    #[expect(clippy::zombie_processes, reason = "wait4 waits")]
     let ended = command.spawn().unwrap().wait4().unwrap();
     Cost {
         seconds: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
@@ -108,4 +107,9 @@ fn median(mut runs: Vec<Cost>) -> Cost {
 
 pub fn row(cells: &[&str]) {
     println!("| {} |", cells.join(" | "));
+}
+
+pub fn heading(titles: &[&str]) {
+    row(titles);
+    row(&vec!["---"; titles.len()]);
 }

@@ -7,14 +7,31 @@ mod map;
 mod tables;
 mod trace;
 
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::source::printable;
 pub use disasm::{code_target, disassemble, find_code};
 pub use dump::{code, dump, symbol_rows};
 pub use listing::Listing;
 pub use map::{explanation, map};
 pub use trace::Trace;
 
-/// The colours and type that every page shares.
-pub const THEME: &str = include_str!("theme.css");
+/// A page that needs no other file, in the colours and type that all share.
+pub fn page(title: &str, style: &str, body: Markup) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("theme.css"))) (PreEscaped(style)) }
+            }
+            body { (body) }
+        }
+    };
+    page.into_string()
+}
 
 /// Rows of cells as columns that line up, with no blanks at the ends of lines.
 pub fn columns<R: AsRef<[String]>>(rows: &[R]) -> String {
@@ -39,7 +56,7 @@ pub fn columns<R: AsRef<[String]>>(rows: &[R]) -> String {
         let text: String = cells
             .map(|(cell, &width)| format!("{cell:width$}  "))
             .collect();
-        format!("{}\n", crate::source::printable(text.trim_end()))
+        format!("{}\n", printable(text.trim_end()))
     };
     rows.iter().map(line).collect()
 }

@@ -1,31 +1,24 @@
 //! The class on one page: the spread of scores, who has which fault, and each student's note.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::{Class, faults};
 use crate::source::{count, printable};
-use crate::view::THEME;
+use crate::view::page;
 
 impl Class<'_> {
     pub fn page(&self) -> String {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.title) ": grades" }
-                    style { (PreEscaped(THEME)) (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    h1 { (self.title) " " small { (self.summary()) } }
-                    section { h2 { "Scores" } (self.histogram()) }
-                    section { h2 { "By fault" } (self.fault_groups()) }
-                    section { h2 { "By submission" } (self.submissions()) }
-                }
-            }
+        let body = html! {
+            h1 { (self.title) " " small { (self.summary()) } }
+            section { h2 { "Scores" } (self.histogram()) }
+            section { h2 { "By fault" } (self.fault_groups()) }
+            section { h2 { "By submission" } (self.submissions()) }
         };
-        page.into_string()
+        page(
+            &format!("{}: grades", self.title),
+            include_str!("page.css"),
+            body,
+        )
     }
 
     fn histogram(&self) -> Markup {

@@ -1,38 +1,32 @@
 //! The trace as one page that needs nothing else. It holds the changes, and its script replays them.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::Trace;
-use crate::view::THEME;
+use crate::view::page;
 
 impl Trace {
     pub fn page(&self) -> Result<String, serde_json::Error> {
         // With no `<` in it, no text of the source can end the script element.
         let data = serde_json::to_string(self)?.replace('<', "\\u003c");
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.source) ": one-pass assembly" }
-                    style { (PreEscaped(THEME)) (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    (self.controls())
-                    main {
-                        (panel("source", "Source", html! {}))
-                        (panel("memory", "Memory", html! { b { "--" } " awaits a fix-up, " b { "xx" } " is unwritten" }))
-                        (panel("symbols", "Symbol table", html! { b { "*" } " is undefined; boxes are its fix-up list" }))
-                        (panel("records", "Type II records", html! { b { "↩" } " is a fix-up" }))
-                    }
-                    noscript { "This page needs JavaScript. `loadgo trace` prints the same as text." }
-                    script #trace type="application/json" { (PreEscaped(data)) }
-                    script { (PreEscaped(include_str!("page.js"))) }
-                }
+        let body = html! {
+            (self.controls())
+            main {
+                (panel("source", "Source", html! {}))
+                (panel("memory", "Memory", html! {
+                    b { "--" } " awaits a fix-up, " b { "xx" } " is unwritten"
+                }))
+                (panel("symbols", "Symbol table", html! {
+                    b { "*" } " is undefined; boxes are its fix-up list"
+                }))
+                (panel("records", "Type II records", html! { b { "↩" } " is a fix-up" }))
             }
+            noscript { "This page needs JavaScript. `loadgo trace` prints the same as text." }
+            script #trace type="application/json" { (PreEscaped(data)) }
+            script { (PreEscaped(include_str!("page.js"))) }
         };
-        Ok(page.into_string())
+        let title = format!("{}: one-pass assembly", self.source);
+        Ok(page(&title, include_str!("page.css"), body))
     }
 
     fn controls(&self) -> Markup {
