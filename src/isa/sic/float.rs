@@ -7,8 +7,10 @@ use std::cmp::Ordering;
 
 const FRACTION_BITS: u32 = 36;
 const EXCESS: i32 = 1024;
-/// Room below the fraction, so that only the final truncation loses anything.
-const GUARD_BITS: i32 = 80;
+/// Operands are brought to this many bits, which is more than either format has.
+const WORKING_BITS: u32 = 40;
+/// Room below those, so that only the final truncation loses anything that matters.
+const GUARD_BITS: i32 = 22;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FloatFormat {
@@ -18,122 +20,151 @@ pub enum FloatFormat {
     Ieee,
 }
 
-/// `mantissa` × 2^`power`.
+/// `magnitude` × 2^`power`, with a sign.
 #[derive(Clone, Copy)]
-struct Exact {
-    mantissa: i128,
+struct Number {
+    is_negative: bool,
+    magnitude: u64,
     power: i32,
 }
 
-impl Exact {
-    fn is_zero(self) -> bool {
-        self.mantissa == 0
-    }
-
-    /// The same value, truncated to a mantissa of exactly `bits` bits.
-    fn normalised(self, bits: u32) -> Exact {
-        let magnitude = self.mantissa.unsigned_abs();
-        let excess = (128 - magnitude.leading_zeros()) as i32 - bits as i32;
-        let magnitude = if excess >= 0 {
-            magnitude >> excess
-        } else {
-            magnitude << -excess
-        };
-        Exact {
-            mantissa: magnitude as i128 * self.mantissa.signum(),
-            power: self.power + excess,
+impl Number {
+    fn new(mantissa: i64, power: i32) -> Number {
+        Number {
+            is_negative: mantissa < 0,
+            magnitude: mantissa.unsigned_abs(),
+            power,
         }
     }
 
-    fn plus(self, other: Exact) -> Exact {
+    fn mantissa(self) -> i64 {
+        if self.is_negative {
+            -(self.magnitude as i64)
+        } else {
+            self.magnitude as i64
+        }
+    }
+
+    fn is_zero(self) -> bool {
+        self.magnitude == 0
+    }
+
+    /// The same value, truncated to a magnitude of exactly `bits` bits.
+    fn normalised(self, bits: u32) -> Number {
+        let zeros = self.magnitude.leading_zeros();
+        Number {
+            magnitude: self.magnitude.wrapping_shl(zeros) >> (64 - bits),
+            power: self.power + (64 - bits) as i32 - zeros as i32,
+            ..self
+        }
+    }
+
+    fn negated(self) -> Number {
+        Number {
+            is_negative: !self.is_negative,
+            ..self
+        }
+    }
+
+    fn plus(self, other: Number) -> Number {
         if self.is_zero() || other.is_zero() {
             return if self.is_zero() { other } else { self };
         }
-        let (a, b) = (self.normalised(40), other.normalised(40));
-        let (large, small) = if a.power >= b.power { (a, b) } else { (b, a) };
-        // A term further down than the guard bits matters only by its sign, which this keeps.
-        let gap = (large.power - small.power).min(GUARD_BITS);
-        Exact {
-            mantissa: (large.mantissa << gap) + small.mantissa,
-            power: large.power - gap,
+        let [a, b] = [self, other].map(|term| term.normalised(WORKING_BITS));
+        let (large, mut small) = if a.power >= b.power { (a, b) } else { (b, a) };
+        let gap = (large.power - small.power).min(63);
+        // Bits that fall below the guard bits matter only by being there, which the lowest keeps.
+        let guarded = small.magnitude << GUARD_BITS;
+        small.magnitude = guarded >> gap | u64::from(guarded >> gap << gap != guarded);
+        Number::new(
+            (large.mantissa() << GUARD_BITS) + small.mantissa(),
+            large.power - GUARD_BITS,
+        )
+    }
+
+    fn times(self, other: Number) -> Number {
+        let [a, b] = [self, other].map(|factor| factor.normalised(WORKING_BITS));
+        let product = u128::from(a.magnitude) * u128::from(b.magnitude);
+        Number {
+            is_negative: a.is_negative != b.is_negative,
+            magnitude: (product >> GUARD_BITS) as u64,
+            power: a.power + b.power + GUARD_BITS,
         }
     }
 
-    fn negated(self) -> Exact {
-        Exact {
-            mantissa: -self.mantissa,
-            ..self
-        }
+    fn over(self, other: Number) -> Option<Number> {
+        let [a, b] = [self, other].map(|side| side.normalised(WORKING_BITS));
+        let quotient = (u128::from(a.magnitude) << WORKING_BITS).checked_div(b.magnitude.into())?;
+        Some(Number {
+            is_negative: a.is_negative != b.is_negative,
+            magnitude: quotient as u64,
+            power: a.power - b.power - WORKING_BITS as i32,
+        })
     }
 }
 
 impl FloatFormat {
-    fn unpack(self, bits: u64) -> Exact {
+    fn unpack(self, bits: u64) -> Number {
         let exponent = (bits >> FRACTION_BITS & 0x7FF) as i32;
-        let fraction = i128::from(bits & ((1 << FRACTION_BITS) - 1));
+        let fraction = bits & ((1 << FRACTION_BITS) - 1);
         let (magnitude, exponent) = match self {
             FloatFormat::Book => (fraction, exponent - EXCESS),
             FloatFormat::Ieee if exponent == 0 => (0, 0),
             FloatFormat::Ieee => (fraction | 1 << FRACTION_BITS, exponent - (EXCESS - 1)),
         };
-        let mantissa = if bits >> 47 & 1 == 1 {
-            -magnitude
-        } else {
-            magnitude
-        };
-        Exact {
-            mantissa,
+        Number {
+            is_negative: bits >> 47 & 1 == 1,
+            magnitude,
             power: exponent - FRACTION_BITS as i32,
         }
     }
 
     /// Normalises and truncates. Underflow gives zero, and overflow gives nothing.
-    fn pack(self, value: Exact) -> Option<u64> {
+    fn pack(self, value: Number) -> Option<u64> {
         let hidden = i32::from(self == FloatFormat::Ieee);
-        let Exact { mantissa, power } = value.normalised(FRACTION_BITS + hidden as u32);
-        let exponent = power + FRACTION_BITS as i32 + EXCESS - hidden;
+        let value = value.normalised(FRACTION_BITS + hidden as u32);
+        let exponent = value.power + FRACTION_BITS as i32 + EXCESS - hidden;
         if value.is_zero() || exponent < hidden {
             return Some(0);
         }
-        let fraction = mantissa.unsigned_abs() as u64 & ((1 << FRACTION_BITS) - 1);
-        let bits = u64::from(mantissa < 0) << 47 | (exponent as u64) << FRACTION_BITS | fraction;
+        let fraction = value.magnitude & ((1 << FRACTION_BITS) - 1);
+        let bits =
+            u64::from(value.is_negative) << 47 | (exponent as u64) << FRACTION_BITS | fraction;
         (exponent <= 0x7FF - hidden).then_some(bits)
     }
 
     pub fn encode(self, value: f64) -> Option<u64> {
         let bits = value.is_finite().then_some(value.to_bits())?;
         let exponent = (bits >> 52 & 0x7FF) as i32;
-        let magnitude = i128::from(bits & ((1 << 52) - 1)) | i128::from(exponent != 0) << 52;
-        let mantissa = if value < 0.0 { -magnitude } else { magnitude };
-        self.pack(Exact {
-            mantissa,
+        self.pack(Number {
+            is_negative: value < 0.0,
+            magnitude: bits & ((1 << 52) - 1) | u64::from(exponent != 0) << 52,
             power: exponent.max(1) - 1075,
         })
     }
 
     /// For a person to read.
     pub fn approximate(self, bits: u64) -> f64 {
-        let Exact { mantissa, power } = self.unpack(bits);
-        mantissa as f64 * 2_f64.powi(power)
+        let value = self.unpack(bits);
+        value.mantissa() as f64 * 2_f64.powf(value.power.into())
     }
 
     pub fn float(self, integer: i32) -> u64 {
-        self.pack(Exact {
-            mantissa: integer.into(),
-            power: 0,
-        })
-        .unwrap_or_default()
+        self.pack(Number::new(integer.into(), 0))
+            .unwrap_or_default()
     }
 
     /// The low bits of the value truncated toward zero.
     pub fn fix(self, bits: u64) -> i32 {
-        let Exact { mantissa, power } = self.unpack(bits);
-        let scale = 1 << power.unsigned_abs().min(64);
-        (if power >= 0 {
-            mantissa * scale
+        let mut value = self.unpack(bits);
+        let distance = value.power.unsigned_abs();
+        let whole = if value.power >= 0 {
+            value.magnitude.unbounded_shl(distance)
         } else {
-            mantissa / scale
-        }) as i32
+            value.magnitude.unbounded_shr(distance)
+        };
+        value.magnitude = whole & u64::from(u32::MAX);
+        value.mantissa() as i32
     }
 
     pub fn normalise(self, bits: u64) -> u64 {
@@ -149,26 +180,17 @@ impl FloatFormat {
     }
 
     pub fn multiply(self, a: u64, b: u64) -> Option<u64> {
-        let (a, b) = (self.unpack(a), self.unpack(b));
-        self.pack(Exact {
-            mantissa: a.mantissa * b.mantissa,
-            power: a.power + b.power,
-        })
+        self.pack(self.unpack(a).times(self.unpack(b)))
     }
 
     pub fn divide(self, a: u64, b: u64) -> Option<u64> {
-        let (a, b) = (self.unpack(a), self.unpack(b));
-        let mantissa = (a.mantissa << GUARD_BITS).checked_div(b.mantissa)?;
-        self.pack(Exact {
-            mantissa,
-            power: a.power - b.power - GUARD_BITS,
-        })
+        self.pack(self.unpack(a).over(self.unpack(b))?)
     }
 
     pub fn compare(self, a: u64, b: u64) -> Ordering {
         self.unpack(a)
             .plus(self.unpack(b).negated())
-            .mantissa
+            .mantissa()
             .cmp(&0)
     }
 
