@@ -132,8 +132,8 @@ fn run_mips() {
 }
 
 fn assemble() {
-    fs::write("large.asm", sources::sic(200_000)).unwrap();
-    fs::write("large.s", sources::mips(200_000)).unwrap();
+    sources::sic("large.asm", 200_000);
+    sources::mips("large.s", 200_000);
     heading(&[
         "200,000 lines",
         "Time",
@@ -174,11 +174,11 @@ fn start() {
 
 fn scale() {
     let lines = |count| {
-        fs::write(format!("{count}.asm"), sources::sic(count)).unwrap();
+        sources::sic(&format!("{count}.asm"), count);
         loadgo(&format!("asm {count}.asm -o out.obj"))
     };
     let modules = |count| {
-        fs::write(format!("{count}.asm"), sources::sections(count)).unwrap();
+        sources::sections(&format!("{count}.asm"), count);
         measure::once(&mut loadgo(&format!("asm {count}.asm -o {count}.obj")));
         loadgo(&format!("link {count}.obj -o out.obj"))
     };

@@ -1,4 +1,18 @@
 //! Large inputs, the same on every run.
+//!
+//! They are written a line at a time, since a child's peak memory counts this process's too.
+
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::iter::once;
+
+fn write(path: &str, lines: impl Iterator<Item = String>) {
+    let mut file = BufWriter::new(File::create(path).unwrap());
+    for line in lines {
+        file.write_all(line.as_bytes()).unwrap();
+    }
+    file.flush().unwrap();
+}
 
 /// A linear congruential generator.
 struct Dice(u64);
@@ -23,7 +37,7 @@ impl Dice {
 }
 
 /// Every fourth line has a label, and half the lines refer to one.
-pub fn sic(lines: usize) -> String {
+pub fn sic(path: &str, lines: usize) {
     let (mut dice, labels) = (Dice(1), lines / 4);
     let line = |number: usize| {
         let label = if number.is_multiple_of(4) {
@@ -50,12 +64,12 @@ pub fn sic(lines: usize) -> String {
         };
         format!("{label:8}{operation:8}{operand}\n")
     };
-    let body: String = (0..lines).map(line).collect();
-    format!("LARGE   START   0\n{body}        END     L0\n")
+    let [start, end] = ["LARGE START 0\n", " END L0\n"].map(|line| once(line.into()));
+    write(path, start.chain((0..lines).map(line)).chain(end));
 }
 
 /// Every eighth line has a label, and the data that a quarter of them use comes last.
-pub fn mips(lines: usize) -> String {
+pub fn mips(path: &str, lines: usize) {
     let (mut dice, labels, words) = (Dice(1), lines / 8, 1000);
     let line = |number: usize| {
         let label = if number.is_multiple_of(8) {
@@ -87,15 +101,13 @@ pub fn mips(lines: usize) -> String {
         };
         format!("{label}\t{statement}\n")
     };
-    let text: String = (0..lines).map(line).collect();
-    let data: String = (0..words)
-        .map(|number| format!("w{number}:\t.word {number}\n"))
-        .collect();
-    format!("{text}\t.data\n{data}")
+    let text = (0..lines).map(line);
+    let data = (0..words).map(|number| format!("w{number}:\t.word {number}\n"));
+    write(path, text.chain(once("\t.data\n".into())).chain(data));
 }
 
 /// Control sections that each call the next.
-pub fn sections(count: usize) -> String {
+pub fn sections(path: &str, count: usize) {
     let section = |number: usize| {
         let opener = if number == 0 { "START 0" } else { "CSECT" };
         let next = (number + 1) % count;
@@ -103,7 +115,7 @@ pub fn sections(count: usize) -> String {
             "S{number} {opener}\n EXTDEF E{number}\n EXTREF E{next}\nE{number} +JSUB E{next}\n RSUB\n"
         )
     };
-    (0..count).map(section).collect::<String>() + " END\n"
+    write(path, (0..count).map(section).chain(once(" END\n".into())));
 }
 
 /// Every other student is right. The rest have one digit of a Text record changed or dropped.

@@ -4,16 +4,20 @@
 //! has a cost, and after each item only the cheapest few positions are kept.
 
 use std::cmp::Ordering;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::tape::{Tape, digits_of};
 use super::{mips, sic};
 use crate::grade::section::{Item, Kind};
 use crate::isa::Target;
 
-const BEAM_WIDTH: usize = 40;
+/// How many paths are kept after each item: fewer for a long program, to bound the work.
+const WIDTHS: RangeInclusive<usize> = 6..=40;
+const MOST_PATHS: usize = 400_000;
 /// A path that costs this much more than the best is given up.
 const MARGIN: u32 = 20;
+/// The margin while the best path finds its items exactly as they should be.
+const SURE_MARGIN: u32 = 2;
 
 const OTHER_OPERAND: u32 = 1;
 /// A digit is lost, and the length column says so.
@@ -90,21 +94,31 @@ pub fn align(items: &[&Item], tape: &Tape, target: Target, has_fixups: bool) -> 
     let search = Search { tape, target };
     let mut paths = vec![Path::default()];
     let mut beam = 0..1;
+    let width = (MOST_PATHS / items.len().max(1)).clamp(*WIDTHS.start(), *WIDTHS.end());
     for (index, item) in wanted.iter().enumerate() {
-        let mut next = Vec::new();
+        let (mut next, mut limit) = (Vec::new(), u32::MAX);
         for before in beam {
             let Path { end, cost, .. } = paths[before];
-            search.ways(item, wanted.get(index + 1), end, |stretch, price| {
+            if cost > limit {
+                break;
+            }
+            let mut offer = |stretch: Range<usize>, price| {
                 next.push(Path {
                     start: stretch.start,
                     end: stretch.end,
                     cost: cost + price,
                     before,
-                });
-            });
+                })
+            };
+            if search.is_sure(item, wanted.get(index + 1), end) {
+                offer(end..end + item.len(), 0);
+                limit = limit.min(cost + SURE_MARGIN);
+            } else {
+                search.ways(item, end, offer);
+            }
         }
         let first = paths.len();
-        paths.extend(cheapest(next));
+        paths.extend(cheapest(next, width));
         beam = first..paths.len();
     }
 
@@ -121,13 +135,13 @@ pub fn align(items: &[&Item], tape: &Tape, target: Target, has_fixups: bool) -> 
 }
 
 /// The cheapest path to each position, for the few positions that are worth going on from.
-fn cheapest(mut paths: Vec<Path>) -> Vec<Path> {
+fn cheapest(mut paths: Vec<Path>, width: usize) -> Vec<Path> {
     let limit = paths.iter().map(|path| path.cost).min().unwrap_or(0) + MARGIN;
     paths.retain(|path| path.cost <= limit);
     paths.sort_by_key(|path| (path.end, path.cost));
     paths.dedup_by_key(|path| path.end);
     paths.sort_by_key(|path| path.cost);
-    paths.truncate(BEAM_WIDTH);
+    paths.truncate(width);
     paths
 }
 
@@ -146,24 +160,20 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// Whether an item and the one after it both stand at `from` as they should.
+    fn is_sure(&self, wanted: &Wanted, next: Option<&Wanted>, from: usize) -> bool {
+        let (rest, own) = (&self.tape.digits[from..], wanted.len());
+        wanted.is_at(rest)
+            && next.map_or(rest.len() == own, |next| next.is_at(&rest[own..]))
+            && self.straddling(from..from + own) == 0
+    }
+
     /// Offers each stretch from `from` on that may be the item, with its cost.
-    fn ways(
-        &self,
-        wanted: &Wanted,
-        next: Option<&Wanted>,
-        from: usize,
-        mut offer: impl FnMut(Range<usize>, u32),
-    ) {
+    fn ways(&self, wanted: &Wanted, from: usize, mut offer: impl FnMut(Range<usize>, u32)) {
         let (tape, own) = (self.tape, wanted.len());
-        let rest = &tape.digits[from..];
-        let is_followed = || next.map_or(rest.len() == own, |next| next.is_at(&rest[own..]));
-        if wanted.is_at(rest) && is_followed() && self.straddling(from..from + own) == 0 {
-            return offer(from..from + own, 0);
-        }
-        if rest.is_empty() {
+        if from == tape.digits.len() {
             return offer(from..from, ADMITTED);
         }
-
         let record = tape.record_at(from);
         let is_hole = tape.start_of(record) == from && tape.address(from).0 > wanted.item.at;
         let absence = match wanted.item.kind {
