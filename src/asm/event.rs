@@ -36,6 +36,10 @@ pub enum Event {
         position: Position,
         is_instruction: bool,
     },
+    /// The item is in a later block, and is emitted when that has an address.
+    Queued {
+        block: Arc<str>,
+    },
     /// An item's bytes: first as emitted, and again if a definition patches it.
     Code {
         item: u32,
@@ -158,6 +162,14 @@ impl Log {
     #[inline(never)]
     fn keep(events: &mut Vec<Event>, event: impl FnOnce() -> Event) {
         events.push(event());
+    }
+
+    /// Bounds the memory of whatever is built from the events.
+    pub fn is_full(&self) -> bool {
+        const MAX_EVENTS: usize = 2_500_000;
+        self.0
+            .as_ref()
+            .is_some_and(|events| events.len() > MAX_EVENTS)
     }
 
     pub fn is_on(&self) -> bool {

@@ -31,6 +31,7 @@ impl Args {
             |program, loader| {
                 let console = Console::new(
                     &self.watching.running.device,
+                    std::slice::from_ref(&self.object),
                     loader.options.dialect,
                     Box::new(io::stdin()),
                 );

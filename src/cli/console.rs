@@ -1,12 +1,12 @@
 //! A running program's real devices: the standard streams and files.
 
 use std::collections::BTreeMap;
-use std::fs::{File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::files::about;
+use super::files::{about, is_dash};
 use crate::isa::Dialect;
 use crate::vm::{Host, OpenMode, STANDARD_ERROR, System};
 
@@ -17,6 +17,7 @@ pub struct Console {
     /// The last byte on standard output did not end a line.
     pub is_mid_line: bool,
     paths: BTreeMap<u8, PathBuf>,
+    sources: Vec<PathBuf>,
     /// By path, so that two devices can share a file. Each is opened when it is first used.
     readers: BTreeMap<PathBuf, BufReader<File>>,
     writers: BTreeMap<PathBuf, BufWriter<File>>,
@@ -49,8 +50,10 @@ fn entry<'a, K: Ord + Clone, V>(
 }
 
 impl Console {
+    /// `sources` are the program's own files, which no device may overwrite.
     pub fn new(
         devices: &[(u8, PathBuf)],
+        sources: &[PathBuf],
         dialect: Option<Dialect>,
         input: Box<dyn Read>,
     ) -> Console {
@@ -59,7 +62,12 @@ impl Console {
             output: BufWriter::new(io::stdout()),
             is_terminal: io::stdout().is_terminal(),
             is_mid_line: false,
-            paths: devices.iter().cloned().collect(),
+            paths: devices
+                .iter()
+                .filter(|(_, path)| !is_dash(path))
+                .cloned()
+                .collect(),
+            sources: sources.iter().flat_map(fs::canonicalize).collect(),
             device_files: (dialect == Some(Dialect::SicTools)).then(BTreeMap::new),
             readers: BTreeMap::new(),
             writers: BTreeMap::new(),
@@ -153,6 +161,9 @@ impl Host for Console {
         if let Some(path) = self.paths.get(&device) {
             // A file that the program is reading is added to, never emptied.
             let written = entry(&mut self.writers, path, || {
+                if fs::canonicalize(path).is_ok_and(|real| self.sources.contains(&real)) {
+                    return Err(io::Error::other("it is the program itself"));
+                }
                 create(path, self.readers.contains_key(path))
             })
             .and_then(|writer| writer.write_all(bytes));

@@ -70,6 +70,7 @@ impl Args {
         };
         Ok(Console::new(
             &self.running.device,
+            &self.files,
             loader.options.dialect,
             input,
         ))

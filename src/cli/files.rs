@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, print};
 use crate::asm::is_object;
-use crate::source::{Code, Diagnostics, MAX_FILE_BYTES, Source};
+use crate::source::{Code, Diagnostics, MAX_FILE_BYTES, Source, printable};
 
 /// Puts what was being done in front of an error, keeping its kind.
 pub fn about(what: impl Display) -> impl FnOnce(io::Error) -> io::Error {
@@ -105,10 +105,20 @@ pub fn write_all(outputs: &[(&Path, &[u8])], inputs: &[Source]) -> Result<(), Fa
         file.persist(&path)
             .map_err(|failure| about(format!("cannot write {}", path.display()))(failure.error))?;
     }
-    Ok(outputs
-        .iter()
-        .filter(|(path, _)| is_dash(path))
-        .try_for_each(|(_, bytes)| print(bytes))?)
+    for (_, bytes) in outputs.iter().filter(|(path, _)| is_dash(path)) {
+        if io::stdout().is_terminal() {
+            let text = String::from_utf8_lossy(bytes);
+            print(
+                text.split('\n')
+                    .map(printable)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )?;
+        } else {
+            print(bytes)?;
+        }
+    }
+    Ok(())
 }
 
 /// A finished copy beside `path`. A device or a pipe cannot be replaced, so it is written at once.

@@ -76,24 +76,27 @@ fn piped_command() -> io::Result<Option<String>> {
 
 /// The program's input, asked for a line at a time so that the wait shows and Ctrl-C ends it.
 #[derive(Default)]
-pub struct Keyboard(VecDeque<u8>);
+pub struct Keyboard {
+    typed: VecDeque<u8>,
+    has_ended: bool,
+}
 
 impl Read for Keyboard {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.0.is_empty() {
+        if self.typed.is_empty() && !self.has_ended {
             let config = Config::builder().check_cursor_position(true).build();
             match DefaultEditor::with_config(config)
                 .and_then(|mut editor| editor.readline("input> "))
             {
-                Ok(line) => self.0.extend(line.bytes().chain([b'\n'])),
-                Err(ReadlineError::Eof) => {}
+                Ok(line) => self.typed.extend(line.bytes().chain([b'\n'])),
+                Err(ReadlineError::Eof) => self.has_ended = true,
                 Err(error) => {
                     interrupt();
                     return Err(io::Error::other(error));
                 }
             }
         }
-        self.0.read(buffer)
+        self.typed.read(buffer)
     }
 }
 

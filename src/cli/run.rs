@@ -47,6 +47,7 @@ impl Args {
         self.loading.load(&self.files, false, |program, loader| {
             let mut console = Console::new(
                 &self.watching.running.device,
+                &self.files,
                 loader.options.dialect,
                 Box::new(io::stdin()),
             );

@@ -102,12 +102,23 @@ impl<'a> Debugger<'a> {
         self.has_ended = false;
     }
 
-    /// The words worth completing: commands, and the program's labels.
+    /// The words worth completing: commands, and the labels and registers.
     pub fn vocabulary(&self) -> (Vec<String>, Vec<String>) {
         let commands = COMMANDS.iter().map(|(name, ..)| *name).chain(["help"]);
         (
             commands.map(str::to_owned).collect(),
-            self.process.program.names().map(str::to_owned).collect(),
+            self.process
+                .program
+                .names()
+                .map(str::to_owned)
+                .chain(
+                    self.process
+                        .cpu
+                        .registers()
+                        .into_iter()
+                        .map(|register| register.name),
+                )
+                .collect(),
         )
     }
 

@@ -5,7 +5,6 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use super::diff::compare_records;
 use crate::asm::{Assembled, Assembler, Event, Passes, Standing, Written};
 use crate::image::Image;
 use crate::isa::Location;
@@ -68,16 +67,7 @@ pub fn compare(
 ) -> Result<Comparison, Diagnostics> {
     let assembler = Assembler::new(source, loader.options, loader.finder);
     let layout = || Layout::new(assembler.target, loader.options.dialect, loader.at);
-    let linker = || {
-        Linker::new(
-            if assembler.target.is_mips() {
-                assembler.target
-            } else {
-                crate::isa::Target::XE
-            },
-            layout(),
-        )
-    };
+    let linker = || Linker::new(assembler.target.widest(), layout());
     let mut in_memory = linker();
     let resident = assembler
         .observed()
@@ -135,13 +125,8 @@ pub fn compare(
             .iter()
             .all(|strategy| strategy.run == strategies[0].run);
     }
-    let (only_in_one_pass, only_in_two_pass): (Vec<_>, Vec<_>) =
-        compare_records(&files[0], &files[1])
-            .into_iter()
-            .map(|finding| (finding.expected, finding.actual))
-            .unzip();
-    let [only_in_one_pass, only_in_two_pass] =
-        [only_in_one_pass, only_in_two_pass].map(|records| records.into_iter().flatten().collect());
+    let only_in_one_pass = records_only_in(&one.product.text, &two.product.text);
+    let only_in_two_pass = records_only_in(&two.product.text, &one.product.text);
     Ok(Comparison {
         same,
         strategies,
@@ -149,6 +134,14 @@ pub fn compare(
         only_in_two_pass,
         warnings: resident.warnings,
     })
+}
+
+fn records_only_in(own: &str, other: &str) -> Vec<String> {
+    let shared: HashSet<&str> = other.lines().collect();
+    own.lines()
+        .filter(|record| !shared.contains(record))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// A name that another file defines stays unresolved in all three, which is no difference.

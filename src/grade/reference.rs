@@ -4,10 +4,14 @@ use std::collections::BTreeSet;
 
 use super::section::{Listed, Section};
 use crate::asm::Passes;
+use crate::image::Image;
 use crate::isa::{Location, PerSegment, Target};
 use crate::load::Input;
 use crate::object::{Module, ObjectFile};
 use crate::source::{Diagnostics, Source};
+
+/// The most bytes in a field that a fix-up rewrites.
+pub const LONGEST_FIELD: usize = 4;
 
 pub struct Reference {
     pub source: Source,
@@ -70,7 +74,7 @@ impl Reference {
 
     /// The records that a file should be compared with: those of the strategy that it follows.
     pub fn records_like(&self, actual: &ObjectFile) -> &ObjectFile {
-        if fixup_count(actual) > fixup_count(&self.two_pass) {
+        if fixup_count(actual) > 0 {
             &self.one_pass
         } else {
             &self.two_pass
@@ -78,15 +82,12 @@ impl Reference {
     }
 }
 
-/// The last byte of every short Text record that goes back over earlier ground.
+/// The last byte of every short Text record that starts on bytes already written.
 fn fixups(module: &Module) -> BTreeSet<Location> {
-    const LONGEST_FIELD: usize = 4;
-    let mut reached = PerSegment::<u32>::default();
+    let mut written = PerSegment::<Image>::default();
     let mends = module.text.iter().filter(|text| {
-        let reached = &mut reached[text.at.segment];
-        let end = text.at.plus(text.bytes.len()).offset;
-        text.at.offset < std::mem::replace(reached, end.max(*reached))
-            && text.bytes.len() <= LONGEST_FIELD
+        let overwritten = written[text.at.segment].write(text.at.offset, &text.bytes);
+        overwritten == Some(text.at.offset) && text.bytes.len() <= LONGEST_FIELD
     });
     mends
         .map(|text| text.at.plus(text.bytes.len() - 1))

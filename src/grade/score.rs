@@ -275,13 +275,7 @@ impl Task {
 /// Whether most of the forward references come with a fix-up record. Counting them, rather than
 /// matching their addresses, keeps a shifted program from being charged twice.
 fn is_one_pass(reference: &Reference, file: &ObjectFile) -> bool {
-    let wanted = fixup_count(&reference.one_pass);
-    // Program blocks make even a two-pass assembler go back now and then. An object file as the
-    // reference has no two-pass form to show that.
-    let anyway = Some(fixup_count(&reference.two_pass))
-        .filter(|&count| count < wanted)
-        .unwrap_or(0);
-    2 * fixup_count(file).saturating_sub(anyway) >= wanted - anyway
+    2 * fixup_count(file) >= fixup_count(&reference.one_pass)
 }
 
 fn style(file: &ObjectFile) -> Option<Relocation> {

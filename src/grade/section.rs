@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::asm::{Assembler, Passes};
 use crate::image::Image;
 use crate::isa::{Location, PerSegment, Segment};
-use crate::object::{Module, Referent};
+use crate::object::{Module, Referent, TextRecord};
 use crate::source::Diagnostics;
 use crate::view::{Listing, code_target, find_code};
 
@@ -67,6 +67,12 @@ pub struct Item {
 impl Item {
     pub fn end(&self) -> Location {
         self.at.plus(self.size as usize)
+    }
+
+    /// Whether it is a constant that is known to hold an address, or a distance between two.
+    pub fn is_address(&self) -> bool {
+        self.kind == Kind::Constant
+            && (self.relocation.is_some() || self.statement.is_some() && !self.is_plain)
     }
 
     pub fn is_instruction(&self) -> bool {
@@ -240,6 +246,17 @@ impl Section {
         self.block_origins
             .iter()
             .any(|&origin| error == -i64::from(origin))
+    }
+
+    /// The instruction for which a record is exactly the right fix-up.
+    pub fn mended_by(&self, text: &TextRecord) -> Option<usize> {
+        let index = self.index_at(text.at);
+        let item = &self.items[index];
+        (item.is_forward
+            && text.is_whole()
+            && text.at == item.at.plus(1)
+            && text.bytes == item.bytes[1..])
+            .then_some(index)
     }
 
     pub fn starts_with_literal(&self, bytes: &[u8]) -> bool {

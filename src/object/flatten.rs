@@ -102,7 +102,13 @@ impl Section<'_> {
                         span,
                     });
                 }
-                Record::End(entry) => module.entry = module.entry.or(*entry),
+                Record::End(Some(entry)) if *module.entry.get_or_insert(*entry) != *entry => {
+                    let problem = Code::BadRecord.says(
+                        "an earlier End record gives another entry point",
+                        "a section has one End record",
+                    );
+                    self.defects.push(problem.at(module.place(span)));
+                }
                 _ => {}
             }
         }

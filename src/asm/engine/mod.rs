@@ -33,7 +33,7 @@ use super::sink::Sink;
 use super::symbols::{SymbolId, Symbols};
 use crate::isa::{PerSegment, Segment, Target};
 use crate::object::Module;
-use crate::source::{Diagnostics, Files, Line, Problem, Span};
+use crate::source::{Code, Diagnostics, Files, Line, Problem, Span};
 use counter::Counter;
 use linkage::Linkage;
 use site::{Queued, Waiting};
@@ -156,6 +156,13 @@ impl<'a, F: Form> Engine<'a, F> {
         self.is_halted |= number
             .zip(self.job.last_line)
             .is_some_and(|(number, last)| number > last);
+        if self.log.is_full() && !self.is_halted {
+            let message = "this source is too long to list, trace or compare";
+            self.abandon(
+                Code::Limit.says(message, "assemble it without those, or split it"),
+                line.whole,
+            );
+        }
         if self.is_halted() {
             return false;
         }

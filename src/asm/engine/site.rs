@@ -91,7 +91,7 @@ impl<F: Form> Engine<'_, F> {
         };
         match self.locate(spot) {
             Some(at) => self.write(&Piece::plain(item, at, bytes, span)),
-            None => self.section.queue.push(Queued::Bytes {
+            None => self.enqueue(Queued::Bytes {
                 item,
                 spot,
                 bytes: bytes.to_vec(),
@@ -114,8 +114,16 @@ impl<F: Form> Engine<'_, F> {
         };
         match self.locate(spot) {
             Some(at) => self.first_try(site, at),
-            None => self.section.queue.push(Queued::Site(spot, site)),
+            None => self.enqueue(Queued::Site(spot, site)),
         }
+    }
+
+    fn enqueue(&mut self, queued: Queued<F>) {
+        let section = &mut self.section;
+        self.log.note(|| Event::Queued {
+            block: section.counters[section.block].name.clone(),
+        });
+        section.queue.push(queued);
     }
 
     /// Emits what the later blocks hold, now that they have addresses.

@@ -47,7 +47,7 @@ impl Front<'_> {
         for (label, span) in std::mem::take(&mut self.unused_labels) {
             let hint = match foreign(&label) {
                 Some(own) => format!("if it is meant as an operation, write `{own}`"),
-                None => "it is no operation; a label belongs in column 1".into(),
+                None => "a label belongs in column 1, and an operation after it".into(),
             };
             let message = format!("`{label}` is taken as a label, and nothing uses it");
             self.engine

@@ -17,10 +17,11 @@ impl Front<'_> {
             );
             self.engine.report(problem, line.span(statement.operand));
         }
-        // In ` CALL FIX`, the operation is not what it seems.
+        // In ` CALL FIX` and `J FIX`, the operation is not what it seems.
         if let Some(label) = statement.label
             && statement.operation.need() == Need::Nothing
-            && foreign(label).is_some()
+            && (foreign(label).is_some()
+                || Operation::named(label).is_some_and(|it| it.need() == Need::Operand))
         {
             self.watch_label(label, line);
         }

@@ -24,15 +24,19 @@ const OTHER_OPERAND: u32 = 1;
 const OWED_DIGIT: u32 = 1;
 /// Something that the records' own addresses agree with: a hole, or bytes in reserved space.
 const ADMITTED: u32 = 2;
-/// Leading zeros are lost, or a short item is padded with zeros.
-const ZEROS: u32 = 2;
-const LITERAL_ELSEWHERE: u32 = 3;
 const OTHER_CONSTANT: u32 = 3;
+/// Leading zeros are lost, a short item is padded with zeros, or hex digits are taken for characters.
+const TYPICAL_SIZE: u32 = 3;
+const LITERAL_ELSEWHERE: u32 = 3;
+/// An instruction comes before this one that the source lacks.
+const INSERTED: u32 = 4;
 /// Digits are lost or gained, and the others are right.
-const SLIPPED: u32 = 4;
-const RESIZED: u32 = 5;
+const SLIPPED: u32 = 5;
+const ABSENT: u32 = 5;
+const RESIZED: u32 = 6;
 const WRONG: u32 = 6;
-const ABSENT: u32 = 7;
+/// Dearer than `WRONG`, or a row of wrong instructions would be taken for absent ones.
+const ABSENT_TOO: u32 = 7;
 const WRONG_AND_RESIZED: u32 = 9;
 
 /// How many digits an item may have lost or gained.
@@ -98,7 +102,9 @@ pub fn align(items: &[&Item], tape: &Tape, target: Target, has_fixups: bool) -> 
     for (index, item) in wanted.iter().enumerate() {
         let (mut next, mut limit) = (Vec::new(), u32::MAX);
         for before in beam {
-            let Path { end, cost, .. } = paths[before];
+            let Path {
+                start, end, cost, ..
+            } = paths[before];
             if cost > limit {
                 break;
             }
@@ -114,7 +120,7 @@ pub fn align(items: &[&Item], tape: &Tape, target: Target, has_fixups: bool) -> 
                 offer(end..end + item.len(), 0);
                 limit = limit.min(cost + SURE_MARGIN);
             } else {
-                search.ways(item, end, offer);
+                search.ways(item, end, before != 0 && start == end, offer);
             }
         }
         let first = paths.len();
@@ -169,7 +175,13 @@ impl Search<'_> {
     }
 
     /// Offers each stretch from `from` on that may be the item, with its cost.
-    fn ways(&self, wanted: &Wanted, from: usize, mut offer: impl FnMut(Range<usize>, u32)) {
+    fn ways(
+        &self,
+        wanted: &Wanted,
+        from: usize,
+        is_last_absent: bool,
+        mut offer: impl FnMut(Range<usize>, u32),
+    ) {
         let (tape, own) = (self.tape, wanted.len());
         if from == tape.digits.len() {
             return offer(from..from, ADMITTED);
@@ -179,6 +191,7 @@ impl Search<'_> {
         let absence = match wanted.item.kind {
             _ if is_hole => ADMITTED,
             Kind::Literal => LITERAL_ELSEWHERE,
+            _ if is_last_absent => ABSENT_TOO,
             _ => ABSENT,
         };
         offer(from..from, absence);
@@ -193,6 +206,16 @@ impl Search<'_> {
         for slip in SLIPS {
             take(from, own + slip, 0);
             take(from, own.saturating_sub(slip), 0);
+        }
+        if wanted.item.is_instruction() {
+            let lengths: &[usize] = if self.target.is_mips() {
+                &[4, 8, 12]
+            } else {
+                &[1, 2, 3, 4]
+            };
+            for length in lengths {
+                take(from + 2 * length, own, INSERTED);
+            }
         }
         if wanted.gap > 0 {
             take(from + 2 * wanted.gap, own, ADMITTED);
@@ -214,8 +237,15 @@ impl Search<'_> {
         let slip = given.len().abs_diff(wanted.len());
         // An item of another size seldom goes on in the next record, and is seldom far out.
         let crosses = slip > 0 && self.tape.start_of(record + 1) < stretch.end;
-        let splits_byte = slip % 2 == 1 && text.is_whole();
-        let oddness = SLIPPED * u32::from(crosses) + u32::from(splits_byte) + (slip / 8) as u32;
+        let unit = if self.target.is_mips() && wanted.item.is_instruction() {
+            8
+        } else {
+            2
+        };
+        let splits_unit = !slip.is_multiple_of(unit) && text.is_whole();
+        let oddness = SLIPPED * u32::from(crosses)
+            + (unit / 2) as u32 * u32::from(splits_unit)
+            + (slip / 8) as u32;
         self.unlikeness(wanted, given, text.declared > text.bytes.len())
             + oddness
             + self.straddling(stretch)
@@ -231,7 +261,7 @@ impl Search<'_> {
         };
         match given.len().cmp(&wanted.len()) {
             Ordering::Equal if wanted.is_at(given) => 0,
-            Ordering::Equal if is_alike => OTHER_OPERAND,
+            Ordering::Equal if is_alike || wanted.item.is_address() => OTHER_OPERAND,
             Ordering::Equal if is_instruction => WRONG,
             Ordering::Equal => OTHER_CONSTANT,
             Ordering::Less if !wanted.any(|form| is_within(given, form)) => {
@@ -242,13 +272,12 @@ impl Search<'_> {
                 }
             }
             Ordering::Less if is_record_short && given.len() + 1 == wanted.len() => OWED_DIGIT,
-            Ordering::Less if wanted.any(|form| are_zeros(form.strip_suffix(given))) => ZEROS,
-            Ordering::Less => SLIPPED,
-            Ordering::Greater if wanted.any(is_padded) => ZEROS,
-            // Hex digits taken for characters.
-            Ordering::Greater if !is_instruction && given.len() == 2 * wanted.len() => {
-                OTHER_CONSTANT
+            Ordering::Less if wanted.any(|form| are_zeros(form.strip_suffix(given))) => {
+                TYPICAL_SIZE
             }
+            Ordering::Less => SLIPPED,
+            Ordering::Greater if wanted.any(is_padded) => TYPICAL_SIZE,
+            Ordering::Greater if !is_instruction && given.len() == 2 * wanted.len() => TYPICAL_SIZE,
             // Digits before an instruction's opcode more likely belong to the item before it.
             Ordering::Greater if is_instruction && !is_alike => WRONG_AND_RESIZED,
             Ordering::Greater if wanted.any(|form| is_within(form, given)) => SLIPPED,

@@ -4,9 +4,9 @@ use super::align::{has_same_operation, is_within};
 use super::fixup::missing_fixup;
 use super::header::is_in_decimal;
 use super::pair::Pair;
-use super::slip::{misplaced_literal, surplus};
+use super::slip::{forgotten_block, misplaced_literal, surplus};
 use super::tape::{bytes_of, digits_of};
-use super::text::Found;
+use super::text::{Extra, Found};
 use super::{mips, sic};
 use crate::grade::finding::{Cause, Finding};
 use crate::grade::section::{Item, Kind};
@@ -14,6 +14,15 @@ use crate::source::count;
 use crate::view::code;
 
 const MAX_BYTES_SHOWN: usize = 16;
+
+fn in_reserved_space(bytes: usize) -> Finding {
+    Cause::ExtraBytes
+        .says(format!(
+            "{} loaded where the program has none",
+            count(bytes, "byte")
+        ))
+        .because("reserved space gets no object code; the next Text record starts after it")
+}
 
 impl Pair<'_> {
     /// How many bytes more than its size are written for an item and straight after it, unless none.
@@ -130,6 +139,10 @@ impl Pair<'_> {
                 ))
                 .because(format!("it takes {}", count(item.bytes.len(), "byte")))
                 .keyed(key)
+        } else if found.bytes().starts_with(&item.bytes)
+            && self.expected.items[index + 1].kind == Kind::Space
+        {
+            in_reserved_space(added.len())
         } else if digits < own {
             Cause::DroppedDigit
                 .says(format!(
@@ -148,24 +161,52 @@ impl Pair<'_> {
     fn report_extras(&mut self) {
         for extra in std::mem::take(&mut self.text.extras) {
             let bytes = extra.found.bytes();
+            let next = &self.expected.items[extra.after + 1];
+            let length = extra.found.digits.len().div_ceil(2);
             let finding = if self.expected.starts_with_literal(&bytes) {
                 misplaced_literal()
+            } else if next.kind == Kind::Space {
+                in_reserved_space(length)
+            } else if let Some(missing) = self.absent_twin(&extra) {
+                missing.cause = Cause::TextAddress;
+                missing.message = "this is out of order".into();
+                missing.actual = None;
+                continue;
             } else {
-                let amount = count(extra.found.digits.len().div_ceil(2), "byte");
+                let amount = count(length, "byte");
                 Cause::ExtraBytes
-                    .says(format!("{amount} loaded where the program has none"))
-                    .because(
-                        "reserved space gets no object code; the next Text record starts after it",
-                    )
+                    .says(format!(
+                        "before this is code that the program lacks, of {amount}"
+                    ))
+                    .keyed("inserted")
             };
-            let shown = self.show(&Item::default(), &extra.found.digits, 0);
-            self.report(
-                finding.between("nothing", shown),
-                self.expected.items[extra.after + 1].at,
-                extra.found.span,
-            );
+            let like = if next.is_instruction() {
+                next
+            } else {
+                &Item::default()
+            };
+            let shown = self.show(like, &extra.found.digits, extra.found.loaded.offset);
+            self.report(finding.between("nothing", shown), next.at, extra.found.span);
+            self.inserted
+                .push(extra.found.loaded..extra.found.loaded.plus(length));
             self.slipped_records.insert(extra.found.span);
         }
+    }
+
+    /// The finding for a missing instruction close by that the extra code looks like.
+    fn absent_twin(&mut self, extra: &Extra) -> Option<&mut Finding> {
+        let target = self.target();
+        let items = self.expected.items.iter().zip(&self.text.found);
+        let mut near = items.skip(extra.after.saturating_sub(2)).take(5);
+        let (twin, _) = near.find(|(item, found)| {
+            found.is_none()
+                && item.is_instruction()
+                && has_same_operation(&digits_of(&item.bytes), &extra.found.digits, target)
+        })?;
+        let address = Some(target.address(twin.at.offset));
+        self.findings
+            .iter_mut()
+            .rfind(|finding| finding.cause == Cause::MissingBytes && finding.address == address)
     }
 
     /// What is wrong with an item's bytes. Nothing, if they are right or follow from the drift.
@@ -179,9 +220,13 @@ impl Pair<'_> {
     }
 
     fn diagnose_constant(&self, item: &Item, given: &[u8]) -> Option<Finding> {
-        let other = Cause::Constant.says("this constant has other bytes");
+        // Without a source, nothing says where one constant ends and the next begins.
+        let key = item.statement.as_ref().map_or(0, |(line, _)| *line);
+        let other = Cause::Constant
+            .says("this constant has other bytes")
+            .keyed(key);
         if given.len() > 4 {
-            return Some(other.keyed(item.at.offset));
+            return Some(other);
         }
         let [wanted, held] =
             [&item.bytes[..], given].map(|bytes| self.target().endian.read(bytes) as u32);
@@ -190,13 +235,19 @@ impl Pair<'_> {
         }
         Some(if item.is_forward && held == 0 {
             missing_fixup()
+        } else if item.is_address()
+            && self
+                .expected
+                .lacks_block_origin(i64::from(held) - i64::from(wanted))
+        {
+            forgotten_block()
         } else if is_in_decimal(held, wanted) {
             Cause::Constant
                 .says("a decimal number was copied as if it were hex")
                 .because(format!("decimal {wanted} is hex {wanted:X}"))
                 .keyed("decimal")
         } else {
-            other.keyed(item.at.offset)
+            other
         })
     }
 

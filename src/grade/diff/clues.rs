@@ -4,8 +4,8 @@ use super::drift::{Clue, Witness};
 use super::names::by_name;
 use super::pair::Pair;
 use super::{mips, sic};
-use crate::grade::section::Item;
-use crate::isa::{Location, Segment};
+use crate::grade::section::{Added, Item};
+use crate::isa::{Endian, Location, Segment};
 
 /// The address that an operand means, and how far the actual operand is from that.
 pub struct Aim {
@@ -103,6 +103,18 @@ impl Pair<'_> {
         match (item.is_instruction(), self.target().is_mips()) {
             (true, true) => mips::aim(item, given, self.target().endian),
             (true, false) => sic::aim(self.expected, item, given),
+            (false, false) if item.relocation == Some(Added::OwnAddress) => {
+                let [wanted, held] =
+                    [&item.bytes[..], given].map(|bytes| Endian::Big.read(bytes) as u32);
+                let error = i64::from(held) - i64::from(wanted);
+                let aim = Aim {
+                    origin: None,
+                    target: Segment::Text.at(wanted),
+                    error,
+                    bits: 24,
+                };
+                (held != 0 && !self.expected.lacks_block_origin(error)).then_some(aim)
+            }
             (false, _) => None,
         }
     }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::pair::Pair;
-use super::tape::{LONGEST_FIELD, digits_of};
+use super::tape::digits_of;
 use crate::grade::finding::{Cause, Finding};
+use crate::grade::reference::LONGEST_FIELD;
 use crate::isa::Location;
 use crate::object::TextRecord;
 use crate::source::Span;
@@ -26,38 +27,58 @@ impl Pair<'_> {
         let loaded: Loaded = found
             .filter_map(|(index, found)| Some((found.as_ref()?.loaded, index)))
             .collect();
-        let (sound, unsound): (Vec<_>, Vec<_>) = self
-            .text
-            .fixups
-            .iter()
+        let waiting: Vec<usize> = loaded
+            .values()
             .copied()
+            .filter(|&index| self.is_waiting(index))
+            .collect();
+        let mut fixups = self.text.fixups.clone();
+        let mut strays = Vec::new();
+
+        // With one for each placeholder, their order tells more than their addresses do.
+        if fixups.len() == waiting.len()
+            && fixups
+                .iter()
+                .all(|(text, _)| text.bytes.len() <= LONGEST_FIELD)
+            && !fixups.iter().all(|(text, _)| self.is_sound(text, &loaded))
+        {
+            fixups.sort_by_key(|(text, _)| text.at);
+            for (index, (text, span)) in waiting.into_iter().zip(fixups) {
+                strays.extend(self.mend(index, text, span));
+            }
+            return strays;
+        }
+        let (sound, unsound): (Vec<_>, Vec<_>) = fixups
+            .into_iter()
             .partition(|(text, _)| self.is_sound(text, &loaded));
         for (text, span) in sound {
-            self.overwrite(text, span, &loaded);
+            match self.expected.mended_by(text) {
+                Some(index) if self.text.found[index].is_none() => {}
+                Some(index) if self.is_waiting(index) => {
+                    self.mend(index, text, span);
+                }
+                _ => self.overwrite(text, span, &loaded),
+            }
         }
-        let mut strays = Vec::new();
         for (text, span) in unsound {
-            let Some(item) = self.waiting_near(text.at, &loaded) else {
-                self.overwrite(text, span, &loaded);
-                continue;
-            };
-            self.mend(item, text, span);
-            if text.odd_digit.is_some() {
-                let finding = Cause::DroppedDigit
-                    .says("this fix-up has an odd number of digits")
-                    .because("a fix-up rewrites whole bytes, flags included");
-                self.report(finding, self.expected.items[item].at, span);
-                self.slipped_records.insert(span);
-            } else {
-                strays.push(Stray {
-                    item,
-                    at: text.at,
-                    size: text.bytes.len(),
-                    span,
-                });
+            match self.waiting_near(text.at, &loaded) {
+                Some(index) => strays.extend(self.mend(index, text, span)),
+                None => self.overwrite(text, span, &loaded),
             }
         }
         strays
+    }
+
+    /// Whether an item still holds a placeholder. A reference with no source has none to go by.
+    fn is_waiting(&self, index: usize) -> bool {
+        let item = &self.expected.items[index];
+        let Some(found) = &self.text.found[index] else {
+            return false;
+        };
+        if item.is_forward {
+            return found.bytes() == item.placeholder;
+        }
+        item.statement.is_none() && found.digits.ends_with(&[0; 3]) && found.bytes() != item.bytes
     }
 
     /// Whether a record ends where the item that it starts in does, or is right as it stands.
@@ -102,34 +123,43 @@ impl Pair<'_> {
         const REACH: u32 = 6;
         let around = at.segment.at(at.offset.saturating_sub(REACH))
             ..=at.segment.at(at.offset.saturating_add(REACH));
-        let is_waiting = |index: usize| {
-            let item = &self.expected.items[index];
-            item.is_forward
-                && self.text.found[index]
-                    .as_ref()
-                    .is_some_and(|found| found.bytes() == item.placeholder)
-        };
         let waiting = loaded
             .range(around)
-            .filter(|&(_, &index)| is_waiting(index));
+            .filter(|&(_, &index)| self.is_waiting(index));
         let nearest = waiting.min_by_key(|(start, _)| start.plus(1).offset.abs_diff(at.offset));
         nearest.map(|(_, &index)| index)
     }
 
     /// Puts as much of the record's end as the field has room for in the item.
-    fn mend(&mut self, index: usize, text: &TextRecord, span: Span) {
-        let field = self.field_size(index);
-        if let Some(found) = &mut self.text.found[index] {
-            if text.odd_digit.is_some() {
-                found.digits = digits_of(&self.expected.items[index].bytes);
-            } else {
-                let digits = found.digits.iter_mut().rev().take(2 * field);
-                for (digit, new) in digits.zip(text.digits().into_iter().rev()) {
-                    *digit = new;
-                }
+    fn mend(&mut self, index: usize, text: &TextRecord, span: Span) -> Option<Stray> {
+        let (item, field) = (&self.expected.items[index], self.field_size(index));
+        let found = self.text.found[index].as_mut()?;
+        found.span = span;
+        let digits = text.digits();
+        if text.odd_digit.is_none() {
+            let ends = found.digits.iter_mut().rev().zip(digits.into_iter().rev());
+            for (digit, new) in ends.take(2 * field) {
+                *digit = new;
             }
-            found.span = span;
+            return Some(Stray {
+                item: index,
+                at: text.at,
+                size: text.bytes.len(),
+                span,
+            });
         }
+        found.digits = digits_of(&item.bytes);
+        let cause = if digits.len() < 2 * field {
+            Cause::DroppedDigit
+        } else {
+            Cause::ExtraDigit
+        };
+        let finding = cause
+            .says("this fix-up has an odd number of digits")
+            .because("a fix-up rewrites whole bytes, flags included");
+        self.report(finding, item.at, span);
+        self.slipped_records.insert(span);
+        None
     }
 
     /// How many bytes at an item's end its fix-up rewrites.
@@ -145,7 +175,13 @@ impl Pair<'_> {
                 self.field_size(stray.item),
             );
             let field = self.drift.apply(item.at).plus(item.bytes.len() - size);
-            if (stray.at, stray.size) != (field, size) {
+            let end = field.plus(size);
+            let is_whole_item = stray.size == item.bytes.len() && stray.at.plus(stray.size) == end;
+            let is_as_loaded = self.text.found[stray.item].as_ref().is_some_and(|found| {
+                stray.at >= found.loaded
+                    && stray.at.plus(stray.size) == found.loaded.plus(item.bytes.len())
+            });
+            if (stray.at, stray.size) != (field, size) && !is_whole_item && !is_as_loaded {
                 let spell = |at: Location, size| {
                     format!("{size} bytes at {}", self.target().address(at.offset))
                 };

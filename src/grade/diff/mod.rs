@@ -26,7 +26,7 @@ mod slip;
 mod tape;
 mod text;
 
-pub use lines::{compare_layout, compare_records};
+pub use lines::compare_layout;
 
 use foldhash::{HashMap, HashSet};
 
@@ -67,7 +67,7 @@ pub fn diff(reference: &Reference, actual: &Source, level: Level) -> Vec<Finding
                 .iter()
                 .filter(|defect| defect.problem.code == Code::BadRecord)
                 .map(malformed);
-            compare_records(reference.records_like(&file), &file)
+            lines::compare_records(reference.records_like(&file), &file)
                 .into_iter()
                 .chain(unread)
                 .collect()

@@ -1,6 +1,7 @@
 //! One expected section beside its partner, and the order in which they are compared.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::drift::Drift;
 use super::tape::Spanned;
@@ -29,6 +30,8 @@ pub struct Pair<'a> {
     pub faulty_items: BTreeSet<usize>,
     /// The records whose lost or extra digits account for their length column.
     pub slipped_records: BTreeSet<Span>,
+    /// Where code is loaded that the program lacks, and that may have modifications of its own.
+    pub inserted: Vec<Range<Location>>,
     pub findings: Vec<Finding>,
 }
 
@@ -73,6 +76,7 @@ pub fn compare_sections(
         is_counted: vec![false; expected.items.len()],
         faulty_items: BTreeSet::new(),
         slipped_records: BTreeSet::new(),
+        inserted: Vec::new(),
         findings: Vec::new(),
     };
     pair.compare_start();

@@ -19,6 +19,8 @@ struct Effect {
     terms: BTreeMap<Referent, i64>,
     addend: i64,
     span: Span,
+    /// It lies in code that the program lacks.
+    is_inserted: bool,
 }
 
 impl Effect {
@@ -76,6 +78,7 @@ fn effects(module: &Module) -> Vec<Effect> {
             terms: BTreeMap::new(),
             addend: 0,
             span,
+            is_inserted: false,
         });
         // A label of the module itself may be named, or given as its segment and offset.
         let (referent, offset) = match &modification.referent {
@@ -114,8 +117,16 @@ impl Pair<'_> {
         }
         let wanted = effects(&self.expected.module);
         let mut given = BTreeMap::<Location, Vec<Effect>>::new();
+        self.inserted.sort_by_key(|code| code.start);
         for effect in effects(self.actual) {
-            given.entry(effect.last()).or_default().push(effect);
+            let before = &self.inserted[..self
+                .inserted
+                .partition_point(|code| code.start <= effect.at)];
+            let is_inserted = before.last().is_some_and(|code| code.contains(&effect.at));
+            given.entry(effect.last()).or_default().push(Effect {
+                is_inserted,
+                ..effect
+            });
         }
         let unmatched: Vec<&Effect> = wanted
             .iter()
@@ -189,8 +200,10 @@ impl Pair<'_> {
     }
 
     fn is_in_faulty_item(&self, effect: &Effect) -> bool {
-        self.faulty_items
-            .contains(&self.expected.index_at(effect.at))
+        effect.is_inserted
+            || self
+                .faulty_items
+                .contains(&self.expected.index_at(effect.at))
     }
 
     fn report_unmatched(&mut self, wanted: &Effect, given: Option<Effect>, share: f64) {

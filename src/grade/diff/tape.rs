@@ -1,12 +1,11 @@
 //! The digits of a segment's Text records laid end to end, whatever their addresses say.
 
+use crate::grade::reference::LONGEST_FIELD;
+use crate::grade::section::Section;
 use crate::image::Image;
 use crate::isa::Location;
 use crate::object::TextRecord;
 use crate::source::Span;
-
-/// The most bytes in a field that a fix-up rewrites.
-pub const LONGEST_FIELD: usize = 4;
 
 pub type Spanned<'a> = (&'a TextRecord, Span);
 
@@ -64,16 +63,21 @@ impl<'a> Tape<'a> {
 /// Parts one segment's records into those that break new ground and those that mend it.
 pub fn separate_fixups<'a>(
     records: impl Iterator<Item = Spanned<'a>>,
-    expected: &Image,
+    expected: &Section,
 ) -> (Vec<Spanned<'a>>, Vec<Spanned<'a>>) {
     let mut written = Image::default();
-    records.partition(|(text, _)| {
-        let is_fixup = mends(text, &written, expected);
+    let (mut fresh, mut fixups): (Vec<_>, Vec<_>) = records.partition(|(text, _)| {
+        let is_fixup = mends(text, &written, &expected.images[text.at.segment]);
         if !is_fixup {
             written.write(text.at.offset, &text.bytes);
         }
         !is_fixup
-    })
+    });
+    // The record that a fix-up belongs on may be lost.
+    if !fixups.is_empty() {
+        fixups.extend(fresh.extract_if(.., |(text, _)| expected.mended_by(text).is_some()));
+    }
+    (fresh, fixups)
 }
 
 /// A record that lands on others is not always a fix-up: its address may be wrong.

@@ -60,7 +60,7 @@ impl<'a> Text<'a> {
                 .iter()
                 .copied()
                 .filter(|(text, _)| text.at.segment == segment);
-            let (records, fixups) = separate_fixups(own, &expected.images[segment]);
+            let (records, fixups) = separate_fixups(own, expected);
             text.fixups.extend(fixups);
             text.read_segment(expected, segment, &records);
         }

@@ -21,7 +21,12 @@ pub fn placeholders(module: &Module, text: &Image) -> Vec<Location> {
         .iter()
         .flat_map(|m| [m.at.offset, m.at.offset + 1])
         .collect();
-    let is_zero = |reference: Reference| matches!(reference, Reference { base: Base::Zero, field: 0, indexed: false, mode } if mode != Mode::Immediate);
+    // Address 0 with an index is how a pointer in X is followed, unless the program is elsewhere.
+    let is_zero = |it: Reference| {
+        (it.base, it.field) == (Base::Zero, 0)
+            && it.mode != Mode::Immediate
+            && (!it.indexed || module.is_absolute())
+    };
     let code = find_code(module, text)
         .into_iter()
         .filter(|(address, (instruction, _))| {

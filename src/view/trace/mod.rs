@@ -76,8 +76,13 @@ enum Change {
         text: String,
         fixup: bool,
     },
+    Queue {
+        block: String,
+    },
+    /// `records` are those around the Text records, which are known only now.
     Close {
         section: String,
+        records: Vec<String>,
     },
 }
 
@@ -97,7 +102,7 @@ impl Trace {
             .chunk_by(starts_line)
             .zip(in_records.events.chunk_by(starts_line));
         let has_number_column = Event::any_own_number(&in_memory.events);
-        let trace = Trace {
+        let mut trace = Trace {
             source: assembler.source.name().to_owned(),
             machine: target.to_string(),
             little_endian: target.endian == Endian::Little,
@@ -109,7 +114,26 @@ impl Trace {
             records: in_records.product.text.lines().map(str::to_owned).collect(),
             target,
         };
+        trace.add_frames();
         Ok((trace, in_memory.warnings))
+    }
+
+    fn add_frames(&mut self) {
+        let mut sections = self
+            .records
+            .split_inclusive(|record| record.starts_with('E'));
+        for change in self.steps.iter_mut().flat_map(|step| &mut step.events) {
+            if let Change::Close { records, .. } = change
+                && let Some(section) = sections.next()
+            {
+                records.extend(
+                    section
+                        .iter()
+                        .filter(|record| !record.starts_with('T'))
+                        .cloned(),
+                );
+            }
+        }
     }
 
     pub fn text(&self) -> String {
@@ -123,7 +147,9 @@ impl Trace {
             );
             out += &format!("{}\n", printable(line.trim_end()));
             for change in &step.events {
-                out += &format!("        | {}\n", printable(&change.describe(self.target)));
+                for line in change.describe(self.target).lines() {
+                    out += &format!("        | {}\n", printable(line));
+                }
             }
         }
         out
@@ -223,8 +249,12 @@ impl Step {
                     text,
                     fixup: is_fixup,
                 },
+                Event::Queued { block } => Change::Queue {
+                    block: block.to_string(),
+                },
                 Event::Close(tables) => Change::Close {
                     section: tables.name.to_string(),
+                    records: Vec::new(),
                 },
                 _ => continue,
             });
@@ -271,7 +301,14 @@ impl Change {
             Change::Record { text, fixup } => {
                 format!("write   {text}{}", if *fixup { " (fix-up)" } else { "" })
             }
-            Change::Close { section } => format!("close   {section}"),
+            Change::Queue { block } => format!("queue   until block {block} has its address"),
+            Change::Close { section, records } => {
+                let written: String = records
+                    .iter()
+                    .map(|record| format!("\nwrite   {record}"))
+                    .collect();
+                format!("close   {section}{written}")
+            }
         }
     }
 }

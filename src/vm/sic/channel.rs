@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::trouble::{Cause, Trouble};
+use super::trouble::Trouble;
 use super::{A, Cpu, S, State};
 use crate::isa::Endian;
 use crate::isa::sic::Op;
+use crate::source::Code;
 use crate::vm::{Host, Processor, Stop};
 
 const CHANNELS: u32 = 16;
@@ -29,12 +30,12 @@ impl State {
     pub(super) fn control_channel(&mut self, op: Op) -> Result<(), Trouble> {
         let number = self.registers[A];
         if number >= CHANNELS {
-            return Err(Cause::Illegal.because(format!("there is no channel {number}")));
+            return Err(Trouble::Channel(format!("there is no channel {number}")));
         }
         let channel = number as u8;
         match (op, self.system.channels.contains_key(&channel)) {
             (Op::Sio, true) => {
-                return Err(Cause::Illegal.because(format!("channel {number} is busy")));
+                return Err(Trouble::Channel(format!("channel {number} is busy")));
             }
             (Op::Sio, false) => self.begin_command(channel, self.registers[S]),
             (Op::Hio, _) => {
@@ -70,8 +71,12 @@ impl Cpu {
     fn obey(&mut self, channel: u8, address: u32, host: &mut dyn Host) -> Result<(), Stop> {
         let fetch = |start: usize, length: usize| {
             self.memory.get(start..start + length).ok_or_else(|| {
-                Cause::OutOfRange.stop(format!(
-                    "the program of channel {channel} reaches past the end of memory"
+                let message = format!(
+                    "the command at {address:04X} takes channel {channel} past the end of memory"
+                );
+                Stop::Fault(Code::BadAddress.says(
+                    message,
+                    "check its count and address, and that a halt command follows",
                 ))
             })
         };

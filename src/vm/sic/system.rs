@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::channel::Busy;
-use super::trouble::Trouble;
+use super::trouble::{Cause, Trouble};
 use super::{A, Cpu, S, State};
 use crate::isa::Endian;
 use crate::isa::sic::{Op, XE_MEMORY};
@@ -163,6 +163,14 @@ impl Cpu {
                 Ok((Class::Program, cause as u8))
             }
             Trouble::Fault(cause, message) => return Err(cause.stop(message)),
+            Trouble::Channel(_) if self.state.traps_faults() => {
+                Ok((Class::Program, Cause::Illegal as u8))
+            }
+            Trouble::Channel(message) => {
+                let hint =
+                    "A holds the channel's number, from 0 to 15, and TIO tells when it is free";
+                return Err(Stop::Fault(Code::IllegalInstruction.says(message, hint)));
+            }
             Trouble::Stop(stop) => return Err(stop),
             Trouble::Halt => {
                 self.state.steps += 1;

@@ -17,6 +17,8 @@ pub(super) enum Cause {
 #[derive(Debug)]
 pub(super) enum Trouble {
     Fault(Cause, String),
+    /// An illegal use of a channel.
+    Channel(String),
     Call(u8),
     /// A jump to itself that nothing will interrupt.
     Halt,

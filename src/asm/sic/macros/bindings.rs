@@ -1,5 +1,7 @@
 //! The arguments and variables of one expansion (the book's ARGTAB), and their substitution.
 
+use std::cell::Cell;
+
 use foldhash::HashMap;
 use nom::Parser;
 use nom::bytes::complete::take_while1;
@@ -18,10 +20,13 @@ pub struct Bindings<'g> {
     globals: &'g Variables,
     /// What follows the `$` of this expansion's labels.
     prefix: String,
+    /// The bytes of the values looked at, since a long list makes a short line slow.
+    pub bytes_read: Cell<usize>,
 }
 
 /// Splits an operand at its commas, apart from those in quotes or parentheses.
-pub fn arguments(operand: &str) -> Vec<&str> {
+/// Returns them with the comment that follows.
+pub fn arguments(operand: &str) -> (Vec<&str>, &str) {
     let mut list = Vec::new();
     let mut start = 0;
     let mut depth = 0_usize;
@@ -47,7 +52,7 @@ pub fn arguments(operand: &str) -> Vec<&str> {
     }
     let last = operand[start..end].trim();
     list.extend((!list.is_empty() || !last.is_empty()).then_some(last));
-    list
+    (list, operand[end..].trim())
 }
 
 fn ends_operand(argument: &str, c: char, rest: &str) -> bool {
@@ -56,10 +61,40 @@ fn ends_operand(argument: &str, c: char, rest: &str) -> bool {
     let is_last_blank = c.is_whitespace()
         && !rest[c.len_utf8()..].starts_with(|c: char| c.is_whitespace() || c == ',');
     if c.is_whitespace() {
-        is_last_blank && !argument.trim_end().is_empty()
+        is_last_blank
+            && !argument.trim_end().is_empty()
+            && !goes_on(argument.trim_end(), rest.trim_start())
     } else {
         is_done(rest) && !is_fraction
     }
+}
+
+/// As in any operand, a blank beside an operator ends nothing, unless a sentence follows.
+fn goes_on(argument: &str, rest: &str) -> bool {
+    const JOINERS: [char; 5] = ['+', '-', '*', '/', '='];
+    let clause = rest.split(['.', ';', ',']).next().unwrap_or_default();
+    let is_terse = || {
+        clause
+            .split(JOINERS)
+            .all(|term| term.split_whitespace().count() <= 1)
+    };
+    let is_open = argument.len() > 1 && argument.ends_with(JOINERS);
+    !is_done(rest) && (is_open || rest.starts_with(JOINERS)) && is_terse()
+}
+
+/// A warning for a comment that looks like more arguments, with no comma before them.
+pub fn doubtful_comment(operand: &str) -> Option<Problem> {
+    let (_, comment) = arguments(operand);
+    let first = comment
+        .split_whitespace()
+        .next()
+        .filter(|_| !is_done(comment))?;
+    let is_argument = first.starts_with(['&', '+', '*'])
+        || first.parse::<i64>().is_ok()
+        || keyword_argument(first).is_some();
+    let hint = "put a comma before it if it is an argument, or `.` if it is not";
+    is_argument
+        .then(|| Code::DoubtfulComment.says(format!("`{comment}` is taken as a comment"), hint))
 }
 
 /// The members of `(00,03,04)`. Anything else is a list of one, or of none if it is empty.
@@ -68,7 +103,7 @@ pub fn members(value: &str) -> Vec<&str> {
         .strip_prefix('(')
         .and_then(|inner| inner.strip_suffix(')'))
     {
-        Some(inner) => arguments(inner),
+        Some(inner) => arguments(inner).0,
         None => Vec::from_iter((!value.is_empty()).then_some(value)),
     }
 }
@@ -92,7 +127,7 @@ fn bind(
         Code::Macro.says(message, format!("it has {}", names.join(", ")))
     };
     let mut positions = parameters.iter();
-    for argument in arguments(operand) {
+    for argument in arguments(operand).0 {
         if let Some((keyword, value)) = keyword_argument(argument) {
             let name = keyword.to_uppercase();
             if parameters.iter().all(|(known, _)| *known != name) {
@@ -117,6 +152,7 @@ fn bind(
 /// `NAME=value`, which a literal such as `=C'='` is not.
 fn keyword_argument(argument: &str) -> Option<(&str, &str)> {
     let (name, value) = argument.trim_start_matches('&').split_once('=')?;
+    let (name, value) = (name.trim_end(), value.trim_start());
     (!name.is_empty() && name.chars().all(is_name_char)).then_some((name, value))
 }
 
@@ -140,6 +176,7 @@ impl<'g> Bindings<'g> {
             locals: Variables::default(),
             globals,
             prefix: String::new(),
+            bytes_read: Cell::default(),
         }
     }
 
@@ -164,15 +201,15 @@ impl<'g> Bindings<'g> {
             locals,
             globals,
             prefix: label_prefix(serial),
+            bytes_read: Cell::default(),
         })
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
         let name = name.to_uppercase();
-        self.locals
-            .get(&name)
-            .or_else(|| self.globals.get(&name))
-            .map(String::as_str)
+        let value = self.locals.get(&name).or_else(|| self.globals.get(&name))?;
+        self.bytes_read.update(|bytes| bytes + value.len());
+        Some(value)
     }
 
     pub fn set(&mut self, name: &str, value: impl ToString) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::bindings::{Variables, arguments, variable};
+use super::bindings::{Variables, arguments, doubtful_comment, variable};
 use crate::asm::expansion::Stored;
 use crate::asm::sic::line::{Fields, Kind, Statement, field, is_done};
 use crate::asm::sic::operation::Operation;
@@ -59,13 +59,17 @@ impl Draft {
         }
         let mut definition = Definition::default();
         let prototype = if statement.operand.starts_with('&') || statement.operand.contains(",&") {
-            arguments(statement.operand)
+            arguments(statement.operand).0
         } else {
             Vec::new()
         };
+        if let Some(problem) = doubtful_comment(statement.operand).filter(|_| !prototype.is_empty())
+        {
+            report(problem, line.span(statement.operand));
+        }
         for parameter in prototype {
             let (name, default) = parameter.split_once('=').unwrap_or((parameter, ""));
-            let upper = name.strip_prefix('&').map(str::to_uppercase);
+            let upper = name.trim_end().strip_prefix('&').map(str::to_uppercase);
             match upper.filter(|upper| {
                 !upper.is_empty()
                     && definition
@@ -73,7 +77,9 @@ impl Draft {
                         .iter()
                         .all(|(other, _)| other != upper)
             }) {
-                Some(upper) => definition.parameters.push((upper, default.to_owned())),
+                Some(upper) => definition
+                    .parameters
+                    .push((upper, default.trim_start().to_owned())),
                 None => {
                     let hint = "each parameter starts with `&` and has a name of its own";
                     report(

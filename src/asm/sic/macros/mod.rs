@@ -17,7 +17,7 @@ use super::operation::Operation;
 use crate::asm::expansion::{Budget, Stored};
 use crate::asm::syntax::{MAX_LINE_BYTES, explain, line_too_long};
 use crate::source::{Code, Line, Problem, Span};
-use bindings::{Bindings, Variables};
+use bindings::{Bindings, Variables, doubtful_comment};
 pub use definition::KEYWORDS;
 use definition::{Definition, Draft, Step};
 
@@ -40,7 +40,7 @@ pub struct Macros<'c, C> {
     definitions: HashMap<String, Rc<Definition>>,
     draft: Option<Draft>,
     /// Variables set outside any macro.
-    globals: Variables,
+    globals: Rc<Variables>,
     /// A call's label, waiting for the first statement that the call generates.
     label: Option<String>,
     expansions: usize,
@@ -53,7 +53,7 @@ impl<C: Consumer> Macros<'_, C> {
             consumer,
             definitions: HashMap::default(),
             draft: None,
-            globals: Variables::default(),
+            globals: Rc::default(),
             label: None,
             expansions: 0,
             budget: Budget::default(),
@@ -115,7 +115,7 @@ impl<C: Consumer> Macros<'_, C> {
         let (_, expression) = field(after_name);
         match Bindings::of_file(&self.globals).evaluate(expression) {
             Ok(value) => {
-                self.globals.insert(name.to_uppercase(), value);
+                Rc::make_mut(&mut self.globals).insert(name.to_uppercase(), value);
             }
             Err(error) => {
                 let (_, problem) = explain(error, expression, usage);
@@ -187,7 +187,13 @@ impl<C: Consumer> Macros<'_, C> {
             self.deliver_label(call);
             self.label = Some(label.to_owned());
         }
-        let globals = self.globals.clone();
+        if !definition.parameters.is_empty()
+            && let Some(problem) = doubtful_comment(statement.operand)
+        {
+            self.consumer
+                .report(problem, line.span(statement.operand), false);
+        }
+        let globals = Rc::clone(&self.globals);
         match Bindings::of_call(&definition, statement.operand, &globals, self.expansions) {
             Ok(mut bindings) => {
                 self.expansions += 1;
@@ -237,8 +243,11 @@ impl<C: Consumer> Macros<'_, C> {
                     .consumer
                     .report(explain(error, text, usage).1, span, false);
             }
-            if !matches!(step, Step::Text)
-                && let Err(problem) = self.budget.spend(text)
+            let is_control = !matches!(step, Step::Text);
+            if is_control
+                && let Err(problem) = self
+                    .budget
+                    .spend_many(1, text.len() + bindings.bytes_read.take())
             {
                 return self.consumer.report(problem, span, true);
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::image::Image;
 use crate::isa::sic::{Base, Instruction, Mode, Op, decode};
-use crate::isa::{Field, Segment};
+use crate::isa::{Endian, Field, Segment};
 use crate::object::{Modification, Module, Referent};
 
 /// The instructions found, by address, each with what register B is thought to hold.
@@ -48,6 +48,17 @@ pub fn find_code(module: &Module, image: &Image) -> Code {
         .filter(|m| matches!(m.field, Field::HalfBytes(3..=5)));
     for modification in in_instruction {
         tracer.follow(modification.at.offset.wrapping_sub(1), true);
+    }
+    // A word that holds an address may be in a jump table.
+    let words = module
+        .modifications
+        .iter()
+        .filter(|m| m.field == Field::HalfBytes(6) && matches!(m.referent, Referent::Segment(_)));
+    for at in words.map(|m| m.at.offset) {
+        tracer.follow(
+            Endian::Big.read(&image.read(at..at.saturating_add(3))) as u32,
+            false,
+        );
     }
     tracer.code
 }
