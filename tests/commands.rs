@@ -72,6 +72,9 @@ fn no_failure_touches_an_existing_file() {
     folder
         .run(&format!("asm {COPY} -o {COPY}"))
         .assert_fails(2, "would be overwritten");
+    folder
+        .run(&format!("run {COPY} --device 05={COPY}"))
+        .assert_fails(2, "the program itself");
     assert_eq!(
         (folder.read("out"), folder.read(COPY).replace("\r\n", "\n")),
         ("old".into(), read(COPY))
@@ -319,6 +322,39 @@ fn literals_that_csect_places_are_listed_with_their_own_section() {
 }
 
 #[test]
+fn short_records_that_go_back_for_a_block_are_no_fixups() {
+    let folder = Folder::new();
+    folder.write(
+        "p.asm",
+        "P START 0\n J L\n USE D\n WORD 1\n USE\nL RSUB\n END P\n",
+    );
+    folder.write(
+        "r.toml",
+        "[[task]]\nreference = \"p.asm\"\nrequire_fixups = true\n",
+    );
+    let records = "HP     000000000009\nT000000033C0003\nT00000603000001\nT000003034C0000\nM00000104\nE000000\n";
+    folder.write("two.obj", records);
+    assert!(
+        folder
+            .run("grade r.toml two.obj --format csv")
+            .ok()
+            .ends_with(",0,not-one-pass\n")
+    );
+    folder
+        .feed("check -", &format!("{records}E000003\n"))
+        .assert_fails(1, "another entry point");
+}
+
+#[test]
+fn a_trace_shows_queued_blocks_and_every_record() {
+    let source = "P START 0\n USE B\n +J P\n END P\n";
+    let trace = Folder::new().feed("trace -", source).ok();
+    for part in ["until block B has", "write   HP", "write   M00000105"] {
+        assert!(trace.contains(part), "{trace}");
+    }
+}
+
+#[test]
 fn a_zip_is_graded_whatever_is_in_it() {
     let folder = Folder::new();
     let right = read("objects/fig2-18.obj").into_bytes();
@@ -408,6 +444,10 @@ fn input_past_a_limit_is_refused_briefly() {
         format!("P START 0\nV EQU {}1\n", "(".repeat(10_000)),
         format!("P START 0\n BYTE C'{}'\n", "a".repeat(100_000)),
         "P START 0\nM MACRO &A\n M &A&A\n MEND\n M x\n".to_owned(),
+        format!(
+            "M MACRO &A\n WHILE (%NITEMS(&A) GT 0)\n ENDW\n MEND\n M ({})\n",
+            "1,".repeat(9000)
+        ),
         ".data\n.word 1:2000000000\n".to_owned(),
         ".text\n.include \"p\"\n".to_owned(),
         ".text\n.macro m\nm\nm\n.end_macro\nm\n".to_owned(),

@@ -178,6 +178,30 @@ fn a_wrong_location_counter() {
 }
 
 #[test]
+fn a_line_added_lost_or_moved() {
+    misread(
+        SHOUT,
+        &[(" JEQ SAY\n", " JEQ SAY\n +LDT SIZE\n")],
+        "extra-bytes",
+        "+LDT",
+    );
+    misread(SHOUT, &[(" LDS SIZE\n", "")], "missing-bytes", "LDS SIZE");
+    misread(
+        SHOUT,
+        &[(" TIXR T\n JLT NEXT\n", " JLT NEXT\n TIXR T\n")],
+        "text-address",
+        "out of order",
+    );
+    let table = "P START 0\n J @T\nA RSUB\nB RSUB\nC RSUB\nT WORD A\n WORD B\n WORD C\n END P\n";
+    misread(
+        table,
+        &[(" J @T\n", " J @T\n LDA #1\n")],
+        "extra-bytes",
+        "LDA #1",
+    );
+}
+
+#[test]
 fn literals_and_blocks() {
     misread(SHOUT, &[(" LTORG\n", "")], "literal-pool", "LTORG");
     misread(
@@ -221,7 +245,7 @@ fn records_in_the_wrong_place() {
         "",
         &[("T00201C02", "T00201B02"), ("T00201302", "T00201202")],
         "misplaced-fixup",
-        "2 bytes at 201C",
+        "2 bytes at 2013",
     );
     miswritten(
         copy,
@@ -267,7 +291,7 @@ fn mips_code_and_data_that_shift() {
         &edited(queens, &[("li    $v0, 1\n", "li $v0, 1\nnop\n")]),
         "",
     );
-    assert_finds(queens, &added, "instruction-size", "24020001 00000000");
+    assert_finds(queens, &added, "extra-bytes", "00000000  nop");
     misread(
         TABLE,
         &[("abcd", "abcdefgh")],

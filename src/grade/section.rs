@@ -199,6 +199,8 @@ impl Section {
             images,
             block_origins,
         };
+        let bases: BTreeSet<u32> = code.values().filter_map(|&(_, base)| base).collect();
+        let only_base = bases.first().copied().filter(|_| bases.len() == 1);
         for item in section
             .items
             .iter_mut()
@@ -206,7 +208,10 @@ impl Section {
         {
             item.placeholder = unmended[item.at.segment].read(item.at.offset..item.end().offset);
             item.is_forward = fixups.contains(&item.at.plus(item.bytes.len() - 1));
-            item.base = code.get(&item.at.offset).and_then(|&(_, base)| base);
+            item.base = code
+                .get(&item.at.offset)
+                .and_then(|&(_, base)| base)
+                .or(only_base);
         }
         section.mark_relocated();
         section

@@ -22,10 +22,12 @@ const SURE_MARGIN: u32 = 2;
 const OTHER_OPERAND: u32 = 1;
 /// A digit is lost, and the length column says so.
 const OWED_DIGIT: u32 = 1;
-/// Something that the records' own addresses agree with: a hole, or bytes in reserved space.
+/// Reserved space is written out, at just its size.
+const FILLED_SPACE: u32 = 1;
+/// An absence that the records' own addresses agree with.
 const ADMITTED: u32 = 2;
-const OTHER_CONSTANT: u32 = 3;
-/// Leading zeros are lost, a short item is padded with zeros, or hex digits are taken for characters.
+const OTHER_CONSTANT: u32 = 2;
+/// Another format, lost or added zeros, or hex digits taken for characters.
 const TYPICAL_SIZE: u32 = 3;
 const LITERAL_ELSEWHERE: u32 = 3;
 /// An instruction comes before this one that the source lacks.
@@ -218,7 +220,7 @@ impl Search<'_> {
             }
         }
         if wanted.gap > 0 {
-            take(from + 2 * wanted.gap, own, ADMITTED);
+            take(from + 2 * wanted.gap, own, FILLED_SPACE);
         }
         let later = [
             Some(tape.start_of(record + 1)),
@@ -261,6 +263,12 @@ impl Search<'_> {
         };
         match given.len().cmp(&wanted.len()) {
             Ordering::Equal if wanted.is_at(given) => 0,
+            _ if is_alike
+                && !self.target.is_mips()
+                && sic::is_other_format(&wanted.forms[0], given) =>
+            {
+                TYPICAL_SIZE
+            }
             Ordering::Equal if is_alike || wanted.item.is_address() => OTHER_OPERAND,
             Ordering::Equal if is_instruction => WRONG,
             Ordering::Equal => OTHER_CONSTANT,

@@ -55,8 +55,9 @@ impl Pair<'_> {
                 .as_ref()
                 .is_some_and(|found| found.digits.len() == 2 * item.bytes.len())
         });
+        let has_pool_fault = self.has_finding(Cause::LiteralPool) || self.has_stray_literal();
         for (index, item) in resized {
-            let finding = self.diagnose_size(index, item);
+            let finding = self.diagnose_size(index, item, has_pool_fault);
             self.report_fault(finding, index);
             // A record that lost an item is the one before it or the one after.
             let beside = self.text.found[index - 1..=index + 1].iter().flatten();
@@ -67,7 +68,7 @@ impl Pair<'_> {
             self.slipped_records.extend(spans);
         }
         self.report_extras();
-        let has_pool_fault = self.has_finding(Cause::LiteralPool);
+
         for (index, item) in whole {
             let given = self.text.found[index]
                 .as_ref()
@@ -88,6 +89,19 @@ impl Pair<'_> {
         }
     }
 
+    /// Whether a literal's bytes are written where nothing should be.
+    fn has_stray_literal(&self) -> bool {
+        let items = self.expected.items.iter().zip(&self.text.found);
+        let grown = items
+            .filter_map(|(item, found)| Some((2 * item.bytes.len(), &found.as_ref()?.digits)))
+            .filter(|(own, digits)| digits.len() > *own);
+        let added = grown.flat_map(|(own, digits)| [&digits[..digits.len() - own], &digits[own..]]);
+        let extras = self.text.extras.iter().map(|extra| &extra.found.digits[..]);
+        added
+            .chain(extras)
+            .any(|digits| self.expected.starts_with_literal(&bytes_of(digits)))
+    }
+
     fn report_fault(&mut self, finding: Finding, index: usize) {
         let item = &self.expected.items[index];
         let given = self.text.found[index]
@@ -100,9 +114,9 @@ impl Pair<'_> {
         self.faulty_items.insert(index);
     }
 
-    fn diagnose_size(&self, index: usize, item: &Item) -> Finding {
+    fn diagnose_size(&self, index: usize, item: &Item, has_pool_fault: bool) -> Finding {
         let Some(found) = &self.text.found[index] else {
-            if item.kind == Kind::Literal {
+            if item.kind == Kind::Literal && has_pool_fault {
                 return Finding {
                     message: "this literal is not in its pool".into(),
                     ..misplaced_literal()
@@ -119,8 +133,7 @@ impl Pair<'_> {
             .get(item.bytes.len()..)
             .map(<[u8]>::to_vec)
             .unwrap_or_default();
-        if self.expected.starts_with_literal(&added)
-            || item.kind == Kind::Literal && self.has_finding(Cause::LiteralPool)
+        if self.expected.starts_with_literal(&added) || item.kind == Kind::Literal && has_pool_fault
         {
             return misplaced_literal();
         }

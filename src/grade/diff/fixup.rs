@@ -103,7 +103,13 @@ impl Pair<'_> {
     fn overwrite(&mut self, text: &TextRecord, span: Span, loaded: &Loaded) {
         for (offset, byte) in text.bytes.iter().enumerate() {
             let at = text.at.plus(offset);
-            let Some((start, &index)) = loaded.range(..=at).next_back() else {
+            // Items may overlap, and a field lies in the one where it starts.
+            let within = if text.bytes.len() > LONGEST_FIELD {
+                at
+            } else {
+                text.at
+            };
+            let Some((start, &index)) = loaded.range(..=within).next_back() else {
                 continue;
             };
             let position = 2 * at.offset.wrapping_sub(start.offset) as usize;

@@ -33,6 +33,7 @@ pub struct Pair<'a> {
     /// Where code is loaded that the program lacks, and that may have modifications of its own.
     pub inserted: Vec<Range<Location>>,
     pub findings: Vec<Finding>,
+    causes: BTreeSet<Cause>,
 }
 
 /// The findings for the section `partner` of a file, and how many expected items can be recognised in it.
@@ -78,6 +79,7 @@ pub fn compare_sections(
         slipped_records: BTreeSet::new(),
         inserted: Vec::new(),
         findings: Vec::new(),
+        causes: BTreeSet::new(),
     };
     pair.compare_start();
     let strays = pair.apply_fixups();
@@ -172,7 +174,7 @@ impl Pair<'_> {
     }
 
     pub fn has_finding(&self, cause: Cause) -> bool {
-        self.findings.iter().any(|finding| finding.cause == cause)
+        self.causes.contains(&cause)
     }
 
     /// Reports a finding about an item, on the last record to write it or the one before.
@@ -210,6 +212,7 @@ impl Pair<'_> {
         let name = self
             .is_one_of_several()
             .then(|| self.expected.module.name.to_string());
+        self.causes.insert(finding.cause);
         self.findings.push(Finding {
             address: address.map(|address| self.target().address(address)),
             actual_line: Some(self.file.files.place(span).line_number()),

@@ -95,6 +95,10 @@ fn mends(text: &TextRecord, written: &Image, expected: &Image) -> bool {
     let length = text.bytes.len();
     let end = text.at.plus(length).offset;
     let is_blank = |address| matches!(written.get(address), Some(0 | 0xFF));
+    // A short record of code may start a byte early, and then reaches new ground.
+    if written.get(end.wrapping_sub(1)).is_none() && !is_blank(start) {
+        return false;
+    }
     if length < LONGEST_FIELD {
         // One that misses its field still touches the placeholder.
         return (start.saturating_sub(1)..=end).any(is_blank) || agreeing(expected) == length;

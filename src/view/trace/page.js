@@ -196,6 +196,7 @@ function sentence(event) {
     case "emit": return `${value(event.bytes)} goes to ${event.address}.`;
     case "wait": return `${event.symbol} has no value yet, so the field at ${event.field} joins its list.`;
     case "depend": return `${event.equate} waits for ${event.symbol}.`;
+    case "queue": return `This is emitted when block ${event.block} has its address.`;
     case "define": return `${event.symbol} is ${event.value}.`;
     case "patch": return `The field at ${event.address} is patched to ${value(event.bytes)}.`;
     default: return null;

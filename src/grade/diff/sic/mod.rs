@@ -20,6 +20,11 @@ pub fn has_same_operation(wanted: &[u8], given: &[u8]) -> bool {
     matches!(*given, [high, low, ..] if high == wanted[0] && low >> 2 == wanted[1] >> 2)
 }
 
+/// Whether format 3 has become format 4 or the reverse, with the e bit to match.
+pub fn is_other_format(wanted: &[u8], given: &[u8]) -> bool {
+    matches!((wanted.len(), given.len()), (6, 8) | (8, 6)) && (wanted[2] ^ given[2]) & 1 == 1
+}
+
 pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
     let Some(wanted) = decode(&item.bytes, true) else {
         return Some(Cause::Register.says("this instruction has other bytes"));
@@ -100,8 +105,9 @@ fn compare_references(
     }
     let is_ahead = wanted.mode != Mode::Immediate
         && address::target(item, instruction).is_some_and(|to| to > item.at.offset);
-    // A displacement of zero leaves only the flags to fix, and a file with no fix-ups forgot those.
-    let was_left = wanted.field != 0 || wanted.base != Base::Zero && !pair.text.fixups.is_empty();
+    // A displacement of zero leaves only the flags to fix, which two passes may simply have forgotten.
+    let is_one_pass = !pair.text.fixups.is_empty() || pair.has_finding(Cause::MissingFixup);
+    let was_left = wanted.field != 0 || wanted.base != Base::Zero && is_one_pass;
     if (item.is_forward || is_ahead) && was_left && (found.base, found.field) == (Base::Zero, 0) {
         return Some(missing_fixup());
     }

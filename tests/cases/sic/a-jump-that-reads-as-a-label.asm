@@ -1,0 +1,4 @@
+P START 0
+J FIX . expect: doubtful-label
+FIX RSUB
+ END P
