@@ -62,9 +62,11 @@ pub fn agree(text: &str, options: &Options, at: Option<u32>) -> Result<Agreed, V
         "{text}"
     );
     // Only load-and-go can find that its sections land on each other.
-    let clashes = in_memory
-        .as_ref()
-        .is_err_and(|errors| errors.to_string().contains("already holds other"));
+    let is_one_piece = !assembler.target.is_mips() && !text.to_uppercase().contains("CSECT");
+    let clashes = !is_one_piece
+        && in_memory
+            .as_ref()
+            .is_err_and(|errors| errors.to_string().contains("already holds other"));
     if !clashes {
         assert_eq!(
             report(one.as_ref().err()),

@@ -128,6 +128,11 @@ proptest! {
             &format!(" WORD SUM\nSUM EQU P+(K1+K2)*K3-K1\n{definitions}"),
         )
         .unwrap();
+        let joined = agreed
+            .events
+            .iter()
+            .filter(|event| matches!(event, Event::EquateWaits { .. }));
+        prop_assert_eq!(joined.count(), 3);
         let counts = agreed.events.iter().filter_map(|event| match event {
             Event::Define {
                 standing: Standing::Pending { unknowns, .. },

@@ -218,6 +218,31 @@ fn run_plainly(cpu: &mut Cpu, host: &mut Captured, limit: u64) -> Stop {
     Stop::StepLimit
 }
 
+#[test]
+fn an_address_that_is_stepped_carries_into_its_sign_and_flags() {
+    // The first three add `step` to the fourth, whose operand is then summed in S.
+    for (flags, step) in [(0x20, 0x100), (0x00, 0x300), (0x40, 0x300), (0x20, 0xFFF)] {
+        let [high, low] = u16::to_be_bytes(step);
+        let code = [
+            0x03, 0x20, 6, 0x19, high, low, 0x0F, 0x20, 0, 0x77, flags, 0, 0x90, 0x54, 0x3F, 0x2F,
+            0xEF,
+        ];
+        let machine = || {
+            let mut cpu = Cpu::new(Machine::Xe, None, 0x1000);
+            cpu.cache.resume_at = 0;
+            let pattern: Vec<u8> = (0..0x3000).map(|address| (address % 251) as u8).collect();
+            cpu.poke(0, &pattern);
+            cpu.poke(0x1000, &code);
+            cpu
+        };
+        let (mut fast, mut plain) = (machine(), machine());
+        let host = &mut Captured::new(b"", 0);
+        fast.run(host, 1000);
+        run_plainly(&mut plain, host, 1000);
+        assert_eq!(fast.save(), plain.save(), "{flags:02X} {step:X}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(1000))]
 
