@@ -69,7 +69,9 @@ pub fn separate_fixups<'a>(
     let (mut fresh, mut fixups): (Vec<_>, Vec<_>) = records.partition(|(text, _)| {
         let is_fixup = mends(text, &written, &expected.images[text.at.segment]);
         if !is_fixup {
-            written.write(text.at.offset, &text.bytes);
+            // Half a byte at the end stands for a whole one.
+            let last = text.odd_digit.map(|_| 0);
+            written.write(text.at.offset, &[&text.bytes, last.as_slice()].concat());
         }
         !is_fixup
     });
