@@ -293,16 +293,16 @@ fn a_students_answer_is_found_among_many_files_and_named_if_there_are_two() {
 fn the_debugger_prints_numbers_and_starts_again() {
     let folder = Folder::new();
     folder.write("p.s", "li.d $f12, 1.5\nli $t0, -2\ndone\n");
-    let session = folder.feed("debug p.s", "watch $f13\ncontinue\nstep\nprint $f12\nprint $t0\nrestart\nprint $t0\nset $t0 100000000\n");
+    let dialogue = folder.feed("debug p.s", "watch $f13\ncontinue\nstep\nprint $f12\nprint $t0\nrestart\nprint $t0\nset $t0 100000000\n");
     for part in [
         "has become 3FF80000",
         "1.5 as a double",
         "FFFFFFFE = -2",
         "$t0 00000000 = 0",
     ] {
-        assert!(session.out.contains(part), "{session:?}");
+        assert!(dialogue.out.contains(part), "{dialogue:?}");
     }
-    session.assert_fails(0, "8 hex digits");
+    dialogue.assert_fails(0, "8 hex digits");
 }
 
 #[test]
@@ -422,7 +422,7 @@ fn going_back_restores_memory_and_input() {
     folder.write("in", "QR");
     let commands =
         "watch BUFFER 1\ncontinue\nback 5\nmemory BUFFER 1\ndelete\ncontinue\nback\nregisters\n";
-    let session = folder
+    let dialogue = folder
         .feed(&format!("debug {COPY} --input in"), commands)
         .ok();
     for part in [
@@ -433,7 +433,7 @@ fn going_back_restores_memory_and_input() {
     ]
     .iter()
     {
-        assert!(session.contains(part), "{session}");
+        assert!(dialogue.contains(part), "{dialogue}");
     }
 }
 
