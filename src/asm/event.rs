@@ -8,7 +8,7 @@ use crate::source::Span;
 
 /// A place in a program block, whose own address may not be known yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Position {
+pub struct BlockOffset {
     pub block: usize,
     pub offset: u32,
 }
@@ -28,12 +28,12 @@ pub enum Event {
     /// A literal is about to be placed.
     Literal(Arc<str>),
     /// The line has a label here.
-    Locate(Position),
+    Locate(BlockOffset),
     /// The line reserves space from here on.
-    Reserve(Position),
+    Reserve(BlockOffset),
     /// The line has an instruction or a constant here: the next item.
     Item {
-        position: Position,
+        position: BlockOffset,
         is_instruction: bool,
     },
     /// The item is in a later block, and is emitted when that has an address.
@@ -110,12 +110,12 @@ pub enum Standing {
 #[derive(Clone, Debug)]
 pub struct Tables {
     pub name: Arc<str>,
-    pub symbols: Vec<Entry>,
+    pub symbols: Vec<SymbolEntry>,
     pub blocks: Vec<Block>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct SymbolEntry {
     pub name: Arc<str>,
     pub standing: Standing,
     /// `relative`, `absolute` or `external`.
@@ -136,7 +136,7 @@ pub struct Block {
 /// The engine's state between two lines.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    pub symbols: Vec<Entry>,
+    pub symbols: Vec<SymbolEntry>,
     /// The addresses that await a fix-up.
     pub open: Vec<Range<u32>>,
 }

@@ -8,14 +8,14 @@ const MAX_BYTES: usize = 32 << 20;
 
 /// A line of a macro's body.
 #[derive(Clone, Debug)]
-pub struct Stored {
+pub struct StoredLine {
     pub text: String,
     pub span: Span,
 }
 
-impl Stored {
+impl StoredLine {
     pub fn new(text: &str, line: &Line) -> Self {
-        Stored {
+        StoredLine {
             text: text.to_owned(),
             span: line.whole,
         }

@@ -41,7 +41,7 @@ pub enum Token<'a> {
     Here,
 }
 
-pub type Written<'a> = Expr<Token<'a>>;
+pub type SourceExpr<'a> = Expr<Token<'a>>;
 
 impl Operator {
     fn precedence(self) -> u8 {
@@ -108,7 +108,7 @@ impl<A> Expr<A> {
     }
 }
 
-impl<'a> Written<'a> {
+impl<'a> SourceExpr<'a> {
     pub fn number(value: i64) -> Self {
         Expr::Atom(Token::Number(value))
     }
@@ -137,10 +137,10 @@ pub trait Grammar {
 
     /// The operator that continues `left`, if `input` starts with one. Blanks before it are
     /// still in `input`, as they may mean that the expression has ended.
-    fn operator<'a>(&self, left: &Written, input: &'a str) -> Option<(&'a str, Operator)>;
+    fn operator<'a>(&self, left: &SourceExpr, input: &'a str) -> Option<(&'a str, Operator)>;
 
     #[inline]
-    fn expression<'a>(&self, input: &'a str) -> Parsed<'a, Written<'a>> {
+    fn expression<'a>(&self, input: &'a str) -> Parsed<'a, SourceExpr<'a>> {
         if !input.starts_with(OPENERS) {
             let (rest, atom) = self
                 .atom(input)
@@ -167,7 +167,7 @@ struct Climber<'g, G: ?Sized> {
 }
 
 impl<G: Grammar + ?Sized> Climber<'_, G> {
-    fn expression<'a>(&mut self, input: &'a str, weakest: u8) -> Parsed<'a, Written<'a>> {
+    fn expression<'a>(&mut self, input: &'a str, weakest: u8) -> Parsed<'a, SourceExpr<'a>> {
         let (mut rest, mut left) = self.factor(input)?;
         while let Some((after, operator)) = self.grammar.operator(
             &left,
@@ -185,7 +185,7 @@ impl<G: Grammar + ?Sized> Climber<'_, G> {
         Ok((rest, left))
     }
 
-    fn factor<'a>(&mut self, input: &'a str) -> Parsed<'a, Written<'a>> {
+    fn factor<'a>(&mut self, input: &'a str) -> Parsed<'a, SourceExpr<'a>> {
         let Some(opener) = input.chars().next().filter(|c| OPENERS.contains(c)) else {
             return self
                 .grammar
@@ -206,9 +206,9 @@ impl<G: Grammar + ?Sized> Climber<'_, G> {
         Ok((
             rest,
             match (opener, operand.as_number()) {
-                ('-', Some(number)) => Written::number(-number),
-                ('-', None) => Written::number(0).binary(Operator::Subtract, operand),
-                ('~', _) => operand.binary(Operator::Xor, Written::number(-1)),
+                ('-', Some(number)) => SourceExpr::number(-number),
+                ('-', None) => SourceExpr::number(0).binary(Operator::Subtract, operand),
+                ('~', _) => operand.binary(Operator::Xor, SourceExpr::number(-1)),
                 _ => operand,
             },
         ))

@@ -21,7 +21,7 @@ mod syntax;
 mod value;
 
 pub use detect::{is_object, is_source, target_of};
-pub use event::{Entry, Event, Position, Snapshot, Standing, Tables};
+pub use event::{BlockOffset, Event, Snapshot, Standing, SymbolEntry, Tables};
 pub use sink::LineMap;
 
 use std::sync::Arc;
@@ -30,8 +30,8 @@ use crate::image::Image;
 use crate::isa::{Dialect, Machine, PerSegment, Target};
 use crate::object::{Layout, Module, ObjectFile, Referent, Relocation, Spelling, Text};
 use crate::source::{Code, Diagnostics, Files, Source};
-use engine::{Job, Outcome, Pass};
-use sink::{Discard, Memory, Records, Sink};
+use engine::{Job, Pass, PassResult};
+use sink::{Discard, MemorySink, RecordSink, Sink};
 
 /// The choices that affect how a source is read and its records written.
 #[derive(Clone, Copy, Debug, Default)]
@@ -106,13 +106,13 @@ pub struct Resident {
 
 /// An object program.
 #[derive(Debug)]
-pub struct Written {
+pub struct ObjectProgram {
     pub text: String,
     /// Its sections without their text. Their spans point into the source.
     modules: Vec<Module>,
 }
 
-impl Written {
+impl ObjectProgram {
     /// The records as the reader sees them.
     pub fn read_back(&self, name: &str) -> ObjectFile {
         ObjectFile::read(&Source::unlimited(name, self.text.clone()))
@@ -169,7 +169,7 @@ impl<'a> Assembler<'a> {
         memory: &mut Image,
         layout: &mut Layout,
     ) -> Result<Assembled<Resident>, Diagnostics> {
-        let mut sink = Memory::new(memory, layout, self.target);
+        let mut sink = MemorySink::new(memory, layout, self.target);
         let mut outcome = self.read(Pass::Only, &mut sink);
         let (moves, lines, clash) = sink.finish(&outcome.files);
         if let Some(clash) = clash {
@@ -196,7 +196,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// Type II, or two passes: writes the object program.
-    pub fn records(&self, passes: Passes) -> Result<Assembled<Written>, Diagnostics> {
+    pub fn records(&self, passes: Passes) -> Result<Assembled<ObjectProgram>, Diagnostics> {
         let (pass, lines_read_before) = match passes {
             Passes::One => (Pass::Only, 0),
             Passes::Two => {
@@ -212,13 +212,13 @@ impl<'a> Assembler<'a> {
             target: self.target,
             carets: self.options.carets,
         };
-        let mut sink = Records::new(spelling, self.options.relocation == Some(Relocation::Bits));
+        let mut sink = RecordSink::new(spelling, self.options.relocation == Some(Relocation::Bits));
         let mut outcome = self.read(pass, &mut sink);
         outcome.lines_read += lines_read_before;
         let relocation = self.relocation(&outcome.modules, &mut outcome.diagnostics);
         let text = sink.finish(&outcome.modules, relocation);
         let modules = std::mem::take(&mut outcome.modules);
-        self.conclude(outcome, Written { text, modules })
+        self.conclude(outcome, ObjectProgram { text, modules })
     }
 
     /// The source as the macro processor leaves it.
@@ -232,7 +232,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// Reads the source once, from its first line to its last.
-    fn read(&self, pass: Pass, sink: &mut dyn Sink) -> Outcome {
+    fn read(&self, pass: Pass, sink: &mut dyn Sink) -> PassResult {
         let job = Job {
             target: self.target,
             pass,
@@ -273,8 +273,8 @@ impl<'a> Assembler<'a> {
         relocation
     }
 
-    fn conclude<T>(&self, outcome: Outcome, product: T) -> Result<Assembled<T>, Diagnostics> {
-        let Outcome {
+    fn conclude<T>(&self, outcome: PassResult, product: T) -> Result<Assembled<T>, Diagnostics> {
+        let PassResult {
             mut diagnostics,
             events,
             files,

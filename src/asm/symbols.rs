@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::expr::{Expr, Operator};
 use super::syntax::packed;
-use super::value::{Anchor, Spot, Term, Value};
+use super::value::{Anchor, RelativeAddress, Term, Value};
 use crate::isa::{PerSegment, Segment};
 use crate::source::{Code, Problem, Span};
 
@@ -20,7 +20,7 @@ pub struct SymbolId(pub u32);
 pub enum Leaf {
     Number(i64),
     Symbol(SymbolId),
-    Address(Spot),
+    Address(RelativeAddress),
 }
 
 pub type Formula = Expr<Leaf>;
@@ -48,7 +48,7 @@ impl From<SymbolId> for Formula {
 pub struct Symbol {
     pub name: Arc<str>,
     pub role: Role,
-    pub state: State,
+    pub state: SymbolState,
     /// What must be looked at again when this symbol gets its value, in order of reference.
     pub waiting: SmallVec<[Waiter; 2]>,
     pub first_use: Option<Span>,
@@ -68,7 +68,7 @@ pub enum Role {
 }
 
 #[derive(Debug)]
-pub enum State {
+pub enum SymbolState {
     Undefined,
     /// Defined in terms of symbols that have no value yet.
     Pending(Box<Equation>),
@@ -93,16 +93,16 @@ pub enum Waiter {
 
 /// Why there is no result.
 #[derive(Debug)]
-pub enum Stall {
+pub enum Unresolved {
     Blocked(SmallVec<[SymbolId; 2]>),
     /// A symbol has failed, and its error is the one to read.
     Silent,
     Error(Box<Problem>),
 }
 
-impl From<Problem> for Stall {
-    fn from(problem: Problem) -> Stall {
-        Stall::Error(Box::new(problem))
+impl From<Problem> for Unresolved {
+    fn from(problem: Problem) -> Unresolved {
+        Unresolved::Error(Box::new(problem))
     }
 }
 
@@ -151,7 +151,7 @@ impl Symbols {
 
     /// A symbol that no name in the source can reach. Its name is for traces.
     pub fn anonymous(&mut self, name: &str, role: Role) -> SymbolId {
-        let (state, waiting) = (State::Undefined, SmallVec::new());
+        let (state, waiting) = (SymbolState::Undefined, SmallVec::new());
         self.table.push(Symbol {
             name: name.into(),
             role,
@@ -194,14 +194,14 @@ impl Symbols {
     /// A weak label may lose to another module's, so a field that the linker can change refers
     /// to it by name. That is what `linkable` asks for.
     #[inline(always)]
-    pub fn evaluate(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
+    pub fn evaluate(&self, formula: &Formula, linkable: bool) -> Result<Value, Unresolved> {
         match *formula {
             Expr::Atom(leaf) => self.value_of_leaf(leaf, linkable),
             Expr::Binary(..) => Ok(self.compute(formula, linkable)?.checked()?),
         }
     }
 
-    fn compute(&self, formula: &Formula, linkable: bool) -> Result<Value, Stall> {
+    fn compute(&self, formula: &Formula, linkable: bool) -> Result<Value, Unresolved> {
         match *formula {
             Expr::Atom(leaf) => self.value_of_leaf(leaf, linkable),
             Expr::Binary(operator, ref sides) => self.combine(
@@ -212,20 +212,22 @@ impl Symbols {
     }
 
     #[inline(always)]
-    fn value_of_leaf(&self, leaf: Leaf, linkable: bool) -> Result<Value, Stall> {
+    fn value_of_leaf(&self, leaf: Leaf, linkable: bool) -> Result<Value, Unresolved> {
         let id = match leaf {
             Leaf::Number(number) => return Ok(Value::number(number)),
             Leaf::Address(spot) => return Ok(spot.into()),
             Leaf::Symbol(id) => id,
         };
-        let symbol = self.table.get(id.0 as usize).ok_or(Stall::Silent)?;
+        let symbol = self.table.get(id.0 as usize).ok_or(Unresolved::Silent)?;
         match &symbol.state {
-            State::Known(_) if linkable && symbol.is_weak => {
+            SymbolState::Known(_) if linkable && symbol.is_weak => {
                 Ok(Value::anchored(Anchor::External(id), 0))
             }
-            State::Known(value) => Ok(value.clone()),
-            State::Undefined | State::Pending(_) => Err(Stall::Blocked(smallvec![id])),
-            State::Failed => Err(Stall::Silent),
+            SymbolState::Known(value) => Ok(value.clone()),
+            SymbolState::Undefined | SymbolState::Pending(_) => {
+                Err(Unresolved::Blocked(smallvec![id]))
+            }
+            SymbolState::Failed => Err(Unresolved::Silent),
         }
     }
 
@@ -234,20 +236,20 @@ impl Symbols {
     fn combine(
         &self,
         operator: Operator,
-        sides: [Result<Value, Stall>; 2],
-    ) -> Result<Value, Stall> {
+        sides: [Result<Value, Unresolved>; 2],
+    ) -> Result<Value, Unresolved> {
         match sides {
-            [Err(Stall::Silent), _] | [_, Err(Stall::Silent)] => Err(Stall::Silent),
+            [Err(Unresolved::Silent), _] | [_, Err(Unresolved::Silent)] => Err(Unresolved::Silent),
             [
-                Err(Stall::Blocked(mut unknowns)),
-                Err(Stall::Blocked(mut more)),
+                Err(Unresolved::Blocked(mut unknowns)),
+                Err(Unresolved::Blocked(mut more)),
             ] => {
                 more.retain(|id| !unknowns.contains(id));
                 unknowns.extend(more);
-                Err(Stall::Blocked(unknowns))
+                Err(Unresolved::Blocked(unknowns))
             }
-            [Err(stall @ Stall::Blocked(_)), _]
-            | [_, Err(stall @ Stall::Blocked(_))]
+            [Err(stall @ Unresolved::Blocked(_)), _]
+            | [_, Err(stall @ Unresolved::Blocked(_))]
             | [Err(stall), _]
             | [_, Err(stall)] => Err(stall),
             [Ok(left), Ok(right)] => match operator {
@@ -265,7 +267,7 @@ impl Symbols {
 
     /// The value with each block's origin replaced by its place in the section.
     #[inline]
-    pub fn settle(&self, value: Value) -> Result<Value, Stall> {
+    pub fn settle(&self, value: Value) -> Result<Value, Unresolved> {
         if value
             .terms
             .iter()
@@ -277,7 +279,7 @@ impl Symbols {
         }
     }
 
-    fn place_blocks(&self, value: Value) -> Result<Value, Stall> {
+    fn place_blocks(&self, value: Value) -> Result<Value, Unresolved> {
         let mut settled = Value::number(value.constant);
         for term in value.terms.iter() {
             let part = match term.anchor {
@@ -289,11 +291,11 @@ impl Symbols {
         Ok(settled)
     }
 
-    pub fn settled_value(&self, id: SymbolId) -> Result<Value, Stall> {
+    pub fn settled_value(&self, id: SymbolId) -> Result<Value, Unresolved> {
         self.settle(self.evaluate(&id.into(), false)?)
     }
 
-    fn absolute(&self, value: Value) -> Result<i64, Stall> {
+    fn absolute(&self, value: Value) -> Result<i64, Unresolved> {
         self.settle(value)?.as_number().ok_or_else(|| {
             let hint =
                 "an address changes when the program is moved; the difference of two does not";
@@ -304,7 +306,7 @@ impl Symbols {
     }
 }
 
-fn sum(mut left: Value, right: &Value, subtract: bool) -> Result<Value, Stall> {
+fn sum(mut left: Value, right: &Value, subtract: bool) -> Result<Value, Unresolved> {
     let operator = if subtract {
         Operator::Subtract
     } else {

@@ -16,17 +16,17 @@ pub const MAX_LINE_BYTES: usize = 1 << 16;
 
 /// Where a parser stopped, and why if it knows.
 #[derive(Debug)]
-pub struct Flaw<'a> {
+pub struct SyntaxError<'a> {
     at: &'a str,
     problem: Option<Box<Problem>>,
 }
 
-pub type Parsed<'a, T> = IResult<&'a str, T, Flaw<'a>>;
-pub type Checked<'a, T = ()> = Result<T, nom::Err<Flaw<'a>>>;
+pub type Parsed<'a, T> = IResult<&'a str, T, SyntaxError<'a>>;
+pub type Checked<'a, T = ()> = Result<T, nom::Err<SyntaxError<'a>>>;
 
-impl<'a> ParseError<&'a str> for Flaw<'a> {
+impl<'a> ParseError<&'a str> for SyntaxError<'a> {
     fn from_error_kind(at: &'a str, _: ErrorKind) -> Self {
-        Flaw { at, problem: None }
+        SyntaxError { at, problem: None }
     }
 
     fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {
@@ -34,16 +34,16 @@ impl<'a> ParseError<&'a str> for Flaw<'a> {
     }
 }
 
-impl<'a, E> FromExternalError<&'a str, E> for Flaw<'a> {
+impl<'a, E> FromExternalError<&'a str, E> for SyntaxError<'a> {
     fn from_external_error(at: &'a str, _: ErrorKind, _: E) -> Self {
-        Flaw { at, problem: None }
+        SyntaxError { at, problem: None }
     }
 }
 
 /// Gives up on the line, blaming the text `at`.
 #[cold]
 pub fn fail<T>(at: &str, problem: Problem) -> Checked<'_, T> {
-    Err(nom::Err::Failure(Flaw {
+    Err(nom::Err::Failure(SyntaxError {
         at,
         problem: Some(Box::new(problem)),
     }))
@@ -51,18 +51,18 @@ pub fn fail<T>(at: &str, problem: Problem) -> Checked<'_, T> {
 
 /// Says only that this parser does not match, so that another may try.
 pub fn no_match<T>(at: &str) -> Checked<'_, T> {
-    Err(nom::Err::Error(Flaw { at, problem: None }))
+    Err(nom::Err::Error(SyntaxError { at, problem: None }))
 }
 
 /// The text to blame and the problem. `usage` is the hint where the parser had nothing better.
 pub fn explain<'a>(
-    error: nom::Err<Flaw<'a>>,
+    error: nom::Err<SyntaxError<'a>>,
     line: &'a str,
     usage: impl FnOnce() -> String,
 ) -> (&'a str, Problem) {
     let flaw = match error {
         nom::Err::Error(flaw) | nom::Err::Failure(flaw) => flaw,
-        nom::Err::Incomplete(_) => Flaw {
+        nom::Err::Incomplete(_) => SyntaxError {
             at: line,
             problem: None,
         },

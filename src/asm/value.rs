@@ -21,7 +21,7 @@ pub enum Anchor {
 
 /// A value of the location counter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Spot {
+pub struct RelativeAddress {
     pub anchor: Anchor,
     pub offset: u32,
 }
@@ -157,8 +157,8 @@ impl Value {
     }
 }
 
-impl From<Spot> for Value {
-    fn from(spot: Spot) -> Value {
+impl From<RelativeAddress> for Value {
+    fn from(spot: RelativeAddress) -> Value {
         Value::anchored(spot.anchor, spot.offset)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use crate::asm::{Assembled, Assembler, Event, Passes, Standing, Written};
+use crate::asm::{Assembled, Assembler, Event, ObjectProgram, Passes, Standing};
 use crate::image::Image;
 use crate::isa::Location;
 use crate::link::{Linker, Scope};
@@ -212,7 +212,7 @@ impl Strategy {
     fn writing(
         name: &'static str,
         passes: usize,
-        assembled: &Assembled<Written>,
+        assembled: &Assembled<ObjectProgram>,
         time: Duration,
     ) -> Strategy {
         let text = &assembled.product.text;

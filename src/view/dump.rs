@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::columns;
-use crate::asm::{Entry, Standing};
+use crate::asm::{Standing, SymbolEntry};
 use crate::image::Image;
 use crate::isa::{Endian, Target};
 
@@ -60,8 +60,8 @@ pub fn code(bytes: &[u8], open: Range<usize>, is_number: bool, target: Target) -
 }
 
 /// A row for each symbol: its value, or `*`, or `&n` and its expression; then what waits for it.
-pub fn symbol_rows(entries: &[Entry]) -> String {
-    let row = |entry: &Entry| {
+pub fn symbol_rows(entries: &[SymbolEntry]) -> String {
+    let row = |entry: &SymbolEntry| {
         let standing = match &entry.standing {
             Standing::Undefined => "*".into(),
             Standing::Pending {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{code, columns};
-use crate::asm::{Event, Position, Standing, Tables};
+use crate::asm::{BlockOffset, Event, Standing, Tables};
 use crate::isa::{Location, Target};
 use crate::source::Span;
 
@@ -26,7 +26,7 @@ pub struct Row {
     pub is_literal: bool,
     pub reserves: bool,
     pub section: usize,
-    pub position: Option<Position>,
+    pub position: Option<BlockOffset>,
     pub items: Vec<usize>,
     pub uses: Vec<Arc<str>>,
     /// The first symbol that the line gives a value or an expression.
@@ -36,7 +36,7 @@ pub struct Row {
 /// An instruction or constant.
 pub struct Item {
     pub section: usize,
-    position: Position,
+    position: BlockOffset,
     pub is_instruction: bool,
     pub bytes: Vec<u8>,
     /// The line and the symbol whose definition patched it.
@@ -148,7 +148,7 @@ impl Listing {
         }
     }
 
-    pub fn location(&self, section: usize, position: Position) -> Location {
+    pub fn location(&self, section: usize, position: BlockOffset) -> Location {
         self.sections[section].blocks[position.block]
             .origin
             .plus(position.offset as usize)

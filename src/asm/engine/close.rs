@@ -3,20 +3,20 @@
 use foldhash::HashMap;
 
 use super::lookup::wrong_case;
-use super::{Engine, Form, Section};
+use super::{Encoding, Engine, OpenSection};
 use crate::asm::event::Event;
-use crate::asm::symbols::{State, SymbolId};
+use crate::asm::symbols::{SymbolId, SymbolState};
 use crate::asm::value::Anchor;
 use crate::isa::{PerSegment, Segment};
 use crate::object::Module;
 use crate::source::{Code, Span};
 
-impl<F: Form> Engine<'_, F> {
+impl<F: Encoding> Engine<'_, F> {
     pub fn close_section(&mut self) {
         if self.is_halted() {
             return;
         }
-        let Section {
+        let OpenSection {
             ref name,
             start,
             span,
@@ -33,9 +33,9 @@ impl<F: Form> Engine<'_, F> {
             let tables = self.tables();
             self.log.note(|| Event::Close(tables));
         }
-        self.section = Section {
+        self.section = OpenSection {
             moves: self.section.moves,
-            ..Section::new()
+            ..OpenSection::new()
         };
         self.closed
             .push((module, std::mem::take(&mut self.symbols)));
@@ -46,7 +46,7 @@ impl<F: Form> Engine<'_, F> {
         let undefined = self
             .symbols
             .iter()
-            .filter(|(_, symbol)| matches!(symbol.state, State::Undefined));
+            .filter(|(_, symbol)| matches!(symbol.state, SymbolState::Undefined));
         undefined
             .filter_map(|(id, symbol)| Some((id, symbol.first_use?)))
             .collect()
@@ -84,7 +84,7 @@ impl<F: Form> Engine<'_, F> {
             let origin = ends[counter.segment];
             ends[segment] = origin.saturating_add(counter.extent.end);
             if let Anchor::Block(id) = anchor {
-                self.conclude(id, State::Known(segment.at(origin).into()));
+                self.conclude(id, SymbolState::Known(segment.at(origin).into()));
             }
         }
         if u64::from(ends[Segment::Text]) > self.target().capacity(Segment::Text) {
@@ -105,7 +105,7 @@ impl<F: Form> Engine<'_, F> {
                     span,
                 );
             }
-            self.conclude(id, State::Failed);
+            self.conclude(id, SymbolState::Failed);
         }
     }
 
@@ -148,17 +148,18 @@ impl<F: Form> Engine<'_, F> {
                 self.report(problem, self.symbols[start].definition.unwrap_or_default());
             }
             for id in path {
-                self.conclude(id, State::Failed);
+                self.conclude(id, SymbolState::Failed);
             }
         }
     }
 
     /// A pending symbol that this pending symbol waits for.
     fn waits_for(&self, id: SymbolId) -> Option<SymbolId> {
-        let State::Pending(equation) = &self.symbols[id].state else {
+        let SymbolState::Pending(equation) = &self.symbols[id].state else {
             return None;
         };
-        let is_pending = |other: &SymbolId| matches!(self.symbols[*other].state, State::Pending(_));
+        let is_pending =
+            |other: &SymbolId| matches!(self.symbols[*other].state, SymbolState::Pending(_));
         equation.formula.symbols().into_iter().find(is_pending)
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Engine, Form};
-use crate::asm::event::{Event, Position};
+use super::{Encoding, Engine};
+use crate::asm::event::{BlockOffset, Event};
 use crate::asm::symbols::Role;
-use crate::asm::value::{Anchor, Spot, Value};
+use crate::asm::value::{Anchor, RelativeAddress, Value};
 use crate::isa::{Machine, Segment};
 use crate::source::{Code, Problem, Span};
 
@@ -64,21 +64,21 @@ impl Counter {
     }
 }
 
-impl<F: Form> Engine<'_, F> {
+impl<F: Encoding> Engine<'_, F> {
     fn counter(&mut self) -> &mut Counter {
         &mut self.section.counters[self.section.block]
     }
 
-    pub fn here(&self) -> Spot {
+    pub fn here(&self) -> RelativeAddress {
         let counter = &self.section.counters[self.section.block];
-        Spot {
+        RelativeAddress {
             anchor: counter.anchor,
             offset: counter.now,
         }
     }
 
-    pub(super) fn position(&self) -> Position {
-        Position {
+    pub(super) fn position(&self) -> BlockOffset {
+        BlockOffset {
             block: self.section.block,
             offset: self.here().offset,
         }
@@ -159,7 +159,7 @@ impl<F: Form> Engine<'_, F> {
     }
 
     /// Takes the next `size` bytes for code or a constant.
-    pub(super) fn claim(&mut self, size: usize, span: Span) -> Option<Spot> {
+    pub(super) fn claim(&mut self, size: usize, span: Span) -> Option<RelativeAddress> {
         let spot = self.here();
         let end = u64::from(spot.offset) + size as u64;
         if !self.fits(end, span) {

@@ -1,15 +1,15 @@
 //! Giving a symbol its value, and waking the fields and EQUs that wait for it.
 
-use super::{Engine, Form};
+use super::{Encoding, Engine};
 use crate::asm::event::Event;
-use crate::asm::symbols::{Equation, Formula, Role, Stall, State, SymbolId, Waiter};
+use crate::asm::symbols::{Equation, Formula, Role, SymbolId, SymbolState, Unresolved, Waiter};
 use crate::source::{Code, Span};
 
-impl<F: Form> Engine<'_, F> {
+impl<F: Encoding> Engine<'_, F> {
     pub fn define_label(&mut self, name: &str, span: Span) {
         self.locate_line();
         if let Some(id) = self.declare(name, Role::Label, span) {
-            self.conclude(id, State::Known(self.here().into()));
+            self.conclude(id, SymbolState::Known(self.here().into()));
         }
     }
 
@@ -17,14 +17,14 @@ impl<F: Form> Engine<'_, F> {
     /// while nothing has used it.
     pub fn define_section_name(&mut self, name: &str, span: Span) {
         if let Some(id) = self.declare(name, Role::SectionName, span) {
-            self.conclude(id, State::Known(self.here().into()));
+            self.conclude(id, SymbolState::Known(self.here().into()));
         }
     }
 
     /// Gives an anonymous symbol, such as a literal, the current address.
     pub fn place_here(&mut self, id: SymbolId, span: Span) {
         self.symbols[id].definition = Some(span);
-        self.conclude(id, State::Known(self.here().into()));
+        self.conclude(id, SymbolState::Known(self.here().into()));
     }
 
     /// Defines a symbol by an expression, which may have to wait for others.
@@ -47,7 +47,7 @@ impl<F: Form> Engine<'_, F> {
         if !self.is_defined(name)
             && let Some(id) = self.declare(name, Role::Equate, span)
         {
-            self.conclude(id, State::Failed);
+            self.conclude(id, SymbolState::Failed);
         }
     }
 
@@ -55,8 +55,8 @@ impl<F: Form> Engine<'_, F> {
     pub(super) fn declare(&mut self, name: &str, role: Role, span: Span) -> Option<SymbolId> {
         let (id, here) = (self.symbols.intern(name), self.here().into());
         let symbol = &mut self.symbols[id];
-        let agrees =
-            role == Role::Label && matches!(&symbol.state, State::Known(value) if *value == here);
+        let agrees = role == Role::Label
+            && matches!(&symbol.state, SymbolState::Known(value) if *value == here);
         let gives_way = symbol.role == Role::SectionName && (symbol.first_use.is_none() || agrees);
         if let Some(first) = symbol.definition.filter(|_| !gives_way) {
             let is_repeated =
@@ -75,7 +75,7 @@ impl<F: Form> Engine<'_, F> {
         }
         symbol.role = role;
         symbol.definition = Some(span);
-        symbol.state = State::Undefined;
+        symbol.state = SymbolState::Undefined;
         Some(id)
     }
 
@@ -91,13 +91,13 @@ impl<F: Form> Engine<'_, F> {
         self.wake();
     }
 
-    pub(super) fn conclude(&mut self, id: SymbolId, state: State) {
+    pub(super) fn conclude(&mut self, id: SymbolId, state: SymbolState) {
         self.set_state(id, state);
         self.wake();
     }
 
-    fn set_state(&mut self, id: SymbolId, state: State) {
-        if !matches!(state, State::Pending(_)) && !self.symbols[id].waiting.is_empty() {
+    fn set_state(&mut self, id: SymbolId, state: SymbolState) {
+        if !matches!(state, SymbolState::Pending(_)) && !self.symbols[id].waiting.is_empty() {
             self.woken.push_back(id);
         }
         self.symbols[id].state = state;
@@ -106,13 +106,13 @@ impl<F: Form> Engine<'_, F> {
 
     fn try_equation(&mut self, id: SymbolId, mut equation: Box<Equation>) {
         let state = match self.symbols.evaluate(&equation.formula, false) {
-            Ok(value) => State::Known(value),
-            Err(Stall::Silent) => State::Failed,
-            Err(Stall::Error(problem)) => {
+            Ok(value) => SymbolState::Known(value),
+            Err(Unresolved::Silent) => SymbolState::Failed,
+            Err(Unresolved::Error(problem)) => {
                 self.report(*problem, self.symbols[id].definition.unwrap_or_default());
-                State::Failed
+                SymbolState::Failed
             }
-            Err(Stall::Blocked(unknowns)) => {
+            Err(Unresolved::Blocked(unknowns)) => {
                 equation.unknowns = unknowns.len();
                 for unknown in unknowns {
                     self.symbols[unknown].waiting.push(Waiter::Symbol(id));
@@ -123,7 +123,7 @@ impl<F: Form> Engine<'_, F> {
                         waiter: name(id),
                     });
                 }
-                State::Pending(equation)
+                SymbolState::Pending(equation)
             }
         };
         self.set_state(id, state);
@@ -141,11 +141,13 @@ impl<F: Form> Engine<'_, F> {
     }
 
     fn count_down(&mut self, id: SymbolId) {
-        match std::mem::replace(&mut self.symbols[id].state, State::Undefined) {
-            State::Pending(equation) if equation.unknowns == 1 => self.try_equation(id, equation),
-            State::Pending(mut equation) => {
+        match std::mem::replace(&mut self.symbols[id].state, SymbolState::Undefined) {
+            SymbolState::Pending(equation) if equation.unknowns == 1 => {
+                self.try_equation(id, equation)
+            }
+            SymbolState::Pending(mut equation) => {
                 equation.unknowns -= 1;
-                self.set_state(id, State::Pending(equation));
+                self.set_state(id, SymbolState::Pending(equation));
             }
             settled => self.symbols[id].state = settled,
         }

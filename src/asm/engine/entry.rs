@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lookup::wrong_case;
-use super::{Engine, Form};
-use crate::asm::expr::{Token, Written};
+use super::{Encoding, Engine};
+use crate::asm::expr::{SourceExpr, Token};
 use crate::asm::symbols::{Leaf, Symbols};
 use crate::asm::value::Value;
 use crate::isa::{Location, Segment};
@@ -12,9 +12,9 @@ use crate::source::{Code, Span, nearest};
 
 const HINT: &str = "name the label of the first instruction to run";
 
-impl<F: Form> Engine<'_, F> {
+impl<F: Encoding> Engine<'_, F> {
     /// Sets the entry point in the first closed section that defines the expression's names.
-    pub fn enter_at(&mut self, written: &Written, span: Span) {
+    pub fn enter_at(&mut self, written: &SourceExpr, span: Span) {
         let names = written.names();
         let knows_all =
             |symbols: &Symbols| names.iter().all(|name| symbols.find_own(name).is_some());
@@ -39,7 +39,12 @@ impl<F: Form> Engine<'_, F> {
         }
     }
 
-    fn value_in_section(&mut self, index: usize, written: &Written, span: Span) -> Option<Value> {
+    fn value_in_section(
+        &mut self,
+        index: usize,
+        written: &SourceExpr,
+        span: Span,
+    ) -> Option<Value> {
         let symbols = &self.closed[index].1;
         let mut miscased = None;
         let formula = written.map(&mut |token| match *token {

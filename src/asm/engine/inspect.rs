@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::site::Waiting;
-use super::{Engine, Form};
-use crate::asm::event::{Block, Entry, Event, Snapshot, Standing, Tables};
-use crate::asm::symbols::{Role, State, Symbol, SymbolId, Symbols, Waiter};
+use super::{Encoding, Engine};
+use crate::asm::event::{Block, Event, Snapshot, Standing, SymbolEntry, Tables};
+use crate::asm::symbols::{Role, Symbol, SymbolId, SymbolState, Symbols, Waiter};
 use crate::asm::value::{Anchor, Value};
 use crate::isa::{Named, Segment};
 
-impl<F: Form> Engine<'_, F> {
+impl<F: Encoding> Engine<'_, F> {
     pub(super) fn note_standing(&mut self, id: SymbolId) {
         if self.log.is_on() {
             let symbol = &self.symbols[id];
@@ -71,7 +71,7 @@ impl<F: Form> Engine<'_, F> {
         }
     }
 
-    fn entries(&self, symbols: &Symbols) -> Vec<Entry> {
+    fn entries(&self, symbols: &Symbols) -> Vec<SymbolEntry> {
         let waiter = |waiter: &Waiter| match *waiter {
             Waiter::Site(index) => self.target().address(
                 self.open_addresses(&self.section.waiting[index as usize])
@@ -90,7 +90,7 @@ impl<F: Form> Engine<'_, F> {
             };
             let standing = self.standing(symbols, symbol);
             let waiting = symbol.waiting.iter().map(waiter).collect();
-            Entry {
+            SymbolEntry {
                 name: symbol.name.clone(),
                 standing,
                 kind,
@@ -103,13 +103,15 @@ impl<F: Form> Engine<'_, F> {
 
     fn standing(&self, symbols: &Symbols, symbol: &Symbol) -> Standing {
         match &symbol.state {
-            State::Undefined | State::Failed => Standing::Undefined,
-            State::Pending(equation) => Standing::Pending {
+            SymbolState::Undefined | SymbolState::Failed => Standing::Undefined,
+            SymbolState::Pending(equation) => Standing::Pending {
                 unknowns: equation.unknowns,
                 expression: equation.text.clone(),
             },
-            State::Known(_) if symbol.role == Role::External => Standing::Known("external".into()),
-            State::Known(value) => Standing::Known(self.spell(
+            SymbolState::Known(_) if symbol.role == Role::External => {
+                Standing::Known("external".into())
+            }
+            SymbolState::Known(value) => Standing::Known(self.spell(
                 symbols,
                 &symbols.settle(value.clone()).unwrap_or(value.clone()),
             )),

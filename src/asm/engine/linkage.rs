@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Engine, Form};
-use crate::asm::symbols::{Role, State, SymbolId};
+use super::{Encoding, Engine};
+use crate::asm::symbols::{Role, SymbolId, SymbolState};
 use crate::asm::value::{Anchor, Value};
 use crate::isa::Segment;
 use crate::object::{Binding, Definition, Module, NAME_WIDTH, Reference, short_name};
@@ -20,7 +20,7 @@ pub(super) struct Linkage {
     weak: Vec<(SymbolId, Span)>,
 }
 
-impl<F: Form> Engine<'_, F> {
+impl<F: Encoding> Engine<'_, F> {
     /// A name as the target's records have it.
     pub(super) fn link_name(&self, name: &Arc<str>) -> Arc<str> {
         if self.target().is_mips() || name.len() <= NAME_WIDTH {
@@ -111,7 +111,10 @@ impl<F: Form> Engine<'_, F> {
 
     fn define_external(&mut self, name: &str, span: Span) -> Option<SymbolId> {
         let id = self.declare(name, Role::External, span)?;
-        self.conclude(id, State::Known(Value::anchored(Anchor::External(id), 0)));
+        self.conclude(
+            id,
+            SymbolState::Known(Value::anchored(Anchor::External(id), 0)),
+        );
         Some(id)
     }
 

@@ -1,15 +1,15 @@
 //! An operand's names: looked up for later, or evaluated now if the layout depends on them.
 
-use super::{Engine, Form};
+use super::{Encoding, Engine};
 use crate::asm::event::Event;
-use crate::asm::expr::{Token, Written};
-use crate::asm::symbols::{Formula, Leaf, Stall, SymbolId};
+use crate::asm::expr::{SourceExpr, Token};
+use crate::asm::symbols::{Formula, Leaf, SymbolId, Unresolved};
 use crate::asm::value::Value;
 use crate::source::{Code, Line, Problem, Span, nearest};
 
-impl<F: Form> Engine<'_, F> {
+impl<F: Encoding> Engine<'_, F> {
     /// Looks up an expression's names, entering those that are new, and notes that they are used.
-    pub fn formula(&mut self, written: &Written, line: &Line) -> Formula {
+    pub fn formula(&mut self, written: &SourceExpr, line: &Line) -> Formula {
         written.map(&mut |token| match *token {
             Token::Number(number) => Leaf::Number(number),
             Token::Here => Leaf::Address(self.here()),
@@ -45,7 +45,7 @@ impl<F: Form> Engine<'_, F> {
     }
 
     /// The value of an operand that decides where later code goes, and so cannot wait.
-    pub fn value_now(&mut self, written: &Written, line: &Line, span: Span) -> Option<Value> {
+    pub fn value_now(&mut self, written: &SourceExpr, line: &Line, span: Span) -> Option<Value> {
         const MOVE_UP: &str =
             "its value decides where later code goes, so move its definition above this line";
         let mut missing = None;
@@ -62,9 +62,9 @@ impl<F: Form> Engine<'_, F> {
         });
         let problem = match (missing, self.symbols.evaluate(&formula, false)) {
             (None, Ok(value)) => return Some(value),
-            (None, Err(Stall::Silent)) => return None,
-            (None, Err(Stall::Error(problem))) => *problem,
-            (None, Err(Stall::Blocked(ids))) => {
+            (None, Err(Unresolved::Silent)) => return None,
+            (None, Err(Unresolved::Error(problem))) => *problem,
+            (None, Err(Unresolved::Blocked(ids))) => {
                 let name = &self.symbols[ids[0]].name;
                 Code::NotYetKnown.says(format!("`{name}` has no value yet at this line"), MOVE_UP)
             }
@@ -78,7 +78,7 @@ impl<F: Form> Engine<'_, F> {
     }
 
     /// As [`Self::value_now`], for a count.
-    pub fn count_now(&mut self, written: &Written, line: &Line, span: Span) -> Option<u64> {
+    pub fn count_now(&mut self, written: &SourceExpr, line: &Line, span: Span) -> Option<u64> {
         let problem = match self.value_now(written, line, span)?.as_number() {
             Some(count @ 0..) => return Some(count as u64),
             Some(count) => Code::ValueRange.says(

@@ -26,7 +26,7 @@ mod site;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub use site::{Encoded, Form};
+pub use site::{Encoded, Encoding};
 
 use super::event::{Event, Log, Snapshot};
 use super::sink::Sink;
@@ -56,7 +56,7 @@ pub struct Job<'a> {
     pub last_line: Option<usize>,
 }
 
-pub struct Outcome {
+pub struct PassResult {
     pub modules: Vec<Module>,
     pub tables: Vec<Symbols>,
     pub diagnostics: Diagnostics,
@@ -72,7 +72,7 @@ pub struct Engine<'a, F> {
     pub log: Log,
     pub symbols: Symbols,
     diagnostics: Diagnostics,
-    section: Section<F>,
+    section: OpenSection<F>,
     closed: Vec<(Module, Symbols)>,
     /// Symbols whose waiters are yet to be woken. A queue, since chains of EQUs may be long.
     woken: VecDeque<SymbolId>,
@@ -82,7 +82,7 @@ pub struct Engine<'a, F> {
 }
 
 /// The control section being assembled.
-struct Section<F> {
+struct OpenSection<F> {
     name: Arc<str>,
     start: u32,
     span: Span,
@@ -98,9 +98,9 @@ struct Section<F> {
     linkage: Linkage,
 }
 
-impl<F> Section<F> {
+impl<F> OpenSection<F> {
     fn new() -> Self {
-        Section {
+        OpenSection {
             name: "".into(),
             start: 0,
             span: Span::default(),
@@ -115,7 +115,7 @@ impl<F> Section<F> {
     }
 }
 
-impl<'a, F: Form> Engine<'a, F> {
+impl<'a, F: Encoding> Engine<'a, F> {
     pub fn new(job: Job<'a>) -> Self {
         Engine {
             log: Log::new(job.observed),
@@ -123,7 +123,7 @@ impl<'a, F: Form> Engine<'a, F> {
             files: Files::default(),
             symbols: Symbols::default(),
             diagnostics: Diagnostics::default(),
-            section: Section::new(),
+            section: OpenSection::new(),
             closed: Vec::new(),
             woken: VecDeque::new(),
             items: 0,
@@ -203,10 +203,10 @@ impl<'a, F: Form> Engine<'a, F> {
         self.is_halted = true;
     }
 
-    pub fn finish(self) -> Outcome {
+    pub fn finish(self) -> PassResult {
         let snapshot = self.job.last_line.map(|_| self.snapshot());
         let (modules, tables) = self.closed.into_iter().unzip();
-        Outcome {
+        PassResult {
             modules,
             tables,
             diagnostics: self.diagnostics,

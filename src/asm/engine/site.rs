@@ -10,15 +10,15 @@ use smallvec::SmallVec;
 use super::{Engine, Pass};
 use crate::asm::event::Event;
 use crate::asm::sink::Piece;
-use crate::asm::symbols::{Formula, Role, Stall, SymbolId, Symbols, Waiter};
-use crate::asm::value::{Anchor, Spot, Value};
+use crate::asm::symbols::{Formula, Role, SymbolId, Symbols, Unresolved, Waiter};
+use crate::asm::value::{Anchor, RelativeAddress, Value};
 use crate::isa::{Bytes, Field, Location};
 use crate::object::{Modification, Referent};
 use crate::source::{Problem, Span};
 
 /// What a front end knows of a site from its syntax alone. That includes its size, which no
 /// later definition can change.
-pub trait Form: Copy {
+pub trait Encoding: Copy {
     /// The bytes that stand in until the value is known.
     fn placeholder(self) -> Bytes;
 
@@ -30,7 +30,7 @@ pub trait Form: Copy {
 
     fn is_instruction(self) -> bool;
 
-    fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Stall>;
+    fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Unresolved>;
 }
 
 pub struct Encoded {
@@ -50,7 +50,7 @@ impl From<Bytes> for Encoded {
     }
 }
 
-pub(super) struct Site<F> {
+pub(super) struct SymbolicItem<F> {
     item: u32,
     pub form: F,
     formula: Formula,
@@ -58,7 +58,7 @@ pub(super) struct Site<F> {
 }
 
 pub(super) struct Waiting<F> {
-    pub site: Site<F>,
+    pub site: SymbolicItem<F>,
     pub at: Location,
     /// How many lists it is on. Zero once it is patched.
     pub unknowns: u32,
@@ -67,23 +67,23 @@ pub(super) struct Waiting<F> {
 pub(super) enum Queued<F> {
     Bytes {
         item: u32,
-        spot: Spot,
+        spot: RelativeAddress,
         bytes: Vec<u8>,
         span: Span,
     },
-    Site(Spot, Site<F>),
+    Site(RelativeAddress, SymbolicItem<F>),
 }
 
-fn encode<F: Form>(
-    site: &Site<F>,
+fn encode<F: Encoding>(
+    site: &SymbolicItem<F>,
     at: Location,
     symbols: &Symbols,
-) -> Result<(Encoded, Value), Stall> {
+) -> Result<(Encoded, Value), Unresolved> {
     let value = symbols.settle(symbols.evaluate(&site.formula, site.form.is_linkable())?)?;
     Ok((site.form.encode(&value, at, symbols)?, value))
 }
 
-impl<F: Form> Engine<'_, F> {
+impl<F: Encoding> Engine<'_, F> {
     /// Emits bytes that depend on nothing.
     pub fn emit(&mut self, bytes: &[u8], is_instruction: bool, span: Span) {
         let Some((item, spot)) = self.new_item(bytes.len(), is_instruction, span) else {
@@ -106,7 +106,7 @@ impl<F: Form> Engine<'_, F> {
         else {
             return;
         };
-        let site = Site {
+        let site = SymbolicItem {
             item,
             form,
             formula,
@@ -143,7 +143,12 @@ impl<F: Form> Engine<'_, F> {
     }
 
     /// Takes room for an item. Returns nothing if there is no more to do about it.
-    fn new_item(&mut self, size: usize, is_instruction: bool, span: Span) -> Option<(u32, Spot)> {
+    fn new_item(
+        &mut self,
+        size: usize,
+        is_instruction: bool,
+        span: Span,
+    ) -> Option<(u32, RelativeAddress)> {
         let (item, position) = (self.items, self.position());
         let spot = self.claim(size, span)?;
         self.items += 1;
@@ -162,7 +167,7 @@ impl<F: Form> Engine<'_, F> {
         }
     }
 
-    fn locate(&self, spot: Spot) -> Option<Location> {
+    fn locate(&self, spot: RelativeAddress) -> Option<Location> {
         match spot.anchor {
             Anchor::Segment(segment) => Some(segment.at(spot.offset)),
             _ => self.table().settle(spot.into()).ok()?.location(),
@@ -178,7 +183,7 @@ impl<F: Form> Engine<'_, F> {
         self.job.sink.emit(piece, &mut self.log);
     }
 
-    fn first_try(&mut self, site: Site<F>, at: Location) {
+    fn first_try(&mut self, site: SymbolicItem<F>, at: Location) {
         let (item, span) = (site.item, site.span);
         match encode(&site, at, self.table()) {
             Ok((encoded, value)) => {
@@ -201,7 +206,7 @@ impl<F: Form> Engine<'_, F> {
     }
 
     /// Keeps a site until it is patched, in the place of one that has been. Returns that place.
-    fn set_aside(&mut self, site: Site<F>, at: Location) -> usize {
+    fn set_aside(&mut self, site: SymbolicItem<F>, at: Location) -> usize {
         let section = &mut self.section;
         let waiting = Waiting {
             site,
@@ -254,12 +259,12 @@ impl<F: Form> Engine<'_, F> {
         self.job.sink.patch(&piece, &mut self.log);
     }
 
-    fn stalled(&mut self, index: usize, stall: Stall) {
+    fn stalled(&mut self, index: usize, stall: Unresolved) {
         let address = self.open_addresses(&self.section.waiting[index]).start;
         let Waiting { site, unknowns, .. } = &mut self.section.waiting[index];
         match stall {
-            Stall::Silent => {}
-            Stall::Blocked(ids) => {
+            Unresolved::Silent => {}
+            Unresolved::Blocked(ids) => {
                 *unknowns = ids.len() as u32;
                 for id in ids {
                     self.symbols[id].waiting.push(Waiter::Site(index as u32));
@@ -272,7 +277,7 @@ impl<F: Form> Engine<'_, F> {
                     });
                 }
             }
-            Stall::Error(problem) => self.reject(index, *problem),
+            Unresolved::Error(problem) => self.reject(index, *problem),
         }
     }
 

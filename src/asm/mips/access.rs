@@ -1,13 +1,13 @@
 //! Constants and addresses that one instruction cannot hold, and the loads and stores that use them.
 
 use super::form::Hole;
-use super::instruction::{Words, ZERO, compose};
+use super::instruction::{Emitter, ZERO, compose};
 use super::mnemonic::Pseudo;
-use super::operand::{Immediate, Operand};
+use super::operand::{Immediate, MipsOperand};
 use crate::isa::mips::{Op, Slot};
 use crate::isa::{Endian, Field};
 
-impl Words<'_, '_> {
+impl Emitter<'_, '_> {
     /// Loads any value by halves.
     pub fn load_long(&mut self, register: u8, value: &Immediate) {
         if value.half.is_some() {
@@ -40,11 +40,11 @@ impl Words<'_, '_> {
     }
 
     /// The register that holds an operand: `$at` for a constant.
-    pub fn in_register(&mut self, operand: &Operand) -> Option<i32> {
+    pub fn in_register(&mut self, operand: &MipsOperand) -> Option<i32> {
         let value = match operand {
-            Operand::Register(number) => return Some((*number).into()),
-            Operand::Value(value) => value,
-            Operand::Float(_) | Operand::Memory(..) => return None,
+            MipsOperand::Register(number) => return Some((*number).into()),
+            MipsOperand::Value(value) => value,
+            MipsOperand::Float(_) | MipsOperand::Memory(..) => return None,
         };
         let at = self.scratch();
         match value.signed() {
@@ -85,7 +85,12 @@ impl Words<'_, '_> {
     }
 
     /// The pseudo-instructions that touch memory twice.
-    pub fn split_access(&mut self, pseudo: Pseudo, register: u8, address: &Operand) -> Option<()> {
+    pub fn split_access(
+        &mut self,
+        pseudo: Pseudo,
+        register: u8,
+        address: &MipsOperand,
+    ) -> Option<()> {
         let (base, offset) = self.near_address(address, register)?;
         let touch = |words: &mut Self, op: Op, register: u8, further: i32| {
             words.word(
@@ -132,11 +137,11 @@ impl Words<'_, '_> {
 
     /// A base and a small offset for an address. The base is never `changed`, the register that
     /// the first of the two accesses writes.
-    fn near_address(&mut self, address: &Operand, changed: u8) -> Option<(u8, i32)> {
+    fn near_address(&mut self, address: &MipsOperand, changed: u8) -> Option<(u8, i32)> {
         let (offset, base) = match address {
-            Operand::Memory(offset, base) => (offset, Some(*base)),
-            Operand::Value(address) => (address, None),
-            Operand::Register(_) | Operand::Float(_) => return None,
+            MipsOperand::Memory(offset, base) => (offset, Some(*base)),
+            MipsOperand::Value(address) => (address, None),
+            MipsOperand::Register(_) | MipsOperand::Float(_) => return None,
         };
         if let (Some(number @ -0x8000..0x7FF8), Some(base)) =
             (offset.known, base.filter(|&base| base != changed))

@@ -2,8 +2,8 @@
 
 use nom::number::complete::recognize_float;
 
-use super::form::{Form, Hole};
-use super::front::Front;
+use super::form::{Hole, MipsEncoding};
+use super::front::MipsAssembler;
 use super::operand::{is_done, skip_separators};
 use crate::asm::syntax::{Checked, Parsed, before, escaped_string, fail, no_match};
 use crate::source::{Code, Line};
@@ -50,7 +50,7 @@ pub fn real(input: &str) -> Parsed<'_, f64> {
         .map_or(no_match(input), |number| Ok((rest, number)))
 }
 
-impl Front<'_> {
+impl MipsAssembler<'_> {
     /// Emits a list, and returns the text after it.
     pub(super) fn data<'a>(
         &mut self,
@@ -96,7 +96,7 @@ impl Front<'_> {
             Datum::Integer(1) if input.starts_with('"') => self.string(input, false, line)?,
             Datum::Integer(size) => {
                 return self.integer(
-                    Form {
+                    MipsEncoding {
                         word: 0,
                         hole: Hole::Datum(size),
                         endian,
@@ -136,7 +136,7 @@ impl Front<'_> {
 
     fn integer<'a>(
         &mut self,
-        form: Form,
+        form: MipsEncoding,
         size: u8,
         input: &'a str,
         line: &Line,

@@ -1,9 +1,9 @@
 //! Directives other than data and macros.
 
 use super::data::Datum;
-use super::front::Front;
+use super::front::MipsAssembler;
 use super::operand::{is_done, name, skip_separators};
-use super::section::Kind;
+use super::section::SectionKind;
 use crate::asm::expr::Grammar;
 use crate::asm::syntax::{Checked, before, escaped_string, fail};
 use crate::source::{Code, Line, nearest};
@@ -13,7 +13,7 @@ const IGNORED: &str = ".ent .end .frame .mask .fmask .type .size .file .loc .opt
 const KNOWN: &str = ".text .data .ktext .kdata .bss .word .half .byte .float .double .ascii .asciiz .space .align \
     .globl .extern .comm .lcomm .weak .next .eqv .set .macro .end_macro .include";
 
-impl Front<'_> {
+impl MipsAssembler<'_> {
     /// Carries out a directive, and returns the text after its operands.
     pub(super) fn directive<'a>(
         &mut self,
@@ -28,16 +28,22 @@ impl Front<'_> {
         }
         let ignored = &input[input.len()..];
         match lower.as_str() {
-            ".text" => self.section(Kind::Text, input, line),
-            ".data" | ".rdata" | ".sdata" | ".rodata" => self.section(Kind::Data, input, line),
-            ".bss" | ".sbss" => self.section(Kind::Bss, input, line),
-            ".ktext" => self.section(Kind::KernelText, input, line),
-            ".kdata" => self.section(Kind::KernelData, input, line),
+            ".text" => self.section(SectionKind::Text, input, line),
+            ".data" | ".rdata" | ".sdata" | ".rodata" => {
+                self.section(SectionKind::Data, input, line)
+            }
+            ".bss" | ".sbss" => self.section(SectionKind::Bss, input, line),
+            ".ktext" => self.section(SectionKind::KernelText, input, line),
+            ".kdata" => self.section(SectionKind::KernelData, input, line),
             ".section" => {
-                let kind = [(".text", Kind::Text), (".bss", Kind::Bss)]
+                let kind = [(".text", SectionKind::Text), (".bss", SectionKind::Bss)]
                     .into_iter()
                     .find(|(prefix, _)| input.starts_with(prefix));
-                self.section(kind.map_or(Kind::Data, |(_, kind)| kind), ignored, line)
+                self.section(
+                    kind.map_or(SectionKind::Data, |(_, kind)| kind),
+                    ignored,
+                    line,
+                )
             }
             ".space" | ".skip" | ".zero" => {
                 let (rest, size) = self.count(input, line)?;
@@ -150,7 +156,7 @@ impl Front<'_> {
             ".comm" => self.engine.common(name, size, span),
             _ => {
                 let kind = self.sections.current;
-                self.enter(Kind::Bss, None, span);
+                self.enter(SectionKind::Bss, None, span);
                 self.align(size.clamp(1, 8).next_power_of_two() as u32, span);
                 self.engine.define_label(name, span);
                 self.engine.reserve(size, span);

@@ -3,7 +3,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::asm::engine::{self, Encoded};
-use crate::asm::symbols::{Stall, Symbols};
+use crate::asm::symbols::{Symbols, Unresolved};
 use crate::asm::value::Value;
 use crate::isa::mips::Slot;
 use crate::isa::{Bytes, Endian, Field, Location};
@@ -13,7 +13,7 @@ use crate::source::{Code, Problem};
 pub const WORD_RANGE: RangeInclusive<i64> = i32::MIN as i64..=u32::MAX as i64;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Form {
+pub struct MipsEncoding {
     /// The instruction with every other operand in place.
     pub word: u32,
     pub hole: Hole,
@@ -66,7 +66,7 @@ fn address_as_value() -> Box<Problem> {
     Box::new(Code::AddressAsValue.says("this uses the label's address as a number", hint))
 }
 
-impl engine::Form for Form {
+impl engine::Encoding for MipsEncoding {
     fn placeholder(self) -> Bytes {
         self.bytes(self.word)
     }
@@ -87,7 +87,7 @@ impl engine::Form for Form {
         !matches!(self.hole, Hole::Datum(_))
     }
 
-    fn encode(self, value: &Value, at: Location, _: &Symbols) -> Result<Encoded, Stall> {
+    fn encode(self, value: &Value, at: Location, _: &Symbols) -> Result<Encoded, Unresolved> {
         within(value.constant, WORD_RANGE)?;
         Ok(match self.hole {
             Hole::Datum(4) if !value.terms.is_empty() => self.for_linker(Field::W32),
@@ -104,10 +104,10 @@ impl engine::Form for Form {
     }
 }
 
-impl Form {
+impl MipsEncoding {
     fn bytes(self, word: u32) -> Bytes {
         self.endian
-            .bytes(word.into(), engine::Form::window(self).end)
+            .bytes(word.into(), engine::Encoding::window(self).end)
     }
 
     fn for_linker(self, field: Field) -> Encoded {

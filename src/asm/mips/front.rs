@@ -1,12 +1,12 @@
 //! Finds the labels and statements of each line, and keeps track of the segment.
 
 use super::data::Datum;
-use super::form::Form;
-use super::macros::Macros;
+use super::form::MipsEncoding;
+use super::macros::MacroTable;
 use super::mnemonic;
-use super::operand::{Expressions, is_done, name, skip_separators};
-use super::section::{Kind, Sections};
-use crate::asm::engine::{Engine, Job, Outcome};
+use super::operand::{MipsGrammar, is_done, name, skip_separators};
+use super::section::{SectionKind, Sections};
+use crate::asm::engine::{Engine, Job, PassResult};
 use crate::asm::event::Event;
 use crate::asm::expansion::Budget;
 use crate::asm::syntax::{
@@ -17,13 +17,13 @@ use crate::asm::{Finder, Options};
 use crate::isa::{Dialect, Location};
 use crate::source::{Code, Line, Source, Span, nearest};
 
-pub struct Front<'a> {
-    pub(super) engine: Engine<'a, Form>,
-    pub(super) expressions: Expressions,
+pub struct MipsAssembler<'a> {
+    pub(super) engine: Engine<'a, MipsEncoding>,
+    pub(super) expressions: MipsGrammar,
     pub(super) dialect: Option<Dialect>,
     pub(super) finder: Finder<'a>,
     pub(super) sections: Sections,
-    pub(super) macros: Macros,
+    pub(super) macros: MacroTable,
     pub(super) budget: Budget,
     /// Labels that wait for the next item to align itself.
     held_labels: Vec<(String, Span)>,
@@ -39,18 +39,18 @@ pub fn assemble<'a>(
     options: &Options,
     finder: Finder<'a>,
     job: Job<'a>,
-) -> Outcome {
+) -> PassResult {
     let mut engine = Engine::new(job);
     let lines = engine.files.add(source);
     let name = source.stem().replace(|c: char| !c.is_alphanumeric(), "_");
     engine.open_section(&name, 0, Span::default());
-    let mut front = Front {
+    let mut front = MipsAssembler {
         sections: Sections::new(&mut engine),
         engine,
-        expressions: Expressions::new(options.dialect),
+        expressions: MipsGrammar::new(options.dialect),
         dialect: options.dialect,
         finder,
-        macros: Macros::default(),
+        macros: MacroTable::default(),
         budget: Budget::default(),
         held_labels: Vec::new(),
         open_list: None,
@@ -66,7 +66,7 @@ pub fn assemble<'a>(
     front.engine.finish()
 }
 
-impl Front<'_> {
+impl MipsAssembler<'_> {
     /// Assembles a line, written or generated. Returns false once the assembly has stopped.
     pub(super) fn feed(&mut self, line: &Line, number: Option<usize>) -> bool {
         if !self.engine.begin_line(line, line.text, number) {
@@ -189,7 +189,7 @@ impl Front<'_> {
         self.open_list = None;
         if !self.sections.is_code() {
             // Carrying on in the text segment spares an error on every line that follows.
-            self.enter(Kind::Text, None, line.whole);
+            self.enter(SectionKind::Text, None, line.whole);
             return fail(
                 word,
                 Code::Misplaced.says(

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::data::real;
-use super::form::{Form, Hole, range};
-use super::front::Front;
+use super::form::{Hole, MipsEncoding, range};
+use super::front::MipsAssembler;
 use super::mnemonic::{Mnemonic, Pseudo};
-use super::operand::{Immediate, Operand, is_done, skip_separators};
+use super::operand::{Immediate, MipsOperand, is_done, skip_separators};
 use crate::asm::engine::Engine;
 use crate::asm::syntax::{Checked, before, fail};
 use crate::isa::Field;
@@ -18,18 +18,18 @@ pub const ZERO: u8 = 0;
 pub const AT: u8 = 1;
 
 /// The most operands of any instruction, and one more to notice too many.
-type Operands = SmallVec<[Operand; 5]>;
+type Operands = SmallVec<[MipsOperand; 5]>;
 
 /// Emits the words of one statement.
-pub struct Words<'w, 'a> {
-    pub engine: &'w mut Engine<'a, Form>,
+pub struct Emitter<'w, 'a> {
+    pub engine: &'w mut Engine<'a, MipsEncoding>,
     pub span: Span,
     /// Whether a label among the operands is meant for its address.
     pub takes_address: bool,
     overwrites_at: bool,
 }
 
-impl Front<'_> {
+impl MipsAssembler<'_> {
     /// Assembles the instruction that starts `input` with `word`, and returns the text after its operands.
     pub(super) fn instruction<'a>(
         &mut self,
@@ -50,8 +50,9 @@ impl Front<'_> {
                     } else {
                         number.to_bits()
                     };
-                    let half =
-                        |bits: u64| Operand::Value(Immediate::number(bits as i32, line.span(rest)));
+                    let half = |bits: u64| {
+                        MipsOperand::Value(Immediate::number(bits as i32, line.span(rest)))
+                    };
                     operands.extend([half(bits), half(bits >> 32)]);
                     after
                 }
@@ -64,7 +65,7 @@ impl Front<'_> {
             rest = skip_separators(after);
         }
         let text = before(input, rest);
-        let mut words = Words {
+        let mut words = Emitter {
             engine: &mut self.engine,
             span: line.span(text),
             takes_address: mnemonic.pseudo.is_none_or(Pseudo::takes_address),
@@ -122,10 +123,10 @@ fn example(mnemonic: &Mnemonic) -> String {
         .join(", ")
 }
 
-impl Words<'_, '_> {
+impl Emitter<'_, '_> {
     /// Emits the instruction if the operands suit it. With `can_grow`, an immediate that is not
     /// known to fit is left to a pseudo-instruction.
-    pub fn real(&mut self, spec: &Spec, operands: &[Operand], can_grow: bool) -> bool {
+    pub fn real(&mut self, spec: &Spec, operands: &[MipsOperand], can_grow: bool) -> bool {
         if let ([Slot::Fd, Slot::Fs, Slot::Ft], [first, second]) = (spec.slots, operands) {
             return self.real(
                 spec,
@@ -141,27 +142,27 @@ impl Words<'_, '_> {
             let number = match (slot, operand) {
                 (
                     Slot::Rs | Slot::Rt | Slot::Rd | Slot::RdAndRt | Slot::Control,
-                    &Operand::Register(number),
+                    &MipsOperand::Register(number),
                 )
-                | (Slot::Control, &Operand::Float(number)) => number.into(),
-                (Slot::Fs | Slot::Ft | Slot::Fd, &Operand::Float(number)) => {
+                | (Slot::Control, &MipsOperand::Float(number)) => number.into(),
+                (Slot::Fs | Slot::Ft | Slot::Fd, &MipsOperand::Float(number)) => {
                     self.float_register(number, spec.takes_double(slot))
                 }
                 // SPIM writes the float register of `mtc1` and `mfc1` as a plain number too.
-                (Slot::Fs, &Operand::Register(number))
+                (Slot::Fs, &MipsOperand::Register(number))
                     if matches!(spec.op, Op::Mtc1 | Op::Mfc1) =>
                 {
                     number.into()
                 }
-                (Slot::Memory, Operand::Memory(offset, base)) => {
+                (Slot::Memory, MipsOperand::Memory(offset, base)) => {
                     self.access(word, offset, Some(*base));
                     return true;
                 }
-                (Slot::Memory, Operand::Value(address)) => {
+                (Slot::Memory, MipsOperand::Value(address)) => {
                     self.access(word, address, None);
                     return true;
                 }
-                (_, Operand::Value(value)) => match (slot, number_for(slot, value, word)) {
+                (_, MipsOperand::Value(value)) => match (slot, number_for(slot, value, word)) {
                     (_, Some(number)) => number,
                     (Slot::Signed | Slot::Unsigned, None) if can_grow && value.half.is_none() => {
                         return false;
@@ -221,7 +222,7 @@ impl Words<'_, '_> {
     }
 
     pub fn hole(&mut self, word: u32, hole: Hole, value: &Immediate) {
-        let form = Form {
+        let form = MipsEncoding {
             word,
             hole,
             endian: self.engine.target().endian,
@@ -241,13 +242,17 @@ impl Words<'_, '_> {
         AT
     }
 
-    fn check_scratch(&mut self, word: &str, operands: &[Operand]) {
+    fn check_scratch(&mut self, word: &str, operands: &[MipsOperand]) {
         if !self.overwrites_at {
             return;
         }
         let only_reads = word.starts_with(['b', 'B']) || ["sw", "sh", "sb"].contains(&word);
-        let is_at =
-            |operand: &Operand| matches!(operand, Operand::Register(AT) | Operand::Memory(_, AT));
+        let is_at = |operand: &MipsOperand| {
+            matches!(
+                operand,
+                MipsOperand::Register(AT) | MipsOperand::Memory(_, AT)
+            )
+        };
         if operands.iter().skip(usize::from(!only_reads)).any(is_at) {
             let message = "this stands for several instructions, which overwrite its operand $at";
             self.engine.report(

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::front::Front;
+use super::front::MipsAssembler;
 use super::operand::{NAME, is_done, name, skip_separators, token};
 use crate::asm::event::Event;
-use crate::asm::expansion::Stored;
+use crate::asm::expansion::StoredLine;
 use crate::asm::expr::Grammar;
 use crate::asm::syntax::{
     Checked, MAX_LINE_BYTES, before, escaped_string, fail, line_too_long, no_match,
@@ -16,20 +16,20 @@ use crate::asm::syntax::{
 use crate::source::{Code, Line, Problem, Span, count};
 
 #[derive(Default)]
-pub struct Macros {
+pub struct MacroTable {
     aliases: HashMap<String, String>,
     /// A name may have a definition for each number of parameters.
-    definitions: BTreeMap<String, Vec<Rc<Definition>>>,
-    draft: Option<(String, Definition, Span)>,
+    definitions: BTreeMap<String, Vec<Rc<MipsMacro>>>,
+    draft: Option<(String, MipsMacro, Span)>,
     expansions: usize,
 }
 
 #[derive(Default)]
-struct Definition {
+struct MipsMacro {
     parameters: Vec<String>,
     /// The body's own labels, which each expansion renames.
     labels: Vec<String>,
-    body: Vec<Stored>,
+    body: Vec<StoredLine>,
 }
 
 /// The length of the string, character, word or single mark that starts `text`.
@@ -105,7 +105,7 @@ fn arguments(input: &str) -> (Vec<&str>, &str) {
     (list, &input[end..])
 }
 
-impl Macros {
+impl MacroTable {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.definitions.keys().map(String::as_str)
     }
@@ -142,9 +142,9 @@ impl Macros {
                 format!("\\{parameter}")
             }
         };
-        let definition = Definition {
+        let definition = MipsMacro {
             parameters: parameters.into_iter().map(spelled).collect(),
-            ..Definition::default()
+            ..MipsMacro::default()
         };
         self.draft = Some((name.to_owned(), definition, line.whole));
         Ok(rest)
@@ -164,7 +164,7 @@ impl Macros {
         }
         let is_end = token(rest)
             .is_ok_and(|(_, word)| word.eq_ignore_ascii_case(".end_macro") || word == ".endm");
-        definition.body.push(Stored::new(
+        definition.body.push(StoredLine::new(
             if is_end {
                 before(line.text, rest)
             } else {
@@ -204,7 +204,7 @@ pub fn expanded(events: &[Event]) -> String {
         .collect()
 }
 
-impl Front<'_> {
+impl MipsAssembler<'_> {
     /// Makes the line from `word` on a comment in the expanded source.
     pub(super) fn comment_out(&mut self, word: &str, line: &Line) {
         let (kept, rest) = line.text.split_at(before(line.text, word).len());
@@ -295,7 +295,7 @@ impl Front<'_> {
 
     fn expand(
         &mut self,
-        definition: &Definition,
+        definition: &MipsMacro,
         arguments: &[&str],
         call: Span,
     ) -> Result<(), Problem> {

@@ -8,9 +8,9 @@ use nom::combinator::{opt, value};
 use nom::sequence::delimited;
 
 use super::form::WORD_RANGE;
-use super::front::Front;
+use super::front::MipsAssembler;
 use crate::asm::charset::{BLANKS, CharSet, WORD};
-use crate::asm::expr::{Expr, Grammar, Operator, Token, Written};
+use crate::asm::expr::{Expr, Grammar, Operator, SourceExpr, Token};
 use crate::asm::symbols::{Formula, Leaf};
 use crate::asm::syntax::{Checked, Parsed, before, escape, fail, integer, no_match, skip_blanks};
 use crate::isa::mips::{REGISTERS, register};
@@ -18,7 +18,7 @@ use crate::isa::{Dialect, Field};
 use crate::source::{Code, Line, Span, nearest};
 
 #[derive(Clone, Debug)]
-pub enum Operand {
+pub enum MipsOperand {
     Register(u8),
     Float(u8),
     Value(Immediate),
@@ -87,14 +87,14 @@ pub fn name(input: &str) -> Parsed<'_, &str> {
     }
 }
 
-pub struct Expressions {
+pub struct MipsGrammar {
     /// MARS reads `010` as octal, and SPIM as decimal.
     leading_zero: u32,
 }
 
-impl Expressions {
+impl MipsGrammar {
     pub fn new(dialect: Option<Dialect>) -> Self {
-        Expressions {
+        MipsGrammar {
             leading_zero: if dialect == Some(Dialect::Spim) {
                 10
             } else {
@@ -104,7 +104,7 @@ impl Expressions {
     }
 }
 
-impl Grammar for Expressions {
+impl Grammar for MipsGrammar {
     fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>> {
         if input.starts_with('\'') {
             let character = alt((escape.map(i64::from), anychar.map(|c| u32::from(c).into())));
@@ -133,7 +133,7 @@ impl Grammar for Expressions {
         ))
     }
 
-    fn operator<'a>(&self, left: &Written, input: &'a str) -> Option<(&'a str, Operator)> {
+    fn operator<'a>(&self, left: &SourceExpr, input: &'a str) -> Option<(&'a str, Operator)> {
         let text = skip_blanks(input);
         let (length, operator) = match text.as_bytes() {
             // In `.word 8 -3` the sign begins the next item.
@@ -168,7 +168,7 @@ fn is_label(text: &str) -> bool {
     name.starts_with('L') || !is_short && nearest(name, REGISTERS).is_none()
 }
 
-fn any_register(input: &str) -> Parsed<'_, Operand> {
+fn any_register(input: &str) -> Parsed<'_, MipsOperand> {
     let (rest, word) = token(input)?;
     let Some(name) = word.strip_prefix('$') else {
         return no_match(input);
@@ -178,9 +178,9 @@ fn any_register(input: &str) -> Parsed<'_, Operand> {
             .parse()
             .ok()
             .filter(|&number: &u8| number < 32)
-            .map(Operand::Float)
+            .map(MipsOperand::Float)
     };
-    match register(name).map(Operand::Register).or_else(float) {
+    match register(name).map(MipsOperand::Register).or_else(float) {
         Some(operand) => Ok((rest, operand)),
         None if is_label(word) => no_match(input),
         None => {
@@ -203,15 +203,15 @@ fn base(input: &str) -> Checked<'_, Option<(&str, u8)>> {
     };
     match opt(any_register).parse(inner)? {
         (_, None) => Ok(None),
-        (rest, Some(Operand::Register(number))) => {
+        (rest, Some(MipsOperand::Register(number))) => {
             Ok(Some((char(')').parse(skip_blanks(rest))?.0, number)))
         }
         _ => no_match(inner),
     }
 }
 
-impl Front<'_> {
-    pub(super) fn operand<'a>(&mut self, input: &'a str, line: &Line) -> Parsed<'a, Operand> {
+impl MipsAssembler<'_> {
+    pub(super) fn operand<'a>(&mut self, input: &'a str, line: &Line) -> Parsed<'a, MipsOperand> {
         if input.starts_with('$')
             && let (rest, Some(register)) = opt(any_register).parse(input)?
         {
@@ -220,13 +220,13 @@ impl Front<'_> {
         if let Some((rest, base)) = base(input)? {
             return Ok((
                 rest,
-                Operand::Memory(Immediate::number(0, line.span(input)), base),
+                MipsOperand::Memory(Immediate::number(0, line.span(input)), base),
             ));
         }
         let (rest, immediate) = self.immediate(input, line)?;
         Ok(match base(rest)? {
-            Some((rest, base)) => (rest, Operand::Memory(immediate, base)),
-            None => (rest, Operand::Value(immediate)),
+            Some((rest, base)) => (rest, MipsOperand::Memory(immediate, base)),
+            None => (rest, MipsOperand::Value(immediate)),
         })
     }
 

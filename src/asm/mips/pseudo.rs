@@ -3,10 +3,10 @@
 //! No expansion writes its destination before it has read its sources, and no comparison is
 //! made by adding 1, which fails at the largest integer.
 
-use super::instruction::{Words, compose};
+use super::instruction::{Emitter, compose};
 use super::mnemonic::{Pseudo, Relation};
-use super::operand::Operand::{Float, Memory, Register, Value};
-use super::operand::{Immediate, Operand};
+use super::operand::MipsOperand::{Float, Memory, Register, Value};
+use super::operand::{Immediate, MipsOperand};
 use crate::isa::mips::{Op, Slot};
 
 const ZERO: i32 = 0;
@@ -19,13 +19,13 @@ const EXIT: i32 = 10;
 const PRINT_CHAR: i32 = 11;
 const READ_CHAR: i32 = 12;
 
-impl Words<'_, '_> {
+impl Emitter<'_, '_> {
     /// Emits the expansion if the operands suit it.
-    pub fn pseudo(&mut self, pseudo: Pseudo, operands: &[Operand]) -> bool {
+    pub fn pseudo(&mut self, pseudo: Pseudo, operands: &[MipsOperand]) -> bool {
         self.expand(pseudo, operands).is_some()
     }
 
-    fn expand(&mut self, pseudo: Pseudo, operands: &[Operand]) -> Option<()> {
+    fn expand(&mut self, pseudo: Pseudo, operands: &[MipsOperand]) -> Option<()> {
         use Pseudo::*;
         let r = i32::from;
         match (pseudo, operands) {
@@ -82,7 +82,7 @@ impl Words<'_, '_> {
         Some(())
     }
 
-    fn load_float(&mut self, register: i32, bits: &Operand) -> Option<()> {
+    fn load_float(&mut self, register: i32, bits: &MipsOperand) -> Option<()> {
         let source = self.in_register(bits)?;
         self.put(Op::Mtc1, [source, register]);
         Some(())
@@ -102,7 +102,7 @@ impl Words<'_, '_> {
         }
     }
 
-    fn binary(&mut self, pseudo: Pseudo, to: i32, left: i32, right: &Operand) -> Option<()> {
+    fn binary(&mut self, pseudo: Pseudo, to: i32, left: i32, right: &MipsOperand) -> Option<()> {
         match (pseudo, right) {
             (Pseudo::Arithmetic(op) | Pseudo::Immediate(op), Value(value)) => {
                 self.with_constant(pseudo, op, to, left, value)
@@ -184,7 +184,7 @@ impl Words<'_, '_> {
         back: [Op; 2],
         to: i32,
         from: i32,
-        count: &Operand,
+        count: &MipsOperand,
     ) -> Option<()> {
         let spilled = self.scratch().into();
         match *count {
@@ -241,7 +241,7 @@ impl Words<'_, '_> {
         relation: Relation,
         less: Op,
         left: i32,
-        right: &Operand,
+        right: &MipsOperand,
         target: &Immediate,
     ) -> Option<()> {
         use Relation::*;
@@ -284,7 +284,7 @@ impl Words<'_, '_> {
     }
 
     /// The input and output instructions of the MAL teaching language.
-    fn service(&mut self, pseudo: Pseudo, operands: &[Operand]) -> Option<()> {
+    fn service(&mut self, pseudo: Pseudo, operands: &[MipsOperand]) -> Option<()> {
         let byte_load = compose(Op::Lbu, [A0.into()]);
         match (pseudo, operands) {
             (Pseudo::Done, []) | (Pseudo::GetChar, [Register(_)]) => {}

@@ -1,8 +1,8 @@
 //! Segments: which one is in use, and where one that was given an address goes on from.
 
 use super::data::Datum;
-use super::form::Form;
-use super::front::Front;
+use super::form::MipsEncoding;
+use super::front::MipsAssembler;
 use super::operand::is_done;
 use crate::asm::engine::Engine;
 use crate::asm::syntax::{Checked, before, fail};
@@ -12,7 +12,7 @@ use crate::isa::mips::{KERNEL_DATA, KERNEL_TEXT, origins};
 use crate::source::{Code, Line, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum SectionKind {
     Text,
     Data,
     Bss,
@@ -21,7 +21,7 @@ pub enum Kind {
 }
 
 pub struct Sections {
-    pub current: Kind,
+    pub current: SectionKind,
     /// The engine's block for each segment.
     blocks: [usize; 4],
     /// For each kind that was given an address, where it goes on from.
@@ -31,7 +31,7 @@ pub struct Sections {
 }
 
 impl Sections {
-    pub fn new(engine: &mut Engine<Form>) -> Self {
+    pub fn new(engine: &mut Engine<MipsEncoding>) -> Self {
         let mut add = |name, segment| engine.add_segment(name, segment);
         let blocks = [
             0,
@@ -40,7 +40,7 @@ impl Sections {
             add("abs", Segment::Fixed),
         ];
         Sections {
-            current: Kind::Text,
+            current: SectionKind::Text,
             blocks,
             fixed: [None, None, None, Some(KERNEL_TEXT), Some(KERNEL_DATA)],
             aligns_data: true,
@@ -48,22 +48,22 @@ impl Sections {
     }
 
     pub fn is_code(&self) -> bool {
-        matches!(self.current, Kind::Text | Kind::KernelText)
+        matches!(self.current, SectionKind::Text | SectionKind::KernelText)
     }
 
     pub fn is_kernel(&self) -> bool {
-        self.current == Kind::KernelText
+        self.current == SectionKind::KernelText
     }
 
     pub fn is_bss(&self) -> bool {
-        self.current == Kind::Bss
+        self.current == SectionKind::Bss
     }
 }
 
-impl Front<'_> {
+impl MipsAssembler<'_> {
     pub(super) fn section<'a>(
         &mut self,
-        kind: Kind,
+        kind: SectionKind,
         input: &'a str,
         line: &Line,
     ) -> Checked<'a, &'a str> {
@@ -81,21 +81,21 @@ impl Front<'_> {
         };
         self.enter(kind, address, line.whole);
         // As in MARS, data with no directive is words.
-        self.open_list = (kind == Kind::Data).then_some(Datum::Integer(4));
+        self.open_list = (kind == SectionKind::Data).then_some(Datum::Integer(4));
         Ok(rest)
     }
 
-    pub(super) fn enter(&mut self, kind: Kind, address: Option<u32>, span: Span) {
+    pub(super) fn enter(&mut self, kind: SectionKind, address: Option<u32>, span: Span) {
         self.align(1, span);
         if let Some(resume) = &mut self.sections.fixed[self.sections.current as usize] {
             *resume = self.engine.here().offset;
         }
         (self.sections.current, self.sections.aligns_data) = (kind, true);
         let segment = match kind {
-            Kind::Text => Segment::Text,
-            Kind::Data => Segment::Data,
-            Kind::Bss => Segment::Bss,
-            Kind::KernelText | Kind::KernelData => Segment::Fixed,
+            SectionKind::Text => Segment::Text,
+            SectionKind::Data => Segment::Data,
+            SectionKind::Bss => Segment::Bss,
+            SectionKind::KernelText | SectionKind::KernelData => Segment::Fixed,
         };
         self.engine
             .use_block(self.sections.blocks[segment as usize]);

@@ -4,8 +4,8 @@ use nom::Parser;
 use nom::combinator::opt;
 
 use super::constant::{float, lettered, quoted};
-use super::form::Form;
-use super::front::Front;
+use super::form::SicEncoding;
+use super::front::SicAssembler;
 use super::operand::after_comma;
 use super::operation::Directive;
 use crate::asm::syntax::{Checked, before, fail};
@@ -17,7 +17,7 @@ pub fn padded(mut bytes: Vec<u8>, cell: usize) -> Vec<u8> {
     bytes
 }
 
-impl Front<'_> {
+impl SicAssembler<'_> {
     pub(super) fn data<'a>(
         &mut self,
         directive: Directive,
@@ -59,9 +59,9 @@ impl Front<'_> {
                 let span = line.span(before(input, rest));
                 let form = if directive == Directive::Byte {
                     self.beyond_book("a number after BYTE", span);
-                    Form::Byte
+                    SicEncoding::Byte
                 } else {
-                    Form::Word
+                    SicEncoding::Word
                 };
                 let formula = self.engine.formula(&written, line);
                 self.engine.emit_site(form, formula, span);

@@ -1,18 +1,18 @@
 //! Assembler directives.
 
 use super::external::Mention;
-use super::front::{Front, Stage};
+use super::front::{SicAssembler, Stage};
 use super::line::{Statement, is_done};
 use super::operand::{after_comma, name};
 use super::operation::Directive;
-use crate::asm::expansion::Stored;
-use crate::asm::expr::{Expr, Written};
+use crate::asm::expansion::StoredLine;
+use crate::asm::expr::{Expr, SourceExpr};
 use crate::asm::symbols::Leaf;
 use crate::asm::syntax::{Checked, before, fail, word};
 use crate::isa::Segment;
 use crate::source::{Code, Line, Span};
 
-impl Front<'_> {
+impl SicAssembler<'_> {
     pub(super) fn directive<'a>(
         &mut self,
         directive: Directive,
@@ -58,7 +58,7 @@ impl Front<'_> {
             }
             Directive::End if self.is_sictools => {
                 self.place_literals(line.span(statement.word));
-                self.postponed_end = Some(Stored::new(input, line));
+                self.postponed_end = Some(StoredLine::new(input, line));
             }
             Directive::End => self.end(line.span(statement.word), input, line)?,
             Directive::Start
@@ -76,7 +76,7 @@ impl Front<'_> {
         &mut self,
         input: &'a str,
         line: &Line,
-    ) -> Checked<'a, (Written<'a>, &'a str, Span)> {
+    ) -> Checked<'a, (SourceExpr<'a>, &'a str, Span)> {
         let (rest, written) = self.expression(input, line)?;
         self.end_of_operand(rest, line)?;
         let text = before(input, rest);
@@ -142,7 +142,7 @@ impl Front<'_> {
                 _ if input.is_empty() || self.engine.is_halted() => return Ok(()),
                 Some(address) => self
                     .end_of_operand(rest, line)
-                    .map(|()| (Written::number(address as i64), line.span(digits)))?,
+                    .map(|()| (SourceExpr::number(address as i64), line.span(digits)))?,
                 None => self
                     .sole_expression(input, line)
                     .map(|(written, _, span)| (written, span))?,

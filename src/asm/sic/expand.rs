@@ -1,7 +1,7 @@
 //! The macro processor's output as text.
 
-use super::line::{Fields, Kind};
-use super::macros::{Consumer, Macros};
+use super::line::{Fields, LineKind};
+use super::macros::{Consumer, MacroProcessor};
 use super::operation::Operation;
 use crate::source::{Diagnostics, Files, Line, Problem, Source, Span};
 
@@ -9,7 +9,7 @@ use crate::source::{Diagnostics, Files, Line, Problem, Source, Span};
 pub fn expand(source: &Source) -> Result<String, Diagnostics> {
     let mut printer = Printer::default();
     let lines = printer.files.add(source);
-    Macros::process(lines, &mut printer);
+    MacroProcessor::process(lines, &mut printer);
     printer
         .diagnostics
         .unless_errors(printer.text)
@@ -36,7 +36,7 @@ impl Consumer for Printer {
     }
 
     fn macro_line(&mut self, _: &Line, fields: &Fields) {
-        if matches!(fields.kind, Kind::Statement(statement) if statement.operation == Operation::Call)
+        if matches!(fields.kind, LineKind::Statement(statement) if statement.operation == Operation::Call)
         {
             self.print(".", fields.text.strip_prefix(' ').unwrap_or(fields.text));
         }

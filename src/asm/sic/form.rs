@@ -3,18 +3,18 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::asm::engine::{self, Encoded};
-use crate::asm::symbols::{Stall, SymbolId, Symbols};
+use crate::asm::symbols::{SymbolId, Symbols, Unresolved};
 use crate::asm::value::Value;
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape};
+use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape};
 use crate::isa::{Bytes, Endian, Field, Location};
 use crate::source::{Code, Problem};
 
 #[derive(Clone, Copy, Debug)]
-pub enum Form {
+pub enum SicEncoding {
     Memory(Access),
     /// A shift or an SVC, whose operand is a count.
     Count {
-        op: Op,
+        op: Opcode,
         register: u8,
     },
     Byte,
@@ -24,7 +24,7 @@ pub enum Form {
 /// An instruction with a memory operand, and all that was in force where it stands.
 #[derive(Clone, Copy, Debug)]
 pub struct Access {
-    pub op: Op,
+    pub op: Opcode,
     pub mode: Mode,
     pub indexed: bool,
     pub extended: bool,
@@ -36,56 +36,56 @@ pub struct Access {
     pub falls_back: bool,
 }
 
-impl engine::Form for Form {
+impl engine::Encoding for SicEncoding {
     fn placeholder(self) -> Bytes {
         match self {
-            Form::Memory(access) => access.bytes(access.mode, Base::Zero, 0),
-            Form::Count { op, register } => format_2(op, register, 0),
-            Form::Byte | Form::Word => Endian::Big.bytes(0, self.window().end),
+            SicEncoding::Memory(access) => access.bytes(access.mode, Base::Zero, 0),
+            SicEncoding::Count { op, register } => format_2(op, register, 0),
+            SicEncoding::Byte | SicEncoding::Word => Endian::Big.bytes(0, self.window().end),
         }
     }
 
     fn window(self) -> Range<usize> {
         match self {
-            Form::Memory(access) => 1..access.length() as usize,
-            Form::Count { .. } => 1..2,
-            Form::Byte => 0..1,
-            Form::Word => 0..3,
+            SicEncoding::Memory(access) => 1..access.length() as usize,
+            SicEncoding::Count { .. } => 1..2,
+            SicEncoding::Byte => 0..1,
+            SicEncoding::Word => 0..3,
         }
     }
 
     fn is_linkable(self) -> bool {
         match self {
-            Form::Memory(access) => access.extended || access.mode == Mode::Sic,
-            Form::Word => true,
-            Form::Count { .. } | Form::Byte => false,
+            SicEncoding::Memory(access) => access.extended || access.mode == Mode::Sic,
+            SicEncoding::Word => true,
+            SicEncoding::Count { .. } | SicEncoding::Byte => false,
         }
     }
 
     fn is_instruction(self) -> bool {
-        matches!(self, Form::Memory(_) | Form::Count { .. })
+        matches!(self, SicEncoding::Memory(_) | SicEncoding::Count { .. })
     }
 
-    fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Stall> {
+    fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Unresolved> {
         Ok(match self {
-            Form::Memory(access) if access.mode == Mode::Sic => {
+            SicEncoding::Memory(access) if access.mode == Mode::Sic => {
                 access.full_address(value, Field::HalfBytes(4))?
             }
-            Form::Memory(access) if access.extended => {
+            SicEncoding::Memory(access) if access.extended => {
                 access.full_address(value, Field::HalfBytes(5))?
             }
-            Form::Memory(access) => access.format_3(value, at, symbols)?,
-            Form::Count { op, register } if op.shape() == Shape::Shift => {
+            SicEncoding::Memory(access) => access.format_3(value, at, symbols)?,
+            SicEncoding::Count { op, register } if op.shape() == Shape::Shift => {
                 let count = number(value, 1..=16, "a shift count")?;
                 format_2(op, register, count as u8 - 1).into()
             }
-            Form::Count { op, .. } => {
+            SicEncoding::Count { op, .. } => {
                 format_2(op, number(value, 0..=15, "an SVC number")? as u8, 0).into()
             }
-            Form::Byte => Endian::Big
+            SicEncoding::Byte => Endian::Big
                 .bytes(number(value, -0x80..=0xFF, "a byte")? as u64, 1)
                 .into(),
-            Form::Word => {
+            SicEncoding::Word => {
                 let word = within(value.constant, -0x80_0000..=0xFF_FFFF, "a word")?;
                 Encoded {
                     field: Some((0, Field::HalfBytes(6))),
@@ -96,7 +96,7 @@ impl engine::Form for Form {
     }
 }
 
-fn format_2(op: Op, first: u8, second: u8) -> Bytes {
+fn format_2(op: Opcode, first: u8, second: u8) -> Bytes {
     let instruction = Instruction {
         op,
         operand: Operand::Pair(first, second),
@@ -130,7 +130,7 @@ impl Access {
     }
 
     pub fn bytes(self, mode: Mode, base: Base, field: i64) -> Bytes {
-        let reference = Reference {
+        let reference = MemoryOperand {
             mode,
             base,
             indexed: self.indexed,
@@ -185,7 +185,12 @@ impl Access {
     }
 
     /// A number goes in directly. An address tries PC-relative and then base-relative.
-    fn format_3(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Stall> {
+    fn format_3(
+        self,
+        value: &Value,
+        at: Location,
+        symbols: &Symbols,
+    ) -> Result<Encoded, Unresolved> {
         let widen = || format!("use format 4, `+{}`", self.op.name());
         if value.is_external() {
             return Err(Code::BadExternal

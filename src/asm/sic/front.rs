@@ -3,32 +3,32 @@
 use foldhash::HashMap;
 
 use super::external::{ExternalNames, Mention};
-use super::form::Form;
-use super::line::{Fields, Kind, Statement};
+use super::form::SicEncoding;
+use super::line::{Fields, LineKind, Statement};
 use super::literal::Pool;
-use super::macros::{Consumer, Macros};
+use super::macros::{Consumer, MacroProcessor};
 use super::operand::name;
 use super::operation::Operation;
 use crate::asm::Options;
-use crate::asm::engine::{Engine, Job, Outcome};
-use crate::asm::expansion::Stored;
+use crate::asm::engine::{Engine, Job, PassResult};
+use crate::asm::expansion::StoredLine;
 use crate::asm::symbols::SymbolId;
 use crate::asm::syntax::{Checked, explain, fail};
-use crate::asm::value::Spot;
+use crate::asm::value::RelativeAddress;
 use crate::isa::sic::FloatFormat;
 use crate::isa::{Dialect, Machine};
 use crate::object::short_name;
 use crate::source::{Code, Line, Problem, Source, Span};
 
-pub struct Front<'a> {
-    pub(super) engine: Engine<'a, Form>,
+pub struct SicAssembler<'a> {
+    pub(super) engine: Engine<'a, SicEncoding>,
     pub(super) is_sictools: bool,
     pub(super) is_strict: bool,
     pub(super) stage: Stage,
-    pub(super) scope: Scope,
+    pub(super) scope: SectionState,
     pub(super) externals: ExternalNames,
     /// SicTools assembles what follows END, so END's operand waits for the end of the file.
-    pub(super) postponed_end: Option<Stored>,
+    pub(super) postponed_end: Option<StoredLine>,
     /// Those of the closed sections that nothing has used, though END still may.
     pub(super) unused_labels: Vec<(String, Span)>,
     physical_line: usize,
@@ -46,23 +46,23 @@ pub(super) enum Stage {
 
 /// What lasts for one control section.
 #[derive(Default)]
-pub(super) struct Scope {
+pub(super) struct SectionState {
     pub base: Option<SymbolId>,
     pub pool: Pool,
     pub blocks: HashMap<String, usize>,
     /// Where a bare ORG goes back to.
-    pub before_org: Option<Spot>,
+    pub before_org: Option<RelativeAddress>,
     /// The labels that may have been meant as operations.
     pub indented_labels: Vec<(String, Span)>,
 }
 
-pub fn assemble(source: &Source, options: &Options, job: Job) -> Outcome {
-    let mut front = Front {
+pub fn assemble(source: &Source, options: &Options, job: Job) -> PassResult {
+    let mut front = SicAssembler {
         engine: Engine::new(job),
         is_sictools: options.dialect == Some(Dialect::SicTools),
         is_strict: options.strict,
         stage: Stage::BeforeStart,
-        scope: Scope::default(),
+        scope: SectionState::default(),
         externals: ExternalNames::default(),
         postponed_end: None,
         unused_labels: Vec::new(),
@@ -71,19 +71,19 @@ pub fn assemble(source: &Source, options: &Options, job: Job) -> Outcome {
         last_statement: None,
     };
     let lines = front.engine.files.add(source);
-    Macros::process(lines, &mut front);
+    MacroProcessor::process(lines, &mut front);
     front.end_of_file();
     front.engine.finish()
 }
 
-impl Consumer for Front<'_> {
+impl Consumer for SicAssembler<'_> {
     fn line(&mut self, line: &Line, fields: &Fields) {
-        if !self.begin(line, fields) || matches!(fields.kind, Kind::Comment) {
+        if !self.begin(line, fields) || matches!(fields.kind, LineKind::Comment) {
             return;
         }
         let span = line.span(fields.text);
         if let Stage::AfterEnd { has_warned } = self.stage
-            && !matches!(fields.kind, Kind::PoolLine)
+            && !matches!(fields.kind, LineKind::PoolLine)
         {
             if !has_warned {
                 let hint = "END must be the last statement; move it down";
@@ -100,8 +100,8 @@ impl Consumer for Front<'_> {
         }
         self.last_statement = Some(span);
         match fields.kind {
-            Kind::Comment => {}
-            Kind::PoolLine => {
+            LineKind::Comment => {}
+            LineKind::PoolLine => {
                 let hint =
                     "the assembler places literals itself, at LTORG or END; delete this line";
                 self.engine.report(
@@ -109,13 +109,13 @@ impl Consumer for Front<'_> {
                     span,
                 );
             }
-            Kind::LoneLabel { label, is_indented } => self.lone_label(label, is_indented, line),
-            Kind::Unknown {
+            LineKind::LoneLabel { label, is_indented } => self.lone_label(label, is_indented, line),
+            LineKind::Unknown {
                 first,
                 second,
                 is_indented,
             } => self.unknown(first, second, is_indented, line),
-            Kind::Statement(statement) => self.statement(&statement, line),
+            LineKind::Statement(statement) => self.statement(&statement, line),
         }
     }
 
@@ -136,16 +136,15 @@ impl Consumer for Front<'_> {
     }
 }
 
-impl Front<'_> {
+impl SicAssembler<'_> {
     fn begin(&mut self, line: &Line, fields: &Fields) -> bool {
         let is_written = !line.whole.is_generated();
         self.physical_line += usize::from(is_written);
         self.own_number = fields.number.or(self.own_number);
         let number = match self.own_number {
             Some(number) => (fields.number.is_some() || !is_written).then_some(number),
-            None => {
-                (is_written && !matches!(fields.kind, Kind::Comment)).then_some(self.physical_line)
-            }
+            None => (is_written && !matches!(fields.kind, LineKind::Comment))
+                .then_some(self.physical_line),
         };
         self.engine.begin_line(line, fields.text, number)
     }
@@ -259,7 +258,7 @@ impl Front<'_> {
     }
 
     fn end_of_file(&mut self) {
-        if let Some(Stored { text, span }) = self.postponed_end.take()
+        if let Some(StoredLine { text, span }) = self.postponed_end.take()
             && let Err(error) = self.end(span, &text, &Line::rewritten(&text, span))
         {
             self.engine

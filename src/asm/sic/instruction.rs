@@ -1,17 +1,17 @@
 //! Machine instructions, from their operands to the engine.
 
-use super::form::{Access, Form};
-use super::front::Front;
+use super::form::{Access, SicEncoding};
+use super::front::SicAssembler;
 use super::line::{Statement, is_done};
 use super::operand::{after_comma, comma};
 use crate::asm::syntax::{Checked, before, fail, word};
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Shape};
+use crate::isa::sic::{Base, Instruction, Mode, Opcode, Operand, Shape};
 use crate::source::{Code, Line};
 
-impl Front<'_> {
+impl SicAssembler<'_> {
     pub(super) fn instruction<'a>(
         &mut self,
-        op: Op,
+        op: Opcode,
         statement: &Statement<'a>,
         line: &Line,
     ) -> Checked<'a> {
@@ -52,12 +52,12 @@ impl Front<'_> {
     /// The book's bootstrap loader has `TIXR X,X`, and its records keep the second register.
     fn one_register<'a>(
         &mut self,
-        op: Op,
+        op: Opcode,
         input: &'a str,
         line: &Line,
     ) -> Checked<'a, (&'a str, Operand)> {
         let (rest, first) = self.register(input, line)?;
-        let Some(extra) = after_comma(rest).filter(|_| op == Op::Tixr) else {
+        let Some(extra) = after_comma(rest).filter(|_| op == Opcode::Tixr) else {
             return Ok((rest, Operand::Pair(first, 0)));
         };
         let (rest, second) = self.register(extra, line)?;
@@ -69,7 +69,7 @@ impl Front<'_> {
         Ok((rest, Operand::Pair(first, second)))
     }
 
-    fn counted_instruction<'a>(&mut self, op: Op, input: &'a str, line: &Line) -> Checked<'a> {
+    fn counted_instruction<'a>(&mut self, op: Opcode, input: &'a str, line: &Line) -> Checked<'a> {
         let (input, register) = match op.shape() {
             Shape::Shift => self
                 .register(input, line)
@@ -80,7 +80,7 @@ impl Front<'_> {
         self.end_of_operand(rest, line)?;
         let formula = self.engine.formula(&count, line);
         self.engine.emit_site(
-            Form::Count { op, register },
+            SicEncoding::Count { op, register },
             formula,
             line.span(before(input, rest)),
         );
@@ -89,7 +89,7 @@ impl Front<'_> {
 
     fn memory_instruction<'a>(
         &mut self,
-        op: Op,
+        op: Opcode,
         statement: &Statement<'a>,
         line: &Line,
     ) -> Checked<'a> {
@@ -145,11 +145,11 @@ impl Front<'_> {
             ..self.access(op, mode, statement)
         };
         self.engine
-            .emit_site(Form::Memory(access), formula, line.span(whole));
+            .emit_site(SicEncoding::Memory(access), formula, line.span(whole));
         Ok(())
     }
 
-    fn access(&self, op: Op, mode: Mode, statement: &Statement) -> Access {
+    fn access(&self, op: Opcode, mode: Mode, statement: &Statement) -> Access {
         Access {
             op,
             mode: if self.is_xe() { mode } else { Mode::Sic },

@@ -12,11 +12,11 @@ pub struct Fields<'a> {
     pub number: Option<usize>,
     /// The line without that column.
     pub text: &'a str,
-    pub kind: Kind<'a>,
+    pub kind: LineKind<'a>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Kind<'a> {
+pub enum LineKind<'a> {
     Comment,
     /// `* =C'EOF'`, pasted from a listing.
     PoolLine,
@@ -101,7 +101,7 @@ pub fn split<'a>(line: &'a str, is_macro: impl Fn(&str) -> bool) -> Fields<'a> {
     };
     let is_comment = is_done(trimmed) || trimmed.starts_with('#');
     let kind = if is_comment {
-        Kind::Comment
+        LineKind::Comment
     } else {
         classify(trimmed, is_indented, operation)
     };
@@ -112,14 +112,14 @@ fn classify<'a>(
     text: &'a str,
     is_indented: bool,
     operation: impl Fn(&str) -> Option<Operation>,
-) -> Kind<'a> {
+) -> LineKind<'a> {
     let (first, after_first) = field(text);
     let (has_colon, after_first) = after_first
         .strip_prefix(':')
         .map_or((false, after_first), |rest| (true, skip_blanks(rest)));
     let statement = |label, word, operation, operand: &'a str| {
         let is_blank = operand.starts_with(['-', '*']) && is_filler(operand.trim_end());
-        Kind::Statement(Statement {
+        LineKind::Statement(Statement {
             label,
             word,
             operation,
@@ -146,14 +146,14 @@ fn classify<'a>(
             after_second,
         ),
         (None, None) if first == "*" && after_first.starts_with('=') || text.starts_with('=') => {
-            Kind::PoolLine
+            LineKind::PoolLine
         }
-        (None, None) if is_empty_label => Kind::Comment,
-        (None, None) if is_done(after_first) && !first.is_empty() => Kind::LoneLabel {
+        (None, None) if is_empty_label => LineKind::Comment,
+        (None, None) if is_done(after_first) && !first.is_empty() => LineKind::LoneLabel {
             label: first,
             is_indented: is_indented && !has_colon,
         },
-        (None, None) => Kind::Unknown {
+        (None, None) => LineKind::Unknown {
             first,
             second,
             is_indented: is_indented && !has_colon,

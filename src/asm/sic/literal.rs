@@ -10,8 +10,8 @@ use nom::sequence::{preceded, terminated};
 
 use super::constant::{float, lettered, quoted};
 use super::data::padded;
-use super::form::Form;
-use super::front::Front;
+use super::form::SicEncoding;
+use super::front::SicAssembler;
 use super::operand::name;
 use crate::asm::event::Event;
 use crate::asm::symbols::{Formula, Role, SymbolId};
@@ -29,10 +29,10 @@ pub struct Pool {
 enum Content {
     Bytes(Vec<u8>),
     /// `=*`, or another expression whose value may differ from one use to the next.
-    Site(Form, Formula),
+    Site(SicEncoding, Formula),
 }
 
-impl Front<'_> {
+impl SicAssembler<'_> {
     /// Enters the literal that `input` starts with in the pool, unless its bytes are there.
     pub(super) fn literal<'a>(&mut self, input: &'a str, line: &Line) -> Parsed<'a, SymbolId> {
         let (rest, content) = self.content(input[1..].trim_start(), line)?;
@@ -91,7 +91,11 @@ impl Front<'_> {
                 }
                 Some(number @ -0x80..=0xFF) => Content::Bytes(vec![number as u8]),
                 _ => Content::Site(
-                    if size == 1 { Form::Byte } else { Form::Word },
+                    if size == 1 {
+                        SicEncoding::Byte
+                    } else {
+                        SicEncoding::Word
+                    },
                     self.engine.formula(&written, line),
                 ),
             },

@@ -1,6 +1,6 @@
 //! Lines with no operation in them: a label alone, or a misspelling.
 
-use super::front::Front;
+use super::front::SicAssembler;
 use super::macros::KEYWORDS;
 use super::operation::{self, Need};
 use crate::source::{Code, Line, nearest};
@@ -20,7 +20,7 @@ const FOREIGN: [(&str, &str); 11] = [
     ("STORE", "STA"),
 ];
 
-impl Front<'_> {
+impl SicAssembler<'_> {
     pub(super) fn lone_label(&mut self, label: &str, is_indented: bool, line: &Line) {
         let bare_operations = operation::all()
             .filter(|(_, operation)| operation.need() != Need::Operand)

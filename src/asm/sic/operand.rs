@@ -4,27 +4,27 @@ use nom::Parser;
 use nom::branch::alt;
 
 use super::constant::{lettered, quoted};
-use super::front::Front;
+use super::front::SicAssembler;
 use super::line::is_done;
-use crate::asm::expr::{Grammar, Operator, Token, Written};
+use crate::asm::expr::{Grammar, Operator, SourceExpr, Token};
 use crate::asm::syntax::{Checked, Parsed, before, fail, integer, no_match, skip_blanks, word};
 use crate::isa::Endian;
 use crate::isa::sic::{FloatFormat, REGISTERS, SPECIAL_REGISTERS};
 use crate::source::{Code, Line};
 
 /// SIC expressions. Whether a blank may come before an operator is decided by [`Front::expression`].
-struct Expressions {
+struct SicGrammar {
     allows_blanks: bool,
 }
 
-const TIGHT: Expressions = Expressions {
+const TIGHT: SicGrammar = SicGrammar {
     allows_blanks: false,
 };
-const SPACED: Expressions = Expressions {
+const SPACED: SicGrammar = SicGrammar {
     allows_blanks: true,
 };
 
-impl Grammar for Expressions {
+impl Grammar for SicGrammar {
     fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>> {
         let (rest, name) = word(input)?;
         if name.len() <= 1
@@ -49,7 +49,7 @@ impl Grammar for Expressions {
         }
     }
 
-    fn operator<'a>(&self, _: &Written, input: &'a str) -> Option<(&'a str, Operator)> {
+    fn operator<'a>(&self, _: &SourceExpr, input: &'a str) -> Option<(&'a str, Operator)> {
         let input = if self.allows_blanks {
             skip_blanks(input)
         } else {
@@ -99,13 +99,13 @@ pub fn name(input: &str) -> Parsed<'_, &str> {
     }
 }
 
-impl Front<'_> {
+impl SicAssembler<'_> {
     /// An expression. One with blanks in it goes on across them if what follows reads as more of it.
     pub(super) fn expression<'a>(
         &mut self,
         input: &'a str,
         line: &Line,
-    ) -> Parsed<'a, Written<'a>> {
+    ) -> Parsed<'a, SourceExpr<'a>> {
         let (rest, tight) = TIGHT.expression(input)?;
         let Some((after_operator, _)) = SPACED.operator(&tight, rest) else {
             return Ok((rest, tight));

@@ -6,11 +6,11 @@ use foldhash::HashMap;
 
 use crate::asm::syntax::packed;
 use crate::isa::Machine;
-use crate::isa::sic::{Op, Shape};
+use crate::isa::sic::{Opcode, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
-    Instruction(Op),
+    Instruction(Opcode),
     Directive(Directive),
     /// Starts a macro definition.
     Macro,
@@ -57,7 +57,7 @@ pub enum Need {
 }
 
 pub fn all() -> impl Iterator<Item = (&'static str, Operation)> {
-    let instructions = Op::ALL
+    let instructions = Opcode::ALL
         .iter()
         .map(|&op| (op.name(), Operation::Instruction(op)));
     let directives = DIRECTIVES

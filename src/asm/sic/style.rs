@@ -1,14 +1,14 @@
 //! Warnings about statements that assemble here, and might not elsewhere.
 
 use super::constant::CURLY_QUOTES;
-use super::front::Front;
+use super::front::SicAssembler;
 use super::line::Statement;
 use super::misspelt::foreign;
 use super::operation::{Directive, Need, Operation};
 use crate::object::NAME_WIDTH;
 use crate::source::{Code, Line, Span};
 
-impl Front<'_> {
+impl SicAssembler<'_> {
     pub(super) fn check_style(&mut self, statement: &Statement, line: &Line) {
         if !statement.operand.is_ascii() && has_curly_quotes(statement) {
             let problem = Code::Pasted.says(

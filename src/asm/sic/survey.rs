@@ -1,15 +1,15 @@
 //! What a look at the text shows, before any assembling: that it is SIC, and whether it is XE.
 
-use super::line::{Fields, Kind, Statement, split};
-use super::macros::{Consumer, Macros};
+use super::line::{Fields, LineKind, Statement, split};
+use super::macros::{Consumer, MacroProcessor};
 use super::operation::{Need, Operation};
-use crate::isa::sic::Op;
+use crate::isa::sic::Opcode;
 use crate::source::{Files, Line, Problem, Source, Span};
 
 /// Whether a line has an operation that only SIC and SIC/XE have.
 pub fn is_typical(line: &str) -> bool {
-    use Op::{Add, And, Div, J, Mul, Or, Sub};
-    let Kind::Statement(statement) = split(line, |_| false).kind else {
+    use Opcode::{Add, And, Div, J, Mul, Or, Sub};
+    let LineKind::Statement(statement) = split(line, |_| false).kind else {
         return false;
     };
     !matches!(
@@ -24,7 +24,7 @@ pub fn needs_xe(source: &Source) -> bool {
         needs_xe: false,
         is_abandoned: false,
     };
-    Macros::process(Files::default().add(source), &mut survey);
+    MacroProcessor::process(Files::default().add(source), &mut survey);
     survey.needs_xe
 }
 
@@ -44,7 +44,8 @@ struct Survey {
 
 impl Consumer for Survey {
     fn line(&mut self, _: &Line, fields: &Fields) {
-        self.needs_xe |= matches!(fields.kind, Kind::Statement(statement) if statement.needs_xe());
+        self.needs_xe |=
+            matches!(fields.kind, LineKind::Statement(statement) if statement.needs_xe());
     }
 
     fn macro_line(&mut self, _: &Line, _: &Fields) {}

@@ -9,7 +9,7 @@ use crate::isa::{PerSegment, Segment, Target};
 use crate::object::{Layout, Modification, Module, Referent, relocate};
 use crate::source::{Code, Diagnostic, Files, Place, Span};
 
-pub struct Memory<'a> {
+pub struct MemorySink<'a> {
     image: &'a mut Image,
     layout: &'a mut Layout,
     target: Target,
@@ -44,9 +44,9 @@ impl LineMap {
     }
 }
 
-impl<'a> Memory<'a> {
+impl<'a> MemorySink<'a> {
     pub fn new(image: &'a mut Image, layout: &'a mut Layout, target: Target) -> Self {
-        Memory {
+        MemorySink {
             image,
             layout,
             target,
@@ -109,7 +109,7 @@ impl<'a> Memory<'a> {
     }
 }
 
-impl Sink for Memory<'_> {
+impl Sink for MemorySink<'_> {
     fn open(&mut self, start: u32) -> PerSegment<u32> {
         self.moves = self.layout.moves(start);
         self.moves

@@ -5,8 +5,8 @@ mod records;
 
 use std::ops::Range;
 
-pub use memory::{LineMap, Memory};
-pub use records::Records;
+pub use memory::{LineMap, MemorySink};
+pub use records::RecordSink;
 
 use super::event::Log;
 use crate::isa::{Location, PerSegment};

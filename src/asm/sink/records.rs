@@ -8,7 +8,7 @@ use crate::asm::event::{Event, Log};
 use crate::isa::Location;
 use crate::object::{Modification, Module, Relocation, Spelling, TextRecord};
 
-pub struct Records {
+pub struct RecordSink {
     spelling: Spelling,
     uses_masks: bool,
     open: TextRecord,
@@ -18,9 +18,9 @@ pub struct Records {
     modifications: Gathered,
 }
 
-impl Records {
+impl RecordSink {
     pub fn new(spelling: Spelling, uses_masks: bool) -> Self {
-        Records {
+        RecordSink {
             spelling,
             uses_masks,
             open: TextRecord::default(),
@@ -83,7 +83,7 @@ impl Records {
     }
 }
 
-impl Sink for Records {
+impl Sink for RecordSink {
     fn emit(&mut self, piece: &Piece, log: &mut Log) {
         let mut at = piece.at;
         for bytes in piece.bytes.chunks(self.spelling.text_capacity()) {

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::image::Image;
-use crate::isa::sic::{Base, Mode, Reference};
+use crate::isa::sic::{Base, MemoryOperand, Mode};
 use crate::isa::{Field, Location, Segment};
 use crate::object::{Modification, Module};
 use crate::view::find_code;
@@ -22,7 +22,7 @@ pub fn placeholders(module: &Module, text: &Image) -> Vec<Location> {
         .flat_map(|m| [m.at.offset, m.at.offset + 1])
         .collect();
     // Address 0 with an index is how a pointer in X is followed, unless the program is elsewhere.
-    let is_zero = |it: Reference| {
+    let is_zero = |it: MemoryOperand| {
         (it.base, it.field) == (Base::Zero, 0)
             && it.mode != Mode::Immediate
             && (!it.indexed || module.is_absolute())

@@ -1,6 +1,6 @@
 //! One instruction, to bytes and back.
 
-use super::{Op, REGISTERS, Shape, WORD_MASK};
+use super::{Opcode, REGISTERS, Shape, WORD_MASK};
 use crate::isa::{Bytes, Endian, Machine, sign_extend};
 
 /// The n and i bits.
@@ -22,7 +22,7 @@ pub enum Base {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reference {
+pub struct MemoryOperand {
     pub mode: Mode,
     pub base: Base,
     pub indexed: bool,
@@ -35,12 +35,12 @@ pub enum Operand {
     None,
     /// The two half-bytes of format 2.
     Pair(u8, u8),
-    Memory(Reference),
+    Memory(MemoryOperand),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
-    pub op: Op,
+    pub op: Opcode,
     pub operand: Operand,
     pub length: u32,
 }
@@ -49,7 +49,7 @@ pub struct Instruction {
 #[inline]
 pub fn decode(bytes: &[u8], xe: bool) -> Option<Instruction> {
     let first = *bytes.first()?;
-    let op = Op::from_code(first & !3)?;
+    let op = Opcode::from_code(first & !3)?;
     if !xe && (first & 3 != 0 || op.machine() != Machine::Sic) {
         return None;
     }
@@ -94,7 +94,7 @@ fn decode_reference(bytes: &[u8]) -> Option<(Operand, u32)> {
         _ => return None,
     };
     Some((
-        Operand::Memory(Reference {
+        Operand::Memory(MemoryOperand {
             mode,
             base,
             indexed,
@@ -111,7 +111,7 @@ impl Instruction {
         let number = match self.operand {
             Operand::None => opcode,
             Operand::Pair(high, low) => opcode << 8 | u64::from(high << 4 | low),
-            Operand::Memory(Reference {
+            Operand::Memory(MemoryOperand {
                 mode,
                 base,
                 indexed,
@@ -131,9 +131,9 @@ impl Instruction {
         Endian::Big.bytes(number, self.length as usize)
     }
 
-    pub fn reference(&self) -> Option<Reference> {
+    pub fn reference(&self) -> Option<MemoryOperand> {
         match self.operand {
-            Operand::Memory(reference) if self.op != Op::Rsub => Some(reference),
+            Operand::Memory(reference) if self.op != Opcode::Rsub => Some(reference),
             _ => None,
         }
     }
@@ -160,7 +160,7 @@ impl Instruction {
                 format!("{},{}", register(first), register(second))
             }
             (Shape::Return, _) | (_, Operand::None) => String::new(),
-            (_, Operand::Memory(Reference { mode, indexed, .. })) => {
+            (_, Operand::Memory(MemoryOperand { mode, indexed, .. })) => {
                 let prefix = ["", "#", "@", ""][mode as usize];
                 format!("{prefix}{target}{}", if indexed { ",X" } else { "" })
             }
@@ -179,7 +179,7 @@ impl Instruction {
     pub fn describe(&self, address: u32) -> String {
         let target = match (self.reference(), self.target(address)) {
             (
-                Some(Reference {
+                Some(MemoryOperand {
                     mode: Mode::Immediate,
                     base: Base::Zero,
                     field,
@@ -216,6 +216,6 @@ mod tests {
         }
         // 42 memory instructions with 16 SIC-format and 16 XE flag patterns; then formats 2 and 1.
         assert_eq!(legal, 42 * 32 * 16 + (6 * 36 + 4 * 96 + 256) + 6 * 256);
-        assert_eq!(Op::ALL.len(), 59);
+        assert_eq!(Opcode::ALL.len(), 59);
     }
 }

@@ -16,8 +16,8 @@ mod instruction;
 mod opcode;
 
 pub use float::FloatFormat;
-pub use instruction::{Base, Instruction, Mode, Operand, Reference, decode};
-pub use opcode::{Op, Shape};
+pub use instruction::{Base, Instruction, MemoryOperand, Mode, Operand, decode};
+pub use opcode::{Opcode, Shape};
 
 pub const SIC_MEMORY: u32 = 1 << 15;
 pub const XE_MEMORY: u32 = 1 << 20;

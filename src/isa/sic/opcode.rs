@@ -27,28 +27,28 @@ macro_rules! opcodes {
     ($($op:ident = $code:literal, $name:literal, $shape:ident, $machine:ident;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u8)]
-        pub enum Op { $($op = $code,)* }
+        pub enum Opcode { $($op = $code,)* }
 
-        impl Op {
-            pub const ALL: &[Op] = &[$(Op::$op,)*];
+        impl Opcode {
+            pub const ALL: &[Opcode] = &[$(Opcode::$op,)*];
 
             #[inline]
-            pub fn from_code(code: u8) -> Option<Op> {
-                match code { $($code => Some(Op::$op),)* _ => None }
+            pub fn from_code(code: u8) -> Option<Opcode> {
+                match code { $($code => Some(Opcode::$op),)* _ => None }
             }
 
             pub fn name(self) -> &'static str {
-                match self { $(Op::$op => $name,)* }
+                match self { $(Opcode::$op => $name,)* }
             }
 
             #[inline]
             pub fn shape(self) -> Shape {
-                match self { $(Op::$op => Shape::$shape,)* }
+                match self { $(Opcode::$op => Shape::$shape,)* }
             }
 
             /// The smaller machine that has this instruction.
             pub fn machine(self) -> Machine {
-                match self { $(Op::$op => Machine::$machine,)* }
+                match self { $(Opcode::$op => Machine::$machine,)* }
             }
         }
     };
@@ -116,9 +116,9 @@ opcodes! {
     Tio = 0xF8, "TIO", Bare, Xe;
 }
 
-impl Op {
+impl Opcode {
     pub fn is_privileged(self) -> bool {
-        use Op::*;
+        use Opcode::*;
         matches!(
             self,
             Lps | Sti | Rd | Wd | Td | Stsw | Ssk | Sio | Hio | Tio
@@ -126,7 +126,10 @@ impl Op {
     }
 
     pub fn is_jump(self) -> bool {
-        matches!(self, Op::J | Op::Jeq | Op::Jgt | Op::Jlt | Op::Jsub)
+        matches!(
+            self,
+            Opcode::J | Opcode::Jeq | Opcode::Jgt | Opcode::Jlt | Opcode::Jsub
+        )
     }
 }
 

@@ -8,7 +8,7 @@ use std::io;
 
 use super::{Loader, Process, Program};
 use crate::image::Image;
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference};
+use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand};
 use crate::isa::{PerSegment, Segment, Target};
 use crate::object::{Record, Spelling, TextRecord};
 use crate::source::{Code, Diagnostics, Source};
@@ -97,14 +97,14 @@ fn place_stage(stage: &[u8], program: &Program) -> Result<Image, Diagnostics> {
     let mut memory = Image::default();
     if addresses.start == LOAD_POINT {
         let at = addresses.end.max(LOAD_POINT + 4);
-        let target = Reference {
+        let target = MemoryOperand {
             mode: Mode::Simple,
             base: Base::Zero,
             indexed: false,
             field: at as i32,
         };
         let jump = Instruction {
-            op: Op::J,
+            op: Opcode::J,
             operand: Operand::Memory(target),
             length: 4,
         };

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::trouble::Trouble;
 use super::{A, Cpu, S, State};
 use crate::isa::Endian;
-use crate::isa::sic::Op;
+use crate::isa::sic::Opcode;
 use crate::source::Code;
 use crate::vm::{Host, Processor, Stop};
 
@@ -27,18 +27,18 @@ pub(super) struct Busy {
 
 impl State {
     /// SIO, HIO and TIO.
-    pub(super) fn control_channel(&mut self, op: Op) -> Result<(), Trouble> {
+    pub(super) fn control_channel(&mut self, op: Opcode) -> Result<(), Trouble> {
         let number = self.registers[A];
         if number >= CHANNELS {
             return Err(Trouble::Channel(format!("there is no channel {number}")));
         }
         let channel = number as u8;
         match (op, self.system.channels.contains_key(&channel)) {
-            (Op::Sio, true) => {
+            (Opcode::Sio, true) => {
                 return Err(Trouble::Channel(format!("channel {number} is busy")));
             }
-            (Op::Sio, false) => self.begin_command(channel, self.registers[S]),
-            (Op::Hio, _) => {
+            (Opcode::Sio, false) => self.begin_command(channel, self.registers[S]),
+            (Opcode::Hio, _) => {
                 self.system.channels.remove(&channel);
             }
             (_, true) => self.condition = Ordering::Equal,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::execute::{register_of, uses_float};
 use super::{B, X};
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Shape, decode};
+use crate::isa::sic::{Base, Instruction, Mode, Opcode, Operand, Shape, decode};
 
 /// A register number that always reads zero, so that every address is the same sum.
 const NO_REGISTER: u8 = 7;
@@ -189,7 +189,7 @@ fn address_bits(instruction: Instruction) -> u16 {
         None => 0,
         Some(reference) => match (reference.mode, reference.base) {
             // These operands are stored negated, or cut to a byte.
-            (Mode::Immediate, _) if matches!(op, Op::Sub | Op::Ldch) => 0,
+            (Mode::Immediate, _) if matches!(op, Opcode::Sub | Opcode::Ldch) => 0,
             (Mode::Sic, _) => 0x7FFF,
             // The twelfth bit is the sign.
             (_, Base::Pc) => 0x7FF,
@@ -204,7 +204,7 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
         Operand::None if op.is_privileged() => return None,
         Operand::None => return Some(Entry::new(Kind::Floating, op as u8, 0)),
         Operand::Pair(first, second) => return between_registers(op, first, second),
-        Operand::Memory(_) if op == Op::Rsub => return Some(Entry::new(Kind::Return, 0, 0)),
+        Operand::Memory(_) if op == Opcode::Rsub => return Some(Entry::new(Kind::Return, 0, 0)),
         Operand::Memory(reference) => reference,
     };
     let register = if uses_float(op) {
@@ -228,11 +228,11 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
     let is_fixed = (base, index) == (NO_REGISTER, NO_REGISTER);
     let is_load = matches!(
         op,
-        Op::Lda | Op::Ldx | Op::Ldl | Op::Ldb | Op::Lds | Op::Ldt
+        Opcode::Lda | Opcode::Ldx | Opcode::Ldl | Opcode::Ldb | Opcode::Lds | Opcode::Ldt
     );
     let is_store = matches!(
         op,
-        Op::Sta | Op::Stx | Op::Stl | Op::Stb | Op::Sts | Op::Stt
+        Opcode::Sta | Opcode::Stx | Opcode::Stl | Opcode::Stb | Opcode::Sts | Opcode::Stt
     );
     let kind = match (reference.mode, op) {
         (Mode::Immediate, _) if !is_fixed || op.shape() != Shape::Value => return None,
@@ -240,15 +240,15 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
         (Mode::Immediate, _) => return with_constant(op, operand),
         (Mode::Indirect, _) if is_load => Kind::LoadIndirect,
         (Mode::Indirect, _) if is_store => Kind::StoreIndirect,
-        (Mode::Indirect, Op::Ldch) => Kind::LoadByteIndirect,
-        (Mode::Indirect, Op::Stch) => Kind::StoreByteIndirect,
-        (Mode::Indirect, Op::J) => Kind::JumpIndirect,
-        (Mode::Indirect, Op::Add) => Kind::AddIndirect,
-        (Mode::Indirect, Op::Sub) => Kind::SubIndirect,
-        (Mode::Indirect, Op::Comp) => Kind::CompIndirect,
+        (Mode::Indirect, Opcode::Ldch) => Kind::LoadByteIndirect,
+        (Mode::Indirect, Opcode::Stch) => Kind::StoreByteIndirect,
+        (Mode::Indirect, Opcode::J) => Kind::JumpIndirect,
+        (Mode::Indirect, Opcode::Add) => Kind::AddIndirect,
+        (Mode::Indirect, Opcode::Sub) => Kind::SubIndirect,
+        (Mode::Indirect, Opcode::Comp) => Kind::CompIndirect,
         (Mode::Indirect, _) => return None,
         _ if uses_float(op) => Kind::Floating,
-        (_, Op::Td) => Kind::TestDevice,
+        (_, Opcode::Td) => Kind::TestDevice,
         _ if op.is_jump() => {
             return jump(instruction, operand)
                 .filter(|_| is_fixed && operand != address && operand < memory_size);
@@ -257,16 +257,16 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
             let (direct, general) = match op {
                 _ if is_load => (Kind::LoadDirect, Kind::Load),
                 _ if is_store => (Kind::StoreDirect, Kind::Store),
-                Op::Ldch => (Kind::LoadByte, Kind::LoadByte),
-                Op::Stch => (Kind::StoreByte, Kind::StoreByte),
-                Op::Add => (Kind::AddDirect, Kind::Add),
-                Op::Sub => (Kind::SubDirect, Kind::Sub),
-                Op::Mul => (Kind::MulDirect, Kind::Mul),
-                Op::Div => (Kind::Div, Kind::Div),
-                Op::And => (Kind::AndDirect, Kind::And),
-                Op::Or => (Kind::OrDirect, Kind::Or),
-                Op::Comp => (Kind::CompDirect, Kind::Comp),
-                Op::Tix => (Kind::TixDirect, Kind::Plain),
+                Opcode::Ldch => (Kind::LoadByte, Kind::LoadByte),
+                Opcode::Stch => (Kind::StoreByte, Kind::StoreByte),
+                Opcode::Add => (Kind::AddDirect, Kind::Add),
+                Opcode::Sub => (Kind::SubDirect, Kind::Sub),
+                Opcode::Mul => (Kind::MulDirect, Kind::Mul),
+                Opcode::Div => (Kind::Div, Kind::Div),
+                Opcode::And => (Kind::AndDirect, Kind::And),
+                Opcode::Or => (Kind::OrDirect, Kind::Or),
+                Opcode::Comp => (Kind::CompDirect, Kind::Comp),
+                Opcode::Tix => (Kind::TixDirect, Kind::Plain),
                 _ => return None,
             };
             if is_fixed { direct } else { general }
@@ -281,34 +281,34 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
     })
 }
 
-fn with_constant(op: Op, constant: u32) -> Option<Entry> {
+fn with_constant(op: Opcode, constant: u32) -> Option<Entry> {
     let (kind, operand) = match op {
-        Op::Ldch => (Kind::SetByte, constant & 0xFF),
-        Op::Add => (Kind::AddConstant, constant),
-        Op::Sub => (Kind::AddConstant, constant.wrapping_neg()),
-        Op::Mul => (Kind::MulConstant, constant),
-        Op::Div => (Kind::DivConstant, constant),
-        Op::And => (Kind::AndConstant, constant),
-        Op::Or => (Kind::OrConstant, constant),
-        Op::Comp => (Kind::CompConstant, constant),
-        Op::Tix => (Kind::TixConstant, constant),
+        Opcode::Ldch => (Kind::SetByte, constant & 0xFF),
+        Opcode::Add => (Kind::AddConstant, constant),
+        Opcode::Sub => (Kind::AddConstant, constant.wrapping_neg()),
+        Opcode::Mul => (Kind::MulConstant, constant),
+        Opcode::Div => (Kind::DivConstant, constant),
+        Opcode::And => (Kind::AndConstant, constant),
+        Opcode::Or => (Kind::OrConstant, constant),
+        Opcode::Comp => (Kind::CompConstant, constant),
+        Opcode::Tix => (Kind::TixConstant, constant),
         _ => return None,
     };
     Some(Entry::new(kind, 0, operand))
 }
 
-fn between_registers(op: Op, first: u8, second: u8) -> Option<Entry> {
+fn between_registers(op: Opcode, first: u8, second: u8) -> Option<Entry> {
     let kind = match op {
-        Op::Clear => return Some(Entry::new(Kind::Set, first, 0)),
-        Op::Shiftl => return Some(Entry::new(Kind::Rotate, first, u32::from(second) + 1)),
-        Op::Shiftr => return Some(Entry::new(Kind::Shift, first, u32::from(second) + 1)),
-        Op::Rmo => Kind::Move,
-        Op::Addr => Kind::AddRegister,
-        Op::Subr => Kind::SubRegister,
-        Op::Mulr => Kind::MulRegister,
-        Op::Divr => Kind::DivRegister,
-        Op::Compr => Kind::CompRegister,
-        Op::Tixr => Kind::TixRegister,
+        Opcode::Clear => return Some(Entry::new(Kind::Set, first, 0)),
+        Opcode::Shiftl => return Some(Entry::new(Kind::Rotate, first, u32::from(second) + 1)),
+        Opcode::Shiftr => return Some(Entry::new(Kind::Shift, first, u32::from(second) + 1)),
+        Opcode::Rmo => Kind::Move,
+        Opcode::Addr => Kind::AddRegister,
+        Opcode::Subr => Kind::SubRegister,
+        Opcode::Mulr => Kind::MulRegister,
+        Opcode::Divr => Kind::DivRegister,
+        Opcode::Compr => Kind::CompRegister,
+        Opcode::Tixr => Kind::TixRegister,
         _ => return None,
     };
     Some(Entry {
@@ -319,10 +319,10 @@ fn between_registers(op: Op, first: u8, second: u8) -> Option<Entry> {
 
 fn jump(instruction: Instruction, target: u32) -> Option<Entry> {
     let mask = match instruction.op {
-        Op::Jsub => return Some(Entry::new(Kind::Call, instruction.length as u8, target)),
-        Op::Jlt => LESS,
-        Op::Jeq => EQUAL,
-        Op::Jgt => GREATER,
+        Opcode::Jsub => return Some(Entry::new(Kind::Call, instruction.length as u8, target)),
+        Opcode::Jlt => LESS,
+        Opcode::Jeq => EQUAL,
+        Opcode::Jgt => GREATER,
         _ => LESS | EQUAL | GREATER,
     };
     Some(Entry::new(Kind::Branch, mask, target))

@@ -3,7 +3,7 @@
 use super::trouble::{Cause, Trouble};
 use super::{A, B, Cpu, EXIT, L, S, T, X};
 use crate::isa::sic::{
-    Base, FloatFormat, Instruction, Mode, Op, Operand, Reference, SPECIAL_REGISTERS, Shape,
+    Base, FloatFormat, Instruction, MemoryOperand, Mode, Opcode, Operand, SPECIAL_REGISTERS, Shape,
     WORD_MASK,
 };
 use crate::isa::{Endian, sign_extend};
@@ -15,32 +15,38 @@ pub(super) fn signed(word: u32) -> i32 {
 }
 
 /// The register that a load or store names.
-pub(super) fn register_of(op: Op) -> usize {
+pub(super) fn register_of(op: Opcode) -> usize {
     match op {
-        Op::Ldx | Op::Stx => X,
-        Op::Ldl | Op::Stl => L,
-        Op::Ldb | Op::Stb => B,
-        Op::Lds | Op::Sts => S,
-        Op::Ldt | Op::Stt => T,
+        Opcode::Ldx | Opcode::Stx => X,
+        Opcode::Ldl | Opcode::Stl => L,
+        Opcode::Ldb | Opcode::Stb => B,
+        Opcode::Lds | Opcode::Sts => S,
+        Opcode::Ldt | Opcode::Stt => T,
         _ => A,
     }
 }
 
 /// Whether an instruction's memory operand is a float.
-pub(super) fn uses_float(op: Op) -> bool {
+pub(super) fn uses_float(op: Opcode) -> bool {
     matches!(
         op,
-        Op::Ldf | Op::Stf | Op::Addf | Op::Subf | Op::Mulf | Op::Divf | Op::Compf
+        Opcode::Ldf
+            | Opcode::Stf
+            | Opcode::Addf
+            | Opcode::Subf
+            | Opcode::Mulf
+            | Opcode::Divf
+            | Opcode::Compf
     )
 }
 
 /// Register F after a load or arithmetic. Nothing on overflow or a zero divisor.
-pub(super) fn float_result(floats: FloatFormat, op: Op, f: u64, operand: u64) -> Option<u64> {
+pub(super) fn float_result(floats: FloatFormat, op: Opcode, f: u64, operand: u64) -> Option<u64> {
     match op {
-        Op::Addf => floats.add(f, operand),
-        Op::Subf => floats.subtract(f, operand),
-        Op::Mulf => floats.multiply(f, operand),
-        Op::Divf => floats.divide(f, operand),
+        Opcode::Addf => floats.add(f, operand),
+        Opcode::Subf => floats.subtract(f, operand),
+        Opcode::Mulf => floats.multiply(f, operand),
+        Opcode::Divf => floats.divide(f, operand),
         _ => Some(operand),
     }
 }
@@ -79,7 +85,7 @@ impl Cpu {
             Operand::Pair(first, second) => self
                 .format_2(instruction.op, first.into(), second.into())
                 .map(|()| next)?,
-            Operand::Memory(_) if instruction.op == Op::Rsub => {
+            Operand::Memory(_) if instruction.op == Opcode::Rsub => {
                 self.jump(self.state.registers[L])?
             }
             Operand::Memory(reference) => self.format_3(instruction, reference, next, host)?,
@@ -93,7 +99,7 @@ impl Cpu {
         let &[opcode, pair] = &self.bytes(self.state.pc, 2)[..] else {
             return None;
         };
-        let op = Op::from_code(opcode).filter(|op| {
+        let op = Opcode::from_code(opcode).filter(|op| {
             self.is_lenient && matches!(op.shape(), Shape::Register | Shape::TwoRegisters)
         })?;
         let named =
@@ -108,7 +114,7 @@ impl Cpu {
             .format_2(op, first, second)
             .map(|()| self.state.pc += 2);
         let result = std::mem::replace(&mut self.state.registers[spare], kept);
-        if result != integer || op == Op::Clear || op == Op::Rmo && second == spare {
+        if result != integer || op == Opcode::Clear || op == Opcode::Rmo && second == spare {
             self.state.f = self.floats.float(signed(result));
         }
         Some(outcome)
@@ -126,30 +132,30 @@ impl Cpu {
         ))
     }
 
-    fn format_1(&mut self, op: Op) -> Result<(), Trouble> {
+    fn format_1(&mut self, op: Opcode) -> Result<(), Trouble> {
         let state = &mut self.state;
         match op {
-            Op::Float => state.f = self.floats.float(signed(state.registers[A])),
-            Op::Fix => state.registers[A] = self.floats.fix(state.f) as u32 & WORD_MASK,
-            Op::Norm => state.f = self.floats.normalise(state.f),
+            Opcode::Float => state.f = self.floats.float(signed(state.registers[A])),
+            Opcode::Fix => state.registers[A] = self.floats.fix(state.f) as u32 & WORD_MASK,
+            Opcode::Norm => state.f = self.floats.normalise(state.f),
             _ => state.control_channel(op)?,
         }
         Ok(())
     }
 
-    fn format_2(&mut self, op: Op, first: usize, second: usize) -> Result<(), Trouble> {
-        if op == Op::Svc {
+    fn format_2(&mut self, op: Opcode, first: usize, second: usize) -> Result<(), Trouble> {
+        if op == Opcode::Svc {
             return Err(Trouble::Call(first as u8));
         }
         let registers = &mut self.state.registers;
         let value = registers[first];
         match op {
-            Op::Rmo => registers[second] = value,
-            Op::Clear => registers[first] = 0,
-            Op::Shiftl => registers[first] = rotate_left(value, second as u32 + 1),
-            Op::Shiftr => registers[first] = (signed(value) >> (second + 1)) as u32 & WORD_MASK,
-            Op::Compr => self.state.condition = signed(value).cmp(&signed(registers[second])),
-            Op::Tixr => {
+            Opcode::Rmo => registers[second] = value,
+            Opcode::Clear => registers[first] = 0,
+            Opcode::Shiftl => registers[first] = rotate_left(value, second as u32 + 1),
+            Opcode::Shiftr => registers[first] = (signed(value) >> (second + 1)) as u32 & WORD_MASK,
+            Opcode::Compr => self.state.condition = signed(value).cmp(&signed(registers[second])),
+            Opcode::Tixr => {
                 registers[X] = (registers[X] + 1) & WORD_MASK;
                 self.state.condition = signed(registers[X]).cmp(&signed(registers[first]));
             }
@@ -162,7 +168,7 @@ impl Cpu {
     fn format_3(
         &mut self,
         instruction: Instruction,
-        reference: Reference,
+        reference: MemoryOperand,
         next: u32,
         host: &mut dyn Host,
     ) -> Result<u32, Trouble> {
@@ -183,7 +189,7 @@ impl Cpu {
         }
     }
 
-    pub(super) fn target_address(&self, reference: Reference, next: u32) -> u32 {
+    pub(super) fn target_address(&self, reference: MemoryOperand, next: u32) -> u32 {
         let registers = &self.state.registers;
         let base = match reference.base {
             Base::Zero => 0,
@@ -195,25 +201,25 @@ impl Cpu {
     }
 
     /// Jumps and stores. Returns the address of the next instruction.
-    fn act_on(&mut self, op: Op, address: u32, next: u32) -> Result<u32, Trouble> {
+    fn act_on(&mut self, op: Opcode, address: u32, next: u32) -> Result<u32, Trouble> {
         let state = &self.state;
         match op {
-            Op::Jeq if state.condition.is_ne() => {}
-            Op::Jgt if state.condition.is_le() => {}
-            Op::Jlt if state.condition.is_ge() => {}
-            Op::J | Op::Jeq | Op::Jgt | Op::Jlt => return self.jump(address),
-            Op::Jsub => {
+            Opcode::Jeq if state.condition.is_ne() => {}
+            Opcode::Jgt if state.condition.is_le() => {}
+            Opcode::Jlt if state.condition.is_ge() => {}
+            Opcode::J | Opcode::Jeq | Opcode::Jgt | Opcode::Jlt => return self.jump(address),
+            Opcode::Jsub => {
                 return self
                     .jump(address)
                     .inspect(|_| self.state.registers[L] = next);
             }
-            Op::Lps => return self.load_status(address),
-            Op::Ssk => self
+            Opcode::Lps => return self.load_status(address),
+            Opcode::Ssk => self
                 .check(address, 1)
                 .map(|()| self.state.set_key(address))?,
-            Op::Stch => self.store(address, state.registers[A].into(), 1)?,
-            Op::Stf => self.store(address, state.f, 6)?,
-            Op::Stsw => self.store(address, state.status_word().into(), 3)?,
+            Opcode::Stch => self.store(address, state.registers[A].into(), 1)?,
+            Opcode::Stf => self.store(address, state.f, 6)?,
+            Opcode::Stsw => self.store(address, state.status_word().into(), 3)?,
             _ => self.store(address, state.registers[register_of(op)].into(), 3)?,
         }
         Ok(next)
@@ -231,9 +237,14 @@ impl Cpu {
         Ok(target)
     }
 
-    fn use_operand(&mut self, op: Op, found: Found, host: &mut dyn Host) -> Result<(), Trouble> {
+    fn use_operand(
+        &mut self,
+        op: Opcode,
+        found: Found,
+        host: &mut dyn Host,
+    ) -> Result<(), Trouble> {
         let size = match op {
-            Op::Ldch | Op::Rd | Op::Wd | Op::Td => 1,
+            Opcode::Ldch | Opcode::Rd | Opcode::Wd | Opcode::Td => 1,
             _ if uses_float(op) => 6,
             _ => 3,
         };
@@ -247,38 +258,38 @@ impl Cpu {
         let state = &mut self.state;
         let a = state.registers[A];
         match op {
-            Op::Lda | Op::Ldx | Op::Ldl | Op::Ldb | Op::Lds | Op::Ldt => {
+            Opcode::Lda | Opcode::Ldx | Opcode::Ldl | Opcode::Ldb | Opcode::Lds | Opcode::Ldt => {
                 state.registers[register_of(op)] = word
             }
-            Op::Ldch => state.registers[A] = a & !0xFF | u32::from(byte),
-            Op::And => state.registers[A] &= word,
-            Op::Or => state.registers[A] |= word,
-            Op::Comp => state.condition = signed(a).cmp(&signed(word)),
-            Op::Tix => {
+            Opcode::Ldch => state.registers[A] = a & !0xFF | u32::from(byte),
+            Opcode::And => state.registers[A] &= word,
+            Opcode::Or => state.registers[A] |= word,
+            Opcode::Comp => state.condition = signed(a).cmp(&signed(word)),
+            Opcode::Tix => {
                 state.registers[X] = (state.registers[X] + 1) & WORD_MASK;
                 state.condition = signed(state.registers[X]).cmp(&signed(word));
             }
-            Op::Td => state.condition = std::cmp::Ordering::Less,
-            Op::Rd => {
+            Opcode::Td => state.condition = std::cmp::Ordering::Less,
+            Opcode::Rd => {
                 state.registers[A] =
                     a & !0xFF | u32::from(host.read(byte).map_err(Stop::Io)?.unwrap_or(0))
             }
-            Op::Wd => host.write(byte, &[a as u8]).map_err(Stop::Io)?,
-            Op::Sti => state.set_timer(word),
-            Op::Compf => state.condition = self.floats.compare(state.f, operand),
+            Opcode::Wd => host.write(byte, &[a as u8]).map_err(Stop::Io)?,
+            Opcode::Sti => state.set_timer(word),
+            Opcode::Compf => state.condition = self.floats.compare(state.f, operand),
             _ if uses_float(op) => self.float_arithmetic(op, operand)?,
             _ => self.arithmetic(op, A, word)?,
         }
         Ok(())
     }
 
-    fn arithmetic(&mut self, op: Op, register: usize, operand: u32) -> Result<(), Trouble> {
+    fn arithmetic(&mut self, op: Opcode, register: usize, operand: u32) -> Result<(), Trouble> {
         let left = i64::from(signed(self.state.registers[register]));
         let right = i64::from(signed(operand));
         let exact = match op {
-            Op::Add | Op::Addr => left + right,
-            Op::Sub | Op::Subr => left - right,
-            Op::Mul | Op::Mulr => left * right,
+            Opcode::Add | Opcode::Addr => left + right,
+            Opcode::Sub | Opcode::Subr => left - right,
+            Opcode::Mul | Opcode::Mulr => left * right,
             _ => left.checked_div(right).ok_or_else(zero_divisor)?,
         };
         let result = exact as u32 & WORD_MASK;
@@ -289,8 +300,8 @@ impl Cpu {
         Ok(())
     }
 
-    fn float_arithmetic(&mut self, op: Op, operand: u64) -> Result<(), Trouble> {
-        if op == Op::Divf && self.floats.is_zero(operand) {
+    fn float_arithmetic(&mut self, op: Opcode, operand: u64) -> Result<(), Trouble> {
+        if op == Opcode::Divf && self.floats.is_zero(operand) {
             return Err(zero_divisor());
         }
         let result = float_result(self.floats, op, self.state.f, operand);

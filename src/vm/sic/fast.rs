@@ -10,7 +10,7 @@ use super::entry::{EQUAL, Entry, GREATER, Kind, LESS, Origin, with_kinds};
 use super::execute::{float_result, rotate_left, signed};
 use super::{A, Cpu, L, X};
 use crate::isa::Endian;
-use crate::isa::sic::{FloatFormat, Op, WORD_MASK};
+use crate::isa::sic::{FloatFormat, Opcode, WORD_MASK};
 
 /// The registers while the loop runs. Any byte can index them, and those past T stay zero.
 pub struct Core {
@@ -276,7 +276,7 @@ impl Core {
             }
             Kind::TestDevice => self.condition = memory.get(sum(r) as usize).map(|_| LESS)?,
             Kind::Floating => {
-                let op = Op::from_code(entry.register)?;
+                let op = Opcode::from_code(entry.register)?;
                 let address = sum(r) as usize;
                 self.floating(op, address, cache.watched, memory)?
             }
@@ -299,7 +299,7 @@ impl Core {
     #[inline(never)]
     fn floating(
         &mut self,
-        op: Op,
+        op: Opcode,
         address: usize,
         watched: &[bool],
         memory: &mut [u8],
@@ -308,12 +308,12 @@ impl Core {
         let cells = memory.get_mut(address..)?.first_chunk_mut::<6>()?;
         let operand = Endian::Big.read(cells);
         match op {
-            Op::Float => self.f = floats.float(signed(self.registers[A])),
-            Op::Fix => self.registers[A] = floats.fix(self.f) as u32 & WORD_MASK,
-            Op::Norm => self.f = floats.normalise(self.f),
-            Op::Compf => self.condition = bit(floats.compare(self.f, operand)),
-            Op::Stf if watched[address] || watched[address + 3] => return None,
-            Op::Stf => cells.copy_from_slice(&self.f.to_be_bytes()[2..]),
+            Opcode::Float => self.f = floats.float(signed(self.registers[A])),
+            Opcode::Fix => self.registers[A] = floats.fix(self.f) as u32 & WORD_MASK,
+            Opcode::Norm => self.f = floats.normalise(self.f),
+            Opcode::Compf => self.condition = bit(floats.compare(self.f, operand)),
+            Opcode::Stf if watched[address] || watched[address + 3] => return None,
+            Opcode::Stf => cells.copy_from_slice(&self.f.to_be_bytes()[2..]),
             _ => self.f = float_result(floats, op, self.f, operand)?,
         }
         Some(())

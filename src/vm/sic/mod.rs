@@ -18,7 +18,7 @@ use std::cmp::Ordering;
 
 use super::{Host, Journal, Processor, Register, Saved, Stop};
 use crate::isa::sic::{
-    FloatFormat, Instruction, Op, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
+    FloatFormat, Instruction, Opcode, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
 };
 use crate::isa::{Dialect, Machine};
 use cache::Cache;
@@ -187,7 +187,7 @@ impl Processor for Cpu {
 
     fn return_address(&self) -> Option<u32> {
         self.next_instruction()
-            .filter(|instruction| instruction.op == Op::Jsub)
+            .filter(|instruction| instruction.op == Opcode::Jsub)
             .map(|call| self.state.pc + call.length)
     }
 

@@ -10,7 +10,7 @@ use super::channel::Busy;
 use super::trouble::{Cause, Trouble};
 use super::{A, Cpu, S, State};
 use crate::isa::Endian;
-use crate::isa::sic::{Op, XE_MEMORY};
+use crate::isa::sic::{Opcode, XE_MEMORY};
 use crate::source::Code;
 use crate::vm::{Host, Processor, Request, Stop};
 
@@ -174,7 +174,9 @@ impl Cpu {
             Trouble::Stop(stop) => return Err(stop),
             Trouble::Halt => {
                 self.state.steps += 1;
-                let is_return = self.next_instruction().is_some_and(|it| it.op == Op::Rsub);
+                let is_return = self
+                    .next_instruction()
+                    .is_some_and(|it| it.op == Opcode::Rsub);
                 let what = "ended at an RSUB that returns to itself; JSUB overwrites L, so save it with STL";
                 return Err(if is_return {
                     Stop::OddEnd(what)

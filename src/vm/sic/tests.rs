@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::Cpu;
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape};
+use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape};
 use crate::isa::{Machine, Named};
 use crate::properties::seeded;
 use crate::vm::{Captured, Processor, Stop};
@@ -144,11 +144,11 @@ fn an_outside_table_of_vectors_holds() {
 
 /// Instructions whose operands lie in the program itself, so that it rewrites its own code.
 fn instruction() -> impl Strategy<Value = Vec<u8>> {
-    use Op::*;
-    const COMMON: &[Op] = &[
+    use Opcode::*;
+    const COMMON: &[Opcode] = &[
         Lda, Sta, Add, Comp, Jlt, Jeq, Jgt, Tixr, Stch, Rmo, Addr, Compr, Jsub,
     ];
-    let op = prop_oneof![2 => select(Op::ALL), 5 => select(COMMON)];
+    let op = prop_oneof![2 => select(Opcode::ALL), 5 => select(COMMON)];
     let mode = select(
         &[
             Mode::Simple,
@@ -177,7 +177,7 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
         let (operand, length) = match op.shape() {
             Shape::Bare => (Operand::None, 1),
             shape if shape.addresses_memory() => (
-                Operand::Memory(Reference {
+                Operand::Memory(MemoryOperand {
                     mode,
                     base,
                     indexed,

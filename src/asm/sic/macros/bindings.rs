@@ -8,7 +8,7 @@ use nom::bytes::complete::take_while1;
 use nom::character::complete::char;
 use nom::sequence::preceded;
 
-use super::definition::{Definition, Step};
+use super::definition::{BodyStep, SicMacro};
 use crate::asm::sic::line::is_done;
 use crate::asm::syntax::{Checked, MAX_LINE_BYTES, Parsed, fail, line_too_long};
 use crate::source::{Code, Problem, count};
@@ -182,14 +182,16 @@ impl<'g> Bindings<'g> {
 
     /// `serial` counts the expansions before this one.
     pub fn of_call(
-        definition: &Definition,
+        definition: &SicMacro,
         operand: &str,
         globals: &'g Variables,
         serial: usize,
     ) -> Result<Self, Problem> {
         let parameters = &definition.parameters;
         let variables = definition.body.iter().filter_map(|(step, _)| match step {
-            Step::Set(name) if !globals.contains_key(name) => Some((name.clone(), "0".to_owned())),
+            BodyStep::Set(name) if !globals.contains_key(name) => {
+                Some((name.clone(), "0".to_owned()))
+            }
             _ => None,
         });
         let mut locals: Variables = variables.chain(parameters.iter().cloned()).collect();

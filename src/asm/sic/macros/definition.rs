@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::bindings::{Variables, arguments, doubtful_comment, variable};
-use crate::asm::expansion::Stored;
-use crate::asm::sic::line::{Fields, Kind, Statement, field, is_done};
+use crate::asm::expansion::StoredLine;
+use crate::asm::sic::line::{Fields, LineKind, Statement, field, is_done};
 use crate::asm::sic::operation::Operation;
 use crate::source::{Code, Line, Problem, Span, nearest};
 
@@ -12,14 +12,14 @@ use crate::source::{Code, Line, Problem, Span, nearest};
 const MOST_DOUBTS: usize = 20;
 
 #[derive(Default)]
-pub struct Definition {
+pub struct SicMacro {
     /// Upper-case names without the `&`, and default values.
     pub parameters: Vec<(String, String)>,
-    pub body: Vec<(Step, Stored)>,
+    pub body: Vec<(BodyStep, StoredLine)>,
 }
 
 /// What a stored line is for. The text stored with `Set` and `Unless` is their expression.
-pub enum Step {
+pub enum BodyStep {
     Text,
     Set(String),
     /// Goes on at this step unless the condition holds.
@@ -31,7 +31,7 @@ pub enum Step {
 pub struct Draft {
     pub span: Span,
     name: String,
-    definition: Definition,
+    definition: SicMacro,
     /// Definitions inside this one that are open. Their lines are stored as they are.
     depth: usize,
     /// The IF, ELSE and WHILE lines that are open, by keyword and step.
@@ -57,7 +57,7 @@ impl Draft {
                 line.span(statement.word),
             );
         }
-        let mut definition = Definition::default();
+        let mut definition = SicMacro::default();
         let prototype = if statement.operand.starts_with('&') || statement.operand.contains(",&") {
             arguments(statement.operand).0
         } else {
@@ -110,15 +110,15 @@ impl Draft {
         let (second, after_second) = field(rest.trim_start());
         // Outside macros these words are free to be labels, so one that labels a statement still is.
         let control = match fields.kind {
-            Kind::Comment => return false,
-            Kind::Statement(Statement {
+            LineKind::Comment => return false,
+            LineKind::Statement(Statement {
                 operation: Operation::Macro,
                 ..
             }) => Some("MACRO"),
-            Kind::Statement(_) => None,
+            LineKind::Statement(_) => None,
             _ if first.starts_with('&') && keyword(second) == Some("SET") => Some("SET"),
             _ if keyword(second) == Some("MEND") && is_done(after_second) => {
-                self.store(Step::Text, first, line);
+                self.store(BodyStep::Text, first, line);
                 Some("MEND")
             }
             _ => keyword(first).filter(|&keyword| keyword != "SET"),
@@ -126,7 +126,7 @@ impl Draft {
         match control {
             Some("MEND") if self.depth == 0 => return true,
             Some("SET") if self.depth == 0 => {
-                self.store(Step::Set(first[1..].to_uppercase()), after_second, line)
+                self.store(BodyStep::Set(first[1..].to_uppercase()), after_second, line)
             }
             Some(keyword) if self.depth == 0 && keyword != "MACRO" => {
                 self.control(keyword, rest.trim_start(), line)
@@ -135,16 +135,23 @@ impl Draft {
                 self.depth = self.depth + usize::from(control == Some("MACRO"))
                     - usize::from(control == Some("MEND"));
                 // Without its number column, a label must be moved to column 1 to stay one.
-                let is_labelled = matches!(fields.kind, Kind::Statement(it) if it.label.is_some());
+                let is_labelled =
+                    matches!(fields.kind, LineKind::Statement(it) if it.label.is_some());
                 let is_moved = is_labelled && fields.number.is_some();
-                self.store(Step::Text, if is_moved { text } else { fields.text }, line);
+                self.store(
+                    BodyStep::Text,
+                    if is_moved { text } else { fields.text },
+                    line,
+                );
             }
         }
         false
     }
 
-    fn store(&mut self, step: Step, text: &str, line: &Line) {
-        self.definition.body.push((step, Stored::new(text, line)));
+    fn store(&mut self, step: BodyStep, text: &str, line: &Line) {
+        self.definition
+            .body
+            .push((step, StoredLine::new(text, line)));
     }
 
     fn control(&mut self, keyword: &'static str, condition: &str, line: &Line) {
@@ -163,10 +170,10 @@ impl Draft {
             return;
         }
         let opener = match (keyword, self.open.last()) {
-            ("MEXIT", _) => return self.store(Step::Jump(usize::MAX), "", line),
+            ("MEXIT", _) => return self.store(BodyStep::Jump(usize::MAX), "", line),
             ("IF" | "WHILE", _) => {
                 self.open.push((keyword, here));
-                return self.store(Step::Unless(here + 1), condition, line);
+                return self.store(BodyStep::Unless(here + 1), condition, line);
             }
             ("ELSE", Some(&("IF", opener)))
             | ("ENDIF", Some(&("IF" | "ELSE", opener)))
@@ -177,13 +184,15 @@ impl Draft {
         match keyword {
             "ELSE" => {
                 self.open.push((keyword, here));
-                self.store(Step::Jump(here + 1), "", line);
+                self.store(BodyStep::Jump(here + 1), "", line);
             }
-            "ENDW" => self.store(Step::Jump(opener), "", line),
+            "ENDW" => self.store(BodyStep::Jump(opener), "", line),
             _ => {}
         }
         let next = self.definition.body.len();
-        if let (Step::Unless(target) | Step::Jump(target), _) = &mut self.definition.body[opener] {
+        if let (BodyStep::Unless(target) | BodyStep::Jump(target), _) =
+            &mut self.definition.body[opener]
+        {
             *target = next;
         }
     }
@@ -192,7 +201,7 @@ impl Draft {
         mut self,
         globals: &Variables,
         mut report: impl FnMut(Problem, Span),
-    ) -> (String, Definition) {
+    ) -> (String, SicMacro) {
         for &(keyword, step) in &self.open {
             self.problems
                 .push((unpaired(keyword), self.definition.body[step].1.span));
@@ -213,11 +222,11 @@ fn unpaired(keyword: &str) -> Problem {
     Code::Macro.says(format!("this {keyword} has no partner"), hint)
 }
 
-impl Definition {
+impl SicMacro {
     /// A name that nothing sets is 0, which is seldom meant if it is nearly one that has a value.
     fn doubts(&self, globals: &Variables) -> Vec<(Problem, Span)> {
         let set = self.body.iter().filter_map(|(step, _)| match step {
-            Step::Set(name) => Some(name),
+            BodyStep::Set(name) => Some(name),
             _ => None,
         });
         let known: BTreeSet<&str> = self
@@ -230,7 +239,7 @@ impl Definition {
         let expressions = self
             .body
             .iter()
-            .filter(|(step, _)| matches!(step, Step::Set(_) | Step::Unless(_)));
+            .filter(|(step, _)| matches!(step, BodyStep::Set(_) | BodyStep::Unless(_)));
         let uses = expressions.flat_map(|(_, stored)| {
             let marks = stored.text.match_indices('&');
             marks.filter_map(|(at, _)| {

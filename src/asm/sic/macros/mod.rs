@@ -12,14 +12,14 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::line::{Fields, Kind, Statement, field, split};
+use super::line::{Fields, LineKind, Statement, field, split};
 use super::operation::Operation;
-use crate::asm::expansion::{Budget, Stored};
+use crate::asm::expansion::{Budget, StoredLine};
 use crate::asm::syntax::{MAX_LINE_BYTES, explain, line_too_long};
 use crate::source::{Code, Line, Problem, Span};
 use bindings::{Bindings, Variables, doubtful_comment};
 pub use definition::KEYWORDS;
-use definition::{Definition, Draft, Step};
+use definition::{BodyStep, Draft, SicMacro};
 
 /// Receives the processor's output.
 pub trait Consumer {
@@ -34,10 +34,10 @@ pub trait Consumer {
     fn is_done(&self) -> bool;
 }
 
-pub struct Macros<'c, C> {
+pub struct MacroProcessor<'c, C> {
     consumer: &'c mut C,
     /// The book's NAMTAB and DEFTAB, by upper-case name.
-    definitions: HashMap<String, Rc<Definition>>,
+    definitions: HashMap<String, Rc<SicMacro>>,
     draft: Option<Draft>,
     /// Variables set outside any macro.
     globals: Rc<Variables>,
@@ -47,9 +47,9 @@ pub struct Macros<'c, C> {
     budget: Budget,
 }
 
-impl<C: Consumer> Macros<'_, C> {
+impl<C: Consumer> MacroProcessor<'_, C> {
     pub fn process<'a>(lines: impl Iterator<Item = Line<'a>>, consumer: &mut C) {
-        let mut macros = Macros {
+        let mut macros = MacroProcessor {
             consumer,
             definitions: HashMap::default(),
             draft: None,
@@ -88,18 +88,18 @@ impl<C: Consumer> Macros<'_, C> {
             return self.continue_definition(line, &fields);
         }
         match fields.kind {
-            Kind::Statement(statement) if statement.operation == Operation::Macro => {
+            LineKind::Statement(statement) if statement.operation == Operation::Macro => {
                 self.consumer.macro_line(line, &fields);
                 let draft = Draft::new(&statement, line, |problem, span| {
                     self.consumer.report(problem, span, false)
                 });
                 self.draft = Some(draft);
             }
-            Kind::Statement(statement) if statement.operation == Operation::Call => {
+            LineKind::Statement(statement) if statement.operation == Operation::Call => {
                 self.consumer.macro_line(line, &fields);
                 self.call(&statement, line);
             }
-            Kind::Unknown { first, second, .. }
+            LineKind::Unknown { first, second, .. }
                 if first.starts_with('&') && second.eq_ignore_ascii_case("SET") =>
             {
                 self.consumer.macro_line(line, &fields);
@@ -128,7 +128,7 @@ impl<C: Consumer> Macros<'_, C> {
         self.consumer.macro_line(
             line,
             &Fields {
-                kind: Kind::Comment,
+                kind: LineKind::Comment,
                 ..*fields
             },
         );
@@ -143,7 +143,7 @@ impl<C: Consumer> Macros<'_, C> {
 
     fn deliver(&mut self, line: &Line, fields: &Fields) {
         match fields.kind {
-            Kind::Statement(Statement { label: None, .. }) if self.label.is_some() => {
+            LineKind::Statement(Statement { label: None, .. }) if self.label.is_some() => {
                 let text = format!(
                     "{:<8} {}",
                     self.label.take().unwrap_or_default(),
@@ -165,7 +165,7 @@ impl<C: Consumer> Macros<'_, C> {
             let fields = Fields {
                 number: None,
                 text: &label,
-                kind: Kind::LoneLabel {
+                kind: LineKind::LoneLabel {
                     label: &label,
                     is_indented: false,
                 },
@@ -210,40 +210,39 @@ impl<C: Consumer> Macros<'_, C> {
         self.deliver_label(call);
     }
 
-    fn expand(&mut self, definition: &Definition, bindings: &mut Bindings, call: Span) {
+    fn expand(&mut self, definition: &SicMacro, bindings: &mut Bindings, call: Span) {
         let mut index = 0;
-        while let Some((step, Stored { text, span })) = definition
+        while let Some((step, StoredLine { text, span })) = definition
             .body
             .get(index)
             .filter(|_| !self.consumer.is_done())
         {
             let span = span.called_from(call);
             index += 1;
-            let outcome =
-                match step {
-                    Step::Text => bindings.substitute(text, self.draft.is_none()).map(|text| {
-                        match self.budget.spend(&text) {
-                            Ok(()) => self.feed(&Line::rewritten(&text, span)),
-                            Err(problem) => self.consumer.report(problem, span, true),
-                        }
-                    }),
-                    Step::Set(variable) => bindings
-                        .evaluate(text)
-                        .map(|value| bindings.set(variable, value)),
-                    Step::Unless(target) => bindings
-                        .holds(text)
-                        .map(|holds| index = if holds { index } else { *target }),
-                    Step::Jump(target) => {
-                        index = *target;
-                        Ok(())
+            let outcome = match step {
+                BodyStep::Text => bindings.substitute(text, self.draft.is_none()).map(|text| {
+                    match self.budget.spend(&text) {
+                        Ok(()) => self.feed(&Line::rewritten(&text, span)),
+                        Err(problem) => self.consumer.report(problem, span, true),
                     }
-                };
+                }),
+                BodyStep::Set(variable) => bindings
+                    .evaluate(text)
+                    .map(|value| bindings.set(variable, value)),
+                BodyStep::Unless(target) => bindings
+                    .holds(text)
+                    .map(|holds| index = if holds { index } else { *target }),
+                BodyStep::Jump(target) => {
+                    index = *target;
+                    Ok(())
+                }
+            };
             if let Err(error) = outcome {
                 return self
                     .consumer
                     .report(explain(error, text, usage).1, span, false);
             }
-            let is_control = !matches!(step, Step::Text);
+            let is_control = !matches!(step, BodyStep::Text);
             if is_control
                 && let Err(problem) = self
                     .budget

@@ -8,7 +8,7 @@ use crate::grade::diff::slip::forgotten_block;
 use crate::grade::finding::{Cause, Finding};
 use crate::grade::section::{Added, Item, Kind, Section};
 use crate::isa::Segment;
-use crate::isa::sic::{Base, Instruction, Mode, Reference, decode};
+use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, decode};
 use crate::view::code_target;
 
 pub fn target(item: &Item, instruction: &Instruction) -> Option<u32> {
@@ -22,7 +22,7 @@ pub fn uses_literal(section: &Section, item: &Item) -> bool {
         && target.is_some_and(|to| section.item_at(Segment::Text.at(to)).kind == Kind::Literal)
 }
 
-fn width(instruction: &Instruction, reference: Reference) -> u32 {
+fn width(instruction: &Instruction, reference: MemoryOperand) -> u32 {
     match (reference.mode, instruction.length) {
         (Mode::Sic, _) => 15,
         (_, 4) => 20,
@@ -35,7 +35,7 @@ fn aim_of(
     section: &Section,
     item: &Item,
     instruction: &Instruction,
-    found: Reference,
+    found: MemoryOperand,
 ) -> Option<Aim> {
     let (wanted, target) = (instruction.reference()?, target(item, instruction)?);
     let extent = section.module.extent(Segment::Text);
@@ -66,8 +66,9 @@ fn aim_of(
 pub fn aim(section: &Section, item: &Item, given: &[u8]) -> Option<Aim> {
     let (instruction, other) = (decode(&item.bytes, true)?, decode(given, true)?);
     let (wanted, found) = (instruction.reference()?, other.reference()?);
-    let form =
-        |it: &Instruction, reference: Reference| (it.op, it.length, reference.mode, reference.base);
+    let form = |it: &Instruction, reference: MemoryOperand| {
+        (it.op, it.length, reference.mode, reference.base)
+    };
     let is_explained = found.field != wanted.field
         && (found.field == 0 && item.is_forward && found.base == Base::Zero
             || wrong_formula(item, &instruction, wanted, found).is_some());
@@ -80,8 +81,8 @@ pub fn aim(section: &Section, item: &Item, given: &[u8]) -> Option<Aim> {
 fn wrong_formula(
     item: &Item,
     instruction: &Instruction,
-    wanted: Reference,
-    found: Reference,
+    wanted: MemoryOperand,
+    found: MemoryOperand,
 ) -> Option<&'static str> {
     let holds =
         |value: i64| wrapped(value - i64::from(found.field), width(instruction, wanted)) == 0;
@@ -111,8 +112,8 @@ pub fn diagnose(
     pair: &Pair,
     item: &Item,
     instruction: &Instruction,
-    wanted: Reference,
-    found: Reference,
+    wanted: MemoryOperand,
+    found: MemoryOperand,
 ) -> Option<Finding> {
     let error = match aim_of(pair.expected, item, instruction, found) {
         Some(aim) => wrapped(
@@ -140,7 +141,7 @@ pub fn is_reached_anyway(
     pair: &Pair,
     item: &Item,
     instruction: &Instruction,
-    found: Reference,
+    found: MemoryOperand,
 ) -> bool {
     let moved = |address: u32| i64::from(pair.drift.apply(Segment::Text.at(address)).offset);
     let is_relative = instruction

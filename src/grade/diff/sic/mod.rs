@@ -9,7 +9,7 @@ use super::pair::Pair;
 use crate::grade::finding::{Cause, Finding};
 use crate::grade::reference;
 use crate::grade::section::Item;
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape, decode};
+use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape, decode};
 
 /// The key of a finding that an instruction is in the other machine's format.
 const OTHER_FORMAT: &str = "format";
@@ -30,7 +30,8 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
         return Some(Cause::Register.says("this instruction has other bytes"));
     };
     let (name, opcode) = (wanted.op.name(), wanted.op as u8);
-    if Op::from_code(given[0] & !3) != Some(wanted.op) || item.bytes.len() < 3 && given[0] != opcode
+    if Opcode::from_code(given[0] & !3) != Some(wanted.op)
+        || item.bytes.len() < 3 && given[0] != opcode
     {
         let finding = Cause::Opcode.says("the opcode is wrong");
         return Some(
@@ -70,7 +71,7 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
 }
 
 /// Whether the flags after the first byte could not be part of a standard SIC address by chance.
-fn is_surely_xe(instruction: &Instruction, reference: Reference) -> bool {
+fn is_surely_xe(instruction: &Instruction, reference: MemoryOperand) -> bool {
     reference.base != Base::Zero || instruction.length == 4
 }
 
@@ -94,8 +95,8 @@ fn compare_references(
     pair: &Pair,
     item: &Item,
     instruction: &Instruction,
-    wanted: Reference,
-    found: Reference,
+    wanted: MemoryOperand,
+    found: MemoryOperand,
 ) -> Option<Finding> {
     if (wanted.mode == Mode::Sic) != (found.mode == Mode::Sic) {
         return Some(other_format());
@@ -144,8 +145,8 @@ fn compare_references(
 }
 
 /// How the right bytes come about.
-fn arithmetic(instruction: &Instruction, reference: Reference, item: &Item) -> String {
-    let Reference {
+fn arithmetic(instruction: &Instruction, reference: MemoryOperand, item: &Item) -> String {
+    let MemoryOperand {
         mode,
         base,
         indexed,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::image::Image;
-use crate::isa::sic::{Base, Instruction, Mode, Op, decode};
+use crate::isa::sic::{Base, Instruction, Mode, Opcode, decode};
 use crate::isa::{Endian, Field, Segment};
 use crate::object::{Modification, Module, Referent};
 
@@ -111,13 +111,13 @@ impl Tracer<'_> {
             if let Some(reference) = instruction.reference() {
                 let is_plain =
                     matches!(reference.mode, Mode::Sic | Mode::Simple) && !reference.indexed;
-                if instruction.op == Op::Ldb && reference.mode == Mode::Immediate {
+                if instruction.op == Opcode::Ldb && reference.mode == Mode::Immediate {
                     base = local.filter(|_| reference.base == Base::Pc || instruction.length == 4);
                 } else if instruction.op.is_jump() && is_plain {
                     pending.extend(local.map(|to| (to, base)));
                 }
             }
-            if !matches!(instruction.op, Op::J | Op::Rsub | Op::Lps) {
+            if !matches!(instruction.op, Opcode::J | Opcode::Rsub | Opcode::Lps) {
                 pending.push((address + instruction.length, base));
             }
         }

@@ -3,7 +3,7 @@
 
 use super::flow::code_target;
 use super::{Section, is_standard};
-use crate::isa::sic::{Base, Instruction, Mode, Op, Operand, Reference, Shape, XE_MEMORY};
+use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape, XE_MEMORY};
 use crate::isa::{Field, Segment};
 use crate::view::disasm::Line;
 
@@ -65,7 +65,7 @@ impl Section<'_> {
             (_, Operand::Memory(reference)) => reference,
             _ => return Some(String::new()),
         };
-        let Reference {
+        let MemoryOperand {
             mode,
             field,
             indexed,
@@ -80,7 +80,7 @@ impl Section<'_> {
         if is_narrow || is_illegal || (mode == Mode::Sic) == self.is_xe {
             return None;
         }
-        if instruction.op == Op::Rsub {
+        if instruction.op == Opcode::Rsub {
             return (matches!(mode, Mode::Sic | Mode::Simple)
                 && (reference.base, field, indexed) == (Base::Zero, 0, false))
                 .then(String::new);
