@@ -48,7 +48,7 @@ pub fn load(files: &[Source], options: &Options) -> Result<Program, Diagnostics>
 /// A program in memory, which can be run any number of times.
 #[derive(Clone, Debug)]
 pub struct Program {
-    loaded: load::Program,
+    loaded: load::LoadedProgram,
     options: Options,
 }
 

@@ -12,7 +12,7 @@ use crate::source::Diagnostics;
 Examples:
   loadgo archive print.obj stack.obj -o lib.a
   loadgo archive --list lib.a")]
-pub struct Args {
+pub struct ArchiveArgs {
     /// Objects, sources or other libraries. Each control section is a member
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -26,7 +26,7 @@ pub struct Args {
     language: Language,
 }
 
-impl Args {
+impl ArchiveArgs {
     pub fn run(self) -> Outcome {
         let sources = files::read_all(&self.files)?;
         let options = self.language.options();

@@ -11,7 +11,7 @@ use crate::view::Listing;
 Examples:
   loadgo asm copy.asm --carets
   loadgo asm copy.asm --two-pass -o copy.obj --listing copy.lst --symbols -")]
-pub struct Args {
+pub struct AsmArgs {
     file: PathBuf,
     /// Where the records go
     #[arg(short, long, value_name = "OUT", default_value = "-")]
@@ -35,7 +35,7 @@ pub struct Args {
     language: Language,
 }
 
-impl Args {
+impl AsmArgs {
     pub fn run(self) -> Outcome {
         let source = files::read_source(&self.file)?;
         let options = Options {

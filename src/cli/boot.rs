@@ -10,7 +10,7 @@ use crate::load::boot;
 /// Run a bootstrap from address 0, which reads the program from device F1 and jumps to it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf hello | loadgo boot copy.obj")]
-pub struct Args {
+pub struct BootArgs {
     /// The program. It must start at 80, or above the loaders
     object: PathBuf,
     /// Another bootstrap, as source or records
@@ -22,7 +22,7 @@ pub struct Args {
     loading: Loading,
 }
 
-impl Args {
+impl BootArgs {
     pub fn run(self) -> Outcome {
         let rom = self.rom.as_deref().map(files::read).transpose()?;
         self.loading.load(

@@ -6,7 +6,7 @@ use crate::grade::check;
 /// Say what is wrong with record files, with no reference
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo check mine.obj")]
-pub struct Args {
+pub struct CheckArgs {
     #[arg(required = true, value_name = "OBJECT")]
     objects: Vec<PathBuf>,
     /// Make warnings errors
@@ -14,7 +14,7 @@ pub struct Args {
     strict: bool,
 }
 
-impl Args {
+impl CheckArgs {
     pub fn run(self) -> Outcome {
         let status = |path: &PathBuf| {
             files::read(path).map_or_else(explain, |source| {

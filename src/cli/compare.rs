@@ -11,7 +11,7 @@ use crate::source::MAX_FILE_BYTES;
 /// Set load-and-go, one pass and two passes side by side, and check that they agree
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf hello | loadgo compare copy.asm --run")]
-pub struct Args {
+pub struct CompareArgs {
     file: PathBuf,
     /// Also run all three on standard input, and compare their output and instruction counts
     #[arg(long)]
@@ -37,7 +37,7 @@ fn time(job: &mut dyn FnMut()) -> Duration {
     (0..3).map(once).min().unwrap_or_default()
 }
 
-impl Args {
+impl CompareArgs {
     pub fn run(self) -> Outcome {
         let source = files::read_source(&self.file)?;
         let options = self.language.options();

@@ -14,7 +14,7 @@ use crate::load::{Loader, Process};
 #[command(
     after_help = "Example:\n  printf 'break WRREC\\ncontinue\\nregisters\\n' | loadgo debug copy.asm --input in.txt"
 )]
-pub struct Args {
+pub struct DebugArgs {
     /// Sources, objects, libraries and shared objects, in any mixture
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -30,7 +30,7 @@ pub struct Args {
     loading: Loading,
 }
 
-impl Args {
+impl DebugArgs {
     pub fn run(self) -> Outcome {
         self.loading.load(&self.files, false, |program, loader| {
             let start = || Process::start(program.clone(), loader, &self.arguments);

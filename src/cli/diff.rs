@@ -17,7 +17,7 @@ const MAX_SHOWN: usize = 50;
 Examples:
   loadgo diff copy.asm mine.obj
   loadgo diff --level records book.obj mine.obj --format json")]
-pub struct Args {
+pub struct DiffArgs {
     /// A source or an object program
     expected: PathBuf,
     /// The object program to judge
@@ -43,7 +43,7 @@ struct Report<'a> {
     findings: &'a [Finding],
 }
 
-impl Args {
+impl DiffArgs {
     pub fn run(self) -> Outcome {
         let expected = files::read(&self.expected)?;
         let mut actual = files::read(&self.actual)?;

@@ -8,7 +8,7 @@ use crate::view::disassemble;
 /// Write source that assembles back to an object program
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo disasm copy.obj --listing")]
-pub struct Args {
+pub struct DisasmArgs {
     object: PathBuf,
     /// Begin each line with its address and bytes
     #[arg(long)]
@@ -18,7 +18,7 @@ pub struct Args {
     output: PathBuf,
 }
 
-impl Args {
+impl DisasmArgs {
     pub fn run(self) -> Outcome {
         let source = files::read(&self.object)?;
         let file = ObjectFile::read(&source);

@@ -7,7 +7,7 @@ use crate::asm::Assembler;
 /// Show a source with its macros expanded
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo expand macros.asm")]
-pub struct Args {
+pub struct ExpandArgs {
     file: PathBuf,
     /// Where the expanded source goes
     #[arg(short, long, value_name = "OUT", default_value = "-")]
@@ -16,7 +16,7 @@ pub struct Args {
     language: Language,
 }
 
-impl Args {
+impl ExpandArgs {
     pub fn run(self) -> Outcome {
         let source = files::read_source(&self.file)?;
         let text =

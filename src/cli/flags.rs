@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::{Failure, files, report};
 use crate::asm::Options;
 use crate::isa::{Dialect, Machine, Named};
-use crate::load::{Loader, Program};
+use crate::load::{LoadedProgram, Loader};
 use crate::object::Relocation;
 
 pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
@@ -118,7 +118,7 @@ impl Loading {
         &self,
         paths: &[PathBuf],
         explains: bool,
-        job: impl FnOnce(Program, Loader) -> Result<T, Failure>,
+        job: impl FnOnce(LoadedProgram, Loader) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let sources = files::read_all(paths)?;
         let preloads = files::read_all(&self.preload)?;

@@ -17,14 +17,14 @@ use crate::grade::{Class, Rubric};
 Examples:
   loadgo grade copy.asm submissions/
   loadgo grade rubric.toml export.zip --format csv -o grades.csv --feedback notes")]
-pub struct Args {
+pub struct GradeArgs {
     /// A source, an object program or a TOML rubric
     reference: PathBuf,
     /// Files, or folders or zips that hold a file or a subfolder for each student
     #[arg(required = true)]
     submissions: Vec<PathBuf>,
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: GradeFormat,
     /// Where the grades go
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum GradeFormat {
     Text,
     Csv,
     Json,
@@ -53,7 +53,7 @@ enum Format {
     Html,
 }
 
-impl Args {
+impl GradeArgs {
     pub fn run(self) -> Outcome {
         let reference = files::read(&self.reference)?;
         let rubric = Rubric::new(&reference, &self.language.options(), &files::finder(&[]))?;
@@ -86,11 +86,11 @@ impl Args {
             write_feedback(&class, folder)?;
         }
         let text = match self.format {
-            Format::Text => class.text().into_bytes(),
-            Format::Csv => class.csv().map_err(io::Error::other)?,
-            Format::Json => json(&class)?.into_bytes(),
-            Format::Junit => class.junit().map_err(io::Error::other)?.into_bytes(),
-            Format::Html => class.page().into_bytes(),
+            GradeFormat::Text => class.text().into_bytes(),
+            GradeFormat::Csv => class.csv().map_err(io::Error::other)?,
+            GradeFormat::Json => json(&class)?.into_bytes(),
+            GradeFormat::Junit => class.junit().map_err(io::Error::other)?.into_bytes(),
+            GradeFormat::Html => class.page().into_bytes(),
         };
         files::write_all(&[(&self.output, &text)], &[reference])?;
         Ok(DONE)

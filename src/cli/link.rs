@@ -14,7 +14,7 @@ Examples:
   loadgo link main.obj io.obj lib.a -o app --map -
   loadgo link --shared greet.obj -o greet.so
   loadgo link main.obj get.obj spy.obj --wrap GET=SPY -o app")]
-pub struct Args {
+pub struct LinkArgs {
     /// Objects, sources, libraries and shared objects
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -40,7 +40,7 @@ pub struct Args {
     language: Language,
 }
 
-impl Args {
+impl LinkArgs {
     pub fn run(self) -> Outcome {
         let sources = files::read_all(&self.files)?;
         let options = self.language.options();

@@ -7,7 +7,7 @@ use crate::view::{dump, explanation, map};
 /// Load as `run` does, and show the result instead of running it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo load a.obj b.obj --at 4000 --map --explain --dump")]
-pub struct Args {
+pub struct LoadArgs {
     /// Sources, objects, libraries and shared objects, in any mixture
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Args {
     loading: Loading,
 }
 
-impl Args {
+impl LoadArgs {
     pub fn run(self) -> Outcome {
         self.loading
             .load(&self.files, self.explain, |program, loader| {

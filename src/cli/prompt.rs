@@ -27,7 +27,7 @@ fn interrupt() {
 }
 
 /// It has an editor unless the commands come from a pipe.
-pub struct Prompt(Option<Editor<Words, DefaultHistory>>);
+pub struct Prompt(Option<Editor<WordCompleter, DefaultHistory>>);
 
 impl Prompt {
     pub fn new(debugger: &Debugger, is_interactive: bool) -> io::Result<Prompt> {
@@ -41,7 +41,7 @@ impl Prompt {
             .build();
         let mut editor = Editor::with_config(config).map_err(io::Error::other)?;
         let (commands, labels) = debugger.vocabulary();
-        editor.set_helper(Some(Words { commands, labels }));
+        editor.set_helper(Some(WordCompleter { commands, labels }));
         Ok(Prompt(Some(editor)))
     }
 
@@ -100,12 +100,12 @@ impl Read for Keyboard {
     }
 }
 
-struct Words {
+struct WordCompleter {
     commands: Vec<String>,
     labels: Vec<String>,
 }
 
-impl Completer for Words {
+impl Completer for WordCompleter {
     type Candidate = String;
 
     fn complete(
@@ -131,9 +131,9 @@ impl Completer for Words {
     }
 }
 
-impl rustyline::Helper for Words {}
-impl rustyline::highlight::Highlighter for Words {}
-impl rustyline::validate::Validator for Words {}
-impl rustyline::hint::Hinter for Words {
+impl rustyline::Helper for WordCompleter {}
+impl rustyline::highlight::Highlighter for WordCompleter {}
+impl rustyline::validate::Validator for WordCompleter {}
+impl rustyline::hint::Hinter for WordCompleter {
     type Hint = String;
 }

@@ -16,7 +16,7 @@ Examples:
   printf hello | loadgo run copy.asm
   loadgo run main.obj lib.a --at 4000 --device F1=in.txt
   loadgo run a.s b.s -- first second")]
-pub struct Args {
+pub struct RunArgs {
     /// Sources, objects, libraries and shared objects, in any mixture
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Watching {
     pub running: Running,
 }
 
-impl Args {
+impl RunArgs {
     pub fn run(self) -> Outcome {
         self.loading.load(&self.files, false, |program, loader| {
             let mut console = Console::new(

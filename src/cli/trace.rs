@@ -13,13 +13,13 @@ use crate::view::{Trace, dump, symbol_rows};
 Examples:
   loadgo trace copy.asm --after-line 40
   loadgo trace copy.asm --format html -o copy.html")]
-pub struct Args {
+pub struct TraceArgs {
     file: PathBuf,
     /// Show memory and the symbol table after this line, by the source's own numbers if it has any
     #[arg(long, value_name = "N")]
     after_line: Option<usize>,
     #[arg(long, value_enum, default_value = "text")]
-    format: Format,
+    format: TraceFormat,
     /// Where the trace goes
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
@@ -30,25 +30,25 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum TraceFormat {
     Text,
     Json,
     /// One page that animates the assembly and works offline
     Html,
 }
 
-impl Args {
+impl TraceArgs {
     pub fn run(self) -> Outcome {
         let source = files::read_source(&self.file)?;
         let finder = files::finder(&[]);
         let options = Options {
-            carets: matches!(self.format, Format::Html),
+            carets: matches!(self.format, TraceFormat::Html),
             ..self.language.options()
         };
         let assembler = Assembler::new(&source, &options, &finder);
         let layout = Layout::new(assembler.target, options.dialect, self.address.at);
         let text = match (self.after_line, self.format) {
-            (Some(line), Format::Text) => state_after(assembler.until_line(line), layout)?,
+            (Some(line), TraceFormat::Text) => state_after(assembler.until_line(line), layout)?,
             (Some(line), _) => {
                 return Err(Failure::Usage(format!(
                     "--after-line gives only text; the page opens at that line with #line={line}"
@@ -58,9 +58,9 @@ impl Args {
                 let (trace, warnings) = Trace::new(assembler, layout)?;
                 report(&warnings);
                 match format {
-                    Format::Text => trace.text(),
-                    Format::Json => json(&trace)?,
-                    Format::Html => trace.page().map_err(std::io::Error::from)?,
+                    TraceFormat::Text => trace.text(),
+                    TraceFormat::Json => json(&trace)?,
+                    TraceFormat::Html => trace.page().map_err(std::io::Error::from)?,
                 }
             }
         };

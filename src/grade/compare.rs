@@ -40,11 +40,11 @@ struct Strategy {
     bytes_written: usize,
     microseconds: u128,
     #[serde(skip_serializing_if = "Option::is_none")]
-    run: Option<Run>,
+    run: Option<RunResult>,
 }
 
 #[derive(PartialEq, Serialize)]
-struct Run {
+struct RunResult {
     ending: String,
     instructions: u64,
     output: String,
@@ -52,7 +52,7 @@ struct Run {
 
 /// What the invariant says must be the same.
 #[derive(PartialEq)]
-struct Loaded {
+struct LoadResult {
     memory: Image,
     entry: Option<Location>,
     errors: Vec<String>,
@@ -119,7 +119,7 @@ pub fn compare(
                 .iter_mut()
                 .zip([source, files[0].files.first(), files[1].files.first()])
         {
-            strategy.run = Some(Run::of(source, loader, input, limit)?);
+            strategy.run = Some(RunResult::of(source, loader, input, limit)?);
         }
         same &= strategies
             .iter()
@@ -145,7 +145,7 @@ fn records_only_in(own: &str, other: &str) -> Vec<String> {
 }
 
 /// A name that another file defines stays unresolved in all three, which is no difference.
-fn finish(mut linker: Linker) -> Loaded {
+fn finish(mut linker: Linker) -> LoadResult {
     linker.load();
     let mut errors: Vec<String> = linker
         .diagnostics
@@ -155,7 +155,7 @@ fn finish(mut linker: Linker) -> Loaded {
     errors.sort();
     let entry = linker.entry();
     let is_whole = errors.iter().all(|code| code == "undefined-reference");
-    Loaded {
+    LoadResult {
         memory: if is_whole {
             linker.memory
         } else {
@@ -225,8 +225,13 @@ impl Strategy {
     }
 }
 
-impl Run {
-    fn of(source: &Source, loader: Loader, input: &[u8], limit: u64) -> Result<Run, Diagnostics> {
+impl RunResult {
+    fn of(
+        source: &Source,
+        loader: Loader,
+        input: &[u8],
+        limit: u64,
+    ) -> Result<RunResult, Diagnostics> {
         let mut process = Process::start(loader.load(std::slice::from_ref(source))?, loader, &[]);
         let mut host = Captured::new(input, MAX_OUTPUT);
         let ending = match process.run(&mut host, limit) {
@@ -235,7 +240,7 @@ impl Run {
             Ending::Fault(fault) => fault.code().into(),
             Ending::Io(_) => "output-limit".into(),
         };
-        Ok(Run {
+        Ok(RunResult {
             ending,
             instructions: process.cpu.steps(),
             output: String::from_utf8_lossy(&host.output).into(),
@@ -261,7 +266,7 @@ impl Comparison {
             row("bytes written", &|s| s.bytes_written.to_string()),
             row("time (µs)", &|s| s.microseconds.to_string()),
         ];
-        let of_run = |title: &str, cell: fn(&Run) -> String| {
+        let of_run = |title: &str, cell: fn(&RunResult) -> String| {
             row(title, &|s| s.run.as_ref().map(cell).unwrap_or_default())
         };
         if self.strategies[0].run.is_some() {

@@ -36,7 +36,7 @@ pub struct Task {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct RubricFile {
     title: Option<String>,
     task: Vec<Spanned<WrittenTask>>,
 }
@@ -210,7 +210,7 @@ impl Rubric {
                     .at(Place::within(source, at)),
             )
         };
-        let written: Written = toml::from_str(source.text()).map_err(|error| {
+        let written: RubricFile = toml::from_str(source.text()).map_err(|error| {
             let message = match error.message() {
                 "invalid type: map, expected a sequence" => {
                     "this needs double brackets, as in [[task]]"

@@ -10,7 +10,7 @@ use super::{Linker, Placed, Scope};
 use crate::image::Image;
 use crate::isa::{Location, PerSegment, Segment};
 use crate::object::{
-    Binding, Definition, Modification, Module, Reference, Referent, Text, relocate,
+    Binding, Definition, ExternalReference, Modification, Module, Referent, Text, relocate,
 };
 use crate::source::{Code, Diagnostics};
 
@@ -161,7 +161,7 @@ impl Linker {
             .as_ref()
             .is_none_or(|candidate| candidate.scope != Scope::Program)
         {
-            merged.references.push(Reference {
+            merged.references.push(ExternalReference {
                 name: name.clone(),
                 ..usage.reference.clone()
             });

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Linker, Scope};
 use crate::isa::{Location, Segment};
-use crate::object::{Binding, Definition, Modification, Reference, Referent};
+use crate::object::{Binding, Definition, ExternalReference, Modification, Referent};
 use crate::source::{Code, Diagnostic, Place, Span, count, nearest};
 
 #[derive(Clone, Debug, Default)]
@@ -49,7 +49,7 @@ impl Candidate {
 
 /// A name that one module uses.
 pub(super) struct Use {
-    pub reference: Reference,
+    pub reference: ExternalReference,
     /// The name to look up, after `--wrap` and "next".
     pub wanted: Arc<str>,
     pub user: usize,
@@ -114,7 +114,7 @@ impl Linker {
     /// The names that a module's modifications use, each with the place of its first use.
     pub(super) fn uses(&self, user: usize) -> Vec<Use> {
         let module = &self.placed[user].module;
-        let declared: HashMap<&str, &Reference> = module
+        let declared: HashMap<&str, &ExternalReference> = module
             .references
             .iter()
             .map(|reference| (&*reference.name, reference))
@@ -122,11 +122,14 @@ impl Linker {
         let mut seen = HashSet::default();
         let first_use = |modification: &Modification| match &modification.referent {
             Referent::Symbol(name) if seen.insert(name.clone()) => {
-                let plain = Reference::new(name.clone(), modification.span);
-                let reference = declared.get(&**name).map_or(plain, |&declared| Reference {
-                    span: modification.span,
-                    ..declared.clone()
-                });
+                let plain = ExternalReference::new(name.clone(), modification.span);
+                let reference =
+                    declared
+                        .get(&**name)
+                        .map_or(plain, |&declared| ExternalReference {
+                            span: modification.span,
+                            ..declared.clone()
+                        });
                 let is_wrapper = |wrapper: &&Arc<str>| {
                     self.candidates(wrapper)
                         .iter()
@@ -286,7 +289,8 @@ impl Linker {
                 .find(|candidate| candidate.scope == Scope::Program)
                 .cloned()
             {
-                let reference = Reference::new(best.definition.name.clone(), best.definition.span);
+                let reference =
+                    ExternalReference::new(best.definition.name.clone(), best.definition.span);
                 self.resolve(&Use {
                     wanted: reference.name.clone(),
                     reference,

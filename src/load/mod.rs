@@ -35,7 +35,7 @@ pub struct Loader<'a> {
 
 /// A program in memory.
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct LoadedProgram {
     pub linker: Linker,
     pub entry: u32,
     /// The machine that runs it, which may be smaller than the one that it was linked for.
@@ -59,7 +59,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Loads and links. The program's warnings are in its linker's diagnostics.
-    pub fn load(&self, sources: &[Source]) -> Result<Program, Diagnostics> {
+    pub fn load(&self, sources: &[Source]) -> Result<LoadedProgram, Diagnostics> {
         let inputs: Vec<Input> = sources
             .iter()
             .map(|source| Input::new(source, self.options, self.finder))
@@ -87,7 +87,7 @@ impl<'a> Loader<'a> {
         );
         linker.explanation = self.explains.then(Vec::new);
         linker.tolerates_overflow = self.options.dialect == Some(Dialect::Spim);
-        let mut program = Program {
+        let mut program = LoadedProgram {
             linker,
             entry: 0,
             target,
@@ -121,7 +121,7 @@ impl<'a> Loader<'a> {
         Ok(program)
     }
 
-    fn check_movable(&self, program: &Program) -> Result<(), Diagnostics> {
+    fn check_movable(&self, program: &LoadedProgram) -> Result<(), Diagnostics> {
         let first = program.linker.placed.first().map(|placed| &placed.module);
         let Some(module) = first
             .filter(|module| module.is_absolute() && self.at.is_some_and(|at| at != module.start))
@@ -140,7 +140,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-impl Program {
+impl LoadedProgram {
     fn add(&mut self, input: Input, scope: Scope) {
         let linker = &mut self.linker;
         match input {

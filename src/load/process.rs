@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Input, Loader, Program};
+use super::{Input, LoadedProgram, Loader};
 use crate::isa::mips::{LATE_DATA, origins};
 use crate::isa::{Dialect, Machine, Segment};
 use crate::link::Scope;
@@ -10,7 +10,7 @@ use crate::source::{Code, Diagnostic, Problem};
 use crate::vm::{Host, Processor, Request, Stop, mips, sic};
 
 pub struct Process<'a> {
-    pub program: Program,
+    pub program: LoadedProgram,
     pub cpu: Box<dyn Processor>,
     loader: Loader<'a>,
 }
@@ -26,7 +26,7 @@ pub enum Ending {
     Io(io::Error),
 }
 
-impl Program {
+impl LoadedProgram {
     /// The addresses that the program is started with.
     pub fn landmarks(&self, dialect: Option<Dialect>) -> Vec<(&'static str, u32)> {
         let areas = self
@@ -42,15 +42,15 @@ impl Program {
 }
 
 impl<'a> Process<'a> {
-    pub fn start(program: Program, loader: Loader<'a>, arguments: &[String]) -> Self {
+    pub fn start(program: LoadedProgram, loader: Loader<'a>, arguments: &[String]) -> Self {
         let (target, dialect) = (program.target, loader.options.dialect);
         let cpu: Box<dyn Processor> = match target.machine {
             Machine::Sic | Machine::Xe => {
-                Box::new(sic::Cpu::new(target.machine, dialect, program.entry))
+                Box::new(sic::SicCpu::new(target.machine, dialect, program.entry))
             }
             Machine::Mips => {
                 let text = loader.at.unwrap_or(origins(dialect)[Segment::Text]);
-                let mut cpu = mips::Cpu::new(
+                let mut cpu = mips::MipsCpu::new(
                     target,
                     dialect,
                     text,

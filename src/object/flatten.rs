@@ -6,7 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{
-    Binding, Definition, Extension, Modification, Module, Record, Reference, Referent,
+    Binding, Definition, Extension, ExternalReference, Modification, Module, Record, Referent,
     RelocationName, Text,
 };
 use crate::isa::{Field, Location, Segment, Target};
@@ -27,19 +27,19 @@ pub(super) fn modules(
     };
     records
         .chunk_by(same_section)
-        .map(|section| Section::flatten(section, files, defects))
+        .map(|section| ModuleBuilder::flatten(section, files, defects))
         .collect()
 }
 
-struct Section<'a> {
+struct ModuleBuilder<'a> {
     module: Module,
     defects: &'a mut Diagnostics,
 }
 
-impl Section<'_> {
+impl ModuleBuilder<'_> {
     fn flatten(records: &[(Record, Span)], files: &Files, defects: &mut Diagnostics) -> Module {
         let (first, span) = &records[0];
-        let mut section = Section {
+        let mut section = ModuleBuilder {
             module: Module::new("".into(), Target::XE, 0, files.clone(), *span),
             defects,
         };
@@ -92,7 +92,9 @@ impl Section<'_> {
                 Record::Refer(names) => {
                     for (number, name) in names {
                         numbers.extend(number.map(|number| (number, name.clone())));
-                        module.references.push(Reference::new(name.clone(), span));
+                        module
+                            .references
+                            .push(ExternalReference::new(name.clone(), span));
                     }
                 }
                 Record::Text(text) if !text.bytes.is_empty() => {

@@ -15,7 +15,9 @@ mod sic;
 mod write;
 
 pub use layout::Layout;
-pub use module::{Binding, Definition, Modification, Module, Reference, Referent, Text, relocate};
+pub use module::{
+    Binding, Definition, ExternalReference, Modification, Module, Referent, Text, relocate,
+};
 pub use read::{ObjectFile, looks_like_records};
 pub use record::{Extension, Record, RelocationName, TextRecord};
 pub use sic::{NAME_WIDTH, short_name};

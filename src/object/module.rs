@@ -15,7 +15,7 @@ pub struct Module {
     pub start: u32,
     pub lengths: PerSegment<u32>,
     pub definitions: Vec<Definition>,
-    pub references: Vec<Reference>,
+    pub references: Vec<ExternalReference>,
     /// In the order written: a later piece overwrites an earlier one.
     pub text: Vec<Text>,
     pub modifications: Vec<Modification>,
@@ -71,7 +71,7 @@ impl Definition {
 }
 
 #[derive(Clone, Debug)]
-pub struct Reference {
+pub struct ExternalReference {
     pub name: Arc<str>,
     /// A weak reference is 0 when nothing defines it.
     pub weak: bool,
@@ -80,9 +80,9 @@ pub struct Reference {
     pub span: Span,
 }
 
-impl Reference {
+impl ExternalReference {
     pub fn new(name: Arc<str>, span: Span) -> Self {
-        Reference {
+        ExternalReference {
             name,
             weak: false,
             next: None,

@@ -8,7 +8,7 @@ use super::source;
 use crate::asm::{Assembler, Event, Options, Passes, no_files};
 use crate::grade::compare;
 use crate::image::Image;
-use crate::load::{Loader, Program};
+use crate::load::{LoadedProgram, Loader};
 use crate::object::Layout;
 use crate::source::Diagnostics;
 
@@ -17,7 +17,7 @@ pub struct Agreed {
     pub events: Vec<Event>,
     pub one_pass: String,
     /// As load-and-go left it, unless it cannot be linked at that address.
-    pub program: Option<Program>,
+    pub program: Option<LoadedProgram>,
 }
 
 impl Agreed {

@@ -11,7 +11,7 @@ pub struct Listing {
     pub target: Target,
     pub rows: Vec<Row>,
     /// By number, which is their order in the source.
-    pub items: Vec<Item>,
+    pub items: Vec<ListedItem>,
     pub sections: Vec<Tables>,
     has_number_column: bool,
 }
@@ -34,7 +34,7 @@ pub struct Row {
 }
 
 /// An instruction or constant.
-pub struct Item {
+pub struct ListedItem {
     pub section: usize,
     position: BlockOffset,
     pub is_instruction: bool,
@@ -120,7 +120,7 @@ impl Listing {
                     row.position = Some(position);
                 }
                 row.items.push(self.items.len());
-                self.items.push(Item {
+                self.items.push(ListedItem {
                     section,
                     position,
                     is_instruction,
@@ -154,7 +154,7 @@ impl Listing {
             .plus(position.offset as usize)
     }
 
-    pub fn location_of(&self, item: &Item) -> Location {
+    pub fn location_of(&self, item: &ListedItem) -> Location {
         self.location(item.section, item.position)
     }
 
@@ -228,7 +228,7 @@ impl Listing {
     }
 
     /// The address, code, patch and, for an instruction, text of each row that an item takes.
-    fn code_rows(&self, item: &Item) -> Vec<[String; 4]> {
+    fn code_rows(&self, item: &ListedItem) -> Vec<[String; 4]> {
         let address = self.location_of(item).offset;
         let mut patch = item
             .patch

@@ -51,8 +51,8 @@ pub struct Register {
 /// Everything about a machine but its memory.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Saved {
-    Sic(sic::State),
-    Mips(Box<mips::State>),
+    Sic(sic::SicState),
+    Mips(Box<mips::MipsState>),
 }
 
 /// The old value of each byte written, if anyone wants to undo the writes.

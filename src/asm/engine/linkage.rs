@@ -8,14 +8,14 @@ use super::{Encoding, Engine};
 use crate::asm::symbols::{Role, SymbolId, SymbolState};
 use crate::asm::value::{Anchor, Value};
 use crate::isa::Segment;
-use crate::object::{Binding, Definition, Module, NAME_WIDTH, Reference, short_name};
+use crate::object::{Binding, Definition, ExternalReference, Module, NAME_WIDTH, short_name};
 use crate::source::{Code, Span};
 
 #[derive(Default)]
 pub(super) struct Linkage {
     exports: Vec<(SymbolId, Binding, Span)>,
     exported: HashSet<SymbolId>,
-    imports: Vec<(SymbolId, Reference)>,
+    imports: Vec<(SymbolId, ExternalReference)>,
     commons: Vec<Definition>,
     weak: Vec<(SymbolId, Span)>,
 }
@@ -63,9 +63,9 @@ impl<F: Encoding> Engine<'_, F> {
             .find(name)
             .is_some_and(|id| self.symbols[id].role == Role::External);
         if !is_repeat && let Some(id) = self.define_external(name, span) {
-            let reference = Reference {
+            let reference = ExternalReference {
                 next: next.map(|next| self.link_name(&next.into())),
-                ..Reference::new(self.link_name(&self.symbols[id].name), span)
+                ..ExternalReference::new(self.link_name(&self.symbols[id].name), span)
             };
             self.section.linkage.imports.push((id, reference));
         }
@@ -160,7 +160,7 @@ impl<F: Encoding> Engine<'_, F> {
             }
         }
         module.definitions.extend(commons);
-        let reference = |(id, reference)| Reference {
+        let reference = |(id, reference)| ExternalReference {
             weak: self.symbols[id].is_weak,
             ..reference
         };

@@ -18,14 +18,14 @@ pub struct Spec {
     fixed: u32,
 }
 
-type Row = (&'static str, Op, u32, &'static [Slot]);
+type TableRow = (&'static str, Op, u32, &'static [Slot]);
 
 const SHIFT: Slot = Number(6, 5);
 const TESTED_FLAG: Slot = Number(18, 3);
 const SET_FLAG: Slot = Number(8, 3);
 
 /// A form that leaves out an operand comes before the full form, so that decoding prefers it.
-const ROWS: &[Row] = &[
+const ROWS: &[TableRow] = &[
     ("nop", Op::Sll, 0x0000_0000, &[]),
     ("ssnop", Op::Sll, 0x0000_0040, &[]),
     ("ehb", Op::Sll, 0x0000_00C0, &[]),
@@ -180,7 +180,7 @@ const ROWS: &[Row] = &[
 ];
 
 /// Each of these exists as `.s` and as `.d`.
-const FLOAT_ROWS: &[Row] = &[
+const FLOAT_ROWS: &[TableRow] = &[
     ("add", Op::FAdd, 0x0000_0000, &[Fd, Fs, Ft]),
     ("sub", Op::FSub, 0x0000_0001, &[Fd, Fs, Ft]),
     ("mul", Op::FMul, 0x0000_0002, &[Fd, Fs, Ft]),
@@ -219,7 +219,7 @@ pub fn specs() -> &'static [Spec] {
                 fixed,
             }
         };
-        let plain = |&(name, op, bits, slots): &Row| spec(name.to_owned(), op, bits, slots);
+        let plain = |&(name, op, bits, slots): &TableRow| spec(name.to_owned(), op, bits, slots);
         let mut specs: Vec<Spec> = ROWS.iter().map(plain).collect();
         for (suffix, format) in [("s", 0x4600_0000), ("d", 0x4620_0000)] {
             for &(name, op, bits, slots) in FLOAT_ROWS {

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::{Loader, Process, Program};
+use super::{LoadedProgram, Loader, Process};
 use crate::image::Image;
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand};
 use crate::isa::{PerSegment, Segment, Target};
@@ -44,7 +44,7 @@ impl<H: Host> Host for WithTape<H> {
 /// A machine with only `rom` in it, and a host with `program` waiting on the boot device.
 pub fn boot<'a, H: Host>(
     loader: Loader<'a>,
-    program: &Program,
+    program: &LoadedProgram,
     rom: Option<Source>,
     host: H,
 ) -> Result<(Process<'a>, WithTape<H>), Diagnostics> {
@@ -91,7 +91,7 @@ pub fn boot<'a, H: Host>(
 }
 
 /// The second stage at the load point or, if the program needs that place, a jump to it further on.
-fn place_stage(stage: &[u8], program: &Program) -> Result<Image, Diagnostics> {
+fn place_stage(stage: &[u8], program: &LoadedProgram) -> Result<Image, Diagnostics> {
     let addresses = extent(program);
     let stage_end = LOAD_POINT + stage.len() as u32;
     let mut memory = Image::default();
@@ -118,7 +118,7 @@ fn place_stage(stage: &[u8], program: &Program) -> Result<Image, Diagnostics> {
     Ok(memory)
 }
 
-fn extent(program: &Program) -> std::ops::Range<u32> {
+fn extent(program: &LoadedProgram) -> std::ops::Range<u32> {
     let starts = program
         .linker
         .placed
@@ -127,7 +127,7 @@ fn extent(program: &Program) -> std::ops::Range<u32> {
     starts.min().unwrap_or(0)..program.linker.layout.end(Segment::Text)
 }
 
-fn overwrites(program: &Program, loader_end: u32) -> Diagnostics {
+fn overwrites(program: &LoadedProgram, loader_end: u32) -> Diagnostics {
     let message = format!(
         "the program starts at {:04X}, and would overwrite the loaders, which reach to {loader_end:04X}",
         extent(program).start
@@ -159,7 +159,7 @@ fn hex_pairs(memory: &Image) -> String {
 
 /// What the second stage reads. An absolute object program keeps its own Text records, fix-ups
 /// and all; anything that had to be assembled, moved or linked is given as it lies in memory.
-fn records(program: &Program) -> String {
+fn records(program: &LoadedProgram) -> String {
     let placed = &program.linker.placed;
     let addresses = extent(program);
     let pieces = match &placed[..] {

@@ -13,7 +13,7 @@ use crate::object::read::{Reading, hex, malformed, text_record};
 use crate::object::{Binding, Definition, Record, Referent, RelocationName};
 use crate::source::Span;
 
-type Parsed<'a, T> = IResult<&'a str, T, ()>;
+type ParsedColumn<'a, T> = IResult<&'a str, T, ()>;
 
 /// Reads what follows a record's letter.
 pub fn read(letter: char, body: &str, span: Span) -> Reading {
@@ -71,7 +71,7 @@ fn is_numeric(body: &str) -> bool {
         && (digits >= 4 || body.starts_with(is_separator))
 }
 
-fn separators(input: &str) -> Parsed<'_, &str> {
+fn separators(input: &str) -> ParsedColumn<'_, &str> {
     take_while(is_separator).parse(input)
 }
 
@@ -161,7 +161,7 @@ fn separated_definition<'a>(columns: &[&'a str]) -> Option<(&'a str, u32)> {
 
 /// A name and its address with perhaps nothing between them. The address is the last six digits
 /// before the next name, since a name cannot start with a digit but may end with one.
-fn joined_definition(input: &str) -> Parsed<'_, (&str, u32)> {
+fn joined_definition(input: &str) -> ParsedColumn<'_, (&str, u32)> {
     let address_after = |length: usize| {
         let (name, tail) = input
             .split_at_checked(length)
@@ -208,7 +208,7 @@ fn refer(body: &str) -> Option<Record> {
     ))
 }
 
-fn numbered_name(input: &str) -> Parsed<'_, (u8, &str)> {
+fn numbered_name(input: &str) -> ParsedColumn<'_, (u8, &str)> {
     let (input, (number, _)) = (column(2), separators).parse(input)?;
     let (_, run) = take_while1(is_name_char).parse(input)?;
     let next_number = format!("{:02X}", number + 1);

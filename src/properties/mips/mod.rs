@@ -111,10 +111,10 @@ fn result(text: &str, options: &Options, register: &str) -> Option<u32> {
         .filter(|_| has_ended)
 }
 
-type Meaning = fn(i32, i32) -> Option<i32>;
+type Evaluator = fn(i32, i32) -> Option<i32>;
 
 #[rustfmt::skip]
-const OPERATIONS: &[(&str, Meaning)] = &[
+const OPERATIONS: &[(&str, Evaluator)] = &[
     ("add", i32::checked_add), ("sub", i32::checked_sub), ("mulo", i32::checked_mul),
     ("addu", |a, b| Some(a.wrapping_add(b))), ("subu", |a, b| Some(a.wrapping_sub(b))),
     ("mul", |a, b| Some(a.wrapping_mul(b))), ("nor", |a, b| Some(!(a | b))),

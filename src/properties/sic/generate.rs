@@ -20,7 +20,7 @@ pub enum Meant {
 }
 
 #[derive(Clone, Debug)]
-enum Target {
+enum OperandChoice {
     Label(Index),
     /// By way of an EQU at the section's end.
     Alias(Index),
@@ -31,12 +31,12 @@ enum Target {
 }
 
 #[derive(Clone, Debug)]
-enum Statement {
+enum GeneratedStatement {
     Memory {
         op: &'static str,
         extended: bool,
         form: (&'static str, &'static str),
-        target: Target,
+        target: OperandChoice,
     },
     Fixed(&'static str),
     Word(Index, Option<Index>),
@@ -50,14 +50,14 @@ pub fn edge() -> impl Strategy<Value = u32> {
     (select(&[2048_u32, 4096][..]), 0..10_u32).prop_map(|(edge, near)| edge + 2 - near)
 }
 
-fn statement() -> impl Strategy<Value = Statement> {
+fn statement() -> impl Strategy<Value = GeneratedStatement> {
     let index = any::<Index>;
     let target = prop_oneof![
-        6 => index().prop_map(Target::Label),
-        1 => index().prop_map(Target::Alias),
-        1 => index().prop_map(Target::External),
-        1 => (0..4096_u32).prop_map(Target::Number),
-        2 => (0..4_u8).prop_map(Target::Literal),
+        6 => index().prop_map(OperandChoice::Label),
+        1 => index().prop_map(OperandChoice::Alias),
+        1 => index().prop_map(OperandChoice::External),
+        1 => (0..4096_u32).prop_map(OperandChoice::Number),
+        2 => (0..4_u8).prop_map(OperandChoice::Literal),
     ];
     let form = select(&[("", ""), ("", ""), ("", ",X"), ("#", ""), ("@", "")][..]);
     let memory = (
@@ -67,12 +67,12 @@ fn statement() -> impl Strategy<Value = Statement> {
         target,
     );
     prop_oneof![
-        24 => memory.prop_map(|(op, extended, form, target)| Statement::Memory { op, extended, form, target }),
-        6 => select(&["RSUB", "BYTE C'EOF'", "BYTE X'F1'", "WORD -2", "RESW 1", "LTORG", "RESB 9\n ORG *-6\n WORD 7\n ORG"][..]).prop_map(Statement::Fixed),
-        4 => (index(), prop::option::of(index())).prop_map(|(plus, minus)| Statement::Word(plus, minus)),
-        1 => edge().prop_map(Statement::Gap),
-        3 => index().prop_map(Statement::Base),
-        2 => select(&["", "DATA", "BIG"][..]).prop_map(Statement::Use),
+        24 => memory.prop_map(|(op, extended, form, target)| GeneratedStatement::Memory { op, extended, form, target }),
+        6 => select(&["RSUB", "BYTE C'EOF'", "BYTE X'F1'", "WORD -2", "RESW 1", "LTORG", "RESB 9\n ORG *-6\n WORD 7\n ORG"][..]).prop_map(GeneratedStatement::Fixed),
+        4 => (index(), prop::option::of(index())).prop_map(|(plus, minus)| GeneratedStatement::Word(plus, minus)),
+        1 => edge().prop_map(GeneratedStatement::Gap),
+        3 => index().prop_map(GeneratedStatement::Base),
+        2 => select(&["", "DATA", "BIG"][..]).prop_map(GeneratedStatement::Use),
     ]
 }
 
@@ -108,7 +108,7 @@ impl Generated {
         &mut self,
         section: usize,
         sections: usize,
-        statements: &[Statement],
+        statements: &[GeneratedStatement],
         is_xe: bool,
     ) {
         let label = |index: &Index| format!("L{section}_{}", index.index(statements.len()));
@@ -123,42 +123,47 @@ impl Generated {
         for (number, statement) in statements.iter().enumerate() {
             let own = format!("L{section}_{number}");
             let rest = match statement {
-                Statement::Memory {
+                GeneratedStatement::Memory {
                     op,
                     extended,
                     form,
                     target,
                 } => {
                     let (operand, meant) = match target {
-                        Target::Label(index) => (label(index), Meant::Label(label(index))),
-                        Target::Alias(index) => {
+                        OperandChoice::Label(index) => (label(index), Meant::Label(label(index))),
+                        OperandChoice::Alias(index) => {
                             aliases += &format!(
                                 "A{number} EQU B{number}-1\nB{number} EQU {}+1\n",
                                 label(index)
                             );
                             (format!("A{number}"), Meant::Label(label(index)))
                         }
-                        Target::External(index) => {
+                        OperandChoice::External(index) => {
                             let name = format!("L{}_0", index.index(sections));
                             (name.clone(), Meant::Label(name))
                         }
-                        Target::Number(number) => (number.to_string(), Meant::Number(*number)),
-                        Target::Literal(byte) => (format!("=X'{byte:02X}'"), Meant::Literal(*byte)),
+                        OperandChoice::Number(number) => {
+                            (number.to_string(), Meant::Number(*number))
+                        }
+                        OperandChoice::Literal(byte) => {
+                            (format!("=X'{byte:02X}'"), Meant::Literal(*byte))
+                        }
                     };
                     self.intents.push((own.clone(), meant, base.clone()));
-                    let plus = if is_xe && (*extended || matches!(target, Target::External(_))) {
-                        "+"
-                    } else {
-                        ""
-                    };
+                    let plus =
+                        if is_xe && (*extended || matches!(target, OperandChoice::External(_))) {
+                            "+"
+                        } else {
+                            ""
+                        };
                     format!(
                         "{plus}{op} {}{operand}{}",
                         if is_xe { form.0 } else { "" },
                         form.1
                     )
                 }
-                Statement::Fixed(text) => (*text).to_owned(),
-                Statement::Word(plus, minus) => format!(
+                GeneratedStatement::Fixed(text) => (*text).to_owned(),
+                GeneratedStatement::Word(plus, minus) => format!(
                     "WORD {}{}",
                     label(plus),
                     minus
@@ -166,10 +171,12 @@ impl Generated {
                         .map(|minus| format!("-{}", label(minus)))
                         .collect::<String>()
                 ),
-                Statement::Gap(size) => format!("RESB {size}"),
-                Statement::Base(index) if is_xe => format!("BASE {}", base.insert(label(index))),
-                Statement::Base(_) => "RSUB".to_owned(),
-                Statement::Use(block) => format!("USE {block}"),
+                GeneratedStatement::Gap(size) => format!("RESB {size}"),
+                GeneratedStatement::Base(index) if is_xe => {
+                    format!("BASE {}", base.insert(label(index)))
+                }
+                GeneratedStatement::Base(_) => "RSUB".to_owned(),
+                GeneratedStatement::Use(block) => format!("USE {block}"),
             };
             self.text += &format!("{own} {rest}\n");
         }

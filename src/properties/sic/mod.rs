@@ -10,13 +10,13 @@ use super::{records, seeded, source};
 use crate::asm::{Options, Passes, no_files};
 use crate::isa::sic::{Base, decode};
 use crate::link::Product;
-use crate::load::{Input, Loader, Program, link};
+use crate::load::{Input, LoadedProgram, Loader, link};
 use crate::object::Spelling;
 use generate::{Generated, Meant, program};
 
 /// A shared engine would agree with itself about a wrong encoding, so each instruction is also
 /// decoded, to see that it reaches what the generator meant.
-fn check_targets(generated: &Generated, program: &Program) {
+fn check_targets(generated: &Generated, program: &LoadedProgram) {
     let memory = &program.linker.memory;
     let address = |name: &str| {
         program

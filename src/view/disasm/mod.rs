@@ -21,7 +21,7 @@ pub fn disassemble(modules: &[Module], is_listing: bool) -> String {
     } else {
         sic::lines(modules)
     };
-    let row = |line: Line| {
+    let row = |line: DisassembledLine| {
         let statement = format!("{:<8} {:<7} {}", line.label, line.operation, line.operand);
         let statement = if line.label.starts_with(['.', '#']) {
             line.label
@@ -44,7 +44,7 @@ pub fn disassemble(modules: &[Module], is_listing: bool) -> String {
 }
 
 #[derive(Default)]
-struct Line {
+struct DisassembledLine {
     address: Option<u32>,
     bytes: Vec<u8>,
     label: String,
@@ -54,17 +54,17 @@ struct Line {
     comment: String,
 }
 
-impl Line {
-    fn new(operation: impl Into<String>, operand: impl Into<String>) -> Line {
-        Line {
+impl DisassembledLine {
+    fn new(operation: impl Into<String>, operand: impl Into<String>) -> DisassembledLine {
+        DisassembledLine {
             operation: operation.into(),
             operand: operand.into(),
-            ..Line::default()
+            ..DisassembledLine::default()
         }
     }
 
-    fn labelled(self, label: impl Into<String>) -> Line {
-        Line {
+    fn labelled(self, label: impl Into<String>) -> DisassembledLine {
+        DisassembledLine {
             label: label.into(),
             ..self
         }

@@ -1,6 +1,6 @@
 //! Coprocessor 0's registers, and the control registers of both coprocessors.
 
-use super::Cpu;
+use super::MipsCpu;
 use super::exception::{COUNT, STATUS};
 use crate::isa::mips::Op;
 
@@ -13,7 +13,7 @@ const CONTROL_1: u8 = 64;
 const FCCR: u8 = 25;
 const FCSR: u8 = 31;
 
-impl Cpu {
+impl MipsCpu {
     pub(super) fn coprocessor(&mut self, number: u8) -> &mut u32 {
         self.control
             .coprocessor

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::Cpu;
+use super::MipsCpu;
 use super::memory::{MAX_STACK, STACK};
 use crate::isa::mips::HANDLER;
 use crate::source::{Code, Problem};
@@ -18,7 +18,7 @@ pub const EXCEPTION_LEVEL: u32 = 2;
 
 /// The exception codes of the Cause register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub enum ExceptionCode {
     Load = 4,
     Store = 5,
     Fetch = 6,
@@ -32,7 +32,7 @@ pub enum Cause {
 
 pub enum Exception {
     Raised {
-        cause: Cause,
+        cause: ExceptionCode,
         address: u32,
         problem: Box<Problem>,
     },
@@ -52,7 +52,7 @@ impl From<io::Error> for Exception {
     }
 }
 
-fn raise(cause: Cause, address: u32, problem: Problem) -> Exception {
+fn raise(cause: ExceptionCode, address: u32, problem: Problem) -> Exception {
     Exception::Raised {
         cause,
         address,
@@ -63,7 +63,7 @@ fn raise(cause: Cause, address: u32, problem: Problem) -> Exception {
 impl Exception {
     pub fn overflow() -> Exception {
         raise(
-            Cause::Overflow,
+            ExceptionCode::Overflow,
             0,
             Code::Arithmetic.says(
                 "arithmetic overflow",
@@ -74,7 +74,7 @@ impl Exception {
 
     pub fn trap() -> Exception {
         raise(
-            Cause::Trap,
+            ExceptionCode::Trap,
             0,
             Code::Trap.says(
                 "a trap's condition holds",
@@ -86,7 +86,7 @@ impl Exception {
     pub fn breakpoint() -> Exception {
         let hint = "div and rem break on a zero divisor, and mulo on overflow";
         raise(
-            Cause::Break,
+            ExceptionCode::Break,
             0,
             Code::Trap.says("a break instruction was reached", hint),
         )
@@ -95,7 +95,7 @@ impl Exception {
     pub fn reserved_instruction(word: u32) -> Exception {
         let hint = "the program may have run on into data; end it with system call 10";
         raise(
-            Cause::Reserved,
+            ExceptionCode::Reserved,
             0,
             Code::IllegalInstruction.says(format!("{word:08X} is not an instruction"), hint),
         )
@@ -104,14 +104,14 @@ impl Exception {
     pub fn bad_jump(target: u32) -> Exception {
         let hint = "check the register; a function that calls another must save and restore $ra";
         raise(
-            Cause::Fetch,
+            ExceptionCode::Fetch,
             target,
             Code::BadAddress.says(format!("there is no instruction at {target:08X}"), hint),
         )
     }
 
     pub fn bad_call(message: String, hint: &str) -> Exception {
-        raise(Cause::Syscall, 0, Code::BadCall.says(message, hint))
+        raise(ExceptionCode::Syscall, 0, Code::BadCall.says(message, hint))
     }
 
     pub fn unaligned(address: u32, size: u32, is_store: bool) -> Exception {
@@ -121,7 +121,11 @@ impl Exception {
             "multiply the index by the item's size, and put .align before .space",
         );
         raise(
-            if is_store { Cause::Store } else { Cause::Load },
+            if is_store {
+                ExceptionCode::Store
+            } else {
+                ExceptionCode::Load
+            },
             address,
             problem,
         )
@@ -142,32 +146,32 @@ impl Exception {
         let message = format!("unmapped address: the program has no memory at {address:08X}");
         let problem = Code::BadAddress.says(message, hint);
         let cause = match (is_spim, is_store) {
-            (true, _) => Cause::Bus,
-            (false, true) => Cause::Store,
-            (false, false) => Cause::Load,
+            (true, _) => ExceptionCode::Bus,
+            (false, true) => ExceptionCode::Store,
+            (false, false) => ExceptionCode::Load,
         };
         raise(cause, address, problem)
     }
 }
 
-impl Cause {
+impl ExceptionCode {
     /// What SPIM's own handler calls it, for those that it lets the program go on after.
     fn spim_name(self, address: u32) -> Option<&'static str> {
         Some(match self {
-            Cause::Load => "Address error in inst/data fetch",
-            Cause::Store => "Address error in store",
-            Cause::Fetch if !address.is_multiple_of(4) => "Bad instruction address",
-            Cause::Bus => "Bad data address",
-            Cause::Break => "Breakpoint",
-            Cause::Reserved => "Reserved instruction",
-            Cause::Overflow => "Arithmetic overflow",
-            Cause::Trap => "Trap",
-            Cause::Fetch | Cause::Syscall => return None,
+            ExceptionCode::Load => "Address error in inst/data fetch",
+            ExceptionCode::Store => "Address error in store",
+            ExceptionCode::Fetch if !address.is_multiple_of(4) => "Bad instruction address",
+            ExceptionCode::Bus => "Bad data address",
+            ExceptionCode::Break => "Breakpoint",
+            ExceptionCode::Reserved => "Reserved instruction",
+            ExceptionCode::Overflow => "Arithmetic overflow",
+            ExceptionCode::Trap => "Trap",
+            ExceptionCode::Fetch | ExceptionCode::Syscall => return None,
         })
     }
 }
 
-impl Cpu {
+impl MipsCpu {
     pub(super) fn handle(&mut self, exception: Exception, host: &mut dyn Host) -> Result<(), Stop> {
         let (cause, address, problem) = match exception {
             Exception::Raised {

@@ -1,9 +1,9 @@
 //! The loop over cached instructions. It leaves whatever could go wrong to plain stepping.
 
-use super::Cpu;
+use super::MipsCpu;
 use super::common::{self, Flow};
 
-impl Cpu {
+impl MipsCpu {
     /// Runs cached instructions, at most `budget` of them, until one needs plain stepping.
     #[inline(never)]
     pub(super) fn run_cached<const BIG_ENDIAN: bool>(&mut self, budget: u64) {

@@ -2,35 +2,35 @@
 
 use std::cmp::Ordering;
 
-use super::Cpu;
+use super::MipsCpu;
 use super::exception::Exception;
 use crate::isa::mips::{Op, Slot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
+enum Precision {
     Single,
     Double,
     Word,
 }
 
-impl Cpu {
+impl MipsCpu {
     /// Whether the flag that an instruction tests has the value that it asks for.
     pub(super) fn flag_agrees(&self, word: u32) -> bool {
         u32::from(self.control.float_flags) >> (word >> 18 & 7) & 1 == word >> 16 & 1
     }
 
-    fn bits(&self, register: usize, format: Format) -> u64 {
+    fn bits(&self, register: usize, format: Precision) -> u64 {
         let floats = &self.control.floats;
-        if format == Format::Double {
+        if format == Precision::Double {
             u64::from(floats[register | 1]) << 32 | u64::from(floats[register & !1])
         } else {
             floats[register].into()
         }
     }
 
-    fn set_bits(&mut self, register: usize, format: Format, bits: u64) {
+    fn set_bits(&mut self, register: usize, format: Precision, bits: u64) {
         let floats = &mut self.control.floats;
-        if format == Format::Double {
+        if format == Precision::Double {
             floats[register | 1] = (bits >> 32) as u32;
             floats[register & !1] = bits as u32;
         } else {
@@ -43,7 +43,7 @@ impl Cpu {
     }
 
     pub(super) fn double(&self, register: usize) -> f64 {
-        f64::from_bits(self.bits(register, Format::Double))
+        f64::from_bits(self.bits(register, Precision::Double))
     }
 
     pub(super) fn set_single(&mut self, register: usize, value: f32) {
@@ -51,16 +51,16 @@ impl Cpu {
     }
 
     pub(super) fn set_double(&mut self, register: usize, value: f64) {
-        self.set_bits(register, Format::Double, value.to_bits());
+        self.set_bits(register, Precision::Double, value.to_bits());
     }
 
     /// Singles are computed as doubles. Rounding the result again gives the right single for
     /// each of these operations, since a double has more than twice the bits.
-    fn value(&self, register: usize, format: Format) -> f64 {
+    fn value(&self, register: usize, format: Precision) -> f64 {
         match format {
-            Format::Single => self.single(register).into(),
-            Format::Double => self.double(register),
-            Format::Word => (self.control.floats[register] as i32).into(),
+            Precision::Single => self.single(register).into(),
+            Precision::Double => self.double(register),
+            Precision::Word => (self.control.floats[register] as i32).into(),
         }
     }
 
@@ -73,14 +73,14 @@ impl Cpu {
     ) -> Result<(), Exception> {
         let [ft, fs, fd] = [Slot::Ft, Slot::Fs, Slot::Fd].map(|slot| slot.get(word) as usize);
         let format = match (op, Slot::Rs.get(word)) {
-            (Op::Lwc1 | Op::Swc1, _) => Format::Single,
-            (Op::Ldc1 | Op::Sdc1, _) | (_, 17) => Format::Double,
-            (_, 20) => Format::Word,
-            _ => Format::Single,
+            (Op::Lwc1 | Op::Swc1, _) => Precision::Single,
+            (Op::Ldc1 | Op::Sdc1, _) | (_, 17) => Precision::Double,
+            (_, 20) => Precision::Word,
+            _ => Precision::Single,
         };
         let s = self.value(fs, format);
         let t = self.value(ft, format);
-        let size = if format == Format::Double { 8 } else { 4 };
+        let size = if format == Precision::Double { 8 } else { 4 };
         let (result, format) = match op {
             Op::Lwc1 | Op::Ldc1 => {
                 return self
@@ -120,22 +120,22 @@ impl Cpu {
             Op::FSqrt => (s.sqrt(), format),
             Op::FAbs => (s.abs(), format),
             Op::FNeg => (-s, format),
-            Op::CvtS => (s, Format::Single),
-            Op::CvtD => (s, Format::Double),
-            Op::Round => (s.round_ties_even(), Format::Word),
-            Op::Ceil => (s.ceil(), Format::Word),
-            Op::Floor => (s.floor(), Format::Word),
+            Op::CvtS => (s, Precision::Single),
+            Op::CvtD => (s, Precision::Double),
+            Op::Round => (s.round_ties_even(), Precision::Word),
+            Op::Ceil => (s.ceil(), Precision::Word),
+            Op::Floor => (s.floor(), Precision::Word),
             // `cvt.w` truncates too, as it does in MARS and SPIM.
-            _ => (s.trunc(), Format::Word),
+            _ => (s.trunc(), Precision::Word),
         };
         // Hosts differ in the sign of a NaN.
         let result = if result.is_nan() { f64::NAN } else { result };
         // MARS saturates in `cvt.w`, and gives the largest integer for any other that does not fit.
         let fits = op == Op::CvtW || (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&result);
         match format {
-            Format::Single => self.set_single(fd, result as f32),
-            Format::Double => self.set_double(fd, result),
-            Format::Word => {
+            Precision::Single => self.set_single(fd, result as f32),
+            Precision::Double => self.set_double(fd, result),
+            Precision::Word => {
                 self.control.floats[fd] = if fits { result as i32 } else { i32::MAX } as u32
             }
         }

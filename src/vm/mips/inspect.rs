@@ -1,12 +1,12 @@
 //! The machine as a debugger shows it.
 
-use super::Cpu;
+use super::MipsCpu;
 use super::common::{HI, LO};
 use crate::isa::mips::{self, Op, REGISTERS, Slot};
 use crate::vm::Register;
 
 /// All but `$zero`.
-pub fn registers(cpu: &Cpu) -> Vec<Register> {
+pub fn registers(cpu: &MipsCpu) -> Vec<Register> {
     let general = REGISTERS
         .iter()
         .map(|name| format!("${name}"))
@@ -32,7 +32,7 @@ pub fn registers(cpu: &Cpu) -> Vec<Register> {
         .collect()
 }
 
-pub fn float_in(cpu: &Cpu, name: &str) -> Option<String> {
+pub fn float_in(cpu: &MipsCpu, name: &str) -> Option<String> {
     let number: usize = name
         .strip_prefix("$f")?
         .parse()
@@ -46,7 +46,7 @@ pub fn float_in(cpu: &Cpu, name: &str) -> Option<String> {
 }
 
 /// A register that can be set.
-pub fn register<'a>(cpu: &'a mut Cpu, name: &str) -> Option<&'a mut u32> {
+pub fn register<'a>(cpu: &'a mut MipsCpu, name: &str) -> Option<&'a mut u32> {
     let name = name.to_ascii_lowercase();
     if let Some(number @ 1..) = name.strip_prefix('$').and_then(mips::register) {
         return Some(&mut cpu.registers[usize::from(number)]);
@@ -62,7 +62,7 @@ pub fn register<'a>(cpu: &'a mut Cpu, name: &str) -> Option<&'a mut u32> {
     }
 }
 
-pub fn explain_target(cpu: &Cpu) -> Option<String> {
+pub fn explain_target(cpu: &MipsCpu) -> Option<String> {
     let (pc, word) = (cpu.control.pc, cpu.word_at(cpu.control.pc));
     let spec = mips::decode(word)?;
     let base = Slot::Rs.get(word) as usize;

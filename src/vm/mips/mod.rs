@@ -57,12 +57,12 @@ struct Control {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct State {
+pub struct MipsState {
     registers: [u32; common::SAVED],
     control: Control,
 }
 
-pub struct Cpu {
+pub struct MipsCpu {
     registers: Registers,
     control: Control,
     memory: Memory,
@@ -93,7 +93,7 @@ pub fn areas(dialect: Option<Dialect>, data_end: u32) -> [(&'static str, u32); 3
     ]
 }
 
-impl Cpu {
+impl MipsCpu {
     /// A machine whose text starts at `text` and whose static data ends at `data_end`.
     pub fn new(
         target: Target,
@@ -101,7 +101,7 @@ impl Cpu {
         text: u32,
         data_end: u32,
         entry: u32,
-    ) -> Cpu {
+    ) -> MipsCpu {
         let is_spim = dialect == Some(Dialect::Spim);
         let heap = heap_start(dialect, data_end);
         let mut registers = [0; 256];
@@ -116,7 +116,7 @@ impl Cpu {
         let memory = Memory::new(text);
         let decoded = Vec::new();
         let is_loaded = Vec::new();
-        Cpu {
+        MipsCpu {
             registers,
             control,
             memory,
@@ -246,7 +246,7 @@ impl Cpu {
     }
 }
 
-impl Processor for Cpu {
+impl Processor for MipsCpu {
     fn step(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
         if let Err(exception) = self.execute_next(host) {
             self.handle(exception, host)?;
@@ -347,7 +347,7 @@ impl Processor for Cpu {
     }
 
     fn save(&self) -> Saved {
-        Saved::Mips(Box::new(State {
+        Saved::Mips(Box::new(MipsState {
             registers: std::array::from_fn(|index| self.registers[index]),
             control: self.control.clone(),
         }))

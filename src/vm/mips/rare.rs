@@ -2,7 +2,7 @@
 
 use super::common::{Decoded, Flow, HI, LO, set_product, signed_product};
 use super::exception::{EPC, EXCEPTION_LEVEL, Exception, STATUS};
-use super::{Cpu, RA};
+use super::{MipsCpu, RA};
 use crate::isa::Endian;
 use crate::isa::mips::{Op, Slot};
 use crate::vm::{Host, Processor};
@@ -25,7 +25,7 @@ fn traps(op: Op, left: u32, right: u32) -> bool {
     }
 }
 
-impl Cpu {
+impl MipsCpu {
     pub(super) fn execute_rare(
         &mut self,
         decoded: Decoded,

@@ -6,7 +6,7 @@ use super::exception::Exception;
 use super::memory::MAX_HEAP;
 use super::numbers::{as_c_double, as_c_single, as_java, leading};
 use super::random::Random;
-use super::{A0, A1, A2, Cpu, V0};
+use super::{A0, A1, A2, MipsCpu, V0};
 use crate::source::Code;
 use crate::vm::{
     Host, OpenMode, Processor, Request, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, Stop,
@@ -24,7 +24,7 @@ const READ: u32 = 14;
 const WRITE: u32 = 15;
 const CLOSE: u32 = 16;
 
-impl Cpu {
+impl MipsCpu {
     pub(super) fn system_call(&mut self, host: &mut dyn Host) -> Result<(), Exception> {
         let [call, a0, a1] = [V0, A0, A1].map(|number| self.registers[number]);
         let now = |host: &mut dyn Host| host.system().map_or(0, |system| system.now());

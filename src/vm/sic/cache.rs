@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::entry::{Entry, Kind, LONGEST_IDIOM, Origin, idiom, translate};
+use super::entry::{CacheEntry, EntryKind, LONGEST_IDIOM, Origin, idiom, translate};
 
 /// Entries run in a row for at most this many steps, so the step limit is checked only at jumps.
 pub const LONGEST_RUN: u64 = 128;
@@ -13,9 +13,9 @@ pub const LONGEST_RUN: u64 = 128;
 #[derive(Default)]
 pub struct Cache {
     /// An entry that begins an idiom has the idiom's kind.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<CacheEntry>,
     /// Each entry's own kind.
-    kinds: Vec<Kind>,
+    kinds: Vec<EntryKind>,
     pub origins: Vec<Origin>,
     /// For each address, one more than the index of its entry, or 0.
     pub starts: Vec<u32>,
@@ -83,11 +83,14 @@ impl Cache {
             }
             address = origin.bytes().end;
         }
-        self.push(Entry::new(Kind::Continue, 0, address), Origin::at(address));
+        self.push(
+            CacheEntry::new(EntryKind::Continue, 0, address),
+            Origin::at(address),
+        );
         first
     }
 
-    fn push(&mut self, entry: Entry, origin: Origin) {
+    fn push(&mut self, entry: CacheEntry, origin: Origin) {
         self.entries.push(entry);
         self.kinds.push(entry.kind);
         self.origins.push(origin);
@@ -131,7 +134,7 @@ impl Cache {
 
     fn decode_again(&mut self, memory: &[u8], is_xe: bool, index: usize, now: u64) {
         let leading_kind = self.entries[index].kind;
-        let old = Entry {
+        let old = CacheEntry {
             kind: self.kinds[index],
             ..self.entries[index]
         };
@@ -146,7 +149,7 @@ impl Cache {
         if new.has_target() {
             new.operand = self.entry_for(memory, is_xe, new.operand) as u32;
         }
-        self.entries[index] = Entry {
+        self.entries[index] = CacheEntry {
             kind: leading_kind,
             ..new
         };

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::trouble::Trouble;
-use super::{A, Cpu, S, State};
+use super::exception::SicException;
+use super::{A, S, SicCpu, SicState};
 use crate::isa::Endian;
 use crate::isa::sic::Opcode;
 use crate::source::Code;
@@ -25,17 +25,19 @@ pub(super) struct Busy {
     pub due: u64,
 }
 
-impl State {
+impl SicState {
     /// SIO, HIO and TIO.
-    pub(super) fn control_channel(&mut self, op: Opcode) -> Result<(), Trouble> {
+    pub(super) fn control_channel(&mut self, op: Opcode) -> Result<(), SicException> {
         let number = self.registers[A];
         if number >= CHANNELS {
-            return Err(Trouble::Channel(format!("there is no channel {number}")));
+            return Err(SicException::Channel(format!(
+                "there is no channel {number}"
+            )));
         }
         let channel = number as u8;
         match (op, self.system.channels.contains_key(&channel)) {
             (Opcode::Sio, true) => {
-                return Err(Trouble::Channel(format!("channel {number} is busy")));
+                return Err(SicException::Channel(format!("channel {number} is busy")));
             }
             (Opcode::Sio, false) => self.begin_command(channel, self.registers[S]),
             (Opcode::Hio, _) => {
@@ -60,7 +62,7 @@ impl State {
     }
 }
 
-impl Cpu {
+impl SicCpu {
     pub(super) fn run_channels(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
         while let Some((channel, address)) = self.state.due_command() {
             self.obey(channel, address, host)?;

@@ -89,12 +89,12 @@ pub(super) use with_kinds;
 macro_rules! define_kinds {
     ([$($single:ident)*] $($idiom:ident: $($part:ident)+;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Kind { $($single,)* $($idiom,)* }
+        pub enum EntryKind { $($single,)* $($idiom,)* }
 
         /// The idiom that these kinds begin with, or else the first of them.
-        pub fn idiom(kinds: &[Kind]) -> Kind {
+        pub fn idiom(kinds: &[EntryKind]) -> EntryKind {
             match kinds {
-                $([$(Kind::$part,)+ ..] => Kind::$idiom,)*
+                $([$(EntryKind::$part,)+ ..] => EntryKind::$idiom,)*
                 _ => kinds[0],
             }
         }
@@ -105,17 +105,17 @@ with_kinds!(define_kinds);
 pub const LONGEST_IDIOM: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Entry {
-    pub kind: Kind,
+pub struct CacheEntry {
+    pub kind: EntryKind,
     pub register: u8,
     pub base: u8,
     pub index: u8,
     pub operand: u32,
 }
 
-impl Entry {
-    pub fn new(kind: Kind, register: u8, operand: u32) -> Entry {
-        Entry {
+impl CacheEntry {
+    pub fn new(kind: EntryKind, register: u8, operand: u32) -> CacheEntry {
+        CacheEntry {
             kind,
             register,
             base: NO_REGISTER,
@@ -125,12 +125,15 @@ impl Entry {
     }
 
     pub fn has_target(self) -> bool {
-        matches!(self.kind, Kind::Branch | Kind::Call | Kind::Continue)
+        matches!(
+            self.kind,
+            EntryKind::Branch | EntryKind::Call | EntryKind::Continue
+        )
     }
 
     pub fn falls_through(self) -> bool {
-        !matches!(self.kind, Kind::Return | Kind::JumpIndirect)
-            && (self.kind, self.register) != (Kind::Branch, LESS | EQUAL | GREATER)
+        !matches!(self.kind, EntryKind::Return | EntryKind::JumpIndirect)
+            && (self.kind, self.register) != (EntryKind::Branch, LESS | EQUAL | GREATER)
     }
 }
 
@@ -164,8 +167,8 @@ impl Origin {
     }
 }
 
-pub fn translate(memory: &[u8], is_xe: bool, address: u32) -> (Entry, Origin) {
-    let plain = Entry::new(Kind::Plain, 0, 0);
+pub fn translate(memory: &[u8], is_xe: bool, address: u32) -> (CacheEntry, Origin) {
+    let plain = CacheEntry::new(EntryKind::Plain, 0, 0);
     let is_followed =
         |instruction: &Instruction| ((address + instruction.length) as usize) < memory.len();
     let Some(instruction) = decode(&memory[address as usize..], is_xe).filter(is_followed) else {
@@ -198,13 +201,15 @@ fn address_bits(instruction: Instruction) -> u16 {
     }
 }
 
-fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Option<Entry> {
+fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Option<CacheEntry> {
     let op = instruction.op;
     let reference = match instruction.operand {
         Operand::None if op.is_privileged() => return None,
-        Operand::None => return Some(Entry::new(Kind::Floating, op as u8, 0)),
+        Operand::None => return Some(CacheEntry::new(EntryKind::Floating, op as u8, 0)),
         Operand::Pair(first, second) => return between_registers(op, first, second),
-        Operand::Memory(_) if op == Opcode::Rsub => return Some(Entry::new(Kind::Return, 0, 0)),
+        Operand::Memory(_) if op == Opcode::Rsub => {
+            return Some(CacheEntry::new(EntryKind::Return, 0, 0));
+        }
         Operand::Memory(reference) => reference,
     };
     let register = if uses_float(op) {
@@ -236,43 +241,43 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
     );
     let kind = match (reference.mode, op) {
         (Mode::Immediate, _) if !is_fixed || op.shape() != Shape::Value => return None,
-        (Mode::Immediate, _) if is_load => Kind::Set,
+        (Mode::Immediate, _) if is_load => EntryKind::Set,
         (Mode::Immediate, _) => return with_constant(op, operand),
-        (Mode::Indirect, _) if is_load => Kind::LoadIndirect,
-        (Mode::Indirect, _) if is_store => Kind::StoreIndirect,
-        (Mode::Indirect, Opcode::Ldch) => Kind::LoadByteIndirect,
-        (Mode::Indirect, Opcode::Stch) => Kind::StoreByteIndirect,
-        (Mode::Indirect, Opcode::J) => Kind::JumpIndirect,
-        (Mode::Indirect, Opcode::Add) => Kind::AddIndirect,
-        (Mode::Indirect, Opcode::Sub) => Kind::SubIndirect,
-        (Mode::Indirect, Opcode::Comp) => Kind::CompIndirect,
+        (Mode::Indirect, _) if is_load => EntryKind::LoadIndirect,
+        (Mode::Indirect, _) if is_store => EntryKind::StoreIndirect,
+        (Mode::Indirect, Opcode::Ldch) => EntryKind::LoadByteIndirect,
+        (Mode::Indirect, Opcode::Stch) => EntryKind::StoreByteIndirect,
+        (Mode::Indirect, Opcode::J) => EntryKind::JumpIndirect,
+        (Mode::Indirect, Opcode::Add) => EntryKind::AddIndirect,
+        (Mode::Indirect, Opcode::Sub) => EntryKind::SubIndirect,
+        (Mode::Indirect, Opcode::Comp) => EntryKind::CompIndirect,
         (Mode::Indirect, _) => return None,
-        _ if uses_float(op) => Kind::Floating,
-        (_, Opcode::Td) => Kind::TestDevice,
+        _ if uses_float(op) => EntryKind::Floating,
+        (_, Opcode::Td) => EntryKind::TestDevice,
         _ if op.is_jump() => {
             return jump(instruction, operand)
                 .filter(|_| is_fixed && operand != address && operand < memory_size);
         }
         _ => {
             let (direct, general) = match op {
-                _ if is_load => (Kind::LoadDirect, Kind::Load),
-                _ if is_store => (Kind::StoreDirect, Kind::Store),
-                Opcode::Ldch => (Kind::LoadByte, Kind::LoadByte),
-                Opcode::Stch => (Kind::StoreByte, Kind::StoreByte),
-                Opcode::Add => (Kind::AddDirect, Kind::Add),
-                Opcode::Sub => (Kind::SubDirect, Kind::Sub),
-                Opcode::Mul => (Kind::MulDirect, Kind::Mul),
-                Opcode::Div => (Kind::Div, Kind::Div),
-                Opcode::And => (Kind::AndDirect, Kind::And),
-                Opcode::Or => (Kind::OrDirect, Kind::Or),
-                Opcode::Comp => (Kind::CompDirect, Kind::Comp),
-                Opcode::Tix => (Kind::TixDirect, Kind::Plain),
+                _ if is_load => (EntryKind::LoadDirect, EntryKind::Load),
+                _ if is_store => (EntryKind::StoreDirect, EntryKind::Store),
+                Opcode::Ldch => (EntryKind::LoadByte, EntryKind::LoadByte),
+                Opcode::Stch => (EntryKind::StoreByte, EntryKind::StoreByte),
+                Opcode::Add => (EntryKind::AddDirect, EntryKind::Add),
+                Opcode::Sub => (EntryKind::SubDirect, EntryKind::Sub),
+                Opcode::Mul => (EntryKind::MulDirect, EntryKind::Mul),
+                Opcode::Div => (EntryKind::Div, EntryKind::Div),
+                Opcode::And => (EntryKind::AndDirect, EntryKind::And),
+                Opcode::Or => (EntryKind::OrDirect, EntryKind::Or),
+                Opcode::Comp => (EntryKind::CompDirect, EntryKind::Comp),
+                Opcode::Tix => (EntryKind::TixDirect, EntryKind::Plain),
                 _ => return None,
             };
             if is_fixed { direct } else { general }
         }
     };
-    Some(Entry {
+    Some(CacheEntry {
         kind,
         register,
         base,
@@ -281,49 +286,67 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
     })
 }
 
-fn with_constant(op: Opcode, constant: u32) -> Option<Entry> {
+fn with_constant(op: Opcode, constant: u32) -> Option<CacheEntry> {
     let (kind, operand) = match op {
-        Opcode::Ldch => (Kind::SetByte, constant & 0xFF),
-        Opcode::Add => (Kind::AddConstant, constant),
-        Opcode::Sub => (Kind::AddConstant, constant.wrapping_neg()),
-        Opcode::Mul => (Kind::MulConstant, constant),
-        Opcode::Div => (Kind::DivConstant, constant),
-        Opcode::And => (Kind::AndConstant, constant),
-        Opcode::Or => (Kind::OrConstant, constant),
-        Opcode::Comp => (Kind::CompConstant, constant),
-        Opcode::Tix => (Kind::TixConstant, constant),
+        Opcode::Ldch => (EntryKind::SetByte, constant & 0xFF),
+        Opcode::Add => (EntryKind::AddConstant, constant),
+        Opcode::Sub => (EntryKind::AddConstant, constant.wrapping_neg()),
+        Opcode::Mul => (EntryKind::MulConstant, constant),
+        Opcode::Div => (EntryKind::DivConstant, constant),
+        Opcode::And => (EntryKind::AndConstant, constant),
+        Opcode::Or => (EntryKind::OrConstant, constant),
+        Opcode::Comp => (EntryKind::CompConstant, constant),
+        Opcode::Tix => (EntryKind::TixConstant, constant),
         _ => return None,
     };
-    Some(Entry::new(kind, 0, operand))
+    Some(CacheEntry::new(kind, 0, operand))
 }
 
-fn between_registers(op: Opcode, first: u8, second: u8) -> Option<Entry> {
+fn between_registers(op: Opcode, first: u8, second: u8) -> Option<CacheEntry> {
     let kind = match op {
-        Opcode::Clear => return Some(Entry::new(Kind::Set, first, 0)),
-        Opcode::Shiftl => return Some(Entry::new(Kind::Rotate, first, u32::from(second) + 1)),
-        Opcode::Shiftr => return Some(Entry::new(Kind::Shift, first, u32::from(second) + 1)),
-        Opcode::Rmo => Kind::Move,
-        Opcode::Addr => Kind::AddRegister,
-        Opcode::Subr => Kind::SubRegister,
-        Opcode::Mulr => Kind::MulRegister,
-        Opcode::Divr => Kind::DivRegister,
-        Opcode::Compr => Kind::CompRegister,
-        Opcode::Tixr => Kind::TixRegister,
+        Opcode::Clear => return Some(CacheEntry::new(EntryKind::Set, first, 0)),
+        Opcode::Shiftl => {
+            return Some(CacheEntry::new(
+                EntryKind::Rotate,
+                first,
+                u32::from(second) + 1,
+            ));
+        }
+        Opcode::Shiftr => {
+            return Some(CacheEntry::new(
+                EntryKind::Shift,
+                first,
+                u32::from(second) + 1,
+            ));
+        }
+        Opcode::Rmo => EntryKind::Move,
+        Opcode::Addr => EntryKind::AddRegister,
+        Opcode::Subr => EntryKind::SubRegister,
+        Opcode::Mulr => EntryKind::MulRegister,
+        Opcode::Divr => EntryKind::DivRegister,
+        Opcode::Compr => EntryKind::CompRegister,
+        Opcode::Tixr => EntryKind::TixRegister,
         _ => return None,
     };
-    Some(Entry {
+    Some(CacheEntry {
         base: first,
-        ..Entry::new(kind, second, 0)
+        ..CacheEntry::new(kind, second, 0)
     })
 }
 
-fn jump(instruction: Instruction, target: u32) -> Option<Entry> {
+fn jump(instruction: Instruction, target: u32) -> Option<CacheEntry> {
     let mask = match instruction.op {
-        Opcode::Jsub => return Some(Entry::new(Kind::Call, instruction.length as u8, target)),
+        Opcode::Jsub => {
+            return Some(CacheEntry::new(
+                EntryKind::Call,
+                instruction.length as u8,
+                target,
+            ));
+        }
         Opcode::Jlt => LESS,
         Opcode::Jeq => EQUAL,
         Opcode::Jgt => GREATER,
         _ => LESS | EQUAL | GREATER,
     };
-    Some(Entry::new(Kind::Branch, mask, target))
+    Some(CacheEntry::new(EntryKind::Branch, mask, target))
 }

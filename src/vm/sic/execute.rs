@@ -1,7 +1,7 @@
 //! What each instruction does.
 
-use super::trouble::{Cause, Trouble};
-use super::{A, B, Cpu, EXIT, L, S, T, X};
+use super::exception::{FaultKind, SicException};
+use super::{A, B, EXIT, L, S, SicCpu, T, X};
 use crate::isa::sic::{
     Base, FloatFormat, Instruction, MemoryOperand, Mode, Opcode, Operand, SPECIAL_REGISTERS, Shape,
     WORD_MASK,
@@ -58,13 +58,13 @@ pub(super) fn rotate_left(word: u32, count: u32) -> u32 {
 
 /// Where an instruction finds its operand.
 #[derive(Clone, Copy)]
-enum Found {
+enum OperandSource {
     Immediate(u32),
     At(u32),
 }
 
-impl Cpu {
-    pub(super) fn execute_next(&mut self, host: &mut dyn Host) -> Result<(), Trouble> {
+impl SicCpu {
+    pub(super) fn execute_next(&mut self, host: &mut dyn Host) -> Result<(), SicException> {
         let pc = self.state.pc;
         self.check(pc, 1)?;
         let Some(instruction) = self.next_instruction() else {
@@ -74,7 +74,7 @@ impl Cpu {
         };
         self.check(pc, instruction.length)?;
         if instruction.op.is_privileged() && !self.state.is_supervisor() {
-            return Err(Cause::Privileged.because(format!(
+            return Err(FaultKind::Privileged.because(format!(
                 "{} is privileged, and the machine is in user mode",
                 instruction.op.name()
             )));
@@ -94,7 +94,7 @@ impl Cpu {
     }
 
     /// SicTools lets format 2 use F as an integer. A register that is not involved stands in for it.
-    fn format_2_with_f(&mut self) -> Option<Result<(), Trouble>> {
+    fn format_2_with_f(&mut self) -> Option<Result<(), SicException>> {
         const F: u8 = SPECIAL_REGISTERS[0].1;
         let &[opcode, pair] = &self.bytes(self.state.pc, 2)[..] else {
             return None;
@@ -120,19 +120,19 @@ impl Cpu {
         Some(outcome)
     }
 
-    fn undecodable(&self) -> Trouble {
+    fn undecodable(&self) -> SicException {
         let bytes = self.bytes(self.state.pc, 3);
         if bytes.len() < 3 {
-            return Cause::OutOfRange.because("the program ran off the end of memory".into());
+            return FaultKind::OutOfRange.because("the program ran off the end of memory".into());
         }
         let machine = if self.is_xe { "SIC/XE" } else { "standard SIC" };
-        Cause::Illegal.because(format!(
+        FaultKind::Illegal.because(format!(
             "{} is not a {machine} instruction",
             hex::encode_upper(bytes)
         ))
     }
 
-    fn format_1(&mut self, op: Opcode) -> Result<(), Trouble> {
+    fn format_1(&mut self, op: Opcode) -> Result<(), SicException> {
         let state = &mut self.state;
         match op {
             Opcode::Float => state.f = self.floats.float(signed(state.registers[A])),
@@ -143,9 +143,9 @@ impl Cpu {
         Ok(())
     }
 
-    fn format_2(&mut self, op: Opcode, first: usize, second: usize) -> Result<(), Trouble> {
+    fn format_2(&mut self, op: Opcode, first: usize, second: usize) -> Result<(), SicException> {
         if op == Opcode::Svc {
-            return Err(Trouble::Call(first as u8));
+            return Err(SicException::Call(first as u8));
         }
         let registers = &mut self.state.registers;
         let value = registers[first];
@@ -171,20 +171,22 @@ impl Cpu {
         reference: MemoryOperand,
         next: u32,
         host: &mut dyn Host,
-    ) -> Result<u32, Trouble> {
+    ) -> Result<u32, SicException> {
         let op = instruction.op;
         let target = self.target_address(reference, next);
         let found = match reference.mode {
-            Mode::Immediate if op.shape() == Shape::Value => Found::Immediate(target),
+            Mode::Immediate if op.shape() == Shape::Value => OperandSource::Immediate(target),
             Mode::Immediate if !self.is_lenient => {
-                return Err(Cause::Illegal
+                return Err(FaultKind::Illegal
                     .because(format!("{} cannot take an immediate operand", op.name())));
             }
-            Mode::Indirect => Found::At(self.load(target, 3)? as u32),
-            _ => Found::At(target),
+            Mode::Indirect => OperandSource::At(self.load(target, 3)? as u32),
+            _ => OperandSource::At(target),
         };
         match found {
-            Found::At(address) if op.shape() == Shape::Address => self.act_on(op, address, next),
+            OperandSource::At(address) if op.shape() == Shape::Address => {
+                self.act_on(op, address, next)
+            }
             _ => self.use_operand(op, found, host).map(|()| next),
         }
     }
@@ -201,7 +203,7 @@ impl Cpu {
     }
 
     /// Jumps and stores. Returns the address of the next instruction.
-    fn act_on(&mut self, op: Opcode, address: u32, next: u32) -> Result<u32, Trouble> {
+    fn act_on(&mut self, op: Opcode, address: u32, next: u32) -> Result<u32, SicException> {
         let state = &self.state;
         match op {
             Opcode::Jeq if state.condition.is_ne() => {}
@@ -225,12 +227,12 @@ impl Cpu {
         Ok(next)
     }
 
-    fn jump(&self, target: u32) -> Result<u32, Trouble> {
+    fn jump(&self, target: u32) -> Result<u32, SicException> {
         if target == self.state.pc && !self.state.expects_interrupt() {
-            return Err(Trouble::Halt);
+            return Err(SicException::Halt);
         }
         if target != EXIT && target as usize >= self.memory.len() {
-            return Err(Cause::OutOfRange.because(format!(
+            return Err(FaultKind::OutOfRange.because(format!(
                 "the jump goes to {target:06X}, past the end of memory"
             )));
         }
@@ -240,18 +242,18 @@ impl Cpu {
     fn use_operand(
         &mut self,
         op: Opcode,
-        found: Found,
+        found: OperandSource,
         host: &mut dyn Host,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), SicException> {
         let size = match op {
             Opcode::Ldch | Opcode::Rd | Opcode::Wd | Opcode::Td => 1,
             _ if uses_float(op) => 6,
             _ => 3,
         };
         let operand = match found {
-            Found::Immediate(value) if size == 6 => self.floats.float(signed(value)),
-            Found::Immediate(value) => value.into(),
-            Found::At(address) => self.load(address, size)?,
+            OperandSource::Immediate(value) if size == 6 => self.floats.float(signed(value)),
+            OperandSource::Immediate(value) => value.into(),
+            OperandSource::At(address) => self.load(address, size)?,
         };
         let word = operand as u32;
         let byte = operand as u8;
@@ -283,7 +285,12 @@ impl Cpu {
         Ok(())
     }
 
-    fn arithmetic(&mut self, op: Opcode, register: usize, operand: u32) -> Result<(), Trouble> {
+    fn arithmetic(
+        &mut self,
+        op: Opcode,
+        register: usize,
+        operand: u32,
+    ) -> Result<(), SicException> {
         let left = i64::from(signed(self.state.registers[register]));
         let right = i64::from(signed(operand));
         let exact = match op {
@@ -294,48 +301,48 @@ impl Cpu {
         };
         let result = exact as u32 & WORD_MASK;
         if i64::from(signed(result)) != exact && self.state.traps_faults() {
-            return Err(Cause::Arithmetic.because("the result overflows 24 bits".into()));
+            return Err(FaultKind::Arithmetic.because("the result overflows 24 bits".into()));
         }
         self.state.registers[register] = result;
         Ok(())
     }
 
-    fn float_arithmetic(&mut self, op: Opcode, operand: u64) -> Result<(), Trouble> {
+    fn float_arithmetic(&mut self, op: Opcode, operand: u64) -> Result<(), SicException> {
         if op == Opcode::Divf && self.floats.is_zero(operand) {
             return Err(zero_divisor());
         }
         let result = float_result(self.floats, op, self.state.f, operand);
         self.state.f = result.ok_or_else(|| {
-            Cause::Arithmetic.because("the result is too large for a float".into())
+            FaultKind::Arithmetic.because("the result is too large for a float".into())
         })?;
         Ok(())
     }
 
-    pub(super) fn check(&self, address: u32, size: u32) -> Result<(), Trouble> {
+    pub(super) fn check(&self, address: u32, size: u32) -> Result<(), SicException> {
         if (address + size) as usize > self.memory.len() {
-            return Err(Cause::OutOfRange
+            return Err(FaultKind::OutOfRange
                 .because(format!("address {address:06X} is past the end of memory")));
         }
         if !self.state.may_access(address) || !self.state.may_access(address + size - 1) {
-            return Err(Cause::Protected.because(format!(
+            return Err(FaultKind::Protected.because(format!(
                 "address {address:06X} is protected from this process"
             )));
         }
         Ok(())
     }
 
-    pub(super) fn load(&self, address: u32, size: u32) -> Result<u64, Trouble> {
+    pub(super) fn load(&self, address: u32, size: u32) -> Result<u64, SicException> {
         self.check(address, size)?;
         Ok(Endian::Big.read(&self.memory[address as usize..(address + size) as usize]))
     }
 
-    fn store(&mut self, address: u32, value: u64, size: u32) -> Result<(), Trouble> {
+    fn store(&mut self, address: u32, value: u64, size: u32) -> Result<(), SicException> {
         self.check(address, size)?;
         self.poke(address, &Endian::Big.bytes(value, size as usize));
         Ok(())
     }
 }
 
-fn zero_divisor() -> Trouble {
-    Cause::Arithmetic.because("division by zero".into())
+fn zero_divisor() -> SicException {
+    FaultKind::Arithmetic.because("division by zero".into())
 }

@@ -6,9 +6,9 @@
 use std::cmp::Ordering;
 
 use super::cache::{Cache, LONGEST_RUN};
-use super::entry::{EQUAL, Entry, GREATER, Kind, LESS, Origin, with_kinds};
+use super::entry::{CacheEntry, EQUAL, EntryKind, GREATER, LESS, Origin, with_kinds};
 use super::execute::{float_result, rotate_left, signed};
-use super::{A, Cpu, L, X};
+use super::{A, L, SicCpu, X};
 use crate::isa::Endian;
 use crate::isa::sic::{FloatFormat, Opcode, WORD_MASK};
 
@@ -22,7 +22,7 @@ pub struct Core {
 
 /// The parts of the cache that the loop uses.
 struct View<'a> {
-    entries: &'a mut [Entry],
+    entries: &'a mut [CacheEntry],
     origins: &'a [Origin],
     starts: &'a [u32],
     watched: &'a [bool],
@@ -38,7 +38,7 @@ struct Pause {
 }
 
 /// What an entry leaves for the loop to do.
-enum Flow {
+enum NextStep {
     Next,
     Jump(usize),
     Continue(usize),
@@ -46,7 +46,7 @@ enum Flow {
     Wrote(u32),
 }
 
-impl Cpu {
+impl SicCpu {
     /// Runs at most `budget` instructions, and stops early at one that it cannot run.
     pub(super) fn run_cached(&mut self, core: &mut Core, budget: u64) {
         let state = &mut self.state;
@@ -131,9 +131,9 @@ impl Core {
             let flow = self.run_to_jump(view, memory, &mut index);
             let steps_before = |index: usize| offset.wrapping_add(index as u64);
             let (steps, target) = match flow {
-                Some(Flow::Jump(target)) => (steps_before(index + 1), target),
-                Some(Flow::Continue(target)) => (steps_before(index), target),
-                Some(Flow::Wrote(address)) => {
+                Some(NextStep::Jump(target)) => (steps_before(index + 1), target),
+                Some(NextStep::Continue(target)) => (steps_before(index), target),
+                Some(NextStep::Wrote(address)) => {
                     return Pause {
                         index: index + 1,
                         steps: steps_before(index + 1),
@@ -167,11 +167,11 @@ impl Core {
         view: &mut View,
         memory: &mut [u8],
         index: &mut usize,
-    ) -> Option<Flow> {
+    ) -> Option<NextStep> {
         macro_rules! run {
             ($kind:expr) => {
                 match self.execute($kind, *index, view, memory)? {
-                    Flow::Next => *index += 1,
+                    NextStep::Next => *index += 1,
                     flow => return Some(flow),
                 }
             };
@@ -179,8 +179,8 @@ impl Core {
         macro_rules! dispatch {
             ([$($single:ident)*] $($idiom:ident: $($part:ident)+;)*) => {
                 match view.entries.get(*index)?.kind {
-                    $(Kind::$single => run!(Kind::$single),)*
-                    $(Kind::$idiom => { $(run!(Kind::$part);)+ })*
+                    $(EntryKind::$single => run!(EntryKind::$single),)*
+                    $(EntryKind::$idiom => { $(run!(EntryKind::$part);)+ })*
                 }
             };
         }
@@ -192,11 +192,11 @@ impl Core {
     #[inline(always)]
     fn execute(
         &mut self,
-        kind: Kind,
+        kind: EntryKind,
         index: usize,
         cache: &mut View,
         memory: &mut [u8],
-    ) -> Option<Flow> {
+    ) -> Option<NextStep> {
         let entry = cache.entries.get(index)?;
         let to = usize::from(entry.register);
         let from = usize::from(entry.base);
@@ -207,93 +207,97 @@ impl Core {
         let quotient =
             |a: u32, divisor: u32| Some(signed(a).checked_div(signed(divisor))? as u32 & WORD_MASK);
         match kind {
-            Kind::LoadDirect => r[to] = word(memory, operand)?,
-            Kind::Load => r[to] = word(memory, sum(r))?,
-            Kind::LoadIndirect => r[to] = word(memory, word(memory, sum(r))?)?,
-            Kind::Set => r[to] = operand,
-            Kind::Move => r[to] = r[from],
-            Kind::LoadByte => r[A] = with_byte(r[A], *memory.get(sum(r) as usize)?),
-            Kind::LoadByteIndirect => {
+            EntryKind::LoadDirect => r[to] = word(memory, operand)?,
+            EntryKind::Load => r[to] = word(memory, sum(r))?,
+            EntryKind::LoadIndirect => r[to] = word(memory, word(memory, sum(r))?)?,
+            EntryKind::Set => r[to] = operand,
+            EntryKind::Move => r[to] = r[from],
+            EntryKind::LoadByte => r[A] = with_byte(r[A], *memory.get(sum(r) as usize)?),
+            EntryKind::LoadByteIndirect => {
                 r[A] = with_byte(r[A], *memory.get(word(memory, sum(r))? as usize)?)
             }
-            Kind::SetByte => r[A] = with_byte(r[A], operand as u8),
-            Kind::StoreDirect => return store_word(cache, memory, operand, r[to]),
-            Kind::Store => return store_word(cache, memory, sum(r), r[to]),
-            Kind::StoreIndirect => return store_word(cache, memory, word(memory, sum(r))?, r[to]),
-            Kind::StoreByte => return store_byte(cache, memory, sum(r), r[A]),
-            Kind::StoreByteIndirect => {
+            EntryKind::SetByte => r[A] = with_byte(r[A], operand as u8),
+            EntryKind::StoreDirect => return store_word(cache, memory, operand, r[to]),
+            EntryKind::Store => return store_word(cache, memory, sum(r), r[to]),
+            EntryKind::StoreIndirect => {
+                return store_word(cache, memory, word(memory, sum(r))?, r[to]);
+            }
+            EntryKind::StoreByte => return store_byte(cache, memory, sum(r), r[A]),
+            EntryKind::StoreByteIndirect => {
                 return store_byte(cache, memory, word(memory, sum(r))?, r[A]);
             }
-            Kind::AddDirect => r[A] = (r[A] + word(memory, operand)?) & WORD_MASK,
-            Kind::Add => r[A] = (r[A] + word(memory, sum(r))?) & WORD_MASK,
-            Kind::AddIndirect => r[A] = (r[A] + word(memory, word(memory, sum(r))?)?) & WORD_MASK,
-            Kind::AddConstant => r[A] = r[A].wrapping_add(operand) & WORD_MASK,
-            Kind::AddRegister => r[to] = (r[to] + r[from]) & WORD_MASK,
-            Kind::SubDirect => r[A] = r[A].wrapping_sub(word(memory, operand)?) & WORD_MASK,
-            Kind::Sub => r[A] = r[A].wrapping_sub(word(memory, sum(r))?) & WORD_MASK,
-            Kind::SubIndirect => {
+            EntryKind::AddDirect => r[A] = (r[A] + word(memory, operand)?) & WORD_MASK,
+            EntryKind::Add => r[A] = (r[A] + word(memory, sum(r))?) & WORD_MASK,
+            EntryKind::AddIndirect => {
+                r[A] = (r[A] + word(memory, word(memory, sum(r))?)?) & WORD_MASK
+            }
+            EntryKind::AddConstant => r[A] = r[A].wrapping_add(operand) & WORD_MASK,
+            EntryKind::AddRegister => r[to] = (r[to] + r[from]) & WORD_MASK,
+            EntryKind::SubDirect => r[A] = r[A].wrapping_sub(word(memory, operand)?) & WORD_MASK,
+            EntryKind::Sub => r[A] = r[A].wrapping_sub(word(memory, sum(r))?) & WORD_MASK,
+            EntryKind::SubIndirect => {
                 r[A] = r[A].wrapping_sub(word(memory, word(memory, sum(r))?)?) & WORD_MASK
             }
-            Kind::SubRegister => r[to] = r[to].wrapping_sub(r[from]) & WORD_MASK,
-            Kind::MulDirect => r[A] = r[A].wrapping_mul(word(memory, operand)?) & WORD_MASK,
-            Kind::Mul => r[A] = r[A].wrapping_mul(word(memory, sum(r))?) & WORD_MASK,
-            Kind::MulConstant => r[A] = r[A].wrapping_mul(operand) & WORD_MASK,
-            Kind::MulRegister => r[to] = r[to].wrapping_mul(r[from]) & WORD_MASK,
-            Kind::Div => r[A] = quotient(r[A], word(memory, sum(r))?)?,
-            Kind::DivConstant => r[A] = quotient(r[A], operand)?,
-            Kind::DivRegister => r[to] = quotient(r[to], r[from])?,
-            Kind::AndDirect => r[A] &= word(memory, operand)?,
-            Kind::And => r[A] &= word(memory, sum(r))?,
-            Kind::AndConstant => r[A] &= operand,
-            Kind::OrDirect => r[A] |= word(memory, operand)?,
-            Kind::Or => r[A] |= word(memory, sum(r))?,
-            Kind::OrConstant => r[A] |= operand,
-            Kind::Rotate => r[to] = rotate_left(r[to], operand),
-            Kind::Shift => r[to] = (signed(r[to]) >> operand) as u32 & WORD_MASK,
-            Kind::CompDirect => return self.compare(A, word(memory, operand)?),
-            Kind::Comp => {
+            EntryKind::SubRegister => r[to] = r[to].wrapping_sub(r[from]) & WORD_MASK,
+            EntryKind::MulDirect => r[A] = r[A].wrapping_mul(word(memory, operand)?) & WORD_MASK,
+            EntryKind::Mul => r[A] = r[A].wrapping_mul(word(memory, sum(r))?) & WORD_MASK,
+            EntryKind::MulConstant => r[A] = r[A].wrapping_mul(operand) & WORD_MASK,
+            EntryKind::MulRegister => r[to] = r[to].wrapping_mul(r[from]) & WORD_MASK,
+            EntryKind::Div => r[A] = quotient(r[A], word(memory, sum(r))?)?,
+            EntryKind::DivConstant => r[A] = quotient(r[A], operand)?,
+            EntryKind::DivRegister => r[to] = quotient(r[to], r[from])?,
+            EntryKind::AndDirect => r[A] &= word(memory, operand)?,
+            EntryKind::And => r[A] &= word(memory, sum(r))?,
+            EntryKind::AndConstant => r[A] &= operand,
+            EntryKind::OrDirect => r[A] |= word(memory, operand)?,
+            EntryKind::Or => r[A] |= word(memory, sum(r))?,
+            EntryKind::OrConstant => r[A] |= operand,
+            EntryKind::Rotate => r[to] = rotate_left(r[to], operand),
+            EntryKind::Shift => r[to] = (signed(r[to]) >> operand) as u32 & WORD_MASK,
+            EntryKind::CompDirect => return self.compare(A, word(memory, operand)?),
+            EntryKind::Comp => {
                 let value = word(memory, sum(r))?;
                 return self.compare(A, value);
             }
-            Kind::CompIndirect => {
+            EntryKind::CompIndirect => {
                 let value = word(memory, word(memory, sum(r))?)?;
                 return self.compare(A, value);
             }
-            Kind::CompConstant => return self.compare(A, operand),
-            Kind::CompRegister => return self.compare(from, self.registers[to]),
-            Kind::TixDirect => {
+            EntryKind::CompConstant => return self.compare(A, operand),
+            EntryKind::CompRegister => return self.compare(from, self.registers[to]),
+            EntryKind::TixDirect => {
                 let limit = word(memory, operand)?;
                 r[X] = (r[X] + 1) & WORD_MASK;
                 return self.compare(X, limit);
             }
-            Kind::TixConstant => {
+            EntryKind::TixConstant => {
                 r[X] = (r[X] + 1) & WORD_MASK;
                 return self.compare(X, operand);
             }
-            Kind::TixRegister => {
+            EntryKind::TixRegister => {
                 r[X] = (r[X] + 1) & WORD_MASK;
                 return self.compare(X, self.registers[from]);
             }
-            Kind::TestDevice => self.condition = memory.get(sum(r) as usize).map(|_| LESS)?,
-            Kind::Floating => {
+            EntryKind::TestDevice => self.condition = memory.get(sum(r) as usize).map(|_| LESS)?,
+            EntryKind::Floating => {
                 let op = Opcode::from_code(entry.register)?;
                 let address = sum(r) as usize;
                 self.floating(op, address, cache.watched, memory)?
             }
-            Kind::Branch if entry.register & self.condition != 0 => {
-                return Some(Flow::Jump(operand as usize));
+            EntryKind::Branch if entry.register & self.condition != 0 => {
+                return Some(NextStep::Jump(operand as usize));
             }
-            Kind::Branch => {}
-            Kind::Call => {
+            EntryKind::Branch => {}
+            EntryKind::Call => {
                 r[L] = cache.origins[index].address + u32::from(entry.register);
-                return Some(Flow::Jump(operand as usize));
+                return Some(NextStep::Jump(operand as usize));
             }
-            Kind::Return => return jump_to(cache, r[L], index),
-            Kind::JumpIndirect => return jump_to(cache, word(memory, sum(r))?, index),
-            Kind::Continue => return Some(Flow::Continue(operand as usize)),
+            EntryKind::Return => return jump_to(cache, r[L], index),
+            EntryKind::JumpIndirect => return jump_to(cache, word(memory, sum(r))?, index),
+            EntryKind::Continue => return Some(NextStep::Continue(operand as usize)),
             _ => return None,
         }
-        Some(Flow::Next)
+        Some(NextStep::Next)
     }
 
     #[inline(never)]
@@ -320,23 +324,23 @@ impl Core {
     }
 
     #[inline(always)]
-    fn compare(&mut self, register: usize, value: u32) -> Option<Flow> {
+    fn compare(&mut self, register: usize, value: u32) -> Option<NextStep> {
         // Moving both to the top of 32 bits puts their signs where the host compares them.
         let left = (self.registers[register] << 8) as i32;
         let right = (value << 8) as i32;
         self.condition = 1 << (u8::from(left >= right) + u8::from(left > right));
-        Some(Flow::Next)
+        Some(NextStep::Next)
     }
 }
 
 #[inline(always)]
-fn jump_to(cache: &View, address: u32, from: usize) -> Option<Flow> {
+fn jump_to(cache: &View, address: u32, from: usize) -> Option<NextStep> {
     let target = cache.starts.get(address as usize)?.checked_sub(1)? as usize;
-    (target != from).then_some(Flow::Jump(target))
+    (target != from).then_some(NextStep::Jump(target))
 }
 
 #[inline(always)]
-fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
+fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> Option<NextStep> {
     let is_stale = *cache.watched.get(address as usize)? && {
         let old = word(memory, address)?;
         adjust(
@@ -352,16 +356,22 @@ fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> 
     cells[..2].copy_from_slice(&((value >> 8) as u16).to_be_bytes());
     cells[2] = value as u8;
     Some(if is_stale {
-        Flow::Wrote(address)
+        NextStep::Wrote(address)
     } else {
-        Flow::Next
+        NextStep::Next
     })
 }
 
 /// Follows a change to a whole instruction, if only its address bits differ.
 #[cold]
 #[inline(never)]
-fn adjust(entries: &mut [Entry], origins: &[Origin], start: u32, old: u32, new: u32) -> Option<()> {
+fn adjust(
+    entries: &mut [CacheEntry],
+    origins: &[Origin],
+    start: u32,
+    old: u32,
+    new: u32,
+) -> Option<()> {
     let index = start.checked_sub(1)? as usize;
     let bits = u32::from(origins[index].address_bits);
     let operand = &mut entries[index].operand;
@@ -370,12 +380,12 @@ fn adjust(entries: &mut [Entry], origins: &[Origin], start: u32, old: u32, new: 
 }
 
 #[inline(always)]
-fn store_byte(cache: &View, memory: &mut [u8], address: u32, value: u32) -> Option<Flow> {
+fn store_byte(cache: &View, memory: &mut [u8], address: u32, value: u32) -> Option<NextStep> {
     let is_watched = *cache.watched.get(address as usize)?;
     *memory.get_mut(address as usize)? = value as u8;
     Some(if is_watched {
-        Flow::Wrote(address)
+        NextStep::Wrote(address)
     } else {
-        Flow::Next
+        NextStep::Next
     })
 }

@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::{B, Cpu, X};
+use super::{B, SicCpu, X};
 use crate::isa::sic::{Base, Mode, REGISTERS};
 use crate::vm::{Processor, Register};
 
-pub fn registers(cpu: &Cpu) -> Vec<Register> {
+pub fn registers(cpu: &SicCpu) -> Vec<Register> {
     let state = &cpu.state;
     let word = |(name, value): (&str, u32)| Register {
         is_spare: false,
@@ -40,7 +40,7 @@ pub fn registers(cpu: &Cpu) -> Vec<Register> {
         .collect()
 }
 
-pub fn explain_target(cpu: &Cpu) -> Option<String> {
+pub fn explain_target(cpu: &SicCpu) -> Option<String> {
     let instruction = cpu.next_instruction()?;
     let reference = instruction.reference()?;
     let registers = cpu.state.registers;

@@ -6,13 +6,13 @@
 mod cache;
 mod channel;
 mod entry;
+mod exception;
 mod execute;
 mod fast;
 mod inspect;
 mod system;
 #[cfg(test)]
 mod tests;
-mod trouble;
 
 use std::cmp::Ordering;
 
@@ -23,7 +23,7 @@ use crate::isa::sic::{
 use crate::isa::{Dialect, Machine};
 use cache::Cache;
 use fast::Core;
-use system::{SUPERVISOR, System};
+use system::{SUPERVISOR, SystemState};
 
 /// The return address that a program is started with. Going there ends the run.
 const EXIT: u32 = WORD_MASK;
@@ -39,7 +39,7 @@ const S: usize = 4;
 const T: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct State {
+pub struct SicState {
     registers: [u32; 6],
     f: u64,
     pc: u32,
@@ -47,11 +47,11 @@ pub struct State {
     status: u32,
     condition: Ordering,
     steps: u64,
-    system: System,
+    system: SystemState,
 }
 
-pub struct Cpu {
-    state: State,
+pub struct SicCpu {
+    state: SicState,
     memory: Vec<u8>,
     is_xe: bool,
     floats: FloatFormat,
@@ -61,21 +61,21 @@ pub struct Cpu {
     journal: Journal,
 }
 
-impl Cpu {
-    pub fn new(machine: Machine, dialect: Option<Dialect>, entry: u32) -> Cpu {
+impl SicCpu {
+    pub fn new(machine: Machine, dialect: Option<Dialect>, entry: u32) -> SicCpu {
         let is_xe = machine == Machine::Xe;
         let is_lenient = dialect == Some(Dialect::SicTools);
         let mut registers = [0; 6];
         registers[L] = EXIT;
-        Cpu {
-            state: State {
+        SicCpu {
+            state: SicState {
                 registers,
                 f: 0,
                 pc: entry,
                 status: SUPERVISOR,
                 condition: Ordering::Equal,
                 steps: 0,
-                system: System::default(),
+                system: SystemState::default(),
             },
             memory: vec![0; if is_xe { XE_MEMORY } else { SIC_MEMORY } as usize],
             is_xe,
@@ -95,11 +95,11 @@ impl Cpu {
     }
 }
 
-impl Processor for Cpu {
+impl Processor for SicCpu {
     fn step(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
         match self.execute_next(host) {
             Ok(()) => self.state.steps += 1,
-            Err(trouble) => self.handle(trouble)?,
+            Err(exception) => self.handle(exception)?,
         }
         if self.state.pc == EXIT {
             return Err(Stop::Exit(0));

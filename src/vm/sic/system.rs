@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::channel::Busy;
-use super::trouble::{Cause, Trouble};
-use super::{A, Cpu, S, State};
+use super::exception::{FaultKind, SicException};
+use super::{A, S, SicCpu, SicState};
 use crate::isa::Endian;
 use crate::isa::sic::{Opcode, XE_MEMORY};
 use crate::source::Code;
@@ -28,14 +28,14 @@ const OPEN_SERVICE: u8 = 10;
 const FIND_SERVICE: u8 = 11;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Class {
+enum InterruptClass {
     Call,
     Program,
     Timer,
     Channel,
 }
 
-impl Class {
+impl InterruptClass {
     fn work_area(self) -> u32 {
         0x100 + 0x30 * self as u32
     }
@@ -46,7 +46,7 @@ impl Class {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct System {
+pub(super) struct SystemState {
     /// Time that passed with the machine idle.
     idle_time: u64,
     /// When the timer reaches 0. Once that is past, its interrupt is pending.
@@ -58,7 +58,7 @@ pub(super) struct System {
     keys: Option<Arc<[u8; (XE_MEMORY / KEYED_BLOCK) as usize]>>,
 }
 
-impl State {
+impl SicState {
     pub(super) fn status_word(&self) -> u32 {
         let code = match self.condition {
             Ordering::Equal => 0,
@@ -81,12 +81,12 @@ impl State {
         self.status & SUPERVISOR != 0
     }
 
-    fn allows(&self, class: Class) -> bool {
+    fn allows(&self, class: InterruptClass) -> bool {
         self.status & class.mask_bit() != 0
     }
 
     pub(super) fn traps_faults(&self) -> bool {
-        self.allows(Class::Program)
+        self.allows(InterruptClass::Program)
     }
 
     pub(super) fn now(&self) -> u64 {
@@ -127,7 +127,10 @@ impl State {
 
     /// When a channel next acts, or the timer interrupts.
     fn next_event(&self) -> Option<u64> {
-        let timer = self.system.timer_due.filter(|_| self.allows(Class::Timer));
+        let timer = self
+            .system
+            .timer_due
+            .filter(|_| self.allows(InterruptClass::Timer));
         self.system
             .channels
             .values()
@@ -149,30 +152,30 @@ impl State {
     }
 }
 
-impl Cpu {
-    pub(super) fn handle(&mut self, trouble: Trouble) -> Result<(), Stop> {
+impl SicCpu {
+    pub(super) fn handle(&mut self, exception: SicException) -> Result<(), Stop> {
         let next = self.state.pc
             + self
                 .next_instruction()
                 .map_or(3, |instruction| instruction.length);
-        let has_handler =
-            self.state.allows(Class::Call) && self.bytes(Class::Call.work_area() + 3, 3) != [0; 3];
+        let has_handler = self.state.allows(InterruptClass::Call)
+            && self.bytes(InterruptClass::Call.work_area() + 3, 3) != [0; 3];
         let (a, s) = (self.state.registers[A], self.state.registers[S]);
-        let outcome = match trouble {
-            Trouble::Fault(cause, _) if self.state.traps_faults() => {
-                Ok((Class::Program, cause as u8))
+        let outcome = match exception {
+            SicException::Fault(cause, _) if self.state.traps_faults() => {
+                Ok((InterruptClass::Program, cause as u8))
             }
-            Trouble::Fault(cause, message) => return Err(cause.stop(message)),
-            Trouble::Channel(_) if self.state.traps_faults() => {
-                Ok((Class::Program, Cause::Illegal as u8))
+            SicException::Fault(cause, message) => return Err(cause.stop(message)),
+            SicException::Channel(_) if self.state.traps_faults() => {
+                Ok((InterruptClass::Program, FaultKind::Illegal as u8))
             }
-            Trouble::Channel(message) => {
+            SicException::Channel(message) => {
                 let hint =
                     "A holds the channel's number, from 0 to 15, and TIO tells when it is free";
                 return Err(Stop::Fault(Code::IllegalInstruction.says(message, hint)));
             }
-            Trouble::Stop(stop) => return Err(stop),
-            Trouble::Halt => {
+            SicException::Stop(stop) => return Err(stop),
+            SicException::Halt => {
                 self.state.steps += 1;
                 let is_return = self
                     .next_instruction()
@@ -184,15 +187,15 @@ impl Cpu {
                     Stop::Exit(0)
                 });
             }
-            Trouble::Call(number) if has_handler => Ok((Class::Call, number)),
-            Trouble::Call(OPEN_SERVICE) => Err(Request::Open {
+            SicException::Call(number) if has_handler => Ok((InterruptClass::Call, number)),
+            SicException::Call(OPEN_SERVICE) => Err(Request::Open {
                 file: self.name_at(a),
             }),
-            Trouble::Call(FIND_SERVICE) => Err(Request::Find {
+            SicException::Call(FIND_SERVICE) => Err(Request::Find {
                 handle: a,
                 symbol: self.name_at(s),
             }),
-            Trouble::Call(number) => {
+            SicException::Call(number) => {
                 let hint = "put a status word and a handler's address at 100 hex, and allow class I in SW; the loader serves only SVC 10 and 11";
                 return Err(Stop::Fault(
                     Code::BadCall.says(format!("nothing handles SVC {number}"), hint),
@@ -205,7 +208,7 @@ impl Cpu {
         Ok(())
     }
 
-    fn interrupt(&mut self, class: Class, code: u8) {
+    fn interrupt(&mut self, class: InterruptClass, code: u8) {
         let with_code = |status: u32| status & !ICODE | u32::from(code);
         let words = [with_code(self.state.status_word()), self.state.pc]
             .into_iter()
@@ -220,7 +223,7 @@ impl Cpu {
     }
 
     /// LPS. Returns the new PC.
-    pub(super) fn load_status(&mut self, address: u32) -> Result<u32, Trouble> {
+    pub(super) fn load_status(&mut self, address: u32) -> Result<u32, SicException> {
         let f = self.load(address + 24, 6)?;
         let word = |index: usize| {
             Endian::Big.read(&self.memory[address as usize + 3 * index..][..3]) as u32
@@ -239,13 +242,15 @@ impl Cpu {
             let now = self.state.now();
             self.run_channels(host)?;
             let system = &self.state.system;
-            if self.state.allows(Class::Timer) && system.timer_due.is_some_and(|due| due <= now) {
+            if self.state.allows(InterruptClass::Timer)
+                && system.timer_due.is_some_and(|due| due <= now)
+            {
                 self.state.system.timer_due = None;
-                self.interrupt(Class::Timer, 0);
-            } else if self.state.allows(Class::Channel) && system.finished_channels != 0 {
+                self.interrupt(InterruptClass::Timer, 0);
+            } else if self.state.allows(InterruptClass::Channel) && system.finished_channels != 0 {
                 let channel = system.finished_channels.trailing_zeros();
                 self.state.system.finished_channels &= !(1 << channel);
-                self.interrupt(Class::Channel, channel as u8);
+                self.interrupt(InterruptClass::Channel, channel as u8);
             } else if self.state.status & IDLE != 0 {
                 self.state.system.idle_time += self.state.next_event().ok_or(Stop::Exit(0))? - now;
             } else {

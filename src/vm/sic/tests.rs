@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::Cpu;
+use super::SicCpu;
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape};
 use crate::isa::{Machine, Named};
 use crate::properties::seeded;
@@ -53,7 +53,7 @@ const FAULTS: [&str; 5] = [
 ];
 
 /// Applies settings such as `A=7` and `[300]=56`. Returns those that are not the machine's.
-fn apply<'a>(cpu: &mut Cpu, settings: &'a str) -> Vec<(&'a str, &'a str)> {
+fn apply<'a>(cpu: &mut SicCpu, settings: &'a str) -> Vec<(&'a str, &'a str)> {
     let number = |text: &str| u64::from_str_radix(text, 16).unwrap();
     let is_left_over = |&(name, value): &(&str, &str)| match name.strip_prefix('[') {
         Some(address) => !cpu.poke(
@@ -79,7 +79,7 @@ fn apply<'a>(cpu: &mut Cpu, settings: &'a str) -> Vec<(&'a str, &'a str)> {
 
 fn check([machine, before, instruction, after]: [&str; 4]) {
     let prepare = || {
-        let mut cpu = Cpu::new(Machine::named(machine).unwrap(), None, 0x1000);
+        let mut cpu = SicCpu::new(Machine::named(machine).unwrap(), None, 0x1000);
         cpu.set_register("L", 0);
         let input = apply(&mut cpu, before)
             .first()
@@ -209,7 +209,7 @@ fn nudge() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-fn run_plainly(cpu: &mut Cpu, host: &mut Captured, limit: u64) -> Stop {
+fn run_plainly(cpu: &mut SicCpu, host: &mut Captured, limit: u64) -> Stop {
     while cpu.steps() < limit {
         if let Err(stop) = cpu.step(host) {
             return stop;
@@ -228,7 +228,7 @@ fn an_address_that_is_stepped_carries_into_its_sign_and_flags() {
             0xEF,
         ];
         let machine = || {
-            let mut cpu = Cpu::new(Machine::Xe, None, 0x1000);
+            let mut cpu = SicCpu::new(Machine::Xe, None, 0x1000);
             cpu.cache.resume_at = 0;
             let pattern: Vec<u8> = (0..0x3000).map(|address| (address % 251) as u8).collect();
             cpu.poke(0, &pattern);
@@ -253,7 +253,7 @@ proptest! {
         status in select(&[0x80_0000, 0x80_2000, 0x80_6000][..]),
     ) {
         let machine = || {
-            let mut cpu = Cpu::new(Machine::Xe, None, 0);
+            let mut cpu = SicCpu::new(Machine::Xe, None, 0);
             cpu.cache.resume_at = 0;
             cpu.poke(0, &[code.concat(), vec![0x3F, 0, 0]].concat());
             // Each interrupt goes back to the start, with the timer allowed.

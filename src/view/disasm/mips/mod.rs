@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Labels, Line, fields, sum};
+use super::{DisassembledLine, Labels, fields, sum};
 use crate::image::Image;
 use crate::isa::mips::{self, KERNEL_DATA, KERNEL_TEXT, Slot};
 use crate::isa::{Endian, Field, Location, Named, Segment};
 use crate::object::{Binding, Modification, Module, Referent};
 
-pub(super) fn lines(module: &Module) -> Vec<Line> {
+pub(super) fn lines(module: &Module) -> Vec<DisassembledLine> {
     let mut file = File {
         module,
         labels: Labels::new(module),
@@ -54,7 +54,7 @@ fn is_code(at: Location) -> bool {
 }
 
 impl File<'_> {
-    fn preamble(&self) -> Vec<Line> {
+    fn preamble(&self) -> Vec<DisassembledLine> {
         let target = self.module.target;
         let flags = [
             (target.endian == Endian::Big, " --big-endian"),
@@ -67,14 +67,14 @@ impl File<'_> {
             .collect();
         let mut lines = Vec::from_iter(
             (!flags.is_empty())
-                .then(|| Line::default().labelled(format!("# Assemble with{flags}"))),
+                .then(|| DisassembledLine::default().labelled(format!("# Assemble with{flags}"))),
         );
         lines.extend(self.module.definitions.iter().filter_map(
             |definition| match definition.binding {
                 Binding::Implicit => None,
-                Binding::Strong => Some(Line::new(".globl", &*definition.name)),
-                Binding::Weak => Some(Line::new(".weak", &*definition.name)),
-                Binding::Common => Some(Line::new(
+                Binding::Strong => Some(DisassembledLine::new(".globl", &*definition.name)),
+                Binding::Weak => Some(DisassembledLine::new(".weak", &*definition.name)),
+                Binding::Common => Some(DisassembledLine::new(
                     ".comm",
                     format!("{}, {}", definition.name, definition.at.offset),
                 )),
@@ -85,8 +85,10 @@ impl File<'_> {
                 .references
                 .iter()
                 .map(|reference| match &reference.next {
-                    Some(next) => Line::new(".next", format!("{}, {next}", reference.name)),
-                    None => Line::new(
+                    Some(next) => {
+                        DisassembledLine::new(".next", format!("{}, {next}", reference.name))
+                    }
+                    None => DisassembledLine::new(
                         if reference.weak { ".weak" } else { ".globl" },
                         &*reference.name,
                     ),
@@ -124,7 +126,7 @@ impl File<'_> {
     }
 
     /// The instructions and relocated words of a segment, by offset.
-    fn words(&mut self, segment: Segment, image: &Image) -> BTreeMap<u32, Line> {
+    fn words(&mut self, segment: Segment, image: &Image) -> BTreeMap<u32, DisassembledLine> {
         let mut words = BTreeMap::new();
         for (offset, _) in image.bytes() {
             let at = segment.at(offset);
@@ -139,16 +141,21 @@ impl File<'_> {
                 .word(at, self.module.target.endian.read(&bytes) as u32, terms)
                 .filter(|_| bytes.len() == 4)
             {
-                words.insert(offset, Line { bytes, ..line });
+                words.insert(offset, DisassembledLine { bytes, ..line });
             }
         }
         words
     }
 
-    fn word(&mut self, at: Location, word: u32, terms: Option<Vec<&Modification>>) -> Option<Line> {
+    fn word(
+        &mut self,
+        at: Location,
+        word: u32,
+        terms: Option<Vec<&Modification>>,
+    ) -> Option<DisassembledLine> {
         let field = terms.as_ref().map(|terms| terms[0].field);
         if field == Some(Field::W32) {
-            return Some(Line::new(
+            return Some(DisassembledLine::new(
                 ".word",
                 self.expression(&terms?, (word as i32).into()),
             ));
@@ -165,15 +172,15 @@ impl File<'_> {
             (None, _) => local.map(|to| self.label(at.segment.at(to))),
         };
         let (operation, operands) = spec.spell(word, symbol.as_deref());
-        Some(Line::new(operation, operands))
+        Some(DisassembledLine::new(operation, operands))
     }
 
     fn segment(
         &self,
         segment: Segment,
         image: &Image,
-        mut words: BTreeMap<u32, Line>,
-    ) -> Vec<Line> {
+        mut words: BTreeMap<u32, DisassembledLine>,
+    ) -> Vec<DisassembledLine> {
         let labelled: BTreeSet<u32> = self
             .labels
             .locations()
@@ -194,18 +201,16 @@ impl File<'_> {
         for &offset in &stops {
             let at = segment.at(offset);
             if let Some(reached) = reached.filter(|&reached| reached > offset) {
-                lines.extend(
-                    self.labels.all_at(at).map(|name| {
-                        Line::new("=", format!(".-{}", reached - offset)).labelled(name)
-                    }),
-                );
+                lines.extend(self.labels.all_at(at).map(|name| {
+                    DisassembledLine::new("=", format!(".-{}", reached - offset)).labelled(name)
+                }));
                 continue;
             }
             lines.extend(self.move_to(at, reached));
             lines.extend(
                 self.labels
                     .all_at(at)
-                    .map(|name| Line::default().labelled(format!("{name}:"))),
+                    .map(|name| DisassembledLine::default().labelled(format!("{name}:"))),
             );
             let is_plain = |next: &u32| {
                 *next == offset || !labelled.contains(next) && !words.contains_key(next)
@@ -216,7 +221,7 @@ impl File<'_> {
                 .collect();
             let line = words.remove(&offset).unwrap_or_else(|| self.data(bytes));
             reached = Some(offset.saturating_add(line.bytes.len() as u32));
-            lines.extend((!line.bytes.is_empty()).then_some(Line {
+            lines.extend((!line.bytes.is_empty()).then_some(DisassembledLine {
                 address: Some(offset),
                 ..line
             }));
@@ -225,42 +230,45 @@ impl File<'_> {
     }
 
     /// The lines that bring the location counter to `at`.
-    fn move_to(&self, at: Location, reached: Option<u32>) -> Vec<Line> {
+    fn move_to(&self, at: Location, reached: Option<u32>) -> Vec<DisassembledLine> {
         let has_odd_word = || self.fields.keys().any(|field| field.offset % 4 != 0);
         let opening = match (at.segment, reached) {
             (_, Some(reached)) if reached == at.offset => return Vec::new(),
-            (Segment::Fixed, _) => Some(Line::new(
+            (Segment::Fixed, _) => Some(DisassembledLine::new(
                 if is_code(at) { ".ktext" } else { ".kdata" },
                 format!("0x{:08X}", at.offset),
             )),
-            (segment, None) => Some(Line::new(format!(".{}", segment.name()), "")),
+            (segment, None) => Some(DisassembledLine::new(format!(".{}", segment.name()), "")),
             _ => None,
         };
-        let unaligned = (opening.is_some() && has_odd_word()).then(|| Line::new(".align", "0"));
+        let unaligned =
+            (opening.is_some() && has_odd_word()).then(|| DisassembledLine::new(".align", "0"));
         let gap = Some(at.offset - reached.unwrap_or(0))
             .filter(|&gap| gap > 0 && at.segment != Segment::Fixed);
         [
             opening,
             unaligned,
-            gap.map(|gap| Line::new(".space", gap.to_string())),
+            gap.map(|gap| DisassembledLine::new(".space", gap.to_string())),
         ]
         .into_iter()
         .flatten()
         .collect()
     }
 
-    fn data(&self, bytes: Vec<u8>) -> Line {
+    fn data(&self, bytes: Vec<u8>) -> DisassembledLine {
         let is_text = bytes.iter().any(u8::is_ascii_alphabetic)
             && bytes
                 .iter()
                 .all(|&byte| (b' '..=b'~').contains(&byte) || byte == b'\n');
         let line = match bytes.len() {
-            _ if is_text => Line::new(".ascii", format!("\"{}\"", bytes.escape_ascii())),
-            4 => Line::new(
+            _ if is_text => {
+                DisassembledLine::new(".ascii", format!("\"{}\"", bytes.escape_ascii()))
+            }
+            4 => DisassembledLine::new(
                 ".word",
                 (self.module.target.endian.read(&bytes) as i32).to_string(),
             ),
-            _ => Line::new(
+            _ => DisassembledLine::new(
                 ".byte",
                 bytes
                     .iter()
@@ -269,6 +277,6 @@ impl File<'_> {
                     .join(", "),
             ),
         };
-        Line { bytes, ..line }
+        DisassembledLine { bytes, ..line }
     }
 }

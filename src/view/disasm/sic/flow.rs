@@ -8,9 +8,9 @@ use crate::isa::{Endian, Field, Segment};
 use crate::object::{Modification, Module, Referent};
 
 /// The instructions found, by address, each with what register B is thought to hold.
-pub type Code = BTreeMap<u32, (Instruction, Option<u32>)>;
+pub type FoundCode = BTreeMap<u32, (Instruction, Option<u32>)>;
 
-pub fn find_code(module: &Module, image: &Image) -> Code {
+pub fn find_code(module: &Module, image: &Image) -> FoundCode {
     let external = module
         .modifications
         .iter()
@@ -27,7 +27,7 @@ pub fn find_code(module: &Module, image: &Image) -> Code {
         image,
         external: external.map(|m| m.at.offset).collect(),
         relocated: module.modifications.iter().map(item).collect(),
-        code: Code::new(),
+        code: FoundCode::new(),
         budget: 16 * image.bytes().count(),
     };
     tracer.follow(
@@ -76,7 +76,7 @@ struct Tracer<'a> {
     external: foldhash::HashSet<u32>,
     /// The start and end of each instruction or word that has a field to relocate.
     relocated: BTreeMap<u32, u32>,
-    code: Code,
+    code: FoundCode,
     /// Guesses that fail are followed again from each start, so the work is bounded.
     budget: usize,
 }

@@ -2,19 +2,19 @@
 //! one that PC could reach, is given as bytes with the instruction as a comment.
 
 use super::flow::code_target;
-use super::{Section, is_standard};
+use super::{SectionDisassembler, is_standard};
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape, XE_MEMORY};
 use crate::isa::{Field, Segment};
-use crate::view::disasm::Line;
+use crate::view::disasm::DisassembledLine;
 
-impl Section<'_> {
+impl SectionDisassembler<'_> {
     /// The instruction's line, after a BASE line if it needs one.
     pub(super) fn instruction(
         &mut self,
         address: u32,
         instruction: Instruction,
         base: Option<u32>,
-    ) -> Vec<Line> {
+    ) -> Vec<DisassembledLine> {
         let mut lines = Vec::new();
         let bytes = instruction.encode().to_vec();
         let mut line = match self.operand(address, instruction, base) {
@@ -23,11 +23,11 @@ impl Section<'_> {
                     .reference()
                     .is_some_and(|reference| reference.base == Base::Register);
                 if let Some(base) = base.filter(|_| uses_base && base != self.base) {
-                    lines.push(Line::new("BASE", self.label(base)));
+                    lines.push(DisassembledLine::new("BASE", self.label(base)));
                     self.base = Some(base);
                 }
                 let (operation, operand) = instruction.spell(&operand);
-                Line::new(operation, operand)
+                DisassembledLine::new(operation, operand)
             }
             None => {
                 let terms = [0, 1]
@@ -36,10 +36,10 @@ impl Section<'_> {
                     .filter(|_| bytes.len() == 3)
                     .cloned();
                 let line = terms.map_or_else(
-                    || Line::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
+                    || DisassembledLine::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
                     |terms| self.word(address, &terms),
                 );
-                Line {
+                DisassembledLine {
                     comment: format!(". {}", instruction.describe(address)),
                     ..line
                 }

@@ -5,22 +5,22 @@ mod instruction;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Labels, Line, fields, sum};
+use super::{DisassembledLine, Labels, fields, sum};
 use crate::image::Image;
 use crate::isa::sic::{Instruction, SIC_MEMORY, decode};
 use crate::isa::{Endian, Field, Location, Segment, sign_extend};
 use crate::object::{Binding, Modification, Module, Referent};
-use flow::Code;
+use flow::FoundCode;
 pub use flow::{code_target, find_code};
 
 const BYTES_PER_LINE: usize = 12;
 
-pub(super) fn lines(modules: &[Module]) -> Vec<Line> {
+pub(super) fn lines(modules: &[Module]) -> Vec<DisassembledLine> {
     let images: Vec<Image> = modules
         .iter()
         .map(|module| std::mem::take(&mut module.images()[Segment::Text]))
         .collect();
-    let codes: Vec<Code> = modules
+    let codes: Vec<FoundCode> = modules
         .iter()
         .zip(&images)
         .map(|(module, image)| find_code(module, image))
@@ -29,7 +29,7 @@ pub(super) fn lines(modules: &[Module]) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut entry = None;
     for (index, ((module, image), code)) in modules.iter().zip(&images).zip(&codes).enumerate() {
-        let mut section = Section {
+        let mut section = SectionDisassembler {
             module,
             image,
             code,
@@ -42,16 +42,16 @@ pub(super) fn lines(modules: &[Module]) -> Vec<Line> {
             entry = Some(section.labels.name(at, || "ENTRY".into()));
         }
         let opening = match index {
-            0 => Line::new("START", format!("{:X}", module.start)),
-            _ => Line::new("CSECT", ""),
+            0 => DisassembledLine::new("START", format!("{:X}", module.start)),
+            _ => DisassembledLine::new("CSECT", ""),
         };
         lines.push(opening.labelled(&*module.name));
         // This alone tells the assembler that the program is for SIC/XE.
-        lines.extend((is_xe && index == 0).then(|| Line::new("NOBASE", "")));
+        lines.extend((is_xe && index == 0).then(|| DisassembledLine::new("NOBASE", "")));
         lines.extend(section.linkage());
         lines.extend(section.body());
     }
-    lines.push(Line::new("END", entry.unwrap_or_default()));
+    lines.push(DisassembledLine::new("END", entry.unwrap_or_default()));
     lines
 }
 
@@ -60,7 +60,7 @@ fn is_standard(instruction: &Instruction) -> bool {
 }
 
 /// The instructions vote, since a few may be data that the flow of control seemed to reach.
-fn is_xe(modules: &[Module], codes: &[Code]) -> bool {
+fn is_xe(modules: &[Module], codes: &[FoundCode]) -> bool {
     let is_wide = |module: &Module| {
         module.extent(Segment::Text).end > SIC_MEMORY
             || module
@@ -68,17 +68,17 @@ fn is_xe(modules: &[Module], codes: &[Code]) -> bool {
                 .iter()
                 .any(|m| m.field == Field::HalfBytes(5))
     };
-    let instructions = codes.iter().flat_map(Code::values);
+    let instructions = codes.iter().flat_map(FoundCode::values);
     let votes: i64 = instructions
         .map(|(instruction, _)| if is_standard(instruction) { -1 } else { 2 })
         .sum();
     votes > 0 || modules.iter().any(is_wide)
 }
 
-struct Section<'a> {
+struct SectionDisassembler<'a> {
     module: &'a Module,
     image: &'a Image,
-    code: &'a Code,
+    code: &'a FoundCode,
     is_xe: bool,
     labels: Labels,
     fields: BTreeMap<Location, Vec<&'a Modification>>,
@@ -86,14 +86,14 @@ struct Section<'a> {
     base: Option<u32>,
 }
 
-impl Section<'_> {
-    fn linkage(&self) -> Vec<Line> {
+impl SectionDisassembler<'_> {
+    fn linkage(&self) -> Vec<DisassembledLine> {
         let definitions = &self.module.definitions;
         let references = &self.module.references;
         let list = |directive, names: Vec<&str>| {
             names
                 .chunks(6)
-                .map(|names| Line::new(directive, names.join(",")))
+                .map(|names| DisassembledLine::new(directive, names.join(",")))
                 .collect::<Vec<_>>()
         };
         let weak = definitions
@@ -121,21 +121,21 @@ impl Section<'_> {
             weak.chain(references.iter().filter(|r| r.weak).map(|r| &*r.name))
                 .collect(),
         ));
-        lines.extend(
-            references
-                .iter()
-                .filter_map(|r| Some(Line::new("EXTNEXT", r.next.as_deref()?).labelled(&*r.name))),
-        );
+        lines.extend(references.iter().filter_map(|r| {
+            Some(DisassembledLine::new("EXTNEXT", r.next.as_deref()?).labelled(&*r.name))
+        }));
         let commons = definitions.iter().filter(|d| d.binding == Binding::Common);
         lines.extend(
-            commons.map(|d| Line::new("COMMON", d.at.offset.to_string()).labelled(&*d.name)),
+            commons.map(|d| {
+                DisassembledLine::new("COMMON", d.at.offset.to_string()).labelled(&*d.name)
+            }),
         );
         lines
     }
 
     /// Instructions and relocated words come first, since they make up the labels that cut the rest.
-    fn body(&mut self) -> Vec<Line> {
-        let mut items: BTreeMap<u32, Vec<Line>> = BTreeMap::new();
+    fn body(&mut self) -> Vec<DisassembledLine> {
+        let mut items: BTreeMap<u32, Vec<DisassembledLine>> = BTreeMap::new();
         for (&address, &(instruction, base)) in self.code {
             items.insert(address, self.instruction(address, instruction, base));
         }
@@ -194,7 +194,7 @@ impl Section<'_> {
     }
 
     /// Defines the labels that stand on no line, counting back from the section's end.
-    fn equates(&self, placed: &BTreeSet<u32>, end: u32) -> Vec<Line> {
+    fn equates(&self, placed: &BTreeSet<u32>, end: u32) -> Vec<DisassembledLine> {
         let locations: BTreeSet<Location> = self.labels.locations().collect();
         let equates = locations.into_iter().flat_map(|at| {
             let is_placed = at.segment == Segment::Text && placed.contains(&at.offset);
@@ -205,7 +205,7 @@ impl Section<'_> {
             self.labels
                 .all_at(at)
                 .skip(usize::from(is_placed))
-                .map(move |name| Line::new("EQU", value.clone()).labelled(name))
+                .map(move |name| DisassembledLine::new("EQU", value.clone()).labelled(name))
         });
         equates.collect()
     }
@@ -257,11 +257,11 @@ impl Section<'_> {
         sum(named, constant)
     }
 
-    fn word(&mut self, address: u32, terms: &[&Modification]) -> Line {
+    fn word(&mut self, address: u32, terms: &[&Modification]) -> DisassembledLine {
         let bytes = self.image.read(address..address + 3);
-        Line {
+        DisassembledLine {
             bytes: bytes.clone(),
-            ..Line::new(
+            ..DisassembledLine::new(
                 "WORD",
                 self.expression(Endian::Big.read(&bytes) as u32, 24, terms),
             )
@@ -269,7 +269,7 @@ impl Section<'_> {
     }
 
     /// Reserved space or plain bytes, from `address` to `end` at most.
-    fn data(&self, address: u32, end: u32) -> (u32, Vec<Line>) {
+    fn data(&self, address: u32, end: u32) -> (u32, Vec<DisassembledLine>) {
         let bytes: Vec<u8> = (address..end)
             .map_while(|address| self.image.get(address))
             .take(BYTES_PER_LINE)
@@ -278,7 +278,10 @@ impl Section<'_> {
             let length = (address..end)
                 .take_while(|&address| self.image.get(address).is_none())
                 .count();
-            return (length as u32, vec![Line::new("RESB", length.to_string())]);
+            return (
+                length as u32,
+                vec![DisassembledLine::new("RESB", length.to_string())],
+            );
         }
         let line = match std::str::from_utf8(&bytes) {
             Ok(text)
@@ -286,18 +289,18 @@ impl Section<'_> {
                     .iter()
                     .all(|&byte| (b' '..=b'~').contains(&byte) && byte != b'\'') =>
             {
-                Line::new("BYTE", format!("C'{text}'"))
+                DisassembledLine::new("BYTE", format!("C'{text}'"))
             }
-            _ if bytes.len() == 3 => Line::new(
+            _ if bytes.len() == 3 => DisassembledLine::new(
                 "WORD",
                 sign_extend(Endian::Big.read(&bytes) as u32, 24).to_string(),
             ),
-            _ => Line::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
+            _ => DisassembledLine::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
         };
-        (bytes.len() as u32, vec![Line { bytes, ..line }])
+        (bytes.len() as u32, vec![DisassembledLine { bytes, ..line }])
     }
 }
 
-fn size(lines: &[Line]) -> u32 {
+fn size(lines: &[DisassembledLine]) -> u32 {
     lines.iter().map(|line| line.bytes.len() as u32).sum()
 }

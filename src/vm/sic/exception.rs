@@ -5,7 +5,7 @@ use crate::vm::Stop;
 
 /// The ICODE of a program interrupt.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Cause {
+pub(super) enum FaultKind {
     Illegal,
     Privileged,
     OutOfRange,
@@ -15,8 +15,8 @@ pub(super) enum Cause {
 
 /// Why an instruction did not simply complete.
 #[derive(Debug)]
-pub(super) enum Trouble {
-    Fault(Cause, String),
+pub(super) enum SicException {
+    Fault(FaultKind, String),
     /// An illegal use of a channel.
     Channel(String),
     Call(u8),
@@ -25,36 +25,36 @@ pub(super) enum Trouble {
     Stop(Stop),
 }
 
-impl From<Stop> for Trouble {
-    fn from(stop: Stop) -> Trouble {
-        Trouble::Stop(stop)
+impl From<Stop> for SicException {
+    fn from(stop: Stop) -> SicException {
+        SicException::Stop(stop)
     }
 }
 
-impl Cause {
-    pub fn because(self, message: String) -> Trouble {
-        Trouble::Fault(self, message)
+impl FaultKind {
+    pub fn because(self, message: String) -> SicException {
+        SicException::Fault(self, message)
     }
 
     pub fn stop(self, message: String) -> Stop {
         let (code, hint) = match self {
-            Cause::Illegal => (
+            FaultKind::Illegal => (
                 Code::IllegalInstruction,
                 "the program may have run on into its data; end it with RSUB or a jump to itself",
             ),
-            Cause::Privileged => (
+            FaultKind::Privileged => (
                 Code::PrivilegedInstruction,
                 "a user program asks the supervisor for this with SVC",
             ),
-            Cause::OutOfRange => (
+            FaultKind::OutOfRange => (
                 Code::BadAddress,
                 "check X, B and any pointer, and that the program ends with RSUB or a jump to itself",
             ),
-            Cause::Protected => (
+            FaultKind::Protected => (
                 Code::Protection,
                 "a user program may use only the blocks whose key, set by SSK, is its ID",
             ),
-            Cause::Arithmetic => (Code::Arithmetic, "test the operands first"),
+            FaultKind::Arithmetic => (Code::Arithmetic, "test the operands first"),
         };
         Stop::Fault(code.says(message, hint))
     }
