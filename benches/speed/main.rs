@@ -5,10 +5,9 @@
 mod measure;
 mod sources;
 
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use measure::{Cost, compare, heading, loadgo, peer, row, tool};
 

@@ -1,7 +1,7 @@
 //! Tells what a file is from its content. This look assembles nothing and keeps nothing.
 
 use super::{Options, mips, sic};
-use crate::isa::{Dialect, Endian, Machine, Target};
+use crate::isa::{Endian, Machine, Target};
 use crate::object::looks_like_records;
 use crate::source::Source;
 
@@ -39,13 +39,11 @@ pub fn target_of(source: &Source, options: &Options) -> Target {
             sic::is_typical(line).then_some(false)
         }
     };
-    let machine = match (options.machine, options.dialect) {
-        (Some(machine), _) => machine,
-        (None, Some(Dialect::SicTools)) => Machine::Xe,
-        (None, Some(Dialect::Mars | Dialect::Spim | Dialect::Mal)) => Machine::Mips,
-        (None, None) if majority(source.text().lines().filter_map(vote)) => Machine::Mips,
-        (None, None) if sic::needs_xe(source) => Machine::Xe,
-        (None, None) => Machine::Sic,
+    let machine = match options.machine.or(options.conventions().machine) {
+        Some(machine) => machine,
+        None if majority(source.text().lines().filter_map(vote)) => Machine::Mips,
+        None if sic::needs_xe(source) => Machine::Xe,
+        None => Machine::Sic,
     };
     match machine {
         Machine::Sic => Target::SIC,

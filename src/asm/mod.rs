@@ -27,7 +27,7 @@ pub use sink::LineMap;
 use std::sync::Arc;
 
 use crate::image::Image;
-use crate::isa::{Dialect, Machine, PerSegment, Target};
+use crate::isa::{Conventions, Dialect, Machine, PerSegment, Target};
 use crate::object::{Layout, Module, ObjectFile, Referent, Relocation, Spelling, Text};
 use crate::source::{Code, Diagnostics, Files, Source};
 use engine::{Job, Pass, PassResult};
@@ -52,6 +52,12 @@ pub struct Options {
     pub carets: bool,
     /// Makes warnings errors, and rejects what goes beyond the book's language.
     pub strict: bool,
+}
+
+impl Options {
+    pub(crate) fn conventions(&self) -> &'static Conventions {
+        Conventions::of(self.dialect)
+    }
 }
 
 /// How an object program is made.

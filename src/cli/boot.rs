@@ -32,7 +32,7 @@ impl BootArgs {
                 let console = Console::new(
                     &self.watching.running.device,
                     std::slice::from_ref(&self.object),
-                    loader.options.dialect,
+                    loader.options.conventions(),
                     Box::new(io::stdin()),
                 );
                 let (process, mut host) = boot(loader, &program, rom, console)?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::files::{about, is_dash};
-use crate::isa::Dialect;
+use crate::isa::Conventions;
 use crate::vm::{Host, OpenMode, STANDARD_ERROR, System};
 
 pub struct Console {
@@ -54,7 +54,7 @@ impl Console {
     pub fn new(
         devices: &[(u8, PathBuf)],
         sources: &[PathBuf],
-        dialect: Option<Dialect>,
+        conventions: &'static Conventions,
         input: Box<dyn Read>,
     ) -> Console {
         Console {
@@ -68,7 +68,7 @@ impl Console {
                 .cloned()
                 .collect(),
             sources: sources.iter().flat_map(fs::canonicalize).collect(),
-            device_files: (dialect == Some(Dialect::SicTools)).then(BTreeMap::new),
+            device_files: conventions.devices_are_files.then(BTreeMap::new),
             readers: BTreeMap::new(),
             writers: BTreeMap::new(),
             opened: BTreeMap::new(),

@@ -71,7 +71,7 @@ impl DebugArgs {
         Ok(Console::new(
             &self.running.device,
             &self.files,
-            loader.options.dialect,
+            loader.options.conventions(),
             input,
         ))
     }

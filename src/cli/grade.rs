@@ -1,7 +1,6 @@
 use std::collections::HashSet;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;

@@ -30,8 +30,13 @@ impl LoadArgs {
             .load(&self.files, self.explain, |program, loader| {
                 let linker = &program.linker;
                 let parts = [
-                    self.map
-                        .then(|| map(linker, |_| true, &program.landmarks(loader.options.dialect))),
+                    self.map.then(|| {
+                        map(
+                            linker,
+                            |_| true,
+                            &program.landmarks(loader.options.conventions()),
+                        )
+                    }),
                     self.explain.then(|| explanation(linker)),
                     (self.dump || !self.map && !self.explain)
                         .then(|| dump(&linker.memory, &[], linker.target)),

@@ -48,7 +48,7 @@ impl RunArgs {
             let mut console = Console::new(
                 &self.watching.running.device,
                 &self.files,
-                loader.options.dialect,
+                loader.options.conventions(),
                 Box::new(io::stdin()),
             );
             self.watching.watch(

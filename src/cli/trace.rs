@@ -46,7 +46,7 @@ impl TraceArgs {
             ..self.language.options()
         };
         let assembler = Assembler::new(&source, &options, &finder);
-        let layout = Layout::new(assembler.target, options.dialect, self.address.at);
+        let layout = Layout::new(assembler.target, options.conventions(), self.address.at);
         let text = match (self.after_line, self.format) {
             (Some(line), TraceFormat::Text) => state_after(assembler.until_line(line), layout)?,
             (Some(line), _) => {

@@ -66,7 +66,7 @@ pub fn compare(
     time: impl Fn(&mut dyn FnMut()) -> Duration,
 ) -> Result<Comparison, Diagnostics> {
     let assembler = Assembler::new(source, loader.options, loader.finder);
-    let layout = || Layout::new(assembler.target, loader.options.dialect, loader.at);
+    let layout = || Layout::new(assembler.target, loader.options.conventions(), loader.at);
     let linker = || Linker::new(assembler.target.widest(), layout());
     let mut in_memory = linker();
     let resident = assembler

@@ -1,13 +1,16 @@
 //! The machines: their instruction tables, and the fields of an instruction that hold addresses.
 
+mod bytes;
+mod dialect;
 mod field;
 pub mod mips;
 mod segment;
 pub mod sic;
 
 use std::fmt;
-use std::ops::Deref;
 
+pub use bytes::{Bytes, Endian};
+pub use dialect::{Conventions, Dialect};
 pub use field::Field;
 pub use segment::{Location, PerSegment, Segment};
 
@@ -21,20 +24,6 @@ pub enum Machine {
     Xe,
     /// MIPS32.
     Mips,
-}
-
-/// Another tool's conventions, for the points where conventions conflict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// SicTools: decimal START, word-sized literals, IEEE floats, devices as files.
-    SicTools,
-    /// MARS, the default for MIPS.
-    Mars,
-    /// SPIM's number formats, input rules and heap address.
-    Spim,
-    /// MIPS with data at 00400000 and text at 00800000.
-    Mal,
 }
 
 /// The names that the command line and rubrics use.
@@ -61,67 +50,6 @@ pub trait Named: Copy + 'static {
 
 impl Named for Machine {
     const NAMES: &[(&str, Self)] = &[("sic", Self::Sic), ("xe", Self::Xe), ("mips", Self::Mips)];
-}
-
-impl Named for Dialect {
-    const NAMES: &[(&str, Self)] = &[
-        ("sictools", Self::SicTools),
-        ("spim", Self::Spim),
-        ("mars", Self::Mars),
-        ("mal", Self::Mal),
-    ];
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Endian {
-    Big,
-    Little,
-}
-
-impl Endian {
-    /// The number in up to eight bytes.
-    pub fn read(self, bytes: &[u8]) -> u64 {
-        let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
-        match self {
-            Endian::Big => bytes.iter().fold(0, append),
-            Endian::Little => bytes.iter().rev().fold(0, append),
-        }
-    }
-
-    /// The low `size` bytes of a number.
-    #[inline]
-    pub fn bytes(self, number: u64, size: usize) -> Bytes {
-        let all = match self {
-            Endian::Big => (number << (64 - 8 * size)).to_be_bytes(),
-            Endian::Little => number.to_le_bytes(),
-        };
-        Bytes { all, size }
-    }
-}
-
-/// The bytes of one instruction or number.
-#[derive(Clone, Copy, Debug)]
-pub struct Bytes {
-    all: [u8; 8],
-    size: usize,
-}
-
-impl Deref for Bytes {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        &self.all[..self.size]
-    }
-}
-
-impl IntoIterator for Bytes {
-    type Item = u8;
-    type IntoIter = std::iter::Take<std::array::IntoIter<u8, 8>>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.all.into_iter().take(self.size)
-    }
 }
 
 /// Everything that two pieces of code must agree on to run together.

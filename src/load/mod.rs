@@ -16,7 +16,7 @@ pub use process::{Ending, Process};
 pub use sic::boot;
 
 use crate::asm::{Assembler, Finder, LineMap, Options};
-use crate::isa::{Dialect, Machine, Segment, Target};
+use crate::isa::{Machine, Segment, Target};
 use crate::link::{Linker, Scope};
 use crate::object::Layout;
 use crate::source::{Code, Diagnostics, Place, Source};
@@ -83,10 +83,10 @@ impl<'a> Loader<'a> {
         }
         let mut linker = Linker::new(
             linked_for,
-            Layout::new(target, self.options.dialect, self.at),
+            Layout::new(target, self.options.conventions(), self.at),
         );
         linker.explanation = self.explains.then(Vec::new);
-        linker.tolerates_overflow = self.options.dialect == Some(Dialect::Spim);
+        linker.tolerates_overflow = self.options.conventions().allows_field_overflow;
         let mut program = LoadedProgram {
             linker,
             entry: 0,

@@ -4,7 +4,7 @@ use std::io;
 
 use super::{Input, LoadedProgram, Loader};
 use crate::isa::mips::{LATE_DATA, origins};
-use crate::isa::{Dialect, Machine, Segment};
+use crate::isa::{Conventions, Machine, Segment};
 use crate::link::Scope;
 use crate::source::{Code, Diagnostic, Problem};
 use crate::vm::{Host, Processor, Request, Stop, mips, sic};
@@ -28,11 +28,11 @@ pub enum Ending {
 
 impl LoadedProgram {
     /// The addresses that the program is started with.
-    pub fn landmarks(&self, dialect: Option<Dialect>) -> Vec<(&'static str, u32)> {
+    pub fn landmarks(&self, conventions: &'static Conventions) -> Vec<(&'static str, u32)> {
         let areas = self
             .target
             .is_mips()
-            .then(|| mips::areas(dialect, self.linker.layout.end(Segment::Data)));
+            .then(|| mips::areas(conventions, self.linker.layout.end(Segment::Data)));
         areas
             .into_iter()
             .flatten()
@@ -43,16 +43,16 @@ impl LoadedProgram {
 
 impl<'a> Process<'a> {
     pub fn start(program: LoadedProgram, loader: Loader<'a>, arguments: &[String]) -> Self {
-        let (target, dialect) = (program.target, loader.options.dialect);
+        let (target, conventions) = (program.target, loader.options.conventions());
         let cpu: Box<dyn Processor> = match target.machine {
             Machine::Sic | Machine::Xe => {
-                Box::new(sic::SicCpu::new(target.machine, dialect, program.entry))
+                Box::new(sic::SicCpu::new(target.machine, conventions, program.entry))
             }
             Machine::Mips => {
-                let text = loader.at.unwrap_or(origins(dialect)[Segment::Text]);
+                let text = loader.at.unwrap_or(origins(conventions)[Segment::Text]);
                 let mut cpu = mips::MipsCpu::new(
                     target,
-                    dialect,
+                    conventions,
                     text,
                     program.linker.layout.end(Segment::Data),
                     program.entry,
@@ -66,7 +66,7 @@ impl<'a> Process<'a> {
             cpu,
             loader,
         };
-        process.copy_in(origins(dialect)[Segment::Data]);
+        process.copy_in(origins(conventions)[Segment::Data]);
         process
             .program
             .linker

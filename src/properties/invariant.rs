@@ -51,7 +51,7 @@ pub fn agree(text: &str, options: &Options, at: Option<u32>) -> Result<Agreed, V
     let assembler = Assembler::new(&source, options, &no_files).observed();
     let in_memory = assembler.load_and_go(
         &mut Image::default(),
-        &mut Layout::new(assembler.target, None, at),
+        &mut Layout::new(assembler.target, options.conventions(), at),
     );
     let one = assembler.records(Passes::One);
     let two = assembler.records(Passes::Two);

@@ -173,7 +173,7 @@ proptest! {
                     .is_empty()
             );
             prop_assert!(
-                Trace::new(assembler, Layout::new(assembler.target, None, None))
+                Trace::new(assembler, Layout::new(assembler.target, options.conventions(), None))
                     .is_ok_and(|(trace, _)| !trace.text().is_empty())
             );
             prop_assert!(assembler.expand().is_ok());

@@ -14,13 +14,13 @@ use crate::asm::syntax::{
 };
 use crate::asm::value::Value;
 use crate::asm::{Finder, Options};
-use crate::isa::{Dialect, Location};
+use crate::isa::{Conventions, Location};
 use crate::source::{Code, Line, Source, Span, nearest};
 
 pub struct MipsAssembler<'a> {
     pub(super) engine: Engine<'a, MipsEncoding>,
     pub(super) expressions: MipsGrammar,
-    pub(super) dialect: Option<Dialect>,
+    pub(super) conventions: &'static Conventions,
     pub(super) finder: Finder<'a>,
     pub(super) sections: Sections,
     pub(super) macros: MacroTable,
@@ -47,8 +47,8 @@ pub fn assemble<'a>(
     let mut front = MipsAssembler {
         sections: Sections::new(&mut engine),
         engine,
-        expressions: MipsGrammar::new(options.dialect),
-        dialect: options.dialect,
+        expressions: MipsGrammar::new(options.conventions()),
+        conventions: options.conventions(),
         finder,
         macros: MacroTable::default(),
         budget: Budget::default(),

@@ -14,7 +14,7 @@ use crate::asm::expr::{Expr, Grammar, Operator, SourceExpr, Token};
 use crate::asm::symbols::{Formula, Leaf};
 use crate::asm::syntax::{Checked, Parsed, before, escape, fail, integer, no_match, skip_blanks};
 use crate::isa::mips::{REGISTERS, register};
-use crate::isa::{Dialect, Field};
+use crate::isa::{Conventions, Field};
 use crate::source::{Code, Line, Span, nearest};
 
 #[derive(Clone, Debug)]
@@ -93,13 +93,9 @@ pub struct MipsGrammar {
 }
 
 impl MipsGrammar {
-    pub fn new(dialect: Option<Dialect>) -> Self {
+    pub fn new(conventions: &'static Conventions) -> Self {
         MipsGrammar {
-            leading_zero: if dialect == Some(Dialect::Spim) {
-                10
-            } else {
-                8
-            },
+            leading_zero: conventions.leading_zero_radix,
         }
     }
 }

@@ -102,7 +102,8 @@ impl MipsAssembler<'_> {
         // Naming the address that the segment would get anyway leaves it relocatable.
         let is_usual = |&address: &u32| {
             segment != Segment::Fixed
-                && address == origins(self.dialect).address(segment.at(self.engine.here().offset))
+                && address
+                    == origins(self.conventions).address(segment.at(self.engine.here().offset))
         };
         let fixed = &mut self.sections.fixed[kind as usize];
         *fixed = address.map_or(*fixed, |address| {

@@ -39,12 +39,13 @@ impl SicAssembler<'_> {
         input: &'a str,
         line: &Line,
     ) -> Checked<'a, &'a str> {
-        let (rest, constant) = opt(|input| lettered(input, self.floats())).parse(input)?;
+        let (rest, constant) =
+            opt(|input| lettered(input, self.conventions.float_format)).parse(input)?;
         let is_whole = !rest.starts_with(['+', '-', '*', '/']) || rest.starts_with("//");
         let (rest, bytes) = match (directive, constant.filter(|_| is_whole)) {
             (Directive::Byte, Some(bytes)) => (rest, bytes),
             (Directive::Flot, Some(bytes)) => (rest, padded(bytes, 6)),
-            (Directive::Flot, None) => float(input, self.floats())?,
+            (Directive::Flot, None) => float(input, self.conventions.float_format)?,
             (Directive::Byte, None) if quoted(input).is_ok_and(|(_, text)| text.len() > 1) => {
                 let hint = "characters are written C'TEXT', and hex digits X'F1'";
                 return fail(
@@ -53,7 +54,9 @@ impl SicAssembler<'_> {
                 );
             }
             // In the book's dialect a constant in a word is a number, with zeros before it.
-            (_, Some(bytes)) if self.is_sictools => (rest, padded(bytes, 3)),
+            (_, Some(bytes)) if self.conventions.word_constants_align_left => {
+                (rest, padded(bytes, 3))
+            }
             _ => {
                 let (rest, written) = self.expression(input, line)?;
                 let span = line.span(before(input, rest));

@@ -56,7 +56,7 @@ impl SicAssembler<'_> {
             Directive::Extdef | Directive::Extref | Directive::Weak => {
                 self.linkage(directive, input, line)?
             }
-            Directive::End if self.is_sictools => {
+            Directive::End if self.conventions.assembles_after_end => {
                 self.place_literals(line.span(statement.word));
                 self.postponed_end = Some(StoredLine::new(input, line));
             }
@@ -119,7 +119,7 @@ impl SicAssembler<'_> {
 
     /// The book writes a start address in hex, with nothing to show it.
     fn bare_hex(&self, word: &str) -> Option<u64> {
-        let is_hex = !self.is_sictools && !self.engine.is_defined(word);
+        let is_hex = self.conventions.start_is_hex && !self.engine.is_defined(word);
         u64::from_str_radix(word.strip_prefix('$').or(is_hex.then_some(word))?, 16).ok()
     }
 

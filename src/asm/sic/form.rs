@@ -33,7 +33,7 @@ pub struct Access {
     /// The section never moves, so a plain number is as good an address as a label.
     pub is_absolute: bool,
     /// SicTools' way with a target out of reach: a direct address, then the SIC format.
-    pub falls_back: bool,
+    pub tries_direct_addressing: bool,
 }
 
 impl engine::Encoding for SicEncoding {
@@ -224,10 +224,10 @@ impl Access {
             return Ok(self.bytes(self.mode, Base::Register, displacement).into());
         }
         match (value.constant, from_pc) {
-            (0..=4095, _) if self.falls_back => {
+            (0..=4095, _) if self.tries_direct_addressing => {
                 Ok(self.direct(self.mode, value, Field::HalfBytes(3)))
             }
-            (0..=0x7FFF, _) if self.falls_back && self.mode == Mode::Simple => {
+            (0..=0x7FFF, _) if self.tries_direct_addressing && self.mode == Mode::Simple => {
                 Ok(self.direct(Mode::Sic, value, Field::HalfBytes(4)))
             }
             (_, Some(from_pc)) => Err(self.out_of_reach(from_pc, from_base, &widen()).into()),

@@ -15,14 +15,14 @@ use crate::asm::expansion::StoredLine;
 use crate::asm::symbols::SymbolId;
 use crate::asm::syntax::{Checked, explain, fail};
 use crate::asm::value::RelativeAddress;
-use crate::isa::sic::FloatFormat;
-use crate::isa::{Dialect, Machine};
+
+use crate::isa::{Conventions, Machine};
 use crate::object::short_name;
 use crate::source::{Code, Line, Problem, Source, Span};
 
 pub struct SicAssembler<'a> {
     pub(super) engine: Engine<'a, SicEncoding>,
-    pub(super) is_sictools: bool,
+    pub(super) conventions: &'static Conventions,
     pub(super) is_strict: bool,
     pub(super) stage: Stage,
     pub(super) scope: SectionState,
@@ -59,7 +59,7 @@ pub(super) struct SectionState {
 pub fn assemble(source: &Source, options: &Options, job: Job) -> PassResult {
     let mut front = SicAssembler {
         engine: Engine::new(job),
-        is_sictools: options.dialect == Some(Dialect::SicTools),
+        conventions: options.conventions(),
         is_strict: options.strict,
         stage: Stage::BeforeStart,
         scope: SectionState::default(),
@@ -295,13 +295,5 @@ impl SicAssembler<'_> {
 
     pub(super) fn is_xe(&self) -> bool {
         self.engine.target().machine == Machine::Xe
-    }
-
-    pub(super) fn floats(&self) -> FloatFormat {
-        if self.is_sictools {
-            FloatFormat::Ieee
-        } else {
-            FloatFormat::Book
-        }
     }
 }

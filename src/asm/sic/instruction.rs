@@ -130,7 +130,10 @@ impl SicAssembler<'_> {
                 Code::BadOperand.says("`#` and `@` cannot be combined with `,X`", hint),
             );
         }
-        if mode == Mode::Immediate && op.shape() == Shape::Address && !self.is_sictools {
+        if mode == Mode::Immediate
+            && op.shape() == Shape::Address
+            && !self.conventions.allows_immediate_addresses
+        {
             let message = format!(
                 "{} needs an address, and with `#` is illegal when it runs",
                 op.name()
@@ -158,7 +161,7 @@ impl SicAssembler<'_> {
             is_literal: false,
             base: self.scope.base,
             is_absolute: self.engine.is_absolute(),
-            falls_back: self.is_sictools,
+            tries_direct_addressing: self.conventions.tries_direct_addressing,
         }
     }
 }

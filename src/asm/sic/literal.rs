@@ -52,7 +52,7 @@ impl SicAssembler<'_> {
     }
 
     fn content<'a>(&mut self, input: &'a str, line: &Line) -> Parsed<'a, Content> {
-        let (input, size) = if self.is_sictools {
+        let (input, size) = if self.conventions.literals_have_sizes {
             sictools_size(input)?
         } else if let Ok((_, word @ ("BYTE" | "WORD" | "FLOT"))) = name(input)
             && !self.engine.is_defined(word)
@@ -65,10 +65,10 @@ impl SicAssembler<'_> {
         } else {
             (input, 0)
         };
-        let constant = |input| lettered(input, self.floats());
+        let constant = |input| lettered(input, self.conventions.float_format);
         let bare_float = |input| {
             if size == 6 {
-                float(input, self.floats())
+                float(input, self.conventions.float_format)
             } else {
                 no_match(input)
             }

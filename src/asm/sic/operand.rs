@@ -144,7 +144,7 @@ impl SicAssembler<'_> {
             .iter()
             .find(|(register, _)| register.eq_ignore_ascii_case(name))
         {
-            if !self.is_sictools {
+            if !self.conventions.allows_special_registers {
                 let message = format!("an instruction that names {name} is illegal when it runs");
                 self.engine.report(
                     Code::SpecialRegister.says(message, "format 2 works on A, X, L, B, S and T"),

@@ -16,7 +16,7 @@ pub use op::Op;
 pub use slot::Slot;
 pub use table::{Spec, decode, specs};
 
-use super::{Dialect, PerSegment, Segment};
+use super::{Conventions, PerSegment, Segment};
 
 pub const REGISTERS: [&str; 32] = [
     "zero", "at", "v0", "v1", "a0", "a1", "a2", "a3", "t0", "t1", "t2", "t3", "t4", "t5", "t6",
@@ -54,14 +54,8 @@ pub fn register(name: &str) -> Option<u8> {
 }
 
 /// Where the first module's text and data go. Its bss follows all the data.
-pub fn origins(dialect: Option<Dialect>) -> PerSegment<u32> {
-    let is_mal = dialect == Some(Dialect::Mal);
-    let (text, data) = if is_mal {
-        (0x80_0000, 0x40_0000)
-    } else {
-        (0x40_0000, 0x1001_0000)
-    };
-    PerSegment([text, data, 0, 0])
+pub fn origins(conventions: &Conventions) -> PerSegment<u32> {
+    PerSegment([conventions.text_start, conventions.data_start, 0, 0])
 }
 
 pub(super) fn capacity(segment: Segment) -> u64 {

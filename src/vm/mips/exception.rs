@@ -131,7 +131,7 @@ impl Exception {
         )
     }
 
-    pub fn unmapped(address: u32, is_store: bool, is_spim: bool) -> Exception {
+    pub fn unmapped(address: u32, cause: ExceptionCode) -> Exception {
         if (STACK.start - MAX_STACK..STACK.start).contains(&address) {
             let message = format!("the stack has grown past its {} MiB", MAX_STACK >> 20);
             let hint = "check that the recursion ends, and that each function restores $sp";
@@ -145,11 +145,7 @@ impl Exception {
         };
         let message = format!("unmapped address: the program has no memory at {address:08X}");
         let problem = Code::BadAddress.says(message, hint);
-        let cause = match (is_spim, is_store) {
-            (true, _) => ExceptionCode::Bus,
-            (false, true) => ExceptionCode::Store,
-            (false, false) => ExceptionCode::Load,
-        };
+
         raise(cause, address, problem)
     }
 }
@@ -198,10 +194,10 @@ impl MipsCpu {
             self.control.pc = HANDLER;
             return Ok(());
         }
-        let name = cause
-            .spim_name(address)
-            .filter(|_| self.is_spim)
-            .ok_or(Stop::Fault(*problem))?;
+        if !self.conventions.ignores_exceptions {
+            return Err(Stop::Fault(*problem));
+        }
+        let name = cause.spim_name(address).ok_or(Stop::Fault(*problem))?;
         host.write(
             STANDARD_OUTPUT,
             format!(

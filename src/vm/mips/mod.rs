@@ -20,7 +20,7 @@ use std::ops::Range;
 
 use super::{Host, Journal, Processor, Register, Saved, Stop};
 use crate::isa::mips::{self, Op};
-use crate::isa::{Dialect, Endian, Segment, Target};
+use crate::isa::{Conventions, Endian, Segment, Target};
 use common::{Decoded, Flow, Registers};
 use exception::Exception;
 use memory::Memory;
@@ -72,23 +72,19 @@ pub struct MipsCpu {
     is_loaded: Vec<bool>,
     has_handler: bool,
     target: Target,
-    is_spim: bool,
+    conventions: &'static Conventions,
     journal: Journal,
 }
 
-fn heap_start(dialect: Option<Dialect>, data_end: u32) -> u32 {
-    let lowest = match dialect {
-        Some(Dialect::Spim) => 0x1002_0000,
-        _ => 0x1004_0000,
-    };
-    data_end.next_multiple_of(8).max(lowest)
+fn heap_start(conventions: &'static Conventions, data_end: u32) -> u32 {
+    data_end.next_multiple_of(8).max(conventions.heap_start)
 }
 
 /// Where the areas that no object file mentions begin, for a program whose data ends at `data_end`.
-pub fn areas(dialect: Option<Dialect>, data_end: u32) -> [(&'static str, u32); 3] {
+pub fn areas(conventions: &'static Conventions, data_end: u32) -> [(&'static str, u32); 3] {
     [
         ("$gp", GLOBAL_POINTER),
-        ("heap", heap_start(dialect, data_end)),
+        ("heap", heap_start(conventions, data_end)),
         ("stack", STACK_POINTER),
     ]
 }
@@ -97,13 +93,12 @@ impl MipsCpu {
     /// A machine whose text starts at `text` and whose static data ends at `data_end`.
     pub fn new(
         target: Target,
-        dialect: Option<Dialect>,
+        conventions: &'static Conventions,
         text: u32,
         data_end: u32,
         entry: u32,
     ) -> MipsCpu {
-        let is_spim = dialect == Some(Dialect::Spim);
-        let heap = heap_start(dialect, data_end);
+        let heap = heap_start(conventions, data_end);
         let mut registers = [0; 256];
         registers[GP] = GLOBAL_POINTER;
         registers[SP] = STACK_POINTER;
@@ -124,14 +119,14 @@ impl MipsCpu {
             is_loaded,
             has_handler: false,
             target,
-            is_spim,
+            conventions,
             journal: None,
         }
     }
 
     /// Puts the strings at the top of the stack, and below them the count and a pointer to each.
     pub fn pass_arguments(&mut self, program: &str, arguments: &[String]) {
-        let name = self.is_spim.then_some(program);
+        let name = self.conventions.passes_program_name.then_some(program);
         let arguments: Vec<&str> = name
             .into_iter()
             .chain(arguments.iter().map(String::as_str))

@@ -1,7 +1,7 @@
 //! The less common integer instructions, and the common ones when they need more care.
 
 use super::common::{Decoded, Flow, HI, LO, set_product, signed_product};
-use super::exception::{EPC, EXCEPTION_LEVEL, Exception, STATUS};
+use super::exception::{EPC, EXCEPTION_LEVEL, Exception, ExceptionCode, STATUS};
 use super::{MipsCpu, RA};
 use crate::isa::Endian;
 use crate::isa::mips::{Op, Slot};
@@ -142,9 +142,13 @@ impl MipsCpu {
             Op::Lwr => old & !(u32::MAX >> right) | self.load(address & !3, 4)? as u32 >> right,
             // With one processor, nothing can come between `ll` and `sc`.
             // SPIM does not report that, and leaves the register alone.
-            Op::Sc => self
-                .store(address, old.into(), 4)
-                .map(|()| if self.is_spim { old } else { 1 })?,
+            Op::Sc => self.store(address, old.into(), 4).map(|()| {
+                if self.conventions.sc_reports_success {
+                    1
+                } else {
+                    old
+                }
+            })?,
             _ => self.load(address, 4)? as u32,
         })
     }
@@ -171,7 +175,12 @@ impl MipsCpu {
         }
         for address in [address, address.wrapping_add(size - 1)] {
             if !self.memory.is_usable(address, self.control.heap.end) {
-                return Err(Exception::unmapped(address, is_store, self.is_spim));
+                let cause = match (self.conventions.has_bus_errors, is_store) {
+                    (true, _) => ExceptionCode::Bus,
+                    (false, true) => ExceptionCode::Store,
+                    (false, false) => ExceptionCode::Load,
+                };
+                return Err(Exception::unmapped(address, cause));
             }
             self.memory.page(address);
         }

@@ -31,12 +31,12 @@ impl MipsCpu {
         let mut print = |text: String| host.write(STANDARD_OUTPUT, text.as_bytes());
         match call {
             1 => print((a0 as i32).to_string())?,
-            2 if self.is_spim => print(as_c_single(self.single(F12)))?,
+            2 if self.conventions.prints_floats_like_c => print(as_c_single(self.single(F12)))?,
             2 => print(as_java(self.single(F12)))?,
-            3 if self.is_spim => print(as_c_double(self.double(F12)))?,
+            3 if self.conventions.prints_floats_like_c => print(as_c_double(self.double(F12)))?,
             3 => print(as_java(self.double(F12)))?,
             4 => host.write(STANDARD_OUTPUT, &self.string(a0)?)?,
-            5 if self.is_spim => {
+            5 if self.conventions.reads_input_like_c => {
                 self.registers[V0] = self.read_number::<i64>("an integer", host)? as u32
             }
             5 => self.registers[V0] = self.read_number::<i32>("an integer", host)? as u32,
@@ -53,8 +53,14 @@ impl MipsCpu {
             12 => {
                 let byte = host.read(STANDARD_INPUT)?;
                 self.control.is_mid_line = byte != Some(b'\n');
-                self.registers[V0] =
-                    byte.map_or(if self.is_spim { b'\n'.into() } else { FAILED }, u32::from);
+                self.registers[V0] = byte.map_or(
+                    if self.conventions.reads_input_like_c {
+                        b'\n'.into()
+                    } else {
+                        FAILED
+                    },
+                    u32::from,
+                );
             }
             OPEN..=CLOSE => self.registers[V0] = self.file_call(call, host)?.unwrap_or(FAILED),
             17 => return Err(Stop::Exit(a0 as i32).into()),
@@ -114,7 +120,7 @@ impl MipsCpu {
         }
         // MARS reads a character as a line of its own, so the line end that it left is not input.
         if std::mem::take(&mut self.control.is_mid_line)
-            && !self.is_spim
+            && !self.conventions.reads_input_like_c
             && line.trim_ascii().is_empty()
         {
             return self.read_line(limit, host);
@@ -129,7 +135,7 @@ impl MipsCpu {
     ) -> Result<T, Exception> {
         let bytes = self.read_line(LONGEST_LINE, host)?;
         let line = String::from_utf8_lossy(&bytes);
-        if self.is_spim {
+        if self.conventions.reads_input_like_c {
             return Ok(leading(&line));
         }
         line.trim().parse().map_err(|_| {
@@ -152,8 +158,15 @@ impl MipsCpu {
         host: &mut dyn Host,
     ) -> Result<(), Exception> {
         let room = usize::try_from(size.saturating_sub(1)).unwrap_or(0);
-        let mut line = self.read_line(if self.is_spim { room } else { LONGEST_LINE }, host)?;
-        if !self.is_spim {
+        let mut line = self.read_line(
+            if self.conventions.reads_input_like_c {
+                room
+            } else {
+                LONGEST_LINE
+            },
+            host,
+        )?;
+        if !self.conventions.reads_input_like_c {
             line.truncate(
                 line.strip_suffix(b"\r\n")
                     .or(line.strip_suffix(b"\n"))

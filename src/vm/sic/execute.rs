@@ -100,7 +100,8 @@ impl SicCpu {
             return None;
         };
         let op = Opcode::from_code(opcode).filter(|op| {
-            self.is_lenient && matches!(op.shape(), Shape::Register | Shape::TwoRegisters)
+            self.conventions.allows_special_registers
+                && matches!(op.shape(), Shape::Register | Shape::TwoRegisters)
         })?;
         let named =
             Some([pair >> 4, pair & 15]).filter(|named| named.iter().all(|&number| number <= F))?;
@@ -176,7 +177,7 @@ impl SicCpu {
         let target = self.target_address(reference, next);
         let found = match reference.mode {
             Mode::Immediate if op.shape() == Shape::Value => OperandSource::Immediate(target),
-            Mode::Immediate if !self.is_lenient => {
+            Mode::Immediate if !self.conventions.allows_immediate_addresses => {
                 return Err(FaultKind::Illegal
                     .because(format!("{} cannot take an immediate operand", op.name())));
             }

@@ -20,7 +20,7 @@ use super::{Host, Journal, Processor, Register, Saved, Stop};
 use crate::isa::sic::{
     FloatFormat, Instruction, Opcode, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
 };
-use crate::isa::{Dialect, Machine};
+use crate::isa::{Conventions, Machine};
 use cache::Cache;
 use fast::Core;
 use system::{SUPERVISOR, SystemState};
@@ -55,16 +55,15 @@ pub struct SicCpu {
     memory: Vec<u8>,
     is_xe: bool,
     floats: FloatFormat,
-    /// SicTools takes an immediate store or jump as a simple one.
-    is_lenient: bool,
+    conventions: &'static Conventions,
     cache: Cache,
     journal: Journal,
 }
 
 impl SicCpu {
-    pub fn new(machine: Machine, dialect: Option<Dialect>, entry: u32) -> SicCpu {
+    pub fn new(machine: Machine, conventions: &'static Conventions, entry: u32) -> SicCpu {
         let is_xe = machine == Machine::Xe;
-        let is_lenient = dialect == Some(Dialect::SicTools);
+
         let mut registers = [0; 6];
         registers[L] = EXIT;
         SicCpu {
@@ -79,12 +78,8 @@ impl SicCpu {
             },
             memory: vec![0; if is_xe { XE_MEMORY } else { SIC_MEMORY } as usize],
             is_xe,
-            floats: if is_lenient {
-                FloatFormat::Ieee
-            } else {
-                FloatFormat::Book
-            },
-            is_lenient,
+            floats: conventions.float_format,
+            conventions,
             cache: Cache::resting_until(PLAIN_STEPS_AT_START),
             journal: None,
         }

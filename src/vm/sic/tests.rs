@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::SicCpu;
+use super::{Conventions, SicCpu};
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape};
 use crate::isa::{Machine, Named};
 use crate::properties::seeded;
@@ -79,7 +79,11 @@ fn apply<'a>(cpu: &mut SicCpu, settings: &'a str) -> Vec<(&'a str, &'a str)> {
 
 fn check([machine, before, instruction, after]: [&str; 4]) {
     let prepare = || {
-        let mut cpu = SicCpu::new(Machine::named(machine).unwrap(), None, 0x1000);
+        let mut cpu = SicCpu::new(
+            Machine::named(machine).unwrap(),
+            Conventions::of(None),
+            0x1000,
+        );
         cpu.set_register("L", 0);
         let input = apply(&mut cpu, before)
             .first()
@@ -228,7 +232,7 @@ fn an_address_that_is_stepped_carries_into_its_sign_and_flags() {
             0xEF,
         ];
         let machine = || {
-            let mut cpu = SicCpu::new(Machine::Xe, None, 0x1000);
+            let mut cpu = SicCpu::new(Machine::Xe, Conventions::of(None), 0x1000);
             cpu.cache.resume_at = 0;
             let pattern: Vec<u8> = (0..0x3000).map(|address| (address % 251) as u8).collect();
             cpu.poke(0, &pattern);
@@ -253,7 +257,7 @@ proptest! {
         status in select(&[0x80_0000, 0x80_2000, 0x80_6000][..]),
     ) {
         let machine = || {
-            let mut cpu = SicCpu::new(Machine::Xe, None, 0);
+            let mut cpu = SicCpu::new(Machine::Xe, Conventions::of(None), 0);
             cpu.cache.resume_at = 0;
             cpu.poke(0, &[code.concat(), vec![0x3F, 0, 0]].concat());
             // Each interrupt goes back to the start, with the timer allowed.
