@@ -79,18 +79,80 @@ fn only_the_command_line_touches_the_outside() {
     }
 }
 
+/// Whether a file is in a `sic/` or `mips/` folder, or is the one file of its module that chooses
+/// between them.
+fn may_know_the_machine(name: &str) -> bool {
+    let is_in_own_folder = name.contains("/sic/") || name.contains("/mips/");
+    // These are the parts of `diff` that have no folder for each machine.
+    let is_diff = name.starts_with("grade/diff/") || name == "grade/section.rs";
+    // The table of dialects says which machine each dialect is for, and `boot` is for SIC/XE alone.
+    let is_exception = ["isa/dialect.rs", "cli/boot.rs"].contains(&name);
+    is_in_own_folder || is_diff || is_exception || name.ends_with("/machine.rs")
+}
+
+/// The first of `words` that stands in the code, outside comments, at the start of a name.
+fn first_found<'a>(text: &str, words: &[&'a str]) -> Option<&'a str> {
+    let code = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//"));
+    let code = code.collect::<Vec<_>>().join("\n");
+    let starts_name = |(at, _): (usize, &str)| !code[..at].ends_with(char::is_alphanumeric);
+    words
+        .iter()
+        .copied()
+        .find(|word| code.match_indices(word).any(starts_name))
+}
+
 #[test]
-fn only_a_machines_own_folders_know_its_instructions() {
-    for (name, _, text) in sources()
-        .into_iter()
-        .filter(|(name, ..)| !name.contains("/sic/") && !name.contains("/mips/"))
-    {
-        assert_eq!(
-            ["Op::", "Mode::Sic", "Base::", "Slot::"]
-                .iter()
-                .find(|word| text.contains(**word)),
-            None,
-            "{name}"
-        );
+fn shared_code_never_asks_which_machine_it_has() {
+    const PARTICULAR: [&str; 12] = [
+        "is_mips",
+        "is_sic",
+        "is_xe",
+        "Machine::Sic",
+        "Machine::Xe",
+        "Machine::Mips",
+        "Machine::*",
+        "Machine::{",
+        "Target::XE",
+        "sic::",
+        "mips::",
+        "Opcode::",
+    ];
+    for (name, _, text) in sources() {
+        if !may_know_the_machine(&name) {
+            assert_eq!(first_found(&text, &PARTICULAR), None, "{name}");
+        }
     }
+}
+
+#[test]
+fn only_the_table_of_conventions_knows_the_dialects() {
+    const PARTICULAR: [&str; 6] = [
+        "Dialect::",
+        "dialect ==",
+        "is_spim",
+        "is_mars",
+        "is_sictools",
+        "is_lenient",
+    ];
+    for (name, _, text) in sources() {
+        if name != "isa/dialect.rs" {
+            assert_eq!(first_found(&text, &PARTICULAR), None, "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_search_for_forbidden_words_finds_them_only_in_code() {
+    let words = ["is_mips", "sic::"];
+    assert_eq!(
+        first_found("if target.is_mips() {", &words),
+        Some("is_mips")
+    );
+    assert_eq!(
+        first_found("use crate::isa::sic::Opcode;", &words),
+        Some("sic::")
+    );
+    assert_eq!(first_found("// sic::\nbasic::run()", &words), None);
 }

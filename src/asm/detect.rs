@@ -1,7 +1,8 @@
 //! Tells what a file is from its content. This look assembles nothing and keeps nothing.
 
-use super::{Options, mips, sic};
-use crate::isa::{Endian, Machine, Target};
+use super::Options;
+use super::machine::{detect_machine, typical_machine};
+use crate::isa::{Endian, Target};
 use crate::object::looks_like_records;
 use crate::source::Source;
 
@@ -28,42 +29,27 @@ pub fn is_source(source: &Source) -> bool {
 }
 
 fn is_statement(line: &str) -> bool {
-    sic::is_typical(line) || mips::is_typical(line)
+    typical_machine(line).is_some()
 }
 
+/// The target that the options name, or else the one that the source seems to be for.
 pub fn target_of(source: &Source, options: &Options) -> Target {
-    let vote = |line: &str| {
-        if mips::is_typical(line) {
-            Some(true)
+    let wanted = Target {
+        machine: options
+            .named_machine()
+            .unwrap_or_else(|| detect_machine(source)),
+        endian: if options.big_endian {
+            Endian::Big
         } else {
-            sic::is_typical(line).then_some(false)
-        }
+            Endian::Little
+        },
+        delay_slots: options.delay_slots,
     };
-    let machine = match options.machine.or(options.conventions().machine) {
-        Some(machine) => machine,
-        None if majority(source.text().lines().filter_map(vote)) => Machine::Mips,
-        None if sic::needs_xe(source) => Machine::Xe,
-        None => Machine::Sic,
-    };
-    match machine {
-        Machine::Sic => Target::SIC,
-        Machine::Xe => Target::XE,
-        Machine::Mips => {
-            let endian = if options.big_endian {
-                Endian::Big
-            } else {
-                Endian::Little
-            };
-            Target {
-                machine,
-                endian,
-                delay_slots: options.delay_slots,
-            }
-        }
-    }
+    wanted.as_built()
 }
 
-fn majority(votes: impl Iterator<Item = bool>) -> bool {
+/// Whether most of the first votes are true.
+pub(super) fn majority(votes: impl Iterator<Item = bool>) -> bool {
     votes
         .take(VOTES)
         .map(|vote| if vote { 1 } else { -1 })

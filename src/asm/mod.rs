@@ -13,6 +13,7 @@ mod engine;
 mod event;
 mod expansion;
 mod expr;
+mod machine;
 mod mips;
 mod sic;
 mod sink;
@@ -28,9 +29,10 @@ use std::sync::Arc;
 
 use crate::image::Image;
 use crate::isa::{Conventions, Dialect, Machine, PerSegment, Target};
-use crate::object::{Layout, Module, ObjectFile, Referent, Relocation, Spelling, Text};
+use crate::object::{Layout, Module, ObjectFile, Referent, Relocation, Separators, Spelling, Text};
 use crate::source::{Code, Diagnostics, Files, Source};
 use engine::{Job, Pass, PassResult};
+use machine::front_end;
 use sink::{Discard, MemorySink, RecordSink, Sink};
 
 /// The choices that affect how a source is read and its records written.
@@ -55,6 +57,19 @@ pub struct Options {
 }
 
 impl Options {
+    pub(crate) fn separators(&self) -> Separators {
+        if self.carets {
+            Separators::Carets
+        } else {
+            Separators::None
+        }
+    }
+
+    /// The machine that the user chose, directly or by its dialect.
+    pub(crate) fn named_machine(&self) -> Option<Machine> {
+        self.machine.or(self.conventions().machine)
+    }
+
     pub(crate) fn conventions(&self) -> &'static Conventions {
         Conventions::of(self.dialect)
     }
@@ -216,7 +231,7 @@ impl<'a> Assembler<'a> {
         };
         let spelling = Spelling {
             target: self.target,
-            carets: self.options.carets,
+            separators: self.options.separators(),
         };
         let mut sink = RecordSink::new(spelling, self.options.relocation == Some(Relocation::Bits));
         let mut outcome = self.read(pass, &mut sink);
@@ -229,12 +244,7 @@ impl<'a> Assembler<'a> {
 
     /// The source as the macro processor leaves it.
     pub fn expand(&self) -> Result<String, Diagnostics> {
-        if !self.target.is_mips() {
-            return sic::expand(self.source);
-        }
-        let outcome = self.observed().read(Pass::First, &mut Discard);
-        let text = mips::expanded(&outcome.events);
-        Ok(self.conclude(outcome, text)?.product)
+        (front_end(self.target.machine).expand)(self)
     }
 
     /// Reads the source once, from its first line to its last.
@@ -246,10 +256,7 @@ impl<'a> Assembler<'a> {
             observed: self.observed,
             last_line: self.last_line,
         };
-        match self.target.machine {
-            Machine::Sic | Machine::Xe => sic::assemble(self.source, self.options, job),
-            Machine::Mips => mips::assemble(self.source, self.options, self.finder, job),
-        }
+        (front_end(self.target.machine).assemble)(self, job)
     }
 
     fn relocation(&self, modules: &[Module], diagnostics: &mut Diagnostics) -> Relocation {
@@ -267,7 +274,8 @@ impl<'a> Assembler<'a> {
                 .any(|m| matches!(m.referent, Referent::Symbol(_)))
         };
         if relocation == Relocation::Bits
-            && (self.target != Target::SIC || modules.iter().any(names_a_symbol))
+            && (!self.target.architecture().allows_relocation_bits
+                || modules.iter().any(names_a_symbol))
         {
             let message =
                 "relocation bits suit only a standard SIC program with no external references";

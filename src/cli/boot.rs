@@ -5,7 +5,7 @@ use super::console::Console;
 use super::flags::Loading;
 use super::run::Watching;
 use super::{Outcome, files};
-use crate::load::boot;
+use crate::load::sic::boot;
 
 /// Run a bootstrap from address 0, which reads the program from device F1 and jumps to it
 #[derive(clap::Args)]

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use super::flags::{Language, pair};
 use super::{DONE, Failure, Outcome, files, report};
+use crate::asm::Options;
 use crate::link::{Product, Scope};
 use crate::load::{Input, link};
 use crate::object::Spelling;
@@ -43,7 +44,10 @@ pub struct LinkArgs {
 impl LinkArgs {
     pub fn run(self) -> Outcome {
         let sources = files::read_all(&self.files)?;
-        let options = self.language.options();
+        let options = Options {
+            carets: self.carets,
+            ..self.language.options()
+        };
         let finder = files::finder(&[]);
         if options.relocation.is_some() {
             return Err(Failure::Usage(
@@ -64,7 +68,7 @@ impl LinkArgs {
         let mut records = String::new();
         let spelling = Spelling {
             target: module.target,
-            carets: self.carets,
+            separators: options.separators(),
         };
         spelling.write_module(&module, &mut records);
         let map = self.map.map(|path| {

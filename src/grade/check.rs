@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::sic;
+use super::machine;
 use crate::image::Image;
-use crate::isa::{Field, Location, PerSegment, Segment, Target};
+use crate::isa::{Field, Location, PerSegment, Segment};
 use crate::object::{Binding, Modification, Module, ObjectFile, Record, Referent, Spelling, Text};
 use crate::source::{Code, Diagnostics, Problem, Source, Span, count};
 
@@ -22,11 +22,7 @@ pub fn check(source: &Source) -> Diagnostics {
 
 /// The first record with each kind of departure, and how many more have it.
 fn misspellings(file: &ObjectFile) -> Vec<(Span, Problem)> {
-    let spelling = Spelling::plain(
-        file.modules
-            .first()
-            .map_or(Target::XE, |module| module.target),
-    );
+    let spelling = Spelling::plain(file.target());
     let mut kinds: Vec<(&str, Span, String, usize)> = Vec::new();
     for (record, span) in &file.records {
         let place = file.files.place(*span);
@@ -40,7 +36,7 @@ fn misspellings(file: &ObjectFile) -> Vec<(Span, Problem)> {
             }
             _ if written == proper.trim_end() => continue,
             _ if written.eq_ignore_ascii_case(&proper) => "uses lower case",
-            _ if written.contains(['^', '|', ',', '.']) && !spelling.target.is_mips() => {
+            _ if written.contains(['^', '|', ',', '.']) && !proper.contains('^') => {
                 "has separators, which the book prints only as an aid"
             }
             _ => "does not keep to its columns",
@@ -91,9 +87,7 @@ fn doubts(module: &Module) -> Vec<(Span, Problem)> {
         doubts.check_field(modification);
     }
     doubts.check_entry();
-    if !module.target.is_mips() {
-        doubts.check_placeholders();
-    }
+    doubts.check_placeholders();
     doubts.found
 }
 
@@ -160,7 +154,7 @@ impl Doubts<'_> {
                 "is loaded by no Text record",
                 "an M record gives the address of the field's first byte",
             )
-        } else if sic::misses_format_4(modification, &self.images[at.segment]) {
+        } else if machine::misses_format_4(modification, &self.images[at.segment]) {
             (
                 "is not a format 4 address",
                 "that field starts at the instruction's second byte",
@@ -198,7 +192,7 @@ impl Doubts<'_> {
 
     fn check_placeholders(&mut self) {
         let module = self.module;
-        for at in sic::placeholders(module, &self.images[Segment::Text])
+        for at in machine::placeholders(module, &self.images[Segment::Text])
             .into_iter()
             .take(Diagnostics::MAX_KEPT)
         {

@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod diff;
 mod finding;
+mod machine;
 mod reference;
 mod report;
 mod rubric;

@@ -59,9 +59,7 @@ impl Reference {
     }
 
     pub fn target(&self) -> Target {
-        self.sections
-            .first()
-            .map_or(Target::XE, |section| section.module.target)
+        self.two_pass.target()
     }
 
     /// Makes one strategy's records the ones to compare with, whichever a file follows.

@@ -8,7 +8,8 @@ use crate::image::Image;
 use crate::isa::{Location, PerSegment, Segment};
 use crate::object::{Module, Referent, TextRecord};
 use crate::source::Diagnostics;
-use crate::view::{Listing, code_target, find_code};
+use crate::view::Listing;
+use crate::view::disasm::sic::{code_target, find_code};
 
 pub struct Section {
     pub module: Module,

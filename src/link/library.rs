@@ -26,7 +26,8 @@ fn offers(module: &Module) -> impl Iterator<Item = (Arc<str>, bool)> {
             definition.binding != Binding::Implicit,
         )
     });
-    definitions.chain((!module.target.is_mips()).then(|| (module.name.clone(), false)))
+    let has_own_name = module.target.architecture().module_name_is_symbol;
+    definitions.chain(has_own_name.then(|| (module.name.clone(), false)))
 }
 
 pub fn archive(members: &[Module]) -> Result<String, Diagnostics> {
@@ -47,9 +48,11 @@ pub fn archive(members: &[Module]) -> Result<String, Diagnostics> {
 /// A row for each member: its name, what it exports and what it needs.
 pub fn contents(members: &[Module]) -> String {
     let row = |member: &Module| {
-        // A section's name is how a routine with no EXTDEF is called, but a plain label is its own business.
-        let offered =
-            offers(member).filter(|(_, is_exported)| *is_exported || !member.target.is_mips());
+        // A routine with no EXTDEF is called by its section's name, so that is listed.
+        // A plain label is not.
+        let offered = offers(member).filter(|(_, is_exported)| {
+            *is_exported || member.target.architecture().module_name_is_symbol
+        });
         let exported: Vec<Arc<str>> = offered.map(|(name, _)| name).collect();
         let needed: Vec<&str> = member
             .references

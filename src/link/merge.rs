@@ -246,7 +246,8 @@ impl Linker {
         let mut definitions = Vec::new();
         for &index in own {
             let module = &self.placed[index].module;
-            let loses_its_name = !self.target.is_mips() && *module.name != *merged_name;
+            let loses_its_name =
+                self.target.architecture().module_name_is_symbol && *module.name != *merged_name;
             let names = module
                 .definitions
                 .iter()
@@ -271,7 +272,8 @@ impl Linker {
         if best.owner == owner {
             return Some(best);
         }
-        let is_plain = self.target.is_mips() && best.definition.binding == Binding::Implicit;
+        let is_plain = best.definition.binding == Binding::Implicit
+            && !self.target.architecture().module_name_is_symbol;
         rivals.find(|other| is_plain && other.owner == owner)
     }
 

@@ -46,7 +46,7 @@ impl Linker {
                 if winner.definition.binding != Binding::Common {
                     self.check_room(&winner, index, &request);
                 } else if !self.table.commons.contains_key(&request.name) {
-                    let segment = self.target.common_segment();
+                    let segment = self.target.architecture().common_segment;
                     let size = self.common_size(&request.name);
                     let at = segment.at(self.layout.take(self.target, segment, size));
                     self.table

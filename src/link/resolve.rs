@@ -60,7 +60,7 @@ impl Linker {
         let module = &self.placed[owner].module;
         let scope = self.placed[owner].scope;
         let at = Segment::Text.at(module.start);
-        let is_named = !module.name.is_empty() && self.target.entry_labels().is_empty();
+        let is_named = !module.name.is_empty() && self.target.architecture().module_name_is_symbol;
         let own_name = is_named.then(|| Definition {
             name: module.name.clone(),
             at,
@@ -282,7 +282,7 @@ impl Linker {
 
     /// Where the program starts: at an entry label, or where the first module that says so does.
     pub fn entry(&mut self) -> Option<Location> {
-        for label in self.target.entry_labels() {
+        for label in self.target.architecture().entry_labels {
             if let Some(best) = self
                 .candidates(label)
                 .iter()

@@ -1,7 +1,7 @@
 //! Input files, told apart by their content.
 
 use crate::asm::{Assembler, Finder, Options, Passes, is_object};
-use crate::isa::{Machine, Target};
+use crate::isa::Target;
 use crate::object::{Module, ObjectFile};
 use crate::source::{Code, Diagnostics, Source};
 
@@ -38,14 +38,13 @@ impl<'a> Input<'a> {
     fn target(&self, options: &Options) -> Target {
         match self {
             Input::Source(assembler) => assembler.target,
-            Input::Object(_, file) => match file
-                .modules
-                .first()
-                .map_or(Target::XE, |module| module.target)
-            {
-                Target::XE if options.machine == Some(Machine::Sic) => Target::SIC,
-                target => target,
-            },
+            Input::Object(_, file) => {
+                let target = file.target();
+                match options.machine {
+                    Some(machine) if target.is_related_to(machine) => Target { machine, ..target },
+                    _ => target,
+                }
+            }
         }
     }
 
@@ -81,7 +80,7 @@ pub(super) fn common_target(inputs: &[Input], options: &Options) -> Result<Targe
     };
     if options
         .machine
-        .is_some_and(|machine| (machine == Machine::Mips) != first.target(options).is_mips())
+        .is_some_and(|machine| !first.target(options).is_related_to(machine))
     {
         return Err(conflict(first, "--machine names another".into()).into());
     }

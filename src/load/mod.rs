@@ -6,17 +6,16 @@
 mod input;
 mod link;
 mod process;
-mod sic;
+pub mod sic;
 
 use std::sync::Arc;
 
 pub use input::Input;
 pub use link::link;
 pub use process::{Ending, Process};
-pub use sic::boot;
 
 use crate::asm::{Assembler, Finder, LineMap, Options};
-use crate::isa::{Machine, Segment, Target};
+use crate::isa::{Segment, Target};
 use crate::link::{Linker, Scope};
 use crate::object::Layout;
 use crate::source::{Code, Diagnostics, Place, Source};
@@ -67,8 +66,8 @@ impl<'a> Loader<'a> {
         let target = input::common_target(&inputs, self.options)?;
         // A standard SIC program may be placed anywhere in a SIC/XE machine.
         let linked_for = match self.options.machine {
-            Some(Machine::Sic) => target,
-            _ => target.widest(),
+            Some(_) => target,
+            None => target.widest(),
         };
         if let Some(at) = self
             .at

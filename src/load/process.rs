@@ -3,11 +3,12 @@
 use std::io;
 
 use super::{Input, LoadedProgram, Loader};
-use crate::isa::mips::{LATE_DATA, origins};
-use crate::isa::{Conventions, Machine, Segment};
+use crate::vm::{Startup, memory_areas};
+
+use crate::isa::{Conventions, Segment};
 use crate::link::Scope;
 use crate::source::{Code, Diagnostic, Problem};
-use crate::vm::{Host, Processor, Request, Stop, mips, sic};
+use crate::vm::{Host, Processor, Request, Stop};
 
 pub struct Process<'a> {
     pub program: LoadedProgram,
@@ -29,49 +30,38 @@ pub enum Ending {
 impl LoadedProgram {
     /// The addresses that the program is started with.
     pub fn landmarks(&self, conventions: &'static Conventions) -> Vec<(&'static str, u32)> {
-        let areas = self
-            .target
-            .is_mips()
-            .then(|| mips::areas(conventions, self.linker.layout.end(Segment::Data)));
-        areas
-            .into_iter()
-            .flatten()
-            .chain([("entry", self.entry)])
-            .collect()
+        let data_end = self.linker.layout.end(Segment::Data);
+        let mut landmarks = memory_areas(self.target, conventions, data_end);
+        landmarks.push(("entry", self.entry));
+        landmarks
     }
 }
 
 impl<'a> Process<'a> {
     pub fn start(program: LoadedProgram, loader: Loader<'a>, arguments: &[String]) -> Self {
         let (target, conventions) = (program.target, loader.options.conventions());
-        let cpu: Box<dyn Processor> = match target.machine {
-            Machine::Sic | Machine::Xe => {
-                Box::new(sic::SicCpu::new(target.machine, conventions, program.entry))
-            }
-            Machine::Mips => {
-                let text = loader.at.unwrap_or(origins(conventions)[Segment::Text]);
-                let mut cpu = mips::MipsCpu::new(
-                    target,
-                    conventions,
-                    text,
-                    program.linker.layout.end(Segment::Data),
-                    program.entry,
-                );
-                cpu.pass_arguments(program.main.name(), arguments);
-                Box::new(cpu)
-            }
+        let origins = target.origins(conventions);
+        let startup = Startup {
+            target,
+            conventions,
+            entry: program.entry,
+            text_start: loader.at.unwrap_or(origins[Segment::Text]),
+            data_end: program.linker.layout.end(Segment::Data),
+            program_name: program.main.name(),
+            arguments,
         };
+        let cpu = startup.processor();
         let mut process = Process {
             program,
             cpu,
             loader,
         };
-        process.copy_in(origins(conventions)[Segment::Data]);
+        process.copy_in(origins[Segment::Data]);
         process
             .program
             .linker
             .layout
-            .resume_at(Segment::Data, LATE_DATA);
+            .resume_at(Segment::Data, target.architecture().late_data);
         process
     }
 

@@ -40,7 +40,7 @@ impl ModuleBuilder<'_> {
     fn flatten(records: &[(Record, Span)], files: &Files, defects: &mut Diagnostics) -> Module {
         let (first, span) = &records[0];
         let mut section = ModuleBuilder {
-            module: Module::new("".into(), Target::XE, 0, files.clone(), *span),
+            module: Module::new("".into(), Target::default(), 0, files.clone(), *span),
             defects,
         };
         if let Record::Header {
@@ -171,12 +171,8 @@ impl ModuleBuilder<'_> {
                 }
             };
             let is_own_name =
-                matches!(&referent, Referent::Symbol(name) if *name == self.module.name);
-            let referent = if is_own_name && !self.module.target.is_mips() {
-                own.clone()
-            } else {
-                referent
-            };
+                matches!(&referent, Referent::Symbol(name) if self.module.is_called(name));
+            let referent = if is_own_name { own.clone() } else { referent };
             self.module.modifications.push(Modification {
                 at,
                 field,

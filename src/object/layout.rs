@@ -1,6 +1,6 @@
 //! Where the next module goes: the book's CSADDR, for each segment.
 
-use crate::isa::{Conventions, PerSegment, Segment, Target, mips};
+use crate::isa::{Conventions, PerSegment, Segment, Target};
 
 #[derive(Clone, Debug, Default)]
 pub struct Layout {
@@ -10,11 +10,7 @@ pub struct Layout {
 impl Layout {
     /// Starts at the machine's usual addresses, or with the text at `at`.
     pub fn new(target: Target, conventions: &'static Conventions, at: Option<u32>) -> Self {
-        let mut next = if target.is_mips() {
-            mips::origins(conventions)
-        } else {
-            PerSegment::default()
-        };
+        let mut next = target.origins(conventions);
         next[Segment::Text] = at.unwrap_or(next[Segment::Text]);
         Layout { next }
     }

@@ -7,18 +7,19 @@
 mod extension;
 mod flatten;
 mod layout;
+mod machine;
 mod mips;
 mod module;
 mod read;
 mod record;
-mod sic;
+pub mod sic;
 mod write;
 
 pub use layout::Layout;
+pub use machine::Separators;
 pub use module::{
     Binding, Definition, ExternalReference, Modification, Module, Referent, Text, relocate,
 };
 pub use read::{ObjectFile, looks_like_records};
 pub use record::{Extension, Record, RelocationName, TextRecord};
-pub use sic::{NAME_WIDTH, short_name};
 pub use write::{Relocation, Spelling};

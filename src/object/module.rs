@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::{Record, RelocationName};
 use crate::image::Image;
 use crate::isa::{Endian, Field, Location, Named, PerSegment, Segment, Target};
 use crate::source::{Files, Place, Source, Span};
@@ -110,6 +111,17 @@ pub struct Modification {
 }
 
 impl Modification {
+    /// Its Modification record, which says by `name` what to add.
+    pub fn record(&self, name: RelocationName) -> Record {
+        Record::Modify {
+            at: self.at,
+            field: self.field,
+            negative: self.negative,
+            name,
+            addend: self.addend,
+        }
+    }
+
     /// What this adds to its field when its referent is at `address`.
     pub fn amount(&self, address: u32) -> i64 {
         let value = i64::from(address) + i64::from(self.addend);
@@ -134,6 +146,11 @@ impl Module {
             files,
             span,
         }
+    }
+
+    /// Whether `name` is the module's own name, on a machine where that stands for its address.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.target.architecture().module_name_is_symbol && *self.name == *name
     }
 
     pub fn is_absolute(&self) -> bool {

@@ -1,7 +1,8 @@
 //! The one reader of object files.
 
-use super::{Extension, Module, Record, TextRecord, flatten, mips, sic};
-use crate::isa::Location;
+use super::machine::{finish_reading, format_of, target_of_header};
+use super::{Extension, Module, Record, TextRecord, flatten};
+use crate::isa::{Location, Target};
 use crate::source::{Code, Diagnostics, Files, Problem, Source, Span};
 
 /// A file of records, as far as it can be understood.
@@ -28,13 +29,13 @@ impl ObjectFile {
         let mut files = Files::default();
         let mut records = Vec::new();
         let mut defects = Diagnostics::default();
-        let mut is_mips = false;
+        let mut target = Target::default();
         for line in files
             .add(source)
             .filter(|line| !line.text.trim().is_empty())
         {
             let is_in_section = !matches!(records.last(), None | Some((Record::End(_), _)));
-            let problem = match read_line(line.text, line.whole, &mut is_mips) {
+            let problem = match read_line(line.text, line.whole, &mut target) {
                 // Any word that starts with R, such as `RESULT`, reads as a Refer record.
                 Reading::Sound(Record::Refer(_)) if !is_in_section => skipped(),
                 Reading::Sound(record) => {
@@ -49,7 +50,7 @@ impl ObjectFile {
             };
             defects.push(problem.at(files.place(line.whole)));
         }
-        sic::separate_references(&mut records);
+        finish_reading(&mut records);
         let modules = flatten::modules(&records, &files, &mut defects);
         if records.is_empty() {
             let message = format!("{} holds no object records", source.name());
@@ -69,6 +70,14 @@ impl ObjectFile {
         }
     }
 
+    /// The machine that the first module is for.
+    pub fn target(&self) -> Target {
+        self.modules
+            .first()
+            .map(|module| module.target)
+            .unwrap_or_default()
+    }
+
     pub fn is_library(&self) -> bool {
         matches!(
             self.records.first(),
@@ -85,7 +94,7 @@ impl ObjectFile {
 
 /// Whether a line is certainly a record: a Header, a Text record or a library's first line.
 pub fn looks_like_records(line: &str) -> bool {
-    match read_line(line, Span::default(), &mut false) {
+    match read_line(line, Span::default(), &mut Target::default()) {
         Reading::Sound(Record::Header { .. } | Record::Extension(_)) => true,
         Reading::Sound(Record::Text(text)) => !text.bytes.is_empty(),
         _ => false,
@@ -93,7 +102,7 @@ pub fn looks_like_records(line: &str) -> bool {
 }
 
 /// A Header record tells the machine for the lines after it.
-fn read_line(line: &str, span: Span, is_mips: &mut bool) -> Reading {
+fn read_line(line: &str, span: Span, target: &mut Target) -> Reading {
     let mut chars = line.trim().chars();
     let letter = chars.next().unwrap_or(' ').to_ascii_uppercase();
     let body = chars.as_str();
@@ -108,13 +117,14 @@ fn read_line(line: &str, span: Span, is_mips: &mut bool) -> Reading {
         return Extension::parse(text)
             .map_or_else(unknown, |x| Reading::Sound(Record::Extension(x)));
     }
-    let reading = if mips::claims(letter, body, *is_mips) {
-        mips::read(letter, body, span)
+    let line_target = if letter == 'H' {
+        target_of_header(body)
     } else {
-        sic::read(letter, body, span)
+        *target
     };
-    if let Reading::Sound(Record::Header { target, .. }) = &reading {
-        *is_mips = target.is_mips();
+    let reading = format_of(line_target).read(letter, body, span);
+    if let Reading::Sound(Record::Header { .. }) = reading {
+        *target = line_target;
     }
     reading
 }

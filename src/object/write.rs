@@ -1,14 +1,10 @@
 //! Modules and records to text.
 
-use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::{Binding, Extension, Module, Record, Referent, RelocationName, TextRecord, mips, sic};
+use super::machine::{Separators, format_of};
+use super::{Extension, Module, Record, TextRecord};
 use crate::isa::{Named, Segment, Target};
-
-/// The book's limit for one Text record. MIPS records take 32 bytes, to end on a word.
-const MAX_TEXT_BYTES: usize = 30;
 
 /// How a SIC or SIC/XE object program says which fields move with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,22 +33,29 @@ impl Named for Relocation {
 #[derive(Clone, Copy, Debug)]
 pub struct Spelling {
     pub target: Target,
-    pub carets: bool,
+    pub separators: Separators,
 }
 
 impl Spelling {
     pub fn plain(target: Target) -> Self {
         Spelling {
             target,
-            carets: false,
+            separators: Separators::None,
         }
     }
 
+    /// The most bytes that one Text record may hold.
     pub fn text_capacity(self) -> usize {
-        if self.target.is_mips() {
-            32
+        format_of(self.target).text_capacity()
+    }
+
+    /// As much of an external name as a record has room for.
+    pub fn external_name(self, name: &Arc<str>) -> Arc<str> {
+        let kept = format_of(self.target).external_name(name);
+        if kept.len() == name.len() {
+            name.clone()
         } else {
-            MAX_TEXT_BYTES
+            kept.into()
         }
     }
 
@@ -61,18 +64,13 @@ impl Spelling {
         match record {
             Record::Text(text) => return self.write_text(text, out),
             Record::Extension(extension) => *out += &extension.to_string(),
-            _ if self.target.is_mips() => mips::write(record, out),
-            _ => sic::write(record, self.carets, out),
+            _ => format_of(self.target).write(record, self.separators, out),
         }
         out.push('\n');
     }
 
     pub fn write_text(self, text: &TextRecord, out: &mut String) {
-        if self.target.is_mips() {
-            mips::write_text(text, out)
-        } else {
-            sic::write_text(text, self.carets, out)
-        }
+        format_of(self.target).write_text(text, self.separators, out);
         out.push('\n');
     }
 
@@ -118,32 +116,8 @@ impl Spelling {
             lengths: *lengths,
         };
         self.write(&header, out);
-        let is_mips = self.target.is_mips();
-        let listed = module
-            .definitions
-            .iter()
-            .filter(|d| is_mips || d.binding != Binding::Common);
-        let definitions: Vec<_> = listed.cloned().collect();
-        // The book's records end at column 73.
-        for chunk in definitions.chunks(if is_mips { 1 } else { 6 }) {
-            self.write(&Record::Define(chunk.to_vec()), out);
-        }
-        let is_numbered = relocation == Relocation::Numbered;
-        let mut numbers = REFERENCE_NUMBERS.filter(|_| is_numbered);
-        let names: Vec<_> = module
-            .references
-            .iter()
-            .map(|r| (numbers.next(), r.name.clone()))
-            .collect();
-        let names_per_record = match (is_mips, is_numbered) {
-            (true, _) => 1,
-            (false, true) => 9,
-            (false, false) => 12,
-        };
-        for alike in names.chunk_by(|a, b| a.0.is_some() == b.0.is_some()) {
-            for chunk in alike.chunks(names_per_record) {
-                self.write(&Record::Refer(chunk.to_vec()), out);
-            }
+        for record in format_of(self.target).name_records(module, relocation) {
+            self.write(&record, out);
         }
         for extension in extensions(module) {
             self.write(&Record::Extension(extension), out);
@@ -152,59 +126,14 @@ impl Spelling {
 
     /// The records that come after a module's text: M and E.
     pub fn write_tail(self, module: &Module, relocation: Relocation, out: &mut String) {
-        let numbered = module
-            .references
-            .iter()
-            .filter(|_| relocation == Relocation::Numbered);
-        let numbers: HashMap<&str, u8> =
-            numbered.map(|r| &*r.name).zip(REFERENCE_NUMBERS).collect();
-        let is_in_masks = relocation == Relocation::Bits && !self.target.is_mips();
-        for modification in module.modifications.iter().filter(|_| !is_in_masks) {
-            let name = match (&modification.referent, relocation) {
-                (referent, _) if self.target.is_mips() => RelocationName::Given(referent.clone()),
-                (Referent::Segment(_), Relocation::Numbered) => RelocationName::Number(1),
-                (Referent::Segment(_), Relocation::Named) if !module.name.is_empty() => {
-                    RelocationName::Given(Referent::Symbol(module.name.clone()))
-                }
-                (Referent::Segment(_), _) => RelocationName::Bare,
-                (referent @ Referent::Symbol(name), _) => match numbers.get(&**name) {
-                    Some(&number) => RelocationName::Number(number),
-                    None => RelocationName::Given(referent.clone()),
-                },
-            };
-            let record = Record::Modify {
-                at: modification.at,
-                field: modification.field,
-                negative: modification.negative,
-                name,
-                addend: modification.addend,
-            };
-            self.write(&record, out);
-        }
+        let mut write = |record| self.write(&record, out);
+        format_of(self.target).modification_records(module, relocation, &mut write);
         self.write(&Record::End(module.entry), out);
     }
 }
 
-/// Number 01 is the section itself. A0 and up would read as names, so later references keep theirs.
-const REFERENCE_NUMBERS: RangeInclusive<u8> = 0x02..=0x9F;
-
 fn extensions(module: &Module) -> impl Iterator<Item = Extension> {
-    // A MIPS Define record says all this itself.
-    let definitions = module
-        .definitions
-        .iter()
-        .filter(|_| !module.target.is_mips());
-    let of_definitions = definitions.flat_map(|definition| {
-        let name = || definition.name.clone();
-        let is_number = definition.at.segment == Segment::Fixed && !module.is_absolute();
-        match definition.binding {
-            Binding::Common => [Some(Extension::Common(name(), definition.at.offset)), None],
-            binding => [
-                (binding == Binding::Weak).then(|| Extension::Weak(name())),
-                is_number.then(|| Extension::Absolute(name())),
-            ],
-        }
-    });
+    let of_definitions = format_of(module.target).definition_extensions(module);
     let of_references = module.references.iter().flat_map(|reference| {
         let alias = || reference.name.clone();
         let next = reference.next.clone().map(|name| Extension::Next {
@@ -218,7 +147,8 @@ fn extensions(module: &Module) -> impl Iterator<Item = Extension> {
     shared
         .into_iter()
         .chain(needs)
-        .chain(of_definitions.chain(of_references).flatten())
+        .chain(of_definitions)
+        .chain(of_references.flatten())
 }
 
 /// Appends the low `digits` hex digits of a number. Records are little else, and going through

@@ -62,7 +62,8 @@ pub fn agree(text: &str, options: &Options, at: Option<u32>) -> Result<Agreed, V
         "{text}"
     );
     // Only load-and-go can find that its sections land on each other.
-    let is_one_piece = !assembler.target.is_mips() && !text.to_uppercase().contains("CSECT");
+    let is_one_piece =
+        !assembler.target.architecture().has_segments && !text.to_uppercase().contains("CSECT");
     let clashes = !is_one_piece
         && in_memory
             .as_ref()

@@ -9,7 +9,7 @@ use crate::asm::{Options, Passes, no_files};
 use crate::grade::{Level, Reference, diff, reassembles};
 use crate::isa::{Named, Target};
 use crate::load::Input;
-use crate::object::{ObjectFile, Record, Relocation, Spelling, TextRecord};
+use crate::object::{ObjectFile, Record, Relocation, Separators, Spelling, TextRecord};
 use crate::view::disassemble;
 
 /// A source for either machine, its options and its records.
@@ -42,10 +42,10 @@ fn causes(expected: &str, options: &Options, actual: &str, level: Level) -> Vec<
         .collect()
 }
 
-fn spell(file: &ObjectFile, carets: bool) -> String {
+fn spell(file: &ObjectFile, separators: Separators) -> String {
     let spelling = Spelling {
         target: file.modules[0].target,
-        carets,
+        separators,
     };
     let mut out = String::new();
     for (record, _) in &file.records {
@@ -82,7 +82,7 @@ proptest! {
     fn records_come_back_from_text_as_they_were((_, _, records) in assembled()) {
         let file = ObjectFile::read(&source(&records));
         prop_assert_eq!(
-            (file.defects.to_string(), spell(&file, false)),
+            (file.defects.to_string(), spell(&file, Separators::None)),
             (String::new(), records)
         );
     }
@@ -94,7 +94,7 @@ proptest! {
     ) {
         let respelled = format!(
             "Object program:\n\n{}",
-            spell(&ObjectFile::read(&source(&records)), true)
+            spell(&ObjectFile::read(&source(&records)), Separators::Carets)
                 .replace('^', separator)
                 .replace('\n', " \n\n")
         );
@@ -151,7 +151,7 @@ proptest! {
         }
         let (expected, changed) = (
             if by_source { &text } else { &records },
-            spell(&file, false),
+            spell(&file, Separators::None),
         );
         prop_assert!(
             !causes(expected, &options, &changed, Level::Program).is_empty(),

@@ -30,7 +30,7 @@ pub fn map(
             let addresses = placed.addresses(segment);
             let length = module.lengths[segment];
             if length > 0 || segment == Segment::Text {
-                let name = if target.is_mips() {
+                let name = if target.architecture().has_segments {
                     format!("{}.{}", module.title(), segment.name())
                 } else {
                     module.title()

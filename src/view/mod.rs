@@ -1,6 +1,6 @@
 //! Programs as people read them: dumps, maps, listings, traces and disassembly.
 
-mod disasm;
+pub mod disasm;
 mod dump;
 mod listing;
 mod map;
@@ -10,7 +10,7 @@ mod trace;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::source::printable;
-pub use disasm::{code_target, disassemble, find_code};
+pub use disasm::disassemble;
 pub use dump::{code, dump, symbol_rows};
 pub use listing::Listing;
 pub use map::{explanation, map};

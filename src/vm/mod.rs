@@ -5,12 +5,15 @@
 //! that caused it, with nothing changed.
 
 mod host;
-pub mod mips;
-pub mod sic;
+mod machine;
+mod mips;
+mod sic;
 
 use std::io;
 
 pub use host::{Captured, Host, OpenMode, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, System};
+
+pub use machine::{Saved, Startup, memory_areas};
 
 use crate::source::Problem;
 
@@ -46,13 +49,6 @@ pub struct Register {
     pub value: String,
     /// One of many that most programs never use, and worth listing only if it is not zero.
     pub is_spare: bool,
-}
-
-/// Everything about a machine but its memory.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Saved {
-    Sic(sic::SicState),
-    Mips(Box<mips::MipsState>),
 }
 
 /// The old value of each byte written, if anyone wants to undo the writes.

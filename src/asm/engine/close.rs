@@ -113,13 +113,10 @@ impl<F: Encoding> Engine<'_, F> {
         const SECTIONS_SEARCHED: usize = 64;
         let mut recent = self.closed.iter().rev().take(SECTIONS_SEARCHED);
         if let Some((module, _)) = recent.find(|(_, table)| table.find_own(name).is_some()) {
-            let owner = &module.name;
-            return format!(
-                "it belongs to section {owner}: name it in EXTDEF there and in EXTREF here"
-            );
+            return (F::HINTS.in_other_section)(&module.name);
         }
         self.suggestion(name)
-            .unwrap_or_else(|| "define it as a label or by EQU, or name it in EXTREF".into())
+            .unwrap_or_else(|| F::HINTS.undefined.into())
     }
 
     /// Whatever is still pending is in a cycle or depends on one. Each cycle is reported once.

@@ -8,7 +8,7 @@ use super::{Encoding, Engine};
 use crate::asm::event::{BlockOffset, Event};
 use crate::asm::symbols::Role;
 use crate::asm::value::{Anchor, RelativeAddress, Value};
-use crate::isa::{Machine, Segment};
+use crate::isa::{Named, Segment};
 use crate::source::{Code, Problem, Span};
 
 pub(super) struct Counter {
@@ -201,9 +201,11 @@ impl<F: Encoding> Engine<'_, F> {
             "the program passes the {} bytes that {target} has room for",
             target.capacity(segment)
         );
-        let hint = match target.machine {
-            Machine::Sic => "reserve less, start lower, or assemble with `--machine xe`",
-            _ => "reserve less space",
+        let hint = if target.widest() == target {
+            "reserve less space".into()
+        } else {
+            let larger = target.widest().machine.name();
+            format!("reserve less, start lower, or assemble with `--machine {larger}`")
         };
         Code::TooLarge.says(message, hint)
     }

@@ -1,5 +1,6 @@
 //! Giving a symbol its value, and waking the fields and EQUs that wait for it.
 
+use super::site::RENAME_ONE;
 use super::{Encoding, Engine};
 use crate::asm::event::Event;
 use crate::asm::symbols::{Equation, Formula, Role, SymbolId, SymbolState, Unresolved, Waiter};
@@ -59,12 +60,10 @@ impl<F: Encoding> Engine<'_, F> {
             && matches!(&symbol.state, SymbolState::Known(value) if *value == here);
         let gives_way = symbol.role == Role::SectionName && (symbol.first_use.is_none() || agrees);
         if let Some(first) = symbol.definition.filter(|_| !gives_way) {
-            let is_repeated =
-                span.is_generated() && first.is_generated() && !self.job.target.is_mips();
-            let hint = if is_repeated {
-                "in a macro, a label that starts with `$` is another at each call"
+            let hint = if span.is_generated() && first.is_generated() {
+                F::HINTS.duplicate_in_macro
             } else {
-                "rename one of the two"
+                RENAME_ONE
             };
             let problem = Code::DuplicateSymbol.says(format!("`{name}` is defined twice"), hint);
             let second = self.files.place(span);

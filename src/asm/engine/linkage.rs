@@ -8,7 +8,7 @@ use super::{Encoding, Engine};
 use crate::asm::symbols::{Role, SymbolId, SymbolState};
 use crate::asm::value::{Anchor, Value};
 use crate::isa::Segment;
-use crate::object::{Binding, Definition, ExternalReference, Module, NAME_WIDTH, short_name};
+use crate::object::{Binding, Definition, ExternalReference, Module, Spelling};
 use crate::source::{Code, Span};
 
 #[derive(Default)]
@@ -23,11 +23,7 @@ pub(super) struct Linkage {
 impl<F: Encoding> Engine<'_, F> {
     /// A name as the target's records have it.
     pub(super) fn link_name(&self, name: &Arc<str>) -> Arc<str> {
-        if self.target().is_mips() || name.len() <= NAME_WIDTH {
-            name.clone()
-        } else {
-            short_name(name).into()
-        }
+        Spelling::plain(self.target()).external_name(name)
     }
 
     pub fn export(&mut self, name: &str, span: Span) {

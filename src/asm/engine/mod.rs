@@ -26,7 +26,7 @@ mod site;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub use site::{Encoded, Encoding};
+pub use site::{Encoded, Encoding, Hints, RENAME_ONE};
 
 use super::event::{Event, Log, Snapshot};
 use super::sink::Sink;

@@ -19,6 +19,8 @@ use crate::source::{Problem, Span};
 /// What a front end knows of a site from its syntax alone. That includes its size, which no
 /// later definition can change.
 pub trait Encoding: Copy {
+    const HINTS: Hints;
+
     /// The bytes that stand in until the value is known.
     fn placeholder(self) -> Bytes;
 
@@ -32,6 +34,18 @@ pub trait Encoding: Copy {
 
     fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Unresolved>;
 }
+
+/// The hints that name a language's own directives.
+pub struct Hints {
+    /// For a symbol that nothing defines.
+    pub undefined: &'static str,
+    /// For a symbol that only the named section defines.
+    pub in_other_section: fn(&str) -> String,
+    /// For a label that two macro calls have both defined.
+    pub duplicate_in_macro: &'static str,
+}
+
+pub const RENAME_ONE: &str = "rename one of the two";
 
 pub struct Encoded {
     pub bytes: Bytes,

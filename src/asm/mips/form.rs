@@ -67,6 +67,12 @@ fn address_as_value() -> Box<Problem> {
 }
 
 impl engine::Encoding for MipsEncoding {
+    const HINTS: engine::Hints = engine::Hints {
+        undefined: "define it as a label, or with `=`",
+        in_other_section: |owner| format!("it belongs to {owner}: name it in .globl there"),
+        duplicate_in_macro: engine::RENAME_ONE,
+    };
+
     fn placeholder(self) -> Bytes {
         self.bytes(self.word)
     }

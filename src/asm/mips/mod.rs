@@ -19,10 +19,26 @@ mod operand;
 mod pseudo;
 mod section;
 
-pub use front::assemble;
-pub use macros::expanded;
-
+use super::Assembler;
+use super::engine::Pass;
+use super::machine::FrontEnd;
+use super::sink::Discard;
 use crate::isa::mips::register;
+use crate::source::Diagnostics;
+
+pub(super) static FRONT_END: FrontEnd = FrontEnd {
+    assemble: |assembler, job| {
+        front::assemble(assembler.source, assembler.options, assembler.finder, job)
+    },
+    expand,
+};
+
+/// Macros are expanded while the source is assembled, so this runs pass 1 and keeps its lines.
+fn expand(assembler: &Assembler) -> Result<String, Diagnostics> {
+    let result = assembler.observed().read(Pass::First, &mut Discard);
+    let text = macros::expanded(&result.events);
+    Ok(assembler.conclude(result, text)?.product)
+}
 
 /// Whether a line has a register, a system call or a section directive.
 pub fn is_typical(line: &str) -> bool {

@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::object::{NAME_WIDTH, short_name};
+use crate::object::sic::{NAME_WIDTH, short_name};
 use crate::source::{Code, Problem, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

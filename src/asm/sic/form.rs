@@ -37,6 +37,14 @@ pub struct Access {
 }
 
 impl engine::Encoding for SicEncoding {
+    const HINTS: engine::Hints = engine::Hints {
+        undefined: "define it as a label or by EQU, or name it in EXTREF",
+        in_other_section: |owner| {
+            format!("it belongs to section {owner}: name it in EXTDEF there and in EXTREF here")
+        },
+        duplicate_in_macro: "in a macro, a label that starts with `$` is another at each call",
+    };
+
     fn placeholder(self) -> Bytes {
         match self {
             SicEncoding::Memory(access) => access.bytes(access.mode, Base::Zero, 0),

@@ -17,7 +17,7 @@ use crate::asm::syntax::{Checked, explain, fail};
 use crate::asm::value::RelativeAddress;
 
 use crate::isa::{Conventions, Machine};
-use crate::object::short_name;
+use crate::object::sic::short_name;
 use crate::source::{Code, Line, Problem, Source, Span};
 
 pub struct SicAssembler<'a> {

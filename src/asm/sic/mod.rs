@@ -21,6 +21,11 @@ mod operation;
 mod style;
 mod survey;
 
-pub use expand::expand;
-pub use front::assemble;
 pub use survey::{is_typical, needs_xe};
+
+use super::machine::FrontEnd;
+
+pub(super) static FRONT_END: FrontEnd = FrontEnd {
+    assemble: |assembler, job| front::assemble(assembler.source, assembler.options, job),
+    expand: |assembler| expand::expand(assembler.source),
+};

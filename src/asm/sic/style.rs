@@ -5,7 +5,7 @@ use super::front::SicAssembler;
 use super::line::Statement;
 use super::misspelt::foreign;
 use super::operation::{Directive, Need, Operation};
-use crate::object::NAME_WIDTH;
+use crate::object::sic::NAME_WIDTH;
 use crate::source::{Code, Line, Span};
 
 impl SicAssembler<'_> {

@@ -6,7 +6,7 @@
 use super::{Gathered, Piece, Sink};
 use crate::asm::event::{Event, Log};
 use crate::isa::Location;
-use crate::object::{Modification, Module, Relocation, Spelling, TextRecord};
+use crate::object::{Modification, Module, Relocation, Separators, Spelling, TextRecord};
 
 pub struct RecordSink {
     spelling: Spelling,
@@ -61,7 +61,7 @@ impl RecordSink {
         if let (true, Some(mask)) = (needs_bit, &mut open.mask) {
             *mask |= 0x800 >> (open.bytes.len() / 3);
         }
-        if self.spelling.carets {
+        if self.spelling.separators == Separators::Carets {
             open.cuts.push(open.bytes.len() as u8);
         }
         open.bytes.extend_from_slice(bytes);

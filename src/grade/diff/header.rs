@@ -128,7 +128,12 @@ impl Pair<'_> {
         };
         let entry = |module: &Module| {
             let named = |label: &&str| module.definitions.iter().find(|d| *d.name == **label);
-            let labelled = module.target.entry_labels().iter().find_map(named);
+            let labelled = module
+                .target
+                .architecture()
+                .entry_labels
+                .iter()
+                .find_map(named);
             let start = self.is_first().then(|| Segment::Text.at(module.start));
             labelled.map(|label| label.at).or(module.entry).or(start)
         };

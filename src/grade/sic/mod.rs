@@ -6,7 +6,7 @@ use crate::image::Image;
 use crate::isa::sic::{Base, MemoryOperand, Mode};
 use crate::isa::{Field, Location, Segment};
 use crate::object::{Modification, Module};
-use crate::view::find_code;
+use crate::view::disasm::sic::find_code;
 
 /// Whether a modification is of five half-bytes where the flags are not those of format 4.
 pub fn misses_format_4(modification: &Modification, text: &Image) -> bool {

@@ -16,7 +16,7 @@ pub use op::Op;
 pub use slot::Slot;
 pub use table::{Spec, decode, specs};
 
-use super::{Conventions, PerSegment, Segment};
+use super::{Architecture, Conventions, Machine, PerSegment, Segment};
 
 pub const REGISTERS: [&str; 32] = [
     "zero", "at", "v0", "v1", "a0", "a1", "a2", "a3", "t0", "t1", "t2", "t3", "t4", "t5", "t6",
@@ -24,14 +24,36 @@ pub const REGISTERS: [&str; 32] = [
     "ra",
 ];
 
-/// Leaves room above a program for the largest heap and stack.
-pub const PROGRAM_END: u32 = 0x6000_0000;
 pub const KERNEL_TEXT: u32 = 0x8000_0000;
 pub const KERNEL_DATA: u32 = 0x9000_0000;
 /// Where an exception sends the machine, if there is code there.
 pub const HANDLER: u32 = 0x8000_0180;
-/// Where the data of a shared object opened by a running program goes, clear of the heap.
-pub const LATE_DATA: u32 = 0x3000_0000;
+
+pub(super) static ARCHITECTURE: Architecture = Architecture {
+    title: "MIPS",
+    widest: Machine::Mips,
+    fixed_endian: None,
+    can_have_delay_slots: true,
+    word_size: 4,
+    address_digits: 8,
+    capacity: PerSegment([16 << 20, 128 << 20, 128 << 20, u32::MAX as u64]),
+    // Data is aligned for a double, which is the widest type.
+    alignment: PerSegment([4, 8, 8, 8]),
+    // This leaves room above a program for the largest heap and stack.
+    memory_end: 0x6000_0000,
+    has_segments: true,
+    common_segment: Segment::Bss,
+    // The heap never grows this far.
+    late_data: 0x3000_0000,
+    module_name_is_symbol: false,
+    allows_relocation_bits: false,
+    entry_labels: &["__start", "main"],
+    origins,
+    describe: |bytes, endian, address| {
+        let word = endian.read(bytes.get(..4)?) as u32;
+        Some((describe(word, address)?, 4))
+    },
+};
 
 /// The number of a general register from its name, without the `$`.
 pub fn register(name: &str) -> Option<u8> {
@@ -56,19 +78,6 @@ pub fn register(name: &str) -> Option<u8> {
 /// Where the first module's text and data go. Its bss follows all the data.
 pub fn origins(conventions: &Conventions) -> PerSegment<u32> {
     PerSegment([conventions.text_start, conventions.data_start, 0, 0])
-}
-
-pub(super) fn capacity(segment: Segment) -> u64 {
-    match segment {
-        Segment::Text => 16 << 20,
-        Segment::Data | Segment::Bss => 128 << 20,
-        Segment::Fixed => u32::MAX.into(),
-    }
-}
-
-/// Data is aligned for a double, the widest thing that a module aligns by itself.
-pub(super) fn alignment(segment: Segment) -> u32 {
-    if segment == Segment::Text { 4 } else { 8 }
 }
 
 /// The instruction at `address` with its target in hex, for a person to read.

@@ -47,10 +47,10 @@ pub struct Instruction {
 
 /// The legal instruction that starts `bytes`, on SIC/XE or on the standard machine.
 #[inline]
-pub fn decode(bytes: &[u8], xe: bool) -> Option<Instruction> {
+pub fn decode(bytes: &[u8], machine: Machine) -> Option<Instruction> {
     let first = *bytes.first()?;
     let op = Opcode::from_code(first & !3)?;
-    if !xe && (first & 3 != 0 || op.machine() != Machine::Sic) {
+    if machine == Machine::Sic && (first & 3 != 0 || op.machine() != Machine::Sic) {
         return None;
     }
     let (operand, length) = match op.shape() {
@@ -206,7 +206,7 @@ mod tests {
         for half in 0..=u16::MAX {
             let [first, second] = half.to_be_bytes();
             let bytes = [first, second, 0xA5, 0x3C];
-            if let Some(instruction) = decode(&bytes, true) {
+            if let Some(instruction) = decode(&bytes, Machine::Xe) {
                 assert_eq!(
                     instruction.encode()[..],
                     bytes[..instruction.length as usize]

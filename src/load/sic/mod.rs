@@ -48,7 +48,7 @@ pub fn boot<'a, H: Host>(
     rom: Option<Source>,
     host: H,
 ) -> Result<(Process<'a>, WithTape<H>), Diagnostics> {
-    if program.target.is_mips() {
+    if program.target.widest() != Target::XE {
         return Err(Code::MixedMachines
             .says(
                 "only a SIC or SIC/XE program can be booted",

@@ -1,8 +1,12 @@
 //! The same six records for MIPS, with separators, long names, segments and explicit addends.
 
+use super::machine::{RecordFormat, Separators};
 use super::read::{Reading, hex, malformed, text_record};
 use super::write::{push_bytes, push_hex};
-use super::{Binding, Definition, Record, Referent, RelocationName, TextRecord};
+use super::{
+    Binding, Definition, Extension, Module, Record, Referent, Relocation, RelocationName,
+    TextRecord,
+};
 use crate::isa::{Endian, Field, Location, Machine, Named, PerSegment, Segment, Target};
 use crate::source::Span;
 
@@ -63,17 +67,61 @@ fn target_name(target: Target) -> &'static str {
     row.map_or("", |(name, ..)| name)
 }
 
-/// Whether a line is in this spelling.
-pub(super) fn claims(letter: char, body: &str, after_mips_header: bool) -> bool {
-    if letter != 'H' {
-        return after_mips_header;
-    }
-    fields(body)
-        .get(1)
-        .is_some_and(|machine| target(machine).is_some())
+/// The target that the body of a Header record names, if it is a MIPS header.
+pub(super) fn named_target(body: &str) -> Option<Target> {
+    target(fields(body).get(1)?)
 }
 
-pub(super) fn read(letter: char, body: &str, span: Span) -> Reading {
+pub(super) struct MipsFormat;
+
+impl RecordFormat for MipsFormat {
+    /// Two more bytes than the book allows, so that a record ends on a word.
+    fn text_capacity(&self) -> usize {
+        32
+    }
+
+    fn external_name<'a>(&self, name: &'a str) -> &'a str {
+        name
+    }
+
+    fn read(&self, letter: char, body: &str, span: Span) -> Reading {
+        read(letter, body, span)
+    }
+
+    fn write(&self, record: &Record, _: Separators, out: &mut String) {
+        write(record, out);
+    }
+
+    fn write_text(&self, text: &TextRecord, _: Separators, out: &mut String) {
+        write_text(text, out);
+    }
+
+    /// Each name has a record of its own.
+    fn name_records(&self, module: &Module, _: Relocation) -> Vec<Record> {
+        let defines = module
+            .definitions
+            .iter()
+            .map(|definition| Record::Define(vec![definition.clone()]));
+        let refers = module
+            .references
+            .iter()
+            .map(|reference| Record::Refer(vec![(None, reference.name.clone())]));
+        defines.chain(refers).collect()
+    }
+
+    /// A MIPS Define record gives the segment and the binding itself.
+    fn definition_extensions(&self, _: &Module) -> Vec<Extension> {
+        Vec::new()
+    }
+
+    fn modification_records(&self, module: &Module, _: Relocation, take: &mut dyn FnMut(Record)) {
+        for modification in &module.modifications {
+            take(modification.record(RelocationName::Given(modification.referent.clone())));
+        }
+    }
+}
+
+fn read(letter: char, body: &str, span: Span) -> Reading {
     if !body.is_empty() && !body.starts_with(['^', '|', ' ', '\t']) {
         return Reading::Other;
     }
@@ -164,7 +212,7 @@ fn push_location(out: &mut String, location: Location) {
     push_number(out, location.offset);
 }
 
-pub(super) fn write(record: &Record, out: &mut String) {
+fn write(record: &Record, out: &mut String) {
     out.push(record.letter());
     match record {
         Record::Header {
@@ -218,7 +266,7 @@ pub(super) fn write(record: &Record, out: &mut String) {
     }
 }
 
-pub(super) fn write_text(text: &TextRecord, out: &mut String) {
+fn write_text(text: &TextRecord, out: &mut String) {
     out.push('T');
     push_location(out, text.at);
     out.push('^');

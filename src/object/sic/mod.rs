@@ -2,16 +2,31 @@
 
 mod read;
 mod references;
+mod write;
 
-pub(super) use read::read;
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+
 pub(super) use references::separate_references;
 
-use super::write::{push_bytes, push_hex};
-use super::{Record, Referent, RelocationName, TextRecord};
+use super::machine::{RecordFormat, Separators};
+use super::read::Reading;
+use super::{Binding, Extension, Module, Record, Referent, Relocation, RelocationName, TextRecord};
 use crate::isa::Segment;
+use crate::source::Span;
 
 /// The most characters in a section name or an external name.
 pub const NAME_WIDTH: usize = 6;
+
+/// Number 01 is the section itself. A0 and higher would be read as names, so any further
+/// references keep their names.
+const REFERENCE_NUMBERS: RangeInclusive<u8> = 0x02..=0x9F;
+
+// The book's records end at column 73, which gives these limits.
+const DEFINITIONS_PER_RECORD: usize = 6;
+const NAMES_PER_RECORD: usize = 12;
+const NUMBERED_NAMES_PER_RECORD: usize = 9;
 
 /// As much of a name as fits a record.
 pub fn short_name(name: &str) -> &str {
@@ -20,106 +35,114 @@ pub fn short_name(name: &str) -> &str {
         .map_or(name, |(end, _)| &name[..end])
 }
 
-/// A record's line, growing a column at a time.
-struct Columns<'a> {
-    out: &'a mut String,
-    carets: bool,
-}
+pub(super) struct SicFormat;
 
-impl Columns<'_> {
-    fn next(&mut self) -> &mut String {
-        if self.carets {
-            self.out.push('^');
+impl RecordFormat for SicFormat {
+    fn text_capacity(&self) -> usize {
+        30
+    }
+
+    fn external_name<'a>(&self, name: &'a str) -> &'a str {
+        short_name(name)
+    }
+
+    fn read(&self, letter: char, body: &str, span: Span) -> Reading {
+        read::read(letter, body, span)
+    }
+
+    fn write(&self, record: &Record, separators: Separators, out: &mut String) {
+        write::write(record, separators, out);
+    }
+
+    fn write_text(&self, text: &TextRecord, separators: Separators, out: &mut String) {
+        write::write_text(text, separators, out);
+    }
+
+    fn name_records(&self, module: &Module, relocation: Relocation) -> Vec<Record> {
+        let mut definitions = module.definitions.clone();
+        definitions.retain(|definition| definition.binding != Binding::Common);
+        let mut records: Vec<Record> = definitions
+            .chunks(DEFINITIONS_PER_RECORD)
+            .map(|chunk| Record::Define(chunk.to_vec()))
+            .collect();
+
+        let numbers = reference_numbers(module, relocation);
+        let names: Vec<_> = module
+            .references
+            .iter()
+            .map(|reference| {
+                (
+                    numbers.get(&*reference.name).copied(),
+                    reference.name.clone(),
+                )
+            })
+            .collect();
+        let per_record = match relocation {
+            Relocation::Numbered => NUMBERED_NAMES_PER_RECORD,
+            _ => NAMES_PER_RECORD,
+        };
+        // One record holds either numbered names or plain ones.
+        for alike in names.chunk_by(|a, b| a.0.is_some() == b.0.is_some()) {
+            records.extend(
+                alike
+                    .chunks(per_record)
+                    .map(|chunk| Record::Refer(chunk.to_vec())),
+            );
         }
-        self.out
+        records
     }
 
-    fn hex(&mut self, number: u32, digits: u32) {
-        push_hex(self.next(), number, digits);
-    }
-
-    fn name(&mut self, name: &str) {
-        self.next().extend(
-            name.chars()
-                .chain(std::iter::repeat(' '))
-                .take(name.chars().count().max(NAME_WIDTH)),
-        );
-    }
-}
-
-pub(super) fn write(record: &Record, carets: bool, out: &mut String) {
-    out.push(record.letter());
-    let mut line = Columns { out, carets };
-    match record {
-        Record::Header {
-            name,
-            start,
-            lengths,
-            ..
-        } => {
-            line.name(name);
-            line.hex(*start, 6);
-            line.hex(lengths[Segment::Text], 6);
-        }
-        Record::Define(definitions) => {
-            for definition in definitions {
-                line.name(&definition.name);
-                line.hex(definition.at.offset, 6);
+    fn definition_extensions(&self, module: &Module) -> Vec<Extension> {
+        let mut extensions = Vec::new();
+        for definition in &module.definitions {
+            let name = &definition.name;
+            if definition.binding == Binding::Common {
+                extensions.push(Extension::Common(name.clone(), definition.at.offset));
+                continue;
+            }
+            if definition.binding == Binding::Weak {
+                extensions.push(Extension::Weak(name.clone()));
+            }
+            if definition.at.segment == Segment::Fixed && !module.is_absolute() {
+                extensions.push(Extension::Absolute(name.clone()));
             }
         }
-        Record::Refer(names) => {
-            for (number, name) in names {
-                if let Some(number) = *number {
-                    line.hex(number.into(), 2);
+        extensions
+    }
+
+    fn modification_records(
+        &self,
+        module: &Module,
+        relocation: Relocation,
+        take: &mut dyn FnMut(Record),
+    ) {
+        // The masks in the Text records already say what to relocate.
+        if relocation == Relocation::Bits {
+            return;
+        }
+        let numbers = reference_numbers(module, relocation);
+        for modification in &module.modifications {
+            let name = match (&modification.referent, relocation) {
+                (Referent::Segment(_), Relocation::Numbered) => RelocationName::Number(1),
+                (Referent::Segment(_), Relocation::Named) if !module.name.is_empty() => {
+                    RelocationName::Given(Referent::Symbol(module.name.clone()))
                 }
-                line.name(name);
-            }
-            out.truncate(out.trim_end_matches(' ').len());
+                (Referent::Segment(_), _) => RelocationName::Bare,
+                (referent @ Referent::Symbol(name), _) => match numbers.get(&**name) {
+                    Some(&number) => RelocationName::Number(number),
+                    None => RelocationName::Given(referent.clone()),
+                },
+            };
+            take(modification.record(name));
         }
-        Record::Modify {
-            at,
-            field,
-            negative,
-            name,
-            ..
-        } => {
-            line.hex(at.offset, 6);
-            line.hex(field.bits().div_ceil(4), 2);
-            if *name != RelocationName::Bare || *negative {
-                line.next().push(if *negative { '-' } else { '+' });
-            }
-            match name {
-                RelocationName::Number(number) => push_hex(out, (*number).into(), 2),
-                RelocationName::Given(Referent::Symbol(name)) => out.push_str(name),
-                RelocationName::Given(Referent::Segment(_)) | RelocationName::Bare => {}
-            }
-        }
-        Record::End(Some(entry)) => line.hex(entry.offset, 6),
-        Record::End(None) | Record::Text(_) | Record::Extension(_) => {}
     }
 }
 
-pub(super) fn write_text(text: &TextRecord, carets: bool, out: &mut String) {
-    out.push('T');
-    let mut line = Columns { out, carets };
-    line.hex(text.at.offset, 6);
-    line.hex(text.declared as u32, 2);
-    if let Some(mask) = text.mask {
-        line.hex(mask.into(), 3);
+/// The number of each external reference, if the style of relocation uses numbers.
+fn reference_numbers(module: &Module, relocation: Relocation) -> HashMap<&str, u8> {
+    if relocation != Relocation::Numbered {
+        return HashMap::default();
     }
-    let mut start = 0;
-    for end in text
-        .cuts
-        .iter()
-        .map(|&cut| usize::from(cut))
-        .chain([text.bytes.len()])
-    {
-        if end > start {
-            push_bytes(line.next(), &text.bytes[start..end]);
-        }
-        start = end;
-    }
-    if let Some(digit) = text.odd_digit {
-        push_hex(out, digit.into(), 1);
-    }
+    let names = module.references.iter().map(|reference| &*reference.name);
+    names.zip(REFERENCE_NUMBERS).collect()
 }

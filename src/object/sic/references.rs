@@ -5,6 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::NAME_WIDTH;
+use crate::isa::Target;
 use crate::object::{Record, Referent, RelocationName};
 use crate::source::Span;
 
@@ -19,12 +20,12 @@ pub fn separate_references(records: &mut [(Record, Span)]) {
         _ => None,
     };
     let used: HashSet<Arc<str>> = records.iter().filter_map(used_name).collect();
-    let mut is_mips = false;
+    let mut has_columns = true;
     for (record, _) in records {
         match record {
-            Record::Header { target, .. } => is_mips = target.is_mips(),
+            Record::Header { target, .. } => has_columns = *target == Target::XE,
             Record::Refer(names)
-                if !is_mips && names.iter().all(|(number, _)| number.is_none()) =>
+                if has_columns && names.iter().all(|(number, _)| number.is_none()) =>
             {
                 let parted = names.iter().flat_map(|(_, run)| part(run, &used));
                 *names = parted.map(|name| (None, name.into())).collect();

@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use super::invariant::agree;
 use super::{records, seeded, source};
 use crate::asm::{Options, Passes, no_files};
+use crate::isa::Machine;
 use crate::isa::sic::{Base, decode};
 use crate::link::Product;
 use crate::load::{Input, LoadedProgram, Loader, link};
@@ -25,7 +26,7 @@ fn check_targets(generated: &Generated, program: &LoadedProgram) {
     };
     for (label, meant, base) in &generated.intents {
         let at = address(label);
-        let instruction = decode(&memory.read(at..at + 4), true).expect("it is legal");
+        let instruction = decode(&memory.read(at..at + 4), Machine::Xe).expect("it is legal");
         let reference = instruction.reference().expect("it has an address");
         let reached = match reference.base {
             Base::Register => {

@@ -1,26 +1,24 @@
 //! Source from an object program, written so that it assembles back to the same program.
 
+mod machine;
 mod mips;
-mod sic;
+pub mod sic;
 
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-pub use sic::{code_target, find_code};
-
 use super::{code, columns};
-use crate::isa::{Location, Target};
+use crate::isa::Location;
 use crate::object::{Binding, Modification, Module};
 
 /// With `is_listing`, each line starts with its address and bytes.
 pub fn disassemble(modules: &[Module], is_listing: bool) -> String {
-    let target = modules.first().map_or(Target::XE, |module| module.target);
-    let lines = if target.is_mips() {
-        modules.iter().flat_map(mips::lines).collect()
-    } else {
-        sic::lines(modules)
-    };
+    let target = modules
+        .first()
+        .map(|module| module.target)
+        .unwrap_or_default();
+    let lines = machine::lines(modules, target);
     let row = |line: DisassembledLine| {
         let statement = format!("{:<8} {:<7} {}", line.label, line.operation, line.operand);
         let statement = if line.label.starts_with(['.', '#']) {

@@ -21,6 +21,7 @@ use std::ops::Range;
 use super::{Host, Journal, Processor, Register, Saved, Stop};
 use crate::isa::mips::{self, Op};
 use crate::isa::{Conventions, Endian, Segment, Target};
+use crate::vm::Startup;
 use common::{Decoded, Flow, Registers};
 use exception::Exception;
 use memory::Memory;
@@ -76,12 +77,12 @@ pub struct MipsCpu {
     journal: Journal,
 }
 
-fn heap_start(conventions: &'static Conventions, data_end: u32) -> u32 {
+fn heap_start(conventions: &Conventions, data_end: u32) -> u32 {
     data_end.next_multiple_of(8).max(conventions.heap_start)
 }
 
 /// Where the areas that no object file mentions begin, for a program whose data ends at `data_end`.
-pub fn areas(conventions: &'static Conventions, data_end: u32) -> [(&'static str, u32); 3] {
+pub fn areas(conventions: &Conventions, data_end: u32) -> [(&'static str, u32); 3] {
     [
         ("$gp", GLOBAL_POINTER),
         ("heap", heap_start(conventions, data_end)),
@@ -90,14 +91,15 @@ pub fn areas(conventions: &'static Conventions, data_end: u32) -> [(&'static str
 }
 
 impl MipsCpu {
-    /// A machine whose text starts at `text` and whose static data ends at `data_end`.
-    pub fn new(
-        target: Target,
-        conventions: &'static Conventions,
-        text: u32,
-        data_end: u32,
-        entry: u32,
-    ) -> MipsCpu {
+    pub fn new(startup: &Startup) -> MipsCpu {
+        let &Startup {
+            target,
+            conventions,
+            entry,
+            text_start,
+            data_end,
+            ..
+        } = startup;
         let heap = heap_start(conventions, data_end);
         let mut registers = [0; 256];
         registers[GP] = GLOBAL_POINTER;
@@ -108,10 +110,10 @@ impl MipsCpu {
             heap: heap..heap,
             ..Control::default()
         };
-        let memory = Memory::new(text);
+        let memory = Memory::new(text_start);
         let decoded = Vec::new();
         let is_loaded = Vec::new();
-        MipsCpu {
+        let mut cpu = MipsCpu {
             registers,
             control,
             memory,
@@ -121,11 +123,13 @@ impl MipsCpu {
             target,
             conventions,
             journal: None,
-        }
+        };
+        cpu.pass_arguments(startup.program_name, startup.arguments);
+        cpu
     }
 
     /// Puts the strings at the top of the stack, and below them the count and a pointer to each.
-    pub fn pass_arguments(&mut self, program: &str, arguments: &[String]) {
+    fn pass_arguments(&mut self, program: &str, arguments: &[String]) {
         let name = self.conventions.passes_program_name.then_some(program);
         let arguments: Vec<&str> = name
             .into_iter()

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::entry::{CacheEntry, EntryKind, LONGEST_IDIOM, Origin, idiom, translate};
+use crate::isa::Machine;
 
 /// Entries run in a row for at most this many steps, so the step limit is checked only at jumps.
 pub const LONGEST_RUN: u64 = 128;
@@ -35,9 +36,9 @@ impl Cache {
 
     /// The index of the entry for an address in memory, decoding all that it can reach if need be.
     #[inline]
-    pub fn entry_for(&mut self, memory: &[u8], is_xe: bool, address: u32) -> usize {
+    pub fn entry_for(&mut self, memory: &[u8], machine: Machine, address: u32) -> usize {
         self.find(address)
-            .unwrap_or_else(|| self.decode_from(memory, is_xe, address))
+            .unwrap_or_else(|| self.decode_from(memory, machine, address))
     }
 
     #[inline]
@@ -45,18 +46,18 @@ impl Cache {
         Some(self.starts.get(address as usize)?.checked_sub(1)? as usize)
     }
 
-    fn decode_from(&mut self, memory: &[u8], is_xe: bool, address: u32) -> usize {
+    fn decode_from(&mut self, memory: &[u8], machine: Machine, address: u32) -> usize {
         if self.starts.is_empty() {
             self.starts = vec![0; memory.len()];
             self.watched = vec![false; memory.len()];
         }
         let mut unlinked = self.entries.len();
-        let first = self.decode_run(memory, is_xe, address);
+        let first = self.decode_run(memory, machine, address);
         // Until it is linked, an entry holds its target's address.
         while let Some(&entry) = self.entries.get(unlinked) {
             if entry.has_target() {
                 self.entries[unlinked].operand =
-                    self.decode_run(memory, is_xe, entry.operand) as u32;
+                    self.decode_run(memory, machine, entry.operand) as u32;
             }
             self.entries[unlinked].kind = idiom(&self.kinds[unlinked..]);
             unlinked += 1;
@@ -64,7 +65,7 @@ impl Cache {
         first
     }
 
-    fn decode_run(&mut self, memory: &[u8], is_xe: bool, start: u32) -> usize {
+    fn decode_run(&mut self, memory: &[u8], machine: Machine, start: u32) -> usize {
         if let Some(index) = self.find(start) {
             return index;
         }
@@ -73,7 +74,7 @@ impl Cache {
             if self.find(address).is_some() {
                 break;
             }
-            let (entry, origin) = translate(memory, is_xe, address);
+            let (entry, origin) = translate(memory, machine, address);
             self.push(entry, origin);
             self.starts[address as usize] = self.entries.len() as u32;
             self.watched[origin.watched()].fill(true);
@@ -118,7 +119,7 @@ impl Cache {
     }
 
     /// Brings the cache up to date after a write to memory.
-    pub fn refresh(&mut self, memory: &[u8], is_xe: bool, written: Range<u32>, now: u64) {
+    pub fn refresh(&mut self, memory: &[u8], machine: Machine, written: Range<u32>, now: u64) {
         let watched = self
             .watched
             .get(written.start as usize..written.end as usize);
@@ -127,18 +128,18 @@ impl Cache {
         }
         for start in possible_starts(&written) {
             if let Some(index) = self.reaching_into(start, &written) {
-                self.decode_again(memory, is_xe, index, now);
+                self.decode_again(memory, machine, index, now);
             }
         }
     }
 
-    fn decode_again(&mut self, memory: &[u8], is_xe: bool, index: usize, now: u64) {
+    fn decode_again(&mut self, memory: &[u8], machine: Machine, index: usize, now: u64) {
         let leading_kind = self.entries[index].kind;
         let old = CacheEntry {
             kind: self.kinds[index],
             ..self.entries[index]
         };
-        let (mut new, origin) = translate(memory, is_xe, self.origins[index].address);
+        let (mut new, origin) = translate(memory, machine, self.origins[index].address);
         if origin.length != self.origins[index].length
             || new.falls_through() && !old.falls_through()
         {
@@ -147,7 +148,7 @@ impl Cache {
         self.origins[index] = origin;
         self.note_overlaps(index);
         if new.has_target() {
-            new.operand = self.entry_for(memory, is_xe, new.operand) as u32;
+            new.operand = self.entry_for(memory, machine, new.operand) as u32;
         }
         self.entries[index] = CacheEntry {
             kind: leading_kind,

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::execute::{register_of, uses_float};
 use super::{B, X};
+use crate::isa::Machine;
 use crate::isa::sic::{Base, Instruction, Mode, Opcode, Operand, Shape, decode};
 
 /// A register number that always reads zero, so that every address is the same sum.
@@ -167,11 +168,11 @@ impl Origin {
     }
 }
 
-pub fn translate(memory: &[u8], is_xe: bool, address: u32) -> (CacheEntry, Origin) {
+pub fn translate(memory: &[u8], machine: Machine, address: u32) -> (CacheEntry, Origin) {
     let plain = CacheEntry::new(EntryKind::Plain, 0, 0);
     let is_followed =
         |instruction: &Instruction| ((address + instruction.length) as usize) < memory.len();
-    let Some(instruction) = decode(&memory[address as usize..], is_xe).filter(is_followed) else {
+    let Some(instruction) = decode(&memory[address as usize..], machine).filter(is_followed) else {
         return (plain, Origin::at(address));
     };
     let entry = specialise(instruction, address, memory.len() as u32).unwrap_or(plain);

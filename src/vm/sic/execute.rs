@@ -6,7 +6,7 @@ use crate::isa::sic::{
     Base, FloatFormat, Instruction, MemoryOperand, Mode, Opcode, Operand, SPECIAL_REGISTERS, Shape,
     WORD_MASK,
 };
-use crate::isa::{Endian, sign_extend};
+use crate::isa::{Endian, Machine, sign_extend};
 use crate::vm::{Host, Processor, Stop};
 
 #[inline]
@@ -126,7 +126,11 @@ impl SicCpu {
         if bytes.len() < 3 {
             return FaultKind::OutOfRange.because("the program ran off the end of memory".into());
         }
-        let machine = if self.is_xe { "SIC/XE" } else { "standard SIC" };
+        let machine = if self.machine == Machine::Xe {
+            "SIC/XE"
+        } else {
+            "standard SIC"
+        };
         FaultKind::Illegal.because(format!(
             "{} is not a {machine} instruction",
             hex::encode_upper(bytes)

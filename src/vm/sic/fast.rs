@@ -60,7 +60,7 @@ impl SicCpu {
         core.condition = bit(state.condition);
         core.f = state.f;
         let last_start = state.steps.saturating_add(budget - LONGEST_RUN);
-        let mut index = self.cache.entry_for(&self.memory, self.is_xe, state.pc);
+        let mut index = self.cache.entry_for(&self.memory, self.machine, state.pc);
         loop {
             let pause = core.run(
                 &mut self.cache,
@@ -74,7 +74,7 @@ impl SicCpu {
             let Some(address) = pause.written else { break };
             let written = address..(address + 3).min(self.memory.len() as u32);
             self.cache
-                .refresh(&self.memory, self.is_xe, written, state.steps);
+                .refresh(&self.memory, self.machine, written, state.steps);
             if self.cache.entries.is_empty() || state.steps >= last_start {
                 break;
             }

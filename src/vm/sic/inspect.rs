@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 
 use super::{B, SicCpu, X};
+use crate::isa::Machine;
 use crate::isa::sic::{Base, Mode, REGISTERS};
 use crate::vm::{Processor, Register};
 
 pub fn registers(cpu: &SicCpu) -> Vec<Register> {
     let state = &cpu.state;
+    let is_xe = cpu.machine == Machine::Xe;
     let word = |(name, value): (&str, u32)| Register {
         is_spare: false,
         name: name.into(),
@@ -16,9 +18,9 @@ pub fn registers(cpu: &SicCpu) -> Vec<Register> {
     let general = REGISTERS
         .into_iter()
         .zip(state.registers)
-        .take(if cpu.is_xe { 6 } else { 3 })
+        .take(if is_xe { 6 } else { 3 })
         .map(word);
-    let float = cpu.is_xe.then(|| Register {
+    let float = is_xe.then(|| Register {
         is_spare: false,
         name: "F".into(),
         value: format!("{:012X}", state.f),

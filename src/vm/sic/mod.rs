@@ -53,7 +53,7 @@ pub struct SicState {
 pub struct SicCpu {
     state: SicState,
     memory: Vec<u8>,
-    is_xe: bool,
+    machine: Machine,
     floats: FloatFormat,
     conventions: &'static Conventions,
     cache: Cache,
@@ -77,7 +77,7 @@ impl SicCpu {
                 system: SystemState::default(),
             },
             memory: vec![0; if is_xe { XE_MEMORY } else { SIC_MEMORY } as usize],
-            is_xe,
+            machine,
             floats: conventions.float_format,
             conventions,
             cache: Cache::resting_until(PLAIN_STEPS_AT_START),
@@ -86,7 +86,7 @@ impl SicCpu {
     }
 
     fn next_instruction(&self) -> Option<Instruction> {
-        decode(self.memory.get(self.state.pc as usize..)?, self.is_xe)
+        decode(self.memory.get(self.state.pc as usize..)?, self.machine)
     }
 }
 
@@ -172,7 +172,7 @@ impl Processor for SicCpu {
         cells.copy_from_slice(bytes);
         let written = address..address + bytes.len() as u32;
         self.cache
-            .refresh(&self.memory, self.is_xe, written, self.state.steps);
+            .refresh(&self.memory, self.machine, written, self.state.steps);
         true
     }
 

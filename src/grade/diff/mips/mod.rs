@@ -105,3 +105,9 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
             .keyed(&spec.name),
     })
 }
+
+impl crate::isa::Target {
+    pub(in crate::grade) fn is_mips(self) -> bool {
+        self.machine == crate::isa::Machine::Mips
+    }
+}

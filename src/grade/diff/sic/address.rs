@@ -7,16 +7,16 @@ use crate::grade::diff::pair::Pair;
 use crate::grade::diff::slip::forgotten_block;
 use crate::grade::finding::{Cause, Finding};
 use crate::grade::section::{Added, Item, Kind, Section};
-use crate::isa::Segment;
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, decode};
-use crate::view::code_target;
+use crate::isa::{Machine, Segment};
+use crate::view::disasm::sic::code_target;
 
 pub fn target(item: &Item, instruction: &Instruction) -> Option<u32> {
     code_target(instruction, item.at.offset, item.base)
 }
 
 pub fn uses_literal(section: &Section, item: &Item) -> bool {
-    let instruction = decode(&item.bytes, true).filter(|_| item.is_instruction());
+    let instruction = decode(&item.bytes, Machine::Xe).filter(|_| item.is_instruction());
     let target = instruction.and_then(|instruction| target(item, &instruction));
     !section.literals.is_empty()
         && target.is_some_and(|to| section.item_at(Segment::Text.at(to)).kind == Kind::Literal)
@@ -64,7 +64,10 @@ fn aim_of(
 
 /// A field that is a placeholder, or is wrong by a known formula, says nothing of the layout.
 pub fn aim(section: &Section, item: &Item, given: &[u8]) -> Option<Aim> {
-    let (instruction, other) = (decode(&item.bytes, true)?, decode(given, true)?);
+    let (instruction, other) = (
+        decode(&item.bytes, Machine::Xe)?,
+        decode(given, Machine::Xe)?,
+    );
     let (wanted, found) = (instruction.reference()?, other.reference()?);
     let form = |it: &Instruction, reference: MemoryOperand| {
         (it.op, it.length, reference.mode, reference.base)
@@ -167,8 +170,8 @@ pub fn is_reached_anyway(
 /// How far out a number is that symbols make up, such as the distance between two labels.
 pub fn error_in_number(item: &Item, given: &[u8]) -> Option<i64> {
     let (wanted, found) = (
-        decode(&item.bytes, true)?.reference()?,
-        decode(given, true)?.reference()?,
+        decode(&item.bytes, Machine::Xe)?.reference()?,
+        decode(given, Machine::Xe)?.reference()?,
     );
     let is_number =
         (wanted.mode, wanted.base) == (Mode::Immediate, Base::Zero) && item.relocation.is_none();

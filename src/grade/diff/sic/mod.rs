@@ -9,6 +9,7 @@ use super::pair::Pair;
 use crate::grade::finding::{Cause, Finding};
 use crate::grade::reference;
 use crate::grade::section::Item;
+use crate::isa::Machine;
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape, decode};
 
 /// The key of a finding that an instruction is in the other machine's format.
@@ -26,7 +27,7 @@ pub fn is_other_format(wanted: &[u8], given: &[u8]) -> bool {
 }
 
 pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
-    let Some(wanted) = decode(&item.bytes, true) else {
+    let Some(wanted) = decode(&item.bytes, Machine::Xe) else {
         return Some(Cause::Register.says("this instruction has other bytes"));
     };
     let (name, opcode) = (wanted.op.name(), wanted.op as u8);
@@ -48,7 +49,7 @@ pub fn diagnose(pair: &Pair, item: &Item, given: &[u8]) -> Option<Finding> {
         let finding = Cause::Register.says("the second byte is wrong");
         return Some(finding.because(rule).keyed(rule));
     };
-    let finding = match decode(given, true).map(|found| (found.operand, found.length)) {
+    let finding = match decode(given, Machine::Xe).map(|found| (found.operand, found.length)) {
         _ if given[1..] == item.bytes[1..]
             && reference.mode != Mode::Sic
             && is_surely_xe(&wanted, reference) =>

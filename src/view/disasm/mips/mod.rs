@@ -21,10 +21,13 @@ pub(super) fn lines(module: &Module) -> Vec<DisassembledLine> {
         .iter()
         .find(|(_, line)| line.operation != ".word")
         .map(|(&offset, _)| Segment::Text.at(offset));
-    let has_entry_label = module
-        .definitions
-        .iter()
-        .any(|d| module.target.entry_labels().contains(&&*d.name));
+    let has_entry_label = module.definitions.iter().any(|d| {
+        module
+            .target
+            .architecture()
+            .entry_labels
+            .contains(&&*d.name)
+    });
     if let Some(entry) = module
         .entry
         .filter(|&entry| !has_entry_label && Some(entry) != first_instruction)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::image::Image;
 use crate::isa::sic::{Base, Instruction, Mode, Opcode, decode};
-use crate::isa::{Endian, Field, Segment};
+use crate::isa::{Endian, Field, Machine, Segment};
 use crate::object::{Modification, Module, Referent};
 
 /// The instructions found, by address, each with what register B is thought to hold.
@@ -128,7 +128,7 @@ impl Tracer<'_> {
         let bytes: Vec<u8> = (0..4)
             .map_while(|offset| self.image.get(address.checked_add(offset)?))
             .collect();
-        let instruction = decode(&bytes, true)?;
+        let instruction = decode(&bytes, Machine::Xe)?;
         let last_relocated = self
             .relocated
             .range(..address + instruction.length)

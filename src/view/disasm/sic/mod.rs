@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{DisassembledLine, Labels, fields, sum};
 use crate::image::Image;
 use crate::isa::sic::{Instruction, SIC_MEMORY, decode};
-use crate::isa::{Endian, Field, Location, Segment, sign_extend};
+use crate::isa::{Endian, Field, Location, Machine, Segment, sign_extend};
 use crate::object::{Binding, Modification, Module, Referent};
 use flow::FoundCode;
 pub use flow::{code_target, find_code};
@@ -56,7 +56,7 @@ pub(super) fn lines(modules: &[Module]) -> Vec<DisassembledLine> {
 }
 
 fn is_standard(instruction: &Instruction) -> bool {
-    decode(&instruction.encode(), false).is_some()
+    decode(&instruction.encode(), Machine::Sic).is_some()
 }
 
 /// The instructions vote, since a few may be data that the flow of control seemed to reach.

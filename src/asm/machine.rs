@@ -1,0 +1,42 @@
+//! The front end of each machine, and how a source shows which machine it is for.
+
+use super::engine::{Job, PassResult};
+use super::{Assembler, mips, sic};
+use crate::isa::Machine;
+use crate::source::{Diagnostics, Source};
+
+/// The part of the assembler that knows one machine's language.
+pub(super) struct FrontEnd {
+    /// Reads the source once, and tells the engine what to define and emit.
+    pub assemble: for<'a> fn(&Assembler<'a>, Job<'a>) -> PassResult,
+    /// Gives the source as the macro processor leaves it.
+    pub expand: fn(&Assembler) -> Result<String, Diagnostics>,
+}
+
+pub(super) fn front_end(machine: Machine) -> &'static FrontEnd {
+    match machine {
+        Machine::Sic | Machine::Xe => &sic::FRONT_END,
+        Machine::Mips => &mips::FRONT_END,
+    }
+}
+
+/// The machine that a line is typical of, if it is typical of any.
+pub(super) fn typical_machine(line: &str) -> Option<Machine> {
+    if mips::is_typical(line) {
+        Some(Machine::Mips)
+    } else {
+        sic::is_typical(line).then_some(Machine::Sic)
+    }
+}
+
+/// The smallest machine that suits a source. Its first typical lines decide between MIPS and SIC.
+pub(super) fn detect_machine(source: &Source) -> Machine {
+    let machines = source.text().lines().filter_map(typical_machine);
+    if super::detect::majority(machines.map(|machine| machine == Machine::Mips)) {
+        Machine::Mips
+    } else if sic::needs_xe(source) {
+        Machine::Xe
+    } else {
+        Machine::Sic
+    }
+}

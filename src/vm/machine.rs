@@ -1,0 +1,51 @@
+//! The interpreter of each machine. The layers above see only [`Processor`].
+
+use super::Processor;
+use super::mips::{self, MipsCpu, MipsState};
+use super::sic::{SicCpu, SicState};
+use crate::isa::{Conventions, Machine, Target};
+
+/// What a machine must know in order to start a program.
+pub struct Startup<'a> {
+    pub target: Target,
+    pub conventions: &'static Conventions,
+    pub entry: u32,
+    pub text_start: u32,
+    /// The address after the program's static data.
+    pub data_end: u32,
+    pub program_name: &'a str,
+    pub arguments: &'a [String],
+}
+
+/// Everything about a machine but its memory.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Saved {
+    Sic(SicState),
+    Mips(Box<MipsState>),
+}
+
+impl Startup<'_> {
+    /// A machine that is ready to run, once the program is copied into its memory.
+    pub fn processor(&self) -> Box<dyn Processor> {
+        match self.target.machine {
+            Machine::Sic | Machine::Xe => Box::new(SicCpu::new(
+                self.target.machine,
+                self.conventions,
+                self.entry,
+            )),
+            Machine::Mips => Box::new(MipsCpu::new(self)),
+        }
+    }
+}
+
+/// The name and first address of each area that no object file mentions, such as the stack.
+pub fn memory_areas(
+    target: Target,
+    conventions: &Conventions,
+    data_end: u32,
+) -> Vec<(&'static str, u32)> {
+    match target.machine {
+        Machine::Sic | Machine::Xe => Vec::new(),
+        Machine::Mips => mips::areas(conventions, data_end).into(),
+    }
+}
