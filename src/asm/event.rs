@@ -13,6 +13,13 @@ pub struct BlockOffset {
     pub offset: u32,
 }
 
+/// What an item is. An item is one instruction or one constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemKind {
+    Instruction,
+    Data,
+}
+
 /// A `symbol` is numbered within its section, and an `item` within the source.
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -34,7 +41,7 @@ pub enum Event {
     /// The line has an instruction or a constant here: the next item.
     Item {
         position: BlockOffset,
-        is_instruction: bool,
+        kind: ItemKind,
     },
     /// The item is in a later block, and is emitted when that has an address.
     Queued {

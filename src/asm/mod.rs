@@ -22,7 +22,7 @@ mod syntax;
 mod value;
 
 pub use detect::{is_object, is_source, target_of};
-pub use event::{BlockOffset, Event, Snapshot, Standing, SymbolEntry, Tables};
+pub use event::{BlockOffset, Event, ItemKind, Snapshot, Standing, SymbolEntry, Tables};
 pub use sink::LineMap;
 
 use std::sync::Arc;

@@ -15,6 +15,12 @@ use crate::source::{Code, Problem, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SymbolId(pub u32);
 
+impl SymbolId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// An atom with its name looked up.
 #[derive(Clone, Copy, Debug)]
 pub enum Leaf {
@@ -49,8 +55,7 @@ pub struct Symbol {
     pub name: Arc<str>,
     pub role: Role,
     pub state: SymbolState,
-    /// What must be looked at again when this symbol gets its value, in order of reference.
-    pub waiting: SmallVec<[Waiter; 2]>,
+
     pub first_use: Option<Span>,
     pub definition: Option<Span>,
     pub is_weak: bool,
@@ -85,18 +90,22 @@ pub struct Equation {
     pub unknowns: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Waiter {
-    Site(u32),
-    Symbol(SymbolId),
+/// What a weak symbol stands for. Another module's definition may replace it at link time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum WeakSymbols {
+    /// It stands for this section's own definition.
+    Evaluated,
+    /// It stays a name, so that the linker can choose the definition.
+    LeftToLinker,
 }
 
-/// Why there is no result.
+/// Why an expression has no value, or an item no bytes.
 #[derive(Debug)]
 pub enum Unresolved {
-    Blocked(SmallVec<[SymbolId; 2]>),
+    /// These symbols have no value yet.
+    WaitsFor(SmallVec<[SymbolId; 2]>),
     /// A symbol has failed, and its error is the one to read.
-    Silent,
+    AlreadyReported,
     Error(Box<Problem>),
 }
 
@@ -151,12 +160,10 @@ impl Symbols {
 
     /// A symbol that no name in the source can reach. Its name is for traces.
     pub fn anonymous(&mut self, name: &str, role: Role) -> SymbolId {
-        let (state, waiting) = (SymbolState::Undefined, SmallVec::new());
         self.table.push(Symbol {
             name: name.into(),
             role,
-            state,
-            waiting,
+            state: SymbolState::Undefined,
             first_use: None,
             definition: None,
             is_weak: false,
@@ -190,44 +197,45 @@ impl Symbols {
     }
 
     /// The value of a formula, or every symbol that it must wait for.
-    ///
-    /// A weak label may lose to another module's, so a field that the linker can change refers
-    /// to it by name. That is what `linkable` asks for.
+
     #[inline(always)]
-    pub fn evaluate(&self, formula: &Formula, linkable: bool) -> Result<Value, Unresolved> {
+    pub fn evaluate(&self, formula: &Formula, weak: WeakSymbols) -> Result<Value, Unresolved> {
         match *formula {
-            Expr::Atom(leaf) => self.value_of_leaf(leaf, linkable),
-            Expr::Binary(..) => Ok(self.compute(formula, linkable)?.checked()?),
+            Expr::Atom(leaf) => self.value_of_leaf(leaf, weak),
+            Expr::Binary(..) => Ok(self.compute(formula, weak)?.checked()?),
         }
     }
 
-    fn compute(&self, formula: &Formula, linkable: bool) -> Result<Value, Unresolved> {
+    fn compute(&self, formula: &Formula, weak: WeakSymbols) -> Result<Value, Unresolved> {
         match *formula {
-            Expr::Atom(leaf) => self.value_of_leaf(leaf, linkable),
+            Expr::Atom(leaf) => self.value_of_leaf(leaf, weak),
             Expr::Binary(operator, ref sides) => self.combine(
                 operator,
-                sides.each_ref().map(|side| self.compute(side, linkable)),
+                sides.each_ref().map(|side| self.compute(side, weak)),
             ),
         }
     }
 
     #[inline(always)]
-    fn value_of_leaf(&self, leaf: Leaf, linkable: bool) -> Result<Value, Unresolved> {
+    fn value_of_leaf(&self, leaf: Leaf, weak: WeakSymbols) -> Result<Value, Unresolved> {
         let id = match leaf {
             Leaf::Number(number) => return Ok(Value::number(number)),
             Leaf::Address(spot) => return Ok(spot.into()),
             Leaf::Symbol(id) => id,
         };
-        let symbol = self.table.get(id.0 as usize).ok_or(Unresolved::Silent)?;
+        let symbol = self
+            .table
+            .get(id.0 as usize)
+            .ok_or(Unresolved::AlreadyReported)?;
         match &symbol.state {
-            SymbolState::Known(_) if linkable && symbol.is_weak => {
+            SymbolState::Known(_) if symbol.is_weak && weak == WeakSymbols::LeftToLinker => {
                 Ok(Value::anchored(Anchor::External(id), 0))
             }
             SymbolState::Known(value) => Ok(value.clone()),
             SymbolState::Undefined | SymbolState::Pending(_) => {
-                Err(Unresolved::Blocked(smallvec![id]))
+                Err(Unresolved::WaitsFor(smallvec![id]))
             }
-            SymbolState::Failed => Err(Unresolved::Silent),
+            SymbolState::Failed => Err(Unresolved::AlreadyReported),
         }
     }
 
@@ -239,19 +247,21 @@ impl Symbols {
         sides: [Result<Value, Unresolved>; 2],
     ) -> Result<Value, Unresolved> {
         match sides {
-            [Err(Unresolved::Silent), _] | [_, Err(Unresolved::Silent)] => Err(Unresolved::Silent),
+            [Err(Unresolved::AlreadyReported), _] | [_, Err(Unresolved::AlreadyReported)] => {
+                Err(Unresolved::AlreadyReported)
+            }
             [
-                Err(Unresolved::Blocked(mut unknowns)),
-                Err(Unresolved::Blocked(mut more)),
+                Err(Unresolved::WaitsFor(mut unknowns)),
+                Err(Unresolved::WaitsFor(mut more)),
             ] => {
                 more.retain(|id| !unknowns.contains(id));
                 unknowns.extend(more);
-                Err(Unresolved::Blocked(unknowns))
+                Err(Unresolved::WaitsFor(unknowns))
             }
-            [Err(stall @ Unresolved::Blocked(_)), _]
-            | [_, Err(stall @ Unresolved::Blocked(_))]
-            | [Err(stall), _]
-            | [_, Err(stall)] => Err(stall),
+            [Err(reason @ Unresolved::WaitsFor(_)), _]
+            | [_, Err(reason @ Unresolved::WaitsFor(_))]
+            | [Err(reason), _]
+            | [_, Err(reason)] => Err(reason),
             [Ok(left), Ok(right)] => match operator {
                 Operator::Add | Operator::Subtract => {
                     sum(left, &right, operator == Operator::Subtract)
@@ -283,7 +293,7 @@ impl Symbols {
         let mut settled = Value::number(value.constant);
         for term in value.terms.iter() {
             let part = match term.anchor {
-                Anchor::Block(origin) => self.evaluate(&origin.into(), false)?,
+                Anchor::Block(origin) => self.evaluate(&origin.into(), WeakSymbols::Evaluated)?,
                 anchor => Value::anchored(anchor, 0),
             };
             settled = sum(settled, &part, term.negative)?;
@@ -292,7 +302,7 @@ impl Symbols {
     }
 
     pub fn settled_value(&self, id: SymbolId) -> Result<Value, Unresolved> {
-        self.settle(self.evaluate(&id.into(), false)?)
+        self.settle(self.evaluate(&id.into(), WeakSymbols::Evaluated)?)
     }
 
     fn absolute(&self, value: Value) -> Result<i64, Unresolved> {

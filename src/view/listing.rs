@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{code, columns};
-use crate::asm::{BlockOffset, Event, Standing, Tables};
+use crate::asm::{BlockOffset, Event, ItemKind, Standing, Tables};
 use crate::isa::{Location, Target};
 use crate::source::Span;
 
@@ -110,11 +110,7 @@ impl Listing {
                 row.position = Some(position);
                 row.reserves = true;
             }
-            &Event::Item {
-                position,
-                is_instruction,
-                ..
-            } => {
+            &Event::Item { position, kind } => {
                 row.section = section;
                 if row.items.is_empty() {
                     row.position = Some(position);
@@ -123,7 +119,7 @@ impl Listing {
                 self.items.push(ListedItem {
                     section,
                     position,
-                    is_instruction,
+                    is_instruction: kind == ItemKind::Instruction,
                     bytes: Vec::new(),
                     patch: None,
                 });

@@ -11,7 +11,7 @@ use crate::isa::{PerSegment, Segment};
 use crate::object::Module;
 use crate::source::{Code, Span};
 
-impl<F: Encoding> Engine<'_, F> {
+impl<E: Encoding> Engine<'_, E> {
     pub fn close_section(&mut self) {
         if self.is_halted() {
             return;
@@ -84,7 +84,7 @@ impl<F: Encoding> Engine<'_, F> {
             let origin = ends[counter.segment];
             ends[segment] = origin.saturating_add(counter.extent.end);
             if let Anchor::Block(id) = anchor {
-                self.conclude(id, SymbolState::Known(segment.at(origin).into()));
+                self.define(id, SymbolState::Known(segment.at(origin).into()));
             }
         }
         if u64::from(ends[Segment::Text]) > self.target().capacity(Segment::Text) {
@@ -105,7 +105,7 @@ impl<F: Encoding> Engine<'_, F> {
                     span,
                 );
             }
-            self.conclude(id, SymbolState::Failed);
+            self.define(id, SymbolState::Failed);
         }
     }
 
@@ -113,10 +113,10 @@ impl<F: Encoding> Engine<'_, F> {
         const SECTIONS_SEARCHED: usize = 64;
         let mut recent = self.closed.iter().rev().take(SECTIONS_SEARCHED);
         if let Some((module, _)) = recent.find(|(_, table)| table.find_own(name).is_some()) {
-            return (F::HINTS.in_other_section)(&module.name);
+            return (E::HINTS.in_other_section)(&module.name);
         }
         self.suggestion(name)
-            .unwrap_or_else(|| F::HINTS.undefined.into())
+            .unwrap_or_else(|| E::HINTS.undefined.into())
     }
 
     /// Whatever is still pending is in a cycle or depends on one. Each cycle is reported once.
@@ -145,7 +145,7 @@ impl<F: Encoding> Engine<'_, F> {
                 self.report(problem, self.symbols[start].definition.unwrap_or_default());
             }
             for id in path {
-                self.conclude(id, SymbolState::Failed);
+                self.define(id, SymbolState::Failed);
             }
         }
     }

@@ -64,7 +64,7 @@ impl Counter {
     }
 }
 
-impl<F: Encoding> Engine<'_, F> {
+impl<E: Encoding> Engine<'_, E> {
     fn counter(&mut self) -> &mut Counter {
         &mut self.section.counters[self.section.block]
     }

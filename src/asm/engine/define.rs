@@ -1,16 +1,17 @@
-//! Giving a symbol its value, and waking the fields and EQUs that wait for it.
+//! Giving a symbol its value, by a label or by EQU.
 
-use super::site::RENAME_ONE;
-use super::{Encoding, Engine};
+use super::{Encoding, Engine, RENAME_ONE};
 use crate::asm::event::Event;
-use crate::asm::symbols::{Equation, Formula, Role, SymbolId, SymbolState, Unresolved, Waiter};
+use crate::asm::symbols::{
+    Equation, Formula, Role, SymbolId, SymbolState, Unresolved, WeakSymbols,
+};
 use crate::source::{Code, Span};
 
-impl<F: Encoding> Engine<'_, F> {
+impl<E: Encoding> Engine<'_, E> {
     pub fn define_label(&mut self, name: &str, span: Span) {
         self.locate_line();
         if let Some(id) = self.declare(name, Role::Label, span) {
-            self.conclude(id, SymbolState::Known(self.here().into()));
+            self.define(id, SymbolState::Known(self.here().into()));
         }
     }
 
@@ -18,14 +19,14 @@ impl<F: Encoding> Engine<'_, F> {
     /// while nothing has used it.
     pub fn define_section_name(&mut self, name: &str, span: Span) {
         if let Some(id) = self.declare(name, Role::SectionName, span) {
-            self.conclude(id, SymbolState::Known(self.here().into()));
+            self.define(id, SymbolState::Known(self.here().into()));
         }
     }
 
     /// Gives an anonymous symbol, such as a literal, the current address.
     pub fn place_here(&mut self, id: SymbolId, span: Span) {
         self.symbols[id].definition = Some(span);
-        self.conclude(id, SymbolState::Known(self.here().into()));
+        self.define(id, SymbolState::Known(self.here().into()));
     }
 
     /// Defines a symbol by an expression, which may have to wait for others.
@@ -48,7 +49,7 @@ impl<F: Encoding> Engine<'_, F> {
         if !self.is_defined(name)
             && let Some(id) = self.declare(name, Role::Equate, span)
         {
-            self.conclude(id, SymbolState::Failed);
+            self.define(id, SymbolState::Failed);
         }
     }
 
@@ -61,7 +62,7 @@ impl<F: Encoding> Engine<'_, F> {
         let gives_way = symbol.role == Role::SectionName && (symbol.first_use.is_none() || agrees);
         if let Some(first) = symbol.definition.filter(|_| !gives_way) {
             let hint = if span.is_generated() && first.is_generated() {
-                F::HINTS.duplicate_in_macro
+                E::HINTS.duplicate_in_macro
             } else {
                 RENAME_ONE
             };
@@ -87,34 +88,38 @@ impl<F: Encoding> Engine<'_, F> {
                 unknowns: 0,
             }),
         );
-        self.wake();
+        self.resolve_fixups();
     }
 
-    pub(super) fn conclude(&mut self, id: SymbolId, state: SymbolState) {
+    /// Gives a symbol its final state, and then deals with its fix-up list.
+    pub(super) fn define(&mut self, id: SymbolId, state: SymbolState) {
         self.set_state(id, state);
-        self.wake();
+        self.resolve_fixups();
     }
 
     fn set_state(&mut self, id: SymbolId, state: SymbolState) {
-        if !matches!(state, SymbolState::Pending(_)) && !self.symbols[id].waiting.is_empty() {
-            self.woken.push_back(id);
+        if !matches!(state, SymbolState::Pending(_)) {
+            self.section.fixups.symbol_defined(id);
         }
         self.symbols[id].state = state;
         self.note_standing(id);
     }
 
     fn try_equation(&mut self, id: SymbolId, mut equation: Box<Equation>) {
-        let state = match self.symbols.evaluate(&equation.formula, false) {
+        let state = match self
+            .symbols
+            .evaluate(&equation.formula, WeakSymbols::Evaluated)
+        {
             Ok(value) => SymbolState::Known(value),
-            Err(Unresolved::Silent) => SymbolState::Failed,
+            Err(Unresolved::AlreadyReported) => SymbolState::Failed,
             Err(Unresolved::Error(problem)) => {
                 self.report(*problem, self.symbols[id].definition.unwrap_or_default());
                 SymbolState::Failed
             }
-            Err(Unresolved::Blocked(unknowns)) => {
+            Err(Unresolved::WaitsFor(unknowns)) => {
                 equation.unknowns = unknowns.len();
                 for unknown in unknowns {
-                    self.symbols[unknown].waiting.push(Waiter::Symbol(id));
+                    self.section.fixups.add_equate(id, unknown);
                     let name = |id| self.symbols[id].name.clone();
                     self.log.note(|| Event::EquateWaits {
                         symbol: unknown.0,
@@ -128,18 +133,8 @@ impl<F: Encoding> Engine<'_, F> {
         self.set_state(id, state);
     }
 
-    fn wake(&mut self) {
-        while let Some(id) = self.woken.pop_front() {
-            for waiter in std::mem::take(&mut self.symbols[id].waiting) {
-                match waiter {
-                    Waiter::Site(index) => self.retry(index as usize, id),
-                    Waiter::Symbol(dependant) => self.count_down(dependant),
-                }
-            }
-        }
-    }
-
-    fn count_down(&mut self, id: SymbolId) {
+    /// One of the symbols that an EQU waits for has been defined. After the last, it has its value.
+    pub(super) fn count_down(&mut self, id: SymbolId) {
         match std::mem::replace(&mut self.symbols[id].state, SymbolState::Undefined) {
             SymbolState::Pending(equation) if equation.unknowns == 1 => {
                 self.try_equation(id, equation)

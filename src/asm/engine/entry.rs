@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::lookup::wrong_case;
 use super::{Encoding, Engine};
 use crate::asm::expr::{SourceExpr, Token};
-use crate::asm::symbols::{Leaf, Symbols};
+use crate::asm::symbols::{Leaf, Symbols, WeakSymbols};
 use crate::asm::value::Value;
 use crate::isa::{Location, Segment};
 use crate::source::{Code, Span, nearest};
 
 const HINT: &str = "name the label of the first instruction to run";
 
-impl<F: Encoding> Engine<'_, F> {
+impl<E: Encoding> Engine<'_, E> {
     /// Sets the entry point in the first closed section that defines the expression's names.
     pub fn enter_at(&mut self, written: &SourceExpr, span: Span) {
         let names = written.names();
@@ -59,7 +59,7 @@ impl<F: Encoding> Engine<'_, F> {
             Token::Here => Leaf::Number(-1),
         });
         let value = symbols
-            .evaluate(&formula, false)
+            .evaluate(&formula, WeakSymbols::Evaluated)
             .and_then(|value| symbols.settle(value));
         if let Some(warning) = miscased {
             self.report(warning, span);

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use super::site::Waiting;
+use super::encoding::SymbolicItem;
+use super::fixups::Waiter;
 use super::{Encoding, Engine};
 use crate::asm::event::{Block, Event, Snapshot, Standing, SymbolEntry, Tables};
-use crate::asm::symbols::{Role, Symbol, SymbolId, SymbolState, Symbols, Waiter};
+use crate::asm::symbols::{Role, Symbol, SymbolId, SymbolState, Symbols};
 use crate::asm::value::{Anchor, Value};
 use crate::isa::{Named, Segment};
 
-impl<F: Encoding> Engine<'_, F> {
+impl<E: Encoding> Engine<'_, E> {
     pub(super) fn note_standing(&mut self, id: SymbolId) {
         if self.log.is_on() {
             let symbol = &self.symbols[id];
@@ -24,10 +25,25 @@ impl<F: Encoding> Engine<'_, F> {
         }
     }
 
-    /// The addresses that a site's fix-up will rewrite.
-    pub(super) fn open_addresses(&self, waiting: &Waiting<F>) -> Range<u32> {
-        let window = waiting.site.form.window();
-        let address = |offset| self.section.moves.address(waiting.at.plus(offset));
+    pub(super) fn note_waiting(&mut self, item: &SymbolicItem<E>, undefined: &[SymbolId]) {
+        if !self.log.is_on() {
+            return;
+        }
+        let address = self.open_addresses(item).start;
+        for &symbol in undefined {
+            self.log.note(|| Event::FieldWaits {
+                symbol: symbol.0,
+                name: self.symbols[symbol].name.clone(),
+                item: item.number,
+                address,
+            });
+        }
+    }
+
+    /// The addresses that an item's fix-up will write.
+    fn open_addresses(&self, item: &SymbolicItem<E>) -> Range<u32> {
+        let window = item.encoding.window();
+        let address = |offset| self.section.moves.address(item.at.plus(offset));
         address(window.start)..address(window.end)
     }
 
@@ -38,11 +54,7 @@ impl<F: Encoding> Engine<'_, F> {
             .last()
             .filter(|_| is_between_sections)
             .map_or(&self.symbols, |(_, symbols)| symbols);
-        let waiting = self
-            .section
-            .waiting
-            .iter()
-            .filter(|waiting| waiting.unknowns > 0);
+        let waiting = self.section.fixups.references();
         Snapshot {
             symbols: self.entries(symbols),
             open: waiting
@@ -72,16 +84,14 @@ impl<F: Encoding> Engine<'_, F> {
     }
 
     fn entries(&self, symbols: &Symbols) -> Vec<SymbolEntry> {
-        let waiter = |waiter: &Waiter| match *waiter {
-            Waiter::Site(index) => self.target().address(
-                self.open_addresses(&self.section.waiting[index as usize])
-                    .start,
-            ),
-            Waiter::Symbol(id) => symbols[id].name.to_string(),
+        let fixups = &self.section.fixups;
+        let waiter = |waiter| match waiter {
+            Waiter::Reference(item) => self.target().address(self.open_addresses(item).start),
+            Waiter::Equate(id) => symbols[id].name.to_string(),
         };
         let shown = symbols
             .iter()
-            .filter(|(_, symbol)| is_listed(symbol) || !symbol.waiting.is_empty());
+            .filter(|&(id, symbol)| is_listed(symbol) || fixups.list(id).next().is_some());
         let entry = |(id, symbol): (SymbolId, &Symbol)| {
             let kind = match symbols.settled_value(id) {
                 Ok(value) if value.is_external() => "external",
@@ -89,7 +99,7 @@ impl<F: Encoding> Engine<'_, F> {
                 _ => "relative",
             };
             let standing = self.standing(symbols, symbol);
-            let waiting = symbol.waiting.iter().map(waiter).collect();
+            let waiting = fixups.list(id).map(waiter).collect();
             SymbolEntry {
                 name: symbol.name.clone(),
                 standing,

@@ -20,7 +20,7 @@ pub(super) struct Linkage {
     weak: Vec<(SymbolId, Span)>,
 }
 
-impl<F: Encoding> Engine<'_, F> {
+impl<E: Encoding> Engine<'_, E> {
     /// A name as the target's records have it.
     pub(super) fn link_name(&self, name: &Arc<str>) -> Arc<str> {
         Spelling::plain(self.target()).external_name(name)
@@ -107,7 +107,7 @@ impl<F: Encoding> Engine<'_, F> {
 
     fn define_external(&mut self, name: &str, span: Span) -> Option<SymbolId> {
         let id = self.declare(name, Role::External, span)?;
-        self.conclude(
+        self.define(
             id,
             SymbolState::Known(Value::anchored(Anchor::External(id), 0)),
         );

@@ -3,11 +3,11 @@
 use super::{Encoding, Engine};
 use crate::asm::event::Event;
 use crate::asm::expr::{SourceExpr, Token};
-use crate::asm::symbols::{Formula, Leaf, SymbolId, Unresolved};
+use crate::asm::symbols::{Formula, Leaf, SymbolId, Unresolved, WeakSymbols};
 use crate::asm::value::Value;
 use crate::source::{Code, Line, Problem, Span, nearest};
 
-impl<F: Encoding> Engine<'_, F> {
+impl<E: Encoding> Engine<'_, E> {
     /// Looks up an expression's names, entering those that are new, and notes that they are used.
     pub fn formula(&mut self, written: &SourceExpr, line: &Line) -> Formula {
         written.map(&mut |token| match *token {
@@ -40,7 +40,11 @@ impl<F: Encoding> Engine<'_, F> {
     pub fn known_number(&self, formula: &Formula) -> Option<i64> {
         match *formula {
             Formula::Atom(Leaf::Number(number)) => Some(number),
-            _ => self.symbols.evaluate(formula, true).ok()?.as_number(),
+            _ => self
+                .symbols
+                .evaluate(formula, WeakSymbols::LeftToLinker)
+                .ok()?
+                .as_number(),
         }
     }
 
@@ -60,11 +64,14 @@ impl<F: Encoding> Engine<'_, F> {
                 }
             },
         });
-        let problem = match (missing, self.symbols.evaluate(&formula, false)) {
+        let problem = match (
+            missing,
+            self.symbols.evaluate(&formula, WeakSymbols::Evaluated),
+        ) {
             (None, Ok(value)) => return Some(value),
-            (None, Err(Unresolved::Silent)) => return None,
+            (None, Err(Unresolved::AlreadyReported)) => return None,
             (None, Err(Unresolved::Error(problem))) => *problem,
-            (None, Err(Unresolved::Blocked(ids))) => {
+            (None, Err(Unresolved::WaitsFor(ids))) => {
                 let name = &self.symbols[ids[0]].name;
                 Code::NotYetKnown.says(format!("`{name}` has no value yet at this line"), MOVE_UP)
             }

@@ -17,26 +17,29 @@
 mod close;
 mod counter;
 mod define;
+mod emit;
+mod encoding;
 mod entry;
+mod fixups;
 mod inspect;
 mod linkage;
 mod lookup;
-mod site;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-pub use site::{Encoded, Encoding, Hints, RENAME_ONE};
+pub use encoding::{Encoded, Encoding, Hints, RENAME_ONE};
 
 use super::event::{Event, Log, Snapshot};
 use super::sink::Sink;
-use super::symbols::{SymbolId, Symbols};
+use super::symbols::Symbols;
 use crate::isa::{PerSegment, Segment, Target};
 use crate::object::Module;
 use crate::source::{Code, Diagnostics, Files, Line, Problem, Span};
 use counter::Counter;
+use emit::QueuedItem;
+use encoding::SymbolicItem;
+use fixups::FixupLists;
 use linkage::Linkage;
-use site::{Queued, Waiting};
 
 pub enum Pass {
     /// The source is read once, and fields wait for their symbols.
@@ -66,23 +69,22 @@ pub struct PassResult {
     pub snapshot: Option<Snapshot>,
 }
 
-pub struct Engine<'a, F> {
+pub struct Engine<'a, E> {
     job: Job<'a>,
     pub files: Files,
     pub log: Log,
     pub symbols: Symbols,
     diagnostics: Diagnostics,
-    section: OpenSection<F>,
+    section: OpenSection<E>,
     closed: Vec<(Module, Symbols)>,
-    /// Symbols whose waiters are yet to be woken. A queue, since chains of EQUs may be long.
-    woken: VecDeque<SymbolId>,
+
     items: u32,
     lines_read: usize,
     is_halted: bool,
 }
 
 /// The control section being assembled.
-struct OpenSection<F> {
+struct OpenSection<E> {
     name: Arc<str>,
     start: u32,
     span: Span,
@@ -90,15 +92,13 @@ struct OpenSection<F> {
     moves: PerSegment<u32>,
     counters: Vec<Counter>,
     block: usize,
-    waiting: Vec<Waiting<F>>,
-    /// The places in `waiting` whose sites are patched.
-    vacant: Vec<usize>,
+    fixups: FixupLists<SymbolicItem<E>>,
     /// What later blocks hold, until their addresses are known.
-    queue: Vec<Queued<F>>,
+    queue: Vec<QueuedItem<E>>,
     linkage: Linkage,
 }
 
-impl<F> OpenSection<F> {
+impl<E> OpenSection<E> {
     fn new() -> Self {
         OpenSection {
             name: "".into(),
@@ -107,15 +107,14 @@ impl<F> OpenSection<F> {
             moves: PerSegment::default(),
             counters: vec![Counter::of_segment("", Segment::Text)],
             block: 0,
-            waiting: Vec::new(),
-            vacant: Vec::new(),
+            fixups: FixupLists::new(),
             queue: Vec::new(),
             linkage: Linkage::default(),
         }
     }
 }
 
-impl<'a, F: Encoding> Engine<'a, F> {
+impl<'a, E: Encoding> Engine<'a, E> {
     pub fn new(job: Job<'a>) -> Self {
         Engine {
             log: Log::new(job.observed),
@@ -125,7 +124,7 @@ impl<'a, F: Encoding> Engine<'a, F> {
             diagnostics: Diagnostics::default(),
             section: OpenSection::new(),
             closed: Vec::new(),
-            woken: VecDeque::new(),
+
             items: 0,
             lines_read: 0,
             is_halted: false,

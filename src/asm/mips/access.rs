@@ -1,6 +1,6 @@
 //! Constants and addresses that one instruction cannot hold, and the loads and stores that use them.
 
-use super::form::Hole;
+use super::encoding::Hole;
 use super::instruction::{Emitter, ZERO, compose};
 use super::mnemonic::Pseudo;
 use super::operand::{Immediate, MipsOperand};

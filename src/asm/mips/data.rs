@@ -2,9 +2,10 @@
 
 use nom::number::complete::recognize_float;
 
-use super::form::{Hole, MipsEncoding};
+use super::encoding::{Hole, MipsEncoding};
 use super::front::MipsAssembler;
 use super::operand::{is_done, skip_separators};
+use crate::asm::ItemKind;
 use crate::asm::syntax::{Checked, Parsed, before, escaped_string, fail, no_match};
 use crate::source::{Code, Line};
 
@@ -110,7 +111,7 @@ impl MipsAssembler<'_> {
         let span = line.span(before(input, rest));
         let (rest, count) = self.repeats(rest, 0, bytes.len(), line)?;
         if count > 0 && !bytes.is_empty() {
-            self.engine.emit(&bytes.repeat(count), false, span);
+            self.engine.emit(&bytes.repeat(count), ItemKind::Data, span);
         }
         Ok(rest)
     }
@@ -153,12 +154,12 @@ impl MipsAssembler<'_> {
         match plain {
             Some(encoded) if count > 0 => {
                 self.engine
-                    .emit(&encoded.bytes.repeat(count), false, value.span)
+                    .emit(&encoded.bytes.repeat(count), ItemKind::Data, value.span)
             }
             _ => {
                 for _ in 0..count {
                     self.engine
-                        .emit_site(form, value.formula.clone(), value.span);
+                        .emit_symbolic(form, value.formula.clone(), value.span);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Finds the labels and statements of each line, and keeps track of the segment.
 
 use super::data::Datum;
-use super::form::MipsEncoding;
+use super::encoding::MipsEncoding;
 use super::macros::MacroTable;
 use super::mnemonic;
 use super::operand::{MipsGrammar, is_done, name, skip_separators};
@@ -13,7 +13,7 @@ use crate::asm::syntax::{
     Checked, MAX_LINE_BYTES, before, explain, fail, line_too_long, no_match, skip_blanks,
 };
 use crate::asm::value::Value;
-use crate::asm::{Finder, Options};
+use crate::asm::{Finder, ItemKind, Options};
 use crate::isa::{Conventions, Location};
 use crate::source::{Code, Line, Source, Span, nearest};
 
@@ -176,7 +176,8 @@ impl MipsAssembler<'_> {
             0 => {}
             // Code may run through the gap, so it holds `nop`s.
             _ if self.sections.is_code() => {
-                self.engine.emit(&vec![0; padding as usize], false, span)
+                self.engine
+                    .emit(&vec![0; padding as usize], ItemKind::Data, span)
             }
             _ => self.engine.skip(padding.into(), span),
         }

@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use super::data::real;
-use super::form::{Hole, MipsEncoding, range};
+use super::encoding::{Hole, MipsEncoding, range};
 use super::front::MipsAssembler;
 use super::mnemonic::{Mnemonic, Pseudo};
 use super::operand::{Immediate, MipsOperand, is_done, skip_separators};
+use crate::asm::ItemKind;
 use crate::asm::engine::Engine;
 use crate::asm::syntax::{Checked, before, fail};
 use crate::isa::Field;
@@ -205,7 +206,7 @@ impl Emitter<'_, '_> {
     pub fn word(&mut self, word: u32) {
         self.engine.emit(
             &self.engine.target().endian.bytes(word.into(), 4),
-            true,
+            ItemKind::Instruction,
             self.span,
         );
     }
@@ -228,7 +229,7 @@ impl Emitter<'_, '_> {
             endian: self.engine.target().endian,
         };
         self.engine
-            .emit_site(form, value.formula.clone(), value.span);
+            .emit_symbolic(form, value.formula.clone(), value.span);
     }
 
     /// Emits a real instruction whose operands are all at hand.

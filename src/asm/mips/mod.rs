@@ -10,7 +10,7 @@
 mod access;
 mod data;
 mod directive;
-mod form;
+mod encoding;
 mod front;
 mod instruction;
 mod macros;

@@ -7,7 +7,7 @@ use nom::character::complete::{anychar, char};
 use nom::combinator::{opt, value};
 use nom::sequence::delimited;
 
-use super::form::WORD_RANGE;
+use super::encoding::WORD_RANGE;
 use super::front::MipsAssembler;
 use crate::asm::charset::{BLANKS, CharSet, WORD};
 use crate::asm::expr::{Expr, Grammar, Operator, SourceExpr, Token};

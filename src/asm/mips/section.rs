@@ -1,7 +1,7 @@
 //! Segments: which one is in use, and where one that was given an address goes on from.
 
 use super::data::Datum;
-use super::form::MipsEncoding;
+use super::encoding::MipsEncoding;
 use super::front::MipsAssembler;
 use super::operand::is_done;
 use crate::asm::engine::Engine;

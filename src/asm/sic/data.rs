@@ -4,10 +4,11 @@ use nom::Parser;
 use nom::combinator::opt;
 
 use super::constant::{float, lettered, quoted};
-use super::form::SicEncoding;
+use super::encoding::SicEncoding;
 use super::front::SicAssembler;
 use super::operand::after_comma;
 use super::operation::Directive;
+use crate::asm::ItemKind;
 use crate::asm::syntax::{Checked, before, fail};
 use crate::source::{Code, Line};
 
@@ -67,12 +68,12 @@ impl SicAssembler<'_> {
                     SicEncoding::Word
                 };
                 let formula = self.engine.formula(&written, line);
-                self.engine.emit_site(form, formula, span);
+                self.engine.emit_symbolic(form, formula, span);
                 return Ok(rest);
             }
         };
         self.engine
-            .emit(&bytes, false, line.span(before(input, rest)));
+            .emit(&bytes, ItemKind::Data, line.span(before(input, rest)));
         Ok(rest)
     }
 }

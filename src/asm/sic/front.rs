@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
+use super::encoding::SicEncoding;
 use super::external::{ExternalNames, Mention};
-use super::form::SicEncoding;
 use super::line::{Fields, LineKind, Statement};
 use super::literal::Pool;
 use super::macros::{Consumer, MacroProcessor};

@@ -1,9 +1,10 @@
 //! Machine instructions, from their operands to the engine.
 
-use super::form::{Access, SicEncoding};
+use super::encoding::{Access, SicEncoding};
 use super::front::SicAssembler;
 use super::line::{Statement, is_done};
 use super::operand::{after_comma, comma};
+use crate::asm::ItemKind;
 use crate::asm::syntax::{Checked, before, fail, word};
 use crate::isa::sic::{Base, Instruction, Mode, Opcode, Operand, Shape};
 use crate::source::{Code, Line};
@@ -24,7 +25,7 @@ impl SicAssembler<'_> {
                 let access = self.access(op, Mode::Simple, statement);
                 self.engine.emit(
                     &access.bytes(access.mode, Base::Zero, 0),
-                    true,
+                    ItemKind::Instruction,
                     line.span(statement.word),
                 );
                 return Ok(());
@@ -44,8 +45,11 @@ impl SicAssembler<'_> {
             operand,
             length,
         };
-        self.engine
-            .emit(&instruction.encode(), true, line.span(statement.word));
+        self.engine.emit(
+            &instruction.encode(),
+            ItemKind::Instruction,
+            line.span(statement.word),
+        );
         Ok(())
     }
 
@@ -79,7 +83,7 @@ impl SicAssembler<'_> {
         let (rest, count) = self.expression(input.strip_prefix('#').unwrap_or(input), line)?;
         self.end_of_operand(rest, line)?;
         let formula = self.engine.formula(&count, line);
-        self.engine.emit_site(
+        self.engine.emit_symbolic(
             SicEncoding::Count { op, register },
             formula,
             line.span(before(input, rest)),
@@ -148,7 +152,7 @@ impl SicAssembler<'_> {
             ..self.access(op, mode, statement)
         };
         self.engine
-            .emit_site(SicEncoding::Memory(access), formula, line.span(whole));
+            .emit_symbolic(SicEncoding::Memory(access), formula, line.span(whole));
         Ok(())
     }
 

@@ -10,9 +10,10 @@ use nom::sequence::{preceded, terminated};
 
 use super::constant::{float, lettered, quoted};
 use super::data::padded;
-use super::form::SicEncoding;
+use super::encoding::SicEncoding;
 use super::front::SicAssembler;
 use super::operand::name;
+use crate::asm::ItemKind;
 use crate::asm::event::Event;
 use crate::asm::symbols::{Formula, Role, SymbolId};
 use crate::asm::syntax::{Parsed, before, fail, no_match};
@@ -109,8 +110,8 @@ impl SicAssembler<'_> {
                 .note(|| Event::Literal(self.engine.symbols[id].name.clone()));
             self.engine.place_here(id, pool_span);
             match content {
-                Content::Bytes(bytes) => self.engine.emit(&bytes, false, span),
-                Content::Site(form, formula) => self.engine.emit_site(form, formula, span),
+                Content::Bytes(bytes) => self.engine.emit(&bytes, ItemKind::Data, span),
+                Content::Site(form, formula) => self.engine.emit_symbolic(form, formula, span),
             }
         }
     }

@@ -7,9 +7,9 @@
 mod constant;
 mod data;
 mod directive;
+mod encoding;
 mod expand;
 mod external;
-mod form;
 mod front;
 mod instruction;
 mod line;

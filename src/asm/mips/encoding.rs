@@ -2,6 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::asm::ItemKind;
 use crate::asm::engine::{self, Encoded};
 use crate::asm::symbols::{Symbols, Unresolved};
 use crate::asm::value::Value;
@@ -89,8 +90,11 @@ impl engine::Encoding for MipsEncoding {
         true
     }
 
-    fn is_instruction(self) -> bool {
-        !matches!(self.hole, Hole::Datum(_))
+    fn kind(self) -> ItemKind {
+        match self.hole {
+            Hole::Datum(_) => ItemKind::Data,
+            _ => ItemKind::Instruction,
+        }
     }
 
     fn encode(self, value: &Value, at: Location, _: &Symbols) -> Result<Encoded, Unresolved> {

@@ -2,6 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::asm::ItemKind;
 use crate::asm::engine::{self, Encoded};
 use crate::asm::symbols::{SymbolId, Symbols, Unresolved};
 use crate::asm::value::Value;
@@ -70,8 +71,23 @@ impl engine::Encoding for SicEncoding {
         }
     }
 
-    fn is_instruction(self) -> bool {
-        matches!(self, SicEncoding::Memory(_) | SicEncoding::Count { .. })
+    fn kind(self) -> ItemKind {
+        match self {
+            SicEncoding::Memory(_) | SicEncoding::Count { .. } => ItemKind::Instruction,
+            SicEncoding::Byte | SicEncoding::Word => ItemKind::Data,
+        }
+    }
+
+    /// A SIC/XE instruction that falls back on the SIC format changes its first byte too.
+    fn patched_bytes(self, finished: &[u8]) -> Range<usize> {
+        match self {
+            SicEncoding::Memory(access)
+                if access.tries_direct_addressing && finished[0] != self.placeholder()[0] =>
+            {
+                0..finished.len()
+            }
+            _ => self.window(),
+        }
     }
 
     fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Unresolved> {

@@ -1,0 +1,230 @@
+//! Emitting instructions and constants. What cannot be finished yet goes on to `fixups`.
+
+use smallvec::SmallVec;
+
+use super::encoding::SymbolicItem;
+use super::{Encoded, Encoding, Engine, Pass};
+use crate::asm::event::{Event, ItemKind};
+use crate::asm::sink::Piece;
+use crate::asm::symbols::{Formula, Role, Symbols, Unresolved};
+use crate::asm::value::{Anchor, RelativeAddress, Value};
+use crate::isa::Location;
+use crate::object::{Modification, Referent};
+use crate::source::{Problem, Span};
+
+/// An item in a program block whose address is not known until the section ends.
+pub(super) struct QueuedItem<E> {
+    number: u32,
+    address: RelativeAddress,
+    content: QueuedContent<E>,
+    span: Span,
+}
+
+enum QueuedContent<E> {
+    Bytes(Vec<u8>),
+    Symbolic(E, Formula),
+}
+
+impl<E: Encoding> Engine<'_, E> {
+    /// Emits bytes that depend on no symbol.
+    pub fn emit(&mut self, bytes: &[u8], kind: ItemKind, span: Span) {
+        let Some((number, address)) = self.new_item(bytes.len(), kind, span) else {
+            return;
+        };
+        match self.locate(address) {
+            Some(at) => self.write(&Piece::plain(number, at, bytes, span)),
+            None => {
+                let content = QueuedContent::Bytes(bytes.to_vec());
+                self.enqueue(QueuedItem {
+                    number,
+                    address,
+                    content,
+                    span,
+                });
+            }
+        }
+    }
+
+    /// Emits an item with an expression in it: finished if its symbols are known, and otherwise
+    /// with a placeholder.
+    pub fn emit_symbolic(&mut self, encoding: E, formula: Formula, span: Span) {
+        let size = encoding.window().end;
+        let Some((number, address)) = self.new_item(size, encoding.kind(), span) else {
+            return;
+        };
+        match self.locate(address) {
+            Some(at) => self.encode_and_write(SymbolicItem {
+                number,
+                at,
+                encoding,
+                formula,
+                span,
+            }),
+            None => {
+                let content = QueuedContent::Symbolic(encoding, formula);
+                self.enqueue(QueuedItem {
+                    number,
+                    address,
+                    content,
+                    span,
+                });
+            }
+        }
+    }
+
+    fn encode_and_write(&mut self, item: SymbolicItem<E>) {
+        let unresolved = match item.encode(self.table()) {
+            Ok((encoded, value)) => {
+                let modifications = &self.accept(&item, &encoded, &value);
+                return self.write(&Piece {
+                    modifications,
+                    ..item.piece(&encoded.bytes)
+                });
+            }
+            Err(unresolved) => unresolved,
+        };
+        let (placeholder, window) = (item.encoding.placeholder(), item.encoding.window());
+        self.write(&Piece {
+            window,
+            ..item.piece(&placeholder)
+        });
+        match unresolved {
+            Unresolved::WaitsFor(undefined) => self.add_forward_reference(item, &undefined),
+            Unresolved::Error(problem) => self.reject(&item, *problem),
+            Unresolved::AlreadyReported => {}
+        }
+    }
+
+    fn enqueue(&mut self, item: QueuedItem<E>) {
+        let section = &mut self.section;
+        self.log.note(|| Event::Queued {
+            block: section.counters[section.block].name.clone(),
+        });
+        section.queue.push(item);
+    }
+
+    /// Emits what the later blocks hold, now that they have addresses.
+    pub(super) fn emit_queue(&mut self) {
+        for queued in std::mem::take(&mut self.section.queue) {
+            let QueuedItem { number, span, .. } = queued;
+            let Some(at) = self.locate(queued.address) else {
+                continue;
+            };
+            match queued.content {
+                QueuedContent::Bytes(bytes) => self.write(&Piece::plain(number, at, &bytes, span)),
+                QueuedContent::Symbolic(encoding, formula) => self.encode_and_write(SymbolicItem {
+                    number,
+                    at,
+                    encoding,
+                    formula,
+                    span,
+                }),
+            }
+        }
+    }
+
+    /// Gives an item its number and its address. Returns nothing if it is not to be emitted,
+    /// because it does not fit or because this is pass 1.
+    fn new_item(
+        &mut self,
+        size: usize,
+        kind: ItemKind,
+        span: Span,
+    ) -> Option<(u32, RelativeAddress)> {
+        let (number, position) = (self.items, self.position());
+        let address = self.claim(size, span)?;
+        self.items += 1;
+        self.log.note(|| Event::Item { position, kind });
+        (!matches!(self.job.pass, Pass::First)).then_some((number, address))
+    }
+
+    /// The table to encode against. In pass 2, that is the one that pass 1 completed.
+    pub(super) fn table(&self) -> &Symbols {
+        match &self.job.pass {
+            Pass::Second(tables) => tables.get(self.closed.len()).unwrap_or(&self.symbols),
+            Pass::Only | Pass::First => &self.symbols,
+        }
+    }
+
+    /// Where an address is in the section. That is unknown while its block has no address.
+    fn locate(&self, address: RelativeAddress) -> Option<Location> {
+        match address.anchor {
+            Anchor::Segment(segment) => Some(segment.at(address.offset)),
+            _ => self.table().settle(address.into()).ok()?.location(),
+        }
+    }
+
+    fn write(&mut self, piece: &Piece) {
+        self.log.note(|| Event::Code {
+            item: piece.item,
+            bytes: piece.bytes.to_vec(),
+            patched_by: None,
+        });
+        self.job.sink.emit(piece, &mut self.log);
+    }
+
+    /// Reports why an item cannot be encoded, and shows where the symbol that it names is defined.
+    #[cold]
+    pub(super) fn reject(&mut self, item: &SymbolicItem<E>, problem: Problem) {
+        let named = item.formula.symbols().first().map(|&id| &self.table()[id]);
+        let mut diagnostic = problem.at(self.files.place(item.span));
+        if let Some(symbol) = named
+            && let Some(definition) = symbol.definition.filter(|span| self.files.holds(*span))
+        {
+            let verb = if symbol.role == Role::Literal {
+                "placed"
+            } else {
+                "defined"
+            };
+            diagnostic = diagnostic.note(
+                self.files.place(definition),
+                format!("`{}` is {verb} here", symbol.name),
+            );
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    /// Reports an encoded item's warning, if it has one, and returns a modification for each term
+    /// of its value that only a loader can know.
+    pub(super) fn accept(
+        &mut self,
+        item: &SymbolicItem<E>,
+        encoded: &Encoded,
+        value: &Value,
+    ) -> SmallVec<[Modification; 1]> {
+        if let Some(warning) = &encoded.warning {
+            self.report((**warning).clone(), item.span);
+        }
+        let mut modifications = SmallVec::new();
+        let Some((offset, field)) = encoded.field else {
+            return modifications;
+        };
+        // Where M records carry the constant, only the first of them does.
+        let mut constant = if field.has_addend() {
+            value.constant as i32
+        } else {
+            0
+        };
+        for term in value.terms.iter() {
+            let referent = match term.anchor {
+                Anchor::External(id) => Referent::Symbol(self.link_name(&self.table()[id].name)),
+                Anchor::Segment(segment) if !self.is_absolute() => Referent::Segment(segment),
+                Anchor::Segment(_) | Anchor::Block(_) => continue,
+            };
+            let addend = std::mem::take(&mut constant);
+            modifications.push(Modification {
+                at: item.at.plus(offset),
+                field,
+                negative: term.negative,
+                referent,
+                addend: if term.negative {
+                    addend.wrapping_neg()
+                } else {
+                    addend
+                },
+                span: item.span,
+            });
+        }
+        modifications
+    }
+}
