@@ -6,7 +6,6 @@ use super::lookup::wrong_case;
 use super::{Encoding, Engine, OpenSection};
 use crate::asm::event::Event;
 use crate::asm::symbols::{SymbolId, SymbolState};
-use crate::asm::value::Anchor;
 use crate::isa::{PerSegment, Segment};
 use crate::object::Module;
 use crate::source::{Code, Span};
@@ -35,7 +34,7 @@ impl<E: Encoding> Engine<'_, E> {
         }
         self.section = OpenSection {
             moves: self.section.moves,
-            ..OpenSection::new()
+            ..OpenSection::new(self.target())
         };
         self.closed
             .push((module, std::mem::take(&mut self.symbols)));
@@ -76,16 +75,9 @@ impl<E: Encoding> Engine<'_, E> {
 
     /// Lays the blocks end to end, which defines their origins. Returns each segment's length.
     fn place_blocks(&mut self) -> PerSegment<u32> {
-        let mut ends = PerSegment::<u32>::default();
-        for index in 0..self.section.counters.len() {
-            let counter = &self.section.counters[index];
-            let anchor = counter.anchor;
-            let segment = counter.segment;
-            let origin = ends[counter.segment];
-            ends[segment] = origin.saturating_add(counter.extent.end);
-            if let Anchor::Block(id) = anchor {
-                self.define(id, SymbolState::Known(segment.at(origin).into()));
-            }
+        let (origins, mut ends) = self.section.counters.lay_out();
+        for (origin, address) in origins {
+            self.define(origin, SymbolState::Known(address.into()));
         }
         if u64::from(ends[Segment::Text]) > self.target().capacity(Segment::Text) {
             self.report(self.too_large(Segment::Text), self.section.span);

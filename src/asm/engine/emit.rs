@@ -98,7 +98,7 @@ impl<E: Encoding> Engine<'_, E> {
     fn enqueue(&mut self, item: QueuedItem<E>) {
         let section = &mut self.section;
         self.log.note(|| Event::Queued {
-            block: section.counters[section.block].name.clone(),
+            block: section.counters.current().name.clone(),
         });
         section.queue.push(item);
     }
@@ -131,8 +131,14 @@ impl<E: Encoding> Engine<'_, E> {
         kind: ItemKind,
         span: Span,
     ) -> Option<(u32, RelativeAddress)> {
-        let (number, position) = (self.items, self.position());
-        let address = self.claim(size, span)?;
+        let (number, position) = (self.items, self.section.counters.position());
+        let address = match self.section.counters.claim(size) {
+            Ok(address) => address,
+            Err(error) => {
+                self.report_counter_error(error, span);
+                return None;
+            }
+        };
         self.items += 1;
         self.log.note(|| Event::Item { position, kind });
         (!matches!(self.job.pass, Pass::First)).then_some((number, address))

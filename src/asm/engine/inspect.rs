@@ -64,7 +64,7 @@ impl<E: Encoding> Engine<'_, E> {
     }
 
     pub(super) fn tables(&self) -> Tables {
-        let blocks = self.section.counters.iter().map(|counter| {
+        let blocks = self.section.counters.all().iter().map(|counter| {
             let origin = self
                 .symbols
                 .settle(Value::anchored(counter.anchor, 0))

@@ -15,13 +15,14 @@
 //! That is why the strategies cannot disagree about an address.
 
 mod close;
-mod counter;
+mod counters;
 mod define;
 mod emit;
 mod encoding;
 mod entry;
 mod fixups;
 mod inspect;
+mod layout;
 mod linkage;
 mod lookup;
 
@@ -32,10 +33,10 @@ pub use encoding::{Encoded, Encoding, Hints, RENAME_ONE};
 use super::event::{Event, Log, Snapshot};
 use super::sink::Sink;
 use super::symbols::Symbols;
-use crate::isa::{PerSegment, Segment, Target};
+use crate::isa::{PerSegment, Target};
 use crate::object::Module;
 use crate::source::{Code, Diagnostics, Files, Line, Problem, Span};
-use counter::Counter;
+use counters::LocationCounters;
 use emit::QueuedItem;
 use encoding::SymbolicItem;
 use fixups::FixupLists;
@@ -90,8 +91,7 @@ struct OpenSection<E> {
     span: Span,
     /// How far the sink moves each segment, for showing real addresses.
     moves: PerSegment<u32>,
-    counters: Vec<Counter>,
-    block: usize,
+    counters: LocationCounters,
     fixups: FixupLists<SymbolicItem<E>>,
     /// What later blocks hold, until their addresses are known.
     queue: Vec<QueuedItem<E>>,
@@ -99,14 +99,13 @@ struct OpenSection<E> {
 }
 
 impl<E> OpenSection<E> {
-    fn new() -> Self {
+    fn new(target: Target) -> Self {
         OpenSection {
             name: "".into(),
             start: 0,
             span: Span::default(),
             moves: PerSegment::default(),
-            counters: vec![Counter::of_segment("", Segment::Text)],
-            block: 0,
+            counters: LocationCounters::new(target),
             fixups: FixupLists::new(),
             queue: Vec::new(),
             linkage: Linkage::default(),
@@ -118,11 +117,12 @@ impl<'a, E: Encoding> Engine<'a, E> {
     pub fn new(job: Job<'a>) -> Self {
         Engine {
             log: Log::new(job.observed),
+            section: OpenSection::new(job.target),
             job,
             files: Files::default(),
             symbols: Symbols::default(),
             diagnostics: Diagnostics::default(),
-            section: OpenSection::new(),
+
             closed: Vec::new(),
 
             items: 0,
@@ -140,7 +140,7 @@ impl<'a, E: Encoding> Engine<'a, E> {
         section.name = name.into();
         section.start = start;
         section.span = span;
-        section.counters[0].start_at(start);
+        section.counters.start_at(start);
         section.moves = self.job.sink.open(start);
     }
 
