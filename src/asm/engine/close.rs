@@ -26,7 +26,10 @@ impl<E: Encoding> Engine<'_, E> {
         self.report_undefined();
         self.report_cycles();
         self.emit_queue();
-        self.write_linkage(&mut module);
+        let linkage = std::mem::take(&mut self.section.linkage);
+        for (problem, span) in linkage.write_into(&mut module, &self.symbols) {
+            self.report(problem, span);
+        }
         module.modifications = self.job.sink.close(&module, &mut self.log);
         if self.log.is_on() {
             let tables = self.tables();

@@ -20,6 +20,7 @@ mod define;
 mod emit;
 mod encoding;
 mod entry;
+mod externals;
 mod fixups;
 mod inspect;
 mod layout;

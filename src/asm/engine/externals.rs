@@ -1,0 +1,93 @@
+//! The statements that share names between sections, such as EXTDEF and EXTREF.
+
+use std::sync::Arc;
+
+use super::{Encoding, Engine};
+use crate::asm::symbols::{Role, SymbolId, SymbolState};
+use crate::asm::value::{Anchor, Value};
+use crate::isa::Segment;
+use crate::object::{Binding, ExternalReference, Spelling};
+use crate::source::{Code, Span};
+
+impl<E: Encoding> Engine<'_, E> {
+    /// A name as the target's records have it.
+    pub(super) fn link_name(&self, name: &Arc<str>) -> Arc<str> {
+        Spelling::plain(self.target()).external_name(name)
+    }
+
+    pub fn export(&mut self, name: &str, span: Span) {
+        let id = self.mention(name, span);
+        self.section.linkage.export(id, Binding::Strong, span);
+    }
+
+    /// Lets other files use every label, where nothing else has its name.
+    pub fn export_plain_labels(&mut self) {
+        let labels = self
+            .symbols
+            .defined()
+            .filter(|(_, symbol)| symbol.role == Role::Label && !symbol.is_weak);
+        let labels: Vec<_> = labels
+            .map(|(id, symbol)| (id, symbol.definition.unwrap_or_default()))
+            .collect();
+        for (id, span) in labels {
+            self.section.linkage.export(id, Binding::Implicit, span);
+        }
+    }
+
+    /// Declares an external reference. With `next`, it stands for the definition of that other
+    /// name which this module's own would hide.
+    pub fn import(&mut self, name: &str, next: Option<&str>, span: Span) {
+        let is_repeat = self
+            .symbols
+            .find(name)
+            .is_some_and(|id| self.symbols[id].role == Role::External);
+        if !is_repeat && let Some(id) = self.define_external(name, span) {
+            let reference = ExternalReference {
+                next: next.map(|next| self.link_name(&next.into())),
+                ..ExternalReference::new(self.link_name(&self.symbols[id].name), span)
+            };
+            self.section.linkage.import(id, reference);
+        }
+    }
+
+    /// Takes every name that is used and not defined to be another file's.
+    pub fn import_undefined(&mut self) {
+        for (id, span) in self.undefined() {
+            self.import(&self.symbols[id].name.clone(), None, span);
+        }
+    }
+
+    /// Asks the linker for a block of `size` bytes, shared with all who ask for the same name.
+    pub fn common(&mut self, name: &str, size: u64, span: Span) {
+        if size > self.target().capacity(Segment::Bss) {
+            self.report(self.too_large(Segment::Bss), span);
+        }
+        if self.define_external(name, span).is_some() {
+            let name = self.link_name(&name.into());
+            self.section.linkage.add_common(name, size as u32, span);
+        }
+    }
+
+    pub fn weaken(&mut self, name: &str, span: Span) {
+        let id = self.mention(name, span);
+        let symbol = &mut self.symbols[id];
+        if symbol.definition.is_some() && matches!(symbol.role, Role::Label | Role::Equate) {
+            let hint = "declare it weak first, so that its uses can be left to the linker";
+            return self.report(
+                Code::Misplaced.says(format!("`{name}` is made weak after its definition"), hint),
+                span,
+            );
+        }
+        symbol.is_weak = true;
+        self.section.linkage.weaken(id, span);
+    }
+
+    fn define_external(&mut self, name: &str, span: Span) -> Option<SymbolId> {
+        let id = self.declare(name, Role::External, span)?;
+        self.define(
+            id,
+            SymbolState::Known(Value::anchored(Anchor::External(id), 0)),
+        );
+        Some(id)
+    }
+}
