@@ -21,7 +21,13 @@ impl<E: Encoding> Engine<'_, E> {
             span,
             ..
         } = self.section;
-        let mut module = Module::new(name.clone(), self.target(), start, self.files.clone(), span);
+        let mut module = Module::new(
+            name.clone(),
+            self.target(),
+            start,
+            self.reporter.files.clone(),
+            span,
+        );
         module.lengths = self.place_blocks();
         self.report_undefined();
         self.report_cycles();
@@ -92,7 +98,7 @@ impl<E: Encoding> Engine<'_, E> {
 
     fn report_undefined(&mut self) {
         for (id, span) in self.undefined() {
-            if !self.diagnostics.is_full() {
+            if !self.reporter.diagnostics.is_full() {
                 let name = &self.symbols[id].name;
                 let message = format!("`{name}` is not defined");
                 self.report(

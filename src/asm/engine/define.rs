@@ -23,8 +23,15 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Gives an anonymous symbol, such as a literal, the current address.
-    pub fn place_here(&mut self, id: SymbolId, span: Span) {
+    /// A symbol for a literal, which gets its address when its pool is placed.
+    pub fn new_literal(&mut self, text: &str) -> SymbolId {
+        self.symbols.anonymous(text, Role::Literal)
+    }
+
+    /// Gives a literal the current address. `span` is the statement that places the pool.
+    pub fn place_literal(&mut self, id: SymbolId, span: Span) {
+        self.log
+            .note(|| Event::Literal(self.symbols[id].name.clone()));
         self.symbols[id].definition = Some(span);
         self.define(id, SymbolState::Known(self.here().into()));
     }
@@ -67,10 +74,8 @@ impl<E: Encoding> Engine<'_, E> {
                 RENAME_ONE
             };
             let problem = Code::DuplicateSymbol.says(format!("`{name}` is defined twice"), hint);
-            let second = self.files.place(span);
-            let first = self.files.place(first);
-            self.diagnostics
-                .push(problem.at(second).note(first, "first defined here"));
+            self.reporter
+                .report_with_note(problem, span, "first defined here", first);
             return None;
         }
         symbol.role = role;

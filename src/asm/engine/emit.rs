@@ -173,21 +173,17 @@ impl<E: Encoding> Engine<'_, E> {
     #[cold]
     pub(super) fn reject(&mut self, item: &SymbolicItem<E>, problem: Problem) {
         let named = item.formula.symbols().first().map(|&id| &self.table()[id]);
-        let mut diagnostic = problem.at(self.files.place(item.span));
-        if let Some(symbol) = named
-            && let Some(definition) = symbol.definition.filter(|span| self.files.holds(*span))
-        {
-            let verb = if symbol.role == Role::Literal {
-                "placed"
-            } else {
-                "defined"
-            };
-            diagnostic = diagnostic.note(
-                self.files.place(definition),
-                format!("`{}` is {verb} here", symbol.name),
-            );
-        }
-        self.diagnostics.push(diagnostic);
+        let Some((symbol, definition)) =
+            named.and_then(|symbol| Some((symbol, symbol.definition?)))
+        else {
+            return self.report(problem, item.span);
+        };
+        let note = match symbol.role {
+            Role::Literal => format!("`{}` is placed here", symbol.name),
+            _ => format!("`{}` is defined here", symbol.name),
+        };
+        self.reporter
+            .report_with_note(problem, item.span, &note, definition);
     }
 
     /// Reports an encoded item's warning, if it has one, and returns a modification for each term

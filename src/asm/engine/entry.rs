@@ -32,7 +32,7 @@ impl<E: Encoding> Engine<'_, E> {
 
         let extent = module.extent(Segment::Text);
         let is_inside = entry.is_some_and(|at| (extent.start..=extent.end).contains(&at.offset));
-        let follows_from_an_error = value.is_none() && self.diagnostics.has_errors();
+        let follows_from_an_error = value.is_none() && self.reporter.diagnostics.has_errors();
         if !is_inside && !follows_from_an_error {
             let message = "the entry point is not an address in the program";
             self.report(Code::BadOperand.says(message, HINT), span);

@@ -65,7 +65,7 @@ impl<E: Encoding> Engine<'_, E> {
         let target = self.target();
         let problem = match error {
             // Every later line would be too large as well, so the assembly stops here.
-            CounterError::TooLarge(_) if self.is_halted => return,
+            CounterError::TooLarge(_) if self.is_halted() => return,
             CounterError::TooLarge(segment) => return self.abandon(self.too_large(segment), span),
             CounterError::Overlap(address) => Code::Overlap.says(
                 format!(

@@ -117,6 +117,7 @@ impl<E: Encoding> Engine<'_, E> {
     pub(super) fn suggestion(&self, name: &str) -> Option<String> {
         let names = self.symbols.defined().map(|(_, symbol)| &*symbol.name);
         let near = self
+            .reporter
             .diagnostics
             .has_room_to_show()
             .then(|| nearest(name, names))??;

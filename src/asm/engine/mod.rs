@@ -1,18 +1,29 @@
-//! The engine behind every strategy and machine.
+//! The engine behind every strategy and every machine.
+//!
+//! A front end tells the engine what each statement defines and emits. The engine's state is in
+//! five types:
+//!
+//! | Type | Holds |
+//! |---|---|
+//! | [`Symbols`] | The symbol table, SYMTAB. |
+//! | [`FixupLists`] | The forward references that wait for each symbol. **Start reading there.** |
+//! | [`LocationCounters`] | LOCCTR, for each program block. |
+//! | [`Linkage`] | The names that the section exports and imports. |
+//! | [`Reporter`] | The errors and warnings. |
+//!
+//! The other files hold what the engine does with them:
 //!
 //! | File | Job |
 //! |---|---|
-//! | `counter` | Location counters and program blocks. |
-//! | `lookup` | An operand's names, and operands that cannot wait. |
-//! | `site` | Encoding a field, or making it wait. |
-//! | `define` | Giving a symbol its value, and waking what waits for it. |
-//! | `linkage` | Exported and imported names. |
-//! | `close` | The end of a section: block addresses, and what is still undefined. |
-//! | `entry` | Where the program starts. |
-//! | `inspect` | The tables as an observer sees them. |
+//! | `emit`, `encoding` | Turn an instruction or a constant into bytes. |
+//! | `define`, `lookup` | Give symbols their values, and find the symbols in an operand. |
+//! | `layout` | Reserve space, and change blocks. |
+//! | `externals` | Export and import names. |
+//! | `close`, `entry` | End a section, and set the entry point. |
+//! | `inspect` | Show the tables to a listing or a trace. |
 //!
-//! Layout may use only the symbols known before the current statement, even in a second pass.
-//! That is why the strategies cannot disagree about an address.
+//! An operand that decides where later code goes, such as that of RESB, may use only symbols that
+//! are defined above it. This holds in pass 2 as well, so the strategies agree on every address.
 
 mod close;
 mod counters;
@@ -26,6 +37,7 @@ mod inspect;
 mod layout;
 mod linkage;
 mod lookup;
+mod reporter;
 
 use std::sync::Arc;
 
@@ -36,15 +48,16 @@ use super::sink::Sink;
 use super::symbols::Symbols;
 use crate::isa::{PerSegment, Target};
 use crate::object::Module;
-use crate::source::{Code, Diagnostics, Files, Line, Problem, Span};
+use crate::source::{Code, Diagnostics, Files, Line, Problem, Source, Span};
 use counters::LocationCounters;
 use emit::QueuedItem;
 use encoding::SymbolicItem;
 use fixups::FixupLists;
 use linkage::Linkage;
+use reporter::Reporter;
 
 pub enum Pass {
-    /// The source is read once, and fields wait for their symbols.
+    /// The source is read once, and forward references wait on fix-up lists.
     Only,
     /// Assigns addresses and builds the symbol tables. Encodes nothing.
     First,
@@ -73,16 +86,15 @@ pub struct PassResult {
 
 pub struct Engine<'a, E> {
     job: Job<'a>,
-    pub files: Files,
-    pub log: Log,
-    pub symbols: Symbols,
-    diagnostics: Diagnostics,
+    log: Log,
+    reporter: Reporter,
+    symbols: Symbols,
     section: OpenSection<E>,
     closed: Vec<(Module, Symbols)>,
 
+    /// How many items there have been, which is the number of the next.
     items: u32,
     lines_read: usize,
-    is_halted: bool,
 }
 
 /// The control section being assembled.
@@ -120,20 +132,36 @@ impl<'a, E: Encoding> Engine<'a, E> {
             log: Log::new(job.observed),
             section: OpenSection::new(job.target),
             job,
-            files: Files::default(),
+            reporter: Reporter::default(),
             symbols: Symbols::default(),
-            diagnostics: Diagnostics::default(),
 
             closed: Vec::new(),
 
             items: 0,
             lines_read: 0,
-            is_halted: false,
         }
     }
 
     pub fn target(&self) -> Target {
         self.job.target
+    }
+
+    /// Adds a file to those that spans can point into, and returns its lines.
+    pub fn add_file<'s>(
+        &mut self,
+        source: &'s Source,
+    ) -> impl Iterator<Item = Line<'s>> + use<'s, E> {
+        self.reporter.files.add(source)
+    }
+
+    /// The file that holds a span.
+    pub fn file_of(&self, span: Span) -> Source {
+        self.reporter.files.place(span).source
+    }
+
+    /// Says that the macro processor has put other text in place of the current line.
+    pub fn note_rewritten(&mut self, text: impl FnOnce() -> String) {
+        self.log.note(|| Event::Rewritten(text()));
     }
 
     pub fn open_section(&mut self, name: &str, start: u32, span: Span) {
@@ -153,10 +181,12 @@ impl<'a, E: Encoding> Engine<'a, E> {
     /// Announces a line, whose `text` lacks any number column. `number` is the one that a user
     /// would ask to stop after, if any. Returns false if the line is not to be assembled.
     pub fn begin_line(&mut self, line: &Line, text: &str, number: Option<usize>) -> bool {
-        self.is_halted |= number
-            .zip(self.job.last_line)
-            .is_some_and(|(number, last)| number > last);
-        if self.log.is_full() && !self.is_halted {
+        if let (Some(number), Some(last)) = (number, self.job.last_line)
+            && number > last
+        {
+            self.reporter.stop();
+        }
+        if self.log.is_full() && !self.is_halted() {
             let message = "this source is too long to list, trace or compare";
             self.abandon(
                 Code::Limit.says(message, "assemble it without those, or split it"),
@@ -168,8 +198,13 @@ impl<'a, E: Encoding> Engine<'a, E> {
         }
         self.lines_read += usize::from(!line.whole.is_generated());
         self.log.note(|| {
-            let number =
-                number.unwrap_or_else(|| self.files.place(line.whole).outermost().line_number());
+            let number = number.unwrap_or_else(|| {
+                self.reporter
+                    .files
+                    .place(line.whole)
+                    .outermost()
+                    .line_number()
+            });
             // Blanks stand in for the digits, which keeps the statements in their columns.
             let column = line.text.len() - text.len();
             Event::Line {
@@ -184,23 +219,23 @@ impl<'a, E: Encoding> Engine<'a, E> {
 
     /// Whether one more error would be shown, and so is worth a search for its hint.
     pub fn has_room_to_show(&self) -> bool {
-        self.diagnostics.has_room_to_show()
+        self.reporter.diagnostics.has_room_to_show()
     }
 
     pub fn is_halted(&self) -> bool {
-        self.is_halted || self.diagnostics.is_full()
+        self.reporter.is_halted()
     }
 
     #[cold]
     pub fn report(&mut self, problem: Problem, span: Span) {
-        self.diagnostics.push(problem.at(self.files.place(span)));
+        self.reporter.report(problem, span);
     }
 
     /// Reports something after which nothing else can be trusted.
     #[cold]
     pub fn abandon(&mut self, problem: Problem, span: Span) {
         self.report(problem, span);
-        self.is_halted = true;
+        self.reporter.stop();
     }
 
     pub fn finish(self) -> PassResult {
@@ -209,9 +244,9 @@ impl<'a, E: Encoding> Engine<'a, E> {
         PassResult {
             modules,
             tables,
-            diagnostics: self.diagnostics,
+            diagnostics: self.reporter.diagnostics,
             events: self.log.into_events(),
-            files: self.files,
+            files: self.reporter.files,
             lines_read: self.lines_read,
             snapshot,
         }

@@ -175,7 +175,7 @@ impl MipsAssembler<'_> {
     fn include<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
         let (rest, name) = escaped_string(input)?;
         let name = String::from_utf8_lossy(&name);
-        let source = match (self.finder)(&self.engine.files.place(line.whole).source, &name) {
+        let source = match (self.finder)(&self.engine.file_of(line.whole), &name) {
             Ok(source) => source,
             Err(reason) => {
                 let problem = Code::Include.says(
@@ -192,7 +192,7 @@ impl MipsAssembler<'_> {
             .and_then(|()| self.budget.spend(source.text()))
         {
             Ok(()) => {
-                for line in self.engine.files.add(&source) {
+                for line in self.engine.add_file(&source) {
                     if !self.feed(&line, None) {
                         break;
                     }

@@ -7,7 +7,6 @@ use super::mnemonic;
 use super::operand::{MipsGrammar, is_done, name, skip_separators};
 use super::section::{SectionKind, Sections};
 use crate::asm::engine::{Engine, Job, PassResult};
-use crate::asm::event::Event;
 use crate::asm::expansion::Budget;
 use crate::asm::syntax::{
     Checked, MAX_LINE_BYTES, before, explain, fail, line_too_long, no_match, skip_blanks,
@@ -41,7 +40,7 @@ pub fn assemble<'a>(
     job: Job<'a>,
 ) -> PassResult {
     let mut engine = Engine::new(job);
-    let lines = engine.files.add(source);
+    let lines = engine.add_file(source);
     let name = source.stem().replace(|c: char| !c.is_alphanumeric(), "_");
     engine.open_section(&name, 0, Span::default());
     let mut front = MipsAssembler {
@@ -75,12 +74,12 @@ impl MipsAssembler<'_> {
         if line.text.len() > MAX_LINE_BYTES {
             self.engine.abandon(line_too_long(), line.whole);
         } else if self.macros.collect(line) {
-            self.engine.log.note(|| Event::Rewritten(String::new()));
+            self.engine.note_rewritten(String::new);
         } else {
             match self.macros.replace_aliases(line.text) {
                 Ok(None) => self.statements(line),
                 Ok(Some(text)) => {
-                    self.engine.log.note(|| Event::Rewritten(text.clone()));
+                    self.engine.note_rewritten(|| text.clone());
                     self.statements(&Line::rewritten(&text, line.whole));
                 }
                 Err(problem) => self.engine.abandon(problem, line.whole),

@@ -208,9 +208,7 @@ impl MipsAssembler<'_> {
     /// Makes the line from `word` on a comment in the expanded source.
     pub(super) fn comment_out(&mut self, word: &str, line: &Line) {
         let (kept, rest) = line.text.split_at(before(line.text, word).len());
-        self.engine
-            .log
-            .note(|| Event::Rewritten(format!("{kept}# {rest}")));
+        self.engine.note_rewritten(|| format!("{kept}# {rest}"));
     }
 
     pub(super) fn alias<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {

@@ -70,7 +70,7 @@ pub fn assemble(source: &Source, options: &Options, job: Job) -> PassResult {
         own_number: None,
         last_statement: None,
     };
-    let lines = front.engine.files.add(source);
+    let lines = front.engine.add_file(source);
     MacroProcessor::process(lines, &mut front);
     front.end_of_file();
     front.engine.finish()

@@ -14,8 +14,7 @@ use super::encoding::SicEncoding;
 use super::front::SicAssembler;
 use super::operand::name;
 use crate::asm::ItemKind;
-use crate::asm::event::Event;
-use crate::asm::symbols::{Formula, Role, SymbolId};
+use crate::asm::symbols::{Formula, SymbolId};
 use crate::asm::syntax::{Parsed, before, fail, no_match};
 use crate::isa::Endian;
 use crate::source::{Code, Line, Span};
@@ -44,7 +43,7 @@ impl SicAssembler<'_> {
         {
             return Ok((rest, id));
         }
-        let id = self.engine.symbols.anonymous(text, Role::Literal);
+        let id = self.engine.new_literal(text);
         if let Content::Bytes(bytes) = &content {
             pool.by_bytes.insert(bytes.clone(), id);
         }
@@ -105,10 +104,7 @@ impl SicAssembler<'_> {
 
     pub(super) fn place_literals(&mut self, pool_span: Span) {
         for (id, content, span) in std::mem::take(&mut self.scope.pool).entries {
-            self.engine
-                .log
-                .note(|| Event::Literal(self.engine.symbols[id].name.clone()));
-            self.engine.place_here(id, pool_span);
+            self.engine.place_literal(id, pool_span);
             match content {
                 Content::Bytes(bytes) => self.engine.emit(&bytes, ItemKind::Data, span),
                 Content::Site(form, formula) => self.engine.emit_symbolic(form, formula, span),

@@ -67,7 +67,7 @@ impl SicAssembler<'_> {
             "" => line.text.trim(),
             word => word,
         };
-        let hint = if self.is_later_macro(word) {
+        let hint = if self.is_later_macro(word, line) {
             "a macro must be defined above its first call".into()
         } else {
             hint(word)
@@ -79,7 +79,7 @@ impl SicAssembler<'_> {
         }
     }
 
-    fn is_later_macro(&self, word: &str) -> bool {
+    fn is_later_macro(&self, word: &str, line: &Line) -> bool {
         let defines = |line: &str| {
             let mut words = line.split_whitespace();
             [word, "MACRO"].iter().all(|wanted| {
@@ -88,7 +88,8 @@ impl SicAssembler<'_> {
                     .is_some_and(|word| word.eq_ignore_ascii_case(wanted))
             })
         };
-        self.engine.has_room_to_show() && self.engine.files.first().text().lines().any(defines)
+        self.engine.has_room_to_show()
+            && self.engine.file_of(line.whole).text().lines().any(defines)
     }
 }
 
