@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::isa::Location;
+use super::tables::{SymbolStatus, Tables};
 use crate::source::Span;
 
-/// A place in a program block, whose own address may not be known yet.
+/// An offset in a program block, whose own address may not be known yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BlockOffset {
     pub block: usize,
@@ -71,7 +71,7 @@ pub enum Event {
     Define {
         symbol: u32,
         name: Arc<str>,
-        standing: Standing,
+        status: SymbolStatus,
         is_listed: bool,
     },
     /// Load-and-go writes memory. The bytes `open` await a fix-up.
@@ -103,49 +103,6 @@ impl Event {
             )
         })
     }
-}
-
-/// What the symbol table holds for a name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Undefined,
-    Pending { unknowns: usize, expression: String },
-    Known(String),
-}
-
-/// The tables of a finished section.
-#[derive(Clone, Debug)]
-pub struct Tables {
-    pub name: Arc<str>,
-    pub symbols: Vec<SymbolEntry>,
-    pub blocks: Vec<Block>,
-}
-
-#[derive(Clone, Debug)]
-pub struct SymbolEntry {
-    pub name: Arc<str>,
-    pub standing: Standing,
-    /// `relative`, `absolute` or `external`.
-    pub kind: &'static str,
-    /// The addresses of the fields, and the names of the symbols, that wait for it.
-    pub waiting: Vec<String>,
-    pub definition: Option<Span>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Block {
-    pub name: Arc<str>,
-    /// What a position in this block is added to.
-    pub origin: Location,
-    pub extent: Range<u32>,
-}
-
-/// The engine's state between two lines.
-#[derive(Clone, Debug)]
-pub struct Snapshot {
-    pub symbols: Vec<SymbolEntry>,
-    /// The addresses that await a fix-up.
-    pub open: Vec<Range<u32>>,
 }
 
 /// Collects events if anyone is watching. Otherwise they are never even built.

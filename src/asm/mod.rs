@@ -19,11 +19,15 @@ mod sic;
 mod sink;
 mod symbols;
 mod syntax;
+mod tables;
 mod value;
 
 pub use detect::{is_object, is_source, target_of};
-pub use event::{BlockOffset, Event, ItemKind, Snapshot, Standing, SymbolEntry, Tables};
+pub use event::{BlockOffset, Event, ItemKind};
 pub use sink::LineMap;
+pub use tables::{
+    ListedFixup, Snapshot, SymbolEntry, SymbolKind, SymbolStatus, SymbolValue, Tables,
+};
 
 use std::sync::Arc;
 

@@ -3,9 +3,8 @@ use std::path::PathBuf;
 use super::flags::{Address, Language};
 use super::{DONE, Failure, Outcome, files, json, report};
 use crate::asm::{Assembler, Options};
-use crate::image::Image;
 use crate::object::Layout;
-use crate::view::{Trace, dump, symbol_rows};
+use crate::view::{Trace, state_after_line};
 
 /// Show a one-pass assembly line by line, or its state after one line
 #[derive(clap::Args)]
@@ -48,7 +47,11 @@ impl TraceArgs {
         let assembler = Assembler::new(&source, &options, &finder);
         let layout = Layout::new(assembler.target, options.conventions(), self.address.at);
         let text = match (self.after_line, self.format) {
-            (Some(line), TraceFormat::Text) => state_after(assembler.until_line(line), layout)?,
+            (Some(line), TraceFormat::Text) => {
+                let (state, warnings) = state_after_line(assembler, layout, line)?;
+                report(&warnings);
+                state
+            }
             (Some(line), _) => {
                 return Err(Failure::Usage(format!(
                     "--after-line gives only text; the page opens at that line with #line={line}"
@@ -70,18 +73,4 @@ impl TraceArgs {
         )?;
         Ok(DONE)
     }
-}
-
-fn state_after(assembler: Assembler, mut layout: Layout) -> Result<String, Failure> {
-    let mut memory = Image::default();
-    let assembled = assembler.load_and_go(&mut memory, &mut layout)?;
-    report(&assembled.warnings);
-    let state = assembled.product.snapshot.map(|state| {
-        format!(
-            "Memory\n{}\nSymbols\n{}",
-            dump(&memory, &state.open, assembler.target),
-            symbol_rows(&state.symbols)
-        )
-    });
-    Ok(state.unwrap_or_default())
 }

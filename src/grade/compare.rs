@@ -5,7 +5,7 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
-use crate::asm::{Assembled, Assembler, Event, ObjectProgram, Passes, Standing};
+use crate::asm::{Assembled, Assembler, Event, ObjectProgram, Passes, SymbolStatus};
 use crate::image::Image;
 use crate::isa::Location;
 use crate::link::{Linker, Scope};
@@ -166,7 +166,7 @@ fn finish(mut linker: Linker) -> LoadResult {
     }
 }
 
-fn symbols(events: &[Event]) -> Vec<(&str, &Standing)> {
+fn symbols(events: &[Event]) -> Vec<(&str, &SymbolStatus)> {
     let tables = events.iter().filter_map(|event| {
         if let Event::Close(tables) = event {
             Some(tables)
@@ -176,7 +176,7 @@ fn symbols(events: &[Event]) -> Vec<(&str, &Standing)> {
     });
     tables
         .flat_map(|tables| &tables.symbols)
-        .map(|entry| (&*entry.name, &entry.standing))
+        .map(|entry| (&*entry.name, &entry.status))
         .collect()
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::columns;
-use crate::asm::{Standing, SymbolEntry};
+use crate::asm::{ListedFixup, SymbolEntry, SymbolStatus, SymbolValue};
 use crate::image::Image;
 use crate::isa::{Endian, Target};
 
@@ -59,21 +59,37 @@ pub fn code(bytes: &[u8], open: Range<usize>, is_number: bool, target: Target) -
     }
 }
 
-/// A row for each symbol: its value, or `*`, or `&n` and its expression; then what waits for it.
-pub fn symbol_rows(entries: &[SymbolEntry]) -> String {
+/// A symbol's value in hex, followed by any terms that have no address yet.
+pub fn symbol_value(value: &SymbolValue, target: Target) -> String {
+    let mut text = target.address(value.number.wrapping_add(value.moved_by));
+    for term in &value.unknown_terms {
+        text.push(if term.negative { '-' } else { '+' });
+        text += &term.name;
+    }
+    text
+}
+
+/// A row for each symbol, as in Figs. 2.19 and 2.21. It has the symbol's value, or `*` if it is
+/// undefined, or `&n` and its expression. Then it has the symbol's fix-up list.
+pub fn symbol_rows(entries: &[SymbolEntry], target: Target) -> String {
     let row = |entry: &SymbolEntry| {
-        let standing = match &entry.standing {
-            Standing::Undefined => "*".into(),
-            Standing::Pending {
+        let mut text = match &entry.status {
+            SymbolStatus::Undefined => "*".into(),
+            SymbolStatus::Pending {
                 unknowns,
                 expression,
             } => format!("&{unknowns} {expression}"),
-            Standing::Known(value) => value.clone(),
+            SymbolStatus::External => "external".into(),
+            SymbolStatus::Known(value) => symbol_value(value, target),
         };
-        [
-            entry.name.to_string(),
-            format!("{standing} {}", entry.waiting.join(" ")),
-        ]
+        for fixup in &entry.fixup_list {
+            text.push(' ');
+            match fixup {
+                ListedFixup::Field(address) => text += &target.address(*address),
+                ListedFixup::Equate(name) => text += name,
+            }
+        }
+        [entry.name.to_string(), text]
     };
     columns(&entries.iter().map(row).collect::<Vec<_>>())
 }

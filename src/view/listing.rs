@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{code, columns};
-use crate::asm::{BlockOffset, Event, ItemKind, Standing, Tables};
+use super::{code, columns, symbol_value};
+use crate::asm::{BlockOffset, Event, ItemKind, SymbolKind, SymbolStatus, SymbolValue, Tables};
 use crate::isa::{Location, Target};
 use crate::source::Span;
 
@@ -179,7 +179,7 @@ impl Listing {
             let value = || {
                 values
                     .get(&(row.section, row.defines.as_deref()?))
-                    .map(|&value| value.to_owned())
+                    .map(|value| symbol_value(value, self.target))
             };
             let address = row.position.map(|position| {
                 self.target
@@ -208,15 +208,15 @@ impl Listing {
         )
     }
 
-    fn equates(&self) -> foldhash::HashMap<(usize, &str), &str> {
+    fn equates(&self) -> foldhash::HashMap<(usize, &str), &SymbolValue> {
         let symbols = self
             .sections
             .iter()
             .enumerate()
             .flat_map(|(section, tables)| tables.symbols.iter().map(move |entry| (section, entry)));
-        let values = symbols.filter_map(|(section, entry)| match &entry.standing {
-            Standing::Known(value) if entry.kind != "external" => {
-                Some(((section, &*entry.name), value.as_str()))
+        let values = symbols.filter_map(|(section, entry)| match &entry.status {
+            SymbolStatus::Known(value) if entry.kind != SymbolKind::External => {
+                Some(((section, &*entry.name), value))
             }
             _ => None,
         });

@@ -11,10 +11,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::source::printable;
 pub use disasm::disassemble;
-pub use dump::{code, dump, symbol_rows};
+pub use dump::{code, dump};
+use dump::{symbol_rows, symbol_value};
 pub use listing::Listing;
 pub use map::{explanation, map};
-pub use trace::Trace;
+pub use trace::{Trace, state_after_line};
 
 /// A page that needs no other file, in the colours and type that all share.
 pub fn page(title: &str, style: &str, body: Markup) -> String {

@@ -2,9 +2,9 @@
 
 use foldhash::HashMap;
 
-use super::code;
 use super::listing::{Listing, Row, titled};
-use crate::asm::{Standing, Tables};
+use super::{code, symbol_value};
+use crate::asm::{SymbolKind, SymbolStatus, Tables};
 use crate::source::Files;
 
 impl Listing {
@@ -54,8 +54,8 @@ impl Listing {
             .collect();
         entries.sort_by_key(|entry| &entry.name);
         let rows = entries.into_iter().map(|entry| {
-            let value = match &entry.standing {
-                Standing::Known(value) if *value != entry.kind => value.clone(),
+            let value = match &entry.status {
+                SymbolStatus::Known(value) => symbol_value(value, self.target),
                 _ => "-".into(),
             };
             let defined = entry
@@ -66,7 +66,7 @@ impl Listing {
             [
                 entry.name.to_string(),
                 value,
-                entry.kind.into(),
+                kind_name(entry.kind).into(),
                 defined.unwrap_or_default(),
                 used.unwrap_or_default(),
             ]
@@ -114,5 +114,13 @@ impl Listing {
                 ]
             });
         titled(["Block", "Number", "Address", "Length"], rows.collect())
+    }
+}
+
+fn kind_name(kind: SymbolKind) -> &'static str {
+    match kind {
+        SymbolKind::Absolute => "absolute",
+        SymbolKind::Relative => "relative",
+        SymbolKind::External => "external",
     }
 }

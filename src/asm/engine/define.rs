@@ -107,7 +107,7 @@ impl<E: Encoding> Engine<'_, E> {
             self.section.fixups.symbol_defined(id);
         }
         self.symbols[id].state = state;
-        self.note_standing(id);
+        self.note_status(id);
     }
 
     fn try_equation(&mut self, id: SymbolId, mut equation: Box<Equation>) {

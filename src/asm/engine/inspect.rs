@@ -5,21 +5,25 @@ use std::ops::Range;
 use super::encoding::SymbolicItem;
 use super::fixups::Waiter;
 use super::{Encoding, Engine};
-use crate::asm::event::{Block, Event, Snapshot, Standing, SymbolEntry, Tables};
+use crate::asm::event::Event;
 use crate::asm::symbols::{Role, Symbol, SymbolId, SymbolState, Symbols};
-use crate::asm::value::{Anchor, Value};
-use crate::isa::{Named, Segment};
+use crate::asm::tables::{
+    Block, ListedFixup, Snapshot, SymbolEntry, SymbolKind, SymbolStatus, SymbolValue, Tables,
+    UnknownTerm,
+};
+use crate::asm::value::{Anchor, Term, Value};
+use crate::isa::Segment;
 
 impl<E: Encoding> Engine<'_, E> {
-    pub(super) fn note_standing(&mut self, id: SymbolId) {
+    pub(super) fn note_status(&mut self, id: SymbolId) {
         if self.log.is_on() {
             let symbol = &self.symbols[id];
-            let standing = self.standing(&self.symbols, symbol);
+            let status = self.status(&self.symbols, symbol);
             let is_listed = symbol.role != Role::SectionName;
             self.log.note(|| Event::Define {
                 symbol: id.0,
                 name: symbol.name.clone(),
-                standing,
+                status,
                 is_listed,
             });
         }
@@ -86,67 +90,67 @@ impl<E: Encoding> Engine<'_, E> {
     fn entries(&self, symbols: &Symbols) -> Vec<SymbolEntry> {
         let fixups = &self.section.fixups;
         let waiter = |waiter| match waiter {
-            Waiter::Reference(item) => self.target().address(self.open_addresses(item).start),
-            Waiter::Equate(id) => symbols[id].name.to_string(),
+            Waiter::Reference(item) => ListedFixup::Field(self.open_addresses(item).start),
+            Waiter::Equate(id) => ListedFixup::Equate(symbols[id].name.clone()),
         };
         let shown = symbols
             .iter()
             .filter(|&(id, symbol)| is_listed(symbol) || fixups.list(id).next().is_some());
         let entry = |(id, symbol): (SymbolId, &Symbol)| {
             let kind = match symbols.settled_value(id) {
-                Ok(value) if value.is_external() => "external",
-                Ok(value) if value.terms.is_empty() => "absolute",
-                _ => "relative",
+                Ok(value) if value.is_external() => SymbolKind::External,
+                Ok(value) if value.terms.is_empty() => SymbolKind::Absolute,
+                _ => SymbolKind::Relative,
             };
-            let standing = self.standing(symbols, symbol);
-            let waiting = fixups.list(id).map(waiter).collect();
+            let status = self.status(symbols, symbol);
+            let fixup_list = fixups.list(id).map(waiter).collect();
             SymbolEntry {
                 name: symbol.name.clone(),
-                standing,
+                status,
                 kind,
-                waiting,
+                fixup_list,
                 definition: symbol.definition,
             }
         };
         shown.map(entry).collect()
     }
 
-    fn standing(&self, symbols: &Symbols, symbol: &Symbol) -> Standing {
+    fn status(&self, symbols: &Symbols, symbol: &Symbol) -> SymbolStatus {
         match &symbol.state {
-            SymbolState::Undefined | SymbolState::Failed => Standing::Undefined,
-            SymbolState::Pending(equation) => Standing::Pending {
+            SymbolState::Undefined | SymbolState::Failed => SymbolStatus::Undefined,
+            SymbolState::Pending(equation) => SymbolStatus::Pending {
                 unknowns: equation.unknowns,
                 expression: equation.text.clone(),
             },
-            SymbolState::Known(_) if symbol.role == Role::External => {
-                Standing::Known("external".into())
-            }
-            SymbolState::Known(value) => Standing::Known(self.spell(
+            SymbolState::Known(_) if symbol.role == Role::External => SymbolStatus::External,
+            SymbolState::Known(value) => SymbolStatus::Known(self.symbol_value(
                 symbols,
                 &symbols.settle(value.clone()).unwrap_or(value.clone()),
             )),
         }
     }
 
-    /// A value in hex, followed by any terms that have no address yet.
-    fn spell(&self, symbols: &Symbols, value: &Value) -> String {
-        let mut number = value.constant;
-        let mut unknown = String::new();
-        for term in value.terms.iter() {
-            let (sign, factor) = if term.negative { ('-', -1) } else { ('+', 1) };
-            match term.anchor {
-                Anchor::Segment(segment @ Segment::Bss) => {
-                    unknown += &format!("{sign}({})", segment.name())
-                }
+    fn symbol_value(&self, symbols: &Symbols, value: &Value) -> SymbolValue {
+        let mut moved_by = 0;
+        let mut unknown_terms = Vec::new();
+        for &Term { anchor, negative } in value.terms.iter() {
+            let name = match anchor {
+                // Only the linker gives bss its address.
+                Anchor::Segment(Segment::Bss) => "(bss)".into(),
+                Anchor::Block(id) | Anchor::External(id) => symbols[id].name.clone(),
                 Anchor::Segment(segment) => {
-                    number = number.wrapping_add(factor * i64::from(self.section.moves[segment]))
+                    let distance = i64::from(self.section.moves[segment]);
+                    moved_by += if negative { -distance } else { distance };
+                    continue;
                 }
-                Anchor::Block(id) | Anchor::External(id) => {
-                    unknown += &format!("{sign}{}", symbols[id].name)
-                }
-            }
+            };
+            unknown_terms.push(UnknownTerm { negative, name });
         }
-        self.target().address(number) + &unknown
+        SymbolValue {
+            number: value.constant,
+            moved_by,
+            unknown_terms,
+        }
     }
 }
 

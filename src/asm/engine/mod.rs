@@ -43,9 +43,10 @@ use std::sync::Arc;
 
 pub use encoding::{Encoded, Encoding, Hints, RENAME_ONE};
 
-use super::event::{Event, Log, Snapshot};
+use super::event::{Event, Log};
 use super::sink::Sink;
 use super::symbols::Symbols;
+use super::tables::Snapshot;
 use crate::isa::{PerSegment, Target};
 use crate::object::Module;
 use crate::source::{Code, Diagnostics, Files, Line, Problem, Source, Span};

@@ -4,7 +4,7 @@
 use proptest::prelude::*;
 
 use super::generate::edge;
-use crate::asm::{Event, Options, Standing};
+use crate::asm::{Event, Options, SymbolStatus};
 use crate::object::Relocation;
 use crate::properties::invariant::{Agreed, agree};
 use crate::properties::seeded;
@@ -135,7 +135,7 @@ proptest! {
         prop_assert_eq!(joined.count(), 3);
         let counts = agreed.events.iter().filter_map(|event| match event {
             Event::Define {
-                standing: Standing::Pending { unknowns, .. },
+                status: SymbolStatus::Pending { unknowns, .. },
                 ..
             } => Some(*unknowns),
             _ => None,

@@ -7,9 +7,9 @@ mod page;
 
 use serde::Serialize;
 
-use super::code;
 use super::listing::untabbed;
-use crate::asm::{Assembler, Event, Passes, Standing};
+use super::{code, dump, symbol_rows, symbol_value};
+use crate::asm::{Assembler, Event, Passes, SymbolStatus};
 use crate::image::Image;
 use crate::isa::{Endian, Target};
 use crate::object::Layout;
@@ -84,6 +84,25 @@ enum Change {
         section: String,
         records: Vec<String>,
     },
+}
+
+/// Memory and the symbol table after one line of a load-and-go assembly, as Fig. 2.19 shows them.
+/// The assembly's warnings come with it.
+pub fn state_after_line(
+    assembler: Assembler,
+    mut layout: Layout,
+    line: usize,
+) -> Result<(String, Diagnostics), Diagnostics> {
+    let (target, mut memory) = (assembler.target, Image::default());
+    let assembled = assembler
+        .until_line(line)
+        .load_and_go(&mut memory, &mut layout)?;
+    let state = assembled.product.snapshot.map(|state| {
+        let memory = dump(&memory, &state.open, target);
+        let symbols = symbol_rows(&state.symbols, target);
+        format!("Memory\n{memory}\nSymbols\n{symbols}")
+    });
+    Ok((state.unwrap_or_default(), assembled.warnings))
 }
 
 impl Trace {
@@ -226,15 +245,20 @@ impl Step {
                 Event::Define {
                     symbol: id,
                     name,
-                    standing,
+                    status,
                     is_listed,
-                } => match standing {
-                    Standing::Known(value) if is_listed => Change::Define {
+                } => match status {
+                    SymbolStatus::Known(value) if is_listed => Change::Define {
                         symbol: name.to_string(),
                         id,
-                        value,
+                        value: symbol_value(&value, target),
                     },
-                    Standing::Pending {
+                    SymbolStatus::External => Change::Define {
+                        symbol: name.to_string(),
+                        id,
+                        value: "external".into(),
+                    },
+                    SymbolStatus::Pending {
                         unknowns,
                         expression,
                     } => Change::Postpone {
