@@ -26,10 +26,12 @@ pub fn assemble(
     options: &Options,
     passes: Passes,
 ) -> Result<Assembly, Diagnostics> {
-    let assembled = Assembler::new(source, options, &no_files).records(passes)?;
+    let assembled = Assembler::new(source, options, &no_files)
+        .records(passes)
+        .accepted()?;
     Ok(Assembly {
         records: assembled.product.text,
-        warnings: assembled.warnings,
+        warnings: assembled.diagnostics,
     })
 }
 

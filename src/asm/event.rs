@@ -20,6 +20,12 @@ pub enum ItemKind {
     Data,
 }
 
+#[derive(Clone, Debug)]
+pub struct SymbolUse {
+    pub name: Arc<str>,
+    pub span: Span,
+}
+
 /// A `symbol` is numbered within its section, and an `item` within the source.
 #[derive(Clone, Debug)]
 pub enum Event {
@@ -44,16 +50,15 @@ pub enum Event {
         kind: ItemKind,
     },
     /// The item is in a later block, and is emitted when that has an address.
-    Queued {
-        block: Arc<str>,
-    },
+    Queued { block: Arc<str> },
     /// An item's bytes: first as emitted, and again if a definition patches it.
     Code {
         item: u32,
         bytes: Vec<u8>,
         patched_by: Option<Arc<str>>,
     },
-    Use(Arc<str>),
+    /// An operand names a symbol.
+    Use(SymbolUse),
     /// The field at `address` joins a symbol's list.
     FieldWaits {
         symbol: u32,
@@ -82,11 +87,8 @@ pub enum Event {
         is_patch: bool,
     },
     /// A Text record is written.
-    Record {
-        text: String,
-        is_fixup: bool,
-    },
-    /// A section ends.
+    Record { text: String, is_fixup: bool },
+    /// A section ends, or an error stops the assembly inside it.
     Close(Tables),
 }
 

@@ -20,10 +20,12 @@ mod sink;
 mod symbols;
 mod syntax;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use detect::{is_object, is_source, target_of};
-pub use event::{BlockOffset, Event, ItemKind};
+pub use event::{BlockOffset, Event, ItemKind, SymbolUse};
 pub use sink::LineMap;
 pub use tables::{
     ListedFixup, Snapshot, SymbolEntry, SymbolKind, SymbolStatus, SymbolValue, Tables,
@@ -107,15 +109,28 @@ pub struct Assembler<'a> {
     last_line: Option<usize>,
 }
 
-/// What an assembly produced, and what happened on the way.
+/// What an assembly produced, and what happened on the way. A source with errors still has
+/// its symbols, their uses and all other events, because an editor needs them most then.
 #[derive(Debug)]
 pub struct Assembled<T> {
+    /// If there are errors, this holds only what could be assembled.
     pub product: T,
-    pub warnings: Diagnostics,
+    pub diagnostics: Diagnostics,
     /// Empty unless the assembler is [`Assembler::observed`].
     pub events: Vec<Event>,
     pub files: Files,
     pub lines_read: usize,
+}
+
+impl<T> Assembled<T> {
+    /// This assembly, unless it has errors. Any diagnostics that it still has are warnings.
+    pub fn accepted(self) -> Result<Self, Diagnostics> {
+        if self.diagnostics.has_errors() {
+            Err(self.diagnostics)
+        } else {
+            Ok(self)
+        }
+    }
 }
 
 /// A program that load-and-go has put in memory.
@@ -189,11 +204,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// Type I: assembles straight into `memory`, where `layout` has room.
-    pub fn load_and_go(
-        &self,
-        memory: &mut Image,
-        layout: &mut Layout,
-    ) -> Result<Assembled<Resident>, Diagnostics> {
+    pub fn load_and_go(&self, memory: &mut Image, layout: &mut Layout) -> Assembled<Resident> {
         let mut sink = MemorySink::new(memory, layout, self.target);
         let mut outcome = self.read(Pass::Only, &mut sink);
         let (moves, lines, clash) = sink.finish(&outcome.files);
@@ -221,7 +232,7 @@ impl<'a> Assembler<'a> {
     }
 
     /// Type II, or two passes: writes the object program.
-    pub fn records(&self, passes: Passes) -> Result<Assembled<ObjectProgram>, Diagnostics> {
+    pub fn records(&self, passes: Passes) -> Assembled<ObjectProgram> {
         let (pass, lines_read_before) = match passes {
             Passes::One => (Pass::Only, 0),
             Passes::Two => {
@@ -291,7 +302,7 @@ impl<'a> Assembler<'a> {
         relocation
     }
 
-    fn conclude<T>(&self, outcome: PassResult, product: T) -> Result<Assembled<T>, Diagnostics> {
+    fn conclude<T>(&self, outcome: PassResult, product: T) -> Assembled<T> {
         let PassResult {
             mut diagnostics,
             events,
@@ -300,15 +311,12 @@ impl<'a> Assembler<'a> {
             ..
         } = outcome;
         diagnostics.sort();
-        let (product, warnings) = diagnostics
-            .strictly(self.options.strict)
-            .unless_errors(product)?;
-        Ok(Assembled {
+        Assembled {
             product,
-            warnings,
+            diagnostics: diagnostics.strictly(self.options.strict),
             events,
             files,
             lines_read,
-        })
+        }
     }
 }

@@ -56,8 +56,8 @@ impl AsmArgs {
         } else {
             Passes::One
         };
-        let assembled = assembler.records(passes)?;
-        report(&assembled.warnings);
+        let assembled = assembler.records(passes).accepted()?;
+        report(&assembled.diagnostics);
         let listing = Listing::new(&assembled.events, assembler.target);
         let texts = [
             self.intermediate.map(|path| (path, listing.intermediate())),

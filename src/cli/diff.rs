@@ -59,7 +59,8 @@ impl DiffArgs {
         }
         if is_source(&actual) {
             let records = Assembler::new(&actual, &options, &finder)
-                .records(Passes::One)?
+                .records(Passes::One)
+                .accepted()?
                 .product
                 .text;
             actual = Source::unlimited(format!("the records of {}", actual.name()), records);

@@ -71,10 +71,11 @@ pub fn compare(
     let mut in_memory = linker();
     let resident = assembler
         .observed()
-        .load_and_go(&mut in_memory.memory, &mut in_memory.layout)?;
+        .load_and_go(&mut in_memory.memory, &mut in_memory.layout)
+        .accepted()?;
     let [one, two] = [
-        assembler.observed().records(Passes::One)?,
-        assembler.observed().records(Passes::Two)?,
+        assembler.observed().records(Passes::One).accepted()?,
+        assembler.observed().records(Passes::Two).accepted()?,
     ];
     let files = [&one, &two].map(|assembled| assembled.product.read_back(source.name()));
     let mut strategies = [
@@ -132,7 +133,7 @@ pub fn compare(
         strategies,
         only_in_one_pass,
         only_in_two_pass,
-        warnings: resident.warnings,
+        warnings: resident.diagnostics,
     })
 }
 

@@ -33,6 +33,7 @@ impl Reference {
                 let records = |passes| {
                     assembler
                         .records(passes)
+                        .accepted()
                         .map(|assembled| assembled.product.read_back(source.name()))
                 };
                 (

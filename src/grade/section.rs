@@ -90,7 +90,7 @@ pub struct Listed {
 
 impl Listed {
     pub fn sections(assembler: Assembler) -> Result<Vec<Listed>, Diagnostics> {
-        let assembled = assembler.observed().records(Passes::Two)?;
+        let assembled = assembler.observed().records(Passes::Two).accepted()?;
         let listing = Listing::new(&assembled.events, assembler.target);
         let mut sections = Vec::new();
         for tables in &listing.sections {

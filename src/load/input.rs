@@ -52,8 +52,8 @@ impl<'a> Input<'a> {
     pub fn into_modules(self, diagnostics: &mut Diagnostics) -> Vec<Module> {
         let (modules, found) = match self {
             Input::Object(_, file) => (file.modules, file.defects),
-            Input::Source(assembler) => match assembler.records(Passes::One) {
-                Ok(assembled) => (assembled.product.into_modules(), assembled.warnings),
+            Input::Source(assembler) => match assembler.records(Passes::One).accepted() {
+                Ok(assembled) => (assembled.product.into_modules(), assembled.diagnostics),
                 Err(errors) => (Vec::new(), errors),
             },
         };

@@ -160,9 +160,12 @@ impl LoadedProgram {
 
     fn assemble(&mut self, assembler: Assembler, scope: Scope) {
         let linker = &mut self.linker;
-        match assembler.load_and_go(&mut linker.memory, &mut linker.layout) {
+        match assembler
+            .load_and_go(&mut linker.memory, &mut linker.layout)
+            .accepted()
+        {
             Ok(assembled) => {
-                linker.diagnostics.append(assembled.warnings);
+                linker.diagnostics.append(assembled.diagnostics);
                 for (module, moves) in assembled.product.sections {
                     linker.add_placed(module, moves, scope);
                 }

@@ -49,12 +49,14 @@ impl Agreed {
 pub fn agree(text: &str, options: &Options, at: Option<u32>) -> Result<Agreed, Vec<&'static str>> {
     let source = source(text);
     let assembler = Assembler::new(&source, options, &no_files).observed();
-    let in_memory = assembler.load_and_go(
-        &mut Image::default(),
-        &mut Layout::new(assembler.target, options.conventions(), at),
-    );
-    let one = assembler.records(Passes::One);
-    let two = assembler.records(Passes::Two);
+    let in_memory = assembler
+        .load_and_go(
+            &mut Image::default(),
+            &mut Layout::new(assembler.target, options.conventions(), at),
+        )
+        .accepted();
+    let one = assembler.records(Passes::One).accepted();
+    let two = assembler.records(Passes::Two).accepted();
     let report = |errors: Option<&Diagnostics>| errors.map(Diagnostics::to_string);
     assert_eq!(
         report(one.as_ref().err()),

@@ -30,6 +30,7 @@ fn records(text: &str, options: &Options, passes: Passes) -> Option<String> {
     Some(
         Assembler::new(&source(text), options, &no_files)
             .records(passes)
+            .accepted()
             .ok()?
             .product
             .text,

@@ -166,7 +166,7 @@ proptest! {
         let file = source(&text);
         let assembler = Assembler::new(&file, &options, &no_files);
         if agree(&text, &options, None).is_ok() {
-            let assembled = assembler.observed().records(Passes::One).unwrap();
+            let assembled = assembler.observed().records(Passes::One).accepted().unwrap();
             let listing = Listing::new(&assembled.events, assembler.target);
             prop_assert!(
                 !(listing.text() + &listing.intermediate() + &listing.tables(&assembled.files))

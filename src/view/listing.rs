@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::{code, columns, symbol_value};
-use crate::asm::{BlockOffset, Event, ItemKind, SymbolKind, SymbolStatus, SymbolValue, Tables};
+use crate::asm::{
+    BlockOffset, Event, ItemKind, SymbolKind, SymbolStatus, SymbolUse, SymbolValue, Tables,
+};
 use crate::isa::{Location, Target};
 use crate::source::Span;
 
@@ -28,7 +30,7 @@ pub struct Row {
     pub section: usize,
     pub position: Option<BlockOffset>,
     pub items: Vec<usize>,
-    pub uses: Vec<Arc<str>>,
+    pub uses: Vec<SymbolUse>,
     /// The first symbol that the line gives a value or an expression.
     defines: Option<Arc<str>>,
 }
@@ -133,7 +135,7 @@ impl Listing {
                 item.bytes = bytes.clone();
                 item.patch = patched_by.clone().map(|symbol| (row.number, symbol));
             }
-            Event::Use(name) => row.uses.push(name.clone()),
+            Event::Use(used) => row.uses.push(used.clone()),
             Event::Define {
                 name,
                 is_listed: true,

@@ -35,18 +35,19 @@ impl Listing {
     }
 
     fn symbols(&self, tables: &Tables, rows: &[Row], files: &Files) -> String {
-        let mut uses: HashMap<&str, Vec<String>> = HashMap::default();
-        for row in rows {
-            for name in &row.uses {
-                uses.entry(name).or_default().push(row.number.to_string());
-            }
-        }
         // A row's number may be the source's own, and not its place in the file.
         let line_of = |span| files.place(span).outermost().line_number();
         let numbers: HashMap<usize, usize> = rows
             .iter()
             .map(|row| (line_of(row.span), row.number))
             .collect();
+        let mut uses: HashMap<&str, Vec<String>> = HashMap::default();
+        for used in rows.iter().flat_map(|row| &row.uses) {
+            let number = numbers.get(&line_of(used.span));
+            uses.entry(&used.name)
+                .or_default()
+                .extend(number.map(usize::to_string));
+        }
         let mut entries: Vec<_> = tables
             .symbols
             .iter()

@@ -4,7 +4,6 @@ use foldhash::HashMap;
 
 use super::lookup::wrong_case;
 use super::{Encoding, Engine, OpenSection};
-use crate::asm::event::Event;
 use crate::asm::symbols::{SymbolId, SymbolState};
 use crate::isa::{PerSegment, Segment};
 use crate::object::Module;
@@ -37,10 +36,7 @@ impl<E: Encoding> Engine<'_, E> {
             self.report(problem, span);
         }
         module.modifications = self.job.sink.close(&module, &mut self.log);
-        if self.log.is_on() {
-            let tables = self.tables();
-            self.log.note(|| Event::Close(tables));
-        }
+        self.note_tables();
         self.section = OpenSection {
             moves: self.section.moves,
             ..OpenSection::new(self.target())

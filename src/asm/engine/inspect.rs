@@ -67,7 +67,14 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    pub(super) fn tables(&self) -> Tables {
+    pub(super) fn note_tables(&mut self) {
+        if self.log.is_on() {
+            let tables = self.tables();
+            self.log.note(|| Event::Close(tables));
+        }
+    }
+
+    fn tables(&self) -> Tables {
         let blocks = self.section.counters.all().iter().map(|counter| {
             let origin = self
                 .symbols

@@ -1,6 +1,7 @@
 //! An operand's names: looked up for later, or evaluated now if the layout depends on them.
 
 use super::{Encoding, Engine};
+use crate::asm::SymbolUse;
 use crate::asm::event::Event;
 use crate::asm::expr::{SourceExpr, Token};
 use crate::asm::symbols::{Formula, Leaf, SymbolId, Unresolved, WeakSymbols};
@@ -20,7 +21,12 @@ impl<E: Encoding> Engine<'_, E> {
     pub(super) fn mention(&mut self, name: &str, span: Span) -> SymbolId {
         let id = self.symbols.intern(name);
         self.symbols[id].first_use.get_or_insert(span);
-        self.log.note(|| Event::Use(self.symbols[id].name.clone()));
+        self.log.note(|| {
+            Event::Use(SymbolUse {
+                name: self.symbols[id].name.clone(),
+                span,
+            })
+        });
         id
     }
 

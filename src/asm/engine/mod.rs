@@ -239,7 +239,10 @@ impl<'a, E: Encoding> Engine<'a, E> {
         self.reporter.stop();
     }
 
-    pub fn finish(self) -> PassResult {
+    pub fn finish(mut self) -> PassResult {
+        if self.is_halted() {
+            self.note_tables();
+        }
         let snapshot = self.job.last_line.map(|_| self.snapshot());
         let (modules, tables) = self.closed.into_iter().unzip();
         PassResult {

@@ -37,7 +37,7 @@ pub(super) static FRONT_END: FrontEnd = FrontEnd {
 fn expand(assembler: &Assembler) -> Result<String, Diagnostics> {
     let result = assembler.observed().read(Pass::First, &mut Discard);
     let text = macros::expanded(&result.events);
-    Ok(assembler.conclude(result, text)?.product)
+    Ok(assembler.conclude(result, text).accepted()?.product)
 }
 
 /// Whether a line has a register, a system call or a section directive.

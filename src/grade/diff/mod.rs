@@ -92,6 +92,7 @@ pub fn reassembles(file: &ObjectFile, source: &str) -> Result<(), String> {
     let source = Source::unlimited("", source);
     let records = Assembler::new(&source, &options, &no_files)
         .records(Passes::One)
+        .accepted()
         .map_err(|errors| errors.summary())?
         .product
         .read_back("");

@@ -96,13 +96,14 @@ pub fn state_after_line(
     let (target, mut memory) = (assembler.target, Image::default());
     let assembled = assembler
         .until_line(line)
-        .load_and_go(&mut memory, &mut layout)?;
+        .load_and_go(&mut memory, &mut layout)
+        .accepted()?;
     let state = assembled.product.snapshot.map(|state| {
         let memory = dump(&memory, &state.open, target);
         let symbols = symbol_rows(&state.symbols, target);
         format!("Memory\n{memory}\nSymbols\n{symbols}")
     });
-    Ok((state.unwrap_or_default(), assembled.warnings))
+    Ok((state.unwrap_or_default(), assembled.diagnostics))
 }
 
 impl Trace {
@@ -113,8 +114,10 @@ impl Trace {
     ) -> Result<(Trace, Diagnostics), Diagnostics> {
         let assembler = assembler.observed();
         let target = assembler.target;
-        let in_memory = assembler.load_and_go(&mut Image::default(), &mut layout)?;
-        let in_records = assembler.records(Passes::One)?;
+        let in_memory = assembler
+            .load_and_go(&mut Image::default(), &mut layout)
+            .accepted()?;
+        let in_records = assembler.records(Passes::One).accepted()?;
         let starts_line = |_: &Event, next: &Event| !matches!(next, Event::Line { .. });
         let lines = in_memory
             .events
@@ -134,7 +137,7 @@ impl Trace {
             target,
         };
         trace.add_frames();
-        Ok((trace, in_memory.warnings))
+        Ok((trace, in_memory.diagnostics))
     }
 
     fn add_frames(&mut self) {
