@@ -61,6 +61,15 @@ pub struct Symbol {
     pub is_weak: bool,
 }
 
+impl Symbol {
+    fn value(&self) -> Option<&Value> {
+        match &self.state {
+            SymbolState::Known(value) => Some(value),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Label,
@@ -176,6 +185,18 @@ impl Symbols {
         (0..).map(SymbolId).zip(&self.table)
     }
 
+    /// The first symbol that has another number, or another value, in the other table.
+    pub fn first_difference<'a>(&'a self, other: &'a Symbols) -> Option<&'a str> {
+        let differ = |(own, other): &(&Symbol, &Symbol)| {
+            own.name != other.name || own.value() != other.value()
+        };
+        let common = self.table.len().min(other.table.len());
+        let mut pairs = self.table.iter().zip(&other.table);
+        let changed = pairs.find(differ).map(|(own, _)| own);
+        let extra = self.table.get(common).or(other.table.get(common));
+        Some(&changed.or(extra)?.name)
+    }
+
     /// The symbols that the source has given a definition.
     pub fn defined(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
         self.iter().filter(|(_, symbol)| {
@@ -223,9 +244,10 @@ impl Symbols {
             Leaf::Address(spot) => return Ok(spot.into()),
             Leaf::Symbol(id) => id,
         };
+        // A symbol that pass 1 did not find is reported as a phase error when the section ends.
         let symbol = self
             .table
-            .get(id.0 as usize)
+            .get(id.index())
             .ok_or(Unresolved::AlreadyReported)?;
         match &symbol.state {
             SymbolState::Known(_) if symbol.is_weak && weak == WeakSymbols::LeftToLinker => {
@@ -351,12 +373,41 @@ impl Index<SymbolId> for Symbols {
     type Output = Symbol;
 
     fn index(&self, id: SymbolId) -> &Symbol {
-        &self.table[id.0 as usize]
+        &self.table[id.index()]
     }
 }
 
 impl IndexMut<SymbolId> for Symbols {
     fn index_mut(&mut self, id: SymbolId) -> &mut Symbol {
-        &mut self.table[id.0 as usize]
+        &mut self.table[id.index()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table(symbols: &[(&str, i64)]) -> Symbols {
+        let mut table = Symbols::default();
+        for &(name, value) in symbols {
+            let id = table.intern(name);
+            table[id].state = SymbolState::Known(Value::number(value));
+        }
+        table
+    }
+
+    #[test]
+    fn two_passes_must_agree_on_the_order_and_the_values_of_symbols() {
+        let first_pass = table(&[("A", 1), ("B", 2)]);
+        let difference = |symbols| {
+            table(symbols)
+                .first_difference(&first_pass)
+                .map(str::to_owned)
+        };
+        assert_eq!(difference(&[("A", 1), ("B", 2)]), None);
+        assert_eq!(difference(&[("A", 1), ("B", 3)]).unwrap(), "B");
+        assert_eq!(difference(&[("B", 2), ("A", 1)]).unwrap(), "B");
+        assert_eq!(difference(&[("A", 1)]).unwrap(), "B");
+        assert_eq!(difference(&[("A", 1), ("B", 2), ("C", 3)]).unwrap(), "C");
     }
 }

@@ -48,6 +48,7 @@ codes! {
         Overlap = "overlap",
         TooLarge = "too-large",
         NoRelocationBits = "no-relocation-bits",
+        PhaseError = "phase-error",
         Macro = "macro",
         Include = "include",
         BadRecord = "bad-record",

@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use super::lookup::wrong_case;
 use super::{Encoding, Engine, OpenSection};
-use crate::asm::symbols::{SymbolId, SymbolState};
+use crate::asm::Pass;
+use crate::asm::symbols::{SymbolId, SymbolState, Symbols};
 use crate::isa::{PerSegment, Segment};
 use crate::object::Module;
 use crate::source::{Code, Span};
@@ -30,6 +31,7 @@ impl<E: Encoding> Engine<'_, E> {
         module.lengths = self.place_blocks();
         self.report_undefined();
         self.report_cycles();
+        self.check_against_first_pass();
         self.emit_queue();
         let linkage = std::mem::take(&mut self.section.linkage);
         for (problem, span) in linkage.write_into(&mut module, &self.symbols) {
@@ -43,6 +45,22 @@ impl<E: Encoding> Engine<'_, E> {
         };
         self.closed
             .push((module, std::mem::take(&mut self.symbols)));
+    }
+
+    /// Pass 2 numbers the symbols again, and uses those numbers in the table of pass 1. That is
+    /// right only if both passes found the same symbols with the same values.
+    fn check_against_first_pass(&mut self) {
+        let Pass::Second(tables) = &self.job.pass else {
+            return;
+        };
+        let none = Symbols::default();
+        let first_pass = tables.get(self.closed.len()).unwrap_or(&none);
+        if let Some(name) = self.symbols.first_difference(first_pass) {
+            let message = format!("pass 1 and pass 2 disagree about `{name}`");
+            let hint =
+                "this is a fault in loadgo; please report it, and assemble in one pass for now";
+            self.report(Code::PhaseError.says(message, hint), self.section.span);
+        }
     }
 
     /// The symbols that are used and have no definition, each with its first use.
