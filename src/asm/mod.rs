@@ -257,6 +257,11 @@ impl<'a> Assembler<'a> {
         self.conclude(outcome, ObjectProgram { text, modules })
     }
 
+    /// Pass 1 alone, which assigns addresses and encodes nothing. Its events are kept.
+    pub fn first_pass(&self) -> Assembled<()> {
+        self.conclude(self.observed().read(Pass::First, &mut Discard), ())
+    }
+
     /// The source as the macro processor leaves it.
     pub fn expand(&self) -> Result<String, Diagnostics> {
         (front_end(self.target.machine).expand)(self)

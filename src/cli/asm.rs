@@ -44,8 +44,7 @@ impl AsmArgs {
         };
         let finder = files::finder(&[]);
         let assembler = Assembler::new(&source, &options, &finder);
-        let is_listed =
-            self.listing.is_some() || self.symbols.is_some() || self.intermediate.is_some();
+        let is_listed = self.listing.is_some() || self.symbols.is_some();
         let assembler = if is_listed {
             assembler.observed()
         } else {
@@ -60,7 +59,13 @@ impl AsmArgs {
         report(&assembled.diagnostics);
         let listing = Listing::new(&assembled.events, assembler.target);
         let texts = [
-            self.intermediate.map(|path| (path, listing.intermediate())),
+            self.intermediate.map(|path| {
+                let first_pass = assembler.first_pass();
+                (
+                    path,
+                    Listing::new(&first_pass.events, assembler.target).intermediate(),
+                )
+            }),
             self.listing.map(|path| (path, listing.text())),
             self.symbols
                 .map(|path| (path, listing.tables(&assembled.files))),

@@ -20,9 +20,7 @@ mod pseudo;
 mod section;
 
 use super::Assembler;
-use super::engine::Pass;
 use super::machine::FrontEnd;
-use super::sink::Discard;
 use crate::isa::mips::register;
 use crate::source::Diagnostics;
 
@@ -35,9 +33,7 @@ pub(super) static FRONT_END: FrontEnd = FrontEnd {
 
 /// Macros are expanded while the source is assembled, so this runs pass 1 and keeps its lines.
 fn expand(assembler: &Assembler) -> Result<String, Diagnostics> {
-    let result = assembler.observed().read(Pass::First, &mut Discard);
-    let text = macros::expanded(&result.events);
-    Ok(assembler.conclude(result, text).accepted()?.product)
+    Ok(macros::expanded(&assembler.first_pass().accepted()?.events))
 }
 
 /// Whether a line has a register, a system call or a section directive.
