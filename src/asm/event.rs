@@ -59,11 +59,12 @@ pub enum Event {
     },
     /// An operand names a symbol.
     Use(SymbolUse),
+    /// The operand of the latest item needs a symbol that is defined further down.
+    ForwardReference,
     /// The field at `address` joins a symbol's list.
     FieldWaits {
         symbol: u32,
         name: Arc<str>,
-        item: u32,
         address: u32,
     },
     /// An EQU joins a symbol's list.

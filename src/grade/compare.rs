@@ -21,6 +21,9 @@ const MAX_OUTPUT: usize = 16 << 20;
 #[derive(Serialize)]
 pub struct Comparison {
     pub same: bool,
+    machine: String,
+    /// Whether the machine was found by a look at the source, which no strategy counts as a pass.
+    machine_detected: bool,
     strategies: [Strategy; 3],
     only_in_one_pass: Vec<String>,
     only_in_two_pass: Vec<String>,
@@ -99,8 +102,7 @@ pub fn compare(
             time(&mut || _ = assembler.records(Passes::Two)),
         ),
     ];
-    // Two passes meet the same forward references, and have nothing to do about them.
-    strategies[2].forward_references = strategies[1].forward_references;
+
     for (module, moves) in resident.product.sections {
         in_memory.add_placed(module, moves, Scope::Program);
     }
@@ -113,7 +115,9 @@ pub fn compare(
     };
     let loaded = finish(in_memory);
     let mut same = files.iter().all(|file| from_records(file) == loaded)
-        && symbols(&one.events) == symbols(&two.events);
+        && [&one.events, &two.events]
+            .iter()
+            .all(|events| symbols(events) == symbols(&resident.events));
     if let Some((input, limit)) = run {
         for (strategy, source) in
             strategies
@@ -130,6 +134,8 @@ pub fn compare(
     let only_in_two_pass = records_only_in(&two.product.text, &one.product.text);
     Ok(Comparison {
         same,
+        machine: assembler.target.to_string(),
+        machine_detected: loader.options.named_machine().is_none(),
         strategies,
         only_in_one_pass,
         only_in_two_pass,
@@ -167,18 +173,22 @@ fn finish(mut linker: Linker) -> LoadResult {
     }
 }
 
-fn symbols(events: &[Event]) -> Vec<(&str, &SymbolStatus)> {
-    let tables = events.iter().filter_map(|event| {
-        if let Event::Close(tables) = event {
-            Some(tables)
-        } else {
-            None
+/// Every section's symbols, without the load address that only load-and-go adds to them.
+fn symbols(events: &[Event]) -> Vec<(&str, SymbolStatus)> {
+    let mut symbols = Vec::new();
+    for event in events {
+        let Event::Close(tables) = event else {
+            continue;
+        };
+        for entry in &tables.symbols {
+            let mut status = entry.status.clone();
+            if let SymbolStatus::Known(value) = &mut status {
+                value.moved_by = 0;
+            }
+            symbols.push((&*entry.name, status));
         }
-    });
-    tables
-        .flat_map(|tables| &tables.symbols)
-        .map(|entry| (&*entry.name, &entry.status))
-        .collect()
+    }
+    symbols
 }
 
 impl Strategy {
@@ -189,12 +199,12 @@ impl Strategy {
             lines_read: assembled.lines_read,
             ..Strategy::default()
         };
-        let mut waited = HashSet::default();
+
         let mut lists = HashMap::default();
         for event in &assembled.events {
             match event {
-                Event::FieldWaits { symbol, item, .. } => {
-                    waited.insert(item);
+                Event::ForwardReference => strategy.forward_references += 1,
+                Event::FieldWaits { symbol, .. } => {
                     let length = lists.entry(symbol).or_insert(0);
                     *length += 1;
                     strategy.longest_fixup_list = strategy.longest_fixup_list.max(*length);
@@ -204,10 +214,7 @@ impl Strategy {
                 _ => {}
             }
         }
-        Strategy {
-            forward_references: waited.len(),
-            ..strategy
-        }
+        strategy
     }
 
     fn writing(
@@ -292,6 +299,13 @@ impl Comparison {
             );
             out.extend(
                 (records.len() > SHOWN).then(|| format!("  and {} more\n", records.len() - SHOWN)),
+            );
+        }
+        if self.machine_detected {
+            out += &format!(
+                "\nFirst, a look at the source showed that it is for {}. That look is not counted\n\
+                 above, and --machine makes it unnecessary.\n",
+                self.machine
             );
         }
         let also = if self.strategies[0].run.is_some() {

@@ -53,13 +53,19 @@ impl<E: Encoding> Engine<'_, E> {
             return;
         };
         match self.locate(address) {
-            Some(at) => self.encode_and_write(SymbolicItem {
-                number,
-                at,
-                encoding,
-                formula,
-                span,
-            }),
+            Some(at) => {
+                let item = SymbolicItem {
+                    number,
+                    at,
+                    encoding,
+                    formula,
+                    span,
+                };
+                if self.log.is_on() {
+                    self.note_if_forward(&item, address);
+                }
+                self.encode_and_write(item);
+            }
             None => {
                 let content = QueuedContent::Symbolic(encoding, formula);
                 self.enqueue(QueuedItem {

@@ -6,12 +6,12 @@ use super::encoding::SymbolicItem;
 use super::fixups::Waiter;
 use super::{Encoding, Engine};
 use crate::asm::event::Event;
-use crate::asm::symbols::{Role, Symbol, SymbolId, SymbolState, Symbols};
+use crate::asm::symbols::{Role, Symbol, SymbolId, SymbolState, Symbols, Unresolved};
 use crate::asm::tables::{
     Block, ListedFixup, Snapshot, SymbolEntry, SymbolKind, SymbolStatus, SymbolValue, Tables,
     UnknownTerm,
 };
-use crate::asm::value::{Anchor, Term, Value};
+use crate::asm::value::{Anchor, RelativeAddress, Term, Value};
 use crate::isa::Segment;
 
 impl<E: Encoding> Engine<'_, E> {
@@ -29,6 +29,16 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
+    /// Tries an item against the symbols that are defined so far. Pass 2 knows the later ones too,
+    /// so it would not notice a forward reference otherwise. An item in a later program block does
+    /// not count, because one pass does not try it before the section ends.
+    pub(super) fn note_if_forward(&mut self, item: &SymbolicItem<E>, address: RelativeAddress) {
+        let must_wait = matches!(item.encode(&self.symbols), Err(Unresolved::WaitsFor(_)));
+        if must_wait && matches!(address.anchor, Anchor::Segment(_)) {
+            self.log.note(|| Event::ForwardReference);
+        }
+    }
+
     pub(super) fn note_waiting(&mut self, item: &SymbolicItem<E>, undefined: &[SymbolId]) {
         if !self.log.is_on() {
             return;
@@ -38,7 +48,7 @@ impl<E: Encoding> Engine<'_, E> {
             self.log.note(|| Event::FieldWaits {
                 symbol: symbol.0,
                 name: self.symbols[symbol].name.clone(),
-                item: item.number,
+
                 address,
             });
         }
