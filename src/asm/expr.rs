@@ -3,7 +3,8 @@
 use nom::Parser;
 use nom::character::complete::char;
 
-use super::syntax::{Parsed, fail};
+use super::precedence::Climb;
+use super::syntax::{Checked, Parsed, fail};
 use crate::source::Code;
 
 /// Bounds the depth of an expression, and so of every recursion over one.
@@ -149,43 +150,52 @@ pub trait Grammar {
                 return Ok((rest, atom));
             }
         }
-        Climber {
+        TreeBuilder {
             grammar: self,
             operators: 0,
             depth: 0,
         }
-        .expression(input, 0)
+        .climb(input, 0)
     }
 }
 
-/// Parses by precedence climbing.
-struct Climber<'g, G: ?Sized> {
+/// Builds the tree of one expression.
+struct TreeBuilder<'g, G: ?Sized> {
     grammar: &'g G,
     operators: usize,
     /// Open parentheses, inside which blanks end nothing.
     depth: usize,
 }
 
-impl<G: Grammar + ?Sized> Climber<'_, G> {
-    fn expression<'a>(&mut self, input: &'a str, weakest: u8) -> Parsed<'a, SourceExpr<'a>> {
-        let (mut rest, mut left) = self.factor(input)?;
-        while let Some((after, operator)) = self.grammar.operator(
-            &left,
-            if self.depth > 0 {
-                rest.trim_start()
-            } else {
-                rest
-            },
-        ) && operator.precedence() > weakest
-        {
-            self.count(rest)?;
-            let (after, right) = self.expression(after.trim_start(), operator.precedence())?;
-            (rest, left) = (after, left.binary(operator, right));
-        }
-        Ok((rest, left))
+impl<G: Grammar + ?Sized> Climb for TreeBuilder<'_, G> {
+    type Value<'a> = SourceExpr<'a>;
+    type Operator = Operator;
+
+    fn operator<'a>(
+        &self,
+        left: &SourceExpr<'a>,
+        input: &'a str,
+    ) -> Option<(&'a str, Operator, u8)> {
+        let input = if self.depth > 0 {
+            input.trim_start()
+        } else {
+            input
+        };
+        let (rest, operator) = self.grammar.operator(left, input)?;
+        Some((rest, operator, operator.precedence()))
     }
 
-    fn factor<'a>(&mut self, input: &'a str) -> Parsed<'a, SourceExpr<'a>> {
+    fn combine<'a>(
+        &mut self,
+        operator: Operator,
+        operands: [SourceExpr<'a>; 2],
+        text: &'a str,
+    ) -> Checked<'a, SourceExpr<'a>> {
+        self.count(text)?;
+        Ok(Expr::Binary(operator, Box::new(operands)))
+    }
+
+    fn operand<'a>(&mut self, input: &'a str) -> Parsed<'a, SourceExpr<'a>> {
         let Some(opener) = input.chars().next().filter(|c| OPENERS.contains(c)) else {
             return self
                 .grammar
@@ -196,13 +206,12 @@ impl<G: Grammar + ?Sized> Climber<'_, G> {
         let inner = input[1..].trim_start();
         if opener == '(' {
             self.depth += 1;
-            let (rest, expression) = self.expression(inner, 0)?;
+            let (rest, expression) = self.climb(inner, 0)?;
             self.depth -= 1;
-            return char(')')
-                .map(|_| expression.clone())
-                .parse(rest.trim_start());
+            let (rest, _) = char(')').parse(rest.trim_start())?;
+            return Ok((rest, expression));
         }
-        let (rest, operand) = self.factor(inner)?;
+        let (rest, operand) = self.operand(inner)?;
         Ok((
             rest,
             match (opener, operand.as_number()) {
@@ -213,7 +222,9 @@ impl<G: Grammar + ?Sized> Climber<'_, G> {
             },
         ))
     }
+}
 
+impl<G: ?Sized> TreeBuilder<'_, G> {
     fn count<'a>(&mut self, at: &'a str) -> Parsed<'a, ()> {
         self.operators += 1;
         if self.operators > MAX_OPERATORS {

@@ -15,6 +15,7 @@ mod expansion;
 mod expr;
 mod machine;
 mod mips;
+mod precedence;
 mod sic;
 mod sink;
 mod symbols;

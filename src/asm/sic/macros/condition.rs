@@ -13,6 +13,7 @@ use nom::sequence::delimited;
 use super::bindings::{Bindings, members, variable};
 use crate::asm::charset::WORD;
 use crate::asm::expr::Operator;
+use crate::asm::precedence::Climb;
 use crate::asm::sic::constant::quoted;
 use crate::asm::syntax::{Checked, Parsed, fail, no_match, word};
 use crate::source::Code;
@@ -89,6 +90,35 @@ fn truth(holds: bool) -> String {
     u8::from(holds).to_string()
 }
 
+/// Computes the value of an expression while it parses it.
+struct Evaluation<'b> {
+    bindings: &'b Bindings<'b>,
+    /// How deeply the expression is nested in others.
+    depth: usize,
+}
+
+impl Climb for Evaluation<'_> {
+    type Value<'a> = String;
+    type Operator = Infix;
+
+    fn operand<'a>(&mut self, input: &'a str) -> Parsed<'a, String> {
+        self.bindings.operand(input, self.depth)
+    }
+
+    fn operator<'a>(&self, _: &String, input: &'a str) -> Option<(&'a str, Infix, u8)> {
+        infix(input.trim_start())
+    }
+
+    fn combine<'a>(
+        &mut self,
+        infix: Infix,
+        [left, right]: [String; 2],
+        text: &'a str,
+    ) -> Checked<'a, String> {
+        infix.apply(&left, &right, text)
+    }
+}
+
 impl Bindings<'_> {
     pub fn evaluate<'a>(&self, text: &'a str) -> Checked<'a, String> {
         let (rest, value) = self.expression(text, 0, 0)?;
@@ -127,15 +157,11 @@ impl Bindings<'_> {
     }
 
     fn expression<'a>(&self, input: &'a str, weakest: u8, depth: usize) -> Parsed<'a, String> {
-        let (mut rest, mut left) = self.operand(input.trim_start(), depth)?;
-        while let Some((after, infix, precedence)) =
-            infix(rest.trim_start()).filter(|&(_, _, precedence)| precedence > weakest)
-        {
-            let (after, right) = self.expression(after, precedence, depth)?;
-            left = infix.apply(&left, &right, input)?;
-            rest = after;
+        Evaluation {
+            bindings: self,
+            depth,
         }
-        Ok((rest, left))
+        .climb(input, weakest)
     }
 
     fn operand<'a>(&self, input: &'a str, depth: usize) -> Parsed<'a, String> {
