@@ -4,8 +4,8 @@ use nom::Parser;
 use nom::character::complete::char;
 
 use super::precedence::Climb;
-use super::syntax::{Checked, Parsed, fail};
-use crate::source::Code;
+use super::syntax::{Checked, Name, Parsed, before, fail};
+use crate::source::{Code, Line, Span};
 
 /// Bounds the depth of an expression, and so of every recursion over one.
 const MAX_OPERATORS: usize = 128;
@@ -37,12 +37,31 @@ pub enum Operator {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     Number(i64),
-    Name(&'a str),
+    Name(Name<'a>),
     /// The location counter.
     Here,
 }
 
 pub type SourceExpr<'a> = Expr<Token<'a>>;
+
+/// An expression in a statement.
+#[derive(Clone, Debug)]
+pub struct Expression<'a> {
+    pub tree: SourceExpr<'a>,
+    pub text: &'a str,
+    pub span: Span,
+}
+
+impl<'a> Expression<'a> {
+    /// An expression that is one token.
+    pub fn of(token: Token<'a>, written: Name<'a>) -> Self {
+        Expression {
+            tree: Expr::Atom(token),
+            text: written.value,
+            span: written.span,
+        }
+    }
+}
 
 impl Operator {
     fn precedence(self) -> u8 {
@@ -125,7 +144,7 @@ impl<'a> SourceExpr<'a> {
         let mut names = Vec::new();
         self.each(&mut |token| {
             if let Token::Name(name) = token {
-                names.push(*name);
+                names.push(name.value);
             }
         });
         names
@@ -134,6 +153,9 @@ impl<'a> SourceExpr<'a> {
 
 /// What differs between the machines' expressions.
 pub trait Grammar {
+    /// The line that is being parsed.
+    fn line(&self) -> &Line<'_>;
+
     fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>>;
 
     /// The operator that continues `left`, if `input` starts with one. Blanks before it are
@@ -141,7 +163,23 @@ pub trait Grammar {
     fn operator<'a>(&self, left: &SourceExpr, input: &'a str) -> Option<(&'a str, Operator)>;
 
     #[inline]
-    fn expression<'a>(&self, input: &'a str) -> Parsed<'a, SourceExpr<'a>> {
+    fn expression<'a>(&self, input: &'a str) -> Parsed<'a, Expression<'a>> {
+        let (rest, tree) = self.tree(input)?;
+        let text = before(input, rest);
+        Ok((
+            rest,
+            Expression {
+                tree,
+                text,
+                span: self.line().span(text),
+            },
+        ))
+    }
+
+    #[inline]
+    fn tree<'a>(&self, input: &'a str) -> Parsed<'a, SourceExpr<'a>> {
+        // Most expressions are one name or one number.
+
         if !input.starts_with(OPENERS) {
             let (rest, atom) = self
                 .atom(input)

@@ -9,10 +9,43 @@ use nom::sequence::preceded;
 use nom::{IResult, Offset, Parser};
 
 use super::charset::{BLANKS, WORD};
-use crate::source::{Code, Problem};
+use crate::source::{Code, Line, Problem, Span};
 
 /// Longer lines are refused.
 pub const MAX_LINE_BYTES: usize = 1 << 16;
+
+/// A part of a statement, with its place in the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spanned<T> {
+    pub value: T,
+    pub span: Span,
+}
+
+/// A label, a symbol or an operation, as it is written.
+pub type Name<'a> = Spanned<&'a str>;
+
+/// What a statement gives, unless something in it is wrong.
+pub type StatementResult<T = ()> = Result<T, Box<Spanned<Problem>>>;
+
+/// Gives up on a statement that has been parsed, because of the part at `span`.
+#[cold]
+pub fn reject<T>(problem: Problem, span: Span) -> StatementResult<T> {
+    Err(Box::new(Spanned {
+        value: problem,
+        span,
+    }))
+}
+
+impl<'a> Name<'a> {
+    /// `text` must be a slice of the line.
+    #[inline]
+    pub fn on(line: &Line, text: &'a str) -> Self {
+        Spanned {
+            value: text,
+            span: line.span(text),
+        }
+    }
+}
 
 /// Where a parser stopped, and why if it knows.
 #[derive(Debug)]

@@ -2,23 +2,25 @@
 
 use super::{Encoding, Engine, RENAME_ONE};
 use crate::asm::event::Event;
+use crate::asm::expr::Expression;
 use crate::asm::symbols::{
-    Equation, Formula, Role, SymbolId, SymbolState, Unresolved, WeakSymbols,
+    Equation, Formula, Leaf, Role, SymbolId, SymbolState, Unresolved, WeakSymbols,
 };
+use crate::asm::syntax::Name;
 use crate::source::{Code, Span};
 
 impl<E: Encoding> Engine<'_, E> {
-    pub fn define_label(&mut self, name: &str, span: Span) {
+    pub fn define_label(&mut self, name: Name) {
         self.locate_line();
-        if let Some(id) = self.declare(name, Role::Label, span) {
+        if let Some(id) = self.declare(name, Role::Label) {
             self.define(id, SymbolState::Known(self.here().into()));
         }
     }
 
     /// Makes the section's name a symbol for its first address. A label may take the name over
     /// while nothing has used it.
-    pub fn define_section_name(&mut self, name: &str, span: Span) {
-        if let Some(id) = self.declare(name, Role::SectionName, span) {
+    pub fn define_section_name(&mut self, name: Name) {
+        if let Some(id) = self.declare(name, Role::SectionName) {
             self.define(id, SymbolState::Known(self.here().into()));
         }
     }
@@ -36,32 +38,41 @@ impl<E: Encoding> Engine<'_, E> {
         self.define(id, SymbolState::Known(self.here().into()));
     }
 
-    /// Defines a symbol by an expression, which may have to wait for others.
-    pub fn equate(&mut self, name: &str, formula: Formula, text: &str, span: Span) {
-        if let Some(id) = self.declare(name, Role::Equate, span) {
-            self.solve(id, formula, text);
+    /// Defines a symbol by an expression, which may have to wait for other symbols.
+    pub fn equate(&mut self, name: Name, expression: &Expression) {
+        let formula = self.formula(expression);
+        if let Some(id) = self.declare(name, Role::Equate) {
+            self.solve(id, formula, expression.text);
         }
     }
 
-    /// An EQU that no name can reach.
-    pub fn equate_hidden(&mut self, formula: Formula, text: &str, span: Span) -> SymbolId {
-        let id = self.symbols.anonymous(&format!("({text})"), Role::Hidden);
-        self.symbols[id].definition = Some(span);
-        self.solve(id, formula, text);
+    /// A symbol that has the expression's value. Unless the expression is just a name, it is a
+    /// hidden symbol, defined as if by EQU.
+    pub fn symbol_for(&mut self, expression: &Expression) -> SymbolId {
+        let formula = self.formula(expression);
+        if let Formula::Atom(Leaf::Symbol(id)) = formula {
+            return id;
+        }
+        let id = self
+            .symbols
+            .anonymous(&format!("({})", expression.text), Role::Hidden);
+        self.symbols[id].definition = Some(expression.span);
+        self.solve(id, formula, expression.text);
         id
     }
 
     /// Notes that the line that should define a name has an error, so that its uses stay quiet.
-    pub fn give_up_on(&mut self, name: &str, span: Span) {
-        if !self.is_defined(name)
-            && let Some(id) = self.declare(name, Role::Equate, span)
+    pub fn give_up_on(&mut self, name: Name) {
+        if !self.is_defined(name.value)
+            && let Some(id) = self.declare(name, Role::Equate)
         {
             self.define(id, SymbolState::Failed);
         }
     }
 
     /// Records where a name is defined, unless it already is.
-    pub(super) fn declare(&mut self, name: &str, role: Role, span: Span) -> Option<SymbolId> {
+    pub(super) fn declare(&mut self, name: Name, role: Role) -> Option<SymbolId> {
+        let Name { value: name, span } = name;
         let (id, here) = (self.symbols.intern(name), self.here().into());
         let symbol = &mut self.symbols[id];
         let agrees = role == Role::Label

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::lookup::wrong_case;
 use super::{Encoding, Engine};
-use crate::asm::expr::{SourceExpr, Token};
+use crate::asm::expr::{Expression, SourceExpr, Token};
 use crate::asm::symbols::{Leaf, Symbols, WeakSymbols};
+use crate::asm::syntax::Name;
 use crate::asm::value::Value;
 use crate::isa::{Location, Segment};
 use crate::source::{Code, Span, nearest};
@@ -14,7 +15,8 @@ const HINT: &str = "name the label of the first instruction to run";
 
 impl<E: Encoding> Engine<'_, E> {
     /// Sets the entry point in the first closed section that defines the expression's names.
-    pub fn enter_at(&mut self, written: &SourceExpr, span: Span) {
+    pub fn enter_at(&mut self, expression: &Expression) {
+        let (written, span) = (&expression.tree, expression.span);
         let names = written.names();
         let knows_all =
             |symbols: &Symbols| names.iter().all(|name| symbols.find_own(name).is_some());
@@ -48,12 +50,14 @@ impl<E: Encoding> Engine<'_, E> {
         let symbols = &self.closed[index].1;
         let mut miscased = None;
         let formula = written.map(&mut |token| match *token {
-            Token::Name(name) => symbols.find_own(name).map_or(Leaf::Number(0), |id| {
-                if *symbols[id].name != *name {
-                    miscased.get_or_insert_with(|| wrong_case(name, &symbols[id].name));
-                }
-                Leaf::Symbol(id)
-            }),
+            Token::Name(Name { value: name, .. }) => {
+                symbols.find_own(name).map_or(Leaf::Number(0), |id| {
+                    if *symbols[id].name != *name {
+                        miscased.get_or_insert_with(|| wrong_case(name, &symbols[id].name));
+                    }
+                    Leaf::Symbol(id)
+                })
+            }
             Token::Number(number) => Leaf::Number(number),
             // After the last section, `*` is no address.
             Token::Here => Leaf::Number(-1),

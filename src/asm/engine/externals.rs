@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::{Encoding, Engine};
 use crate::asm::symbols::{Role, SymbolId, SymbolState};
+use crate::asm::syntax::Name;
 use crate::asm::value::{Anchor, Value};
 use crate::isa::Segment;
 use crate::object::{Binding, ExternalReference, Spelling};
-use crate::source::{Code, Span};
+use crate::source::Code;
 
 impl<E: Encoding> Engine<'_, E> {
     /// A name as the target's records have it.
@@ -15,9 +16,9 @@ impl<E: Encoding> Engine<'_, E> {
         Spelling::plain(self.target()).external_name(name)
     }
 
-    pub fn export(&mut self, name: &str, span: Span) {
-        let id = self.mention(name, span);
-        self.section.linkage.export(id, Binding::Strong, span);
+    pub fn export(&mut self, name: Name) {
+        let id = self.mention(name);
+        self.section.linkage.export(id, Binding::Strong, name.span);
     }
 
     /// Lets other files use every label, where nothing else has its name.
@@ -36,15 +37,15 @@ impl<E: Encoding> Engine<'_, E> {
 
     /// Declares an external reference. With `next`, it stands for the definition of that other
     /// name which this module's own would hide.
-    pub fn import(&mut self, name: &str, next: Option<&str>, span: Span) {
+    pub fn import(&mut self, name: Name, next: Option<&str>) {
         let is_repeat = self
             .symbols
-            .find(name)
+            .find(name.value)
             .is_some_and(|id| self.symbols[id].role == Role::External);
-        if !is_repeat && let Some(id) = self.define_external(name, span) {
+        if !is_repeat && let Some(id) = self.define_external(name) {
             let reference = ExternalReference {
                 next: next.map(|next| self.link_name(&next.into())),
-                ..ExternalReference::new(self.link_name(&self.symbols[id].name), span)
+                ..ExternalReference::new(self.link_name(&self.symbols[id].name), name.span)
             };
             self.section.linkage.import(id, reference);
         }
@@ -53,23 +54,27 @@ impl<E: Encoding> Engine<'_, E> {
     /// Takes every name that is used and not defined to be another file's.
     pub fn import_undefined(&mut self) {
         for (id, span) in self.undefined() {
-            self.import(&self.symbols[id].name.clone(), None, span);
+            let name = self.symbols[id].name.clone();
+            self.import(Name { value: &name, span }, None);
         }
     }
 
     /// Asks the linker for a block of `size` bytes, shared with all who ask for the same name.
-    pub fn common(&mut self, name: &str, size: u64, span: Span) {
+    pub fn common(&mut self, name: Name, size: u64) {
         if size > self.target().capacity(Segment::Bss) {
-            self.report(self.too_large(Segment::Bss), span);
+            self.report(self.too_large(Segment::Bss), name.span);
         }
-        if self.define_external(name, span).is_some() {
-            let name = self.link_name(&name.into());
-            self.section.linkage.add_common(name, size as u32, span);
+        if self.define_external(name).is_some() {
+            let link_name = self.link_name(&name.value.into());
+            self.section
+                .linkage
+                .add_common(link_name, size as u32, name.span);
         }
     }
 
-    pub fn weaken(&mut self, name: &str, span: Span) {
-        let id = self.mention(name, span);
+    pub fn weaken(&mut self, name: Name) {
+        let id = self.mention(name);
+        let Name { value: name, span } = name;
         let symbol = &mut self.symbols[id];
         if symbol.definition.is_some() && matches!(symbol.role, Role::Label | Role::Equate) {
             let hint = "declare it weak first, so that its uses can be left to the linker";
@@ -82,8 +87,8 @@ impl<E: Encoding> Engine<'_, E> {
         self.section.linkage.weaken(id, span);
     }
 
-    fn define_external(&mut self, name: &str, span: Span) -> Option<SymbolId> {
-        let id = self.declare(name, Role::External, span)?;
+    fn define_external(&mut self, name: Name) -> Option<SymbolId> {
+        let id = self.declare(name, Role::External)?;
         self.define(
             id,
             SymbolState::Known(Value::anchored(Anchor::External(id), 0)),

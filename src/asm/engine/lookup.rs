@@ -3,22 +3,24 @@
 use super::{Encoding, Engine};
 use crate::asm::SymbolUse;
 use crate::asm::event::Event;
-use crate::asm::expr::{SourceExpr, Token};
+use crate::asm::expr::{Expression, Token};
 use crate::asm::symbols::{Formula, Leaf, SymbolId, Unresolved, WeakSymbols};
+use crate::asm::syntax::Name;
 use crate::asm::value::Value;
-use crate::source::{Code, Line, Problem, Span, nearest};
+use crate::source::{Code, Problem, nearest};
 
 impl<E: Encoding> Engine<'_, E> {
     /// Looks up an expression's names, entering those that are new, and notes that they are used.
-    pub fn formula(&mut self, written: &SourceExpr, line: &Line) -> Formula {
-        written.map(&mut |token| match *token {
+    pub fn formula(&mut self, expression: &Expression) -> Formula {
+        expression.tree.map(&mut |token| match *token {
             Token::Number(number) => Leaf::Number(number),
             Token::Here => Leaf::Address(self.here()),
-            Token::Name(name) => Leaf::Symbol(self.mention(name, line.span(name))),
+            Token::Name(name) => Leaf::Symbol(self.mention(name)),
         })
     }
 
-    pub(super) fn mention(&mut self, name: &str, span: Span) -> SymbolId {
+    pub(super) fn mention(&mut self, name: Name) -> SymbolId {
+        let Name { value: name, span } = name;
         let id = self.symbols.intern(name);
         self.symbols[id].first_use.get_or_insert(span);
         self.log.note(|| {
@@ -55,17 +57,17 @@ impl<E: Encoding> Engine<'_, E> {
     }
 
     /// The value of an operand that decides where later code goes, and so cannot wait.
-    pub fn value_now(&mut self, written: &SourceExpr, line: &Line, span: Span) -> Option<Value> {
+    pub fn value_now(&mut self, expression: &Expression) -> Option<Value> {
         const MOVE_UP: &str =
             "its value decides where later code goes, so move its definition above this line";
         let mut missing = None;
-        let formula = written.map(&mut |token| match *token {
+        let formula = expression.tree.map(&mut |token| match *token {
             Token::Number(number) => Leaf::Number(number),
             Token::Here => Leaf::Address(self.here()),
-            Token::Name(name) => match self.defined_in_any_case(name, line.span(name)) {
+            Token::Name(name) => match self.defined_in_any_case(name) {
                 Some(id) => Leaf::Symbol(id),
                 None => {
-                    missing.get_or_insert(name);
+                    missing.get_or_insert(name.value);
                     Leaf::Number(0)
                 }
             },
@@ -86,13 +88,13 @@ impl<E: Encoding> Engine<'_, E> {
                 Code::NotYetKnown.says(format!("`{name}` is not defined before this line"), hint)
             }
         };
-        self.report(problem, span);
+        self.report(problem, expression.span);
         None
     }
 
     /// As [`Self::value_now`], for a count.
-    pub fn count_now(&mut self, written: &SourceExpr, line: &Line, span: Span) -> Option<u64> {
-        let problem = match self.value_now(written, line, span)?.as_number() {
+    pub fn count_now(&mut self, expression: &Expression) -> Option<u64> {
+        let problem = match self.value_now(expression)?.as_number() {
             Some(count @ 0..) => return Some(count as u64),
             Some(count) => Code::ValueRange.says(
                 format!("this count is {count}"),
@@ -103,19 +105,23 @@ impl<E: Encoding> Engine<'_, E> {
                 "the difference of two labels in one block is a count",
             ),
         };
-        self.report(problem, span);
+        self.report(problem, expression.span);
         None
     }
 
-    fn defined_in_any_case(&mut self, name: &str, span: Span) -> Option<SymbolId> {
-        if self.is_defined(name) {
-            return Some(self.mention(name, span));
+    fn defined_in_any_case(&mut self, name: Name) -> Option<SymbolId> {
+        if self.is_defined(name.value) {
+            return Some(self.mention(name));
         }
+        let Name { value: name, span } = name;
         let other = [name.to_uppercase(), name.to_lowercase()]
             .into_iter()
             .find(|other| self.is_defined(other))?;
         self.report(wrong_case(name, &other), span);
-        Some(self.mention(&other, span))
+        Some(self.mention(Name {
+            value: &other,
+            span,
+        }))
     }
 
     /// A hint that names the nearest defined symbol. Only the errors that will be shown get one,

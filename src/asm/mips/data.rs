@@ -1,40 +1,13 @@
-//! Lists of data, which may have repeat counts and go on over several lines.
-
-use nom::number::complete::recognize_float;
+//! Assembles lists of data.
 
 use super::encoding::{Hole, MipsEncoding};
 use super::front::MipsAssembler;
-use super::operand::{is_done, skip_separators};
-use crate::asm::ItemKind;
-use crate::asm::syntax::{Checked, Parsed, before, escaped_string, fail, no_match};
-use crate::source::{Code, Line};
-
-#[derive(Clone, Copy, Debug)]
-pub enum Datum {
-    Integer(u8),
-    Single,
-    Double,
-    String { is_terminated: bool },
-}
+use super::tree::{DataItem, DataValue, Datum, WrittenValue};
+use crate::asm::event::ItemKind;
+use crate::asm::syntax::{Spanned, StatementResult, reject};
+use crate::source::Code;
 
 impl Datum {
-    pub fn named(directive: &str) -> Option<Datum> {
-        Some(match directive {
-            ".byte" => Datum::Integer(1),
-            ".half" | ".short" => Datum::Integer(2),
-            ".word" | ".long" | ".int" => Datum::Integer(4),
-            ".float" => Datum::Single,
-            ".double" => Datum::Double,
-            ".ascii" => Datum::String {
-                is_terminated: false,
-            },
-            ".asciiz" | ".asciz" | ".string" => Datum::String {
-                is_terminated: true,
-            },
-            _ => return None,
-        })
-    }
-
     fn alignment(self) -> u32 {
         match self {
             Datum::Integer(size) => size.into(),
@@ -45,148 +18,94 @@ impl Datum {
     }
 }
 
-pub fn real(input: &str) -> Parsed<'_, f64> {
-    let (rest, text) = recognize_float(input)?;
-    text.parse()
-        .map_or(no_match(input), |number| Ok((rest, number)))
-}
-
 impl MipsAssembler<'_> {
-    /// Emits a list, and returns the text after it.
-    pub(super) fn data<'a>(
-        &mut self,
-        datum: Datum,
-        mut input: &'a str,
-        line: &Line,
-    ) -> Checked<'a, &'a str> {
+    pub(super) fn data(&mut self, datum: Datum, items: &Spanned<Vec<DataItem>>) -> StatementResult {
         if self.sections.is_bss() {
-            return fail(
-                input,
-                Code::Misplaced.says(
-                    "bss holds no values",
-                    "reserve it with .space, or put this in .data",
-                ),
+            let hint = "reserve it with .space, or put this in .data";
+            return reject(
+                Code::Misplaced.says("bss holds no values", hint),
+                items.span,
             );
         }
-        self.align(
-            if self.sections.aligns_data {
-                datum.alignment()
-            } else {
-                1
-            },
-            line.whole,
-        );
-        while !is_done(input) && !self.engine.is_halted() {
-            input = skip_separators(self.item(datum, input, line)?);
-        }
-        Ok(input)
-    }
-
-    fn item<'a>(&mut self, datum: Datum, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
-        let endian = self.engine.target().endian;
-        let (rest, bytes) = match datum {
-            Datum::Single => real(input).map(|(rest, number)| {
-                (
-                    rest,
-                    endian.bytes((number as f32).to_bits().into(), 4).to_vec(),
-                )
-            })?,
-            Datum::Double => real(input)
-                .map(|(rest, number)| (rest, endian.bytes(number.to_bits(), 8).to_vec()))?,
-            Datum::String { is_terminated } => self.string(input, is_terminated, line)?,
-            Datum::Integer(1) if input.starts_with('"') => self.string(input, false, line)?,
-            Datum::Integer(size) => {
-                return self.integer(
-                    MipsEncoding {
-                        word: 0,
-                        hole: Hole::Datum(size),
-                        endian,
-                    },
-                    size,
-                    input,
-                    line,
-                );
-            }
+        let alignment = if self.sections.aligns_data {
+            datum.alignment()
+        } else {
+            1
         };
-        let span = line.span(before(input, rest));
-        let (rest, count) = self.repeats(rest, 0, bytes.len(), line)?;
-        if count > 0 && !bytes.is_empty() {
-            self.engine.emit(&bytes.repeat(count), ItemKind::Data, span);
-        }
-        Ok(rest)
-    }
-
-    fn string<'a>(
-        &mut self,
-        input: &'a str,
-        is_terminated: bool,
-        line: &Line,
-    ) -> Parsed<'a, Vec<u8>> {
-        let (rest, mut bytes) = escaped_string(input)?;
-        let text = before(input, rest);
-        if text.contains(char::REPLACEMENT_CHARACTER) {
-            let problem = Code::Encoding.says(
-                "this string holds a character in an unknown encoding",
-                "save the file as UTF-8",
-            );
-            self.engine.report(problem, line.span(text));
-        }
-        bytes.extend(is_terminated.then_some(0));
-        Ok((rest, bytes))
-    }
-
-    fn integer<'a>(
-        &mut self,
-        form: MipsEncoding,
-        size: u8,
-        input: &'a str,
-        line: &Line,
-    ) -> Checked<'a, &'a str> {
-        let (rest, value) = self.immediate(input, line)?;
-        if value.half.is_some() {
-            return no_match(input);
-        }
-        let plain = value
-            .known
-            .map(|number| form.datum(number.into(), size))
-            .filter(|encoded| encoded.warning.is_none());
-        let (rest, count) = self.repeats(rest, usize::from(plain.is_none()), size.into(), line)?;
-        match plain {
-            Some(encoded) if count > 0 => {
-                self.engine
-                    .emit(&encoded.bytes.repeat(count), ItemKind::Data, value.span)
+        self.align(alignment, self.line_span);
+        let endian = self.engine.target().endian;
+        for item in &items.value {
+            if self.engine.is_halted() {
+                break;
             }
-            _ => {
-                for _ in 0..count {
-                    self.engine
-                        .emit_symbolic(form, value.formula.clone(), value.span);
+            match &item.value {
+                DataValue::Integer(value, size) => self.integer(value, *size, item)?,
+                DataValue::Float(bits, size) => {
+                    self.emit_repeated(&endian.bytes(*bits, (*size).into()), item)
+                }
+                DataValue::String(text, bytes) => {
+                    if text.contains(char::REPLACEMENT_CHARACTER) {
+                        let message = "this string holds a character in an unknown encoding";
+                        self.engine.report(
+                            Code::Encoding.says(message, "save the file as UTF-8"),
+                            item.span,
+                        );
+                    }
+                    self.emit_repeated(bytes, item);
                 }
             }
         }
-        Ok(rest)
+        Ok(())
     }
 
-    /// The `:n` after an item, or 1. Each repeat is charged as so many lines and bytes of expansion.
-    fn repeats<'a>(
-        &mut self,
-        input: &'a str,
-        lines: usize,
-        bytes: usize,
-        line: &Line,
-    ) -> Parsed<'a, usize> {
-        let Some(text) = input.trim_start().strip_prefix(':') else {
-            return Ok((input, 1));
+    fn integer(&mut self, written: &WrittenValue, size: u8, item: &DataItem) -> StatementResult {
+        let value = self.immediate(written)?;
+        let encoding = MipsEncoding {
+            word: 0,
+            hole: Hole::Datum(size),
+            endian: self.engine.target().endian,
         };
-        let (rest, count) = self.count(text.trim_start(), line)?;
+        if let Some(number) = value.known
+            && let encoded = encoding.datum(number.into(), size)
+            && encoded.warning.is_none()
+        {
+            self.emit_repeated(&encoded.bytes, item);
+            return Ok(());
+        }
+        // Each copy may need its own fix-up, so it counts as a line towards the expansion limit.
+        for _ in 0..self.repeat_count(item, 1, size.into()) {
+            self.engine
+                .emit_symbolic(encoding, value.formula.clone(), value.span);
+        }
+        Ok(())
+    }
+
+    fn emit_repeated(&mut self, bytes: &[u8], item: &DataItem) {
+        match self.repeat_count(item, 0, bytes.len()) {
+            count if count == 0 || bytes.is_empty() => {}
+            1 => self.engine.emit(bytes, ItemKind::Data, item.span),
+            count => self
+                .engine
+                .emit(&bytes.repeat(count), ItemKind::Data, item.span),
+        }
+    }
+
+    /// How many copies of an item to emit. Each copy uses up `lines` and `bytes` of the limit on
+    /// expansion.
+    fn repeat_count(&mut self, item: &DataItem, lines: usize, bytes: usize) -> usize {
+        let Some(repeats) = &item.repeats else {
+            return 1;
+        };
+        let count = self.engine.count_now(repeats).unwrap_or(0);
         let count = usize::try_from(count).unwrap_or(usize::MAX);
         match self
             .budget
             .spend_many(lines.saturating_mul(count), bytes.saturating_mul(count))
         {
-            Ok(()) => Ok((rest, count)),
+            Ok(()) => count,
             Err(problem) => {
-                self.engine.abandon(problem, line.span(before(text, rest)));
-                Ok((rest, 0))
+                self.engine.abandon(problem, repeats.span);
+                0
             }
         }
     }

@@ -1,24 +1,22 @@
-//! Finds the labels and statements of each line, and keeps track of the segment.
+//! Takes each line through the macro processor and the parser, and keeps track of labels.
 
-use super::data::Datum;
 use super::encoding::MipsEncoding;
 use super::macros::MacroTable;
-use super::mnemonic;
-use super::operand::{MipsGrammar, is_done, name, skip_separators};
+use super::parser::{LineParser, end_of_statement, next_statement};
 use super::section::{SectionKind, Sections};
+use super::tree::{Datum, MipsStatement};
 use crate::asm::engine::{Engine, Job, PassResult};
 use crate::asm::expansion::Budget;
-use crate::asm::syntax::{
-    Checked, MAX_LINE_BYTES, before, explain, fail, line_too_long, no_match, skip_blanks,
-};
+use crate::asm::syntax::{MAX_LINE_BYTES, Name, StatementResult, line_too_long, reject};
 use crate::asm::value::Value;
 use crate::asm::{Finder, ItemKind, Options};
 use crate::isa::{Conventions, Location};
-use crate::source::{Code, Line, Source, Span, nearest};
+use crate::source::{Code, Line, Source, Span};
 
 pub struct MipsAssembler<'a> {
     pub(super) engine: Engine<'a, MipsEncoding>,
-    pub(super) expressions: MipsGrammar,
+    /// The line that is being assembled.
+    pub(super) line_span: Span,
     pub(super) conventions: &'static Conventions,
     pub(super) finder: Finder<'a>,
     pub(super) sections: Sections,
@@ -46,7 +44,7 @@ pub fn assemble<'a>(
     let mut front = MipsAssembler {
         sections: Sections::new(&mut engine),
         engine,
-        expressions: MipsGrammar::new(options.conventions()),
+        line_span: Span::default(),
         conventions: options.conventions(),
         finder,
         macros: MacroTable::default(),
@@ -89,82 +87,41 @@ impl MipsAssembler<'_> {
     }
 
     fn statements(&mut self, line: &Line) {
+        if let Err(error) = self.try_statements(line) {
+            self.engine.report(error.value, error.span);
+        }
+    }
+
+    /// Parses and assembles each statement in turn, because one may define a macro or change the
+    /// segment for the next. An error ends the line.
+    fn try_statements(&mut self, line: &Line) -> StatementResult {
         let mut rest = line.text;
-        loop {
-            rest = skip_separators(skip_blanks(rest).strip_prefix(';').unwrap_or(rest));
-            if is_done(rest) {
-                return;
-            }
-            match self.statement(rest, line) {
-                Ok(after) => rest = after,
-                Err(error) => {
-                    let usage = || {
-                        "a statement is [label:] operation operands, and a comment starts with `#`"
-                            .into()
-                    };
-                    let (at, problem) = explain(error, line.text, usage);
-                    return self
-                        .engine
-                        .report(problem, line.span(if at.is_empty() { rest } else { at }));
-                }
-            }
-        }
-    }
-
-    /// Handles a label or a statement, and returns the text after it.
-    fn statement<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
-        let Ok((after, word)) = name(input) else {
-            return self
-                .open_list
-                .map_or(no_match(input), |datum| self.data(datum, input, line));
-        };
-        let operands = skip_blanks(after);
-        if let Some(rest) = operands.strip_prefix(':') {
-            self.label(word, line.span(word));
-            return Ok(rest);
-        }
-        let rest = if let Some(value) = operands.strip_prefix('=') {
-            self.constant(word, skip_blanks(value), line)?
-        } else if word.starts_with('.') {
-            self.directive(word, operands, line)?
-        } else if let Some(rest) = self.call(word, operands, line)? {
-            rest
-        } else if let Some(mnemonic) = mnemonic::find(word) {
-            self.instruction(mnemonic, word, input, line)?
-        } else if let Some(datum @ Datum::Integer(_)) =
-            self.open_list.filter(|_| !operands.starts_with(['.', '$']))
-        {
-            self.data(datum, input, line)?
-        } else {
-            let hint = match nearest(word, mnemonic::names().chain(self.macros.names())) {
-                _ if operands.starts_with('.') => format!("a label needs a colon: `{word}:`"),
-                _ if before(line.text, word).contains(';') => {
-                    "`;` separates statements; a comment starts with `#`".into()
-                }
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "a label ends with `:`, and a comment starts with `#`".into(),
+        while let Some(start) = next_statement(rest) {
+            let mut parser = LineParser {
+                line,
+                conventions: self.conventions,
+                macros: &self.macros,
+                open_list: &mut self.open_list,
             };
-            return fail(
-                word,
-                Code::UnknownOperation.says(format!("`{word}` is not an operation"), hint),
-            );
-        };
-        let rest = skip_separators(rest);
-        if is_done(rest) {
-            Ok(rest)
-        } else {
-            no_match(rest)
+            let (after, statement) = parser.parse(start)?;
+            self.assemble(&statement, line)?;
+            if !matches!(statement, MipsStatement::Label(_)) {
+                end_of_statement(start, after, line)?;
+            }
+            rest = after;
         }
+        Ok(())
     }
 
-    fn label(&mut self, name: &str, span: Span) {
+    /// A label in data, or in code that is not aligned, waits to see how the next item is aligned.
+    pub(super) fn label(&mut self, name: Name) {
         if self.sections.is_code()
             && self.engine.here().offset.is_multiple_of(4)
             && self.held_labels.is_empty()
         {
-            self.engine.define_label(name, span);
+            self.engine.define_label(name);
         } else {
-            self.held_labels.push((name.to_owned(), span));
+            self.held_labels.push((name.value.to_owned(), name.span));
         }
     }
 
@@ -181,24 +138,18 @@ impl MipsAssembler<'_> {
             _ => self.engine.skip(padding.into(), span),
         }
         for (name, span) in self.held_labels.drain(..) {
-            self.engine.define_label(&name, span);
+            self.engine.define_label(Name { value: &name, span });
         }
     }
 
-    pub(super) fn begin_instruction<'a>(&mut self, word: &'a str, line: &Line) -> Checked<'a> {
-        self.open_list = None;
+    pub(super) fn begin_instruction(&mut self, word: Span) -> StatementResult {
         if !self.sections.is_code() {
             // Carrying on in the text segment spares an error on every line that follows.
-            self.enter(SectionKind::Text, None, line.whole);
-            return fail(
-                word,
-                Code::Misplaced.says(
-                    "this instruction is in a data segment",
-                    "put `.text` before it",
-                ),
-            );
+            self.enter(SectionKind::Text, None, self.line_span);
+            let message = "this instruction is in a data segment";
+            return reject(Code::Misplaced.says(message, "put `.text` before it"), word);
         }
-        self.align(4, line.whole);
+        self.align(4, self.line_span);
         if self.first_instruction.is_none() && !self.sections.is_kernel() {
             self.first_instruction = Value::from(self.engine.here()).location();
         }
@@ -225,7 +176,7 @@ impl MipsAssembler<'_> {
         self.align(1, Span::default());
         for (name, size, span) in std::mem::take(&mut self.sized_externs) {
             if !self.engine.is_defined(&name) {
-                self.engine.common(&name, size, span);
+                self.engine.common(Name { value: &name, span }, size);
             }
         }
         self.engine.import_undefined();

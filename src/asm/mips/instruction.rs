@@ -2,23 +2,22 @@
 
 use smallvec::SmallVec;
 
-use super::data::real;
 use super::encoding::{Hole, MipsEncoding, range};
 use super::front::MipsAssembler;
 use super::mnemonic::{Mnemonic, Pseudo};
-use super::operand::{Immediate, MipsOperand, is_done, skip_separators};
+use super::operand::{Immediate, MipsOperand};
+use super::tree::WrittenInstruction;
 use crate::asm::ItemKind;
 use crate::asm::engine::Engine;
-use crate::asm::syntax::{Checked, before, fail};
+use crate::asm::syntax::{StatementResult, reject};
 use crate::isa::Field;
 use crate::isa::mips::{Op, Slot, Spec, register};
-use crate::source::{Code, Line, Span};
+use crate::source::{Code, Span};
 
 pub const ZERO: u8 = 0;
 /// The register that is kept for the assembler's own use.
 pub const AT: u8 = 1;
 
-/// The most operands of any instruction, and one more to notice too many.
 type Operands = SmallVec<[MipsOperand; 5]>;
 
 /// Emits the words of one statement.
@@ -31,64 +30,40 @@ pub struct Emitter<'w, 'a> {
 }
 
 impl MipsAssembler<'_> {
-    /// Assembles the instruction that starts `input` with `word`, and returns the text after its operands.
-    pub(super) fn instruction<'a>(
-        &mut self,
-        mnemonic: &Mnemonic,
-        word: &'a str,
-        input: &'a str,
-        line: &Line,
-    ) -> Checked<'a, &'a str> {
-        self.begin_instruction(word, line)?;
+    #[inline]
+    pub(super) fn instruction(&mut self, instruction: &WrittenInstruction) -> StatementResult {
+        let &WrittenInstruction {
+            word,
+            mnemonic,
+            text,
+            ..
+        } = instruction;
+        self.begin_instruction(word.span)?;
         let mut operands = Operands::new();
-        let mut rest = skip_separators(&input[word.len()..]);
-        while !is_done(rest) && operands.len() < operands.inline_size() {
-            let after = match (mnemonic.pseudo, operands.len()) {
-                (Some(pseudo @ (Pseudo::LoadSingle | Pseudo::LoadDouble)), 1) => {
-                    let (after, number) = real(rest)?;
-                    let bits = if pseudo == Pseudo::LoadSingle {
-                        (number as f32).to_bits().into()
-                    } else {
-                        number.to_bits()
-                    };
-                    let half = |bits: u64| {
-                        MipsOperand::Value(Immediate::number(bits as i32, line.span(rest)))
-                    };
-                    operands.extend([half(bits), half(bits >> 32)]);
-                    after
-                }
-                _ => {
-                    let (after, operand) = self.operand(rest, line)?;
-                    operands.push(operand);
-                    after
-                }
-            };
-            rest = skip_separators(after);
+        for written in &instruction.operands {
+            operands.push(self.operand(written)?);
         }
-        let text = before(input, rest);
-        let mut words = Emitter {
+        let mut emitter = Emitter {
             engine: &mut self.engine,
-            span: line.span(text),
+            span: text.span,
             takes_address: mnemonic.pseudo.is_none_or(Pseudo::takes_address),
             overwrites_at: false,
         };
         let is_real = mnemonic
             .real
             .iter()
-            .any(|spec| words.real(spec, &operands, mnemonic.pseudo.is_some()));
+            .any(|spec| emitter.real(spec, &operands, mnemonic.pseudo));
         if !is_real
             && !mnemonic
                 .pseudo
-                .is_some_and(|pseudo| words.pseudo(pseudo, &operands))
+                .is_some_and(|pseudo| emitter.pseudo(pseudo, &operands))
         {
-            let hint = usage(mnemonic, word, &text[word.len()..]);
-            return fail(
-                text,
-                Code::BadOperand.says(format!("these operands do not suit `{word}`"), hint),
-            );
+            let message = format!("these operands do not suit `{}`", word.value);
+            let hint = usage(mnemonic, word.value, &text.value[word.value.len()..]);
+            return reject(Code::BadOperand.says(message, hint), text.span);
         }
-        words.check_scratch(word, &operands);
-        Ok(rest)
+        emitter.check_scratch(word.value, &operands);
+        Ok(())
     }
 }
 
@@ -125,14 +100,19 @@ fn example(mnemonic: &Mnemonic) -> String {
 }
 
 impl Emitter<'_, '_> {
-    /// Emits the instruction if the operands suit it. With `can_grow`, an immediate that is not
-    /// known to fit is left to a pseudo-instruction.
-    pub fn real(&mut self, spec: &Spec, operands: &[MipsOperand], can_grow: bool) -> bool {
+    /// Emits the instruction if the operands suit it. If there is a `longer_form`, an immediate
+    /// that is not known to fit is left to that pseudo-instruction.
+    pub fn real(
+        &mut self,
+        spec: &Spec,
+        operands: &[MipsOperand],
+        longer_form: Option<Pseudo>,
+    ) -> bool {
         if let ([Slot::Fd, Slot::Fs, Slot::Ft], [first, second]) = (spec.slots, operands) {
             return self.real(
                 spec,
                 &[first.clone(), first.clone(), second.clone()],
-                can_grow,
+                longer_form,
             );
         }
         if spec.slots.len() != operands.len() {
@@ -165,7 +145,9 @@ impl Emitter<'_, '_> {
                 }
                 (_, MipsOperand::Value(value)) => match (slot, number_for(slot, value, word)) {
                     (_, Some(number)) => number,
-                    (Slot::Signed | Slot::Unsigned, None) if can_grow && value.half.is_none() => {
+                    (Slot::Signed | Slot::Unsigned, None)
+                        if longer_form.is_some() && value.half.is_none() =>
+                    {
                         return false;
                     }
                     (

@@ -6,13 +6,12 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::front::MipsAssembler;
-use super::operand::{NAME, is_done, name, skip_separators, token};
+use super::parser::{name, pieces, token};
+use crate::asm::engine::RENAME_ONE;
 use crate::asm::event::Event;
 use crate::asm::expansion::StoredLine;
-use crate::asm::expr::Grammar;
-use crate::asm::syntax::{
-    Checked, MAX_LINE_BYTES, before, escaped_string, fail, line_too_long, no_match,
-};
+use crate::asm::expr::Expression;
+use crate::asm::syntax::{MAX_LINE_BYTES, Name, StatementResult, before, line_too_long, reject};
 use crate::source::{Code, Line, Problem, Span, count};
 
 #[derive(Default)]
@@ -30,27 +29,6 @@ struct MipsMacro {
     /// The body's own labels, which each expansion renames.
     labels: Vec<String>,
     body: Vec<StoredLine>,
-}
-
-/// The length of the string, character, word or single mark that starts `text`.
-fn piece(text: &str) -> usize {
-    let word = |text: &str| NAME.split(text).0.len();
-    match text.as_bytes() {
-        [b'"', ..] => escaped_string(text).map_or(text.len(), |(rest, _)| before(text, rest).len()),
-        [b'\'', b'\\', _, b'\'', ..] => 4,
-        [b'\'', _, b'\'', ..] => 3,
-        [b'%' | b'\\', ..] => 1 + word(&text[1..]),
-        _ => word(text).max(text.chars().next().map_or(0, char::len_utf8)),
-    }
-}
-
-/// A line's pieces, up to its comment.
-fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let (first, rest) = text.split_at(piece(text));
-        text = rest;
-        Some(first).filter(|first| !first.is_empty() && *first != "#")
-    })
 }
 
 /// The line with some of its words replaced, or nothing if none was.
@@ -73,41 +51,24 @@ fn rewrite<'r>(
     Ok((copied > 0).then(|| result + &text[copied..]))
 }
 
-/// The arguments of a call or a prototype, which may be in parentheses, and the text after them.
-fn arguments(input: &str) -> (Vec<&str>, &str) {
-    let end = pieces(input)
-        .take_while(|piece| *piece != ";")
-        .last()
-        .map_or(0, |last| before(input, last).len() + last.len());
-    let text = input[..end].trim();
-    let text = text
-        .strip_prefix('(')
-        .and_then(|inner| inner.strip_suffix(')'))
-        .unwrap_or(text);
-    let has_commas = pieces(text).any(|piece| piece == ",");
-    let is_separator = |piece: &&str| {
-        if has_commas {
-            *piece == ","
-        } else {
-            piece.trim().is_empty()
-        }
-    };
-    let mut list = Vec::new();
-    let mut start = 0;
-    for separator in pieces(text)
-        .filter(is_separator)
-        .chain([&text[text.len()..]])
-    {
-        let at = before(text, separator).len();
-        list.extend(Some(text[start..at].trim()).filter(|argument| !argument.is_empty()));
-        start = at + separator.len();
-    }
-    (list, &input[end..])
-}
-
 impl MacroTable {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.definitions.keys().map(String::as_str)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.definitions.contains_key(name)
+    }
+
+    /// Whether a macro of this name takes `count` arguments.
+    pub fn takes(&self, name: &str, count: usize) -> bool {
+        self.find(name, count).is_some()
+    }
+
+    /// The latest definition of a name that takes `count` arguments.
+    fn find(&self, name: &str, count: usize) -> Option<&Rc<MipsMacro>> {
+        let mut overloads = self.definitions.get(name)?.iter();
+        overloads.rfind(|definition| definition.parameters.len() == count)
     }
 
     /// Where the definition that has not ended began.
@@ -131,11 +92,9 @@ impl MacroTable {
         })
     }
 
-    pub fn begin<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
-        let (rest, name) = name(input)?;
-        let (parameters, rest) = arguments(skip_separators(rest));
+    pub fn begin(&mut self, name: &str, parameters: &[&str], span: Span) {
         // GNU as declares a parameter bare, and uses it after a backslash.
-        let spelled = |parameter: &str| {
+        let spelled = |&parameter: &&str| {
             if parameter.starts_with(['%', '$']) {
                 parameter.to_owned()
             } else {
@@ -143,11 +102,10 @@ impl MacroTable {
             }
         };
         let definition = MipsMacro {
-            parameters: parameters.into_iter().map(spelled).collect(),
+            parameters: parameters.iter().map(spelled).collect(),
             ..MipsMacro::default()
         };
-        self.draft = Some((name.to_owned(), definition, line.whole));
-        Ok(rest)
+        self.draft = Some((name.to_owned(), definition, span));
     }
 
     /// Stores a line if a macro is being defined. Returns whether one was.
@@ -211,84 +169,50 @@ impl MipsAssembler<'_> {
         self.engine.note_rewritten(|| format!("{kept}# {rest}"));
     }
 
-    pub(super) fn alias<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
-        let (rest, name) = token(input)?;
-        let value = skip_separators(rest);
-        let Some(last) = pieces(value).last().filter(|_| !is_done(value)) else {
-            return no_match(value);
-        };
-        let (value, rest) = value.split_at(before(value, last).len() + last.len());
-        match self
+    /// `.eqv`. It may be repeated with the same replacement.
+    pub(super) fn alias(
+        &mut self,
+        name: Name,
+        replacement: &str,
+        number: Option<&Expression>,
+    ) -> StatementResult {
+        let earlier = self
             .macros
             .aliases
-            .insert(name.to_owned(), value.trim().to_owned())
-        {
-            Some(earlier) if earlier != value.trim() => fail(
-                name,
-                Code::DuplicateSymbol.says(
-                    format!("`{name}` is defined twice"),
-                    "rename one of the two",
-                ),
-            ),
-            Some(_) => Ok(rest),
-            // A number also becomes a symbol, for the sake of uses above this line.
-            None if self
-                .expressions
-                .expression(value)
-                .is_ok_and(|(after, written)| {
-                    after.trim().is_empty() && written.names().is_empty()
-                }) =>
-            {
-                self.constant(name, value, line).map(|_| rest)
+            .insert(name.value.to_owned(), replacement.to_owned());
+        match (earlier, number) {
+            (Some(earlier), _) if earlier != replacement => {
+                let message = format!("`{}` is defined twice", name.value);
+                return reject(Code::DuplicateSymbol.says(message, RENAME_ONE), name.span);
             }
-            None => Ok(rest),
+            // A number also becomes a symbol, so that the lines above this one can use it.
+            (None, Some(number)) => self.engine.equate(name, number),
+            _ => {}
         }
+        Ok(())
     }
 
-    /// Expands a call if `word` names a macro, and returns the text after it.
-    pub(super) fn call<'a>(
-        &mut self,
-        word: &'a str,
-        input: &'a str,
-        line: &Line,
-    ) -> Checked<'a, Option<&'a str>> {
-        let Some(overloads) = self.macros.definitions.get(word) else {
-            return Ok(None);
-        };
-        let (arguments, rest) = arguments(input);
-        let Some(definition) = overloads
-            .iter()
-            .rfind(|definition| definition.parameters.len() == arguments.len())
-            .cloned()
-        else {
-            if super::mnemonic::find(word).is_some() {
-                return Ok(None);
-            }
-            let message = format!(
-                "no macro `{word}` takes {}",
-                count(arguments.len(), "argument")
-            );
-            return fail(
-                word,
-                Code::Macro.says(
-                    message,
-                    format!(
-                        "its parameters are ({})",
-                        overloads[0].parameters.join(", ")
-                    ),
-                ),
+    /// Expands a call of a macro.
+    pub(super) fn call(&mut self, name: Name, arguments: &[&str], line: &Line) -> StatementResult {
+        let Some(definition) = self.macros.find(name.value, arguments.len()).cloned() else {
+            let given = count(arguments.len(), "argument");
+            let message = format!("no macro `{}` takes {given}", name.value);
+            let parameters = self.macros.definitions[name.value][0].parameters.join(", ");
+            return reject(
+                Code::Macro.says(message, format!("its parameters are ({parameters})")),
+                name.span,
             );
         };
-        self.comment_out(word, line);
+        self.comment_out(name.value, line);
         if let Err(problem) = self
             .budget
             .descend()
-            .and_then(|()| self.expand(&definition, &arguments, line.whole))
+            .and_then(|()| self.expand(&definition, arguments, line.whole))
         {
             self.engine.abandon(problem, line.whole);
         }
         self.budget.ascend();
-        Ok(Some(rest))
+        Ok(())
     }
 
     fn expand(

@@ -1,23 +1,29 @@
-//! The MIPS front end, which takes the union of MARS's and SPIM's syntax.
+//! The MIPS front end. It accepts the syntax of both MARS and SPIM.
 //!
-//! `front` finds the labels and statements of a line, after `macros` has rewritten it. An
-//! `instruction` that is not real is expanded by `pseudo`. Each word is one site, and `form`
-//! turns a value into its bytes.
+//! A line goes through these steps:
+//!
+//! 1. `macros` replaces the words that `.eqv` has defined, and stores the bodies of macros.
+//! 2. `parser` makes a syntax `tree` of each statement.
+//! 3. `statement`, `instruction` and `data` tell the engine what the tree defines and emits.
+//!    `pseudo` expands an instruction that the machine does not have.
+//! 4. `encoding` turns an operand's value into bytes, now or when the value is known.
 //!
 //! A pseudo-instruction takes a short form only for a constant that is known at its line, so its
 //! size never depends on a later definition.
 
 mod access;
 mod data;
-mod directive;
 mod encoding;
 mod front;
 mod instruction;
 mod macros;
 mod mnemonic;
 mod operand;
+mod parser;
 mod pseudo;
 mod section;
+mod statement;
+mod tree;
 
 use super::Assembler;
 use super::machine::FrontEnd;

@@ -43,7 +43,7 @@ impl Emitter<'_, '_> {
             (JumpRegister(Op::Jalr), &[Register(link), Register(target)]) => {
                 self.put(Op::Jalr, [r(link), r(target)])
             }
-            (Access(op), _) => self.real(op.spec(), operands, false).then_some(())?,
+            (Access(op), _) => self.real(op.spec(), operands, None).then_some(())?,
             (Double(_) | UnalignedWord(..) | UnalignedHalf(_), [Register(register), address]) => {
                 self.split_access(pseudo, *register, address)?
             }

@@ -1,15 +1,14 @@
 //! Segments: which one is in use, and where one that was given an address goes on from.
 
-use super::data::Datum;
 use super::encoding::MipsEncoding;
 use super::front::MipsAssembler;
-use super::operand::is_done;
 use crate::asm::engine::Engine;
-use crate::asm::syntax::{Checked, before, fail};
+use crate::asm::expr::Expression;
+use crate::asm::syntax::{StatementResult, reject};
 use crate::asm::value::Value;
 use crate::isa::Segment;
 use crate::isa::mips::{KERNEL_DATA, KERNEL_TEXT, origins};
-use crate::source::{Code, Line, Span};
+use crate::source::{Code, Span};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SectionKind {
@@ -61,28 +60,25 @@ impl Sections {
 }
 
 impl MipsAssembler<'_> {
-    pub(super) fn section<'a>(
+    pub(super) fn section(
         &mut self,
         kind: SectionKind,
-        input: &'a str,
-        line: &Line,
-    ) -> Checked<'a, &'a str> {
-        let (rest, address) = if is_done(input) {
-            (input, None)
-        } else {
-            self.count(input, line).map(|(rest, n)| (rest, Some(n)))?
-        };
-        let address = address.map(u32::try_from).transpose();
-        let Ok(address) = address else {
-            return fail(
-                input,
+        address: Option<&Expression>,
+    ) -> StatementResult {
+        let address = address
+            .map(|address| self.section_address(address))
+            .transpose()?;
+        self.enter(kind, address, self.line_span);
+        Ok(())
+    }
+
+    fn section_address(&mut self, address: &Expression) -> StatementResult<u32> {
+        u32::try_from(self.engine.count_now(address).unwrap_or(0)).or_else(|_| {
+            reject(
                 Code::ValueRange.says("this is not an address", "an address has 32 bits"),
-            );
-        };
-        self.enter(kind, address, line.whole);
-        // As in MARS, data with no directive is words.
-        self.open_list = (kind == SectionKind::Data).then_some(Datum::Integer(4));
-        Ok(rest)
+                address.span,
+            )
+        })
     }
 
     pub(super) fn enter(&mut self, kind: SectionKind, address: Option<u32>, span: Span) {
@@ -116,19 +112,17 @@ impl MipsAssembler<'_> {
         }
     }
 
-    pub(super) fn alignment<'a>(&mut self, input: &'a str, line: &Line) -> Checked<'a, &'a str> {
-        let (rest, power) = self.count(input, line)?;
+    pub(super) fn alignment(&mut self, written: &Expression) -> StatementResult {
+        let power = self.engine.count_now(written).unwrap_or(0);
         if power > 16 {
-            return fail(
-                before(input, rest),
-                Code::ValueRange.says(
-                    "this alignment is too large",
-                    "`.align n` aligns to 2^n bytes, up to n = 16",
-                ),
+            let hint = "`.align n` aligns to 2^n bytes, up to n = 16";
+            return reject(
+                Code::ValueRange.says("this alignment is too large", hint),
+                written.span,
             );
         }
         self.sections.aligns_data = power != 0;
-        self.align(1 << power, line.whole);
-        Ok(rest)
+        self.align(1 << power, self.line_span);
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use crate::asm::syntax::Name;
 use crate::object::sic::{NAME_WIDTH, short_name};
 use crate::source::{Code, Problem, Span};
 
@@ -19,8 +20,8 @@ pub enum Mention {
 pub struct ExternalNames(Vec<(String, Mention, Span)>);
 
 impl ExternalNames {
-    pub fn note(&mut self, name: &str, mention: Mention, span: Span) {
-        self.0.push((name.to_owned(), mention, span));
+    pub fn note(&mut self, name: Name, mention: Mention) {
+        self.0.push((name.value.to_owned(), mention, name.span));
     }
 
     /// What there is to say about the names, once the whole file has been read.

@@ -4,16 +4,17 @@ use foldhash::HashMap;
 
 use super::encoding::SicEncoding;
 use super::external::{ExternalNames, Mention};
-use super::line::{Fields, LineKind, Statement};
+use super::line::{Fields, LineKind, StatementFields};
 use super::literal::Pool;
 use super::macros::{Consumer, MacroProcessor};
-use super::operand::name;
-use super::operation::Operation;
+use super::operation::{Directive, Operation};
+use super::parser::{StatementParser, name};
+use super::tree::Body;
 use crate::asm::Options;
 use crate::asm::engine::{Engine, Job, PassResult};
 use crate::asm::expansion::StoredLine;
 use crate::asm::symbols::SymbolId;
-use crate::asm::syntax::{Checked, explain, fail};
+use crate::asm::syntax::{Name, StatementResult, reject};
 use crate::asm::value::RelativeAddress;
 
 use crate::isa::{Conventions, Machine};
@@ -25,12 +26,14 @@ pub struct SicAssembler<'a> {
     pub(super) conventions: &'static Conventions,
     pub(super) is_strict: bool,
     pub(super) stage: Stage,
-    pub(super) scope: SectionState,
+    pub(super) section: SectionState,
     pub(super) externals: ExternalNames,
     /// SicTools assembles what follows END, so END's operand waits for the end of the file.
     pub(super) postponed_end: Option<StoredLine>,
     /// Those of the closed sections that nothing has used, though END still may.
     pub(super) unused_labels: Vec<(String, Span)>,
+    /// The line that is being assembled.
+    pub(super) line_span: Span,
     physical_line: usize,
     /// The latest number in the source's number column, if it has one.
     own_number: Option<usize>,
@@ -62,10 +65,11 @@ pub fn assemble(source: &Source, options: &Options, job: Job) -> PassResult {
         conventions: options.conventions(),
         is_strict: options.strict,
         stage: Stage::BeforeStart,
-        scope: SectionState::default(),
+        section: SectionState::default(),
         externals: ExternalNames::default(),
         postponed_end: None,
         unused_labels: Vec::new(),
+        line_span: Span::default(),
         physical_line: 0,
         own_number: None,
         last_statement: None,
@@ -138,6 +142,7 @@ impl Consumer for SicAssembler<'_> {
 
 impl SicAssembler<'_> {
     fn begin(&mut self, line: &Line, fields: &Fields) -> bool {
+        self.line_span = line.whole;
         let is_written = !line.whole.is_generated();
         self.physical_line += usize::from(is_written);
         self.own_number = fields.number.or(self.own_number);
@@ -149,101 +154,101 @@ impl SicAssembler<'_> {
         self.engine.begin_line(line, fields.text, number)
     }
 
-    fn statement(&mut self, statement: &Statement, line: &Line) {
-        let result = self
-            .check_machine(statement)
-            .and_then(|()| match statement.operation {
-                Operation::Instruction(op) => self.instruction(op, statement, line),
-                Operation::Directive(directive) => self.directive(directive, statement, line),
-                Operation::Macro | Operation::Call => Ok(()),
-            });
-        let Err(error) = result else {
-            return self.check_style(statement, line);
-        };
-        let usage = || {
-            format!(
-                "{} takes an operand such as {}",
-                statement.word,
-                statement.operation.example().trim_matches(['[', ']'])
-            )
-        };
-        let (at, problem) = explain(error, line.text, usage);
-        self.engine.report(
-            problem,
-            line.span(if at.is_empty() { statement.word } else { at }),
-        );
-        if let Some(label) = statement.label {
-            self.engine.give_up_on(label, line.span(label));
+    fn statement(&mut self, fields: &StatementFields, line: &Line) {
+        let parser = || StatementParser::new(line, self.conventions);
+        let mut statement = parser().parse(fields);
+        let is_no_symbol = |name: &&str| !self.engine.is_defined(name);
+        if let Some(index) = statement.doubtful_names.iter().position(is_no_symbol) {
+            statement = parser().with_comment_at(index).parse(fields);
         }
+        if self.conventions.assembles_after_end
+            && fields.operation == Operation::Directive(Directive::End)
+        {
+            let operand = if statement.body.is_ok() {
+                fields.operand
+            } else {
+                ""
+            };
+            self.postponed_end = Some(StoredLine::new(operand, line));
+        }
+        let outcome = self
+            .check_machine(fields, statement.word.span)
+            .and_then(|()| self.assemble(&statement));
+        if let Err(error) = outcome {
+            self.engine.report(error.value, error.span);
+            if let Some(label) = statement.label {
+                self.engine.give_up_on(label);
+            }
+            return;
+        }
+        for warning in statement.warnings {
+            self.engine.report(warning.value, warning.span);
+        }
+        self.check_style(fields, line);
     }
 
-    fn check_machine<'a>(&self, statement: &Statement<'a>) -> Checked<'a> {
-        let takes_format_4 = matches!(statement.operation, Operation::Instruction(op) if op.shape().addresses_memory());
-        if statement.is_extended() && !takes_format_4 {
+    fn check_machine(&self, fields: &StatementFields, word: Span) -> StatementResult {
+        let has_format_4 = match fields.operation {
+            Operation::Instruction(op) => op.shape().addresses_memory(),
+            _ => false,
+        };
+        if fields.is_extended() && !has_format_4 {
+            let message = format!("`{}` has no extended form", &fields.word[1..]);
             let hint = "only an instruction with a memory operand has a format 4; remove the `+`";
-            return fail(
-                statement.word,
-                Code::BadOperand.says(
-                    format!("`{}` has no extended form", &statement.word[1..]),
-                    hint,
-                ),
-            );
+            return reject(Code::BadOperand.says(message, hint), word);
         }
-        if !self.is_xe() && statement.needs_xe() {
-            return fail(
-                statement.word,
-                Code::NeedsXe.says(
-                    "this statement needs SIC/XE",
-                    "leave out `--machine sic`, or use `--machine xe`",
-                ),
+        if !self.is_xe() && fields.needs_xe() {
+            let hint = "leave out `--machine sic`, or use `--machine xe`";
+            return reject(
+                Code::NeedsXe.says("this statement needs SIC/XE", hint),
+                word,
             );
         }
         Ok(())
     }
 
     /// Gives a statement's label the current address.
-    pub(super) fn label(&mut self, label: Option<&str>, line: &Line) {
-        self.require_section(line);
-        if let Some(label) = label.filter(|label| self.is_valid_label(label, line)) {
-            self.engine.define_label(label, line.span(label));
+    pub(super) fn label(&mut self, label: Option<Name>) {
+        self.require_section();
+        if let Some(label) = label
+            && self.is_valid_label(label)
+        {
+            self.engine.define_label(label);
         }
     }
 
-    pub(super) fn is_valid_label(&mut self, label: &str, line: &Line) -> bool {
+    pub(super) fn is_valid_label(&mut self, label: Name) -> bool {
+        let Name { value: label, span } = label;
         let is_valid = matches!(name(label), Ok(("", _)));
         if !is_valid {
             let hint = "a label is letters, digits, `_` and `$`, and does not start with a digit";
             self.engine.report(
                 Code::Syntax.says(format!("`{label}` cannot be a label"), hint),
-                line.span(label),
+                span,
             );
         }
         is_valid
     }
 
-    pub(super) fn require_section(&mut self, line: &Line) {
+    pub(super) fn require_section(&mut self) {
         if self.stage == Stage::BeforeStart {
             let problem = Code::MissingStart.says(
                 "no START comes before this, so the program starts at 0",
                 "begin with `NAME START 0`",
             );
-            self.engine.report(problem, line.whole);
-            self.open_section(None, 0, line);
+            self.engine.report(problem, self.line_span);
+            self.open_section(None, 0);
         }
     }
 
-    pub(super) fn open_section(&mut self, label: Option<&str>, start: u32, line: &Line) {
-        let full_name = label
-            .filter(|label| self.is_valid_label(label, line))
-            .unwrap_or_default();
-        self.engine
-            .open_section(short_name(full_name), start, line.whole);
+    pub(super) fn open_section(&mut self, label: Option<Name>, start: u32) {
+        let name = label.filter(|&label| self.is_valid_label(label));
+        let header_name = name.map_or("", |name| short_name(name.value));
+        self.engine.open_section(header_name, start, self.line_span);
         self.engine.locate_line();
-        if !full_name.is_empty() {
-            self.externals
-                .note(full_name, Mention::Section, line.span(full_name));
-            self.engine
-                .define_section_name(full_name, line.span(full_name));
+        if let Some(name) = name {
+            self.externals.note(name, Mention::Section);
+            self.engine.define_section_name(name);
         }
         self.stage = Stage::InSection;
     }
@@ -251,18 +256,29 @@ impl SicAssembler<'_> {
     pub(super) fn close_section(&mut self, span: Span) {
         self.place_literals(span);
         self.engine.match_other_cases();
-        let labels = std::mem::take(&mut self.scope).indented_labels.into_iter();
+        let labels = std::mem::take(&mut self.section)
+            .indented_labels
+            .into_iter();
         self.unused_labels
             .extend(labels.filter(|(label, _)| !self.engine.is_used(label)));
         self.engine.close_section();
     }
 
     fn end_of_file(&mut self) {
-        if let Some(StoredLine { text, span }) = self.postponed_end.take()
-            && let Err(error) = self.end(span, &text, &Line::rewritten(&text, span))
-        {
-            self.engine
-                .report(explain(error, &text, || "END takes a label".into()).1, span);
+        if let Some(StoredLine { text, span }) = self.postponed_end.take() {
+            let fields = StatementFields {
+                label: None,
+                word: "END",
+                operation: Operation::Directive(Directive::End),
+                operand: &text,
+            };
+            let line = Line::rewritten(&text, span);
+            if let Ok(Body::End(address)) = StatementParser::new(&line, self.conventions)
+                .parse(&fields)
+                .body
+            {
+                self.end(span, address.as_ref());
+            }
         }
         if !self.engine.is_halted() {
             for (problem, span) in self.externals.problems() {

@@ -1,169 +1,108 @@
-//! Machine instructions, from their operands to the engine.
+//! Assembles machine instructions.
 
 use super::encoding::{Access, SicEncoding};
 use super::front::SicAssembler;
-use super::line::{Statement, is_done};
-use super::operand::{after_comma, comma};
-use crate::asm::ItemKind;
-use crate::asm::syntax::{Checked, before, fail, word};
-use crate::isa::sic::{Base, Instruction, Mode, Opcode, Operand, Shape};
-use crate::source::{Code, Line};
+use super::parser::bad_register;
+use super::tree::{MemoryInstruction, MemoryTarget, RegisterOperand};
+use crate::asm::event::ItemKind;
+use crate::asm::expr::{Expression, Token};
+use crate::asm::syntax::{Name, StatementResult, reject};
+use crate::isa::sic::{Base, Instruction, Mode, Opcode, Operand};
 
 impl SicAssembler<'_> {
-    pub(super) fn instruction<'a>(
-        &mut self,
-        op: Opcode,
-        statement: &Statement<'a>,
-        line: &Line,
-    ) -> Checked<'a> {
-        self.label(statement.label, line);
-        let input = statement.operand;
-        let (rest, operand) = match op.shape() {
-            Shape::Value | Shape::Address => return self.memory_instruction(op, statement, line),
-            Shape::Shift | Shape::Number => return self.counted_instruction(op, input, line),
-            Shape::Return => {
-                let access = self.access(op, Mode::Simple, statement);
-                self.engine.emit(
-                    &access.bytes(access.mode, Base::Zero, 0),
-                    ItemKind::Instruction,
-                    line.span(statement.word),
-                );
-                return Ok(());
-            }
-            Shape::Bare => (&input[input.len()..], Operand::None),
-            Shape::TwoRegisters => {
-                let (rest, first) = self.register(input, line)?;
-                let (rest, second) = self.register(comma(rest)?, line)?;
-                (rest, Operand::Pair(first, second))
-            }
-            Shape::Register => self.one_register(op, input, line)?,
-        };
-        self.end_of_operand(rest, line)?;
-        let length = if operand == Operand::None { 1 } else { 2 };
+    pub(super) fn format_1(&mut self, op: Opcode, word: Name) {
         let instruction = Instruction {
             op,
-            operand,
-            length,
-        };
-        self.engine.emit(
-            &instruction.encode(),
-            ItemKind::Instruction,
-            line.span(statement.word),
-        );
-        Ok(())
-    }
-
-    /// The book's bootstrap loader has `TIXR X,X`, and its records keep the second register.
-    fn one_register<'a>(
-        &mut self,
-        op: Opcode,
-        input: &'a str,
-        line: &Line,
-    ) -> Checked<'a, (&'a str, Operand)> {
-        let (rest, first) = self.register(input, line)?;
-        let Some(extra) = after_comma(rest).filter(|_| op == Opcode::Tixr) else {
-            return Ok((rest, Operand::Pair(first, 0)));
-        };
-        let (rest, second) = self.register(extra, line)?;
-        let problem = Code::ExtraOperand.says(
-            "TIXR ignores its second register",
-            "it compares X with its first operand",
-        );
-        self.engine.report(problem, line.span(before(extra, rest)));
-        Ok((rest, Operand::Pair(first, second)))
-    }
-
-    fn counted_instruction<'a>(&mut self, op: Opcode, input: &'a str, line: &Line) -> Checked<'a> {
-        let (input, register) = match op.shape() {
-            Shape::Shift => self
-                .register(input, line)
-                .and_then(|(rest, register)| Ok((comma(rest)?, register)))?,
-            _ => (input, 0),
-        };
-        let (rest, count) = self.expression(input.strip_prefix('#').unwrap_or(input), line)?;
-        self.end_of_operand(rest, line)?;
-        let formula = self.engine.formula(&count, line);
-        self.engine.emit_symbolic(
-            SicEncoding::Count { op, register },
-            formula,
-            line.span(before(input, rest)),
-        );
-        Ok(())
-    }
-
-    fn memory_instruction<'a>(
-        &mut self,
-        op: Opcode,
-        statement: &Statement<'a>,
-        line: &Line,
-    ) -> Checked<'a> {
-        let input = statement.operand;
-        let (mode, target) = match input.as_bytes() {
-            [b'#', ..] => (Mode::Immediate, input[1..].trim_start()),
-            [b'@', ..] => (Mode::Indirect, input[1..].trim_start()),
-            _ if is_done(input) => (Mode::Simple, &input[..0]),
-            _ => (Mode::Simple, input),
-        };
-        let is_literal = target.starts_with('=');
-        let (rest, formula) = if is_literal {
-            self.literal(target, line)
-                .map(|(rest, id)| (rest, id.into()))?
-        } else {
-            let (rest, written) = self.expression(target, line)?;
-            (rest, self.engine.formula(&written, line))
-        };
-        let (rest, indexed) = match after_comma(rest).map(word).transpose()? {
-            Some((rest, "X" | "x")) => (rest, true),
-            Some((_, other)) => {
-                return fail(
-                    other,
-                    Code::BadRegister.says(
-                        "only X can follow the comma",
-                        "write BUFFER,X for indexed addressing",
-                    ),
-                );
-            }
-            None => (rest, false),
-        };
-        self.end_of_operand(rest, line)?;
-        let whole = before(input, rest);
-        if indexed && mode != Mode::Simple {
-            let hint = "compute the address in a word of memory, and use that indirectly";
-            return fail(
-                whole,
-                Code::BadOperand.says("`#` and `@` cannot be combined with `,X`", hint),
-            );
-        }
-        if mode == Mode::Immediate
-            && op.shape() == Shape::Address
-            && !self.conventions.allows_immediate_addresses
-        {
-            let message = format!(
-                "{} needs an address, and with `#` is illegal when it runs",
-                op.name()
-            );
-            let hint = "remove the `#`; only `--dialect sictools` ignores it";
-            self.engine
-                .report(Code::ImmediateAddress.says(message, hint), line.span(whole));
-        }
-        let access = Access {
-            indexed,
-            is_literal,
-            ..self.access(op, mode, statement)
+            operand: Operand::None,
+            length: 1,
         };
         self.engine
-            .emit_symbolic(SicEncoding::Memory(access), formula, line.span(whole));
+            .emit(&instruction.encode(), ItemKind::Instruction, word.span);
+    }
+
+    pub(super) fn format_2(
+        &mut self,
+        op: Opcode,
+        first: &RegisterOperand,
+        second: Option<&RegisterOperand>,
+        word: Name,
+    ) -> StatementResult {
+        let first = self.register(first)?;
+        let second = second.map_or(Ok(0), |second| self.register(second))?;
+        let instruction = Instruction {
+            op,
+            operand: Operand::Pair(first, second),
+            length: 2,
+        };
+        self.engine
+            .emit(&instruction.encode(), ItemKind::Instruction, word.span);
         Ok(())
     }
 
-    fn access(&self, op: Opcode, mode: Mode, statement: &Statement) -> Access {
+    /// A shift or an SVC. Its count may be a forward reference.
+    pub(super) fn counted_instruction(
+        &mut self,
+        op: Opcode,
+        register: Option<&RegisterOperand>,
+        count: &Expression,
+    ) -> StatementResult {
+        let register = register.map_or(Ok(0), |register| self.register(register))?;
+        let formula = self.engine.formula(count);
+        self.engine
+            .emit_symbolic(SicEncoding::Count { op, register }, formula, count.span);
+        Ok(())
+    }
+
+    fn register(&mut self, register: &RegisterOperand) -> StatementResult<u8> {
+        let name = match *register {
+            RegisterOperand::Number(number) => return Ok(number),
+            RegisterOperand::Symbol(name) => name,
+        };
+        if self.engine.is_defined(name.value) {
+            let formula = self
+                .engine
+                .formula(&Expression::of(Token::Name(name), name));
+            if let Some(number @ 0..=5) = self.engine.known_number(&formula) {
+                return Ok(number as u8);
+            }
+        }
+        reject(bad_register(name.value), name.span)
+    }
+
+    pub(super) fn return_instruction(&mut self, word: Name) {
+        let access = self.access(Opcode::Rsub, Mode::Simple, word);
+        let bytes = access.bytes(access.mode, Base::Zero, 0);
+        self.engine.emit(&bytes, ItemKind::Instruction, word.span);
+    }
+
+    #[inline]
+    pub(super) fn memory_instruction(
+        &mut self,
+        instruction: &MemoryInstruction,
+        word: Name,
+    ) -> StatementResult {
+        let formula = match &instruction.target {
+            MemoryTarget::Expression(expression) => self.engine.formula(expression),
+            MemoryTarget::Literal(written, constant) => self.literal(*written, constant)?.into(),
+        };
+        let access = Access {
+            indexed: instruction.indexed,
+            is_literal: matches!(instruction.target, MemoryTarget::Literal(..)),
+            ..self.access(instruction.op, instruction.mode, word)
+        };
+        self.engine
+            .emit_symbolic(SicEncoding::Memory(access), formula, instruction.span);
+        Ok(())
+    }
+
+    fn access(&self, op: Opcode, mode: Mode, word: Name) -> Access {
         Access {
             op,
             mode: if self.is_xe() { mode } else { Mode::Sic },
             indexed: false,
-            extended: statement.is_extended(),
+            extended: word.value.starts_with('+'),
             is_literal: false,
-            base: self.scope.base,
+            base: self.section.base,
             is_absolute: self.engine.is_absolute(),
             tries_direct_addressing: self.conventions.tries_direct_addressing,
         }

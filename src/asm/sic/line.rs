@@ -24,7 +24,7 @@ pub enum LineKind<'a> {
         label: &'a str,
         is_indented: bool,
     },
-    Statement(Statement<'a>),
+    Statement(StatementFields<'a>),
     /// Neither of the first two words is an operation.
     Unknown {
         first: &'a str,
@@ -33,8 +33,10 @@ pub enum LineKind<'a> {
     },
 }
 
+/// A statement whose operand is still text. The macro processor works on these, and `parser`
+/// makes a syntax tree of each one that reaches the assembler.
 #[derive(Clone, Copy, Debug)]
-pub struct Statement<'a> {
+pub struct StatementFields<'a> {
     pub label: Option<&'a str>,
     /// The operation as written, with any `+`.
     pub word: &'a str,
@@ -43,7 +45,7 @@ pub struct Statement<'a> {
     pub operand: &'a str,
 }
 
-impl Statement<'_> {
+impl StatementFields<'_> {
     pub fn is_extended(&self) -> bool {
         self.word.starts_with('+')
     }
@@ -119,7 +121,7 @@ fn classify<'a>(
         .map_or((false, after_first), |rest| (true, skip_blanks(rest)));
     let statement = |label, word, operation, operand: &'a str| {
         let is_blank = operand.starts_with(['-', '*']) && is_filler(operand.trim_end());
-        LineKind::Statement(Statement {
+        LineKind::Statement(StatementFields {
             label,
             word,
             operation,

@@ -3,6 +3,7 @@
 use super::front::SicAssembler;
 use super::macros::KEYWORDS;
 use super::operation::{self, Need};
+use crate::asm::syntax::Name;
 use crate::source::{Code, Line, nearest};
 
 /// What other machines call things.
@@ -33,12 +34,12 @@ impl SicAssembler<'_> {
             self.watch_label(label, line);
         }
         self.beyond_book("a label on a line of its own", line.span(label));
-        self.label(Some(label), line);
+        self.label(Some(Name::on(line, label)));
     }
 
     /// An indented word that nothing refers to may have been meant as an operation.
     pub(super) fn watch_label(&mut self, label: &str, line: &Line) {
-        self.scope
+        self.section
             .indented_labels
             .push((label.to_owned(), line.span(label)));
     }
@@ -75,7 +76,7 @@ impl SicAssembler<'_> {
         let problem = Code::UnknownOperation.says(format!("`{word}` is not an operation"), hint);
         self.engine.report(problem, line.span(word));
         if !blames_first || !is_indented {
-            self.engine.give_up_on(first, line.span(first));
+            self.engine.give_up_on(Name::on(line, first));
         }
     }
 

@@ -1,14 +1,16 @@
-//! The SIC and SIC/XE front end.
+//! The SIC and SIC/XE front end. A line goes through these steps:
 //!
-//! Each line is split into fields (`line`), passes through the macro processor (`macros`), and
-//! reaches `front`, which parses its operand and hands an `instruction` or a `directive` to the
-//! engine. `form` turns a value into bytes.
+//! 1. `line` splits it into a label, an operation and the rest.
+//! 2. `macros` takes definitions and calls, and gives the lines that they generate.
+//! 3. `parser` makes a syntax `tree` of each statement.
+//! 4. `statement` and `instruction` tell the engine what the tree defines and emits. `front` keeps
+//!    track of the section.
+//! 5. `encoding` turns an operand's value into bytes, now or when the value is known.
 
 mod constant;
-mod data;
-mod directive;
 mod encoding;
 mod expand;
+mod expression;
 mod external;
 mod front;
 mod instruction;
@@ -16,10 +18,12 @@ mod line;
 mod literal;
 mod macros;
 mod misspelt;
-mod operand;
 mod operation;
+mod parser;
+mod statement;
 mod style;
 mod survey;
+mod tree;
 
 pub use survey::{is_typical, needs_xe};
 

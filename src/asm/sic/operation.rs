@@ -25,30 +25,31 @@ pub enum Directive {
     Extdef, Extref, Extnext, Weak, Common,
 }
 
-/// Each directive with its operand, as a hint shows it. Brackets mark an optional one.
-const DIRECTIVES: [(Directive, &str, &str); 20] = [
-    (Directive::Start, "START", "1000"),
-    (Directive::End, "END", "[FIRST]"),
-    (Directive::Byte, "BYTE", "C'EOF', X'F1' or 5"),
-    (Directive::Word, "WORD", "5"),
-    (Directive::Flot, "FLOT", "1.5"),
-    (Directive::Resb, "RESB", "4096"),
-    (Directive::Resw, "RESW", "1"),
-    (Directive::Resf, "RESF", "1"),
-    (Directive::Base, "BASE", "LENGTH"),
-    (Directive::Nobase, "NOBASE", ""),
-    (Directive::Equ, "EQU", "BUFEND-BUFFER"),
-    (Directive::Org, "ORG", "[TABLE+3]"),
-    (Directive::Ltorg, "LTORG", ""),
-    (Directive::Use, "USE", "[CDATA]"),
-    (Directive::Csect, "CSECT", ""),
-    (Directive::Extdef, "EXTDEF", "BUFFER,LENGTH"),
-    (Directive::Extref, "EXTREF", "RDREC,WRREC"),
-    (Directive::Extnext, "EXTNEXT", "GET"),
-    (Directive::Weak, "WEAK", "GET,PUT"),
-    (Directive::Common, "COMMON", "30"),
+/// Each directive, its name, whether it needs an operand, and an example of one for hints.
+const DIRECTIVES: [(Directive, &str, Need, &str); 20] = [
+    (Directive::Start, "START", Need::Operand, "1000"),
+    (Directive::End, "END", Need::Optional, "FIRST"),
+    (Directive::Byte, "BYTE", Need::Operand, "C'EOF', X'F1' or 5"),
+    (Directive::Word, "WORD", Need::Operand, "5"),
+    (Directive::Flot, "FLOT", Need::Operand, "1.5"),
+    (Directive::Resb, "RESB", Need::Operand, "4096"),
+    (Directive::Resw, "RESW", Need::Operand, "1"),
+    (Directive::Resf, "RESF", Need::Operand, "1"),
+    (Directive::Base, "BASE", Need::Operand, "LENGTH"),
+    (Directive::Nobase, "NOBASE", Need::Nothing, ""),
+    (Directive::Equ, "EQU", Need::Operand, "BUFEND-BUFFER"),
+    (Directive::Org, "ORG", Need::Optional, "TABLE+3"),
+    (Directive::Ltorg, "LTORG", Need::Nothing, ""),
+    (Directive::Use, "USE", Need::Optional, "CDATA"),
+    (Directive::Csect, "CSECT", Need::Nothing, ""),
+    (Directive::Extdef, "EXTDEF", Need::Operand, "BUFFER,LENGTH"),
+    (Directive::Extref, "EXTREF", Need::Operand, "RDREC,WRREC"),
+    (Directive::Extnext, "EXTNEXT", Need::Operand, "GET"),
+    (Directive::Weak, "WEAK", Need::Operand, "GET,PUT"),
+    (Directive::Common, "COMMON", Need::Operand, "30"),
 ];
 
+/// What must follow an operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     Nothing,
@@ -62,7 +63,7 @@ pub fn all() -> impl Iterator<Item = (&'static str, Operation)> {
         .map(|&op| (op.name(), Operation::Instruction(op)));
     let directives = DIRECTIVES
         .iter()
-        .map(|&(directive, name, _)| (name, Operation::Directive(directive)));
+        .map(|&(directive, name, ..)| (name, Operation::Directive(directive)));
     instructions
         .chain(directives)
         .chain([("MACRO", Operation::Macro)])
@@ -96,16 +97,19 @@ impl Operation {
                 Shape::Value => "LENGTH, BUFFER,X, #3, @POINTER or =C'EOF'",
                 Shape::Address => "LENGTH, BUFFER,X or @POINTER",
             },
-            Operation::Directive(directive) => DIRECTIVES[directive as usize].2,
-            Operation::Macro | Operation::Call => "[...]",
+            Operation::Directive(directive) => DIRECTIVES[directive as usize].3,
+            Operation::Macro | Operation::Call => "",
         }
     }
 
     pub fn need(self) -> Need {
-        match self.example().as_bytes() {
-            [] => Need::Nothing,
-            [b'[', ..] => Need::Optional,
-            _ => Need::Operand,
+        match self {
+            Operation::Instruction(op) => match op.shape() {
+                Shape::Bare | Shape::Return => Need::Nothing,
+                _ => Need::Operand,
+            },
+            Operation::Directive(directive) => DIRECTIVES[directive as usize].2,
+            Operation::Macro | Operation::Call => Need::Optional,
         }
     }
 

@@ -2,14 +2,14 @@
 
 use super::constant::CURLY_QUOTES;
 use super::front::SicAssembler;
-use super::line::Statement;
+use super::line::StatementFields;
 use super::misspelt::foreign;
 use super::operation::{Directive, Need, Operation};
 use crate::object::sic::NAME_WIDTH;
 use crate::source::{Code, Line, Span};
 
 impl SicAssembler<'_> {
-    pub(super) fn check_style(&mut self, statement: &Statement, line: &Line) {
+    pub(super) fn check_style(&mut self, statement: &StatementFields, line: &Line) {
         if !statement.operand.is_ascii() && has_curly_quotes(statement) {
             let problem = Code::Pasted.says(
                 "these curly quotes are read as `'`",
@@ -30,7 +30,7 @@ impl SicAssembler<'_> {
         }
     }
 
-    fn check_against_book(&mut self, statement: &Statement, line: &Line) {
+    fn check_against_book(&mut self, statement: &StatementFields, line: &Line) {
         use Directive::{Common, Extnext, Flot, Resf, Weak};
         let word = statement.word;
         if let Operation::Directive(Common | Extnext | Flot | Resf | Weak) = statement.operation {
@@ -66,7 +66,7 @@ impl SicAssembler<'_> {
 }
 
 /// The start of the operand, if the operation takes one. Otherwise all the rest is a comment.
-fn first_word<'a>(statement: &Statement<'a>) -> Option<&'a str> {
+fn first_word<'a>(statement: &StatementFields<'a>) -> Option<&'a str> {
     let takes_operand = statement.operation.need() != Need::Nothing;
     statement
         .operand
@@ -75,7 +75,7 @@ fn first_word<'a>(statement: &Statement<'a>) -> Option<&'a str> {
         .filter(|_| takes_operand)
 }
 
-fn has_curly_quotes(statement: &Statement) -> bool {
+fn has_curly_quotes(statement: &StatementFields) -> bool {
     let before_any_comment =
         first_word(statement).and_then(|word| word.split(['.', ';', '\'']).next());
     before_any_comment.is_some_and(|text| text.contains(CURLY_QUOTES))

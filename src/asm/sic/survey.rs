@@ -1,6 +1,6 @@
 //! What a look at the text shows, before any assembling: that it is SIC, and whether it is XE.
 
-use super::line::{Fields, LineKind, Statement, split};
+use super::line::{Fields, LineKind, StatementFields, split};
 use super::macros::{Consumer, MacroProcessor};
 use super::operation::{Need, Operation};
 use crate::isa::sic::Opcode;
@@ -28,7 +28,7 @@ pub fn needs_xe(source: &Source) -> bool {
     survey.needs_xe
 }
 
-impl Statement<'_> {
+impl StatementFields<'_> {
     pub fn needs_xe(&self) -> bool {
         let has_mode = matches!(self.operation, Operation::Instruction(_))
             && self.operation.need() == Need::Operand

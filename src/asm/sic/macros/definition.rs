@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::bindings::{Variables, arguments, doubtful_comment, variable};
 use crate::asm::expansion::StoredLine;
-use crate::asm::sic::line::{Fields, LineKind, Statement, field, is_done};
+use crate::asm::sic::line::{Fields, LineKind, StatementFields, field, is_done};
 use crate::asm::sic::operation::Operation;
 use crate::source::{Code, Line, Problem, Span, nearest};
 
@@ -50,7 +50,11 @@ fn keyword(word: &str) -> Option<&'static str> {
 }
 
 impl Draft {
-    pub fn new(statement: &Statement, line: &Line, mut report: impl FnMut(Problem, Span)) -> Draft {
+    pub fn new(
+        statement: &StatementFields,
+        line: &Line,
+        mut report: impl FnMut(Problem, Span),
+    ) -> Draft {
         if statement.label.is_none() {
             report(
                 Code::MissingLabel.says("MACRO needs a label", "the label is the macro's name"),
@@ -111,7 +115,7 @@ impl Draft {
         // Outside macros these words are free to be labels, so one that labels a statement still is.
         let control = match fields.kind {
             LineKind::Comment => return false,
-            LineKind::Statement(Statement {
+            LineKind::Statement(StatementFields {
                 operation: Operation::Macro,
                 ..
             }) => Some("MACRO"),

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::line::{Fields, LineKind, Statement, field, split};
+use super::line::{Fields, LineKind, StatementFields, field, split};
 use super::operation::Operation;
 use crate::asm::expansion::{Budget, StoredLine};
 use crate::asm::syntax::{MAX_LINE_BYTES, explain, line_too_long};
@@ -143,7 +143,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
 
     fn deliver(&mut self, line: &Line, fields: &Fields) {
         match fields.kind {
-            LineKind::Statement(Statement { label: None, .. }) if self.label.is_some() => {
+            LineKind::Statement(StatementFields { label: None, .. }) if self.label.is_some() => {
                 let text = format!(
                     "{:<8} {}",
                     self.label.take().unwrap_or_default(),
@@ -174,7 +174,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
         }
     }
 
-    fn call(&mut self, statement: &Statement, line: &Line) {
+    fn call(&mut self, statement: &StatementFields, line: &Line) {
         let Some(definition) = self
             .definitions
             .get(&statement.word.to_uppercase())

@@ -1,0 +1,226 @@
+//! Names, registers and expressions. The commas between operands are optional.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{anychar, char};
+use nom::combinator::{opt, value};
+use nom::number::complete::recognize_float;
+use nom::sequence::delimited;
+
+use super::LineParser;
+use crate::asm::charset::{BLANKS, CharSet, WORD};
+use crate::asm::expr::{Expression, Grammar, Operator, SourceExpr, Token};
+use crate::asm::mips::tree::{WrittenOperand, WrittenValue};
+use crate::asm::syntax::{
+    Checked, Name, Parsed, before, escape, fail, integer, no_match, skip_blanks,
+};
+use crate::isa::Field;
+use crate::isa::mips::{REGISTERS, register};
+use crate::source::{Code, Line, nearest};
+
+/// The text after any blanks and commas.
+#[inline(always)]
+pub fn skip_separators(input: &str) -> &str {
+    const SEPARATORS: CharSet = BLANKS.with(b",");
+    SEPARATORS.split(input).1
+}
+
+/// Whether the statement has ended. `;` starts another on the same line.
+pub fn is_done(rest: &str) -> bool {
+    matches!(rest.as_bytes(), [] | [b'#' | b';', ..] | [b'/', b'/', ..])
+}
+
+pub const NAME: CharSet = WORD.with(b".");
+
+/// A name, an operation, a directive, a register or a number.
+#[inline(always)]
+pub fn token(input: &str) -> Parsed<'_, &str> {
+    match NAME.split(input) {
+        ("", _) => no_match(input),
+        (token, rest) => Ok((rest, token)),
+    }
+}
+
+pub fn name(input: &str) -> Parsed<'_, &str> {
+    if input.starts_with(char::is_numeric) {
+        no_match(input)
+    } else {
+        token(input)
+    }
+}
+
+pub fn real(input: &str) -> Parsed<'_, f64> {
+    let (rest, text) = recognize_float(input)?;
+    text.parse()
+        .map_or(no_match(input), |number| Ok((rest, number)))
+}
+
+impl Grammar for LineParser<'_> {
+    fn line(&self) -> &Line<'_> {
+        self.line
+    }
+
+    fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>> {
+        if input.starts_with('\'') {
+            let character = alt((escape.map(i64::from), anychar.map(|c| u32::from(c).into())));
+            return delimited(char('\''), character, char('\''))
+                .map(Token::Number)
+                .parse(input);
+        }
+        let (rest, word) = token(input)?;
+        Ok((
+            rest,
+            match word.as_bytes() {
+                b"." => Token::Here,
+                [b'0'..=b'9', ..] if word.contains('.') => {
+                    return fail(
+                        word,
+                        Code::BadConstant.says(
+                            "a whole number is needed here",
+                            "a fraction belongs in .float, .double or li.s",
+                        ),
+                    );
+                }
+                [b'0'..=b'9', ..] => {
+                    Token::Number(integer(word, self.conventions.leading_zero_radix)?)
+                }
+                [b'$', ..] if !is_label(word) => return no_match(input),
+                _ => Token::Name(Name::on(self.line, word)),
+            },
+        ))
+    }
+
+    fn operator<'a>(&self, left: &SourceExpr, input: &'a str) -> Option<(&'a str, Operator)> {
+        let text = skip_blanks(input);
+        let (length, operator) = match text.as_bytes() {
+            // In `.word 8 -3` the sign begins the next item.
+            [b'+' | b'-', next, ..]
+                if text.len() < input.len()
+                    && !next.is_ascii_whitespace()
+                    && left.as_number().is_some() =>
+            {
+                return None;
+            }
+            [b'/', b'/', ..] | [b'%', b'a'..=b'z' | b'A'..=b'Z', ..] => return None,
+            [b'+', ..] => (1, Operator::Add),
+            [b'-', ..] => (1, Operator::Subtract),
+            [b'*', ..] => (1, Operator::Multiply),
+            [b'/', ..] => (1, Operator::Divide),
+            [b'%', ..] => (1, Operator::Remainder),
+            [b'&', ..] => (1, Operator::And),
+            [b'|', ..] => (1, Operator::Or),
+            [b'^', ..] => (1, Operator::Xor),
+            [b'<', b'<', ..] => (2, Operator::ShiftLeft),
+            [b'>', b'>', ..] => (2, Operator::ShiftRight),
+            _ => return None,
+        };
+        Some((&text[length..], operator))
+    }
+}
+
+/// Compilers name their labels `$L1` and `$str`. Anything like a register is meant as one.
+fn is_label(text: &str) -> bool {
+    let name = NAME.split(text).0.trim_start_matches('$');
+    let is_short = name.trim_end_matches(char::is_numeric).len() <= 2 && name.len() <= 4;
+    name.starts_with('L') || !is_short && nearest(name, REGISTERS).is_none()
+}
+
+fn any_register(input: &str) -> Parsed<'_, WrittenOperand<'_>> {
+    let (rest, word) = token(input)?;
+    let Some(name) = word.strip_prefix('$') else {
+        return no_match(input);
+    };
+    let float = || {
+        name.strip_prefix(['f', 'F'])?
+            .parse()
+            .ok()
+            .filter(|&number: &u8| number < 32)
+            .map(WrittenOperand::Float)
+    };
+    match register(name).map(WrittenOperand::Register).or_else(float) {
+        Some(operand) => Ok((rest, operand)),
+        None if is_label(word) => no_match(input),
+        None => {
+            let all = "the registers are $0-$31, their names such as $t0-$t9, and $f0-$f31";
+            let hint = nearest(name, REGISTERS)
+                .map_or(all.into(), |near| format!("did you mean `${near}`?"));
+            fail(
+                word,
+                Code::BadRegister.says(format!("`{word}` is not a register"), hint),
+            )
+        }
+    }
+}
+
+/// `($sp)`, if that comes next.
+fn base(input: &str) -> Checked<'_, Option<(&str, u8)>> {
+    let inner = skip_separators(input).strip_prefix('(').map(skip_blanks);
+    let Some(inner) = inner.filter(|inner| inner.starts_with('$')) else {
+        return Ok(None);
+    };
+    match opt(any_register).parse(inner)? {
+        (_, None) => Ok(None),
+        (rest, Some(WrittenOperand::Register(number))) => {
+            Ok(Some((char(')').parse(skip_blanks(rest))?.0, number)))
+        }
+        _ => no_match(inner),
+    }
+}
+
+impl LineParser<'_> {
+    pub(super) fn symbol<'a>(&self, input: &'a str) -> Parsed<'a, Name<'a>> {
+        name.map(|text| Name::on(self.line, text)).parse(input)
+    }
+
+    #[inline]
+    pub(super) fn operand<'a>(&self, input: &'a str) -> Parsed<'a, WrittenOperand<'a>> {
+        if input.starts_with('$')
+            && let (rest, Some(register)) = opt(any_register).parse(input)?
+        {
+            return Ok((rest, register));
+        }
+        if let Some((rest, base)) = base(input)? {
+            return Ok((rest, WrittenOperand::Memory(self.number(0, input), base)));
+        }
+        let (rest, value) = self.value(input)?;
+        Ok(match base(rest)? {
+            Some((rest, base)) => (rest, WrittenOperand::Memory(value, base)),
+            None => (rest, WrittenOperand::Value(value)),
+        })
+    }
+
+    /// A number that `text` implies but does not spell out.
+    pub(super) fn number<'a>(&self, number: i32, text: &'a str) -> WrittenValue<'a> {
+        let written = Name::on(self.line, text);
+        WrittenValue {
+            expression: Expression::of(Token::Number(number.into()), written),
+            half: None,
+            span: written.span,
+        }
+    }
+
+    #[inline]
+    pub(super) fn value<'a>(&self, input: &'a str) -> Parsed<'a, WrittenValue<'a>> {
+        let halves = alt((
+            value(Field::Ha16, tag_no_case("%hi")),
+            value(Field::Lo16, tag_no_case("%lo")),
+            value(Field::Hi16, tag_no_case("%upper")),
+        ));
+        let (inner, half) = if input.starts_with('%') {
+            opt(halves).parse(input)?
+        } else {
+            (input, None)
+        };
+        let (rest, expression) = self.expression(inner)?;
+        let span = self.line.span(before(input, rest));
+        Ok((
+            rest,
+            WrittenValue {
+                expression,
+                half,
+                span,
+            },
+        ))
+    }
+}

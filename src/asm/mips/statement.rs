@@ -1,0 +1,115 @@
+//! Assembles one statement from its syntax tree.
+
+use super::front::MipsAssembler;
+use super::section::SectionKind;
+use super::tree::{Allocation, AllocationKind, MipsStatement};
+use crate::asm::syntax::{Spanned, StatementResult};
+use crate::source::{Code, Line};
+
+impl MipsAssembler<'_> {
+    #[inline]
+    pub(super) fn assemble(&mut self, statement: &MipsStatement, line: &Line) -> StatementResult {
+        self.line_span = line.whole;
+        match statement {
+            MipsStatement::Label(name) => self.label(*name),
+            MipsStatement::Instruction(instruction) => self.instruction(instruction)?,
+            MipsStatement::Constant(name, Ok(value)) => self.engine.equate(*name, value),
+            MipsStatement::Constant(name, Err(error)) => {
+                self.engine.give_up_on(*name);
+                return Err(error.clone());
+            }
+            MipsStatement::Data(datum, items) => self.data(*datum, items)?,
+            MipsStatement::Section(kind, address) => self.section(*kind, address.as_ref())?,
+            MipsStatement::Space(size) => {
+                let bytes = self.engine.count_now(size).unwrap_or(0);
+                self.align(1, line.whole);
+                self.engine.reserve(bytes, size.span);
+            }
+            MipsStatement::Align(power) => self.alignment(power)?,
+            MipsStatement::Global(names) => {
+                for &name in names {
+                    self.engine.export(name);
+                }
+            }
+            MipsStatement::Weak(names) => {
+                for &name in names {
+                    self.engine.weaken(name);
+                }
+            }
+            MipsStatement::Allocate(allocation) => self.allocate(allocation),
+            MipsStatement::Next { alias, hidden } => self.engine.import(*alias, Some(hidden.value)),
+            MipsStatement::Alias {
+                name,
+                replacement,
+                number,
+            } => self.alias(*name, replacement, number.as_ref())?,
+            MipsStatement::MacroStart {
+                word,
+                name,
+                parameters,
+            } => {
+                self.comment_out(word, line);
+                self.macros.begin(name, parameters, line.whole);
+            }
+            MipsStatement::MacroCall { name, arguments } => self.call(*name, arguments, line)?,
+            MipsStatement::Include { word, file } => {
+                self.comment_out(word, line);
+                self.include(file, line);
+            }
+            MipsStatement::Ignored => {}
+        }
+        Ok(())
+    }
+
+    fn allocate(&mut self, allocation: &Allocation) {
+        let name = allocation.name;
+        let size = self.engine.count_now(&allocation.size).unwrap_or(0);
+        match allocation.kind {
+            AllocationKind::Extern => {
+                self.sized_externs
+                    .push((name.value.to_owned(), size, name.span))
+            }
+            AllocationKind::Common => self.engine.common(name, size),
+            AllocationKind::LocalCommon => {
+                let kind = self.sections.current;
+                self.enter(SectionKind::Bss, None, name.span);
+                self.align(size.clamp(1, 8).next_power_of_two() as u32, name.span);
+                self.engine.define_label(name);
+                self.engine.reserve(size, name.span);
+                self.enter(kind, None, name.span);
+            }
+        }
+        // A block is aligned for every type already, so an alignment is only checked.
+        if let Some(alignment) = &allocation.alignment {
+            self.engine.count_now(alignment);
+        }
+    }
+
+    fn include(&mut self, file: &Spanned<String>, line: &Line) {
+        let source = match (self.finder)(&self.engine.file_of(line.whole), &file.value) {
+            Ok(source) => source,
+            Err(reason) => {
+                let message = format!("cannot include {}: {reason}", file.value);
+                let hint = "the name is taken from the folder of the including file";
+                return self
+                    .engine
+                    .abandon(Code::Include.says(message, hint), file.span);
+            }
+        };
+        match self
+            .budget
+            .descend()
+            .and_then(|()| self.budget.spend(source.text()))
+        {
+            Ok(()) => {
+                for line in self.engine.add_file(&source) {
+                    if !self.feed(&line, None) {
+                        break;
+                    }
+                }
+            }
+            Err(problem) => self.engine.abandon(problem, line.whole),
+        }
+        self.budget.ascend();
+    }
+}

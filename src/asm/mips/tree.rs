@@ -1,0 +1,120 @@
+//! The syntax tree of a MIPS statement. A line may have several statements.
+//!
+//! A tree says only what is written. No name in it has been looked up, and nothing has been
+//! emitted. `loop: lw $t0, 4($sp)` is a [`MipsStatement::Label`] and a [`MipsStatement::Instruction`].
+
+use super::mnemonic::Mnemonic;
+use super::section::SectionKind;
+use crate::asm::expr::Expression;
+use crate::asm::syntax::{Name, Spanned, StatementResult};
+use crate::isa::Field;
+use crate::source::Span;
+
+pub enum MipsStatement<'a> {
+    Label(Name<'a>),
+    Instruction(WrittenInstruction<'a>),
+    /// `NAME = value`, `.set` or `.equ`. The name is known even if the value has a syntax error.
+    Constant(Name<'a>, StatementResult<Expression<'a>>),
+    /// A directive such as `.word`, or a line that continues its list.
+    Data(Datum, Spanned<Vec<DataItem<'a>>>),
+    /// `.text`, `.data` and the like, with the address if one is given.
+    Section(SectionKind, Option<Expression<'a>>),
+    Space(Expression<'a>),
+    Align(Expression<'a>),
+    Global(Vec<Name<'a>>),
+    Weak(Vec<Name<'a>>),
+    Allocate(Allocation<'a>),
+    /// `.next`: `alias` stands for the definition of `hidden` that this file's own one hides.
+    Next {
+        alias: Name<'a>,
+        hidden: Name<'a>,
+    },
+    /// `.eqv`. If the replacement is a number, `number` is that expression.
+    Alias {
+        name: Name<'a>,
+        replacement: &'a str,
+        number: Option<Expression<'a>>,
+    },
+    MacroStart {
+        word: &'a str,
+        name: &'a str,
+        parameters: Vec<&'a str>,
+    },
+    MacroCall {
+        name: Name<'a>,
+        arguments: Vec<&'a str>,
+    },
+    Include {
+        word: &'a str,
+        file: Spanned<String>,
+    },
+    /// A directive that changes nothing here, such as `.ent`.
+    Ignored,
+}
+
+/// A real instruction or a pseudo-instruction.
+pub struct WrittenInstruction<'a> {
+    pub word: Name<'a>,
+    pub mnemonic: &'static Mnemonic,
+    pub operands: Vec<WrittenOperand<'a>>,
+    /// The instruction from its first word to its last operand.
+    pub text: Name<'a>,
+}
+
+pub enum WrittenOperand<'a> {
+    Register(u8),
+    Float(u8),
+    Value(WrittenValue<'a>),
+    /// `offset($base)`.
+    Memory(WrittenValue<'a>, u8),
+}
+
+pub struct WrittenValue<'a> {
+    pub expression: Expression<'a>,
+    /// The half that `%hi`, `%lo` or `%upper` asks for.
+    pub half: Option<Field>,
+    pub span: Span,
+}
+
+/// The type of the items in a list of data.
+#[derive(Clone, Copy, Debug)]
+pub enum Datum {
+    /// An integer of this many bytes.
+    Integer(u8),
+    Single,
+    Double,
+    String {
+        is_terminated: bool,
+    },
+}
+
+pub struct DataItem<'a> {
+    pub value: DataValue<'a>,
+    pub span: Span,
+    /// The `n` of `value:n`.
+    pub repeats: Option<Expression<'a>>,
+}
+
+pub enum DataValue<'a> {
+    /// An integer, and its size in bytes.
+    Integer(WrittenValue<'a>, u8),
+    /// The bits of a float, and its size in bytes.
+    Float(u64, u8),
+    /// A string as it is written, and its bytes.
+    String(&'a str, Vec<u8>),
+}
+
+/// `.extern`, `.comm` or `.lcomm`, with a size.
+pub struct Allocation<'a> {
+    pub kind: AllocationKind,
+    pub name: Name<'a>,
+    pub size: Expression<'a>,
+    pub alignment: Option<Expression<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AllocationKind {
+    Extern,
+    Common,
+    LocalCommon,
+}

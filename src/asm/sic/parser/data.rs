@@ -1,0 +1,134 @@
+//! Constants: the operands of BYTE, WORD and FLOT, and literals.
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag;
+use nom::character::complete::one_of;
+use nom::combinator::{opt, peek, value};
+use nom::sequence::{preceded, terminated};
+use smallvec::SmallVec;
+
+use super::StatementParser;
+use super::operand::comma;
+use crate::asm::sic::constant::{float, lettered, quoted};
+use crate::asm::sic::operation::Directive;
+use crate::asm::sic::tree::{Body, Constant};
+use crate::asm::syntax::{Parsed, Spanned, before, fail, no_match};
+use crate::isa::Endian;
+use crate::source::Code;
+
+const WORD_SIZE: usize = 3;
+const FLOAT_SIZE: usize = 6;
+
+impl StatementParser<'_> {
+    /// One constant, or several with commas between them.
+    pub(super) fn data<'a>(
+        &self,
+        directive: Directive,
+        mut input: &'a str,
+    ) -> Parsed<'a, Body<'a>> {
+        let mut constants = SmallVec::new();
+        loop {
+            let (rest, constant) = self.constant(directive, input)?;
+            let span = self.line.span(before(input, rest));
+            constants.push(Spanned {
+                value: constant,
+                span,
+            });
+            match comma(rest) {
+                Ok((next, ())) => input = next,
+                Err(_) => return Ok((rest, Body::Data(constants))),
+            }
+        }
+    }
+
+    fn constant<'a>(&self, directive: Directive, input: &'a str) -> Parsed<'a, Constant<'a>> {
+        let floats = self.conventions.float_format;
+        let (rest, mut written_out) = opt(|input| lettered(input, floats)).parse(input)?;
+        // In `WORD C'A'+1` the characters are only part of an expression.
+        if rest.starts_with(['+', '-', '*', '/']) && !rest.starts_with("//") {
+            written_out = None;
+        }
+        match (directive, written_out) {
+            (Directive::Byte, Some(bytes)) => Ok((rest, Constant::Bytes(bytes))),
+            (Directive::Byte, None) if quoted(input).is_ok_and(|(_, text)| text.len() > 1) => {
+                let hint = "characters are written C'TEXT', and hex digits X'F1'";
+                fail(
+                    input,
+                    Code::BadConstant.says("this constant has no letter before its quote", hint),
+                )
+            }
+            (Directive::Byte, None) => (|input| self.expression(input))
+                .map(Constant::Byte)
+                .parse(input),
+            (Directive::Flot, Some(bytes)) => Ok((rest, padded(bytes, FLOAT_SIZE))),
+            (Directive::Flot, None) => (|input| float(input, floats))
+                .map(Constant::Bytes)
+                .parse(input),
+            (_, Some(bytes)) if self.conventions.word_constants_align_left => {
+                Ok((rest, padded(bytes, WORD_SIZE)))
+            }
+            _ => (|input| self.expression(input))
+                .map(Constant::Word)
+                .parse(input),
+        }
+    }
+
+    /// What follows the `=` of a literal. A number becomes its bytes at once, so that equal
+    /// literals can share one place in the pool.
+    pub(super) fn literal<'a>(&self, input: &'a str) -> Parsed<'a, Constant<'a>> {
+        let floats = self.conventions.float_format;
+        let (input, size) = if self.conventions.literals_have_sizes {
+            stated_size.map(Some).parse(input)?
+        } else {
+            (input, None)
+        };
+        let bare_float = |input| match size {
+            Some(FLOAT_SIZE) => float(input, floats),
+            _ => no_match(input),
+        };
+        let mut written_out = opt(alt((|input| lettered(input, floats), bare_float)));
+        if let (rest, Some(bytes)) = written_out.parse(input)? {
+            return Ok((rest, padded(bytes, size.unwrap_or(1))));
+        }
+        let (rest, expression) = match opt(preceded(one_of("Ww"), quoted)).parse(input)? {
+            (rest, Some(inner)) => match self.expression(inner)? {
+                ("", expression) => (rest, expression),
+                (stray, _) => return no_match(stray),
+            },
+            _ => self.expression(input)?,
+        };
+        let constant = match (size, expression.tree.as_number()) {
+            (Some(1), Some(number @ -0x80..=0xFF)) => Constant::Bytes(vec![number as u8]),
+            (Some(1), _) => Constant::Byte(expression),
+            (_, Some(number @ -0x80_0000..=0xFF_FFFF)) => {
+                Constant::Bytes(Endian::Big.bytes(number as u64, WORD_SIZE).to_vec())
+            }
+            _ => Constant::Word(expression),
+        };
+        Ok((rest, constant))
+    }
+}
+
+/// The bytes with zeros after them, up to a whole number of cells.
+fn padded(mut bytes: Vec<u8>, cell_size: usize) -> Constant<'static> {
+    bytes.resize(bytes.len().next_multiple_of(cell_size), 0);
+    Constant::Bytes(bytes)
+}
+
+/// SicTools lets a size come before a literal's value, and makes it a word otherwise.
+fn stated_size(input: &str) -> Parsed<'_, usize> {
+    let size = alt((
+        value(1, tag("BYTE")),
+        value(WORD_SIZE, tag("WORD")),
+        value(FLOAT_SIZE, tag("FLOT")),
+        value(1, tag("B")),
+        value(WORD_SIZE, tag("W")),
+    ));
+    let value_start = alt((
+        one_of("0123456789- "),
+        preceded(one_of("CXF"), one_of("'\"")),
+    ));
+    let (rest, size) = opt(terminated(size, peek(value_start))).parse(input)?;
+    Ok((rest.trim_start(), size.unwrap_or(WORD_SIZE)))
+}

@@ -1,0 +1,423 @@
+//! Parses a statement's operand, and gives the statement's syntax tree.
+//!
+//! The parser never sees the symbol table, and emits nothing.
+
+mod data;
+mod operand;
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use nom::Parser;
+use nom::character::complete::char;
+use nom::combinator::{cut, opt};
+use nom::multi::separated_list1;
+use nom::sequence::preceded;
+
+pub use operand::{bad_register, name};
+
+use super::line::{StatementFields, is_done};
+use super::operation::{Directive, Need, Operation};
+use super::tree::{Address, Body, MemoryInstruction, MemoryTarget, Statement};
+use crate::asm::syntax::{
+    Checked, Name, Parsed, Spanned, before, explain, fail, no_match, reject, word,
+};
+use crate::isa::Conventions;
+use crate::isa::sic::{Mode, Opcode, Shape};
+use crate::source::{Code, Line, Problem};
+use operand::{can_be_comment, comma};
+
+pub struct StatementParser<'l> {
+    line: &'l Line<'l>,
+    conventions: &'static Conventions,
+    /// Which of the statement's doubtful names is to be read as the start of a comment.
+    comment_at: Option<usize>,
+    // These are cells so that nom's combinators can share the parser.
+    warnings: RefCell<Vec<Spanned<Problem>>>,
+    doubtful_names: RefCell<Vec<Range<usize>>>,
+}
+
+impl<'l> StatementParser<'l> {
+    pub fn new(line: &'l Line<'l>, conventions: &'static Conventions) -> Self {
+        StatementParser {
+            line,
+            conventions,
+            comment_at: None,
+            warnings: RefCell::default(),
+            doubtful_names: RefCell::default(),
+        }
+    }
+
+    /// Reads one of [`Statement::doubtful_names`], with the operator before it, as a comment.
+    pub fn with_comment_at(self, index: usize) -> Self {
+        StatementParser {
+            comment_at: Some(index),
+            ..self
+        }
+    }
+
+    #[inline]
+    pub fn parse(self, fields: &StatementFields<'l>) -> Statement<'l> {
+        let line = self.line;
+        let body = self.body(fields).or_else(|error| {
+            let usage = || {
+                format!(
+                    "{} takes an operand such as {}",
+                    fields.word,
+                    fields.operation.example()
+                )
+            };
+            let (at, problem) = explain(error, line.text, usage);
+            reject(
+                problem,
+                line.span(if at.is_empty() { fields.word } else { at }),
+            )
+        });
+        let doubtful = self.doubtful_names.into_inner().into_iter();
+        Statement {
+            label: fields.label.map(|label| Name::on(line, label)),
+            word: Name::on(line, fields.word),
+            operation: fields.operation,
+            body,
+            warnings: self.warnings.into_inner(),
+            doubtful_names: doubtful.map(|offsets| &line.text[offsets]).collect(),
+        }
+    }
+
+    #[cold]
+    fn warn(&self, problem: Problem, text: &str) {
+        let span = self.line.span(text);
+        self.warnings.borrow_mut().push(Spanned {
+            value: problem,
+            span,
+        });
+    }
+
+    #[inline]
+    fn body<'a>(&self, fields: &StatementFields<'a>) -> Checked<'a, Body<'a>> {
+        let (rest, body) = match fields.operation {
+            Operation::Instruction(op) => self.instruction(op, fields.operand)?,
+            Operation::Directive(directive) => self.directive(directive, fields)?,
+            // The macro processor has taken these already.
+            Operation::Macro | Operation::Call => return no_match(fields.word),
+        };
+        // After an operation that takes no operand, all the rest is a comment.
+        if fields.operation.need() != Need::Nothing {
+            self.end_of_operand(rest)?;
+        }
+        Ok(body)
+    }
+
+    #[inline]
+    fn instruction<'a>(&self, op: Opcode, input: &'a str) -> Parsed<'a, Body<'a>> {
+        let register = |input| self.register(input);
+        let count = || preceded(opt(char('#')), |input| self.expression(input));
+        match op.shape() {
+            Shape::Value | Shape::Address => self.memory_instruction(op, input),
+            Shape::Bare => Ok((input, Body::Bare(op))),
+            Shape::Return => Ok((input, Body::Return)),
+            Shape::Register => self.one_register(op, input),
+            Shape::TwoRegisters => (register, comma, register)
+                .map(|(first, (), second)| Body::Registers(op, first, Some(second)))
+                .parse(input),
+            Shape::Shift => (register, comma, count())
+                .map(|(register, (), count)| Body::Count(op, Some(register), count))
+                .parse(input),
+            Shape::Number => count()
+                .map(|count| Body::Count(op, None, count))
+                .parse(input),
+        }
+    }
+
+    /// The book's bootstrap loader has `TIXR X,X`, and its records keep the second register.
+    fn one_register<'a>(&self, op: Opcode, input: &'a str) -> Parsed<'a, Body<'a>> {
+        let (rest, first) = self.register(input)?;
+        let (Opcode::Tixr, Ok((extra, ()))) = (op, comma(rest)) else {
+            return Ok((rest, Body::Registers(op, first, None)));
+        };
+        let (rest, second) = self.register(extra)?;
+        let problem = Code::ExtraOperand.says(
+            "TIXR ignores its second register",
+            "it compares X with its first operand",
+        );
+        self.warn(problem, before(extra, rest));
+        Ok((rest, Body::Registers(op, first, Some(second))))
+    }
+
+    #[inline]
+    fn memory_instruction<'a>(&self, op: Opcode, input: &'a str) -> Parsed<'a, Body<'a>> {
+        let (mode, text) = match input.as_bytes() {
+            [b'#', ..] => (Mode::Immediate, input[1..].trim_start()),
+            [b'@', ..] => (Mode::Indirect, input[1..].trim_start()),
+            _ => (Mode::Simple, without_comment(input)),
+        };
+        let (rest, target) = if let Some(value) = text.strip_prefix('=') {
+            let (rest, constant) = self.literal(value.trim_start())?;
+            (
+                rest,
+                MemoryTarget::Literal(Name::on(self.line, before(text, rest)), constant),
+            )
+        } else {
+            let (rest, expression) = self.expression(text)?;
+            (rest, MemoryTarget::Expression(expression))
+        };
+        let (rest, indexed) = match opt(preceded(comma, word)).parse(rest)? {
+            (rest, None) => (rest, false),
+            (rest, Some("X" | "x")) => (rest, true),
+            (_, Some(other)) => {
+                let hint = "write BUFFER,X for indexed addressing";
+                return fail(
+                    other,
+                    Code::BadRegister.says("only X can follow the comma", hint),
+                );
+            }
+        };
+        let whole = before(input, rest);
+        if indexed && mode != Mode::Simple {
+            let hint = "compute the address in a word of memory, and use that indirectly";
+            return fail(
+                whole,
+                Code::BadOperand.says("`#` and `@` cannot be combined with `,X`", hint),
+            );
+        }
+        if mode == Mode::Immediate
+            && op.shape() == Shape::Address
+            && !self.conventions.allows_immediate_addresses
+        {
+            let message = format!(
+                "{} needs an address, and with `#` is illegal when it runs",
+                op.name()
+            );
+            let hint = "remove the `#`; only `--dialect sictools` ignores it";
+            self.warn(Code::ImmediateAddress.says(message, hint), whole);
+        }
+        let span = self.line.span(whole);
+        Ok((
+            rest,
+            Body::Memory(MemoryInstruction {
+                op,
+                mode,
+                target,
+                indexed,
+                span,
+            }),
+        ))
+    }
+
+    fn directive<'a>(
+        &self,
+        directive: Directive,
+        fields: &StatementFields<'a>,
+    ) -> Parsed<'a, Body<'a>> {
+        let input = without_comment(fields.operand);
+        let expression = |input| self.expression(input);
+        let names = || separated_list1(comma, cut(|input| self.symbol(input)));
+        let reserve = |cell_size| {
+            let (rest, count) = self.expression(input)?;
+            Ok((rest, Body::Reserve { cell_size, count }))
+        };
+        match directive {
+            // A float may start with the point that otherwise starts a comment.
+            Directive::Flot => self.data(directive, fields.operand),
+            Directive::Byte | Directive::Word => self.data(directive, input),
+            Directive::Resb => reserve(1),
+            Directive::Resw => reserve(3),
+            Directive::Resf => reserve(6),
+            Directive::Start if input.is_empty() => Ok((input, Body::Start(None))),
+            Directive::Start => (|input| self.start_address(input))
+                .map(Some)
+                .map(Body::Start)
+                .parse(input),
+            Directive::End if input.is_empty() => Ok((input, Body::End(None))),
+            Directive::End => (|input| self.end_address(input))
+                .map(Some)
+                .map(Body::End)
+                .parse(input),
+            Directive::Csect => Ok((input, Body::Csect(self.required_label(fields)?))),
+            Directive::Equ => {
+                let label = self.required_label(fields)?;
+                expression.map(|value| Body::Equ(label, value)).parse(input)
+            }
+            Directive::Common => {
+                let label = self.required_label(fields)?;
+                expression
+                    .map(|size| Body::Common(label, size))
+                    .parse(input)
+            }
+            Directive::Extnext => {
+                let alias = self.required_label(fields)?;
+                let (rest, hidden) = self.symbol(input)?;
+                Ok((rest, Body::Extnext { alias, hidden }))
+            }
+            Directive::Extdef => names().map(Body::Extdef).parse(input),
+            Directive::Extref => names().map(Body::Extref).parse(input),
+            Directive::Weak => names().map(Body::Weak).parse(input),
+            Directive::Base => preceded(opt(char('#')), expression)
+                .map(Body::Base)
+                .parse(input),
+            Directive::Nobase => Ok((input, Body::Nobase)),
+            Directive::Org if input.is_empty() => Ok((input, Body::Org(None))),
+            Directive::Org => expression.map(Some).map(Body::Org).parse(input),
+            Directive::Ltorg => Ok((input, Body::Ltorg)),
+            Directive::Use => word.map(Body::Use).parse(input),
+        }
+    }
+
+    fn required_label<'a>(&self, fields: &StatementFields<'a>) -> Checked<'a, Name<'a>> {
+        let Some(label) = fields.label else {
+            let message = format!("{} needs a label", fields.word);
+            return fail(
+                fields.word,
+                Code::MissingLabel.says(message, "put the name to define in column 1"),
+            );
+        };
+        Ok(Name::on(self.line, label))
+    }
+
+    /// `1000` and `$1000` are hex. So is `A00`, unless it is a symbol, which the assembler decides.
+    fn start_address<'a>(&self, input: &'a str) -> Parsed<'a, Address<'a>> {
+        let (rest, digits) = word(input)?;
+        let as_hex = match digits.strip_prefix('$') {
+            Some(digits) => self.hex(digits),
+            None if self.conventions.start_is_hex => self.hex(digits),
+            None => None,
+        };
+        if as_hex.is_some() && !digits.starts_with(char::is_alphabetic) {
+            return Ok((
+                rest,
+                Address {
+                    as_hex,
+                    as_expression: None,
+                },
+            ));
+        }
+        let (rest, expression) = self.expression(input)?;
+        let as_hex = as_hex.filter(|_| expression.text == digits);
+        Ok((
+            rest,
+            Address {
+                as_hex,
+                as_expression: Some(expression),
+            },
+        ))
+    }
+
+    /// `100A` is hex. `1000` is hex or decimal, whichever is in the program.
+    fn end_address<'a>(&self, input: &'a str) -> Parsed<'a, Address<'a>> {
+        let (rest, digits) = word(input)?;
+        let may_be_hex = self.conventions.start_is_hex
+            && digits.starts_with(char::is_numeric)
+            && (is_done(rest) || can_be_comment(rest));
+        let as_hex = if may_be_hex { self.hex(digits) } else { None };
+        if as_hex.is_some() && digits.parse::<u64>().is_err() {
+            return Ok((
+                rest,
+                Address {
+                    as_hex,
+                    as_expression: None,
+                },
+            ));
+        }
+        let (rest, expression) = self.expression(input)?;
+        let as_hex = as_hex.filter(|_| expression.text == digits);
+        Ok((
+            rest,
+            Address {
+                as_hex,
+                as_expression: Some(expression),
+            },
+        ))
+    }
+
+    fn hex(&self, digits: &str) -> Option<Spanned<u64>> {
+        Some(Spanned {
+            value: u64::from_str_radix(digits, 16).ok()?,
+            span: self.line.span(digits),
+        })
+    }
+}
+
+/// The operand field, or an empty text if the field holds only a marked comment.
+#[inline]
+fn without_comment(operand: &str) -> &str {
+    if is_done(operand) {
+        &operand[..0]
+    } else {
+        operand
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::asm::sic::line::{LineKind, split};
+    use crate::source::{Files, Source};
+
+    /// Parses one line, and gives `check` its tree and a way to see the text of a span.
+    fn parse(
+        text: &str,
+        comment_at: Option<usize>,
+        check: impl Fn(Statement, &dyn Fn(crate::source::Span) -> String),
+    ) {
+        let (source, mut files) = (Source::unlimited("p", text), Files::default());
+        let line = files.add(&source).next().unwrap();
+        let LineKind::Statement(fields) = split(line.text, |_| false).kind else {
+            panic!("{text} is a statement");
+        };
+        let parser = StatementParser {
+            comment_at,
+            ..StatementParser::new(&line, Conventions::of(None))
+        };
+        check(parser.parse(&fields), &|span| {
+            text[files.place(span).columns()].to_owned()
+        });
+    }
+
+    #[test]
+    fn each_part_of_an_instruction_has_its_span() {
+        parse(
+            "LOOP +STCH BUFFER+3,X  store it",
+            None,
+            |statement, text_of| {
+                let Ok(Body::Memory(instruction)) = statement.body else {
+                    panic!("it is a memory instruction");
+                };
+                let MemoryTarget::Expression(target) = instruction.target else {
+                    panic!("it has no literal");
+                };
+                let spans = [
+                    statement.label.unwrap().span,
+                    statement.word.span,
+                    instruction.span,
+                    target.span,
+                ];
+                assert_eq!(
+                    spans.map(text_of),
+                    ["LOOP", "+STCH", "BUFFER+3,X", "BUFFER+3"]
+                );
+                assert_eq!((instruction.op, instruction.indexed), (Opcode::Stch, true));
+            },
+        );
+    }
+
+    #[test]
+    fn a_statement_with_a_bad_operand_keeps_its_label() {
+        parse("LOOP LDA BUFFER,Y", None, |statement, text_of| {
+            assert_eq!(statement.label.unwrap().value, "LOOP");
+            assert_eq!(text_of(statement.body.err().unwrap().span), "Y");
+        });
+    }
+
+    #[test]
+    fn a_comment_that_starts_with_an_operator_has_two_readings() {
+        for (comment_at, operand) in [(None, "SIZE - ONE"), (Some(0), "SIZE")] {
+            parse(" LDA SIZE - ONE less", comment_at, |statement, text_of| {
+                assert_eq!(statement.doubtful_names, ["ONE"]);
+                let Ok(Body::Memory(instruction)) = statement.body else {
+                    panic!("it is a memory instruction");
+                };
+                assert_eq!(text_of(instruction.span), operand);
+            });
+        }
+    }
+}

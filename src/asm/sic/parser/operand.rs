@@ -1,0 +1,140 @@
+//! The parts that operands are made of, and where an operand ends and a comment begins.
+
+use nom::Parser;
+use nom::bytes::complete::tag;
+
+use super::StatementParser;
+use crate::asm::expr::{Expression, Grammar};
+use crate::asm::sic::expression::SicGrammar;
+use crate::asm::sic::line::is_done;
+use crate::asm::sic::tree::RegisterOperand;
+use crate::asm::syntax::{Checked, Name, Parsed, fail, integer, no_match, skip_blanks, word};
+use crate::isa::sic::{REGISTERS, SPECIAL_REGISTERS};
+use crate::source::{Code, Problem};
+
+/// A comma, with any blanks around it. An operand always goes on after a comma.
+#[inline]
+pub fn comma(input: &str) -> Parsed<'_, ()> {
+    let (rest, _) = tag(",").parse(skip_blanks(input))?;
+    Ok((skip_blanks(rest), ()))
+}
+
+/// A word that does not start with a digit.
+pub fn name(input: &str) -> Parsed<'_, &str> {
+    match word(input)? {
+        (rest, name) if !name.is_empty() && !name.starts_with(char::is_numeric) => Ok((rest, name)),
+        _ => no_match(input),
+    }
+}
+
+pub fn bad_register(name: &str) -> Problem {
+    Code::BadRegister.says(
+        format!("`{name}` is not a register that can be used here"),
+        "use A, X, L, B, S or T",
+    )
+}
+
+impl StatementParser<'_> {
+    pub(super) fn symbol<'a>(&self, input: &'a str) -> Parsed<'a, Name<'a>> {
+        name.map(|text| Name::on(self.line, text)).parse(input)
+    }
+
+    /// An expression. It goes on after a blank if what follows reads as more of it.
+    #[inline]
+    pub(super) fn expression<'a>(&self, input: &'a str) -> Parsed<'a, Expression<'a>> {
+        let mut grammar = SicGrammar {
+            line: self.line,
+            allows_blanks: false,
+        };
+        let (rest, short) = grammar.expression(input)?;
+        grammar.allows_blanks = true;
+        let Some((after_operator, _)) = grammar.operator(&short.tree, rest) else {
+            return Ok((rest, short));
+        };
+        let chosen = match grammar.expression(input) {
+            Ok(long) if ends_operand(long.0) => return Ok(long),
+            // Words follow. So this is either an expression and then a comment, or a comment that
+            // starts with an operator.
+            Ok(long) if !self.starts_comment(skip_blanks(after_operator)) => long,
+            _ => (rest, short),
+        };
+        let message = format!(
+            "the operand is taken to be `{}`, and the rest a comment",
+            chosen.1.text
+        );
+        let hint = "start a comment with `.`, and write an expression without blanks";
+        self.warn(Code::DoubtfulComment.says(message, hint), skip_blanks(rest));
+        Ok(chosen)
+    }
+
+    /// Notes a doubtful name, and says whether the assembler has asked to read it as a comment.
+    fn starts_comment(&self, text: &str) -> bool {
+        let Ok((_, name)) = name(text) else {
+            return false;
+        };
+        let mut doubtful = self.doubtful_names.borrow_mut();
+        doubtful.push(self.line.offsets(name));
+        self.comment_at == Some(doubtful.len() - 1)
+    }
+
+    pub(super) fn register<'a>(&self, input: &'a str) -> Parsed<'a, RegisterOperand<'a>> {
+        let (rest, name) = word(input)?;
+        let is_named = |register: &str| register.eq_ignore_ascii_case(name);
+        if let Some(number) = REGISTERS.into_iter().position(is_named) {
+            return Ok((rest, RegisterOperand::Number(number as u8)));
+        }
+        if let Some(&(_, number)) = SPECIAL_REGISTERS.iter().find(|(name, _)| is_named(name)) {
+            if !self.conventions.allows_special_registers {
+                let message = format!("an instruction that names {name} is illegal when it runs");
+                let hint = "format 2 works on A, X, L, B, S and T";
+                self.warn(Code::SpecialRegister.says(message, hint), name);
+            }
+            return Ok((rest, RegisterOperand::Number(number)));
+        }
+        match name.as_bytes() {
+            [] => no_match(input),
+            [b'0'..=b'9', ..] => match integer(name, 10)? {
+                number @ 0..=5 => Ok((rest, RegisterOperand::Number(number as u8))),
+                _ => fail(name, bad_register(name)),
+            },
+            _ => Ok((rest, RegisterOperand::Symbol(Name::on(self.line, name)))),
+        }
+    }
+
+    /// Checks that only a comment follows the operand.
+    #[inline]
+    pub(super) fn end_of_operand<'a>(&self, rest: &'a str) -> Checked<'a> {
+        if is_done(rest) {
+            return Ok(());
+        }
+        if !can_be_comment(rest) {
+            return no_match(rest);
+        }
+        let comment = rest.trim();
+        let is_number = |word: &str| word.parse::<i64>().is_ok();
+        if comment.eq_ignore_ascii_case("X") || comment.split_whitespace().all(is_number) {
+            let message = format!("`{comment}` is taken as a comment");
+            let hint = "put a comma before it if it belongs to the operand, or `.` if it does not";
+            self.warn(Code::DoubtfulComment.says(message, hint), comment);
+        }
+        Ok(())
+    }
+}
+
+/// Whether the text after an operand may be a comment that has no mark.
+pub(super) fn can_be_comment(rest: &str) -> bool {
+    rest.starts_with(char::is_whitespace) && comma(rest).is_err()
+}
+
+/// Whether the text after an expression shows that the expression is complete.
+fn ends_operand(rest: &str) -> bool {
+    is_done(rest) || comma(rest).is_ok_and(|(more, ())| !is_prose(more))
+}
+
+/// Whether text after a comma is more of a sentence than of an operand.
+fn is_prose(text: &str) -> bool {
+    text.split(['.', ';', ','])
+        .next()
+        .is_some_and(|clause| clause.split_whitespace().count() > 1)
+        && !text.starts_with(['X', 'x'])
+}

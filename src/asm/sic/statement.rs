@@ -1,0 +1,251 @@
+//! Assembles one statement from its syntax tree.
+
+use super::encoding::SicEncoding;
+use super::external::Mention;
+use super::front::{SicAssembler, Stage};
+use super::operation::{Directive, Operation};
+use super::tree::{Address, Body, Constant, Statement};
+use crate::asm::event::ItemKind;
+use crate::asm::expr::{Expression, Token};
+use crate::asm::syntax::{Name, Spanned, StatementResult, reject};
+use crate::isa::Segment;
+use crate::source::{Code, Span};
+
+impl SicAssembler<'_> {
+    #[inline]
+    pub(super) fn assemble(&mut self, statement: &Statement) -> StatementResult {
+        let (label, word) = (statement.label, statement.word);
+        let body = match &statement.body {
+            Ok(body) => body,
+            Err(error) => {
+                self.recover(statement);
+                return Err(error.clone());
+            }
+        };
+        // A label usually gets the current address. These are the exceptions.
+        match body {
+            Body::Start(_)
+            | Body::Csect(_)
+            | Body::Equ(..)
+            | Body::Common(..)
+            | Body::Extnext { .. } => {}
+            Body::Use(block) => {
+                self.use_block(block);
+                self.label(label);
+            }
+            _ => self.label(label),
+        }
+        match body {
+            Body::Memory(instruction) => self.memory_instruction(instruction, word)?,
+            Body::Bare(op) => self.format_1(*op, word),
+            Body::Return => self.return_instruction(word),
+            Body::Registers(op, first, second) => {
+                self.format_2(*op, first, second.as_ref(), word)?
+            }
+            Body::Count(op, register, count) => {
+                self.counted_instruction(*op, register.as_ref(), count)?
+            }
+            Body::Data(constants) => self.data(constants),
+            Body::Reserve { cell_size, count } => {
+                let cells = self.engine.count_now(count).unwrap_or(0);
+                self.engine
+                    .reserve(cells.saturating_mul(*cell_size), count.span);
+            }
+            Body::Start(address) => self.start(statement, address.as_ref())?,
+            Body::End(_) if self.conventions.assembles_after_end => self.place_literals(word.span),
+            Body::End(address) => self.end(word.span, address.as_ref()),
+            Body::Csect(name) => {
+                if self.stage == Stage::InSection {
+                    self.close_section(self.line_span);
+                }
+                self.open_section(Some(*name), 0);
+            }
+            Body::Equ(name, value) => {
+                if self.is_valid_label(*name) {
+                    self.engine.equate(*name, value);
+                }
+            }
+            Body::Common(name, size) => self.common(*name, size),
+            Body::Extnext { alias, hidden } => self.import_next(*alias, *hidden),
+            Body::Extdef(names) => {
+                for &name in names {
+                    self.engine.export(name);
+                    self.externals.note(name, Mention::Definition);
+                }
+            }
+            Body::Extref(names) => {
+                for &name in names {
+                    self.engine.import(name, None);
+                    self.externals.note(name, Mention::Reference);
+                }
+            }
+            Body::Weak(names) => {
+                for &name in names {
+                    self.engine.weaken(name);
+                    self.externals.note(name, Mention::Reference);
+                }
+            }
+            Body::Base(address) => self.section.base = Some(self.engine.symbol_for(address)),
+            Body::Nobase => self.section.base = None,
+            Body::Org(Some(address)) => self.org(address),
+            Body::Org(None) => self.undo_org(word)?,
+            Body::Ltorg => self.place_literals(word.span),
+            Body::Use(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Does what can be done without the operand, so that one mistake gives only one error.
+    fn recover(&mut self, statement: &Statement) {
+        use Directive::{Common, Csect, End, Equ, Extnext, Start};
+        match statement.operation {
+            Operation::Directive(Start) if self.stage == Stage::BeforeStart => {
+                self.open_section(statement.label, 0)
+            }
+            Operation::Directive(Start | Csect | Equ | Common | Extnext) => {}
+            Operation::Directive(End) if !self.conventions.assembles_after_end => {
+                self.label(statement.label);
+                self.end(statement.word.span, None);
+            }
+            _ => self.label(statement.label),
+        }
+    }
+
+    fn data(&mut self, constants: &[Spanned<Constant>]) {
+        if let [first, _, ..] = constants {
+            self.beyond_book("a list of constants", first.span);
+        }
+        for &Spanned { ref value, span } in constants {
+            let (encoding, expression) = match value {
+                Constant::Bytes(bytes) => {
+                    self.engine.emit(bytes, ItemKind::Data, span);
+                    continue;
+                }
+                Constant::Byte(expression) => {
+                    self.beyond_book("a number after BYTE", span);
+                    (SicEncoding::Byte, expression)
+                }
+                Constant::Word(expression) => (SicEncoding::Word, expression),
+            };
+            let formula = self.engine.formula(expression);
+            self.engine.emit_symbolic(encoding, formula, span);
+        }
+    }
+
+    fn start(&mut self, statement: &Statement, address: Option<&Address>) -> StatementResult {
+        if self.stage != Stage::BeforeStart {
+            let hint = "START comes once, before any code or data; CSECT begins another section";
+            return reject(
+                Code::Misplaced.says("the program has already started", hint),
+                statement.word.span,
+            );
+        }
+        let address = address.map_or(Ok(0), |address| self.start_address(address));
+        self.open_section(statement.label, *address.as_ref().unwrap_or(&0));
+        address.map(drop)
+    }
+
+    fn start_address(&mut self, address: &Address) -> StatementResult<u32> {
+        let Spanned { value, span } = match (address.as_hex, &address.as_expression) {
+            (Some(hex), Some(name)) if !self.engine.is_defined(name.text) => hex,
+            (_, Some(expression)) => Spanned {
+                value: self.engine.count_now(expression).unwrap_or(0),
+                span: expression.span,
+            },
+            (Some(hex), None) => hex,
+            (None, None) => return Ok(0),
+        };
+        let target = self.engine.target();
+        if value >= target.capacity(Segment::Text) {
+            let message = format!("{target} has no address {value:X}");
+            let hint = "START takes its address in hex; the standard machine ends at 7FFF, \
+                        and SIC/XE at FFFFF";
+            return reject(Code::TooLarge.says(message, hint), span);
+        }
+        Ok(value as u32)
+    }
+
+    pub(super) fn end(&mut self, span: Span, address: Option<&Address>) {
+        self.close_section(span);
+        self.stage = Stage::AfterEnd { has_warned: false };
+        let Some(address) = address else { return };
+        if let Some(expression) = &address.as_expression {
+            let names = expression.tree.names();
+            self.unused_labels
+                .retain(|(label, _)| !names.iter().any(|name| name.eq_ignore_ascii_case(label)));
+        }
+        if self.engine.is_halted() {
+            return;
+        }
+        let extent = self.engine.first_extent().unwrap_or_default();
+        let is_in_program =
+            |address: u64| u32::try_from(address).is_ok_and(|it| extent.contains(&it));
+        match (address.as_hex, &address.as_expression) {
+            (Some(hex), other) if other.is_none() || is_in_program(hex.value) => {
+                let written = Name {
+                    value: "",
+                    span: hex.span,
+                };
+                self.engine
+                    .enter_at(&Expression::of(Token::Number(hex.value as i64), written));
+            }
+            (_, Some(expression)) => self.engine.enter_at(expression),
+            (_, None) => {}
+        }
+    }
+
+    fn common(&mut self, name: Name, size: &Expression) {
+        if self.is_valid_label(name) {
+            let size = self.engine.count_now(size).unwrap_or(0);
+            self.externals.note(name, Mention::Reference);
+            self.engine.common(name, size);
+        }
+    }
+
+    fn import_next(&mut self, alias: Name, hidden: Name) {
+        if self.is_valid_label(alias) {
+            self.externals.note(alias, Mention::Reference);
+            self.externals.note(hidden, Mention::Reference);
+            self.engine.import(alias, Some(hidden.value));
+        }
+    }
+
+    fn org(&mut self, address: &Expression) {
+        let Some(value) = self.engine.value_now(address) else {
+            return;
+        };
+        // After several ORGs in a row, a bare one goes back to the furthest point.
+        let here = self.engine.here();
+        let earlier = self.section.before_org;
+        let further = earlier.filter(|it| it.anchor == here.anchor && it.offset > here.offset);
+        self.section.before_org = further.or(Some(here));
+        self.engine.set_origin(&value, address.span);
+    }
+
+    fn undo_org(&mut self, word: Name) -> StatementResult {
+        let Some(address) = self.section.before_org.take() else {
+            let hint =
+                "a bare ORG goes back to where the counter was before an ORG with an operand";
+            return reject(
+                Code::Misplaced.says("there is no earlier ORG to undo", hint),
+                word.span,
+            );
+        };
+        self.engine.set_origin(&address.into(), word.span);
+        Ok(())
+    }
+
+    fn use_block(&mut self, name: &str) {
+        self.require_section();
+        let block = match name {
+            "" => 0,
+            _ => *self
+                .section
+                .blocks
+                .entry(name.to_uppercase())
+                .or_insert_with(|| self.engine.add_block(name)),
+        };
+        self.engine.use_block(block);
+        self.engine.locate_line();
+    }
+}
