@@ -1,8 +1,8 @@
 //! The library's few entry points. They keep the inner modules free to change.
 
-use crate::asm::{Assembler, Options, Passes, no_files};
+use crate::asm::{Assembler, Options, Passes};
 use crate::load::{self, Ending, Loader, Process};
-use crate::source::{Code, Diagnostics, Source};
+use crate::source::{Code, Diagnostics, NO_FILES, Source};
 use crate::vm::Captured;
 
 const MAX_OUTPUT: usize = 64 << 20;
@@ -26,7 +26,7 @@ pub fn assemble(
     options: &Options,
     passes: Passes,
 ) -> Result<Assembly, Diagnostics> {
-    let assembled = Assembler::new(source, options, &no_files)
+    let assembled = Assembler::new(source, options, &NO_FILES)
         .records(passes)
         .accepted()?;
     Ok(Assembly {
@@ -42,7 +42,7 @@ pub fn assemble(
 /// Every error in assembling, reading or linking them.
 pub fn load(files: &[Source], options: &Options) -> Result<Program, Diagnostics> {
     Ok(Program {
-        loaded: Loader::new(options, &no_files).load(files)?,
+        loaded: Loader::new(options, &NO_FILES).load(files)?,
         options: *options,
     })
 }
@@ -86,7 +86,7 @@ impl Program {
     pub fn run(&self, input: &[u8], max_steps: u64) -> Run {
         let mut process = Process::start(
             self.loaded.clone(),
-            Loader::new(&self.options, &no_files),
+            Loader::new(&self.options, &NO_FILES),
             &[],
         );
         let mut host = Captured::new(input, MAX_OUTPUT);

@@ -37,7 +37,7 @@ use std::sync::Arc;
 use crate::image::Image;
 use crate::isa::{Conventions, Dialect, Machine, PerSegment, Target};
 use crate::object::{Layout, Module, ObjectFile, Referent, Relocation, Separators, Spelling, Text};
-use crate::source::{Code, Diagnostics, Files, Source};
+use crate::source::{Code, Diagnostics, Files, Finder, Source};
 use engine::{Job, Pass, PassResult};
 use machine::front_end;
 use sink::{Discard, MemorySink, RecordSink, Sink};
@@ -91,20 +91,12 @@ pub enum Passes {
     Two,
 }
 
-/// Finds a file that another names: an included source or a shared object.
-pub type Finder<'a> = &'a dyn Fn(&Source, &str) -> Result<Source, String>;
-
-/// The [`Finder`] for work that must reach no files.
-pub fn no_files(_: &Source, _: &str) -> Result<Source, String> {
-    Err("other files cannot be read here".into())
-}
-
 /// One source, ready to be assembled by any strategy.
 #[derive(Clone, Copy)]
 pub struct Assembler<'a> {
     pub source: &'a Source,
     options: &'a Options,
-    finder: Finder<'a>,
+    finder: &'a Finder,
     pub target: Target,
     observed: bool,
     last_line: Option<usize>,
@@ -177,7 +169,7 @@ impl ObjectProgram {
 }
 
 impl<'a> Assembler<'a> {
-    pub fn new(source: &'a Source, options: &'a Options, finder: Finder<'a>) -> Self {
+    pub fn new(source: &'a Source, options: &'a Options, finder: &'a Finder) -> Self {
         Assembler {
             source,
             options,

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::isa::Machine;
+use crate::source::NO_FILES;
 
 /// Each symbol as `NAME=hex` or `NAME=*`, and each use as `NAME@line:column`.
 fn symbols_and_uses(text: &str, machine: Machine) -> (Vec<String>, Vec<String>) {
@@ -10,7 +11,7 @@ fn symbols_and_uses(text: &str, machine: Machine) -> (Vec<String>, Vec<String>) 
         machine: Some(machine),
         ..Options::default()
     };
-    let assembled = Assembler::new(&source, &options, &no_files)
+    let assembled = Assembler::new(&source, &options, &NO_FILES)
         .observed()
         .records(Passes::One);
     assert!(assembled.diagnostics.has_errors());

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Failure, print};
 use crate::asm::is_object;
-use crate::source::{Code, Diagnostics, MAX_FILE_BYTES, Source, printable};
+use crate::source::{Code, Diagnostics, FindError, Finder, MAX_FILE_BYTES, Source, printable};
 
 /// Puts what was being done in front of an error, keeping its kind.
 pub fn about(what: impl Display) -> impl FnOnce(io::Error) -> io::Error {
@@ -26,6 +26,12 @@ pub fn is_dash(path: &Path) -> bool {
 }
 
 pub fn read(path: &Path) -> Result<Source, Failure> {
+    let (name, bytes) = read_bytes(path)?;
+    Ok(Source::new(name, bytes)?)
+}
+
+/// The name to show for a file, and its contents.
+fn read_bytes(path: &Path) -> io::Result<(String, Vec<u8>)> {
     let (name, bytes) = if is_dash(path) {
         ("<stdin>".into(), read_limited(io::stdin(), MAX_FILE_BYTES))
     } else {
@@ -33,7 +39,7 @@ pub fn read(path: &Path) -> Result<Source, Failure> {
         (path.display().to_string(), bytes)
     };
     let bytes = bytes.map_err(about(format!("cannot read {name}")))?;
-    Ok(Source::new(name, bytes)?)
+    Ok((name, bytes))
 }
 
 pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Source>, Failure> {
@@ -57,22 +63,18 @@ pub fn read_source(path: &Path) -> Result<Source, Failure> {
 }
 
 /// Looks for a file beside the one that names it, and then in each folder of `search`.
-pub fn finder(search: &[PathBuf]) -> impl Fn(&Source, &str) -> Result<Source, String> {
-    move |from, name| {
+pub fn finder(search: &[PathBuf]) -> Finder {
+    let search = search.to_vec();
+    Finder::new(move |from, name| {
         let beside = Path::new(from.name()).parent().unwrap_or(Path::new(""));
-        let mut paths = std::iter::once(beside)
-            .chain(search.iter().map(PathBuf::as_path))
-            .map(|folder| folder.join(name));
-        read(
-            &paths
-                .find(|path| path.is_file())
-                .ok_or("there is no such file")?,
-        )
-        .map_err(|failure| match failure {
-            Failure::Input(errors) => errors.summary(),
-            other => other.to_string(),
-        })
-    }
+        let folders = std::iter::once(beside).chain(search.iter().map(PathBuf::as_path));
+        let mut paths = folders.map(|folder| folder.join(name));
+        let path = paths
+            .find(|path| path.is_file())
+            .ok_or(FindError::Missing)?;
+        let (name, bytes) = read_bytes(&path)?;
+        Ok(Source::new(name, bytes)?)
+    })
 }
 
 /// Writes each text to its path, where `-` is standard output. No file is replaced until all are

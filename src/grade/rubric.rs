@@ -7,11 +7,11 @@ use toml::Spanned;
 use super::finding::Aspect;
 use super::reference::Reference;
 use super::trial::{Trial, run_program};
-use crate::asm::{Finder, Options};
+use crate::asm::Options;
 use crate::isa::{Dialect, Machine, Named};
 use crate::load::Input;
 use crate::object::Relocation;
-use crate::source::{Code, Diagnostics, Place, Source};
+use crate::source::{Code, Diagnostics, Finder, Place, Source};
 
 pub struct Rubric {
     pub title: String,
@@ -181,7 +181,7 @@ const DEFAULT_OUTPUT: usize = 1 << 16;
 
 impl Rubric {
     /// From a rubric, or from a source or object file, which makes one task with the usual weights.
-    pub fn new(source: &Source, options: &Options, finder: Finder) -> Result<Rubric, Diagnostics> {
+    pub fn new(source: &Source, options: &Options, finder: &Finder) -> Result<Rubric, Diagnostics> {
         let has_table = |line: &str| line.trim_start().starts_with('[') && line.contains("task");
         if !source.text().lines().any(has_table) && !source.name().ends_with(".toml") {
             let reference = Some(Reference::new(Input::new(source, options, finder))?);
@@ -246,7 +246,7 @@ impl WrittenTask {
         number: usize,
         mut options: Options,
         rubric: &Source,
-        finder: Finder,
+        finder: &Finder,
         complain: &dyn Fn(&str) -> Diagnostics,
     ) -> Result<Task, Diagnostics> {
         options.machine = self.machine.map(|word| word.0).or(options.machine);
@@ -255,7 +255,8 @@ impl WrittenTask {
         options.big_endian = options.big_endian || self.big_endian;
         options.delay_slots = options.delay_slots || self.delay_slots;
         let open = |name: &String| {
-            finder(rubric, name)
+            finder
+                .find(rubric, name)
                 .map_err(|reason| complain(&format!("cannot read {name}: {reason}")))
         };
         let model = self.reference.as_ref().map(open).transpose()?;

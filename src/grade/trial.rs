@@ -2,9 +2,9 @@
 
 use super::finding::{Cause, Finding, merge};
 use super::rubric::Task;
-use crate::asm::{Finder, Options, no_files};
+use crate::asm::Options;
 use crate::load::{Ending, Loader, Process};
-use crate::source::{Diagnostic, Source};
+use crate::source::{Diagnostic, Finder, NO_FILES, Source};
 use crate::vm::Captured;
 
 /// A run with its expected output.
@@ -35,7 +35,7 @@ pub fn run_program(
     source: &Source,
     with: &[Source],
     options: &Options,
-    finder: Finder,
+    finder: &Finder,
     trial: &Trial,
 ) -> Result<Vec<u8>, Box<Finding>> {
     let failure = |error: &Diagnostic| {
@@ -82,7 +82,7 @@ impl Task {
                     if bytes.len() > 200 { "..." } else { "" }
                 )
             };
-            let finding = match run_program(source, &self.with, &self.options, &no_files, trial) {
+            let finding = match run_program(source, &self.with, &self.options, &NO_FILES, trial) {
                 Ok(output) if trial.accepts(&output) => continue,
                 Ok(output) => {
                     let message = format!(

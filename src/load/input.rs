@@ -1,9 +1,9 @@
 //! Input files, told apart by their content.
 
-use crate::asm::{Assembler, Finder, Options, Passes, is_object};
+use crate::asm::{Assembler, Options, Passes, is_object};
 use crate::isa::Target;
 use crate::object::{Module, ObjectFile};
-use crate::source::{Code, Diagnostics, Source};
+use crate::source::{Code, Diagnostics, Finder, Source};
 
 pub enum Input<'a> {
     Source(Assembler<'a>),
@@ -11,7 +11,7 @@ pub enum Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub fn new(source: &'a Source, options: &'a Options, finder: Finder<'a>) -> Self {
+    pub fn new(source: &'a Source, options: &'a Options, finder: &'a Finder) -> Self {
         if is_object(source) {
             Input::Object(source, ObjectFile::read(source))
         } else {

@@ -14,17 +14,17 @@ pub use input::Input;
 pub use link::link;
 pub use process::{Ending, Process};
 
-use crate::asm::{Assembler, Finder, LineMap, Options};
+use crate::asm::{Assembler, LineMap, Options};
 use crate::isa::{Segment, Target};
 use crate::link::{Linker, Scope};
 use crate::object::Layout;
-use crate::source::{Code, Diagnostics, Place, Source};
+use crate::source::{Code, Diagnostics, Finder, Place, Source};
 
 /// How a program is to be loaded.
 #[derive(Clone, Copy)]
 pub struct Loader<'a> {
     pub options: &'a Options,
-    pub finder: Finder<'a>,
+    pub finder: &'a Finder,
     /// The load address of a relocatable program.
     pub at: Option<u32>,
     pub preloads: &'a [Source],
@@ -47,7 +47,7 @@ pub struct LoadedProgram {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(options: &'a Options, finder: Finder<'a>) -> Self {
+    pub fn new(options: &'a Options, finder: &'a Finder) -> Self {
         Loader {
             options,
             finder,
@@ -190,7 +190,7 @@ impl LoadedProgram {
                 if self.shared.contains(&file) {
                     continue;
                 }
-                match (loader.finder)(&place.source, &file) {
+                match loader.finder.find(&place.source, &file) {
                     Ok(source) => {
                         self.add_shared(&file, Input::new(&source, loader.options, loader.finder))
                     }

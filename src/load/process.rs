@@ -149,7 +149,7 @@ impl<'a> Process<'a> {
     /// leaves the program as it was.
     fn open(&mut self, file: &str) -> Option<u32> {
         if !self.program.shared.iter().any(|name| name == file) {
-            let source = (self.loader.finder)(&self.program.main, file).ok()?;
+            let source = self.loader.finder.find(&self.program.main, file).ok()?;
             let mut grown = self.program.clone();
             let first = grown.linker.placed.len();
             let data = grown.linker.layout.end(Segment::Data);

@@ -5,12 +5,12 @@ use std::time::Duration;
 use pretty_assertions::assert_eq;
 
 use super::source;
-use crate::asm::{Assembler, Event, Options, Passes, no_files};
+use crate::asm::{Assembler, Event, Options, Passes};
 use crate::grade::compare;
 use crate::image::Image;
 use crate::load::{LoadedProgram, Loader};
 use crate::object::Layout;
-use crate::source::Diagnostics;
+use crate::source::{Diagnostics, NO_FILES};
 
 pub struct Agreed {
     /// The one-pass assembly's.
@@ -48,7 +48,7 @@ impl Agreed {
 /// Asserts that the three strategies agree. Returns what they made, or their errors' codes.
 pub fn agree(text: &str, options: &Options, at: Option<u32>) -> Result<Agreed, Vec<&'static str>> {
     let source = source(text);
-    let assembler = Assembler::new(&source, options, &no_files).observed();
+    let assembler = Assembler::new(&source, options, &NO_FILES).observed();
     let in_memory = assembler
         .load_and_go(
             &mut Image::default(),
@@ -102,7 +102,7 @@ pub fn agree(text: &str, options: &Options, at: Option<u32>) -> Result<Agreed, V
     assert_eq!(frame(&one.product.text), frame(&two.product.text), "{text}");
     let loader = Loader {
         at,
-        ..Loader::new(options, &no_files)
+        ..Loader::new(options, &NO_FILES)
     };
     assert!(
         compare(&source, loader, None, |_| Duration::ZERO)

@@ -9,8 +9,8 @@ mod sic;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::asm::{Assembler, Options, Passes, no_files};
-use crate::source::Source;
+use crate::asm::{Assembler, Options, Passes};
+use crate::source::{NO_FILES, Source};
 
 pub fn seeded(cases: u32) -> Config {
     Config {
@@ -28,7 +28,7 @@ fn source(text: &str) -> Source {
 /// The records of a program, if it has no errors.
 fn records(text: &str, options: &Options, passes: Passes) -> Option<String> {
     Some(
-        Assembler::new(&source(text), options, &no_files)
+        Assembler::new(&source(text), options, &NO_FILES)
             .records(passes)
             .accepted()
             .ok()?

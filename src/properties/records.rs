@@ -5,11 +5,12 @@ use proptest::sample::{Index, select};
 
 use super::sic::generate::program;
 use super::{mips, records, seeded, source};
-use crate::asm::{Options, Passes, no_files};
+use crate::asm::{Options, Passes};
 use crate::grade::{Level, Reference, diff, reassembles};
 use crate::isa::{Named, Target};
 use crate::load::Input;
 use crate::object::{ObjectFile, Record, Relocation, Separators, Spelling, TextRecord};
+use crate::source::NO_FILES;
 use crate::view::disassemble;
 
 /// A source for either machine, its options and its records.
@@ -35,7 +36,7 @@ fn assembled() -> impl Strategy<Value = (String, Options, String)> {
 
 fn causes(expected: &str, options: &Options, actual: &str, level: Level) -> Vec<&'static str> {
     let reference =
-        Reference::new(Input::new(&source(expected), options, &no_files)).expect("it is sound");
+        Reference::new(Input::new(&source(expected), options, &NO_FILES)).expect("it is sound");
     diff(&reference, &source(actual), level)
         .iter()
         .map(|finding| finding.cause.name())

@@ -6,13 +6,13 @@ use proptest::sample::{Index, select};
 
 use super::invariant::agree;
 use super::{seeded, source};
-use crate::asm::{Assembler, Options, Passes, no_files};
+use crate::asm::{Assembler, Options, Passes};
 use crate::grade::{Level, Reference, Rubric, Submitted, check, diff};
 use crate::isa::{Dialect, Named};
 use crate::link::{Product, archive};
 use crate::load::{Input, Loader, Process, link};
 use crate::object::{Layout, ObjectFile, Spelling};
-use crate::source::Source;
+use crate::source::{NO_FILES, Source};
 use crate::view::{Listing, Trace, disassemble, dump, explanation, map};
 use crate::vm::Captured;
 
@@ -136,7 +136,7 @@ fn options() -> impl Strategy<Value = Options> {
 fn load_and_run(file: &Source, options: &Options) {
     let loader = Loader {
         explains: true,
-        ..Loader::new(options, &no_files)
+        ..Loader::new(options, &NO_FILES)
     };
     match loader.load(std::slice::from_ref(file)) {
         Ok(program) => {
@@ -164,7 +164,7 @@ proptest! {
         options in options(),
     ) {
         let file = source(&text);
-        let assembler = Assembler::new(&file, &options, &no_files);
+        let assembler = Assembler::new(&file, &options, &NO_FILES);
         if agree(&text, &options, None).is_ok() {
             let assembled = assembler.observed().records(Passes::One).accepted().unwrap();
             let listing = Listing::new(&assembled.events, assembler.target);
@@ -189,11 +189,11 @@ proptest! {
         let (file, model) = (source(&text), source(original));
         let read = ObjectFile::read(&file);
         prop_assert_eq!(check(&file).has_errors(), read.defects.has_errors());
-        let reference = Reference::new(Input::new(&model, &options, &no_files)).unwrap();
+        let reference = Reference::new(Input::new(&model, &options, &NO_FILES)).unwrap();
         let findings = [Level::Program, Level::Records, Level::Text]
             .map(|level| diff(&reference, &file, level).len());
         prop_assert!(findings[0] > 0 || !read.defects.has_errors());
-        let grade = Rubric::new(&model, &options, &no_files).unwrap().grade(
+        let grade = Rubric::new(&model, &options, &NO_FILES).unwrap().grade(
             "",
             &[Submitted {
                 name: String::new(),
@@ -212,7 +212,7 @@ proptest! {
             prop_assert!(archive(&read.modules).is_ok() || read.modules.len() > 1);
         }
         if let Ok((module, _)) = link(
-            vec![Input::new(&file, &options, &no_files)],
+            vec![Input::new(&file, &options, &NO_FILES)],
             &options,
             Product::Partial,
             &[],

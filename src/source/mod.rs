@@ -5,6 +5,7 @@
 
 mod code;
 mod diagnostic;
+mod finder;
 mod render;
 mod span;
 mod wording;
@@ -16,6 +17,7 @@ use memchr::memchr;
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Diagnostics, Problem};
+pub use finder::{FindError, Finder, NO_FILES};
 pub use span::{Files, Line, Place, Span};
 pub use wording::{count, nearest, printable};
 

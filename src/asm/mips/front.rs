@@ -9,16 +9,16 @@ use crate::asm::engine::{Engine, Job, PassResult};
 use crate::asm::expansion::Budget;
 use crate::asm::syntax::{MAX_LINE_BYTES, Name, StatementResult, line_too_long, reject};
 use crate::asm::value::Value;
-use crate::asm::{Finder, ItemKind, Options};
+use crate::asm::{ItemKind, Options};
 use crate::isa::{Conventions, Location};
-use crate::source::{Code, Line, Source, Span};
+use crate::source::{Code, Finder, Line, Source, Span};
 
 pub struct MipsAssembler<'a> {
     pub(super) engine: Engine<'a, MipsEncoding>,
     /// The line that is being assembled.
     pub(super) line_span: Span,
     pub(super) conventions: &'static Conventions,
-    pub(super) finder: Finder<'a>,
+    pub(super) finder: &'a Finder,
     pub(super) sections: Sections,
     pub(super) macros: MacroTable,
     pub(super) budget: Budget,
@@ -34,7 +34,7 @@ pub struct MipsAssembler<'a> {
 pub fn assemble<'a>(
     source: &Source,
     options: &Options,
-    finder: Finder<'a>,
+    finder: &'a Finder,
     job: Job<'a>,
 ) -> PassResult {
     let mut engine = Engine::new(job);

@@ -86,7 +86,10 @@ impl MipsAssembler<'_> {
     }
 
     fn include(&mut self, file: &Spanned<String>, line: &Line) {
-        let source = match (self.finder)(&self.engine.file_of(line.whole), &file.value) {
+        let source = match self
+            .finder
+            .find(&self.engine.file_of(line.whole), &file.value)
+        {
             Ok(source) => source,
             Err(reason) => {
                 let message = format!("cannot include {}: {reason}", file.value);

@@ -33,11 +33,11 @@ use foldhash::{HashMap, HashSet};
 use super::finding::{Cause, Finding, merge};
 use super::reference::Reference;
 use super::section::Section;
-use crate::asm::{Assembler, Options, Passes, no_files};
+use crate::asm::{Assembler, Options, Passes};
 use crate::isa::{Endian, Machine, Named, Target};
 use crate::load::Input;
 use crate::object::ObjectFile;
-use crate::source::{Code, Diagnostic, Source, count};
+use crate::source::{Code, Diagnostic, NO_FILES, Source, count};
 use pair::compare_sections;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +90,7 @@ pub fn reassembles(file: &ObjectFile, source: &str) -> Result<(), String> {
         ..Options::default()
     };
     let source = Source::unlimited("", source);
-    let records = Assembler::new(&source, &options, &no_files)
+    let records = Assembler::new(&source, &options, &NO_FILES)
         .records(Passes::One)
         .accepted()
         .map_err(|errors| errors.summary())?

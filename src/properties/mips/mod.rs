@@ -6,9 +6,10 @@ use proptest::sample::{Index, select};
 
 use super::invariant::agree;
 use super::{seeded, source};
-use crate::asm::{Options, no_files};
+use crate::asm::Options;
 use crate::isa::Machine;
 use crate::load::{Ending, Loader, Process};
+use crate::source::NO_FILES;
 use crate::vm::Captured;
 
 /// In these, `@` is a label in the text, `&` one in the data, and `K` a constant defined last.
@@ -87,7 +88,7 @@ pub fn options() -> impl Strategy<Value = Options> {
 }
 
 fn start<'a>(text: &str, options: &'a Options) -> Process<'a> {
-    let loader = Loader::new(options, &no_files);
+    let loader = Loader::new(options, &NO_FILES);
     Process::start(
         loader
             .load(&[source(text)])

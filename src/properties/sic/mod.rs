@@ -7,12 +7,13 @@ use proptest::prelude::*;
 
 use super::invariant::agree;
 use super::{records, seeded, source};
-use crate::asm::{Options, Passes, no_files};
+use crate::asm::{Options, Passes};
 use crate::isa::Machine;
 use crate::isa::sic::{Base, decode};
 use crate::link::Product;
 use crate::load::{Input, LoadedProgram, Loader, link};
 use crate::object::Spelling;
+use crate::source::NO_FILES;
 use generate::{Generated, Meant, program};
 
 /// A shared engine would agree with itself about a wrong encoding, so each instruction is also
@@ -66,7 +67,7 @@ proptest! {
         };
         let (object, mut linked) = (source(&records), String::new());
         let Ok((module, _)) = link(
-            vec![Input::new(&object, &options, &no_files)],
+            vec![Input::new(&object, &options, &NO_FILES)],
             &options,
             Product::Executable,
             &[],
@@ -76,7 +77,7 @@ proptest! {
         Spelling::plain(module.target).write_module(&module, &mut linked);
         let loader = Loader {
             at: Some(at).filter(|_| !generated.is_absolute),
-            ..Loader::new(&options, &no_files)
+            ..Loader::new(&options, &NO_FILES)
         };
         let load = |file| {
             loader
@@ -97,7 +98,7 @@ fn most_generated_programs_are_accepted_and_some_are_not() {
                 .new_tree(&mut runner)
                 .expect("nothing is filtered"),
         );
-        Loader::new(&Options::default(), &no_files)
+        Loader::new(&Options::default(), &NO_FILES)
             .load(&[source(&generated.text)])
             .is_ok()
     };
