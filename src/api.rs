@@ -74,12 +74,12 @@ impl Program {
 
     /// The byte that was loaded at an address, if any was.
     pub fn byte(&self, address: u32) -> Option<u8> {
-        self.loaded.linker.memory.get(address)
+        self.loaded.image.memory.get(address)
     }
 
     /// What was doubtful in the files.
     pub fn warnings(&self) -> &Diagnostics {
-        &self.loaded.linker.diagnostics
+        &self.loaded.diagnostics
     }
 
     /// Runs at most `max_steps` instructions. Every device reads `input`, and output is limited to 64 MiB.

@@ -134,7 +134,7 @@ impl Loading {
             explains,
         };
         let program = loader.load(&sources)?;
-        report(&program.linker.diagnostics);
+        report(&program.diagnostics);
         job(program, loader)
     }
 }

@@ -4,7 +4,7 @@ use super::flags::{Language, pair};
 use super::{DONE, Failure, Outcome, files, report};
 use crate::asm::Options;
 use crate::link::{Product, Scope};
-use crate::load::{Input, link};
+use crate::load::{Input, LinkedModule, link};
 use crate::object::Spelling;
 use crate::view::map;
 
@@ -63,8 +63,12 @@ impl LinkArgs {
             (_, true) => Product::Partial,
             _ => Product::Executable,
         };
-        let (module, linker) = link(inputs, &options, product, &self.wrap)?;
-        report(&linker.diagnostics);
+        let LinkedModule {
+            module,
+            linker,
+            warnings,
+        } = link(inputs, &options, product, &self.wrap)?;
+        report(&warnings);
         let mut records = String::new();
         let spelling = Spelling {
             target: module.target,

@@ -37,9 +37,10 @@ impl LoadArgs {
                             &program.landmarks(loader.options.conventions()),
                         )
                     }),
-                    self.explain.then(|| explanation(linker)),
+                    self.explain
+                        .then(|| explanation(&program.image.modified, linker.target())),
                     (self.dump || !self.map && !self.explain)
-                        .then(|| dump(&linker.memory, &[], linker.target)),
+                        .then(|| dump(&program.image.memory, &[], linker.target())),
                 ];
                 print(
                     parts

@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::asm::{Assembled, Assembler, Event, ObjectProgram, Passes, SymbolStatus};
 use crate::image::Image;
 use crate::isa::Location;
-use crate::link::{Linker, Scope};
+use crate::link::{LinkOptions, Linker, Scope};
 use crate::load::{Ending, Loader, Process};
 use crate::object::{Layout, ObjectFile};
 use crate::source::{Diagnostics, Source, printable};
@@ -70,11 +70,11 @@ pub fn compare(
 ) -> Result<Comparison, Diagnostics> {
     let assembler = Assembler::new(source, loader.options, loader.finder);
     let layout = || Layout::new(assembler.target, loader.options.conventions(), loader.at);
-    let linker = || Linker::new(assembler.target.widest(), layout());
-    let mut in_memory = linker();
+    let linker = || Linker::new(assembler.target.widest(), layout(), LinkOptions::default());
+    let (mut in_memory, mut memory) = (linker(), Image::default());
     let resident = assembler
         .observed()
-        .load_and_go(&mut in_memory.memory, &mut in_memory.layout)
+        .load_and_go(&mut memory, in_memory.layout_mut())
         .accepted()?;
     let [one, two] = [
         assembler.observed().records(Passes::One).accepted()?,
@@ -111,9 +111,9 @@ pub fn compare(
         for module in &file.modules {
             linker.add(module.clone(), Scope::Program);
         }
-        finish(linker)
+        finish(linker, Image::default())
     };
-    let loaded = finish(in_memory);
+    let loaded = finish(in_memory, memory);
     let mut same = files.iter().all(|file| from_records(file) == loaded)
         && [&one.events, &two.events]
             .iter()
@@ -152,10 +152,10 @@ fn records_only_in(own: &str, other: &str) -> Vec<String> {
 }
 
 /// A name that another file defines stays unresolved in all three, which is no difference.
-fn finish(mut linker: Linker) -> LoadResult {
-    linker.load();
+fn finish(mut linker: Linker, memory: Image) -> LoadResult {
+    let image = linker.load(memory);
     let mut errors: Vec<String> = linker
-        .diagnostics
+        .take_diagnostics()
         .iter()
         .map(|error| error.code().to_owned())
         .collect();
@@ -164,7 +164,7 @@ fn finish(mut linker: Linker) -> LoadResult {
     let is_whole = errors.iter().all(|code| code == "undefined-reference");
     LoadResult {
         memory: if is_whole {
-            linker.memory
+            image.memory
         } else {
             Image::default()
         },

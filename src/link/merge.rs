@@ -80,6 +80,7 @@ impl Linker {
                     }),
             );
         }
+        self.report_unused_wraps();
         Ok(merged)
     }
 

@@ -19,10 +19,9 @@ use foldhash::HashMap;
 
 pub use library::{archive, contents};
 pub use merge::Product;
-pub use relocate::Applied;
+pub use relocate::{Applied, LinkedImage};
 
-use crate::image::Image;
-use crate::isa::{Location, PerSegment, Target};
+use crate::isa::{Location, PerSegment, Segment, Target};
 use crate::object::{Layout, Module};
 use crate::source::{Code, Diagnostic, Diagnostics};
 use library::Library;
@@ -60,42 +59,73 @@ pub struct Common {
     pub size: u32,
 }
 
+/// The choices for one link.
+#[derive(Clone, Debug, Default)]
+pub struct LinkOptions {
+    /// Keeps the arithmetic of each modified field.
+    pub explains: bool,
+    /// An address that does not fit its field is a warning, not an error.
+    pub allows_field_overflow: bool,
+    /// A use of the first name goes to the second, except in the module that defines the second.
+    pub wraps: HashMap<Arc<str>, Arc<str>>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Linker {
-    pub target: Target,
-    pub layout: Layout,
-    pub memory: Image,
-    pub placed: Vec<Placed>,
-    pub commons: Vec<Common>,
-    pub diagnostics: Diagnostics,
-    /// The arithmetic of each modified field, if it is asked for by setting this.
-    pub explanation: Option<Vec<Applied>>,
-    /// SPIM goes on after a jump that cannot reach its target.
-    pub tolerates_overflow: bool,
-    /// References to the first name go to the second, except from the module that defines that.
-    pub wraps: HashMap<Arc<str>, Arc<str>>,
+    target: Target,
+    options: LinkOptions,
+    layout: Layout,
+    placed: Vec<Placed>,
+    commons: Vec<Common>,
     table: Table,
     library: Library,
     /// How many of the placed modules have been through pass 2.
     finished: usize,
+    /// What has been found since [`Self::take_diagnostics`] was last called.
+    diagnostics: Diagnostics,
 }
 
 impl Linker {
-    pub fn new(target: Target, layout: Layout) -> Linker {
+    /// `layout` says where the first module goes.
+    pub fn new(target: Target, layout: Layout, options: LinkOptions) -> Linker {
         Linker {
             target,
+            options,
             layout,
-            memory: Image::default(),
             placed: Vec::new(),
             commons: Vec::new(),
-            diagnostics: Diagnostics::default(),
-            explanation: None,
-            tolerates_overflow: false,
-            wraps: HashMap::default(),
             table: Table::default(),
             library: Library::default(),
             finished: 0,
+            diagnostics: Diagnostics::default(),
         }
+    }
+
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    pub fn placed(&self) -> &[Placed] {
+        &self.placed
+    }
+
+    pub fn commons(&self) -> &[Common] {
+        &self.commons
+    }
+
+    /// The address after all that has been placed in a segment.
+    pub fn end(&self, segment: Segment) -> u32 {
+        self.layout.end(segment)
+    }
+
+    /// The free addresses. Load-and-go takes its sections' room from here itself, and then gives
+    /// them to [`Self::add_placed`].
+    pub fn layout_mut(&mut self) -> &mut Layout {
+        &mut self.layout
+    }
+
+    pub fn take_diagnostics(&mut self) -> Diagnostics {
+        std::mem::take(&mut self.diagnostics)
     }
 
     /// Pass 1 for a module: gives it the next free addresses, or its own if it is absolute.

@@ -5,9 +5,18 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::Linker;
+use crate::image::Image;
 use crate::isa::{Field, Named, Segment};
 use crate::object::{Modification, Module, Referent, relocate};
 use crate::source::{Code, Diagnostic};
+
+/// What the linking loader gives.
+#[derive(Clone, Debug, Default)]
+pub struct LinkedImage {
+    pub memory: Image,
+    /// Each field that was modified, if the options ask for that.
+    pub modified: Vec<Applied>,
+}
 
 /// The arithmetic of one modified field.
 #[derive(Clone, Debug)]
@@ -56,8 +65,13 @@ pub(super) fn overflow(module: &Module, first: &Modification, address: u32) -> D
 }
 
 impl Linker {
-    /// Finishes every module that was added since the last call.
-    pub fn load(&mut self) {
+    /// Loads every module that was added since the last call. `memory` holds the bytes that
+    /// load-and-go has put in place already.
+    pub fn load(&mut self, memory: Image) -> LinkedImage {
+        let mut image = LinkedImage {
+            memory,
+            modified: Vec::new(),
+        };
         self.pull_members();
         let data_end = self.layout.end(Segment::Data);
         self.layout.resume_at(Segment::Bss, data_end);
@@ -84,14 +98,15 @@ impl Linker {
                 addresses.insert(usage.reference.name, address);
             }
             if fits {
-                self.copy_text(index);
-                self.modify(index, &addresses);
+                self.copy_text(index, &mut image.memory);
+                self.modify(index, &addresses, &mut image);
             }
         }
         self.report_undefined(missing);
+        image
     }
 
-    fn copy_text(&mut self, index: usize) {
+    fn copy_text(&mut self, index: usize, memory: &mut Image) {
         let placed = &self.placed[index];
         let images = placed.module.images();
         let runs = Segment::ALL.into_iter().flat_map(|segment| {
@@ -100,8 +115,7 @@ impl Linker {
                 .into_iter()
                 .map(move |(offset, run)| (segment.at(offset), run))
         });
-        let clashes =
-            runs.filter_map(|(at, bytes)| self.memory.write(placed.moves.address(at), &bytes));
+        let clashes = runs.filter_map(|(at, bytes)| memory.write(placed.moves.address(at), &bytes));
         if let Some(address) = clashes.min() {
             let message = format!(
                 "address {} already holds other code or data",
@@ -114,7 +128,12 @@ impl Linker {
         }
     }
 
-    fn modify(&mut self, index: usize, addresses: &HashMap<Arc<str>, u32>) {
+    fn modify(
+        &mut self,
+        index: usize,
+        addresses: &HashMap<Arc<str>, u32>,
+        image: &mut LinkedImage,
+    ) {
         let module = &self.placed[index].module;
         let moves = self.placed[index].moves;
         let amount = |term: &&Modification| match &term.referent {
@@ -128,23 +147,23 @@ impl Linker {
             let address = moves.address(terms[0].at);
             let field = terms[0].field;
             let (before, after) = relocate(
-                &mut self.memory,
+                &mut image.memory,
                 self.target.endian,
                 (address, field),
                 sum,
                 |held| may_be_negative(module, &terms, held),
             );
-            match (after, &mut self.explanation) {
-                (None, _) if self.tolerates_overflow => self
+            match after {
+                None if self.options.allows_field_overflow => self
                     .diagnostics
                     .push(overflow(module, terms[0], address).into_warning()),
-                (None, _) => self.diagnostics.push(overflow(module, terms[0], address)),
-                (Some(after), Some(explanation)) => {
+                None => self.diagnostics.push(overflow(module, terms[0], address)),
+                Some(after) if self.options.explains => {
                     let terms = terms
                         .iter()
                         .map(|term| (term_name(module, term), amount(term).unwrap_or(0)))
                         .collect();
-                    explanation.push(Applied {
+                    image.modified.push(Applied {
                         address,
                         field,
                         before,
@@ -152,7 +171,7 @@ impl Linker {
                         terms,
                     });
                 }
-                (Some(_), None) => {}
+                Some(_) => {}
             }
         }
     }

@@ -135,7 +135,11 @@ impl Linker {
                         .iter()
                         .any(|candidate| candidate.owner == user)
                 };
-                let wrapper = self.wraps.get(name).filter(|wrapper| !is_wrapper(wrapper));
+                let wrapper = self
+                    .options
+                    .wraps
+                    .get(name)
+                    .filter(|wrapper| !is_wrapper(wrapper));
                 Some(Use {
                     wanted: reference.next.as_ref().or(wrapper).unwrap_or(name).clone(),
                     reference,
@@ -147,8 +151,8 @@ impl Linker {
         module.modifications.iter().filter_map(first_use).collect()
     }
 
-    pub fn report_unused_wraps(&mut self) {
-        if self.wraps.is_empty() {
+    pub(super) fn report_unused_wraps(&mut self) {
+        if self.options.wraps.is_empty() {
             return;
         }
         let uses = (0..self.placed.len()).flat_map(|user| self.uses(user));
@@ -157,6 +161,7 @@ impl Linker {
             .map(|usage| usage.reference.name)
             .collect();
         for name in self
+            .options
             .wraps
             .keys()
             .filter(|name| !wrapped.contains(*name))

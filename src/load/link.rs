@@ -5,23 +5,34 @@ use std::sync::Arc;
 use super::input::{Input, common_target};
 use crate::asm::Options;
 use crate::isa::PerSegment;
-use crate::link::{Linker, Product, Scope};
+use crate::link::{LinkOptions, Linker, Product, Scope};
 use crate::object::{Layout, Module};
 use crate::source::Diagnostics;
 
-/// Returns the linker too, for its map and its warnings.
+/// The result of `link`.
+pub struct LinkedModule {
+    pub module: Module,
+    /// It knows where each part went, for the map.
+    pub linker: Linker,
+    pub warnings: Diagnostics,
+}
+
 pub fn link(
     inputs: Vec<Input>,
     options: &Options,
     product: Product,
     wraps: &[(String, String)],
-) -> Result<(Module, Linker), Diagnostics> {
+) -> Result<LinkedModule, Diagnostics> {
     let target = common_target(&inputs, options)?.widest();
-    let mut linker = Linker::new(target, Layout::default());
-    linker.wraps = wraps
+    let wraps = wraps
         .iter()
         .map(|(name, wrapper)| (Arc::from(&**name), Arc::from(&**wrapper)))
         .collect();
+    let link_options = LinkOptions {
+        wraps,
+        ..LinkOptions::default()
+    };
+    let mut linker = Linker::new(target, Layout::default(), link_options);
     let mut diagnostics = Diagnostics::default();
     for (index, input) in inputs.into_iter().enumerate() {
         let (is_library, is_shared) = (input.is_library(), input.is_shared());
@@ -42,9 +53,11 @@ pub fn link(
         return Err(diagnostics);
     }
     let merged = linker.merge(product)?;
-    linker.report_unused_wraps();
-    diagnostics.append(std::mem::take(&mut linker.diagnostics));
-    let (merged, warnings) = diagnostics.strictly(options.strict).unless_errors(merged)?;
-    linker.diagnostics = warnings;
-    Ok((merged, linker))
+    diagnostics.append(linker.take_diagnostics());
+    let (module, warnings) = diagnostics.strictly(options.strict).unless_errors(merged)?;
+    Ok(LinkedModule {
+        module,
+        linker,
+        warnings,
+    })
 }

@@ -11,12 +11,12 @@ pub mod sic;
 use std::sync::Arc;
 
 pub use input::Input;
-pub use link::link;
+pub use link::{LinkedModule, link};
 pub use process::{Ending, Process};
 
 use crate::asm::{Assembler, LineMap, Options};
 use crate::isa::{Segment, Target};
-use crate::link::{Linker, Scope};
+use crate::link::{LinkOptions, LinkedImage, Linker, Scope};
 use crate::object::Layout;
 use crate::source::{Code, Diagnostics, Finder, Place, Source};
 
@@ -36,6 +36,8 @@ pub struct Loader<'a> {
 #[derive(Clone, Debug)]
 pub struct LoadedProgram {
     pub linker: Linker,
+    pub image: LinkedImage,
+    pub diagnostics: Diagnostics,
     pub entry: u32,
     /// The machine that runs it, which may be smaller than the one that it was linked for.
     pub target: Target,
@@ -57,7 +59,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Loads and links. The program's warnings are in its linker's diagnostics.
+    /// Loads and links. The program's diagnostics are its warnings.
     pub fn load(&self, sources: &[Source]) -> Result<LoadedProgram, Diagnostics> {
         let inputs: Vec<Input> = sources
             .iter()
@@ -80,14 +82,17 @@ impl<'a> Loader<'a> {
                 )
                 .into());
         }
-        let mut linker = Linker::new(
-            linked_for,
-            Layout::new(target, self.options.conventions(), self.at),
-        );
-        linker.explanation = self.explains.then(Vec::new);
-        linker.tolerates_overflow = self.options.conventions().allows_field_overflow;
+        let conventions = self.options.conventions();
+        let link_options = LinkOptions {
+            explains: self.explains,
+            allows_field_overflow: conventions.allows_field_overflow,
+            ..LinkOptions::default()
+        };
+        let layout = Layout::new(target, conventions, self.at);
         let mut program = LoadedProgram {
-            linker,
+            linker: Linker::new(linked_for, layout, link_options),
+            image: LinkedImage::default(),
+            diagnostics: Diagnostics::default(),
             entry: 0,
             target,
             lines: Vec::new(),
@@ -113,7 +118,7 @@ impl<'a> Loader<'a> {
         program.finish(self, 0)?;
         self.check_movable(&program)?;
         program.entry = program.find_entry()?;
-        if u64::from(program.linker.layout.end(Segment::Text)) > target.memory_end() {
+        if u64::from(program.linker.end(Segment::Text)) > target.memory_end() {
             program.target = linked_for;
         }
         program.check(self.options)?;
@@ -121,7 +126,7 @@ impl<'a> Loader<'a> {
     }
 
     fn check_movable(&self, program: &LoadedProgram) -> Result<(), Diagnostics> {
-        let first = program.linker.placed.first().map(|placed| &placed.module);
+        let first = program.linker.placed().first().map(|placed| &placed.module);
         let Some(module) = first
             .filter(|module| module.is_absolute() && self.at.is_some_and(|at| at != module.start))
         else {
@@ -146,7 +151,7 @@ impl LoadedProgram {
             Input::Source(assembler) => self.assemble(assembler, scope),
             Input::Object(_, file) => {
                 let is_library = file.is_library();
-                linker.diagnostics.append(file.defects);
+                self.diagnostics.append(file.defects);
                 if is_library {
                     linker.add_library(file.modules)
                 } else {
@@ -156,23 +161,24 @@ impl LoadedProgram {
                 }
             }
         }
+        self.diagnostics.append(self.linker.take_diagnostics());
     }
 
     fn assemble(&mut self, assembler: Assembler, scope: Scope) {
         let linker = &mut self.linker;
         match assembler
-            .load_and_go(&mut linker.memory, &mut linker.layout)
+            .load_and_go(&mut self.image.memory, linker.layout_mut())
             .accepted()
         {
             Ok(assembled) => {
-                linker.diagnostics.append(assembled.diagnostics);
+                self.diagnostics.append(assembled.diagnostics);
                 for (module, moves) in assembled.product.sections {
                     linker.add_placed(module, moves, scope);
                 }
                 self.lines.push(assembled.product.lines);
                 self.labels.extend(assembled.product.labels);
             }
-            Err(errors) => linker.diagnostics.append(errors),
+            Err(errors) => self.diagnostics.append(errors),
         }
     }
 
@@ -184,7 +190,7 @@ impl LoadedProgram {
     /// Adds the shared objects that the modules from `first` on need, and links them all.
     fn finish(&mut self, loader: &Loader, first: usize) -> Result<(), Diagnostics> {
         let mut index = first;
-        while let Some(module) = self.linker.placed.get(index).map(|placed| &placed.module) {
+        while let Some(module) = self.linker.placed().get(index).map(|placed| &placed.module) {
             let (place, title) = (module.place(module.span), module.title());
             for file in module.needs.clone() {
                 if self.shared.contains(&file) {
@@ -199,7 +205,7 @@ impl LoadedProgram {
                             format!("{title} needs {file}: {reason}"),
                             "put it beside the program, or name its folder with --search",
                         );
-                        self.linker.diagnostics.push(problem.at(place.clone()));
+                        self.diagnostics.push(problem.at(place.clone()));
                     }
                 }
             }
@@ -207,22 +213,22 @@ impl LoadedProgram {
         }
         // A module that is missing or unreadable would leave every use of its names undefined.
         if !self
-            .linker
             .diagnostics
             .iter()
             .any(|error| error.is_error() && error.problem.code != Code::DuplicateDefinition)
         {
-            self.linker.load();
+            self.image = self.linker.load(std::mem::take(&mut self.image.memory));
         }
         self.check(loader.options)
     }
 
     fn check(&mut self, options: &Options) -> Result<(), Diagnostics> {
-        let found = std::mem::take(&mut self.linker.diagnostics).strictly(options.strict);
+        self.diagnostics.append(self.linker.take_diagnostics());
+        let found = std::mem::take(&mut self.diagnostics).strictly(options.strict);
         if found.has_errors() {
             return Err(found);
         }
-        self.linker.diagnostics = found;
+        self.diagnostics = found;
         Ok(())
     }
 
@@ -230,7 +236,7 @@ impl LoadedProgram {
         let named = self.linker.entry().map(|entry| entry.offset);
         let first = self
             .linker
-            .placed
+            .placed()
             .first()
             .map(|placed| placed.addresses(Segment::Text).start as u32);
         let hint = "a library only supplies what a program needs; give the program too";
@@ -262,7 +268,7 @@ impl LoadedProgram {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let exported = self
             .linker
-            .placed
+            .placed()
             .iter()
             .flat_map(|placed| &placed.module.definitions)
             .map(|definition| &*definition.name);

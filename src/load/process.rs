@@ -30,7 +30,7 @@ pub enum Ending {
 impl LoadedProgram {
     /// The addresses that the program is started with.
     pub fn landmarks(&self, conventions: &'static Conventions) -> Vec<(&'static str, u32)> {
-        let data_end = self.linker.layout.end(Segment::Data);
+        let data_end = self.linker.end(Segment::Data);
         let mut landmarks = memory_areas(self.target, conventions, data_end);
         landmarks.push(("entry", self.entry));
         landmarks
@@ -46,7 +46,7 @@ impl<'a> Process<'a> {
             conventions,
             entry: program.entry,
             text_start: loader.at.unwrap_or(origins[Segment::Text]),
-            data_end: program.linker.layout.end(Segment::Data),
+            data_end: program.linker.end(Segment::Data),
             program_name: program.main.name(),
             arguments,
         };
@@ -60,16 +60,16 @@ impl<'a> Process<'a> {
         process
             .program
             .linker
-            .layout
+            .layout_mut()
             .resume_at(Segment::Data, target.architecture().late_data);
         process
     }
 
     /// Moves what the linker has loaded into the machine. Its data starts at `data`.
     fn copy_in(&mut self, data: u32) {
-        let linker = &mut self.program.linker;
-        self.cpu.reserve(data..linker.layout.end(Segment::Data));
-        for (address, bytes) in std::mem::take(&mut linker.memory).runs() {
+        let program = &mut self.program;
+        self.cpu.reserve(data..program.linker.end(Segment::Data));
+        for (address, bytes) in std::mem::take(&mut program.image.memory).runs() {
             self.cpu.poke(address, &bytes);
         }
     }
@@ -151,8 +151,8 @@ impl<'a> Process<'a> {
         if !self.program.shared.iter().any(|name| name == file) {
             let source = self.loader.finder.find(&self.program.main, file).ok()?;
             let mut grown = self.program.clone();
-            let first = grown.linker.placed.len();
-            let data = grown.linker.layout.end(Segment::Data);
+            let first = grown.linker.placed().len();
+            let data = grown.linker.end(Segment::Data);
             grown.add_shared(
                 file,
                 Input::new(&source, self.loader.options, self.loader.finder),

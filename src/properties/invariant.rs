@@ -39,7 +39,7 @@ impl Agreed {
         self.program
             .as_ref()
             .expect("it loads")
-            .linker
+            .image
             .memory
             .read(address..address + length)
     }

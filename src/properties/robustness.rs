@@ -10,7 +10,7 @@ use crate::asm::{Assembler, Options, Passes};
 use crate::grade::{Level, Reference, Rubric, Submitted, check, diff};
 use crate::isa::{Dialect, Named};
 use crate::link::{Product, archive};
-use crate::load::{Input, Loader, Process, link};
+use crate::load::{Input, LinkedModule, Loader, Process, link};
 use crate::object::{Layout, ObjectFile, Spelling};
 use crate::source::{NO_FILES, Source};
 use crate::view::{Listing, Trace, disassemble, dump, explanation, map};
@@ -143,8 +143,8 @@ fn load_and_run(file: &Source, options: &Options) {
             let linker = &program.linker;
             assert!(
                 !(map(linker, |_| true, &[])
-                    + &explanation(linker)
-                    + &dump(&linker.memory, &[], linker.target))
+                    + &explanation(&program.image.modified, linker.target())
+                    + &dump(&program.image.memory, &[], linker.target()))
                     .is_empty()
             );
             let mut process = Process::start(program, loader, &[]);
@@ -211,7 +211,7 @@ proptest! {
             );
             prop_assert!(archive(&read.modules).is_ok() || read.modules.len() > 1);
         }
-        if let Ok((module, _)) = link(
+        if let Ok(LinkedModule { module, .. }) = link(
             vec![Input::new(&file, &options, &NO_FILES)],
             &options,
             Product::Partial,

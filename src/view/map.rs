@@ -1,7 +1,7 @@
 //! Where the linker put everything, and how it computed each modified field.
 
 use super::columns;
-use crate::isa::{Named, Segment};
+use crate::isa::{Named, Segment, Target};
 use crate::link::{Applied, Linker, Placed, Scope};
 use crate::object::Binding;
 
@@ -12,9 +12,9 @@ pub fn map(
     includes: impl Fn(&Placed) -> bool,
     landmarks: &[(&str, u32)],
 ) -> String {
-    let target = linker.target;
+    let target = linker.target();
     let mut rows = Vec::new();
-    for placed in linker.placed.iter().filter(|placed| includes(placed)) {
+    for placed in linker.placed().iter().filter(|placed| includes(placed)) {
         let module = &placed.module;
         let source = module.source();
         let mut origin = match placed.scope {
@@ -59,7 +59,7 @@ pub fn map(
             }
         }
     }
-    let commons = linker.commons.iter();
+    let commons = linker.commons().iter();
     rows.extend(commons.map(|common| {
         vec![
             common.name.to_string(),
@@ -77,7 +77,7 @@ pub fn map(
 }
 
 /// A row for each field: its address, what it held, what was added, and what it holds now.
-pub fn explanation(linker: &Linker) -> String {
+pub fn explanation(modified: &[Applied], target: Target) -> String {
     let row = |applied: &Applied| {
         let Applied {
             address,
@@ -91,7 +91,7 @@ pub fn explanation(linker: &Linker) -> String {
             format!(
                 "{} {name} ({})",
                 if *amount < 0 { '-' } else { '+' },
-                linker.target.address(amount.abs())
+                target.address(amount.abs())
             )
         };
         let terms: Vec<String> = terms.iter().map(term).collect();
@@ -101,19 +101,12 @@ pub fn explanation(linker: &Linker) -> String {
         };
         let size = 2 * field.size();
         [
-            format!("M {}", linker.target.address(address)),
+            format!("M {}", target.address(address)),
             field.name(),
             sum,
             format!("= {:0digits$X}", after & field.mask()),
             format!("{before:0size$X} becomes {after:0size$X}"),
         ]
     };
-    columns(
-        &linker
-            .explanation
-            .iter()
-            .flatten()
-            .map(row)
-            .collect::<Vec<_>>(),
-    )
+    columns(&modified.iter().map(row).collect::<Vec<_>>())
 }

@@ -74,10 +74,10 @@ pub fn boot<'a, H: Host>(
     }
     let is_direct = (extent(program).start, program.entry) == (LOAD_POINT, LOAD_POINT);
     let tape = if is_direct {
-        hex_pairs(&program.linker.memory)
+        hex_pairs(&program.image.memory)
     } else {
         let stage = built_in("absolute-loader.asm", ABSOLUTE_LOADER)?;
-        let stage = stage.linker.memory.read(extent(&stage));
+        let stage = stage.image.memory.read(extent(&stage));
         hex_pairs(&place_stage(&stage, program)?) + &records(program)
     };
     (rom.entry, rom.target) = (0, Target::XE);
@@ -121,10 +121,10 @@ fn place_stage(stage: &[u8], program: &LoadedProgram) -> Result<Image, Diagnosti
 fn extent(program: &LoadedProgram) -> std::ops::Range<u32> {
     let starts = program
         .linker
-        .placed
+        .placed()
         .iter()
         .map(|placed| placed.addresses(Segment::Text).start as u32);
-    starts.min().unwrap_or(0)..program.linker.layout.end(Segment::Text)
+    starts.min().unwrap_or(0)..program.linker.end(Segment::Text)
 }
 
 fn overwrites(program: &LoadedProgram, loader_end: u32) -> Diagnostics {
@@ -132,7 +132,7 @@ fn overwrites(program: &LoadedProgram, loader_end: u32) -> Diagnostics {
         "the program starts at {:04X}, and would overwrite the loaders, which reach to {loader_end:04X}",
         extent(program).start
     );
-    let module = &program.linker.placed[0].module;
+    let module = &program.linker.placed()[0].module;
     let hint = if module.is_absolute() {
         "start it at 80, or higher than the loaders"
     } else {
@@ -160,9 +160,9 @@ fn hex_pairs(memory: &Image) -> String {
 /// What the second stage reads. An absolute object program keeps its own Text records, fix-ups
 /// and all; anything that had to be assembled, moved or linked is given as it lies in memory.
 fn records(program: &LoadedProgram) -> String {
-    let placed = &program.linker.placed;
+    let placed = program.linker.placed();
     let addresses = extent(program);
-    let pieces = match &placed[..] {
+    let pieces = match placed {
         [only]
             if only.module.is_absolute()
                 && only.module.modifications.is_empty()
@@ -174,7 +174,7 @@ fn records(program: &LoadedProgram) -> String {
                 .map(|text| (text.at.offset, text.bytes.clone()))
                 .collect()
         }
-        _ => program.linker.memory.runs(),
+        _ => program.image.memory.runs(),
     };
     let spelling = Spelling::plain(Target::XE);
     let mut out = String::new();

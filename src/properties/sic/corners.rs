@@ -328,7 +328,7 @@ proptest! {
             prop_assert_eq!(
                 (
                     number(&agreed, 0, 3) as usize,
-                    agreed.program.as_ref().unwrap().linker.commons[0].size
+                    agreed.program.as_ref().unwrap().linker.commons()[0].size
                 ),
                 (3 + kinds.len(), best)
             );

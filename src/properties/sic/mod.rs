@@ -11,7 +11,7 @@ use crate::asm::{Options, Passes};
 use crate::isa::Machine;
 use crate::isa::sic::{Base, decode};
 use crate::link::Product;
-use crate::load::{Input, LoadedProgram, Loader, link};
+use crate::load::{Input, LinkedModule, LoadedProgram, Loader, link};
 use crate::object::Spelling;
 use crate::source::NO_FILES;
 use generate::{Generated, Meant, program};
@@ -19,7 +19,7 @@ use generate::{Generated, Meant, program};
 /// A shared engine would agree with itself about a wrong encoding, so each instruction is also
 /// decoded, to see that it reaches what the generator meant.
 fn check_targets(generated: &Generated, program: &LoadedProgram) {
-    let memory = &program.linker.memory;
+    let memory = &program.image.memory;
     let address = |name: &str| {
         program
             .address_of(name)
@@ -66,7 +66,7 @@ proptest! {
             return Ok(());
         };
         let (object, mut linked) = (source(&records), String::new());
-        let Ok((module, _)) = link(
+        let Ok(LinkedModule { module, .. }) = link(
             vec![Input::new(&object, &options, &NO_FILES)],
             &options,
             Product::Executable,
@@ -83,7 +83,7 @@ proptest! {
             loader
                 .load(&[file])
                 .ok()
-                .map(|program| (program.entry, program.linker.memory))
+                .map(|program| (program.entry, program.image.memory))
         };
         prop_assert!(load(object) == load(source(&linked)), "{records}\n{linked}");
     }
