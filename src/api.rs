@@ -1,9 +1,9 @@
 //! The library's few entry points. They keep the inner modules free to change.
 
 use crate::asm::{Assembler, Options, Passes};
-use crate::load::{self, Ending, Loader, Process};
+use crate::load::{self, Ending, Execution, Loader, RunState};
 use crate::source::{Code, Diagnostics, NO_FILES, Source};
-use crate::vm::Captured;
+use crate::vm::Buffers;
 
 const MAX_OUTPUT: usize = 64 << 20;
 
@@ -82,26 +82,101 @@ impl Program {
         &self.loaded.diagnostics
     }
 
-    /// Runs at most `max_steps` instructions. Every device reads `input`, and output is limited to 64 MiB.
+    /// Runs at most `max_steps` instructions. Every device reads `input`, and output is limited
+    /// to 64 MiB.
     pub fn run(&self, input: &[u8], max_steps: u64) -> Run {
-        let mut process = Process::start(
-            self.loaded.clone(),
-            Loader::new(&self.options, &NO_FILES),
-            &[],
-        );
-        let mut host = Captured::new(input, MAX_OUTPUT);
-        let ending = match process.run(&mut host, max_steps) {
-            Ending::Exit(status) => Ok(status),
-            Ending::Odd(_) => Ok(0),
-            Ending::Fault(fault) => Err((*fault).into()),
-            Ending::Io(error) => Err(Code::Limit
-                .says(error.to_string(), "look for a loop that never ends")
-                .into()),
-        };
+        let mut execution = self.start().with_step_limit(max_steps);
+        execution.give_input(input);
+        let ending = exit_status(execution.run_unattended());
         Run {
-            output: host.output,
-            instructions: process.cpu.steps(),
+            output: execution.take_output(),
+            instructions: execution.instructions(),
             ending,
         }
+    }
+
+    /// Starts the program without running any of it. Output is limited to 64 MiB.
+    ///
+    /// ```
+    /// use loadgo::{Options, Source, Status};
+    ///
+    /// let echo = Source::new("echo.asm", "ECHO START 0\n RD #0\n WD #1\n RSUB\n END ECHO\n")?;
+    /// let mut execution = loadgo::load(&[echo], &Options::default())?.start();
+    /// assert!(matches!(execution.run(100), Status::NeedsInput));
+    ///
+    /// execution.give_input(b"!");
+    /// assert!(matches!(execution.run(1), Status::Paused));
+    /// assert_eq!(execution.register("A"), Some(0x21));
+    /// assert!(matches!(execution.run(100), Status::Ended(Ok(0))));
+    /// assert_eq!(execution.take_output(), b"!");
+    /// # Ok::<(), loadgo::Diagnostics>(())
+    /// ```
+    pub fn start(&self) -> Execution {
+        let loader = Loader::new(&self.options, &NO_FILES);
+        Execution::start(self.loaded.clone(), &loader, &[], Buffers::new(MAX_OUTPUT))
+    }
+}
+
+/// Why [`Execution::run`] has returned.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Status {
+    /// The program has run all the instructions that it was asked to.
+    Paused,
+    /// The program reads, and needs [`Execution::give_input`] or [`Execution::end_input`].
+    NeedsInput,
+    /// The program's exit status, or the fault or limit that stopped it.
+    Ended(Result<i32, Diagnostics>),
+}
+
+impl Execution {
+    /// Runs at most `steps` more instructions.
+    pub fn run(&mut self, steps: u64) -> Status {
+        match self.run_slice(steps) {
+            RunState::Paused => Status::Paused,
+            RunState::NeedsInput => Status::NeedsInput,
+            RunState::Ended(ending) => Status::Ended(exit_status(ending)),
+        }
+    }
+
+    /// Adds to the input that every device reads.
+    pub fn give_input(&mut self, bytes: &[u8]) {
+        self.host.give_input(bytes);
+    }
+
+    /// Says that no more input will come.
+    pub fn end_input(&mut self) {
+        self.host.end_input();
+    }
+
+    /// What the program has written since the last call, except to standard error.
+    pub fn take_output(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.host.output)
+    }
+
+    /// How many instructions it has run.
+    pub fn instructions(&self) -> u64 {
+        self.cpu.steps()
+    }
+
+    /// The bits in a register, such as `A`, `$t0` or `PC`, if the machine has it.
+    pub fn register(&self, name: &str) -> Option<u64> {
+        self.cpu.register(name)?.value.bits()
+    }
+
+    /// The byte at an address, if the program has memory there.
+    pub fn byte(&self, address: u32) -> Option<u8> {
+        self.cpu.peek(address)
+    }
+}
+
+fn exit_status(ending: Ending) -> Result<i32, Diagnostics> {
+    match ending {
+        Ending::Finished(finish) => Ok(finish.status()),
+        Ending::Fault(fault) => Err((*fault).into()),
+        // Buffers fail only when they are full.
+        Ending::Io(error) => Err(Code::Limit
+            .says(error.to_string(), "look for a loop that never ends")
+            .into()),
     }
 }

@@ -16,7 +16,7 @@
 //! ";
 //! let options = Options::default();
 //! let assembly = loadgo::assemble(&Source::new("hi.asm", text)?, &options, Passes::One)?;
-//! assert!(assembly.records.contains("T000001022006"), "a fix-up mends the forward reference");
+//! assert!(assembly.records.contains("T000001022006"), "a fix-up patches the forward reference");
 //!
 //! let program = loadgo::load(&[Source::new("hi.obj", assembly.records)?], &options)?;
 //! let run = program.run(b"", 1000);
@@ -47,10 +47,11 @@ mod cli;
 #[cfg(test)]
 mod properties;
 
-pub use api::{Assembly, Program, Run, assemble, load};
+pub use api::{Assembly, Program, Run, Status, assemble, load};
 pub use asm::{Options, Passes};
 #[doc(hidden)]
 pub use cli::command_line;
 pub use isa::{Dialect, Machine};
+pub use load::Execution;
 pub use object::Relocation;
 pub use source::{Diagnostic, Diagnostics, Source};

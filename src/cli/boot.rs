@@ -35,9 +35,8 @@ impl BootArgs {
                     loader.options.conventions(),
                     Box::new(io::stdin()),
                 );
-                let (process, mut host) = boot(loader, &program, rom, console)?;
-                self.watching
-                    .watch(process, &mut host, |host| host.inner.flush())
+                let execution = boot(loader, &program, rom, console)?;
+                self.watching.watch(execution, |host| &mut host.inner)
             },
         )
     }

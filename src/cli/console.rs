@@ -8,10 +8,12 @@ use std::time::{Duration, SystemTime};
 
 use super::files::{about, is_dash};
 use crate::isa::Conventions;
-use crate::vm::{Host, OpenMode, STANDARD_ERROR, System};
+use crate::vm::{Host, OpenMode, Received, STANDARD_ERROR, System};
 
 pub struct Console {
     input: BufReader<Box<dyn Read>>,
+    /// The last wait met the end of the input. At a terminal, more may still be typed after that.
+    is_at_end: bool,
     output: BufWriter<Stdout>,
     is_terminal: bool,
     /// The last byte on standard output did not end a line.
@@ -32,8 +34,8 @@ enum Opened {
     Writer(BufWriter<File>),
 }
 
-fn next_byte(reader: &mut impl BufRead) -> io::Result<Option<u8>> {
-    reader.bytes().next().transpose()
+fn next_byte(reader: &mut impl BufRead) -> io::Result<Received> {
+    Ok(reader.bytes().next().transpose()?.into())
 }
 
 /// The entry for a key, made by a step that may fail.
@@ -59,6 +61,7 @@ impl Console {
     ) -> Console {
         Console {
             input: BufReader::new(input),
+            is_at_end: false,
             output: BufWriter::new(io::stdout()),
             is_terminal: io::stdout().is_terminal(),
             is_mid_line: false,
@@ -73,6 +76,19 @@ impl Console {
             writers: BTreeMap::new(),
             opened: BTreeMap::new(),
         }
+    }
+
+    /// Waits until standard input has something to read, or has ended.
+    pub fn wait_for_input(&mut self) -> io::Result<()> {
+        // Whoever is to answer must see the question first.
+        self.output.flush()?;
+        match self.input.fill_buf() {
+            Ok(bytes) => self.is_at_end = bytes.is_empty(),
+            // A signal came. The program will ask again.
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -127,7 +143,7 @@ impl Opened {
 }
 
 impl Host for Console {
-    fn read(&mut self, device: u8) -> io::Result<Option<u8>> {
+    fn read(&mut self, device: u8) -> io::Result<Received> {
         if let Some(Opened::Reader(reader)) = self.opened.get_mut(&device) {
             return next_byte(reader);
         }
@@ -147,11 +163,14 @@ impl Host for Console {
         if let Some(file) = self.device_file(device)? {
             return next_byte(&mut BufReader::with_capacity(1, file));
         }
-        // Whoever is to answer must see the question first.
-        if self.input.buffer().is_empty() {
-            self.output.flush()?;
+        match self.input.buffer().first() {
+            Some(&byte) => {
+                self.input.consume(1);
+                Ok(Received::Byte(byte))
+            }
+            None if std::mem::take(&mut self.is_at_end) => Ok(Received::End),
+            None => Ok(Received::NotYet),
         }
-        next_byte(&mut self.input)
     }
 
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {

@@ -17,7 +17,7 @@ mod grade;
 mod link;
 mod load;
 mod manual;
-mod prompt;
+
 mod run;
 mod student;
 mod submissions;

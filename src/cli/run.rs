@@ -5,8 +5,10 @@ use std::time::Instant;
 use super::console::Console;
 use super::flags::{Loading, Running};
 use super::{DONE, FAULTED, Outcome, remark, report};
-use crate::debug::trace_run;
-use crate::load::{Ending, Process};
+use crate::debug::{TracedStep, traced_step};
+use crate::isa::Target;
+use crate::load::{Ending, Execution, Finish, RunState};
+use crate::view::{hex_number, register_value};
 use crate::vm::Host;
 
 /// Assemble sources into memory, load and link objects, and run the program
@@ -45,39 +47,37 @@ pub struct Watching {
 impl RunArgs {
     pub fn run(self) -> Outcome {
         self.loading.load(&self.files, false, |program, loader| {
-            let mut console = Console::new(
+            let console = Console::new(
                 &self.watching.running.device,
                 &self.files,
                 loader.options.conventions(),
                 Box::new(io::stdin()),
             );
-            self.watching.watch(
-                Process::start(program, loader, &self.arguments),
-                &mut console,
-                Console::flush,
-            )
+            let execution = Execution::start(program, &loader, &self.arguments, console);
+            self.watching.watch(execution, |console| console)
         })
     }
 }
 
 impl Watching {
-    /// Runs a process to its end, and says how that came about.
+    /// Runs a program to its end, and says how that came about. `console` finds the real devices
+    /// in its host.
     pub fn watch<H: Host>(
         &self,
-        mut process: Process,
-        host: &mut H,
-        flush: impl FnOnce(&mut H) -> io::Result<()>,
+        execution: Execution<H>,
+        console: fn(&mut H) -> &mut Console,
     ) -> Outcome {
-        let (started, limit) = (Instant::now(), self.running.limit());
+        let mut execution = execution.with_step_limit(self.running.limit());
+        let started = Instant::now();
+        let wait_for_input = |host: &mut H| console(host).wait_for_input();
         let ending = if self.trace {
-            let mut out = BufWriter::new(io::stderr());
-            trace_run(&mut process, host, limit, |line| writeln!(out, "{line}"))
+            trace(&mut execution, wait_for_input).unwrap_or_else(Ending::Io)
         } else {
-            process.run(host, limit)
+            execution.run_to_end(wait_for_input)
         };
-        flush(host)?;
+        console(&mut execution.host).flush()?;
         if self.stats {
-            let steps = process.cpu.steps();
+            let steps = execution.cpu.steps();
             let seconds = started.elapsed().as_secs_f64();
             remark(&format!(
                 "{steps} instructions in {seconds:.3} s, {:.0} M/s",
@@ -85,8 +85,8 @@ impl Watching {
             ));
         }
         match ending {
-            Ending::Exit(status) => Ok(status as u8),
-            Ending::Odd(what) => {
+            Ending::Finished(Finish::Exit(status)) => Ok(status as u8),
+            Ending::Finished(Finish::Odd(what)) => {
                 remark(&format!("note: the program {what}"));
                 Ok(DONE)
             }
@@ -97,4 +97,44 @@ impl Watching {
             Ending::Io(error) => Err(error.into()),
         }
     }
+}
+
+/// Runs a program to its end, with a line on standard error for each instruction.
+fn trace<H: Host>(
+    execution: &mut Execution<H>,
+    wait_for_input: impl Fn(&mut H) -> io::Result<()>,
+) -> io::Result<Ending> {
+    let mut out = BufWriter::new(io::stderr());
+    loop {
+        let (step, state) = traced_step(execution);
+        if let Some(step) = step {
+            writeln!(out, "{}", trace_line(&step, execution.target()).trim_end())?;
+        }
+        match state {
+            RunState::Paused => {}
+            RunState::NeedsInput => wait_for_input(&mut execution.host)?,
+            RunState::Ended(ending) => return Ok(ending),
+        }
+    }
+}
+
+fn trace_line(step: &TracedStep, target: Target) -> String {
+    let (instruction, _) = target
+        .describe(&step.bytes, step.address)
+        .unwrap_or_default();
+    let mut line = format!("{}  {instruction:<28}", target.address(step.address));
+    // The PC starts the next line, and the condition code is the useful part of the status word.
+    for register in &step.registers {
+        if !["PC", "SW"].contains(&&*register.name) {
+            line += &format!(" {}={}", register.name, register_value(register.value));
+        }
+    }
+    for (address, bytes) in &step.stores {
+        let value = match bytes.len() {
+            2 | 4 => hex_number(bytes, target),
+            _ => hex::encode_upper(bytes),
+        };
+        line += &format!(" [{}]={value}", target.address(*address));
+    }
+    line
 }

@@ -3,110 +3,121 @@
 use std::collections::VecDeque;
 use std::io;
 
-use crate::load::{Ending, Process};
-use crate::vm::{Host, Processor, STANDARD_INPUT, Saved, System};
+use crate::load::{Execution, RunState};
+use crate::vm::{Host, Received, STANDARD_INPUT, Saved, System};
 
-/// The history is bounded by both. The oldest steps are forgotten first.
+/// The history keeps within both limits. The oldest steps are forgotten first.
 const MAX_STEPS: usize = 100_000;
 const MAX_BYTES_WRITTEN: usize = 4 << 20;
 
-/// A device and what it gave.
-type Read = (u8, Option<u8>);
+/// A device, and what it gave.
+type DeviceRead = (u8, Received);
 
-struct Undo {
-    state: Saved,
-    overwritten: Vec<(u32, u8)>,
-    reads: Vec<Read>,
+/// A host that gives the same input again when an undone step is done again.
+pub struct Recorder<H> {
+    pub inner: H,
+    /// What the current step has read.
+    reads: Vec<DeviceRead>,
+    /// What the undone steps had read.
+    unread: VecDeque<DeviceRead>,
 }
 
-#[derive(Default)]
-pub struct History {
-    steps: VecDeque<Undo>,
-    bytes_written: usize,
-    /// Input that undone steps had read, which is given again when they are redone.
-    unread: VecDeque<Read>,
+impl<H> Recorder<H> {
+    pub fn new(inner: H) -> Self {
+        Recorder {
+            inner,
+            reads: Vec::new(),
+            unread: VecDeque::new(),
+        }
+    }
 }
 
-struct Recording<'a> {
-    host: &'a mut dyn Host,
-    unread: &'a mut VecDeque<Read>,
-    reads: Vec<Read>,
-}
-
-impl Host for Recording<'_> {
-    fn read(&mut self, device: u8) -> io::Result<Option<u8>> {
-        let again = self
-            .unread
-            .iter()
-            .position(|&(from, _)| from == device)
-            .and_then(|index| self.unread.remove(index));
-        let byte = again.map_or_else(|| self.host.read(device), |(_, byte)| Ok(byte))?;
-        self.reads.push((device, byte));
-        Ok(byte)
+impl<H: Host> Host for Recorder<H> {
+    fn read(&mut self, device: u8) -> io::Result<Received> {
+        let index = self.unread.iter().position(|&(from, _)| from == device);
+        let received = match index.and_then(|index| self.unread.remove(index)) {
+            Some((_, received)) => received,
+            None => self.inner.read(device)?,
+        };
+        if received != Received::NotYet {
+            self.reads.push((device, received));
+        }
+        Ok(received)
     }
 
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {
-        self.host.write(device, bytes)
+        self.inner.write(device, bytes)
     }
 
     fn has_input(&self) -> bool {
         self.unread
             .iter()
             .any(|&(device, _)| device == STANDARD_INPUT)
-            || self.host.has_input()
+            || self.inner.has_input()
     }
 
     fn system(&mut self) -> Option<&mut dyn System> {
-        self.host.system()
+        self.inner.system()
     }
 }
 
+/// What is needed to take one step back.
+struct Undo {
+    state: Saved,
+    overwritten: Vec<(u32, u8)>,
+    reads: Vec<DeviceRead>,
+}
+
+impl Undo {
+    fn apply<H: Host>(self, execution: &mut Execution<Recorder<H>>) {
+        for &(address, byte) in self.overwritten.iter().rev() {
+            execution.cpu.poke(address, &[byte]);
+        }
+        for read in self.reads.into_iter().rev() {
+            execution.host.unread.push_front(read);
+        }
+        execution.cpu.restore(&self.state);
+        execution.reopen();
+    }
+}
+
+#[derive(Default)]
+pub struct History {
+    steps: VecDeque<Undo>,
+    bytes_written: usize,
+}
+
 impl History {
-    pub fn step(
-        &mut self,
-        process: &mut Process,
-        host: &mut dyn Host,
-        limit: u64,
-    ) -> Option<Ending> {
-        let (state, steps) = (process.cpu.save(), process.cpu.steps());
-        let mut host = Recording {
-            host,
-            unread: &mut self.unread,
-            reads: Vec::new(),
-        };
-        *process.cpu.journal() = Some(Vec::new());
-        let ending = process.step(&mut host, limit);
+    pub fn step<H: Host>(&mut self, execution: &mut Execution<Recorder<H>>) -> RunState {
+        let (state, steps_before) = (execution.cpu.save(), execution.cpu.steps());
+        *execution.cpu.journal() = Some(Vec::new());
+        let run_state = execution.step();
         let undo = Undo {
             state,
-            overwritten: process.cpu.journal().take().unwrap_or_default(),
-            reads: host.reads,
+            overwritten: execution.cpu.journal().take().unwrap_or_default(),
+            reads: std::mem::take(&mut execution.host.reads),
         };
-        if process.cpu.steps() > steps {
+        if execution.cpu.steps() > steps_before {
             self.bytes_written += undo.overwritten.len();
             self.steps.push_back(undo);
+        } else if matches!(run_state, RunState::NeedsInput) {
+            // The step will be tried again from its start, so it gives back the part that it read.
+            undo.apply(execution);
         }
         while self.steps.len() > MAX_STEPS || self.bytes_written > MAX_BYTES_WRITTEN {
-            self.bytes_written -= self
-                .steps
-                .pop_front()
-                .map_or(0, |oldest| oldest.overwritten.len());
+            let oldest = self.steps.pop_front();
+            self.bytes_written -= oldest.map_or(0, |undo| undo.overwritten.len());
         }
-        ending
+        run_state
     }
 
     /// Returns false if there is no step to undo. Output is not taken back.
-    pub fn undo(&mut self, cpu: &mut dyn Processor) -> bool {
+    pub fn undo<H: Host>(&mut self, execution: &mut Execution<Recorder<H>>) -> bool {
         let Some(undo) = self.steps.pop_back() else {
             return false;
         };
         self.bytes_written -= undo.overwritten.len();
-        for &(address, byte) in undo.overwritten.iter().rev() {
-            cpu.poke(address, &[byte]);
-        }
-        for read in undo.reads.into_iter().rev() {
-            self.unread.push_front(read);
-        }
-        cpu.restore(&undo.state);
+        undo.apply(execution);
         true
     }
 }

@@ -1,113 +1,123 @@
 //! Running forward to a stop, and back.
 
-use super::{Debugger, Stop};
-use crate::load::Ending;
-use crate::source::count;
-use crate::vm::Host;
+use super::{DebugError, Debugger, StopPoint};
+use crate::load::{Ending, RunState};
+use crate::vm::{Host, RegisterValue};
 
-pub enum Goal {
-    Steps(u64),
-    /// So many steps, counting a call and all that it does as one.
-    Over(u64),
+/// How a subroutine call is counted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Calls {
+    /// The call is one step, and so is each instruction of the subroutine.
+    StepInto,
+    /// The call and all that it does are one step.
+    StepOver,
 }
 
-impl Debugger<'_> {
-    pub(super) fn go(
-        &mut self,
-        goal: Goal,
-        host: &mut dyn Host,
-        is_interrupted: &dyn Fn() -> bool,
-    ) -> Result<String, String> {
-        if self.has_ended {
-            return Err("the program has ended; `back` returns into it".into());
+/// A run of several steps that is under way. The front end takes it forward with
+/// [`Debugger::advance`], and may give it up at any time.
+pub struct Motion {
+    calls: Calls,
+    steps_left: u64,
+    /// Where each call that is being stepped over returns to. A recursive call adds another.
+    return_addresses: Vec<u32>,
+    /// The number and the latest value of each watch.
+    watches: Vec<(usize, WatchedValue)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WatchedValue {
+    Register(RegisterValue),
+    Memory(Vec<u8>),
+}
+
+/// Why a motion cannot go on.
+#[derive(Debug)]
+pub enum Pause {
+    /// It has taken all of its steps.
+    Done,
+    /// It has reached the breakpoint with this number.
+    Breakpoint(usize),
+    Changed {
+        stop: usize,
+        old: WatchedValue,
+        new: WatchedValue,
+    },
+    /// It can go on when the host has more input.
+    NeedsInput,
+    Ended(Ending),
+}
+
+impl<H: Host> Debugger<H> {
+    /// Prepares to take `steps` steps, which must be one or more.
+    pub fn begin_motion(&self, steps: u64, calls: Calls) -> Result<Motion, DebugError> {
+        if self.execution.has_finished() {
+            return Err(DebugError::HasEnded);
         }
-        let (Goal::Steps(mut remaining) | Goal::Over(mut remaining)) = goal;
-        // Where each call that is being stepped over returns to. A recursive one adds another.
-        let mut returns = Vec::new();
-        let mut watched = self.watched();
-        while remaining > 0 {
-            let call = matches!(goal, Goal::Over(_))
-                .then(|| self.process.cpu.return_address())
-                .flatten();
-            returns.extend(call.filter(|call| returns.first().is_none_or(|first| first == call)));
-            if let Some(ending) = self.history.step(&mut self.process, host, self.max_steps) {
-                // Ctrl-C while the program waits for the keyboard makes the read fail, and changes nothing.
-                if matches!(ending, Ending::Io(_)) && is_interrupted() {
-                    return Ok(format!("Interrupted\n{}", self.here()));
-                }
-                return Ok(self.ended(ending));
-            }
-            returns.pop_if(|address| *address == self.process.cpu.pc());
-            remaining -= u64::from(returns.is_empty());
-            let before = std::mem::replace(&mut watched, self.watched());
-            if let Some(reason) = self
-                .reason_to_stop(&before, &watched)
-                .or_else(|| is_interrupted().then(|| "Interrupted".into()))
-            {
-                return Ok(format!("{reason}\n{}", self.here()));
-            }
-        }
-        Ok(self.here())
+        Ok(Motion {
+            calls,
+            steps_left: steps,
+            return_addresses: Vec::new(),
+            watches: self.watches(),
+        })
     }
 
-    /// The value of each watch.
-    fn watched(&self) -> Vec<(usize, String)> {
-        let value = |stop: &Stop| match *stop {
-            Stop::Break(_) => None,
-            Stop::Register(ref name) => Some(
-                self.register(name)
-                    .map(|register| register.value)
-                    .unwrap_or_default(),
-            ),
-            Stop::Memory { address, length } => Some(self.value_at(address, length)),
+    /// Runs one instruction of a motion. Returns nothing if the motion can go on.
+    pub fn advance(&mut self, motion: &mut Motion) -> Option<Pause> {
+        let call = match motion.calls {
+            Calls::StepOver => self.execution.cpu.return_address(),
+            Calls::StepInto => None,
         };
-        (1..)
-            .zip(&self.stops)
-            .filter_map(|(number, stop)| Some((number, value(stop.as_ref()?)?)))
+        match self.history.step(&mut self.execution) {
+            RunState::Paused => {}
+            RunState::NeedsInput => return Some(Pause::NeedsInput),
+            RunState::Ended(ending) => return Some(Pause::Ended(ending)),
+        }
+        let (pc, returns) = (self.execution.cpu.pc(), &mut motion.return_addresses);
+        returns.extend(call.filter(|call| returns.first().is_none_or(|first| first == call)));
+        returns.pop_if(|address| *address == pc);
+        if returns.is_empty() {
+            motion.steps_left -= 1;
+        }
+
+        let before = std::mem::replace(&mut motion.watches, self.watches());
+        for ((stop, old), (_, new)) in before.into_iter().zip(&motion.watches) {
+            if old != *new {
+                return Some(Pause::Changed {
+                    stop,
+                    old,
+                    new: new.clone(),
+                });
+            }
+        }
+        let is_here =
+            |(_, stop): &(usize, &StopPoint)| matches!(stop, StopPoint::Break(at) if *at == pc);
+        match self.stops().find(is_here) {
+            Some((number, _)) => Some(Pause::Breakpoint(number)),
+            None => (motion.steps_left == 0).then_some(Pause::Done),
+        }
+    }
+
+    fn watches(&self) -> Vec<(usize, WatchedValue)> {
+        let value = |stop: &StopPoint| match *stop {
+            StopPoint::Break(_) => None,
+            StopPoint::Register(ref name) => {
+                Some(WatchedValue::Register(self.register(name)?.value))
+            }
+            StopPoint::Memory { address, length } => Some(WatchedValue::Memory(
+                self.execution.cpu.bytes(address, length),
+            )),
+        };
+        self.stops()
+            .filter_map(|(number, stop)| Some((number, value(stop)?)))
             .collect()
     }
 
-    fn reason_to_stop(
-        &self,
-        before: &[(usize, String)],
-        after: &[(usize, String)],
-    ) -> Option<String> {
-        let change = before
-            .iter()
-            .zip(after)
-            .find(|(old, new)| old != new)
-            .map(|((number, old), (_, new))| format!("Stop {number}: {old} has become {new}"));
-        let pc = self.process.cpu.pc();
-        let is_here = |stop: &Option<Stop>| matches!(stop, Some(Stop::Break(at)) if *at == pc);
-        change.or_else(|| Some(format!("Stop {}", self.stops.iter().position(is_here)? + 1)))
-    }
-
-    fn ended(&mut self, ending: Ending) -> String {
-        let steps = count(self.process.cpu.steps() as usize, "instruction");
-        self.has_ended = matches!(ending, Ending::Exit(_) | Ending::Odd(_));
-        match ending {
-            Ending::Exit(status) => {
-                format!("The program has ended with status {status}, after {steps}.\n")
-            }
-            Ending::Odd(what) => format!("After {steps}, the program {what}.\n"),
-            Ending::Fault(fault) => format!("Fault: {}\n{}", fault.message(), self.here()),
-            Ending::Io(error) => format!("A device has failed: {error}\n{}", self.here()),
+    /// Undoes up to `steps` steps, and returns how many the history had.
+    pub fn step_back(&mut self, steps: u64) -> Result<usize, DebugError> {
+        let undone = (0..steps).take_while(|_| self.history.undo(&mut self.execution));
+        match undone.count() {
+            0 => Err(DebugError::NoHistory),
+            count => Ok(count),
         }
-    }
-
-    pub(super) fn back(&mut self, steps: u64) -> Result<String, String> {
-        let undone = (0..steps)
-            .take_while(|_| self.history.undo(&mut *self.process.cpu))
-            .count();
-        if undone == 0 {
-            return Err("there is no earlier step to go back to".into());
-        }
-        self.has_ended = false;
-        let short = if (undone as u64) < steps {
-            format!("The history reaches back only {}.\n", count(undone, "step"))
-        } else {
-            String::new()
-        };
-        Ok(short + &self.here())
     }
 }

@@ -1,65 +1,49 @@
-//! `run --trace`: a line for each instruction, with what it changed.
+//! One instruction at a time, with what each one changed.
 
-use std::io;
-
-use crate::load::{Ending, Process};
-use crate::view::code;
+use crate::load::{Execution, RunState};
 use crate::vm::{Host, Register};
 
-const MAX_BYTES_SHOWN: usize = 32;
+/// No more than this is kept of one run of written bytes.
+const MAX_BYTES_KEPT: usize = 32;
 
-/// Runs a program to its end, and gives `show` each line.
-pub fn trace_run(
-    process: &mut Process,
-    host: &mut dyn Host,
-    limit: u64,
-    mut show: impl FnMut(&str) -> io::Result<()>,
-) -> Ending {
-    let mut before = process.cpu.registers();
-    loop {
-        let steps = process.cpu.steps();
-        let address = process.program.target.address(process.cpu.pc());
-        let instruction = process.instruction().unwrap_or_default();
-        *process.cpu.journal() = Some(Vec::new());
-        let ending = process.step(host, limit);
+pub struct TracedStep {
+    pub address: u32,
+    /// The bytes at that address before the step, of which the instruction is the first few.
+    pub bytes: Vec<u8>,
+    /// The registers that changed, with their new values.
+    pub registers: Vec<Register>,
+    /// The address and the new bytes of each run of memory that was written.
+    pub stores: Vec<(u32, Vec<u8>)>,
+}
 
-        let after = process.cpu.registers();
-        let changes = changed_registers(&before, &after) + &changed_memory(process);
-        let line = format!("{address}  {instruction:<28}{changes}");
-        if process.cpu.steps() > steps
-            && let Err(error) = show(line.trim_end())
-        {
-            return Ending::Io(error);
-        }
-        if let Some(ending) = ending {
-            return ending;
-        }
-        before = after;
+/// Takes one step. There is no [`TracedStep`] if the instruction faulted or must wait for input.
+pub fn traced_step<H: Host>(execution: &mut Execution<H>) -> (Option<TracedStep>, RunState) {
+    let cpu = &mut execution.cpu;
+    let (steps_before, address, before) = (cpu.steps(), cpu.pc(), cpu.registers());
+    let bytes = cpu.bytes(address, 4);
+    *cpu.journal() = Some(Vec::new());
+    let state = execution.step();
+
+    let cpu = &mut execution.cpu;
+    let written = cpu.journal().take().unwrap_or_default();
+    if cpu.steps() == steps_before {
+        return (None, state);
     }
-}
-
-/// The PC starts the next line, and the status word shows mainly the condition code.
-fn changed_registers(before: &[Register], after: &[Register]) -> String {
-    after
-        .iter()
-        .filter(|register| !before.contains(register) && !["PC", "SW"].contains(&&*register.name))
-        .map(|register| format!(" {}={}", register.name, register.value))
-        .collect()
-}
-
-fn changed_memory(process: &mut Process) -> String {
-    let target = process.program.target;
-    let written = process.cpu.journal().take().unwrap_or_default();
-    let stretch = |run: &[(u32, u8)]| {
+    let store = |run: &[(u32, u8)]| {
         let (start, _) = run[0];
-        let bytes = process
-            .cpu
-            .bytes(start, run.len().min(MAX_BYTES_SHOWN) as u32);
-        let value = code(&bytes, 0..0, matches!(bytes.len(), 2 | 4), target);
-        format!(" [{}]={value}", target.address(start))
+        (
+            start,
+            cpu.bytes(start, run.len().min(MAX_BYTES_KEPT) as u32),
+        )
     };
-    written
-        .chunk_by(|a, b| a.0.wrapping_add(1) == b.0)
-        .map(stretch)
-        .collect()
+    let runs = written.chunk_by(|a, b| a.0.wrapping_add(1) == b.0);
+    let pairs = cpu.registers().into_iter().zip(before);
+    let changed = pairs.filter(|(new, old)| new.value != old.value);
+    let step = TracedStep {
+        address,
+        bytes,
+        registers: changed.map(|(new, _)| new).collect(),
+        stores: runs.map(store).collect(),
+    };
+    (Some(step), state)
 }

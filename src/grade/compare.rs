@@ -9,11 +9,11 @@ use crate::asm::{Assembled, Assembler, Event, ObjectProgram, Passes, SymbolStatu
 use crate::image::Image;
 use crate::isa::Location;
 use crate::link::{LinkOptions, Linker, Scope};
-use crate::load::{Ending, Loader, Process};
+use crate::load::{Ending, Execution, Loader};
 use crate::object::{Layout, ObjectFile};
 use crate::source::{Diagnostics, Source, printable};
 use crate::view::columns;
-use crate::vm::Captured;
+use crate::vm::Buffers;
 
 /// A program that is compared by running may write this much.
 const MAX_OUTPUT: usize = 16 << 20;
@@ -240,18 +240,18 @@ impl RunResult {
         input: &[u8],
         limit: u64,
     ) -> Result<RunResult, Diagnostics> {
-        let mut process = Process::start(loader.load(std::slice::from_ref(source))?, loader, &[]);
-        let mut host = Captured::new(input, MAX_OUTPUT);
-        let ending = match process.run(&mut host, limit) {
-            Ending::Exit(status) => format!("exit {status}"),
-            Ending::Odd(_) => "exit 0".into(),
+        let program = loader.load(std::slice::from_ref(source))?;
+        let host = Buffers::with_input(input, MAX_OUTPUT);
+        let mut execution = Execution::start(program, &loader, &[], host).with_step_limit(limit);
+        let ending = match execution.run_unattended() {
+            Ending::Finished(finish) => format!("exit {}", finish.status()),
             Ending::Fault(fault) => fault.code().into(),
             Ending::Io(_) => "output-limit".into(),
         };
         Ok(RunResult {
             ending,
-            instructions: process.cpu.steps(),
-            output: String::from_utf8_lossy(&host.output).into(),
+            instructions: execution.cpu.steps(),
+            output: String::from_utf8_lossy(&execution.host.output).into(),
         })
     }
 }

@@ -3,9 +3,9 @@
 use super::finding::{Cause, Finding, merge};
 use super::rubric::Task;
 use crate::asm::Options;
-use crate::load::{Ending, Loader, Process};
+use crate::load::{Ending, Execution, Loader};
 use crate::source::{Diagnostic, Finder, NO_FILES, Source};
-use crate::vm::Captured;
+use crate::vm::Buffers;
 
 /// A run with its expected output.
 pub struct Trial {
@@ -60,9 +60,11 @@ pub fn run_program(
             failure,
         )
     })?;
-    let mut host = Captured::new(trial.input.as_bytes(), trial.max_output);
-    match Process::start(program, loader, &[]).run(&mut host, trial.max_steps) {
-        Ending::Exit(_) | Ending::Odd(_) => Ok(host.output),
+    let host = Buffers::with_input(trial.input.as_bytes(), trial.max_output);
+    let mut execution =
+        Execution::start(program, &loader, &[], host).with_step_limit(trial.max_steps);
+    match execution.run_unattended() {
+        Ending::Finished(_) => Ok(execution.host.output),
         Ending::Fault(fault) => Err(failure(&fault)),
         Ending::Io(_) => Err(Box::new(Cause::RunFailed.says(format!(
             "the program writes more than {} bytes",

@@ -1,24 +1,25 @@
-//! From files to a program in memory, and from that to a running process.
+//! From files to a program in memory, and from that to a running program.
 //!
 //! A source is assembled straight into memory, and an object file goes through the linker's two
 //! passes. They may be mixed, since both leave their external names to the same linker.
 
+mod execution;
 mod input;
 mod link;
-mod process;
 pub mod sic;
 
 use std::sync::Arc;
 
+pub use execution::{Ending, Execution, Finish, RunState};
 pub use input::Input;
 pub use link::{LinkedModule, link};
-pub use process::{Ending, Process};
 
 use crate::asm::{Assembler, LineMap, Options};
-use crate::isa::{Segment, Target};
+use crate::isa::{Conventions, Segment, Target};
 use crate::link::{LinkOptions, LinkedImage, Linker, Scope};
 use crate::object::Layout;
 use crate::source::{Code, Diagnostics, Finder, Place, Source};
+use crate::vm::memory_areas;
 
 /// How a program is to be loaded.
 #[derive(Clone, Copy)]
@@ -243,6 +244,14 @@ impl LoadedProgram {
         Ok(named
             .or(first)
             .ok_or(Code::NothingToRun.says("there is no program to load", hint))?)
+    }
+
+    /// The addresses that the program is started with.
+    pub fn landmarks(&self, conventions: &'static Conventions) -> Vec<(&'static str, u32)> {
+        let data_end = self.linker.end(Segment::Data);
+        let mut landmarks = memory_areas(self.target, conventions, data_end);
+        landmarks.push(("entry", self.entry));
+        landmarks
     }
 
     /// The source line of the instruction or constant at an address.

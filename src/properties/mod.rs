@@ -1,6 +1,7 @@
 //! Property tests that cross the layers. They are seeded, so each run tries the same cases. To
 //! search further, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
 
+mod execution;
 mod invariant;
 mod mips;
 mod records;

@@ -10,11 +10,11 @@ use crate::asm::{Assembler, Options, Passes};
 use crate::grade::{Level, Reference, Rubric, Submitted, check, diff};
 use crate::isa::{Dialect, Named};
 use crate::link::{Product, archive};
-use crate::load::{Input, LinkedModule, Loader, Process, link};
+use crate::load::{Execution, Input, LinkedModule, Loader, link};
 use crate::object::{Layout, ObjectFile, Spelling};
 use crate::source::{NO_FILES, Source};
 use crate::view::{Listing, Trace, disassemble, dump, explanation, map};
-use crate::vm::Captured;
+use crate::vm::Buffers;
 
 const SOURCES: &[&str] = &[
     include_str!("../../programs/fig2-18.asm"),
@@ -147,9 +147,10 @@ fn load_and_run(file: &Source, options: &Options) {
                     + &dump(&program.image.memory, &[], linker.target()))
                     .is_empty()
             );
-            let mut process = Process::start(program, loader, &[]);
-            process.run(&mut Captured::new(b"12\nab", 1000), 5000);
-            assert!(process.cpu.steps() <= 5000);
+            let host = Buffers::with_input(b"12\nab", 1000);
+            let mut execution = Execution::start(program, &loader, &[], host).with_step_limit(5000);
+            execution.run_unattended();
+            assert!(execution.instructions() <= 5000);
         }
         Err(errors) => assert!(errors.to_string().contains("error[")),
     }

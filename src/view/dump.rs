@@ -42,8 +42,8 @@ pub fn dump(memory: &Image, open: &[Range<u32>], target: Target) -> String {
     out
 }
 
-/// The bytes of an item as a listing shows them: a word or half by its value, and `--` where open.
-pub fn code(bytes: &[u8], open: Range<usize>, is_number: bool, target: Target) -> String {
+/// Bytes in hex, in order of address, with `--` for each one in `open` that waits for a fix-up.
+pub fn hex_bytes(bytes: &[u8], open: Range<usize>) -> String {
     let cell = |(index, byte): (usize, &u8)| {
         if open.contains(&index) {
             "--".into()
@@ -51,11 +51,24 @@ pub fn code(bytes: &[u8], open: Range<usize>, is_number: bool, target: Target) -
             format!("{byte:02X}")
         }
     };
-    let cells = bytes.iter().enumerate().map(cell);
-    if is_number && target.endian == Endian::Little {
-        cells.rev().collect()
+    bytes.iter().enumerate().map(cell).collect()
+}
+
+/// The bytes of one number in hex, with the most significant first.
+pub fn hex_number(bytes: &[u8], target: Target) -> String {
+    let mut bytes = bytes.to_vec();
+    if target.endian == Endian::Little {
+        bytes.reverse();
+    }
+    hex::encode_upper(bytes)
+}
+
+/// An item's bytes as a listing shows them. A whole word is shown by its value.
+pub fn object_code(bytes: &[u8], target: Target) -> String {
+    if bytes.len() == target.word_size() as usize {
+        hex_number(bytes, target)
     } else {
-        cells.collect()
+        hex::encode_upper(bytes)
     }
 }
 

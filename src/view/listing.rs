@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{code, columns, symbol_value};
+use super::{columns, object_code, symbol_value};
 use crate::asm::{
     BlockOffset, Event, ItemKind, SymbolKind, SymbolStatus, SymbolUse, SymbolValue, Tables,
 };
@@ -241,7 +241,11 @@ impl Listing {
             .unwrap_or_default();
         let row = |(index, bytes): (usize, &[u8])| {
             let code = if index < MAX_ROWS_PER_ITEM {
-                code(bytes, 0..0, item.bytes.len() == 4, self.target)
+                if item.bytes.len() > BYTES_PER_ROW {
+                    hex::encode_upper(bytes)
+                } else {
+                    object_code(bytes, self.target)
+                }
             } else {
                 "...".into()
             };

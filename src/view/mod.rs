@@ -4,6 +4,7 @@ pub mod disasm;
 mod dump;
 mod listing;
 mod map;
+mod registers;
 mod tables;
 mod trace;
 
@@ -11,10 +12,11 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::source::printable;
 pub use disasm::disassemble;
-pub use dump::{code, dump};
-use dump::{symbol_rows, symbol_value};
+pub use dump::{dump, hex_number, object_code};
+use dump::{hex_bytes, symbol_rows, symbol_value};
 pub use listing::Listing;
 pub use map::{explanation, map};
+pub use registers::{register_number, register_table, register_value, target_address};
 pub use trace::{Trace, state_after_line};
 
 /// A page that needs no other file, in the colours and type that all share.

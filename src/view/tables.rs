@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::listing::{Listing, Row, titled};
-use super::{code, symbol_value};
+use super::symbol_value;
 use crate::asm::{SymbolKind, SymbolStatus, Tables};
 use crate::source::Files;
 
@@ -84,7 +84,7 @@ impl Listing {
                 name.to_owned(),
                 self.target.address(address),
                 item.bytes.len().to_string(),
-                code(&item.bytes, 0..0, false, self.target),
+                hex::encode_upper(&item.bytes),
             ])
         };
         titled(

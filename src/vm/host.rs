@@ -2,6 +2,8 @@
 
 use std::io;
 
+use super::Stop;
+
 pub const STANDARD_INPUT: u8 = 0;
 pub const STANDARD_OUTPUT: u8 = 1;
 pub const STANDARD_ERROR: u8 = 2;
@@ -13,10 +15,25 @@ pub enum OpenMode {
     Append,
 }
 
-/// The devices.
+/// What a device answers when a program reads from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Received {
+    Byte(u8),
+    /// The input has ended.
+    End,
+    /// There is nothing to read yet. The machine stops, and reads again when it is resumed.
+    NotYet,
+}
+
+impl From<Option<u8>> for Received {
+    fn from(byte: Option<u8>) -> Self {
+        byte.map_or(Received::End, Received::Byte)
+    }
+}
+
+/// The devices. A host never waits for a user, so a front end stays in control.
 pub trait Host {
-    /// The next byte, or nothing at the end of the input.
-    fn read(&mut self, device: u8) -> io::Result<Option<u8>>;
+    fn read(&mut self, device: u8) -> io::Result<Received>;
 
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()>;
 
@@ -28,6 +45,17 @@ pub trait Host {
     /// Without one, no file can be opened and time stands still.
     fn system(&mut self) -> Option<&mut dyn System> {
         None
+    }
+}
+
+impl dyn Host + '_ {
+    /// The next byte, or nothing at the end of the input.
+    pub(super) fn next_byte(&mut self, device: u8) -> Result<Option<u8>, Stop> {
+        match self.read(device)? {
+            Received::Byte(byte) => Ok(Some(byte)),
+            Received::End => Ok(None),
+            Received::NotYet => Err(Stop::NeedsInput),
+        }
     }
 }
 
@@ -45,44 +73,4 @@ pub trait System {
     fn now(&self) -> u64;
 
     fn sleep(&mut self, milliseconds: u32) -> io::Result<()>;
-}
-
-/// A host in memory: every device reads one input and writes one output.
-#[derive(Debug)]
-pub struct Captured<'a> {
-    input: &'a [u8],
-    pub output: Vec<u8>,
-    /// What may still be written, to standard error too, which is not kept.
-    room: usize,
-}
-
-impl<'a> Captured<'a> {
-    pub fn new(input: &'a [u8], max_output: usize) -> Self {
-        Captured {
-            input,
-            output: Vec::new(),
-            room: max_output,
-        }
-    }
-}
-
-impl Host for Captured<'_> {
-    fn read(&mut self, _: u8) -> io::Result<Option<u8>> {
-        Ok(self.input.split_off_first().copied())
-    }
-
-    fn has_input(&self) -> bool {
-        !self.input.is_empty()
-    }
-
-    fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {
-        self.room = self
-            .room
-            .checked_sub(bytes.len())
-            .ok_or_else(|| io::Error::other("the program wrote more than its limit"))?;
-        if device != STANDARD_ERROR {
-            self.output.extend_from_slice(bytes);
-        }
-        Ok(())
-    }
 }

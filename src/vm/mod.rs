@@ -4,15 +4,19 @@
 //! decodings, which must leave exactly the same state. A fault leaves the PC at the instruction
 //! that caused it, with nothing changed.
 
+mod buffers;
 mod host;
+mod inspection;
 mod machine;
 mod mips;
 mod sic;
 
 use std::io;
 
-pub use host::{Captured, Host, OpenMode, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, System};
+pub use buffers::Buffers;
+pub use host::{Host, OpenMode, Received, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, System};
 
+pub use inspection::{FloatValue, Register, RegisterValue, TargetAddress, TargetUsage};
 pub use machine::{Saved, Startup, memory_areas};
 
 use crate::source::Problem;
@@ -21,13 +25,24 @@ use crate::source::Problem;
 #[derive(Debug)]
 pub enum Stop {
     Exit(i32),
-    /// It ended, but hardly as its author meant. This says what it did.
-    OddEnd(&'static str),
+    OddEnd(OddEnd),
+    /// A device has nothing to read yet. Running again continues the read.
+    NeedsInput,
     Fault(Problem),
     StepLimit,
     /// It asks the loader for something, and goes on after [`Processor::reply`].
     Request(Request),
     Io(io::Error),
+}
+
+/// A way to end that is no fault, but that the author of the program hardly meant. The text
+/// completes the sentence "The program ...".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OddEnd {
+    #[error("ended at an RSUB that returns to itself; JSUB overwrites L, so save it with STL")]
+    ReturnedToItself,
+    #[error("ran past its last instruction; system call 10 ends one properly")]
+    RanPastItsEnd,
 }
 
 /// The loader's services for linking at run time. Each answers 0 on failure.
@@ -41,14 +56,6 @@ impl From<io::Error> for Stop {
     fn from(error: io::Error) -> Stop {
         Stop::Io(error)
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Register {
-    pub name: String,
-    pub value: String,
-    /// One of many that most programs never use, and worth listing only if it is not zero.
-    pub is_spare: bool,
 }
 
 /// The old value of each byte written, if anyone wants to undo the writes.
@@ -69,9 +76,6 @@ pub trait Processor {
 
     fn registers(&self) -> Vec<Register>;
 
-    /// The value of a floating-point register, in decimal.
-    fn float_in(&self, name: &str) -> Option<String>;
-
     /// Returns false if there is no such register.
     fn set_register(&mut self, name: &str, value: u64) -> bool;
 
@@ -84,7 +88,7 @@ pub trait Processor {
     fn reserve(&mut self, _addresses: std::ops::Range<u32>) {}
 
     /// How the next instruction computes its target address, if it has one.
-    fn explain_target(&self) -> Option<String>;
+    fn next_target(&self) -> Option<TargetAddress>;
 
     /// Where the next instruction will come back to, if it is a call.
     fn return_address(&self) -> Option<u32>;
@@ -94,6 +98,13 @@ pub trait Processor {
     fn restore(&mut self, saved: &Saved);
 
     fn journal(&mut self) -> &mut Journal;
+
+    /// The register with this name, in any case.
+    fn register(&self, name: &str) -> Option<Register> {
+        self.registers()
+            .into_iter()
+            .find(|register| register.name.eq_ignore_ascii_case(name))
+    }
 
     /// Up to `length` bytes, as far as memory goes.
     fn bytes(&self, address: u32, length: u32) -> Vec<u8> {

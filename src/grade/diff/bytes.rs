@@ -11,7 +11,7 @@ use super::{mips, sic};
 use crate::grade::finding::{Cause, Finding};
 use crate::grade::section::{Item, Kind};
 use crate::source::count;
-use crate::view::code;
+use crate::view::object_code;
 
 const MAX_BYTES_SHOWN: usize = 16;
 
@@ -301,7 +301,7 @@ impl Pair<'_> {
         {
             let words = bytes[..shown.len() / 2]
                 .chunks(4)
-                .map(|word| code(word, 0..0, true, target));
+                .map(|word| object_code(word, target));
             words.collect::<Vec<_>>().join(" ")
         } else {
             shown.iter().map(|digit| format!("{digit:X}")).collect()

@@ -6,13 +6,13 @@
 use std::collections::VecDeque;
 use std::io;
 
-use super::{LoadedProgram, Loader, Process};
+use super::{Execution, LoadedProgram, Loader};
 use crate::image::Image;
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand};
 use crate::isa::{PerSegment, Segment, Target};
 use crate::object::{Record, Spelling, TextRecord};
 use crate::source::{Code, Diagnostics, Source};
-use crate::vm::Host;
+use crate::vm::{Host, Received};
 
 const BOOTSTRAP: &str = include_str!("../../../programs/boot/bootstrap.asm");
 const ABSOLUTE_LOADER: &str = include_str!("../../../programs/boot/absolute-loader.asm");
@@ -29,9 +29,9 @@ pub struct WithTape<H> {
 }
 
 impl<H: Host> Host for WithTape<H> {
-    fn read(&mut self, device: u8) -> io::Result<Option<u8>> {
+    fn read(&mut self, device: u8) -> io::Result<Received> {
         match (device == DEVICE).then(|| self.tape.pop_front()).flatten() {
-            Some(byte) => Ok(Some(byte)),
+            Some(byte) => Ok(Received::Byte(byte)),
             None => self.inner.read(device),
         }
     }
@@ -42,12 +42,12 @@ impl<H: Host> Host for WithTape<H> {
 }
 
 /// A machine with only `rom` in it, and a host with `program` waiting on the boot device.
-pub fn boot<'a, H: Host>(
-    loader: Loader<'a>,
+pub fn boot<H: Host>(
+    loader: Loader,
     program: &LoadedProgram,
     rom: Option<Source>,
     host: H,
-) -> Result<(Process<'a>, WithTape<H>), Diagnostics> {
+) -> Result<Execution<WithTape<H>>, Diagnostics> {
     if program.target.widest() != Target::XE {
         return Err(Code::MixedMachines
             .says(
@@ -81,13 +81,11 @@ pub fn boot<'a, H: Host>(
         hex_pairs(&place_stage(&stage, program)?) + &records(program)
     };
     (rom.entry, rom.target) = (0, Target::XE);
-    Ok((
-        Process::start(rom, own, &[]),
-        WithTape {
-            tape: tape.into_bytes().into(),
-            inner: host,
-        },
-    ))
+    let host = WithTape {
+        tape: tape.into_bytes().into(),
+        inner: host,
+    };
+    Ok(Execution::start(rom, &own, &[], host))
 }
 
 /// The second stage at the load point or, if the program needs that place, a jump to it further on.

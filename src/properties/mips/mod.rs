@@ -8,9 +8,9 @@ use super::invariant::agree;
 use super::{seeded, source};
 use crate::asm::Options;
 use crate::isa::Machine;
-use crate::load::{Ending, Loader, Process};
+use crate::load::{Ending, Execution, Finish, Loader, RunState};
 use crate::source::NO_FILES;
-use crate::vm::Captured;
+use crate::vm::Buffers;
 
 /// In these, `@` is a label in the text, `&` one in the data, and `K` a constant defined last.
 const STATEMENTS: &[&str] = &[
@@ -87,29 +87,21 @@ pub fn options() -> impl Strategy<Value = Options> {
     })
 }
 
-fn start<'a>(text: &str, options: &'a Options) -> Process<'a> {
+fn start(text: &str, options: &Options, limit: u64) -> Execution {
     let loader = Loader::new(options, &NO_FILES);
-    Process::start(
-        loader
-            .load(&[source(text)])
-            .unwrap_or_else(|errors| panic!("{errors}")),
-        loader,
-        &[],
-    )
+    let program = loader
+        .load(&[source(text)])
+        .unwrap_or_else(|errors| panic!("{errors}"));
+    Execution::start(program, &loader, &[], Buffers::with_input(b"", 999)).with_step_limit(limit)
 }
 
-/// What a program leaves in a register.
+/// What a program leaves in a register, if it runs to its last instruction.
 fn result(text: &str, options: &Options, register: &str) -> Option<u32> {
-    let mut process = start(text, options);
-    let has_ended = matches!(process.run(&mut Captured::new(b"", 0), 100), Ending::Odd(_));
-    let register = process
-        .cpu
-        .registers()
-        .into_iter()
-        .find(|known| known.name == register)?;
-    u32::from_str_radix(&register.value, 16)
-        .ok()
-        .filter(|_| has_ended)
+    let mut execution = start(text, options, 100);
+    let Ending::Finished(Finish::Odd(_)) = execution.run_unattended() else {
+        return None;
+    };
+    execution.register(register).map(|bits| bits as u32)
 }
 
 type Evaluator = fn(i32, i32) -> Option<i32>;
@@ -177,15 +169,11 @@ proptest! {
         options in options(),
         limit in 0..600_u64,
     ) {
-        let (mut fast, mut plain, mut host) = (
-            start(&text, &options),
-            start(&text, &options),
-            Captured::new(b"", 999),
-        );
-        let fast_ending = fast.run(&mut host, limit);
-        let plain_ending = std::iter::repeat_with(|| plain.step(&mut host, limit))
-            .flatten()
-            .next();
+        let mut fast = start(&text, &options, limit);
+        let mut plain = start(&text, &options, limit);
+        let fast_ending = fast.run_slice(u64::MAX);
+        let plain_ending = std::iter::repeat_with(|| plain.step())
+            .find(|state| !matches!(state, RunState::Paused));
         prop_assert_eq!(
             format!("{:?}", Some(fast_ending)),
             format!("{plain_ending:?}")

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::{code, columns};
+use super::{columns, object_code};
 use crate::isa::Location;
 use crate::object::{Binding, Modification, Module};
 
@@ -33,7 +33,7 @@ pub fn disassemble(modules: &[Module], is_listing: bool) -> String {
         let bytes = &line.bytes[..if is_listing { line.bytes.len() } else { 0 }];
         [
             address.unwrap_or_default(),
-            code(bytes, 0..0, bytes.len() == 4, target),
+            object_code(bytes, target),
             statement.trim_end().to_owned(),
             line.comment,
         ]

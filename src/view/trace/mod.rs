@@ -8,7 +8,7 @@ mod page;
 use serde::Serialize;
 
 use super::listing::untabbed;
-use super::{code, dump, symbol_rows, symbol_value};
+use super::{dump, hex_bytes, symbol_rows, symbol_value};
 use crate::asm::{Assembler, Event, Passes, SymbolStatus};
 use crate::image::Image;
 use crate::isa::{Endian, Target};
@@ -215,7 +215,7 @@ impl Step {
                     is_patch,
                 } => {
                     let address = target.address(address);
-                    let bytes = code(&bytes, open, false, target);
+                    let bytes = hex_bytes(&bytes, open);
                     if is_patch {
                         Change::Patch {
                             address,

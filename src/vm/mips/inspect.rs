@@ -1,48 +1,29 @@
-//! The machine as a debugger shows it.
+//! The machine as a debugger sees it.
 
 use super::MipsCpu;
 use super::common::{HI, LO};
 use crate::isa::mips::{self, Op, REGISTERS, Slot};
-use crate::vm::Register;
+use crate::vm::{FloatValue, Register, TargetAddress};
 
-/// All but `$zero`.
+/// All registers but `$zero`.
 pub fn registers(cpu: &MipsCpu) -> Vec<Register> {
-    let general = REGISTERS
-        .iter()
-        .map(|name| format!("${name}"))
-        .zip(cpu.registers)
-        .skip(1);
+    let general = (1..32)
+        .map(|number| Register::new(format!("${}", REGISTERS[number]), cpu.registers[number], 4));
     let special = [
         ("hi", cpu.registers[HI]),
         ("lo", cpu.registers[LO]),
         ("PC", cpu.control.pc),
     ];
-    let floats = (0..)
-        .map(|number| format!("$f{number}"))
-        .zip(cpu.control.floats);
-    let register = |(name, value): (String, u32)| Register {
-        is_spare: name.starts_with("$f") && name != "$fp",
-        name,
-        value: format!("{value:08X}"),
-    };
-    general
-        .chain(special.map(|(name, value)| (name.to_owned(), value)))
-        .chain(floats)
-        .map(register)
-        .collect()
-}
-
-pub fn float_in(cpu: &MipsCpu, name: &str) -> Option<String> {
-    let number: usize = name
-        .strip_prefix("$f")?
-        .parse()
-        .ok()
-        .filter(|&number| number < 32)?;
-    let single = format!("{:?} as a single", cpu.single(number));
-    Some(match number % 2 {
-        0 => format!("{single}, {:?} as a double", cpu.double(number)),
-        _ => single,
-    })
+    let special = special.map(|(name, value)| Register::new(name, value, 4));
+    let floats = (0..32).map(|number| Register {
+        float: Some(FloatValue::Either {
+            single: cpu.single(number),
+            double: (number % 2 == 0).then(|| cpu.double(number)),
+        }),
+        is_spare: true,
+        ..Register::new(format!("$f{number}"), cpu.control.floats[number], 4)
+    });
+    general.chain(special).chain(floats).collect()
 }
 
 /// A register that can be set.
@@ -62,29 +43,32 @@ pub fn register<'a>(cpu: &'a mut MipsCpu, name: &str) -> Option<&'a mut u32> {
     }
 }
 
-pub fn explain_target(cpu: &MipsCpu) -> Option<String> {
+pub fn next_target(cpu: &MipsCpu) -> Option<TargetAddress> {
     let (pc, word) = (cpu.control.pc, cpu.word_at(cpu.control.pc));
     let spec = mips::decode(word)?;
     let base = Slot::Rs.get(word) as usize;
-    let name = REGISTERS[base];
+    let register = REGISTERS[base];
     let value = cpu.registers[base];
     let offset = i32::from(word as i16);
     match (spec.slots.last()?, spec.op) {
-        (Slot::Memory, _) => Some(format!(
-            "address = (${name}) {value:08X} + {offset} = {:08X}",
-            value.wrapping_add_signed(offset)
-        )),
-        (Slot::Branch, _) => Some(format!(
-            "target = (PC + 4) {:08X} + 4 * {offset} = {:08X}",
-            pc + 4,
-            spec.target(word, pc)?
-        )),
-        (Slot::Jump, _) => Some(format!(
-            "target = 4 * {:X} in the region of PC = {:08X}",
-            Slot::Jump.get(word),
-            spec.target(word, pc)?
-        )),
-        (_, Op::Jr | Op::Jalr) => Some(format!("target = (${name}) {value:08X}")),
+        (Slot::Memory, _) => Some(TargetAddress::Offset {
+            register,
+            base: value,
+            offset,
+        }),
+        (Slot::Branch, _) => Some(TargetAddress::Branch {
+            next: pc + 4,
+            words: offset,
+            target: spec.target(word, pc)?,
+        }),
+        (Slot::Jump, _) => Some(TargetAddress::Jump {
+            word_number: Slot::Jump.get(word),
+            target: spec.target(word, pc)?,
+        }),
+        (_, Op::Jr | Op::Jalr) => Some(TargetAddress::InRegister {
+            register,
+            target: value,
+        }),
         _ => None,
     }
 }

@@ -18,7 +18,7 @@ mod syscall;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Host, Journal, Processor, Register, Saved, Stop};
+use super::{Host, Journal, OddEnd, Processor, Register, Saved, Stop, TargetAddress};
 use crate::isa::mips::{self, Op};
 use crate::isa::{Conventions, Endian, Segment, Target};
 use crate::vm::Startup;
@@ -55,6 +55,8 @@ struct Control {
     generators: BTreeMap<u32, Random>,
     /// The last read took one character, so the rest of its line may be unread.
     is_mid_line: bool,
+    /// What a read has received of its line, while it waits for the rest.
+    partial_line: Vec<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -185,8 +187,7 @@ impl MipsCpu {
             None => index > self.is_loaded.len() && self.is_executable(pc),
         };
         if !has_code {
-            let what = "ran past its last instruction; system call 10 ends one properly";
-            return Err(Stop::OddEnd(what).into());
+            return Err(Stop::OddEnd(OddEnd::RanPastItsEnd).into());
         }
         let word = self.word_at(pc);
         let decoded =
@@ -291,10 +292,6 @@ impl Processor for MipsCpu {
         inspect::registers(self)
     }
 
-    fn float_in(&self, name: &str) -> Option<String> {
-        inspect::float_in(self, name)
-    }
-
     fn set_register(&mut self, name: &str, value: u64) -> bool {
         inspect::register(self, name)
             .map(|cell| *cell = value as u32)
@@ -333,8 +330,8 @@ impl Processor for MipsCpu {
         self.memory.reserve(addresses);
     }
 
-    fn explain_target(&self) -> Option<String> {
-        inspect::explain_target(self)
+    fn next_target(&self) -> Option<TargetAddress> {
+        inspect::next_target(self)
     }
 
     fn return_address(&self) -> Option<u32> {

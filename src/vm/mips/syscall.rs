@@ -51,7 +51,7 @@ impl MipsCpu {
             10 => return Err(Stop::Exit(0).into()),
             11 => host.write(STANDARD_OUTPUT, &[a0 as u8])?,
             12 => {
-                let byte = host.read(STANDARD_INPUT)?;
+                let byte = host.next_byte(STANDARD_INPUT)?;
                 self.control.is_mid_line = byte != Some(b'\n');
                 self.registers[V0] = byte.map_or(
                     if self.conventions.reads_input_like_c {
@@ -111,13 +111,14 @@ impl MipsCpu {
 
     /// Up to `limit` bytes, ending with the first line end.
     fn read_line(&mut self, limit: usize, host: &mut dyn Host) -> Result<Vec<u8>, Exception> {
-        let mut line = Vec::new();
+        let line = &mut self.control.partial_line;
         while line.len() < limit.min(LONGEST_LINE) && line.last() != Some(&b'\n') {
-            let Some(byte) = host.read(STANDARD_INPUT)? else {
+            let Some(byte) = host.next_byte(STANDARD_INPUT)? else {
                 break;
             };
             line.push(byte);
         }
+        let line = std::mem::take(line);
         // MARS reads a character as a line of its own, so the line end that it left is not input.
         if std::mem::take(&mut self.control.is_mid_line)
             && !self.conventions.reads_input_like_c
@@ -220,14 +221,14 @@ impl MipsCpu {
                 // It waits for one line, and takes whatever else has already come.
                 let mut bytes = self.read_line(length as usize, host)?;
                 while bytes.len() < length as usize && host.has_input() {
-                    bytes.extend(host.read(STANDARD_INPUT)?);
+                    bytes.extend(host.next_byte(STANDARD_INPUT)?);
                 }
                 self.store_bytes(a1, &bytes)?;
                 Ok(Some(bytes.len() as u32))
             }
             (READ, Some(device)) if is_open => {
                 for count in 0..length {
-                    let Some(byte) = host.read(device)? else {
+                    let Some(byte) = host.next_byte(device)? else {
                         return Ok(Some(count));
                     };
                     self.store_bytes(a1.wrapping_add(count), &[byte])?;

@@ -1,6 +1,7 @@
 //! Channels, which run programs of six-byte commands beside the processor.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use super::exception::SicException;
 use super::{A, S, SicCpu, SicState};
@@ -23,6 +24,8 @@ pub(super) struct Busy {
     command: u32,
     /// When that command will be done.
     pub due: u64,
+    /// How many bytes a read command has received so far.
+    received: usize,
 }
 
 impl SicState {
@@ -51,11 +54,18 @@ impl SicState {
 
     fn begin_command(&mut self, channel: u8, command: u32) {
         let due = self.now() + STEPS_PER_COMMAND;
-        self.system.channels.insert(channel, Busy { command, due });
+        self.system.channels.insert(
+            channel,
+            Busy {
+                command,
+                due,
+                received: 0,
+            },
+        );
     }
 
     /// A channel whose command is due, with that command's address.
-    fn due_command(&self) -> Option<(u8, u32)> {
+    pub(super) fn due_command(&self) -> Option<(u8, u32)> {
         let mut channels = self.system.channels.iter();
         let (&channel, busy) = channels.find(|(_, busy)| busy.due <= self.now())?;
         Some((channel, busy.command))
@@ -68,6 +78,29 @@ impl SicCpu {
             self.obey(channel, address, host)?;
         }
         Ok(())
+    }
+
+    /// Fills a buffer from a device. If the input is not there yet, the channel keeps its place.
+    fn receive(
+        &mut self,
+        channel: u8,
+        device: u8,
+        buffer: Range<usize>,
+        host: &mut dyn Host,
+    ) -> Result<(), Stop> {
+        let start = buffer.start + self.state.system.channels[&channel].received;
+        let mut bytes = Vec::new();
+        let outcome = (start..buffer.end).try_for_each(|_| {
+            bytes.push(host.next_byte(device)?.unwrap_or(0));
+            Ok(())
+        });
+        self.poke(start as u32, &bytes);
+        self.state
+            .system
+            .channels
+            .entry(channel)
+            .and_modify(|busy| busy.received += bytes.len());
+        outcome
     }
 
     fn obey(&mut self, channel: u8, address: u32, host: &mut dyn Host) -> Result<(), Stop> {
@@ -93,11 +126,8 @@ impl SicCpu {
                 return Ok(());
             }
             READ => {
-                let mut bytes = fetch(buffer, count)?.to_vec();
-                for byte in &mut bytes {
-                    *byte = host.read(device)?.unwrap_or(0);
-                }
-                self.poke(buffer as u32, &bytes);
+                fetch(buffer, count)?;
+                self.receive(channel, device, buffer..buffer + count, host)?;
             }
             WRITE => host.write(device, fetch(buffer, count)?)?,
             _ => {}

@@ -278,8 +278,7 @@ impl SicCpu {
             }
             Opcode::Td => state.condition = std::cmp::Ordering::Less,
             Opcode::Rd => {
-                state.registers[A] =
-                    a & !0xFF | u32::from(host.read(byte).map_err(Stop::Io)?.unwrap_or(0))
+                state.registers[A] = a & !0xFF | u32::from(host.next_byte(byte)?.unwrap_or(0))
             }
             Opcode::Wd => host.write(byte, &[a as u8]).map_err(Stop::Io)?,
             Opcode::Sti => state.set_timer(word),

@@ -1,77 +1,56 @@
-//! The machine as a debugger shows it.
-
-use std::cmp::Ordering;
+//! The machine as a debugger sees it.
 
 use super::{B, SicCpu, X};
 use crate::isa::Machine;
 use crate::isa::sic::{Base, Mode, REGISTERS};
-use crate::vm::{Processor, Register};
+use crate::vm::{FloatValue, Processor, Register, RegisterValue, TargetAddress, TargetUsage};
 
 pub fn registers(cpu: &SicCpu) -> Vec<Register> {
     let state = &cpu.state;
-    let is_xe = cpu.machine == Machine::Xe;
-    let word = |(name, value): (&str, u32)| Register {
-        is_spare: false,
-        name: name.into(),
-        value: format!("{value:06X}"),
-    };
-    let general = REGISTERS
+    let word = |(name, value): (&str, u32)| Register::new(name, value, 3);
+    let mut registers: Vec<_> = REGISTERS
         .into_iter()
         .zip(state.registers)
-        .take(if is_xe { 6 } else { 3 })
-        .map(word);
-    let float = is_xe.then(|| Register {
-        is_spare: false,
-        name: "F".into(),
-        value: format!("{:012X}", state.f),
-    });
-    let sign = match state.condition {
-        Ordering::Less => "<",
-        Ordering::Equal => "=",
-        Ordering::Greater => ">",
-    };
-    let condition = Register {
-        is_spare: false,
+        .map(word)
+        .collect();
+    if cpu.machine == Machine::Xe {
+        let float = Some(FloatValue::Plain(cpu.floats.approximate(state.f)));
+        registers.push(Register {
+            float,
+            ..Register::new("F", state.f, 6)
+        });
+    } else {
+        // The standard machine has only A, X and L.
+        registers.truncate(B);
+    }
+    registers.extend([("PC", state.pc), ("SW", state.status_word())].map(word));
+    registers.push(Register {
         name: "CC".into(),
-        value: sign.into(),
-    };
-    general
-        .chain(float)
-        .chain([("PC", state.pc), ("SW", state.status_word())].map(word))
-        .chain([condition])
-        .collect()
+        value: RegisterValue::Condition(state.condition),
+        float: None,
+        is_spare: false,
+    });
+    registers
 }
 
-pub fn explain_target(cpu: &SicCpu) -> Option<String> {
+pub fn next_target(cpu: &SicCpu) -> Option<TargetAddress> {
     let instruction = cpu.next_instruction()?;
-    let reference = instruction.reference()?;
-    let registers = cpu.state.registers;
-    let sign = if reference.field < 0 { '-' } else { '+' };
-    let field = reference.field.unsigned_abs();
-    let mut sum = match reference.base {
-        Base::Zero => format!("{field:04X}"),
-        Base::Pc => format!(
-            "(PC) {:04X} {sign} {field:03X}",
-            cpu.state.pc + instruction.length
-        ),
-        Base::Register => format!("(B) {:04X} + {field:03X}", registers[B]),
-    };
-    if reference.indexed {
-        sum += &format!(" + (X) {:04X}", registers[X]);
-    }
-    let target = cpu.target_address(reference, cpu.state.pc + instruction.length);
-    let result = if reference.indexed || reference.base != Base::Zero {
-        format!(" = {target:04X}")
-    } else {
-        String::new()
-    };
-    let mode = match reference.mode {
-        Mode::Immediate => ", immediate: TA is the operand".into(),
-        Mode::Indirect => format!(
-            ", indirect: it holds {}",
-            hex::encode_upper(cpu.bytes(target, 3))
-        ),
-        Mode::Sic | Mode::Simple => String::new(),
-    };
-    Some(format!("TA = {sum}{result}{mode}"))
+    let operand = instruction.reference()?;
+    let (registers, next) = (cpu.state.registers, cpu.state.pc + instruction.length);
+    let target = cpu.target_address(operand, next);
+    Some(TargetAddress::Sum {
+        base: match operand.base {
+            Base::Zero => None,
+            Base::Pc => Some(("PC", next)),
+            Base::Register => Some(("B", registers[B])),
+        },
+        displacement: operand.field,
+        index: operand.indexed.then_some(registers[X]),
+        target,
+        usage: match operand.mode {
+            Mode::Immediate => TargetUsage::Immediate,
+            Mode::Indirect => TargetUsage::Indirect(cpu.bytes(target, 3)),
+            Mode::Sic | Mode::Simple => TargetUsage::Simple,
+        },
+    })
 }

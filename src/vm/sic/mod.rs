@@ -16,7 +16,7 @@ mod tests;
 
 use std::cmp::Ordering;
 
-use super::{Host, Journal, Processor, Register, Saved, Stop};
+use super::{Host, Journal, Processor, Register, Saved, Stop, TargetAddress};
 use crate::isa::sic::{
     FloatFormat, Instruction, Opcode, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
 };
@@ -92,6 +92,10 @@ impl SicCpu {
 
 impl Processor for SicCpu {
     fn step(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
+        // A command is still due only if its channel had to wait for input after the last step.
+        if self.state.due_command().is_some() {
+            self.attend_to_system(host)?;
+        }
         match self.execute_next(host) {
             Ok(()) => self.state.steps += 1,
             Err(exception) => self.handle(exception)?,
@@ -137,10 +141,6 @@ impl Processor for SicCpu {
         inspect::registers(self)
     }
 
-    fn float_in(&self, name: &str) -> Option<String> {
-        (name == "F").then(|| format!("{:?}", self.floats.approximate(self.state.f)))
-    }
-
     fn set_register(&mut self, name: &str, value: u64) -> bool {
         let word = value as u32 & WORD_MASK;
         match name.to_ascii_uppercase().as_str() {
@@ -176,8 +176,8 @@ impl Processor for SicCpu {
         true
     }
 
-    fn explain_target(&self) -> Option<String> {
-        inspect::explain_target(self)
+    fn next_target(&self) -> Option<TargetAddress> {
+        inspect::next_target(self)
     }
 
     fn return_address(&self) -> Option<u32> {

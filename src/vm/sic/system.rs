@@ -12,7 +12,7 @@ use super::{A, S, SicCpu, SicState};
 use crate::isa::Endian;
 use crate::isa::sic::{Opcode, XE_MEMORY};
 use crate::source::Code;
-use crate::vm::{Host, Processor, Request, Stop};
+use crate::vm::{Host, OddEnd, Processor, Request, Stop};
 
 pub(super) const SUPERVISOR: u32 = 0x80_0000;
 const IDLE: u32 = 0x40_0000;
@@ -180,9 +180,9 @@ impl SicCpu {
                 let is_return = self
                     .next_instruction()
                     .is_some_and(|it| it.op == Opcode::Rsub);
-                let what = "ended at an RSUB that returns to itself; JSUB overwrites L, so save it with STL";
+
                 return Err(if is_return {
-                    Stop::OddEnd(what)
+                    Stop::OddEnd(OddEnd::ReturnedToItself)
                 } else {
                     Stop::Exit(0)
                 });

@@ -8,7 +8,7 @@ use super::{Conventions, SicCpu};
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand, Shape};
 use crate::isa::{Machine, Named};
 use crate::properties::seeded;
-use crate::vm::{Captured, Processor, Stop};
+use crate::vm::{Buffers, Processor, Stop};
 
 /// A machine, the state before, an instruction, and all that it changes. The PC starts at 1000.
 const VECTORS: &str = "\
@@ -93,7 +93,7 @@ fn check([machine, before, instruction, after]: [&str; 4]) {
     };
     let ((mut cpu, input), (mut wanted, _)) = (prepare(), prepare());
     let others = apply(&mut wanted, after);
-    let mut host = Captured::new(&input, 1);
+    let mut host = Buffers::with_input(&input, 1);
     let other = |prefix: &str| {
         others
             .iter()
@@ -110,7 +110,9 @@ fn check([machine, before, instruction, after]: [&str; 4]) {
         other("fault").map(|code| FAULTS[code]),
         "{instruction}"
     );
-    assert_eq!(cpu.registers(), wanted.registers(), "{instruction}");
+    let values =
+        |cpu: &SicCpu| Vec::from_iter(cpu.registers().into_iter().map(|it| (it.name, it.value)));
+    assert_eq!(values(&cpu), values(&wanted), "{instruction}");
     assert!(cpu.memory == wanted.memory, "{instruction}");
     assert_eq!(
         (
@@ -213,7 +215,7 @@ fn nudge() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-fn run_plainly(cpu: &mut SicCpu, host: &mut Captured, limit: u64) -> Stop {
+fn run_plainly(cpu: &mut SicCpu, host: &mut Buffers, limit: u64) -> Stop {
     while cpu.steps() < limit {
         if let Err(stop) = cpu.step(host) {
             return stop;
@@ -240,7 +242,7 @@ fn an_address_that_is_stepped_carries_into_its_sign_and_flags() {
             cpu
         };
         let (mut fast, mut plain) = (machine(), machine());
-        let host = &mut Captured::new(b"", 0);
+        let host = &mut Buffers::with_input(b"", 0);
         fast.run(host, 1000);
         run_plainly(&mut plain, host, 1000);
         assert_eq!(fast.save(), plain.save(), "{flags:02X} {step:X}");
@@ -265,7 +267,7 @@ proptest! {
             cpu.poke(0x160, &[0x80, 0x20]);
             cpu.set_register("SW", status);
             cpu.state.set_timer(1);
-            (cpu, Captured::new(b"input", 9999))
+            (cpu, Buffers::with_input(b"input", 9999))
         };
         let ((mut fast, mut fast_host), (mut plain, mut plain_host)) = (machine(), machine());
         let fast_stop = fast.run(&mut fast_host, limit);

@@ -1,7 +1,7 @@
 //! The debugger's terminal: commands with history and completion, and the program's own input.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustyline::completion::Completer;
@@ -9,8 +9,9 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, DefaultEditor, Editor};
 
-use super::print;
-use crate::debug::Debugger;
+use super::commands;
+use crate::cli::print;
+use crate::load::Execution;
 use crate::source::printable;
 
 const PROMPT: &str = "(loadgo) ";
@@ -30,9 +31,9 @@ fn interrupt() {
 pub struct Prompt(Option<Editor<WordCompleter, DefaultHistory>>);
 
 impl Prompt {
-    pub fn new(debugger: &Debugger, is_interactive: bool) -> io::Result<Prompt> {
+    pub fn new<H>(execution: &Execution<H>) -> io::Result<Prompt> {
         ctrlc::set_handler(interrupt).map_err(io::Error::other)?;
-        if !is_interactive {
+        if !io::stdin().is_terminal() {
             return Ok(Prompt(None));
         }
         let config = Config::builder()
@@ -40,7 +41,18 @@ impl Prompt {
             .completion_type(CompletionType::List)
             .build();
         let mut editor = Editor::with_config(config).map_err(io::Error::other)?;
-        let (commands, labels) = debugger.vocabulary();
+        let commands = commands::names().map(str::to_owned).collect();
+        let registers = execution
+            .cpu
+            .registers()
+            .into_iter()
+            .map(|register| register.name);
+        let labels = execution
+            .program
+            .names()
+            .map(str::to_owned)
+            .chain(registers)
+            .collect();
         editor.set_helper(Some(WordCompleter { commands, labels }));
         Ok(Prompt(Some(editor)))
     }

@@ -1,13 +1,20 @@
+//! `loadgo debug`.
+
+mod commands;
+mod prompt;
+mod show;
+
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
 use super::console::Console;
 use super::flags::{Loading, Running};
-use super::prompt::{Keyboard, Prompt, is_interrupted};
 use super::{DONE, Outcome, files, print, remark};
-use crate::debug::{Debugger, Reply};
-use crate::load::{Loader, Process};
+use crate::debug::{Debugger, Recorder};
+use crate::load::{Execution, Loader};
+use commands::{Commands, Reply};
+use prompt::{Keyboard, Prompt};
 
 /// Step through a program, forward and back. Commands come from the terminal or a pipe
 #[derive(clap::Args)]
@@ -33,26 +40,29 @@ pub struct DebugArgs {
 impl DebugArgs {
     pub fn run(self) -> Outcome {
         self.loading.load(&self.files, false, |program, loader| {
-            let start = || Process::start(program.clone(), loader, &self.arguments);
-            let mut console = self.console(loader)?;
-            let mut debugger = Debugger::new(start(), self.running.limit());
-            let mut prompt = Prompt::new(&debugger, io::stdin().is_terminal())?;
-            print(debugger.here())?;
+            let start = || -> io::Result<_> {
+                let host = Recorder::new(self.console(loader)?);
+                let execution = Execution::start(program.clone(), &loader, &self.arguments, host);
+                Ok(execution.with_step_limit(self.running.limit()))
+            };
+            let mut commands = Commands::new(Debugger::new(start()?));
+            let mut prompt = Prompt::new(&commands.debugger.execution)?;
+            print(show::next_instruction(&commands.debugger))?;
             while let Some(line) = prompt.next_command()? {
-                let reply = debugger.obey(&line, &mut console, &is_interrupted);
+                let reply = commands.obey(&line);
+                let console = &mut commands.debugger.execution.host.inner;
                 console.flush()?;
                 if std::mem::take(&mut console.is_mid_line) {
                     print("\n")?;
                 }
                 match reply {
-                    Reply::Text(text) => print(text)?,
-                    Reply::Refusal(reason) => remark(&reason),
-                    Reply::Restart => {
-                        console = self.console(loader)?;
-                        debugger.restart(start());
-                        print(debugger.here())?;
+                    Ok(Reply::Text(text)) => print(text)?,
+                    Ok(Reply::Restart) => {
+                        commands.debugger.restart(start()?);
+                        print(show::next_instruction(&commands.debugger))?;
                     }
-                    Reply::Quit => break,
+                    Ok(Reply::Quit) => break,
+                    Err(error) => remark(&error.to_string()),
                 }
             }
             Ok(DONE)

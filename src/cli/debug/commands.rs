@@ -1,0 +1,254 @@
+//! The debugger's commands. Each takes a line and gives text, for a prompt and for a pipe alike.
+
+use super::prompt::is_interrupted;
+use super::show;
+use crate::cli::console::Console;
+use crate::debug::{Calls, DebugError, Debugger, Pause, StopPoint};
+use crate::load::Ending;
+use crate::source::{count, nearest};
+use crate::view::{columns, register_table, register_value};
+use crate::vm::RegisterValue;
+
+const MAX_BYTES_WATCHED: u64 = 4096;
+const MAX_BYTES_SHOWN: u64 = 1 << 16;
+
+/// Each command's name, operands and purpose. A short form means the first name that it starts.
+#[rustfmt::skip]
+const COMMANDS: [(&str, &str, &str); 14] = [
+    ("break", "[PLACE]",
+     "stop before a label, a line, FILE:LINE or *ADDRESS; alone, list the stops"),
+    ("watch", "WHAT [BYTES]", "stop when a register, or memory at a label or address, changes"),
+    ("delete", "[NUMBER]", "remove one stop, or all"),
+    ("step", "[COUNT]", "run one instruction"),
+    ("next", "[COUNT]", "run one instruction, or the whole subroutine that it calls"),
+    ("continue", "", "run to the next stop"),
+    ("back", "[COUNT]", "undo one instruction"),
+    ("registers", "", "show the registers"),
+    ("print", "WHAT", "show a register or a word of memory as a number"),
+    ("memory", "WHERE [BYTES]", "show memory at a label, an address or the address in a register"),
+    ("list", "[PLACE]", "show the source, or the instructions, around a place"),
+    ("set", "WHAT VALUE", "give a register or a word of memory a value, in hex"),
+    ("restart", "", "start again, with the same stops"),
+    ("quit", "", "leave"),
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|(name, ..)| *name).chain(["help"])
+}
+
+pub enum Reply {
+    Text(String),
+    /// The debugger needs a fresh execution, with fresh devices.
+    Restart,
+    Quit,
+}
+
+/// Why a command is refused. Nothing has happened when it is.
+#[derive(Debug, thiserror::Error)]
+pub enum CommandError {
+    #[error("`{0}` is not a command; `help` lists them")]
+    Unknown(String),
+    #[error("`{0}` is not a command; did you mean `{1}`?")]
+    Misspelt(String, &'static str),
+    #[error("usage: {0} {1}")]
+    Usage(&'static str, &'static str),
+    #[error("`{0}` is not a count")]
+    NotCount(String),
+    #[error("`{0}` is not a number in hex")]
+    NotHex(String),
+    #[error("`{0}` has more than the {1} hex digits that fit")]
+    TooManyDigits(String, u32),
+    #[error(transparent)]
+    Debugger(#[from] DebugError),
+}
+
+type CommandResult<T = String> = Result<T, CommandError>;
+
+pub struct Commands {
+    pub debugger: Debugger<Console>,
+    /// An empty line repeats this one.
+    last_motion: String,
+}
+
+impl Commands {
+    pub fn new(debugger: Debugger<Console>) -> Self {
+        Commands {
+            debugger,
+            last_motion: String::new(),
+        }
+    }
+
+    pub fn obey(&mut self, line: &str) -> CommandResult<Reply> {
+        let line = if line.trim().is_empty() {
+            self.last_motion.clone()
+        } else {
+            line.to_owned()
+        };
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let Some((word, operands)) = words.split_first() else {
+            return Ok(Reply::Text(String::new()));
+        };
+        let command = command_named(word.to_lowercase())?;
+        if matches!(command, "step" | "next" | "continue" | "back") {
+            self.last_motion.clone_from(&line);
+        }
+        let (first, second) = (operands.first().copied(), operands.get(1).copied());
+        let debugger = &mut self.debugger;
+        Ok(Reply::Text(match (command, operands) {
+            ("quit", _) => return Ok(Reply::Quit),
+            ("restart", []) => return Ok(Reply::Restart),
+            ("help", _) => help(),
+            ("break", []) => show::stops(debugger),
+            ("break", [place]) => {
+                let address = debugger.code_address(place)?;
+                self.add_stop(StopPoint::Break(address))
+            }
+            ("watch", [what] | [what, _]) => self.watch(what, second)?,
+            ("delete", []) => {
+                debugger.delete_all_stops();
+                "All stops are deleted.\n".into()
+            }
+            ("delete", [_]) => {
+                let number = amount(first, 1)? as usize;
+                debugger.delete_stop(number)?;
+                format!("Stop {number} is deleted.\n")
+            }
+            ("step", [] | [_]) => self.go(amount(first, 1)?, Calls::StepInto)?,
+            ("next", [] | [_]) => self.go(amount(first, 1)?, Calls::StepOver)?,
+            ("continue", []) => self.go(u64::MAX, Calls::StepInto)?,
+            ("back", [] | [_]) => self.back(amount(first, 1)?)?,
+            ("registers", []) => register_table(&debugger.execution.cpu.registers()),
+            ("print", [what]) => match debugger.register(what) {
+                Some(register) => show::register(&register),
+                None => show::word_as_number(debugger, debugger.data_address(what)?),
+            },
+            ("memory", [at] | [at, _]) => self.memory(at, second)?,
+            ("list", []) => show::listing(debugger, debugger.execution.cpu.pc()),
+            ("list", [place]) => show::listing(debugger, debugger.code_address(place)?),
+            ("set", [what, value] | [what, "=", value]) => self.set(what, value)?,
+            _ => {
+                let row = COMMANDS.iter().find(|(name, ..)| *name == command);
+                return Err(CommandError::Usage(command, row.map_or("", |row| row.1)));
+            }
+        }))
+    }
+
+    fn add_stop(&mut self, stop: StopPoint) -> String {
+        let description = show::stop(&self.debugger, &stop);
+        format!("Stop {}: {description}\n", self.debugger.add_stop(stop))
+    }
+
+    fn watch(&mut self, what: &str, length: Option<&str>) -> CommandResult {
+        let word_size = self.debugger.execution.target().word_size();
+        let stop = match self.debugger.register(what) {
+            Some(register) => StopPoint::Register(register.name),
+            None => StopPoint::Memory {
+                address: self.debugger.data_address(what)?,
+                length: amount(length, word_size.into())?.min(MAX_BYTES_WATCHED) as u32,
+            },
+        };
+        Ok(self.add_stop(stop))
+    }
+
+    fn go(&mut self, steps: u64, calls: Calls) -> CommandResult {
+        let debugger = &mut self.debugger;
+        let mut motion = debugger.begin_motion(steps, calls)?;
+        loop {
+            let pause = match debugger.advance(&mut motion) {
+                Some(Pause::NeedsInput) => match debugger.execution.host.inner.wait_for_input() {
+                    // Ctrl-C at the keyboard makes the wait fail.
+                    Err(error) if !is_interrupted() => Some(Pause::Ended(Ending::Io(error))),
+                    _ => None,
+                },
+                pause => pause,
+            };
+            if let Some(pause) = pause {
+                return Ok(show::pause(debugger, pause));
+            }
+            if is_interrupted() {
+                return Ok(format!("Interrupted\n{}", show::next_instruction(debugger)));
+            }
+        }
+    }
+
+    fn back(&mut self, steps: u64) -> CommandResult {
+        let undone = self.debugger.step_back(steps)?;
+        let here = show::next_instruction(&self.debugger);
+        if (undone as u64) < steps {
+            return Ok(format!(
+                "The history reaches back only {}.\n{here}",
+                count(undone, "step")
+            ));
+        }
+        Ok(here)
+    }
+
+    fn memory(&self, at: &str, length: Option<&str>) -> CommandResult {
+        let held = self
+            .debugger
+            .register(at)
+            .and_then(|register| register.value.bits());
+        let address = match held.map(u32::try_from) {
+            Some(Ok(address)) => self.debugger.in_memory(address)?,
+            _ => self.debugger.data_address(at)?,
+        };
+        let length = amount(length, 32)?.min(MAX_BYTES_SHOWN);
+        Ok(show::memory(&self.debugger, address, length as u32))
+    }
+
+    fn set(&mut self, what: &str, value: &str) -> CommandResult {
+        let debugger = &mut self.debugger;
+        let digits = value.strip_prefix('-').unwrap_or(value);
+        let magnitude = debugger
+            .number(digits)
+            .ok_or_else(|| CommandError::NotHex(value.into()))?;
+        let size = match debugger.register(what).map(|register| register.value) {
+            Some(RegisterValue::Bits { size, .. }) => size,
+            _ => debugger.execution.target().word_size(),
+        };
+        if magnitude >> (8 * size) != 0 {
+            return Err(CommandError::TooManyDigits(value.into(), 2 * size));
+        }
+        let bits = if value.starts_with('-') {
+            magnitude.wrapping_neg()
+        } else {
+            magnitude
+        };
+        if debugger.set_register(what, bits) {
+            let line = debugger
+                .register(what)
+                .map(|register| format!("{} {}\n", register.name, register_value(register.value)));
+            return Ok(line.unwrap_or_default());
+        }
+        let address = debugger.data_address(what)?;
+        debugger.set_word(address, bits)?;
+        Ok(show::word(debugger, address) + "\n")
+    }
+}
+
+fn command_named(word: String) -> CommandResult<&'static str> {
+    if let Some(command) = names().find(|name| name.starts_with(&word)) {
+        return Ok(command);
+    }
+    Err(match nearest(&word, names()) {
+        Some(near) => CommandError::Misspelt(word, near),
+        None => CommandError::Unknown(word),
+    })
+}
+
+/// A count in decimal.
+fn amount(text: Option<&str>, default: u64) -> CommandResult<u64> {
+    let Some(text) = text else { return Ok(default) };
+    match text.parse() {
+        Ok(count @ 1..) => Ok(count),
+        _ => Err(CommandError::NotCount(text.into())),
+    }
+}
+
+fn help() -> String {
+    let rows =
+        COMMANDS.map(|(name, operands, purpose)| [format!("{name} {operands}"), purpose.into()]);
+    columns(&rows)
+        + "A command may be shortened, and an empty line repeats a movement. \
+           Ctrl-C interrupts one.\n"
+}

@@ -1,0 +1,163 @@
+//! What the debugger's commands print.
+
+use crate::cli::console::Console;
+use crate::debug::{Debugger, Pause, StopPoint, WatchedValue};
+use crate::image::Image;
+use crate::isa::{Target, sign_extend};
+use crate::load::{Ending, Finish};
+use crate::source::{count, printable};
+use crate::view::{dump, hex_number, register_number, register_value, target_address};
+use crate::vm::Register;
+
+const LINES_AROUND: usize = 5;
+
+/// The next instruction: its source line, its bytes, and how it finds its target.
+pub fn next_instruction(debugger: &Debugger<Console>) -> String {
+    let (cpu, program) = (&debugger.execution.cpu, &debugger.execution.program);
+    let source = program
+        .place(cpu.pc())
+        .map(|place| format!("{place}: {}", place.line_text().trim()));
+    let (instruction, _) = instruction_at(debugger, cpu.pc());
+    let target = cpu
+        .next_target()
+        .map(|calculation| format!("    {}", target_address(&calculation)));
+    let lines = [source, Some(instruction), target].into_iter().flatten();
+    lines
+        .map(|line| format!("{}\n", printable(&line)))
+        .collect()
+}
+
+/// A line for the instruction at an address, and the instruction's length.
+fn instruction_at(debugger: &Debugger<Console>, address: u32) -> (String, u32) {
+    let (cpu, target) = (&debugger.execution.cpu, debugger.execution.target());
+    let bytes = cpu.bytes(address, 4);
+    let word = bytes.len().min(target.word_size() as usize);
+    let (text, length) = target
+        .describe(&bytes, address)
+        .unwrap_or(("(not an instruction)".into(), word));
+    let mark = if address == cpu.pc() { "=>" } else { "  " };
+    let code = hex_number(&bytes[..length], target);
+    (
+        format!("{mark}  {}  {code:<8}  {text}", target.address(address)),
+        length as u32,
+    )
+}
+
+pub fn register(register: &Register) -> String {
+    let (name, value) = (&register.name, register_value(register.value));
+    match register_number(register) {
+        Some(number) => format!("{name} {value} = {number}\n"),
+        None => format!("{name} {value}\n"),
+    }
+}
+
+/// The word at an address, in hex.
+pub fn word(debugger: &Debugger<Console>, address: u32) -> String {
+    let target = debugger.execution.target();
+    let bytes = debugger.execution.cpu.bytes(address, target.word_size());
+    format!(
+        "[{}] {}",
+        target.address(address),
+        hex_number(&bytes, target)
+    )
+}
+
+/// The word at an address, in hex and in decimal.
+pub fn word_as_number(debugger: &Debugger<Console>, address: u32) -> String {
+    let target = debugger.execution.target();
+    let bytes = debugger.execution.cpu.bytes(address, target.word_size());
+    let number = sign_extend(target.endian.read(&bytes) as u32, 8 * target.word_size());
+    format!("{} = {number}\n", word(debugger, address))
+}
+
+pub fn memory(debugger: &Debugger<Console>, address: u32, length: u32) -> String {
+    let mut image = Image::default();
+    image.write(address, &debugger.execution.cpu.bytes(address, length));
+    // The bytes that were not asked for are not unwritten, so they get another mark.
+    dump(&image, &[], debugger.execution.target()).replace("xx", "..")
+}
+
+/// The source around an address. Without a source, it is the instructions from there on.
+pub fn listing(debugger: &Debugger<Console>, mut address: u32) -> String {
+    let program = &debugger.execution.program;
+    let Some(place) = program.place(address) else {
+        let next = |_| {
+            let (text, length) = instruction_at(debugger, address);
+            address = address.wrapping_add(length);
+            text + "\n"
+        };
+        return (0..2 * LINES_AROUND).map(next).collect();
+    };
+    let current_line = program
+        .place(debugger.execution.cpu.pc())
+        .filter(|current| current.source.name() == place.source.name())
+        .map(|current| current.line_number());
+    let row = |number: usize| {
+        let mark = if current_line == Some(number) {
+            "=>"
+        } else {
+            "  "
+        };
+        let text = printable(place.source.line(number)?);
+        Some(format!("{mark}{number:>5}  {text}\n"))
+    };
+    let middle = place.line_number();
+    (middle.saturating_sub(LINES_AROUND)..=middle + LINES_AROUND)
+        .filter_map(row)
+        .collect()
+}
+
+pub fn stop(debugger: &Debugger<Console>, stop: &StopPoint) -> String {
+    let program = &debugger.execution.program;
+    match *stop {
+        StopPoint::Break(at) => match program.place(at) {
+            Some(place) => format!("before {}, {place}", program.target.address(at)),
+            None => format!("before {}", program.target.address(at)),
+        },
+        StopPoint::Register(ref name) => format!("when {name} changes"),
+        StopPoint::Memory { address, length } => {
+            let address = program.target.address(address);
+            format!("when the {length} bytes at {address} change")
+        }
+    }
+}
+
+pub fn stops(debugger: &Debugger<Console>) -> String {
+    let row = |(number, point)| format!("Stop {number}: {}\n", stop(debugger, point));
+    let rows: String = debugger.stops().map(row).collect();
+    if rows.is_empty() {
+        "There are no stops.\n".into()
+    } else {
+        rows
+    }
+}
+
+/// Why a motion has stopped, and where.
+pub fn pause(debugger: &Debugger<Console>, pause: Pause) -> String {
+    let steps = count(debugger.execution.cpu.steps() as usize, "instruction");
+    let reason = match pause {
+        Pause::Done | Pause::NeedsInput => String::new(),
+        Pause::Breakpoint(number) => format!("Stop {number}\n"),
+        Pause::Changed { stop, old, new } => {
+            let [old, new] = [old, new].map(|value| watched(value, debugger.execution.target()));
+            format!("Stop {stop}: {old} has become {new}\n")
+        }
+        Pause::Ended(Ending::Fault(fault)) => format!("Fault: {}\n", fault.message()),
+        Pause::Ended(Ending::Io(error)) => format!("A device has failed: {error}\n"),
+        Pause::Ended(Ending::Finished(Finish::Exit(status))) => {
+            return format!("The program has ended with status {status}, after {steps}.\n");
+        }
+        Pause::Ended(Ending::Finished(Finish::Odd(how))) => {
+            return format!("After {steps}, the program {how}.\n");
+        }
+    };
+    reason + &next_instruction(debugger)
+}
+
+fn watched(value: WatchedValue, target: Target) -> String {
+    match value {
+        WatchedValue::Register(value) => register_value(value),
+        WatchedValue::Memory(bytes) if bytes.len() <= 4 => hex_number(&bytes, target),
+        WatchedValue::Memory(bytes) => hex::encode_upper(bytes),
+    }
+}

@@ -1,0 +1,71 @@
+//! The ways to name a place in a program: a label, a line or an address.
+
+use super::{DebugError, Debugger};
+use crate::source::{Place, nearest};
+use crate::vm::Host;
+
+/// A number in hex, which may start with `*` or `0x`.
+fn hex(text: &str) -> Option<u64> {
+    u64::from_str_radix(text.trim_start_matches('*').trim_start_matches("0x"), 16).ok()
+}
+
+impl<H: Host> Debugger<H> {
+    /// The address of a label, or else a number in hex.
+    pub fn number(&self, text: &str) -> Option<u64> {
+        let address = self.execution.program.address_of(text);
+        address.map(u64::from).or_else(|| hex(text))
+    }
+
+    /// A label or an address in hex. Either may have a decimal offset, as in `BUFFER+3`.
+    pub fn data_address(&self, text: &str) -> Result<u32, DebugError> {
+        let program = &self.execution.program;
+        let (name, offset) = text
+            .split_once('+')
+            .and_then(|(name, offset)| Some((name, offset.parse().ok()?)))
+            .unwrap_or((text, 0));
+        let address = program
+            .address_of(name)
+            .or_else(|| program.address_of(&name.to_uppercase()))
+            .or_else(|| hex(name)?.try_into().ok());
+        match (address, name.to_owned()) {
+            (Some(address), _) => self.in_memory(address.wrapping_add(offset)),
+            (None, name) => Err(match nearest(&name, program.names()) {
+                Some(nearest) => DebugError::MisspeltName {
+                    name,
+                    nearest: nearest.to_owned(),
+                },
+                None => DebugError::UnknownName(name),
+            }),
+        }
+    }
+
+    /// The address itself, if the program has memory there.
+    pub fn in_memory(&self, address: u32) -> Result<u32, DebugError> {
+        match self.execution.cpu.peek(address) {
+            Some(_) => Ok(address),
+            None => Err(DebugError::NoMemory(address)),
+        }
+    }
+
+    /// As [`Self::data_address`], except that `12` or `FILE:12` is a line, if there is a source.
+    /// A line with no code stands for the next line that has some.
+    pub fn code_address(&self, text: &str) -> Result<u32, DebugError> {
+        let (file, line) = text.rsplit_once(':').unwrap_or(("", text));
+        let lines = self.execution.program.lines();
+        let mut lines = lines
+            .filter(|(_, place)| place.source.name().ends_with(file))
+            .peekable();
+        let (Ok(line), Some((_, first))) = (line.parse::<usize>(), lines.peek()) else {
+            return self.data_address(text);
+        };
+        let file = first.source.name().to_owned();
+        let candidate = |(address, place): (u32, Place)| {
+            let (source, number) = (&place.outermost().source, place.outermost().line_number());
+            (source.name() == file && number >= line).then_some((number, address))
+        };
+        match lines.filter_map(candidate).min() {
+            Some((_, address)) => Ok(address),
+            None => Err(DebugError::NoCode { file, line }),
+        }
+    }
+}
