@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use super::files::{about, is_dash};
 use crate::isa::Conventions;
-use crate::vm::{Host, OpenMode, Received, STANDARD_ERROR, System};
+use crate::vm::{DeviceRoutes, Host, OpenMode, Received, Route, STANDARD_ERROR, System};
 
 pub struct Console {
     input: BufReader<Box<dyn Read>>,
@@ -18,13 +18,13 @@ pub struct Console {
     is_terminal: bool,
     /// The last byte on standard output did not end a line.
     pub is_mid_line: bool,
-    paths: BTreeMap<u8, PathBuf>,
+    routes: DeviceRoutes,
     sources: Vec<PathBuf>,
     /// By path, so that two devices can share a file. Each is opened when it is first used.
     readers: BTreeMap<PathBuf, BufReader<File>>,
     writers: BTreeMap<PathBuf, BufWriter<File>>,
     /// SicTools' `XX.dev` files, each with one position for reading and writing.
-    device_files: Option<BTreeMap<u8, File>>,
+    device_files: BTreeMap<u8, File>,
     /// The files that system calls opened.
     opened: BTreeMap<u8, Opened>,
 }
@@ -38,14 +38,17 @@ fn next_byte(reader: &mut impl BufRead) -> io::Result<Received> {
     Ok(reader.bytes().next().transpose()?.into())
 }
 
-/// The entry for a key, made by a step that may fail.
-fn entry<'a, K: Ord + Clone, V>(
-    map: &'a mut BTreeMap<K, V>,
+/// The value for a key. If there is none yet, `make` makes it, and may fail.
+fn entry<'a, K, V>(
+    map: &'a mut BTreeMap<K::Owned, V>,
     key: &K,
     make: impl FnOnce() -> io::Result<V>,
-) -> io::Result<&'a mut V> {
+) -> io::Result<&'a mut V>
+where
+    K: ToOwned<Owned: Ord> + ?Sized,
+{
     use std::collections::btree_map::Entry;
-    Ok(match map.entry(key.clone()) {
+    Ok(match map.entry(key.to_owned()) {
         Entry::Occupied(entry) => entry.into_mut(),
         Entry::Vacant(entry) => entry.insert(make()?),
     })
@@ -59,19 +62,16 @@ impl Console {
         conventions: &'static Conventions,
         input: Box<dyn Read>,
     ) -> Console {
+        let files = devices.iter().filter(|(_, path)| !is_dash(path));
         Console {
             input: BufReader::new(input),
             is_at_end: false,
             output: BufWriter::new(io::stdout()),
             is_terminal: io::stdout().is_terminal(),
             is_mid_line: false,
-            paths: devices
-                .iter()
-                .filter(|(_, path)| !is_dash(path))
-                .cloned()
-                .collect(),
+            routes: DeviceRoutes::new(files.cloned().collect(), conventions),
             sources: sources.iter().flat_map(fs::canonicalize).collect(),
-            device_files: conventions.devices_are_files.then(BTreeMap::new),
+            device_files: BTreeMap::new(),
             readers: BTreeMap::new(),
             writers: BTreeMap::new(),
             opened: BTreeMap::new(),
@@ -103,7 +103,7 @@ impl Console {
             .map_err(about("cannot write standard output"))
     }
 
-    fn device_file(&mut self, device: u8) -> io::Result<Option<&mut File>> {
+    fn device_file(&mut self, device: u8) -> io::Result<&mut File> {
         let open = || {
             let name = format!("{device:02X}.dev");
             OpenOptions::new()
@@ -114,15 +114,19 @@ impl Console {
                 .open(&name)
                 .map_err(about(format!("cannot open {name}")))
         };
-        self.device_files
-            .as_mut()
-            .filter(|_| device > STANDARD_ERROR)
-            .map(|files| entry(files, &device, open))
-            .transpose()
+        entry(&mut self.device_files, &device, open)
     }
 }
 
-fn create(path: &Path, appends: bool) -> io::Result<BufWriter<File>> {
+fn device_error(device: u8, verb: &str, path: &Path, error: io::Error) -> io::Error {
+    about(format!(
+        "device {device:02X} cannot {verb} {}",
+        path.display()
+    ))(error)
+}
+
+fn create(path: &Path, mode: OpenMode) -> io::Result<BufWriter<File>> {
+    let appends = mode == OpenMode::Append;
     OpenOptions::new()
         .write(true)
         .create(true)
@@ -147,21 +151,17 @@ impl Host for Console {
         if let Some(Opened::Reader(reader)) = self.opened.get_mut(&device) {
             return next_byte(reader);
         }
-        if let Some(path) = self.paths.get(&device) {
-            self.writers.get_mut(path).map_or(Ok(()), Write::flush)?;
-            let byte = entry(&mut self.readers, path, || {
-                File::open(path).map(BufReader::new)
-            })
-            .and_then(next_byte);
-            return byte.map_err(|error| {
-                about(format!(
-                    "device {device:02X} cannot read {}",
-                    path.display()
-                ))(error)
-            });
-        }
-        if let Some(file) = self.device_file(device)? {
-            return next_byte(&mut BufReader::with_capacity(1, file));
+        match self.routes.of(device) {
+            Route::File(path) => {
+                self.writers.get_mut(path).map_or(Ok(()), Write::flush)?;
+                let open = || File::open(path).map(BufReader::new);
+                let byte = entry(&mut self.readers, path, open).and_then(next_byte);
+                return byte.map_err(|error| device_error(device, "read", path, error));
+            }
+            Route::OwnFile => {
+                return next_byte(&mut BufReader::with_capacity(1, self.device_file(device)?));
+            }
+            Route::Standard | Route::StandardError => {}
         }
         match self.input.buffer().first() {
             Some(&byte) => {
@@ -177,30 +177,35 @@ impl Host for Console {
         if let Some(Opened::Writer(writer)) = self.opened.get_mut(&device) {
             return writer.write_all(bytes);
         }
-        if let Some(path) = self.paths.get(&device) {
-            // A file that the program is reading is added to, never emptied.
-            let written = entry(&mut self.writers, path, || {
-                if fs::canonicalize(path).is_ok_and(|real| self.sources.contains(&real)) {
-                    return Err(io::Error::other("it is the program itself"));
-                }
-                create(path, self.readers.contains_key(path))
-            })
-            .and_then(|writer| writer.write_all(bytes));
-            return written.map_err(|error| {
-                about(format!(
-                    "device {device:02X} cannot write {}",
-                    path.display()
-                ))(error)
-            });
-        }
-        if let Some(file) = self.device_file(device)? {
-            return file.write_all(bytes);
-        }
-        if device == STANDARD_ERROR {
-            return self
-                .output
-                .flush()
-                .and_then(|()| io::stderr().write_all(bytes));
+        match self.routes.of(device) {
+            Route::File(path) => {
+                let open = || {
+                    if fs::canonicalize(path).is_ok_and(|real| self.sources.contains(&real)) {
+                        return Err(io::Error::other("it is the program itself"));
+                    }
+                    // A file that the program is reading is added to, never emptied.
+                    let is_being_read = self.readers.contains_key(path);
+                    create(
+                        path,
+                        if is_being_read {
+                            OpenMode::Append
+                        } else {
+                            OpenMode::Write
+                        },
+                    )
+                };
+                let written =
+                    entry(&mut self.writers, path, open).and_then(|file| file.write_all(bytes));
+                return written.map_err(|error| device_error(device, "write", path, error));
+            }
+            Route::OwnFile => return self.device_file(device)?.write_all(bytes),
+            Route::StandardError => {
+                return self
+                    .output
+                    .flush()
+                    .and_then(|()| io::stderr().write_all(bytes));
+            }
+            Route::Standard => {}
         }
         self.is_mid_line = bytes.last().map_or(self.is_mid_line, |&byte| byte != b'\n');
         self.output.write_all(bytes)?;
@@ -233,7 +238,7 @@ impl System for Console {
                     .filter(|_| !Path::new(path).is_dir())?,
             )),
             OpenMode::Write | OpenMode::Append => {
-                Opened::Writer(create(Path::new(path), mode == OpenMode::Append).ok()?)
+                Opened::Writer(create(Path::new(path), mode).ok()?)
             }
         };
         self.opened.insert(device, file);

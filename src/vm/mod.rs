@@ -9,6 +9,7 @@ mod host;
 mod inspection;
 mod machine;
 mod mips;
+mod routes;
 mod sic;
 
 use std::io;
@@ -18,6 +19,7 @@ pub use host::{Host, OpenMode, Received, STANDARD_ERROR, STANDARD_INPUT, STANDAR
 
 pub use inspection::{FloatValue, Register, RegisterValue, TargetAddress, TargetUsage};
 pub use machine::{Saved, Startup, memory_areas};
+pub use routes::{DeviceRoutes, Route};
 
 use crate::source::Problem;
 
