@@ -66,7 +66,7 @@ impl Output {
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
-    /// A new folder with copies of the project's examples and frozen files.
+    /// A new folder with copies of the project's examples, frozen files and test programs.
     pub fn new() -> Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
         for path in ["programs", "objects", "tests/frozen"]
@@ -74,6 +74,9 @@ impl Folder {
             .flat_map(files_under)
         {
             folder.write(path.strip_prefix(root()).unwrap(), fs::read(&path).unwrap());
+        }
+        for path in files_under("tests/programs") {
+            folder.write(path.file_name().unwrap(), fs::read(&path).unwrap());
         }
         folder
     }

@@ -1,0 +1,102 @@
+//! Booting, linking, libraries and shared objects.
+
+use pretty_assertions::assert_eq;
+
+use crate::support::Folder;
+
+#[test]
+fn a_program_at_80_boots_wherever_its_entry_is() {
+    let folder = Folder::new();
+    for entry in ["P", "GO"] {
+        let source = folder.read("starts-at-80.asm");
+        folder.write(
+            "p.asm",
+            source.replace("END     P", &format!("END {entry}")),
+        );
+        assert_eq!(
+            folder.feed("boot p.asm", "a").ok(),
+            if entry == "P" { "b" } else { "a" }
+        );
+    }
+}
+
+#[test]
+fn the_linker_reports_every_bad_name_at_once() {
+    let folder = Folder::new();
+    let files = [
+        "linking/main",
+        "linking/plain",
+        "linking/twice",
+        "library/measure",
+    ];
+    let files = files.map(|name| format!("programs/{name}.asm"));
+    let linked = folder.run(&format!("link {}", files.join(" ")));
+    for saying in [
+        "`PUT` is defined in both PLAIN and TWICE",
+        "`GETS` is not defined, and is used by MEASUR",
+        "`PUTN` is not",
+    ]
+    .iter()
+    {
+        linked.assert_fails(1, saying);
+    }
+
+    folder
+        .run("run objects/a.obj objects/b.obj loop.s loop.s")
+        .ok();
+    folder
+        .run("run objects/a.obj objects/b.obj loop-and-proc5.s")
+        .assert_fails(1, "ambiguous-reference");
+}
+
+#[test]
+fn a_partial_link_leaves_weak_names_open() {
+    let folder = Folder::new();
+
+    folder
+        .run("link --partial programs/linking/main.asm weak-put.asm -o part")
+        .ok();
+    assert_eq!(folder.run("run part").ok(), "\n");
+    assert_eq!(
+        folder
+            .run("run part programs/linking/twice.asm --at 123")
+            .ok(),
+        "ookk\n"
+    );
+}
+
+#[test]
+fn mips_links_with_libraries_and_shared_objects() {
+    let folder = Folder::new();
+    for command in [
+        "archive put.s -o lib.a",
+        "link --shared put.s -o put.so",
+        "link --shared spy-on-put.s -o spy.so",
+        "link call-put.s put.so -o app",
+    ] {
+        folder.run(command).ok();
+    }
+    let outputs = [
+        "lib.a call-put.s",
+        "app",
+        "app --preload spy.so",
+        "open-put.s",
+    ]
+    .map(|files| folder.run(&format!("run {files}")).ok());
+    assert_eq!(outputs, ["p", "p", "*p", "p"]);
+    folder.write("elsewhere/app", folder.read("app"));
+    folder
+        .run("run elsewhere/app")
+        .assert_fails(1, "missing-shared-object");
+    assert_eq!(folder.run("run elsewhere/app --search .").ok(), "p");
+}
+
+#[test]
+fn the_largest_common_block_wins_even_from_a_shared_object() {
+    let folder = Folder::new();
+    folder.run("link --shared large-common.s -o fill.so").ok();
+    assert_eq!(folder.run("run small-common.s fill.so").ok(), "0");
+    folder
+        .run("link small-common.s large-common.s --wrap flil=fill --strict")
+        .assert_fails(1, "no use of `flil`");
+}

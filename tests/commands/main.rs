@@ -1,0 +1,10 @@
+//! What the commands do. The small programs that these tests name are in `tests/programs`.
+
+mod files;
+mod grading;
+mod linking;
+#[path = "../support/mod.rs"]
+mod support;
+mod views;
+
+const COPY: &str = "programs/fig2-18.asm";

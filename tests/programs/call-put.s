@@ -1,0 +1,2 @@
+main:   jal     put
+        done

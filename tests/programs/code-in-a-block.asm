@@ -1,0 +1,4 @@
+P       START   0
+        USE     B
+        +J      P
+        END     P

@@ -1,0 +1,3 @@
+li $a0, 7
+li $v0, 17
+syscall

@@ -1,0 +1,2 @@
+.text
+.include "includes-itself.s"

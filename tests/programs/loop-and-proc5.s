@@ -1,0 +1,2 @@
+proc5:  jr      $ra
+loop:   nop

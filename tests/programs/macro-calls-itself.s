@@ -1,0 +1,6 @@
+.text
+.macro m
+        m
+        m
+.end_macro
+        m

@@ -1,0 +1,6 @@
+.globl put
+put:    putc    letter
+        jr      $ra
+
+.data
+letter: .byte   'p'

@@ -1,0 +1,3 @@
+P       START   0
+        J       NOWHERE
+        END     P

@@ -1,0 +1,4 @@
+W       START   0
+        WEAK    PUT
+PUT     RSUB
+        END
