@@ -14,8 +14,12 @@
 
 mod support;
 
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use libtest_mimic::{Arguments, Trial};
 use pretty_assertions::assert_eq;
-use support::{Folder, cells, files_under, read};
+use support::{Folder, cells, files_under, read, root};
 
 /// The line and code of each diagnostic. A record file's comments are skipped lines, and do not count.
 fn diagnosed(report: &str) -> Vec<(usize, &str)> {
@@ -108,29 +112,16 @@ fn check(folder: &Folder, name: &str, text: &str) {
     );
 }
 
-fn check_all(kind: &str) {
-    let folder = Folder::new();
-    let fails = |path: &std::path::PathBuf| {
-        std::panic::catch_unwind(|| check(&folder, &path.to_string_lossy(), &read(path))).is_err()
+/// Makes each file a test, with a name such as `sic/addressing-modes.asm`.
+fn main() -> ExitCode {
+    let test = |path: PathBuf| {
+        let name = path.strip_prefix(root().join("tests/cases")).unwrap();
+        let name = name.to_string_lossy().replace('\\', "/");
+        Trial::test(name.clone(), move || {
+            check(&Folder::new(), &name, &read(&path));
+            Ok(())
+        })
     };
-    let failed: Vec<_> = files_under(format!("tests/cases/{kind}"))
-        .into_iter()
-        .filter(fails)
-        .collect();
-    assert!(failed.is_empty(), "{failed:#?}");
-}
-
-#[test]
-fn sic() {
-    check_all("sic");
-}
-
-#[test]
-fn mips() {
-    check_all("mips");
-}
-
-#[test]
-fn records() {
-    check_all("records");
+    let tests = files_under("tests/cases").into_iter().map(test).collect();
+    libtest_mimic::run(&Arguments::from_args(), tests).exit_code()
 }
