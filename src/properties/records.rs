@@ -76,6 +76,13 @@ fn recut(file: &ObjectFile, size: usize) -> String {
     out
 }
 
+/// Where the object code starts in a Text record.
+fn code_start(record: &str) -> usize {
+    record
+        .rfind('^')
+        .map_or("T00100003".len(), |caret| caret + 1)
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -170,17 +177,13 @@ proptest! {
         let mut lines: Vec<String> = records.lines().map(str::to_owned).collect();
         let mut texts: Vec<&mut String> = lines
             .iter_mut()
-            .filter(|line| line.starts_with('T') && line.len() > 17)
+            .filter(|line| line.starts_with('T') && line.len() > code_start(line) + 8)
             .collect();
-        if texts.is_empty()
-            || options
-                .relocation
-                .is_none_or(|style| style == Relocation::Bits)
-        {
-            return Ok(());
-        }
+        // With relocation bits, a record that lacks a digit cannot be told from one with no mask.
+        prop_assume!(!texts.is_empty() && options.relocation != Some(Relocation::Bits));
         let line = which.get_mut(&mut texts);
-        line.remove(9 + place.index(line.len() - 9));
+        let start = code_start(line);
+        line.remove(start + place.index(line.len() - start));
         prop_assert_eq!(
             causes(&text, &options, &lines.join("\n"), Level::Program),
             ["dropped-digit"]
