@@ -1,7 +1,7 @@
 //! Assemblers, loaders and interpreters for SIC, SIC/XE and MIPS, after Leland Beck's *System Software*.
 //!
 //! Most people want the `loadgo` command. The library offers its main job, and neither prints nor
-//! opens a file.
+//! opens a file. With `default-features = false`, it leaves out the command and builds for wasm32.
 //!
 //! ```
 //! use loadgo::{Options, Passes, Source};
@@ -24,6 +24,9 @@
 //! # Ok::<(), loadgo::Diagnostics>(())
 //! ```
 
+// Much of the core is there for the front ends, so it is unused when none of them is built.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // In layers: a module uses only those in the groups above its own. See docs/architecture.md.
 mod image;
 mod isa;
@@ -42,6 +45,7 @@ mod debug;
 mod grade;
 
 mod api;
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(test)]
@@ -49,6 +53,7 @@ mod properties;
 
 pub use api::{Assembly, Program, Run, Status, assemble, load};
 pub use asm::{Options, Passes};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
 pub use isa::{Dialect, Machine};
