@@ -162,7 +162,7 @@ pub trait Grammar {
     /// still in `input`, as they may mean that the expression has ended.
     fn operator<'a>(&self, left: &SourceExpr, input: &'a str) -> Option<(&'a str, Operator)>;
 
-    #[inline]
+    #[inline(always)]
     fn expression<'a>(&self, input: &'a str) -> Parsed<'a, Expression<'a>> {
         let (rest, tree) = self.tree(input)?;
         let text = before(input, rest);
@@ -176,7 +176,7 @@ pub trait Grammar {
         ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn tree<'a>(&self, input: &'a str) -> Parsed<'a, SourceExpr<'a>> {
         // Most expressions are one name or one number.
 
@@ -188,6 +188,11 @@ pub trait Grammar {
                 return Ok((rest, atom));
             }
         }
+        self.tree_with_operators(input)
+    }
+
+    #[inline(never)]
+    fn tree_with_operators<'a>(&self, input: &'a str) -> Parsed<'a, SourceExpr<'a>> {
         TreeBuilder {
             grammar: self,
             operators: 0,

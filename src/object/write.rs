@@ -158,14 +158,34 @@ pub(super) fn push_hex(out: &mut String, number: u32, digits: u32) {
     // With room made first, and a mask to show that each digit is one byte, a push is one store.
     out.reserve(digits as usize);
     for place in (0..digits).rev() {
-        let digit = b"0123456789ABCDEF"[(number >> (4 * place) & 15) as usize];
+        let digit = HEX_DIGITS[(number >> (4 * place) & 15) as usize];
         out.push(char::from(digit & 0x7F));
     }
 }
 
+/// Appends bytes in hex. They are spelled in a buffer first, as one long append is quicker than
+/// many short ones.
 #[inline]
 pub(super) fn push_bytes(out: &mut String, bytes: &[u8]) {
-    for &byte in bytes.iter() {
-        push_hex(out, byte.into(), 2);
+    let mut buffer = [[0; 2]; 32];
+    for chunk in bytes.chunks(buffer.len()) {
+        for (digits, &byte) in buffer.iter_mut().zip(chunk) {
+            *digits = DIGIT_PAIRS[usize::from(byte)];
+        }
+        let digits = buffer[..chunk.len()].as_flattened();
+        out.push_str(str::from_utf8(digits).unwrap_or_default());
     }
 }
+
+/// The two hex digits of each byte.
+static DIGIT_PAIRS: [[u8; 2]; 256] = {
+    let mut pairs = [[0; 2]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        pairs[byte] = [HEX_DIGITS[byte >> 4], HEX_DIGITS[byte & 15]];
+        byte += 1;
+    }
+    pairs
+};
+
+const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";

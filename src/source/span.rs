@@ -50,12 +50,6 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// Where `part`, a slice of this line's text, is in that text.
-    pub fn offsets(&self, part: &str) -> Range<usize> {
-        let start = self.text.offset(part);
-        start..start + part.len()
-    }
-
     /// Where `part`, a slice of this line's text, stands in the file.
     pub fn span(&self, part: &str) -> Span {
         if !self.verbatim {

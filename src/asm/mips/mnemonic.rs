@@ -110,21 +110,29 @@ const PSEUDOS: &[(&str, Pseudo)] = {
     ]
 };
 
-static TABLE: LazyLock<HashMap<&'static str, Mnemonic>> = LazyLock::new(|| {
-    let mut table = HashMap::<&str, Mnemonic>::default();
+/// A short name in lower case as one number, which is quicker to look up than a string.
+fn key(name: &str) -> u128 {
+    name.bytes().fold(0, |key, byte| {
+        key << 8 | u128::from(byte.to_ascii_lowercase())
+    })
+}
+
+static TABLE: LazyLock<HashMap<u128, Mnemonic>> = LazyLock::new(|| {
+    let mut table = HashMap::<u128, Mnemonic>::default();
     for spec in specs() {
-        table.entry(&spec.name).or_default().real.push(spec);
+        table.entry(key(&spec.name)).or_default().real.push(spec);
     }
     for &(name, pseudo) in PSEUDOS {
-        table.entry(name).or_default().pseudo = Some(pseudo);
+        table.entry(key(name)).or_default().pseudo = Some(pseudo);
     }
     table
 });
 
 pub fn find(name: &str) -> Option<&'static Mnemonic> {
-    TABLE
-        .get(name)
-        .or_else(|| TABLE.get(&*name.to_ascii_lowercase()))
+    if name.len() > size_of::<u128>() {
+        return None;
+    }
+    TABLE.get(&key(name))
 }
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {

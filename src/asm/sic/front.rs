@@ -9,7 +9,7 @@ use super::literal::Pool;
 use super::macros::{Consumer, MacroProcessor};
 use super::operation::{Directive, Operation};
 use super::parser::{StatementParser, name};
-use super::tree::Body;
+use super::tree::{Body, Statement};
 use crate::asm::Options;
 use crate::asm::engine::{Engine, Job, PassResult};
 use crate::asm::expansion::StoredLine;
@@ -155,12 +155,7 @@ impl SicAssembler<'_> {
     }
 
     fn statement(&mut self, fields: &StatementFields, line: &Line) {
-        let parser = || StatementParser::new(line, self.conventions);
-        let mut statement = parser().parse(fields);
-        let is_no_symbol = |name: &&str| !self.engine.is_defined(name);
-        if let Some(index) = statement.doubtful_names.iter().position(is_no_symbol) {
-            statement = parser().with_comment_at(index).parse(fields);
-        }
+        let statement = self.parse(fields, line, None);
         if self.conventions.assembles_after_end
             && fields.operation == Operation::Directive(Directive::End)
         {
@@ -185,6 +180,23 @@ impl SicAssembler<'_> {
             self.engine.report(warning.value, warning.span);
         }
         self.check_style(fields, line);
+    }
+
+    /// Parses a statement. If a doubtful name in it is no symbol, it is parsed again with the
+    /// comment starting there.
+    #[inline]
+    fn parse<'l>(
+        &self,
+        fields: &StatementFields<'l>,
+        line: &'l Line<'l>,
+        comment_at: Option<usize>,
+    ) -> Statement<'l> {
+        let statement = StatementParser::new(line, self.conventions, comment_at).parse(fields);
+        let is_no_symbol = |name: &String| !self.engine.is_defined(name);
+        match statement.doubtful_names.iter().position(is_no_symbol) {
+            Some(index) if comment_at.is_none() => self.parse(fields, line, Some(index)),
+            _ => statement,
+        }
     }
 
     fn check_machine(&self, fields: &StatementFields, word: Span) -> StatementResult {
@@ -273,10 +285,7 @@ impl SicAssembler<'_> {
                 operand: &text,
             };
             let line = Line::rewritten(&text, span);
-            if let Ok(Body::End(address)) = StatementParser::new(&line, self.conventions)
-                .parse(&fields)
-                .body
-            {
+            if let Ok(Body::End(address)) = self.parse(&fields, &line, None).body {
                 self.end(span, address.as_ref());
             }
         }

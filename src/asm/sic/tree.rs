@@ -23,7 +23,7 @@ pub struct Statement<'a> {
     /// A comment needs no mark, so `LDA SIZE - ONE less` can be read in two ways. The tree has the
     /// longer operand, `SIZE - ONE`, and this lists `ONE`. If that turns out to be no symbol, the
     /// assembler asks for the other reading.
-    pub doubtful_names: Vec<&'a str>,
+    pub doubtful_names: Vec<String>,
 }
 
 pub enum Body<'a> {

@@ -84,7 +84,8 @@ impl Gathered {
     }
 
     fn take(&mut self) -> Vec<Modification> {
-        self.0.sort_by_cached_key(|(item, _)| *item);
+        // They are nearly in order already, which a stable sort makes use of.
+        self.0.sort_by_key(|(item, _)| *item);
         std::mem::take(&mut self.0)
             .into_iter()
             .map(|(_, modification)| modification)

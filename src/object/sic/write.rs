@@ -19,6 +19,7 @@ impl Columns<'_> {
         self.out
     }
 
+    #[inline(always)]
     fn hex(&mut self, number: u32, digits: u32) {
         push_hex(self.next(), number, digits);
     }

@@ -147,11 +147,7 @@ impl LineParser<'_> {
                         .extend(words.map(|word| WrittenOperand::Value(self.number(word, rest))));
                     after
                 }
-                _ => {
-                    let (after, operand) = self.operand(rest)?;
-                    operands.push(operand);
-                    after
-                }
+                _ => self.operand(rest, &mut operands)?,
             };
             rest = skip_separators(after);
         }

@@ -42,6 +42,7 @@ pub fn token(input: &str) -> Parsed<'_, &str> {
     }
 }
 
+#[inline(always)]
 pub fn name(input: &str) -> Parsed<'_, &str> {
     if input.starts_with(char::is_numeric) {
         no_match(input)
@@ -61,6 +62,7 @@ impl Grammar for LineParser<'_> {
         self.line
     }
 
+    #[inline]
     fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>> {
         if input.starts_with('\'') {
             let character = alt((escape.map(i64::from), anychar.map(|c| u32::from(c).into())));
@@ -126,68 +128,95 @@ fn is_label(text: &str) -> bool {
     name.starts_with('L') || !is_short && nearest(name, REGISTERS).is_none()
 }
 
-fn any_register(input: &str) -> Parsed<'_, WrittenOperand<'_>> {
-    let (rest, word) = token(input)?;
-    let Some(name) = word.strip_prefix('$') else {
-        return no_match(input);
+/// A register as the parser finds it.
+#[derive(Clone, Copy)]
+enum RegisterName {
+    General(u8),
+    Float(u8),
+}
+
+/// The register that `input` starts with, and the text after it.
+#[inline]
+fn register_at(input: &str) -> Checked<'_, Option<(&str, RegisterName)>> {
+    let Some(after_dollar) = input.strip_prefix('$') else {
+        return Ok(None);
     };
-    let float = || {
-        name.strip_prefix(['f', 'F'])?
-            .parse()
-            .ok()
-            .filter(|&number: &u8| number < 32)
-            .map(WrittenOperand::Float)
-    };
-    match register(name).map(WrittenOperand::Register).or_else(float) {
-        Some(operand) => Ok((rest, operand)),
-        None if is_label(word) => no_match(input),
-        None => {
-            let all = "the registers are $0-$31, their names such as $t0-$t9, and $f0-$f31";
-            let hint = nearest(name, REGISTERS)
-                .map_or(all.into(), |near| format!("did you mean `${near}`?"));
-            fail(
-                word,
-                Code::BadRegister.says(format!("`{word}` is not a register"), hint),
-            )
-        }
+    let (name, rest) = NAME.split(after_dollar);
+    match register(name) {
+        Some(number) => Ok(Some((rest, RegisterName::General(number)))),
+        None => Ok(float_register(before(input, rest))?.map(|found| (rest, found))),
     }
 }
 
+/// For a word that starts with `$` and is no general register. It may still be a label.
+#[inline(never)]
+fn float_register(word: &str) -> Checked<'_, Option<RegisterName>> {
+    let name = &word[1..];
+    if let Some(Ok(number @ 0..32)) = name.strip_prefix(['f', 'F']).map(str::parse) {
+        return Ok(Some(RegisterName::Float(number)));
+    }
+    if is_label(word) {
+        return Ok(None);
+    }
+    let hint = match nearest(name, REGISTERS) {
+        Some(near) => format!("did you mean `${near}`?"),
+        None => "the registers are $0-$31, their names such as $t0-$t9, and $f0-$f31".into(),
+    };
+    fail(
+        word,
+        Code::BadRegister.says(format!("`{word}` is not a register"), hint),
+    )
+}
+
 /// `($sp)`, if that comes next.
+#[inline]
 fn base(input: &str) -> Checked<'_, Option<(&str, u8)>> {
-    let inner = skip_separators(input).strip_prefix('(').map(skip_blanks);
-    let Some(inner) = inner.filter(|inner| inner.starts_with('$')) else {
+    let Some(inner) = skip_separators(input).strip_prefix('(').map(skip_blanks) else {
         return Ok(None);
     };
-    match opt(any_register).parse(inner)? {
-        (_, None) => Ok(None),
-        (rest, Some(WrittenOperand::Register(number))) => {
-            Ok(Some((char(')').parse(skip_blanks(rest))?.0, number)))
+    match register_at(inner)? {
+        None => Ok(None),
+        Some((rest, RegisterName::General(number))) => {
+            let (rest, _) = char(')').parse(skip_blanks(rest))?;
+            Ok(Some((rest, number)))
         }
-        _ => no_match(inner),
+        Some((_, RegisterName::Float(_))) => no_match(inner),
     }
 }
 
 impl LineParser<'_> {
+    #[inline]
     pub(super) fn symbol<'a>(&self, input: &'a str) -> Parsed<'a, Name<'a>> {
-        name.map(|text| Name::on(self.line, text)).parse(input)
+        let (rest, text) = name(input)?;
+        Ok((rest, Name::on(self.line, text)))
     }
 
+    /// Adds the operand that `input` starts with to `operands`, and returns the text after it.
+    /// An operand is large, so this is quicker than returning it.
     #[inline]
-    pub(super) fn operand<'a>(&self, input: &'a str) -> Parsed<'a, WrittenOperand<'a>> {
-        if input.starts_with('$')
-            && let (rest, Some(register)) = opt(any_register).parse(input)?
-        {
-            return Ok((rest, register));
+    pub(super) fn operand<'a>(
+        &self,
+        input: &'a str,
+        operands: &mut Vec<WrittenOperand<'a>>,
+    ) -> Checked<'a, &'a str> {
+        if let Some((rest, register)) = register_at(input)? {
+            match register {
+                RegisterName::General(number) => operands.push(WrittenOperand::Register(number)),
+                RegisterName::Float(number) => operands.push(WrittenOperand::Float(number)),
+            }
+            return Ok(rest);
         }
         if let Some((rest, base)) = base(input)? {
-            return Ok((rest, WrittenOperand::Memory(self.number(0, input), base)));
+            operands.push(WrittenOperand::Memory(self.number(0, input), base));
+            return Ok(rest);
         }
         let (rest, value) = self.value(input)?;
-        Ok(match base(rest)? {
-            Some((rest, base)) => (rest, WrittenOperand::Memory(value, base)),
-            None => (rest, WrittenOperand::Value(value)),
-        })
+        let Some((rest, base)) = base(rest)? else {
+            operands.push(WrittenOperand::Value(value));
+            return Ok(rest);
+        };
+        operands.push(WrittenOperand::Memory(value, base));
+        Ok(rest)
     }
 
     /// A number that `text` implies but does not spell out.
@@ -200,7 +229,7 @@ impl LineParser<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn value<'a>(&self, input: &'a str) -> Parsed<'a, WrittenValue<'a>> {
         let halves = alt((
             value(Field::Ha16, tag_no_case("%hi")),

@@ -6,7 +6,6 @@ mod data;
 mod operand;
 
 use std::cell::RefCell;
-use std::ops::Range;
 
 use nom::Parser;
 use nom::character::complete::char;
@@ -30,33 +29,31 @@ use operand::{can_be_comment, comma};
 pub struct StatementParser<'l> {
     line: &'l Line<'l>,
     conventions: &'static Conventions,
-    /// Which of the statement's doubtful names is to be read as the start of a comment.
+
     comment_at: Option<usize>,
     // These are cells so that nom's combinators can share the parser.
     warnings: RefCell<Vec<Spanned<Problem>>>,
-    doubtful_names: RefCell<Vec<Range<usize>>>,
+    doubtful_names: RefCell<Vec<String>>,
 }
 
 impl<'l> StatementParser<'l> {
-    pub fn new(line: &'l Line<'l>, conventions: &'static Conventions) -> Self {
+    /// `comment_at` picks one of [`Statement::doubtful_names`]. That name, and the operator before
+    /// it, are then read as a comment.
+    pub fn new(
+        line: &'l Line<'l>,
+        conventions: &'static Conventions,
+        comment_at: Option<usize>,
+    ) -> Self {
         StatementParser {
             line,
             conventions,
-            comment_at: None,
+            comment_at,
             warnings: RefCell::default(),
             doubtful_names: RefCell::default(),
         }
     }
 
-    /// Reads one of [`Statement::doubtful_names`], with the operator before it, as a comment.
-    pub fn with_comment_at(self, index: usize) -> Self {
-        StatementParser {
-            comment_at: Some(index),
-            ..self
-        }
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn parse(self, fields: &StatementFields<'l>) -> Statement<'l> {
         let line = self.line;
         let body = self.body(fields).or_else(|error| {
@@ -73,14 +70,14 @@ impl<'l> StatementParser<'l> {
                 line.span(if at.is_empty() { fields.word } else { at }),
             )
         });
-        let doubtful = self.doubtful_names.into_inner().into_iter();
+
         Statement {
             label: fields.label.map(|label| Name::on(line, label)),
             word: Name::on(line, fields.word),
             operation: fields.operation,
             body,
             warnings: self.warnings.into_inner(),
-            doubtful_names: doubtful.map(|offsets| &line.text[offsets]).collect(),
+            doubtful_names: self.doubtful_names.into_inner(),
         }
     }
 
@@ -93,7 +90,7 @@ impl<'l> StatementParser<'l> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn body<'a>(&self, fields: &StatementFields<'a>) -> Checked<'a, Body<'a>> {
         let (rest, body) = match fields.operation {
             Operation::Instruction(op) => self.instruction(op, fields.operand)?,
@@ -364,10 +361,7 @@ mod tests {
         let LineKind::Statement(fields) = split(line.text, |_| false).kind else {
             panic!("{text} is a statement");
         };
-        let parser = StatementParser {
-            comment_at,
-            ..StatementParser::new(&line, Conventions::of(None))
-        };
+        let parser = StatementParser::new(&line, Conventions::of(None), comment_at);
         check(parser.parse(&fields), &|span| {
             text[files.place(span).columns()].to_owned()
         });

@@ -1,7 +1,6 @@
 //! The parts that operands are made of, and where an operand ends and a comment begins.
 
 use nom::Parser;
-use nom::bytes::complete::tag;
 
 use super::StatementParser;
 use crate::asm::expr::{Expression, Grammar};
@@ -13,10 +12,12 @@ use crate::isa::sic::{REGISTERS, SPECIAL_REGISTERS};
 use crate::source::{Code, Problem};
 
 /// A comma, with any blanks around it. An operand always goes on after a comma.
-#[inline]
+#[inline(always)]
 pub fn comma(input: &str) -> Parsed<'_, ()> {
-    let (rest, _) = tag(",").parse(skip_blanks(input))?;
-    Ok((skip_blanks(rest), ()))
+    match skip_blanks(input).strip_prefix(',') {
+        Some(rest) => Ok((skip_blanks(rest), ())),
+        None => no_match(input),
+    }
 }
 
 /// A word that does not start with a digit.
@@ -40,7 +41,7 @@ impl StatementParser<'_> {
     }
 
     /// An expression. It goes on after a blank if what follows reads as more of it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expression<'a>(&self, input: &'a str) -> Parsed<'a, Expression<'a>> {
         let mut grammar = SicGrammar {
             line: self.line,
@@ -48,8 +49,23 @@ impl StatementParser<'_> {
         };
         let (rest, short) = grammar.expression(input)?;
         grammar.allows_blanks = true;
-        let Some((after_operator, _)) = grammar.operator(&short.tree, rest) else {
-            return Ok((rest, short));
+        match grammar.operator(&short.tree, rest) {
+            None => Ok((rest, short)),
+            Some((after_operator, _)) => self.across_blanks(input, (rest, short), after_operator),
+        }
+    }
+
+    /// Chooses a reading when a blank and an operator follow the expression in `short`.
+    #[cold]
+    fn across_blanks<'a>(
+        &self,
+        input: &'a str,
+        (rest, short): (&'a str, Expression<'a>),
+        after_operator: &str,
+    ) -> Parsed<'a, Expression<'a>> {
+        let grammar = SicGrammar {
+            line: self.line,
+            allows_blanks: true,
         };
         let chosen = match grammar.expression(input) {
             Ok(long) if ends_operand(long.0) => return Ok(long),
@@ -73,7 +89,7 @@ impl StatementParser<'_> {
             return false;
         };
         let mut doubtful = self.doubtful_names.borrow_mut();
-        doubtful.push(self.line.offsets(name));
+        doubtful.push(name.to_owned());
         self.comment_at == Some(doubtful.len() - 1)
     }
 
