@@ -106,14 +106,12 @@ fn trace<H: Host>(
 ) -> io::Result<Ending> {
     let mut out = BufWriter::new(io::stderr());
     loop {
-        let (step, state) = traced_step(execution);
+        let (step, state) = traced_step(execution, &wait_for_input);
         if let Some(step) = step {
             writeln!(out, "{}", trace_line(&step, execution.target()).trim_end())?;
         }
-        match state {
-            RunState::Paused => {}
-            RunState::NeedsInput => wait_for_input(&mut execution.host)?,
-            RunState::Ended(ending) => return Ok(ending),
+        if let RunState::Ended(ending) = state {
+            return Ok(ending);
         }
     }
 }

@@ -103,6 +103,11 @@ impl History {
         } else if matches!(run_state, RunState::NeedsInput) {
             // The step will be tried again from its start, so it gives back the part that it read.
             undo.apply(execution);
+        } else if let (RunState::Paused, Some(last)) = (&run_state, self.steps.back_mut()) {
+            // This has only completed the last step, which had to wait for input.
+            self.bytes_written += undo.overwritten.len();
+            last.overwritten.extend(undo.overwritten);
+            last.reads.extend(undo.reads);
         }
         while self.steps.len() > MAX_STEPS || self.bytes_written > MAX_BYTES_WRITTEN {
             let oldest = self.steps.pop_front();

@@ -1,6 +1,8 @@
 //! One instruction at a time, with what each one changed.
 
-use crate::load::{Execution, RunState};
+use std::io;
+
+use crate::load::{Ending, Execution, RunState};
 use crate::vm::{Host, Register};
 
 /// No more than this is kept of one run of written bytes.
@@ -16,13 +18,23 @@ pub struct TracedStep {
     pub stores: Vec<(u32, Vec<u8>)>,
 }
 
-/// Takes one step. There is no [`TracedStep`] if the instruction faulted or must wait for input.
-pub fn traced_step<H: Host>(execution: &mut Execution<H>) -> (Option<TracedStep>, RunState) {
+/// Takes one whole step, and calls `wait_for_input` as often as that needs. There is no
+/// [`TracedStep`] if the instruction faulted.
+pub fn traced_step<H: Host>(
+    execution: &mut Execution<H>,
+    wait_for_input: impl Fn(&mut H) -> io::Result<()>,
+) -> (Option<TracedStep>, RunState) {
     let cpu = &mut execution.cpu;
     let (steps_before, address, before) = (cpu.steps(), cpu.pc(), cpu.registers());
     let bytes = cpu.bytes(address, 4);
     *cpu.journal() = Some(Vec::new());
-    let state = execution.step();
+    let mut state = execution.step();
+    while let RunState::NeedsInput = state {
+        state = match wait_for_input(&mut execution.host) {
+            Ok(()) => execution.step(),
+            Err(error) => RunState::Ended(Ending::Io(error)),
+        };
+    }
 
     let cpu = &mut execution.cpu;
     let written = cpu.journal().take().unwrap_or_default();

@@ -92,9 +92,10 @@ impl SicCpu {
 
 impl Processor for SicCpu {
     fn step(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
-        // A command is still due only if its channel had to wait for input after the last step.
+        // A command is still due only if its channel had to wait for input. Then the last step is
+        // not complete yet, and this call completes it.
         if self.state.due_command().is_some() {
-            self.attend_to_system(host)?;
+            return self.attend_to_system(host);
         }
         match self.execute_next(host) {
             Ok(()) => self.state.steps += 1,
