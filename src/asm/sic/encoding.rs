@@ -22,7 +22,7 @@ pub enum SicEncoding {
     Word,
 }
 
-/// An instruction with a memory operand, and all that was in force where it stands.
+/// An instruction with a memory operand, and the settings that apply at its line, such as BASE.
 #[derive(Clone, Copy, Debug)]
 pub struct Access {
     pub op: Opcode,
@@ -31,9 +31,9 @@ pub struct Access {
     pub extended: bool,
     pub is_literal: bool,
     pub base: Option<SymbolId>,
-    /// The section never moves, so a plain number is as good an address as a label.
+    /// The section never moves, so a plain number can be used as an address, like a label.
     pub is_absolute: bool,
-    /// SicTools' way with a target out of reach: a direct address, then the SIC format.
+    /// As in SicTools, a target that is out of reach gets a direct address, or else the SIC format.
     pub tries_direct_addressing: bool,
 }
 
@@ -78,7 +78,8 @@ impl engine::Encoding for SicEncoding {
         }
     }
 
-    /// A SIC/XE instruction that falls back on the SIC format changes its first byte too.
+    /// A SIC/XE instruction that ends up in the SIC format changes its first byte too, because the
+    /// n and i bits are there.
     fn patched_bytes(self, finished: &[u8]) -> Range<usize> {
         match self {
             SicEncoding::Memory(access)
@@ -208,7 +209,8 @@ impl Access {
         Ok(self.direct(self.mode, value, field))
     }
 
-    /// A number goes in directly. An address tries PC-relative and then base-relative.
+    /// A number goes into the field directly. For an address, PC-relative addressing is tried
+    /// first, and then base-relative.
     fn format_3(
         self,
         value: &Value,
@@ -236,7 +238,8 @@ impl Access {
         if let Some(displacement @ -2048..=2047) = from_pc {
             return Ok(self.bytes(self.mode, Base::Pc, displacement).into());
         }
-        // BASE is consulted only now, so a site waits for it only if it must.
+        // BASE is looked at only now, so an item waits for the symbol of BASE only if PC cannot
+        // reach the target.
         let base = self
             .base
             .filter(|_| from_pc.is_some() || !is_immediate)

@@ -1,7 +1,8 @@
 //! External names, for which records have six columns.
 //!
-//! A longer name is cut if this file defines it, since its uses here are then cut alike. One that
-//! comes from elsewhere is refused, as it might be linked to another with the same beginning.
+//! A longer name is cut to six characters if this file defines it, because its uses in this file
+//! are cut in the same way. A longer name from another file is an error, because it might be linked
+//! to a different name that starts with the same six characters.
 
 use foldhash::{HashMap, HashSet};
 
@@ -24,7 +25,7 @@ impl ExternalNames {
         self.0.push((name.value.to_owned(), mention, name.span));
     }
 
-    /// What there is to say about the names, once the whole file has been read.
+    /// The errors and warnings about the names. Call this after the whole file has been read.
     pub fn problems(&self) -> Vec<(Problem, Span)> {
         let definitions = self
             .0

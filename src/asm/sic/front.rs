@@ -1,4 +1,4 @@
-//! Takes the lines that the macro processor lets through, and keeps track of the section.
+//! Takes the lines that come out of the macro processor, and keeps track of the section.
 
 use foldhash::HashMap;
 
@@ -30,7 +30,8 @@ pub struct SicAssembler<'a> {
     pub(super) externals: ExternalNames,
     /// SicTools assembles what follows END, so END's operand waits for the end of the file.
     pub(super) postponed_end: Option<StoredLine>,
-    /// Those of the closed sections that nothing has used, though END still may.
+    /// The indented labels of the closed sections that nothing has used. END may still use one of
+    /// them.
     pub(super) unused_labels: Vec<(String, Span)>,
     /// The line that is being assembled.
     pub(super) line_span: Span,
@@ -47,13 +48,13 @@ pub(super) enum Stage {
     AfterEnd { has_warned: bool },
 }
 
-/// What lasts for one control section.
+/// The state that starts afresh in each control section.
 #[derive(Default)]
 pub(super) struct SectionState {
     pub base: Option<SymbolId>,
     pub pool: Pool,
     pub blocks: HashMap<String, usize>,
-    /// Where a bare ORG goes back to.
+    /// The address that an ORG with no operand goes back to.
     pub before_org: Option<RelativeAddress>,
     /// The labels that may have been meant as operations.
     pub indented_labels: Vec<(String, Span)>,
@@ -182,8 +183,8 @@ impl SicAssembler<'_> {
         self.check_style(fields, line);
     }
 
-    /// Parses a statement. If a doubtful name in it is no symbol, it is parsed again with the
-    /// comment starting there.
+    /// Parses a statement. `LDA SIZE - ONE less` is first read with the operand `SIZE - ONE`. If
+    /// ONE is not defined, the statement is parsed again with the comment starting at the `-`.
     #[inline]
     fn parse<'l>(
         &self,

@@ -1,4 +1,5 @@
-//! Splits a line into label, operation and operand by its words, never by its columns.
+//! Splits a line into label, operation and operand. Blanks separate these fields, which need not
+//! start in fixed columns.
 
 use nom::character::complete::usize as decimal;
 
@@ -51,7 +52,7 @@ impl StatementFields<'_> {
     }
 }
 
-/// Whether nothing but a marked comment is left.
+/// Whether the rest of a line is empty, or is a comment that starts with a mark such as `.`.
 #[inline]
 pub fn is_done(rest: &str) -> bool {
     matches!(
@@ -60,7 +61,7 @@ pub fn is_done(rest: &str) -> bool {
     )
 }
 
-/// A mark that tables use for an empty field.
+/// Whether a word is a mark such as `-` or `***`, which printed tables put in an empty field.
 fn is_filler(word: &str) -> bool {
     word != "*" && !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'-' | b'*'))
 }
@@ -163,8 +164,8 @@ fn classify<'a>(
     }
 }
 
-/// When both words are operations: whether the first is a label, as in `ADD ADD #1`, rather than
-/// the operation, as in `JSUB ADD`.
+/// Decides a line whose first two words are both names of operations. In `ADD ADD #1` the first
+/// word is a label, and in `JSUB ADD` it is the operation.
 fn is_label(first: Operation, second: Operation, after_second: &str, is_indented: bool) -> bool {
     match second.need() {
         _ if is_indented => second == Operation::Macro,

@@ -25,7 +25,7 @@ enum LiteralValue {
 }
 
 impl SicAssembler<'_> {
-    /// Enters a literal in the pool, unless one with the same bytes is there already.
+    /// Adds a literal to the pool, unless the pool already has a literal with the same bytes.
     pub(super) fn literal(
         &mut self,
         written: Name,
@@ -53,7 +53,8 @@ impl SicAssembler<'_> {
         Ok(id)
     }
 
-    /// In the book's language, `=WORD 5` would be the symbol WORD and a comment.
+    /// Rejects a literal such as `=WORD 5` outside the SicTools dialect. In the book's language it
+    /// would mean the symbol WORD, followed by a comment.
     fn check_for_stated_size(&self, written: Name) -> StatementResult {
         if let Ok((_, word @ ("BYTE" | "WORD" | "FLOT"))) = name(written.value[1..].trim_start())
             && !self.conventions.literals_have_sizes

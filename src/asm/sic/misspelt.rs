@@ -6,7 +6,7 @@ use super::operation::{self, Need};
 use crate::asm::syntax::Name;
 use crate::source::{Code, Line, nearest};
 
-/// What other machines call things.
+/// Operations of other machines, each with the SIC operation to use instead.
 const FOREIGN: [(&str, &str); 11] = [
     ("CALL", "JSUB"),
     ("HALT", "J *"),
@@ -37,7 +37,8 @@ impl SicAssembler<'_> {
         self.label(Some(Name::on(line, label)));
     }
 
-    /// An indented word that nothing refers to may have been meant as an operation.
+    /// Remembers a label that may have been meant as an operation. It gets a warning if nothing
+    /// uses it.
     pub(super) fn watch_label(&mut self, label: &str, line: &Line) {
         self.section
             .indented_labels
@@ -56,7 +57,8 @@ impl SicAssembler<'_> {
         }
     }
 
-    /// Blames whichever of the first two words was more likely meant as the operation.
+    /// Reports a line with no known operation. The error points to whichever of the first two words
+    /// was more likely meant as the operation.
     pub(super) fn unknown(&mut self, first: &str, second: &str, is_indented: bool, line: &Line) {
         let blames_first = match (near_operation(first), near_operation(second)) {
             _ if second.is_empty() => true,

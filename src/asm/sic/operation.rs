@@ -25,7 +25,7 @@ pub enum Directive {
     Extdef, Extref, Extnext, Weak, Common,
 }
 
-/// Each directive, its name, whether it needs an operand, and an example of one for hints.
+/// Each directive, its name, whether it needs an operand, and an example operand for hints.
 const DIRECTIVES: [(Directive, &str, Need, &str); 20] = [
     (Directive::Start, "START", Need::Operand, "1000"),
     (Directive::End, "END", Need::Optional, "FIRST"),
@@ -69,7 +69,8 @@ pub fn all() -> impl Iterator<Item = (&'static str, Operation)> {
         .chain([("MACRO", Operation::Macro)])
 }
 
-/// Every operation is letters, so clearing one bit of each byte makes it upper case.
+/// Packs a word, in upper case, into one number. Operations have only letters, and clearing bit 5
+/// makes an ASCII letter upper case.
 fn key(word: &str) -> Option<u64> {
     packed(word).map(|key| key & !0x2020_2020_2020_2020)
 }
@@ -85,7 +86,7 @@ impl Operation {
         TABLE.get(&key(word)?).copied()
     }
 
-    /// An operand that this operation might have.
+    /// An example operand, for a hint.
     pub fn example(self) -> &'static str {
         match self {
             Operation::Instruction(op) => match op.shape() {

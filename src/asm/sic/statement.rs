@@ -95,7 +95,8 @@ impl SicAssembler<'_> {
         Ok(())
     }
 
-    /// Does what can be done without the operand, so that one mistake gives only one error.
+    /// Handles a statement whose operand has a syntax error. Its label is still defined, and START
+    /// and END still work, so that one mistake gives only one error.
     fn recover(&mut self, statement: &Statement) {
         use Directive::{Common, Csect, End, Equ, Extnext, Start};
         match statement.operation {
@@ -214,7 +215,8 @@ impl SicAssembler<'_> {
         let Some(value) = self.engine.value_now(address) else {
             return;
         };
-        // After several ORGs in a row, a bare one goes back to the furthest point.
+        // After several ORGs in a row, an ORG with no operand goes back to the highest address that
+        // the counter had before any of them.
         let here = self.engine.here();
         let earlier = self.section.before_org;
         let further = earlier.filter(|it| it.anchor == here.anchor && it.offset > here.offset);

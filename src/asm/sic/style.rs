@@ -17,7 +17,8 @@ impl SicAssembler<'_> {
             );
             self.engine.report(problem, line.span(statement.operand));
         }
-        // In ` CALL FIX` and `J FIX`, the operation is not what it seems.
+        // In ` CALL FIX` and `J FIX`, the first word is read as a label and FIX as the operation.
+        // That is probably not what the author meant.
         if let Some(label) = statement.label
             && statement.operation.need() == Need::Nothing
             && (foreign(label).is_some()
@@ -53,7 +54,7 @@ impl SicAssembler<'_> {
         }
     }
 
-    /// Under `--strict`, points out an extension that the book's assembler would not take.
+    /// Under `--strict`, reports an extension that the book's assembler would not accept.
     pub(super) fn beyond_book(&mut self, what: &str, span: Span) {
         if self.is_strict {
             let problem = Code::BeyondBook.says(
@@ -65,7 +66,7 @@ impl SicAssembler<'_> {
     }
 }
 
-/// The start of the operand, if the operation takes one. Otherwise all the rest is a comment.
+/// The first word of the operand, or `None` if the operation takes no operand.
 fn first_word<'a>(statement: &StatementFields<'a>) -> Option<&'a str> {
     let takes_operand = statement.operation.need() != Need::Nothing;
     statement

@@ -1,4 +1,5 @@
-//! What a look at the text shows, before any assembling: that it is SIC, and whether it is XE.
+//! A scan of the source before it is assembled. It tells whether the source is for SIC, and whether
+//! it needs SIC/XE.
 
 use super::line::{Fields, LineKind, StatementFields, split};
 use super::macros::{Consumer, MacroProcessor};

@@ -20,9 +20,9 @@ pub struct Statement<'a> {
     /// If the operand has a syntax error, the label and the operation are still known.
     pub body: StatementResult<Body<'a>>,
     pub warnings: Vec<Spanned<Problem>>,
-    /// A comment needs no mark, so `LDA SIZE - ONE less` can be read in two ways. The tree has the
-    /// longer operand, `SIZE - ONE`, and this lists `ONE`. If that turns out to be no symbol, the
-    /// assembler asks for the other reading.
+    /// A comment need not start with a mark, so `LDA SIZE - ONE less` can be read in two ways. The
+    /// tree has the longer operand, `SIZE - ONE`, and this field lists `ONE`. If ONE is not
+    /// defined, the assembler asks for the other reading.
     pub doubtful_names: Vec<String>,
 }
 
@@ -49,7 +49,8 @@ pub enum Body<'a> {
     Equ(Name<'a>, Expression<'a>),
     /// A common block and its size.
     Common(Name<'a>, Expression<'a>),
-    /// EXTNEXT: `alias` stands for the definition of `hidden` that this module's own one hides.
+    /// EXTNEXT: `alias` stands for the next definition of `hidden`, which this module's own
+    /// definition hides.
     Extnext {
         alias: Name<'a>,
         hidden: Name<'a>,
@@ -96,8 +97,8 @@ pub enum Constant<'a> {
     Word(Expression<'a>),
 }
 
-/// The operand of START or END. The book writes it in hex with nothing to show that, so `1000`
-/// and `A00` each have two readings. At least one of the two fields has a value.
+/// The operand of START or END. The book writes it in hex, with no prefix to say so. So `1000` may
+/// be hex or decimal, and `A00` may be hex or a symbol. At least one of the two fields has a value.
 pub struct Address<'a> {
     pub as_hex: Option<Spanned<u64>>,
     pub as_expression: Option<Expression<'a>>,

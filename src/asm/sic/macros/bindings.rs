@@ -18,14 +18,15 @@ pub type Variables = HashMap<String, String>;
 pub struct Bindings<'g> {
     locals: Variables,
     globals: &'g Variables,
-    /// What follows the `$` of this expansion's labels.
+    /// What is put after the `$` of this expansion's labels, so that `$LOOP` becomes `$AALOOP`.
     prefix: String,
-    /// The bytes of the values looked at, since a long list makes a short line slow.
+    /// How many bytes of values have been read. They count towards the limit on expansion, because
+    /// a short line can be slow if it reads a long list.
     pub bytes_read: Cell<usize>,
 }
 
-/// Splits an operand at its commas, apart from those in quotes or parentheses.
-/// Returns them with the comment that follows.
+/// Splits an operand at its commas, apart from those in quotes or parentheses. Returns the
+/// arguments, and the comment that follows them.
 pub fn arguments(operand: &str) -> (Vec<&str>, &str) {
     let mut list = Vec::new();
     let mut start = 0;
@@ -69,7 +70,8 @@ fn ends_operand(argument: &str, c: char, rest: &str) -> bool {
     }
 }
 
-/// As in any operand, a blank beside an operator ends nothing, unless a sentence follows.
+/// Whether an argument continues after a blank. As in any operand, it does if the blank is beside
+/// an operator, as in `A + 1`, unless the rest looks like a sentence.
 fn goes_on(argument: &str, rest: &str) -> bool {
     const JOINERS: [char; 5] = ['+', '-', '*', '/', '='];
     let clause = rest.split(['.', ';', ',']).next().unwrap_or_default();
@@ -97,7 +99,8 @@ pub fn doubtful_comment(operand: &str) -> Option<Problem> {
         .then(|| Code::DoubtfulComment.says(format!("`{comment}` is taken as a comment"), hint))
 }
 
-/// The members of `(00,03,04)`. Anything else is a list of one, or of none if it is empty.
+/// The members of a list such as `(00,03,04)`. Any other value is a list with one member, and an
+/// empty value is an empty list.
 pub fn members(value: &str) -> Vec<&str> {
     match value
         .strip_prefix('(')
@@ -108,7 +111,7 @@ pub fn members(value: &str) -> Vec<&str> {
     }
 }
 
-/// `&NAME`, giving the name.
+/// Parses `&NAME`, and gives the name.
 pub fn variable(input: &str) -> Parsed<'_, &str> {
     preceded(char('&'), take_while1(is_name_char)).parse(input)
 }
@@ -149,7 +152,7 @@ fn bind(
     Ok(())
 }
 
-/// `NAME=value`, which a literal such as `=C'='` is not.
+/// Splits an argument of the form `NAME=value`. A literal such as `=C'='` does not have that form.
 fn keyword_argument(argument: &str) -> Option<(&str, &str)> {
     let (name, value) = argument.trim_start_matches('&').split_once('=')?;
     let (name, value) = (name.trim_end(), value.trim_start());
@@ -160,7 +163,8 @@ fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// AA, AB and so on. Past ZZ a number takes over, with a `_` to keep it apart from the label.
+/// The prefix for the labels of an expansion: AA, AB and so on. After ZZ it is a number, with a `_`
+/// to separate it from the label.
 fn label_prefix(serial: usize) -> String {
     let letter = |index: usize| char::from(b'A' + index as u8);
     if serial < 26 * 26 {

@@ -29,7 +29,7 @@ enum Infix {
 }
 
 impl Infix {
-    /// An error is blamed on the text `at`.
+    /// Computes `left` and `right` with this operator. An error points to the text `at`.
     fn apply<'a>(self, left: &str, right: &str, at: &'a str) -> Checked<'a, String> {
         Ok(match self {
             Infix::Or => truth(number(left, at)? != 0 || number(right, at)? != 0),
@@ -93,7 +93,7 @@ fn truth(holds: bool) -> String {
 /// Computes the value of an expression while it parses it.
 struct Evaluation<'b> {
     bindings: &'b Bindings<'b>,
-    /// How deeply the expression is nested in others.
+    /// How deeply the expression is nested in other expressions.
     depth: usize,
 }
 
@@ -133,7 +133,8 @@ impl Bindings<'_> {
         Ok(number(&self.evaluate(text)?, text)? != 0)
     }
 
-    /// A value, or the member of it that an index at the start of `input` picks, counting from 1.
+    /// If `input` starts with an index such as `[2]`, gives that member of the list `value`,
+    /// counting from 1. Otherwise it gives the whole value.
     pub fn indexed<'a, 'v>(
         &self,
         value: &'v str,

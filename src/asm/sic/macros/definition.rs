@@ -8,7 +8,8 @@ use crate::asm::sic::line::{Fields, LineKind, StatementFields, field, is_done};
 use crate::asm::sic::operation::Operation;
 use crate::source::{Code, Line, Problem, Span, nearest};
 
-/// Bounds the search for misspelt names, each of which is compared with all the others.
+/// How many unknown names are checked for a misspelling. Each is compared with all known names, so
+/// the number is limited.
 const MOST_DOUBTS: usize = 20;
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ pub struct SicMacro {
 pub enum BodyStep {
     Text,
     Set(String),
-    /// Goes on at this step unless the condition holds.
+    /// Jumps to the step with this index, unless the condition is true.
     Unless(usize),
     Jump(usize),
 }
@@ -32,9 +33,9 @@ pub struct Draft {
     pub span: Span,
     name: String,
     definition: SicMacro,
-    /// Definitions inside this one that are open. Their lines are stored as they are.
+    /// How many inner definitions are open. Their lines are stored as they are.
     depth: usize,
-    /// The IF, ELSE and WHILE lines that are open, by keyword and step.
+    /// The IF, ELSE and WHILE lines that are not closed yet, each with the index of its step.
     open: Vec<(&'static str, usize)>,
     problems: Vec<(Problem, Span)>,
 }
@@ -112,7 +113,8 @@ impl Draft {
                 .unwrap_or(text.len()),
         );
         let (second, after_second) = field(rest.trim_start());
-        // Outside macros these words are free to be labels, so one that labels a statement still is.
+        // A word such as IF is a legal label outside a macro. So it is also a label here, if an
+        // operation follows it.
         let control = match fields.kind {
             LineKind::Comment => return false,
             LineKind::Statement(StatementFields {
@@ -138,7 +140,8 @@ impl Draft {
             _ => {
                 self.depth = self.depth + usize::from(control == Some("MACRO"))
                     - usize::from(control == Some("MEND"));
-                // Without its number column, a label must be moved to column 1 to stay one.
+                // The line number is not stored, so a label must move to column 1 to remain a
+                // label.
                 let is_labelled =
                     matches!(fields.kind, LineKind::Statement(it) if it.label.is_some());
                 let is_moved = is_labelled && fields.number.is_some();
@@ -227,7 +230,8 @@ fn unpaired(keyword: &str) -> Problem {
 }
 
 impl SicMacro {
-    /// A name that nothing sets is 0, which is seldom meant if it is nearly one that has a value.
+    /// Warns about each variable that is never set, and whose name is similar to a known name. Such
+    /// a variable is 0, which is probably not what the author meant.
     fn doubts(&self, globals: &Variables) -> Vec<(Problem, Span)> {
         let set = self.body.iter().filter_map(|(step, _)| match step {
             BodyStep::Set(name) => Some(name),

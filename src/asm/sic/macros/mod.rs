@@ -1,8 +1,8 @@
 //! The one-pass macro processor of the book's chapter 4.
 //!
 //! It alternates between defining and expanding, so a macro must be defined before it is called.
-//! Every generated line goes through the processor again, which is all it takes for definitions
-//! and calls to work inside macros.
+//! Every generated line goes through the processor again. That is why definitions and calls also
+//! work inside macros.
 
 mod bindings;
 mod condition;
@@ -159,7 +159,8 @@ impl<C: Consumer> MacroProcessor<'_, C> {
         }
     }
 
-    /// Puts a call's label on a line of its own, when no statement can take it.
+    /// Puts a call's label on a line of its own. This is needed if the next line is not a
+    /// statement, or has a label already.
     fn deliver_label(&mut self, span: Span) {
         if let Some(label) = self.label.take() {
             let fields = Fields {

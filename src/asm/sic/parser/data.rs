@@ -110,13 +110,13 @@ impl StatementParser<'_> {
     }
 }
 
-/// The bytes with zeros after them, up to a whole number of cells.
+/// The bytes with zeros after them, up to a multiple of `cell_size`.
 fn padded(mut bytes: Vec<u8>, cell_size: usize) -> Constant<'static> {
     bytes.resize(bytes.len().next_multiple_of(cell_size), 0);
     Constant::Bytes(bytes)
 }
 
-/// SicTools lets a size come before a literal's value, and makes it a word otherwise.
+/// Reads the size in a SicTools literal such as `=BYTE 5`. With no size, the literal is a word.
 fn stated_size(input: &str) -> Parsed<'_, usize> {
     let size = alt((
         value(1, tag("BYTE")),

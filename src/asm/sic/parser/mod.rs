@@ -31,14 +31,14 @@ pub struct StatementParser<'l> {
     conventions: &'static Conventions,
 
     comment_at: Option<usize>,
-    // These are cells so that nom's combinators can share the parser.
+    // These are `RefCell`s, so that nom's combinators can share the parser.
     warnings: RefCell<Vec<Spanned<Problem>>>,
     doubtful_names: RefCell<Vec<String>>,
 }
 
 impl<'l> StatementParser<'l> {
-    /// `comment_at` picks one of [`Statement::doubtful_names`]. That name, and the operator before
-    /// it, are then read as a comment.
+    /// `comment_at` is an index into [`Statement::doubtful_names`]. The comment then starts at the
+    /// operator before that name.
     pub fn new(
         line: &'l Line<'l>,
         conventions: &'static Conventions,
@@ -214,7 +214,7 @@ impl<'l> StatementParser<'l> {
             Ok((rest, Body::Reserve { cell_size, count }))
         };
         match directive {
-            // A float may start with the point that otherwise starts a comment.
+            // A float such as `.5` starts with a point, which would otherwise start a comment.
             Directive::Flot => self.data(directive, fields.operand),
             Directive::Byte | Directive::Word => self.data(directive, input),
             Directive::Resb => reserve(1),
@@ -271,7 +271,8 @@ impl<'l> StatementParser<'l> {
         Ok(Name::on(self.line, label))
     }
 
-    /// `1000` and `$1000` are hex. So is `A00`, unless it is a symbol, which the assembler decides.
+    /// Reads the operand of START. `1000` and `$1000` are hex. `A00` is hex unless it is a symbol,
+    /// which only the assembler can know.
     fn start_address<'a>(&self, input: &'a str) -> Parsed<'a, Address<'a>> {
         let (rest, digits) = word(input)?;
         let as_hex = match digits.strip_prefix('$') {
@@ -299,7 +300,8 @@ impl<'l> StatementParser<'l> {
         ))
     }
 
-    /// `100A` is hex. `1000` is hex or decimal, whichever is in the program.
+    /// Reads the operand of END. `100A` is hex. `1000` is hex if that address is in the program,
+    /// and otherwise decimal.
     fn end_address<'a>(&self, input: &'a str) -> Parsed<'a, Address<'a>> {
         let (rest, digits) = word(input)?;
         let may_be_hex = self.conventions.start_is_hex

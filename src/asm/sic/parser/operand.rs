@@ -40,7 +40,7 @@ impl StatementParser<'_> {
         name.map(|text| Name::on(self.line, text)).parse(input)
     }
 
-    /// An expression. It goes on after a blank if what follows reads as more of it.
+    /// Parses an expression. It continues after a blank if an operator follows, as in `SIZE - 1`.
     #[inline(always)]
     pub(super) fn expression<'a>(&self, input: &'a str) -> Parsed<'a, Expression<'a>> {
         let mut grammar = SicGrammar {
@@ -55,7 +55,8 @@ impl StatementParser<'_> {
         }
     }
 
-    /// Chooses a reading when a blank and an operator follow the expression in `short`.
+    /// Decides where an expression ends, when a blank and an operator follow the expression
+    /// `short`.
     #[cold]
     fn across_blanks<'a>(
         &self,
@@ -137,7 +138,7 @@ impl StatementParser<'_> {
     }
 }
 
-/// Whether the text after an operand may be a comment that has no mark.
+/// Whether the text after an operand may be a comment that does not start with a mark such as `.`.
 pub(super) fn can_be_comment(rest: &str) -> bool {
     rest.starts_with(char::is_whitespace) && comma(rest).is_err()
 }
@@ -147,7 +148,7 @@ fn ends_operand(rest: &str) -> bool {
     is_done(rest) || comma(rest).is_ok_and(|(more, ())| !is_prose(more))
 }
 
-/// Whether text after a comma is more of a sentence than of an operand.
+/// Whether the text after a comma looks like a sentence, and not like an operand.
 fn is_prose(text: &str) -> bool {
     text.split(['.', ';', ','])
         .next()
