@@ -1,4 +1,4 @@
-//! Constants and addresses that one instruction cannot hold, and the loads and stores that use them.
+//! Loads and stores, and the constants and addresses that do not fit in one instruction.
 
 use super::encoding::Hole;
 use super::instruction::{Emitter, ZERO, compose};
@@ -8,7 +8,7 @@ use crate::isa::mips::{Op, Slot};
 use crate::isa::{Endian, Field};
 
 impl Emitter<'_, '_> {
-    /// Loads any value by halves.
+    /// Loads any value with `lui` and `ori`. A half such as `%lo(x)` needs only an `addiu`.
     pub fn load_long(&mut self, register: u8, value: &Immediate) {
         if value.half.is_some() {
             return self.site(
@@ -39,7 +39,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// The register that holds an operand: `$at` for a constant.
+    /// The register that holds an operand. A constant is first loaded into `$at`.
     pub fn in_register(&mut self, operand: &MipsOperand) -> Option<i32> {
         let value = match operand {
             MipsOperand::Register(number) => return Some((*number).into()),
@@ -84,7 +84,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// The pseudo-instructions that touch memory twice.
+    /// The pseudo-instructions that access memory twice, such as `ld` and `ulw`.
     pub fn split_access(
         &mut self,
         pseudo: Pseudo,
@@ -135,8 +135,8 @@ impl Emitter<'_, '_> {
         Some(())
     }
 
-    /// A base and a small offset for an address. The base is never `changed`, the register that
-    /// the first of the two accesses writes.
+    /// A base register and a 16-bit offset for an address. The first of the two accesses may
+    /// overwrite the register `changed`, so another register is chosen as the base.
     fn near_address(&mut self, address: &MipsOperand, changed: u8) -> Option<(u8, i32)> {
         let (offset, base) = match address {
             MipsOperand::Memory(offset, base) => (offset, Some(*base)),

@@ -10,7 +10,7 @@ use crate::isa::mips::Slot;
 use crate::isa::{Bytes, Endian, Field, Location};
 use crate::source::{Code, Problem};
 
-/// A number may be written signed or unsigned.
+/// The numbers that fit a word. A number may be written signed or unsigned.
 pub const WORD_RANGE: RangeInclusive<i64> = i32::MIN as i64..=u32::MAX as i64;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +21,14 @@ pub struct MipsEncoding {
     pub endian: Endian,
 }
 
+/// The part of an instruction or constant that the operand's value fills.
 #[derive(Clone, Copy, Debug)]
 pub enum Hole {
     /// An address or a part of one.
     Address(Field),
-    /// The upper half of what should be a number.
+    /// The upper half of a value that should be a number. An address here gets a warning.
     UpperHalf,
-    /// A number that must fit.
+    /// A number that must fit the slot.
     Number(Slot),
     /// A whole datum of this many bytes.
     Datum(u8),
@@ -57,7 +58,8 @@ fn number(value: &Value) -> Result<i64, Problem> {
         .ok_or_else(|| Code::BadExpression.says("a number is needed here, not an address", hint))
 }
 
-/// Another file's name may well stand for a number.
+/// Whether a value is an address in this file. An external name does not count, because it may
+/// stand for a number.
 fn is_own_address(value: &Value) -> bool {
     value.anchor().is_some() && !value.is_external()
 }

@@ -22,11 +22,12 @@ pub struct MipsAssembler<'a> {
     pub(super) sections: Sections,
     pub(super) macros: MacroTable,
     pub(super) budget: Budget,
-    /// Labels that wait for the next item to align itself.
+    /// Labels that have no address yet, because the next item may need padding before it.
     held_labels: Vec<(String, Span)>,
     /// The data directive that a line with no operation continues.
     pub(super) open_list: Option<Datum>,
-    /// Names declared by `.extern` with a size, which become common if the file leaves them undefined.
+    /// The names that `.extern` declares with a size. Each becomes a common block if the file does
+    /// not define it.
     pub(super) sized_externs: Vec<(String, u64, Span)>,
     first_instruction: Option<Location>,
 }
@@ -113,7 +114,8 @@ impl MipsAssembler<'_> {
         Ok(())
     }
 
-    /// A label in data, or in code that is not aligned, waits to see how the next item is aligned.
+    /// Defines a label. In data, or in code that is not aligned, the label is held until the next
+    /// item is aligned. In `.byte 1` and then `x: .word 2`, `x` comes after the padding.
     pub(super) fn label(&mut self, name: Name) {
         if self.sections.is_code()
             && self.engine.here().offset.is_multiple_of(4)
@@ -125,7 +127,8 @@ impl MipsAssembler<'_> {
         }
     }
 
-    /// Moves up to a multiple of `alignment`, and defines the labels that were waiting there.
+    /// Moves the location counter up to a multiple of `alignment`, and defines the held labels
+    /// there.
     pub(super) fn align(&mut self, alignment: u32, span: Span) {
         let padding = self.engine.here().offset.wrapping_neg() & (alignment - 1);
         match padding {
@@ -144,7 +147,7 @@ impl MipsAssembler<'_> {
 
     pub(super) fn begin_instruction(&mut self, word: Span) -> StatementResult {
         if !self.sections.is_code() {
-            // Carrying on in the text segment spares an error on every line that follows.
+            // Going on in the text segment avoids the same error on every line that follows.
             self.enter(SectionKind::Text, None, self.line_span);
             let message = "this instruction is in a data segment";
             return reject(Code::Misplaced.says(message, "put `.text` before it"), word);

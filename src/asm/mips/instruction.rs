@@ -1,4 +1,5 @@
-//! Matches operands to a real instruction, and emits words for those that are not.
+//! Emits an instruction: a real one if the operands suit it, and otherwise the expansion of a
+//! pseudo-instruction.
 
 use smallvec::SmallVec;
 
@@ -24,7 +25,7 @@ type Operands = SmallVec<[MipsOperand; 5]>;
 pub struct Emitter<'w, 'a> {
     pub engine: &'w mut Engine<'a, MipsEncoding>,
     pub span: Span,
-    /// Whether a label among the operands is meant for its address.
+    /// Whether the instruction expects an address, as `la` does and `li` does not.
     pub takes_address: bool,
     overwrites_at: bool,
 }
@@ -100,8 +101,9 @@ fn example(mnemonic: &Mnemonic) -> String {
 }
 
 impl Emitter<'_, '_> {
-    /// Emits the instruction if the operands suit it. If there is a `longer_form`, an immediate
-    /// that is not known to fit is left to that pseudo-instruction.
+    /// Emits a real instruction if the operands suit it, and returns whether they do. `longer_form`
+    /// is the pseudo-instruction of the same name. If there is one, it takes any immediate that is
+    /// not known to fit.
     pub fn real(
         &mut self,
         spec: &Spec,
@@ -214,17 +216,18 @@ impl Emitter<'_, '_> {
             .emit_symbolic(form, value.formula.clone(), value.span);
     }
 
-    /// Emits a real instruction whose operands are all at hand.
+    /// Emits a real instruction whose operands are all known.
     pub fn put<const N: usize>(&mut self, op: Op, operands: [i32; N]) {
         self.word(compose(op, operands));
     }
 
-    /// `$at`, for a value that the expansion is about to put there.
+    /// Returns `$at`, and notes that the expansion overwrites it.
     pub fn scratch(&mut self) -> u8 {
         self.overwrites_at = true;
         AT
     }
 
+    /// Warns if an expansion overwrites `$at` while the instruction also reads `$at`.
     fn check_scratch(&mut self, word: &str, operands: &[MipsOperand]) {
         if !self.overwrites_at {
             return;

@@ -31,7 +31,7 @@ struct MipsMacro {
     body: Vec<StoredLine>,
 }
 
-/// The line with some of its words replaced, or nothing if none was.
+/// The line with some of its words replaced, or `None` if no word was replaced.
 fn rewrite<'r>(
     text: &str,
     mut replacement: impl FnMut(&str) -> Option<&'r str>,
@@ -71,7 +71,7 @@ impl MacroTable {
         overloads.rfind(|definition| definition.parameters.len() == count)
     }
 
-    /// Where the definition that has not ended began.
+    /// If a definition has begun and not ended, where it began.
     pub fn unfinished(&self) -> Option<Span> {
         self.draft.as_ref().map(|&(_, _, span)| span)
     }
@@ -80,7 +80,7 @@ impl MacroTable {
         if self.aliases.is_empty() {
             return Ok(None);
         }
-        // The name that a line defines is left alone, so that defining it twice is noticed.
+        // The name after `.eqv` is not replaced, so that a second definition of it is noticed.
         let mut is_being_defined = false;
         rewrite(text, |word| {
             let is_kept =
@@ -93,7 +93,7 @@ impl MacroTable {
     }
 
     pub fn begin(&mut self, name: &str, parameters: &[&str], span: Span) {
-        // GNU as declares a parameter bare, and uses it after a backslash.
+        // GNU as declares a parameter as `x`, and uses it as `\x`.
         let spelled = |&parameter: &&str| {
             if parameter.starts_with(['%', '$']) {
                 parameter.to_owned()
@@ -108,7 +108,7 @@ impl MacroTable {
         self.draft = Some((name.to_owned(), definition, span));
     }
 
-    /// Stores a line if a macro is being defined. Returns whether one was.
+    /// Stores a line if a macro is being defined. Returns whether the line was stored.
     pub fn collect(&mut self, line: &Line) -> bool {
         let Some((_, definition, _)) = &mut self.draft else {
             return false;
@@ -163,13 +163,13 @@ pub fn expanded(events: &[Event]) -> String {
 }
 
 impl MipsAssembler<'_> {
-    /// Makes the line from `word` on a comment in the expanded source.
+    /// In the expanded source, turns the line into a comment from `word` on.
     pub(super) fn comment_out(&mut self, word: &str, line: &Line) {
         let (kept, rest) = line.text.split_at(before(line.text, word).len());
         self.engine.note_rewritten(|| format!("{kept}# {rest}"));
     }
 
-    /// `.eqv`. It may be repeated with the same replacement.
+    /// Handles `.eqv`. A name may be defined again only with the same replacement.
     pub(super) fn alias(
         &mut self,
         name: Name,

@@ -25,11 +25,13 @@ pub enum Relation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pseudo {
-    /// An operation on three registers, with a constant for the last or the first one left out.
+    /// An operation on three registers, such as `add`. Its last operand may be a constant, and
+    /// `add $t0, $t1` is short for `add $t0, $t0, $t1`.
     Arithmetic(Op),
-    /// The same, written with the name of the immediate form.
+    /// The same, written with the name of the immediate form, such as `addi`.
     Immediate(Op),
-    /// The forms with a constant count and with a count in a register.
+    /// A shift. It has one real instruction for a constant count, and one for a count in a
+    /// register.
     Shift(Op, Op),
     RotateLeft,
     RotateRight,
@@ -42,16 +44,16 @@ pub enum Pseudo {
     Branch(Relation, Op),
     BranchZero(Op),
     BranchAlways(Op),
-    /// A jump to a register, written as one to a label.
+    /// `j` or `jal` with a register instead of a label.
     JumpRegister(Op),
     /// A load or store with any address.
     Access(Op),
-    /// Of two registers.
+    /// `ld` or `sd`, which loads or stores two registers.
     Double(Op),
     UnalignedWord(Op, Op),
-    /// By what happens to the upper byte.
+    /// `ulh`, `ulhu` or `ush`. The `Op` is the load or store for the upper byte.
     UnalignedHalf(Op),
-    /// Between a pair of registers and a double.
+    /// A move between a pair of general registers and a double.
     MoveDouble(Op),
     LoadImmediate,
     LoadAddress,
@@ -110,7 +112,8 @@ const PSEUDOS: &[(&str, Pseudo)] = {
     ]
 };
 
-/// A short name in lower case as one number, which is quicker to look up than a string.
+/// Packs a short name, in lower case, into one number. A number is quicker to look up than a
+/// string.
 fn key(name: &str) -> u128 {
     name.bytes().fold(0, |key, byte| {
         key << 8 | u128::from(byte.to_ascii_lowercase())
@@ -157,7 +160,7 @@ impl Pseudo {
         )
     }
 
-    /// Operands that this might have, for a hint.
+    /// Example operands, for a hint.
     pub fn example(self) -> &'static str {
         use Pseudo::*;
         match self {

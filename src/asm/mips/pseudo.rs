@@ -1,7 +1,7 @@
 //! Pseudo-instructions, expanded as MARS expands them except where that gives a wrong result.
 //!
-//! No expansion writes its destination before it has read its sources, and no comparison is
-//! made by adding 1, which fails at the largest integer.
+//! No expansion writes its destination before it has read its sources. And `a <= b` is never
+//! computed as `a < b + 1`, because that is wrong for the largest integer.
 
 use super::instruction::{Emitter, compose};
 use super::mnemonic::{Pseudo, Relation};
@@ -177,7 +177,8 @@ impl Emitter<'_, '_> {
         self.put(op, [to, left, at.into()]);
     }
 
-    /// Each pair is a shift by a constant and by a register.
+    /// Rotates with two shifts in opposite directions, `ahead` and `back`. Each of the two is a
+    /// pair: the shift by a constant, and the shift by a register.
     fn rotate(
         &mut self,
         ahead: [Op; 2],

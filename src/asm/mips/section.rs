@@ -1,4 +1,5 @@
-//! Segments: which one is in use, and where one that was given an address goes on from.
+//! Which segment is in use. A directive such as `.data 0x10000000` may also give it a fixed
+//! address.
 
 use super::encoding::MipsEncoding;
 use super::front::MipsAssembler;
@@ -23,7 +24,7 @@ pub struct Sections {
     pub current: SectionKind,
     /// The engine's block for each segment.
     blocks: [usize; 4],
-    /// For each kind that was given an address, where it goes on from.
+    /// For each kind of section that has a fixed address, the address at which it continues.
     fixed: [Option<u32>; 5],
     /// False after `.align 0`.
     pub aligns_data: bool,
@@ -95,7 +96,7 @@ impl MipsAssembler<'_> {
         };
         self.engine
             .use_block(self.sections.blocks[segment as usize]);
-        // Naming the address that the segment would get anyway leaves it relocatable.
+        // If the segment would get this address anyway, it stays relocatable.
         let is_usual = |&address: &u32| {
             segment != Segment::Fixed
                 && address

@@ -79,7 +79,8 @@ impl MipsAssembler<'_> {
                 self.enter(kind, None, name.span);
             }
         }
-        // A block is aligned for every type already, so an alignment is only checked.
+        // Every block is already aligned for its type, so the alignment operand is checked but not
+        // used.
         if let Some(alignment) = &allocation.alignment {
             self.engine.count_now(alignment);
         }

@@ -1,7 +1,8 @@
 //! The syntax tree of a MIPS statement. A line may have several statements.
 //!
 //! A tree says only what is written. No name in it has been looked up, and nothing has been
-//! emitted. `loop: lw $t0, 4($sp)` is a [`MipsStatement::Label`] and a [`MipsStatement::Instruction`].
+//! emitted. `loop: lw $t0, 4($sp)` is a [`MipsStatement::Label`] and a
+//! [`MipsStatement::Instruction`].
 
 use super::mnemonic::Mnemonic;
 use super::section::SectionKind;
@@ -24,7 +25,8 @@ pub enum MipsStatement<'a> {
     Global(Vec<Name<'a>>),
     Weak(Vec<Name<'a>>),
     Allocate(Allocation<'a>),
-    /// `.next`: `alias` stands for the definition of `hidden` that this file's own one hides.
+    /// `.next`: `alias` stands for the next definition of `hidden`, which this file's own
+    /// definition hides.
     Next {
         alias: Name<'a>,
         hidden: Name<'a>,

@@ -13,7 +13,7 @@ use crate::asm::mips::tree::{
 use crate::asm::syntax::{Name, Parsed, Spanned, before, escaped_string, fail, no_match};
 use crate::source::{Code, nearest};
 
-/// Directives for debuggers and for other linkers. They say nothing that matters here.
+/// Directives for debuggers and for other linkers. They have no effect here.
 const IGNORED: &str = ".ent .end .frame .mask .fmask .type .size .file .loc .option .module .nan \
     .ident .abicalls .gnu_attribute";
 
@@ -136,7 +136,7 @@ impl LineParser<'_> {
 
     fn section<'a>(&mut self, kind: SectionKind, input: &'a str) -> Parsed<'a, MipsStatement<'a>> {
         let (rest, address) = self.optional_expression(input)?;
-        // As in MARS, data with no directive is words.
+        // As in MARS, numbers after `.data` with no directive are words.
         *self.open_list = (kind == SectionKind::Data).then_some(Datum::Integer(4));
         Ok((rest, MipsStatement::Section(kind, address)))
     }

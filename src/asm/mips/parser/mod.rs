@@ -23,7 +23,7 @@ use crate::source::{Code, Line, nearest};
 use operand::{is_done, real, skip_separators};
 use pieces::arguments;
 
-/// The most operands of any instruction, and one more to notice that there are too many.
+/// The most operands that an instruction has, plus one so that an extra operand is noticed.
 const MAX_OPERANDS: usize = 5;
 
 pub struct LineParser<'l> {
@@ -35,7 +35,7 @@ pub struct LineParser<'l> {
     pub open_list: &'l mut Option<Datum>,
 }
 
-/// Where the next statement starts in the rest of a line, if there is one.
+/// Where the next statement starts in the rest of a line, or `None` if the line has no more.
 #[inline]
 pub fn next_statement(rest: &str) -> Option<&str> {
     let mut rest = skip_separators(rest);
@@ -65,7 +65,7 @@ fn located<T>(error: nom::Err<SyntaxError>, start: &str, line: &Line) -> Stateme
 }
 
 impl LineParser<'_> {
-    /// The text after the statement that `input` starts with, and that statement.
+    /// Parses the statement that `input` starts with. Returns the text after it, and its tree.
     #[inline]
     pub fn parse<'a>(&mut self, input: &'a str) -> StatementResult<(&'a str, MipsStatement<'a>)> {
         self.statement(input)

@@ -121,7 +121,8 @@ impl Grammar for LineParser<'_> {
     }
 }
 
-/// Compilers name their labels `$L1` and `$str`. Anything like a register is meant as one.
+/// Whether a word that starts with `$` is a label. Compilers write labels such as `$L1` and `$str`.
+/// A word that looks like a register, such as `$t10`, is taken to be a misspelt register.
 fn is_label(text: &str) -> bool {
     let name = NAME.split(text).0.trim_start_matches('$');
     let is_short = name.trim_end_matches(char::is_numeric).len() <= 2 && name.len() <= 4;
@@ -148,7 +149,7 @@ fn register_at(input: &str) -> Checked<'_, Option<(&str, RegisterName)>> {
     }
 }
 
-/// For a word that starts with `$` and is no general register. It may still be a label.
+/// Reads a word that starts with `$` and is not a general register. Returns `None` for a label.
 #[inline(never)]
 fn float_register(word: &str) -> Checked<'_, Option<RegisterName>> {
     let name = &word[1..];
@@ -168,7 +169,7 @@ fn float_register(word: &str) -> Checked<'_, Option<RegisterName>> {
     )
 }
 
-/// `($sp)`, if that comes next.
+/// Reads a base register such as `($sp)`, if that comes next.
 #[inline]
 fn base(input: &str) -> Checked<'_, Option<(&str, u8)>> {
     let Some(inner) = skip_separators(input).strip_prefix('(').map(skip_blanks) else {
@@ -191,8 +192,8 @@ impl LineParser<'_> {
         Ok((rest, Name::on(self.line, text)))
     }
 
-    /// Adds the operand that `input` starts with to `operands`, and returns the text after it.
-    /// An operand is large, so this is quicker than returning it.
+    /// Adds the operand that `input` starts with to `operands`, and returns the text after it. An
+    /// operand is a large value, so pushing it here is quicker than returning it.
     #[inline]
     pub(super) fn operand<'a>(
         &self,
@@ -219,7 +220,7 @@ impl LineParser<'_> {
         Ok(rest)
     }
 
-    /// A number that `text` implies but does not spell out.
+    /// A number that is not written as such in `text`, like the offset 0 in `($sp)`.
     pub(super) fn number<'a>(&self, number: i32, text: &'a str) -> WrittenValue<'a> {
         let written = Name::on(self.line, text);
         WrittenValue {

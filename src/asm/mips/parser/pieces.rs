@@ -1,9 +1,10 @@
-//! A line as the macro processor sees it: strings, characters, words and single marks.
+//! Splits a line into pieces for the macro processor. A piece is a string, a character constant, a
+//! word, or any other single character.
 
 use super::operand::NAME;
 use crate::asm::syntax::{before, escaped_string};
 
-/// The length of the string, character, word or single mark that starts `text`.
+/// The length of the piece that `text` starts with.
 fn piece(text: &str) -> usize {
     let word = |text: &str| NAME.split(text).0.len();
     match text.as_bytes() {
