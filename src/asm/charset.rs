@@ -1,8 +1,10 @@
-//! Sets of characters, as tables. Telling where a word ends is most of what a parser does.
+//! Sets of characters, stored as tables. A parser spends most of its time on finding the ends of
+//! words, and a table makes that fast.
 
 pub struct CharSet {
     /// False for every byte beyond ASCII.
     has_byte: [bool; 256],
+    /// Decides for the characters beyond ASCII.
     has_other: fn(char) -> bool,
 }
 

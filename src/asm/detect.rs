@@ -1,4 +1,5 @@
-//! Tells what a file is from its content. This look assembles nothing and keeps nothing.
+//! Tells from a file's content whether it is source or records, and which machine it is for.
+//! Nothing is assembled for this.
 
 use super::Options;
 use super::machine::{detect_machine, typical_machine};
@@ -6,7 +7,7 @@ use crate::isa::{Endian, Target};
 use crate::object::looks_like_records;
 use crate::source::Source;
 
-/// How many lines that point one way or the other are enough to decide.
+/// Each line that is typical of one answer is a vote for it. Only this many votes are counted.
 const VOTES: usize = 40;
 
 /// Whether a file holds records rather than source.
@@ -21,7 +22,8 @@ pub fn is_object(source: &Source) -> bool {
     majority(source.text().lines().filter_map(vote))
 }
 
-/// Whether a file has statements and not one record, so that it is no listing with records after it.
+/// Whether a file has statements and no records. A listing that ends with records does not count as
+/// a source.
 pub fn is_source(source: &Source) -> bool {
     let lines = || source.text().lines();
     lines().any(is_statement)

@@ -1,4 +1,5 @@
-//! What the engine tells an observer. Listings, traces and counts are all built from these.
+//! The events that the engine logs while it works. Listings, traces and counts are all built from
+//! them.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -29,7 +30,8 @@ pub struct SymbolUse {
 /// A `symbol` is numbered within its section, and an `item` within the source.
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// A line is about to be handled. Its own number is one from a column of line numbers.
+    /// A line is about to be handled. `is_own_number` says that `number` comes from a column of
+    /// line numbers in the source.
     Line {
         number: usize,
         is_own_number: bool,
@@ -49,9 +51,9 @@ pub enum Event {
         position: BlockOffset,
         kind: ItemKind,
     },
-    /// The item is in a later block, and is emitted when that has an address.
+    /// The item is in a later program block, and is emitted when that block has an address.
     Queued { block: Arc<str> },
-    /// An item's bytes: first as emitted, and again if a definition patches it.
+    /// An item's bytes. This event comes when the item is emitted, and again if it is patched.
     Code {
         item: u32,
         bytes: Vec<u8>,
@@ -61,26 +63,27 @@ pub enum Event {
     Use(SymbolUse),
     /// The operand of the latest item needs a symbol that is defined further down.
     ForwardReference,
-    /// The field at `address` joins a symbol's list.
+    /// The field at `address` joins a symbol's fix-up list.
     FieldWaits {
         symbol: u32,
         name: Arc<str>,
         address: u32,
     },
-    /// An EQU joins a symbol's list.
+    /// An EQU joins a symbol's fix-up list.
     EquateWaits {
         symbol: u32,
         name: Arc<str>,
         waiter: Arc<str>,
     },
-    /// A symbol gets a value, or an expression that must wait, or is one step nearer a value.
+    /// A symbol's status changes. It gets a value, or an expression that must wait, or its
+    /// expression now waits for fewer symbols.
     Define {
         symbol: u32,
         name: Arc<str>,
         status: SymbolStatus,
         is_listed: bool,
     },
-    /// Load-and-go writes memory. The bytes `open` await a fix-up.
+    /// Load-and-go writes to memory. The bytes in the range `open` wait for a fix-up.
     Store {
         address: u32,
         bytes: Vec<u8>,
@@ -94,7 +97,8 @@ pub enum Event {
 }
 
 impl Event {
-    /// Whether the source has a column of line numbers, beside which others would only confuse.
+    /// Whether the source has its own column of line numbers. If so, a listing shows only those
+    /// numbers.
     pub fn any_own_number(events: &[Event]) -> bool {
         events.iter().any(|event| {
             matches!(
@@ -108,7 +112,7 @@ impl Event {
     }
 }
 
-/// Collects events if anyone is watching. Otherwise they are never even built.
+/// Collects the events, if it is on. If it is off, the events are not even built.
 #[derive(Debug, Default)]
 pub struct Log(Option<Vec<Event>>);
 
@@ -124,14 +128,16 @@ impl Log {
         }
     }
 
-    /// Out of line, so that building an event does not slow the code that runs without a listener.
+    /// This is never inlined, so that the code that builds an event does not slow down an assembly
+    /// whose log is off.
     #[cold]
     #[inline(never)]
     fn keep(events: &mut Vec<Event>, event: impl FnOnce() -> Event) {
         events.push(event());
     }
 
-    /// Bounds the memory of whatever is built from the events.
+    /// Whether there are too many events. The limit bounds the memory that a listing or a trace
+    /// needs.
     pub fn is_full(&self) -> bool {
         const MAX_EVENTS: usize = 2_500_000;
         self.0

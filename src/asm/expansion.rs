@@ -22,7 +22,8 @@ impl StoredLine {
     }
 }
 
-/// Counts what macros, repeat counts and included files add to a source, so that a runaway ends quickly.
+/// Counts what macros, repeat counts and included files add to a source, so that an endless
+/// expansion is stopped quickly.
 #[derive(Debug, Default)]
 pub struct Budget {
     depth: usize,
@@ -31,6 +32,7 @@ pub struct Budget {
 }
 
 impl Budget {
+    /// Enters a macro call or an included file.
     pub fn descend(&mut self) -> Result<(), Problem> {
         self.depth += 1;
         within(
@@ -45,7 +47,7 @@ impl Budget {
         self.depth -= 1;
     }
 
-    /// Charges for one more line.
+    /// Counts one more line.
     pub fn spend(&mut self, text: &str) -> Result<(), Problem> {
         self.spend_many(1, text.len())
     }

@@ -7,7 +7,8 @@ use super::precedence::Climb;
 use super::syntax::{Checked, Name, Parsed, before, fail};
 use crate::source::{Code, Line, Span};
 
-/// Bounds the depth of an expression, and so of every recursion over one.
+/// Limits the depth of an expression's tree, so that recursion over the tree cannot overflow the
+/// stack.
 const MAX_OPERATORS: usize = 128;
 
 /// What may come before an atom.
@@ -33,7 +34,7 @@ pub enum Operator {
     Xor,
 }
 
-/// An atom as written.
+/// An atom as it is written. An atom is a part of an expression that has no operator in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     Number(i64),
@@ -75,7 +76,7 @@ impl Operator {
         }
     }
 
-    /// Nothing on overflow or a zero divisor.
+    /// Returns `None` on overflow or division by zero.
     pub fn apply(self, left: i64, right: i64) -> Option<i64> {
         match self {
             Operator::Add => left.checked_add(right),
@@ -97,7 +98,8 @@ impl<A> Expr<A> {
         Expr::Binary(operator, Box::new([self, right]))
     }
 
-    /// Most expressions are one atom, which this handles without a call.
+    /// Makes a tree of the same shape with each atom changed. Most expressions are one atom, so
+    /// that case is inlined.
     #[inline(always)]
     pub fn map<B>(&self, change: &mut impl FnMut(&A) -> B) -> Expr<B> {
         match self {
@@ -158,8 +160,8 @@ pub trait Grammar {
 
     fn atom<'a>(&self, input: &'a str) -> Parsed<'a, Token<'a>>;
 
-    /// The operator that continues `left`, if `input` starts with one. Blanks before it are
-    /// still in `input`, as they may mean that the expression has ended.
+    /// The operator that follows `left`, if `input` starts with an operator. Any blanks before it
+    /// are still in `input`, because a blank may end the expression.
     fn operator<'a>(&self, left: &SourceExpr, input: &'a str) -> Option<(&'a str, Operator)>;
 
     #[inline(always)]
@@ -206,7 +208,7 @@ pub trait Grammar {
 struct TreeBuilder<'g, G: ?Sized> {
     grammar: &'g G,
     operators: usize,
-    /// Open parentheses, inside which blanks end nothing.
+    /// How many parentheses are open. Inside them, a blank does not end the expression.
     depth: usize,
 }
 

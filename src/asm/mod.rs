@@ -1,7 +1,7 @@
 //! The assembler: one engine, two sinks, three strategies, and a front end for each machine.
 //!
-//! A front end parses lines and tells the [`engine`] what to define and emit. The engine keeps
-//! the symbol table and the lists of waiting fields, and writes to a [`sink`].
+//! A front end parses lines and tells the [`engine`] what to define and emit. The engine keeps the
+//! symbol table and the fix-up lists, and writes to a [`sink`].
 //!
 //! **The invariant.** For every program and legal load address, either all three strategies
 //! reject it with the same errors, or all give the same bytes at the same addresses, the same
@@ -46,7 +46,7 @@ use sink::{Discard, MemorySink, RecordSink, Sink};
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The machine. By default it is told from the content.
+    /// The machine. By default it is detected from the content.
     pub machine: Option<Machine>,
     /// Another tool's conventions. By default the book's for SIC/XE, and MARS's for MIPS.
     pub dialect: Option<Dialect>,
@@ -54,8 +54,8 @@ pub struct Options {
     pub big_endian: bool,
     /// MIPS with branch delay slots.
     pub delay_slots: bool,
-    /// How records say which fields move. By default named if there are external references or
-    /// several sections, and otherwise bare.
+    /// How records say which fields to relocate. The default is named if there are external
+    /// references or several sections, and otherwise bare.
     pub relocation: Option<Relocation>,
     /// Carets between the columns of SIC records, as the book prints them.
     pub carets: bool,
@@ -85,9 +85,9 @@ impl Options {
 /// How an object program is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passes {
-    /// Each forward reference is mended by an extra Text record.
+    /// Each forward reference is patched by an extra Text record.
     One,
-    /// Addresses are assigned first, so nothing needs mending.
+    /// Addresses are assigned first, so no fix-ups are needed.
     Two,
 }
 
@@ -129,7 +129,8 @@ impl<T> Assembled<T> {
 /// A program that load-and-go has put in memory.
 #[derive(Debug)]
 pub struct Resident {
-    /// For each section, how far it moved and what it leaves for the linker. None has any text.
+    /// Each section, and how far its segments moved. The modules have no text, because their bytes
+    /// are in memory already. They hold only what is left for the linker.
     pub sections: Vec<(Module, PerSegment<u32>)>,
     pub lines: LineMap,
     pub labels: Vec<(Arc<str>, u32)>,
@@ -146,12 +147,12 @@ pub struct ObjectProgram {
 }
 
 impl ObjectProgram {
-    /// The records as the reader sees them.
+    /// Reads the records again, as if they came from a file.
     pub fn read_back(&self, name: &str) -> ObjectFile {
         ObjectFile::read(&Source::unlimited(name, self.text.clone()))
     }
 
-    /// The sections as a linker takes them, such that its errors point into the source.
+    /// The sections as modules for the linker. The linker's errors will point into the source.
     pub fn into_modules(mut self) -> Vec<Module> {
         let file = ObjectFile::read(&Source::unlimited("", self.text));
         for (module, read) in self.modules.iter_mut().zip(file.modules) {
@@ -196,7 +197,8 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    /// Type I: assembles straight into `memory`, where `layout` has room.
+    /// Load-and-go, the book's Type I: assembles straight into `memory`, at the next free addresses
+    /// of `layout`.
     pub fn load_and_go(&self, memory: &mut Image, layout: &mut Layout) -> Assembled<Resident> {
         let mut sink = MemorySink::new(memory, layout, self.target);
         let mut outcome = self.read(Pass::Only, &mut sink);
@@ -224,7 +226,7 @@ impl<'a> Assembler<'a> {
         self.conclude(outcome, resident)
     }
 
-    /// Type II, or two passes: writes the object program.
+    /// Writes the object program, in one pass (the book's Type II) or in two.
     pub fn records(&self, passes: Passes) -> Assembled<ObjectProgram> {
         let (pass, lines_read_before) = match passes {
             Passes::One => (Pass::Only, 0),

@@ -1,4 +1,4 @@
-//! Precedence climbing, which every kind of expression is parsed with.
+//! Precedence climbing: the method that parses every kind of expression here.
 
 use super::syntax::{Checked, Parsed};
 

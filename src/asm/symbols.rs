@@ -1,4 +1,4 @@
-//! The symbol table of one section (the book's SYMTAB), and evaluation against it.
+//! The symbol table of one section (the book's SYMTAB), and the evaluation of expressions with it.
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -29,6 +29,7 @@ pub enum Leaf {
     Address(RelativeAddress),
 }
 
+/// An expression whose names have been looked up in the symbol table.
 pub type Formula = Expr<Leaf>;
 
 impl Formula {
@@ -113,7 +114,7 @@ pub enum WeakSymbols {
 pub enum Unresolved {
     /// These symbols have no value yet.
     WaitsFor(SmallVec<[SymbolId; 2]>),
-    /// A symbol has failed, and its error is the one to read.
+    /// The definition of a symbol had an error, and that error is reported already.
     AlreadyReported,
     Error(Box<Problem>),
 }
@@ -140,7 +141,8 @@ impl Symbols {
             .copied()
     }
 
-    /// The symbol that this section itself defines under a name, or under that name in another case.
+    /// The symbol that this section itself defines with this name. The name is also tried in upper
+    /// case and in lower case.
     pub fn find_own(&self, name: &str) -> Option<SymbolId> {
         let spellings = [name.to_owned(), name.to_uppercase(), name.to_lowercase()];
         let is_external = |id| {
@@ -167,7 +169,7 @@ impl Symbols {
         id
     }
 
-    /// A symbol that no name in the source can reach. Its name is for traces.
+    /// Adds a symbol that the source cannot refer to. Its name is used only in traces and messages.
     pub fn anonymous(&mut self, name: &str, role: Role) -> SymbolId {
         self.table.push(Symbol {
             name: name.into(),
@@ -204,7 +206,7 @@ impl Symbols {
         })
     }
 
-    /// The address of each label and section name, in a section whose segments moved so far.
+    /// The address of each label and section name, after the segments have moved by `moves`.
     pub fn labels(&self, moves: &PerSegment<u32>) -> impl Iterator<Item = (Arc<str>, u32)> {
         self.defined().filter_map(|(id, symbol)| {
             let location = self
@@ -261,8 +263,9 @@ impl Symbols {
         }
     }
 
-    /// A failed symbol silences all else, and a missing one comes before any error, so that the
-    /// outcome does not depend on when the formula is tried.
+    /// Applies an operator to the results of its two sides. A failed symbol counts first, then a
+    /// symbol with no value yet, and then any other error. With this order, all strategies report
+    /// the same error, no matter when they try the formula.
     fn combine(
         &self,
         operator: Operator,
@@ -297,7 +300,8 @@ impl Symbols {
         }
     }
 
-    /// The value with each block's origin replaced by its place in the section.
+    /// The value with the origin of each program block replaced by that block's address in the
+    /// section.
     #[inline]
     pub fn settle(&self, value: Value) -> Result<Value, Unresolved> {
         if value

@@ -24,7 +24,7 @@ pub struct Spanned<T> {
 /// A label, a symbol or an operation, as it is written.
 pub type Name<'a> = Spanned<&'a str>;
 
-/// What a statement gives, unless something in it is wrong.
+/// The result of handling a statement. An error has the span of the part that is wrong.
 pub type StatementResult<T = ()> = Result<T, Box<Spanned<Problem>>>;
 
 /// Gives up on a statement that has been parsed, because of the part at `span`.
@@ -47,7 +47,7 @@ impl<'a> Name<'a> {
     }
 }
 
-/// Where a parser stopped, and why if it knows.
+/// Where a parser stopped, and the reason if the parser knows it.
 #[derive(Debug)]
 pub struct SyntaxError<'a> {
     at: &'a str,
@@ -73,7 +73,7 @@ impl<'a, E> FromExternalError<&'a str, E> for SyntaxError<'a> {
     }
 }
 
-/// Gives up on the line, blaming the text `at`.
+/// Stops parsing the line, with an error that points to the text `at`.
 #[cold]
 pub fn fail<T>(at: &str, problem: Problem) -> Checked<'_, T> {
     Err(nom::Err::Failure(SyntaxError {
@@ -82,12 +82,13 @@ pub fn fail<T>(at: &str, problem: Problem) -> Checked<'_, T> {
     }))
 }
 
-/// Says only that this parser does not match, so that another may try.
+/// Says that this parser does not match, so that another parser may try.
 pub fn no_match<T>(at: &str) -> Checked<'_, T> {
     Err(nom::Err::Error(SyntaxError { at, problem: None }))
 }
 
-/// The text to blame and the problem. `usage` is the hint where the parser had nothing better.
+/// The text that an error points to, and the problem. `usage` gives the hint if the parser gave no
+/// reason.
 pub fn explain<'a>(
     error: nom::Err<SyntaxError<'a>>,
     line: &'a str,
@@ -199,7 +200,7 @@ pub fn escaped_string(input: &str) -> Parsed<'_, Vec<u8>> {
     }
 }
 
-/// `\n`, `\x41`, `\101` and their kin.
+/// An escape sequence, such as `\n`, `\x41` or `\101`.
 pub fn escape(input: &str) -> Parsed<'_, u8> {
     let digits = |radix, count| {
         let digits = take_while_m_n(count, count, move |c: char| c.is_digit(radix));

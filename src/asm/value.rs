@@ -1,4 +1,4 @@
-//! What an expression comes to: a constant plus signed terms that only a loader can know.
+//! The value of an expression: a constant, plus or minus addresses that only a loader can know.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -60,7 +60,8 @@ impl Deref for Terms {
     }
 }
 
-/// Stops a chain of EQUs from doubling its terms at each step.
+/// Limits the terms of a value. In a chain of EQUs such as `B EQU A+A`, each step could double
+/// them.
 const MAX_TERMS: usize = 32;
 
 impl Value {
@@ -136,8 +137,9 @@ impl Value {
         };
     }
 
-    /// Checks the book's rule that relative terms pair off, leaving at most one, positive. With
-    /// external terms one negative may be left too, since the pairing is the linker's to finish.
+    /// Checks the book's rule for relative terms: they must form pairs with opposite signs, as in
+    /// `BUFEND-BUFFER`, and at most one positive term may be left over. If there are external
+    /// terms, one negative term may be left over instead, because it may pair with one of them.
     pub fn checked(self) -> Result<Value, Problem> {
         let local = self
             .terms

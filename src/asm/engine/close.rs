@@ -1,4 +1,4 @@
-//! The end of a section, when whatever still waits must be settled or reported.
+//! The end of a section. Each forward reference that still waits is patched now, or reported.
 
 use foldhash::HashMap;
 
@@ -74,7 +74,8 @@ impl<E: Encoding> Engine<'_, E> {
             .collect()
     }
 
-    /// Lets an undefined name stand for the one defined name that differs from it only in case.
+    /// Lets an undefined name stand for a defined name that differs from it only in case, as `loop`
+    /// does from `LOOP`. There must be exactly one such name.
     pub fn match_other_cases(&mut self) {
         let undefined = self.undefined();
         if undefined.is_empty() || self.is_halted() {
@@ -124,6 +125,7 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
+    /// The hint for an undefined name: another section that defines it, or a similar name.
     fn where_to_find(&self, name: &str) -> String {
         const SECTIONS_SEARCHED: usize = 64;
         let mut recent = self.closed.iter().rev().take(SECTIONS_SEARCHED);
@@ -134,7 +136,8 @@ impl<E: Encoding> Engine<'_, E> {
             .unwrap_or_else(|| E::HINTS.undefined.into())
     }
 
-    /// Whatever is still pending is in a cycle or depends on one. Each cycle is reported once.
+    /// Reports each cycle of EQUs once, such as `A EQU B` with `B EQU A`. A symbol that is still
+    /// pending here is in a cycle, or depends on a cycle.
     fn report_cycles(&mut self) {
         let pending: Vec<_> = self
             .symbols
@@ -165,7 +168,7 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// A pending symbol that this pending symbol waits for.
+    /// If `id` is pending, returns another pending symbol that it waits for.
     fn waits_for(&self, id: SymbolId) -> Option<SymbolId> {
         let SymbolState::Pending(equation) = &self.symbols[id].state else {
             return None;

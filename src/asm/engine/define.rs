@@ -17,8 +17,8 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Makes the section's name a symbol for its first address. A label may take the name over
-    /// while nothing has used it.
+    /// Makes the section's name a symbol for its first address. A label may still take the same
+    /// name, if nothing has used the name yet or if the label has the same address.
     pub fn define_section_name(&mut self, name: Name) {
         if let Some(id) = self.declare(name, Role::SectionName) {
             self.define(id, SymbolState::Known(self.here().into()));
@@ -61,7 +61,8 @@ impl<E: Encoding> Engine<'_, E> {
         id
     }
 
-    /// Notes that the line that should define a name has an error, so that its uses stay quiet.
+    /// Marks a name as failed, because the line that should define it has an error. Uses of the
+    /// name then cause no further errors.
     pub fn give_up_on(&mut self, name: Name) {
         if !self.is_defined(name.value)
             && let Some(id) = self.declare(name, Role::Equate)
@@ -70,7 +71,8 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Records where a name is defined, unless it already is.
+    /// Records where a name is defined. If the name has a definition already, this reports an error
+    /// and returns `None`.
     pub(super) fn declare(&mut self, name: Name, role: Role) -> Option<SymbolId> {
         let Name { value: name, span } = name;
         let (id, here) = (self.symbols.intern(name), self.here().into());
@@ -95,6 +97,7 @@ impl<E: Encoding> Engine<'_, E> {
         Some(id)
     }
 
+    /// Gives a symbol the value of a formula, now or when the formula's own symbols are defined.
     pub(super) fn solve(&mut self, id: SymbolId, formula: Formula, text: &str) {
         self.try_equation(
             id,
@@ -149,7 +152,8 @@ impl<E: Encoding> Engine<'_, E> {
         self.set_state(id, state);
     }
 
-    /// One of the symbols that an EQU waits for has been defined. After the last, it has its value.
+    /// One of the symbols that the EQU `id` waits for has been defined. If it was the last, the EQU
+    /// is evaluated.
     pub(super) fn count_down(&mut self, id: SymbolId) {
         match std::mem::replace(&mut self.symbols[id].state, SymbolState::Undefined) {
             SymbolState::Pending(equation) if equation.unknowns == 1 => {

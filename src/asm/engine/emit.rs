@@ -1,4 +1,4 @@
-//! Emitting instructions and constants. What cannot be finished yet goes on to `fixups`.
+//! Emitting instructions and constants. An item with a forward reference is passed on to `fixups`.
 
 use smallvec::SmallVec;
 
@@ -45,8 +45,8 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Emits an item with an expression in it: finished if its symbols are known, and otherwise
-    /// with a placeholder.
+    /// Emits an item that contains an expression. If a symbol in the expression has no value yet,
+    /// the item gets a placeholder.
     pub fn emit_symbolic(&mut self, encoding: E, formula: Formula, span: Span) {
         let size = encoding.window().end;
         let Some((number, address)) = self.new_item(size, encoding.kind(), span) else {
@@ -109,7 +109,7 @@ impl<E: Encoding> Engine<'_, E> {
         section.queue.push(item);
     }
 
-    /// Emits what the later blocks hold, now that they have addresses.
+    /// Emits the items of the later program blocks, now that those blocks have addresses.
     pub(super) fn emit_queue(&mut self) {
         for queued in std::mem::take(&mut self.section.queue) {
             let QueuedItem { number, span, .. } = queued;
@@ -129,7 +129,7 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Gives an item its number and its address. Returns nothing if it is not to be emitted,
+    /// Gives an item its number and its address. Returns `None` if the item is not to be emitted,
     /// because it does not fit or because this is pass 1.
     fn new_item(
         &mut self,
@@ -150,7 +150,7 @@ impl<E: Encoding> Engine<'_, E> {
         (!matches!(self.job.pass, Pass::First)).then_some((number, address))
     }
 
-    /// The table to encode against. In pass 2, that is the one that pass 1 completed.
+    /// The symbol table that items are encoded with. Pass 2 uses the table that pass 1 completed.
     pub(super) fn table(&self) -> &Symbols {
         match &self.job.pass {
             Pass::Second(tables) => tables.get(self.closed.len()).unwrap_or(&self.symbols),
@@ -158,7 +158,7 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Where an address is in the section. That is unknown while its block has no address.
+    /// Where an address is in the section, or `None` if its program block has no address yet.
     fn locate(&self, address: RelativeAddress) -> Option<Location> {
         match address.anchor {
             Anchor::Segment(segment) => Some(segment.at(address.offset)),
@@ -207,7 +207,8 @@ impl<E: Encoding> Engine<'_, E> {
         let Some((offset, field)) = encoded.field else {
             return modifications;
         };
-        // Where M records carry the constant, only the first of them does.
+        // A MIPS M record carries the constant as its addend. If a field has several M records,
+        // only the first carries it.
         let mut constant = if field.has_addend() {
             value.constant as i32
         } else {

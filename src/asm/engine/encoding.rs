@@ -22,7 +22,7 @@ pub trait Encoding: Copy {
     /// The bytes that are emitted while the value is unknown.
     fn placeholder(self) -> Bytes;
 
-    /// Which bytes of the placeholder wait for the value. They reach to the end of the item.
+    /// Which bytes of the placeholder wait for the value. The range ends where the item ends.
     fn window(self) -> Range<usize>;
 
     /// Which of the finished bytes a fix-up must write.
@@ -38,7 +38,7 @@ pub trait Encoding: Copy {
     fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Unresolved>;
 }
 
-/// The hints that name a language's own directives.
+/// The hints that differ between the machines, because they name directives.
 pub struct Hints {
     /// For a symbol that nothing defines.
     pub undefined: &'static str,
@@ -90,7 +90,7 @@ impl<E: Encoding> SymbolicItem<E> {
         Ok((self.encoding.encode(&value, self.at, symbols)?, value))
     }
 
-    /// The item as a sink takes it.
+    /// The item in the form that a sink takes.
     #[inline]
     pub fn piece<'a>(&self, bytes: &'a [u8]) -> Piece<'a> {
         Piece::plain(self.number, self.at, bytes, self.span)

@@ -59,7 +59,8 @@ impl<E: Encoding> Engine<'_, E> {
                 })
             }
             Token::Number(number) => Leaf::Number(number),
-            // After the last section, `*` is no address.
+            // END comes after the last section, so `*` has no address here. No program contains the
+            // address -1, so the caller reports it.
             Token::Here => Leaf::Number(-1),
         });
         let value = symbols

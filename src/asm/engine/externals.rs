@@ -11,7 +11,7 @@ use crate::object::{Binding, ExternalReference, Spelling};
 use crate::source::Code;
 
 impl<E: Encoding> Engine<'_, E> {
-    /// A name as the target's records have it.
+    /// A name as it is written in the target's records. SIC records cut it to six characters.
     pub(super) fn link_name(&self, name: &Arc<str>) -> Arc<str> {
         Spelling::plain(self.target()).external_name(name)
     }
@@ -21,7 +21,8 @@ impl<E: Encoding> Engine<'_, E> {
         self.section.linkage.export(id, Binding::Strong, name.span);
     }
 
-    /// Lets other files use every label, where nothing else has its name.
+    /// Lets other files use every label. The linker chooses such a label only if no file exports
+    /// the same name.
     pub fn export_plain_labels(&mut self) {
         let labels = self
             .symbols
@@ -35,8 +36,8 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Declares an external reference. With `next`, it stands for the definition of that other
-    /// name which this module's own would hide.
+    /// Declares an external reference. For `OLD EXTNEXT GET`, `name` is OLD and `next` is GET. OLD
+    /// then stands for the next definition of GET, which this module's own GET hides.
     pub fn import(&mut self, name: Name, next: Option<&str>) {
         let is_repeat = self
             .symbols
@@ -51,7 +52,7 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Takes every name that is used and not defined to be another file's.
+    /// Declares every name that is used but not defined as an external reference.
     pub fn import_undefined(&mut self) {
         for (id, span) in self.undefined() {
             let name = self.symbols[id].name.clone();
@@ -59,7 +60,8 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Asks the linker for a block of `size` bytes, shared with all who ask for the same name.
+    /// Asks the linker for a common block of `size` bytes. All modules that ask for the same name
+    /// share one block.
     pub fn common(&mut self, name: Name, size: u64) {
         if size > self.target().capacity(Segment::Bss) {
             self.report(self.too_large(Segment::Bss), name.span);

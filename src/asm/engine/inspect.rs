@@ -1,4 +1,5 @@
-//! The engine's tables as an observer sees them, with addresses where the sink really put them.
+//! The engine's tables for a listing or a trace. Their addresses are those at which the sink really
+//! put the code.
 
 use std::ops::Range;
 
@@ -29,9 +30,9 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
-    /// Tries an item against the symbols that are defined so far. Pass 2 knows the later ones too,
-    /// so it would not notice a forward reference otherwise. An item in a later program block does
-    /// not count, because one pass does not try it before the section ends.
+    /// Logs an item that has a forward reference. Pass 2 knows the later symbols too, so the item
+    /// is tried with only the symbols that are defined so far. An item in a later program block is
+    /// not logged, because a one-pass assembly does not try it before the section ends.
     pub(super) fn note_if_forward(&mut self, item: &SymbolicItem<E>, address: RelativeAddress) {
         let must_wait = matches!(item.encode(&self.symbols), Err(Unresolved::WaitsFor(_)));
         if must_wait && matches!(address.anchor, Anchor::Segment(_)) {

@@ -1,4 +1,5 @@
-//! An operand's names: looked up for later, or evaluated now if the layout depends on them.
+//! The symbols in an operand. Usually they are only looked up, and evaluated later. The operand of
+//! a statement such as RESB is evaluated at once.
 
 use super::{Encoding, Engine};
 use crate::asm::SymbolUse;
@@ -10,7 +11,8 @@ use crate::asm::value::Value;
 use crate::source::{Code, Problem, nearest};
 
 impl<E: Encoding> Engine<'_, E> {
-    /// Looks up an expression's names, entering those that are new, and notes that they are used.
+    /// Looks up an expression's names in the symbol table, adds the new names to it, and notes each
+    /// use.
     pub fn formula(&mut self, expression: &Expression) -> Formula {
         expression.tree.map(&mut |token| match *token {
             Token::Number(number) => Leaf::Number(number),
@@ -92,7 +94,7 @@ impl<E: Encoding> Engine<'_, E> {
         None
     }
 
-    /// As [`Self::value_now`], for a count.
+    /// Like [`Self::value_now`], for an operand that must be a number and not negative.
     pub fn count_now(&mut self, expression: &Expression) -> Option<u64> {
         let problem = match self.value_now(expression)?.as_number() {
             Some(count @ 0..) => return Some(count as u64),
@@ -124,8 +126,8 @@ impl<E: Encoding> Engine<'_, E> {
         }))
     }
 
-    /// A hint that names the nearest defined symbol. Only the errors that will be shown get one,
-    /// as the search takes as long as the table is.
+    /// A hint that names the most similar defined symbol. The search reads the whole table, so it
+    /// is done only for an error that will be shown.
     pub(super) fn suggestion(&self, name: &str) -> Option<String> {
         let names = self.symbols.defined().map(|(_, symbol)| &*symbol.name);
         let near = self

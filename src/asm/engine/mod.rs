@@ -62,15 +62,16 @@ pub enum Pass {
     Only,
     /// Assigns addresses and builds the symbol tables. Encodes nothing.
     First,
-    /// Encodes against the first pass's tables, so nothing waits.
+    /// Encodes with the symbol tables of pass 1, so no item needs a fix-up.
     Second(Vec<Symbols>),
 }
 
-/// What one reading of the source is for.
+/// The settings for one pass over the source.
 pub struct Job<'a> {
     pub target: Target,
     pub pass: Pass,
     pub sink: &'a mut dyn Sink,
+    /// Whether to keep the events, for a listing or a trace.
     pub observed: bool,
     pub last_line: Option<usize>,
 }
@@ -93,7 +94,7 @@ pub struct Engine<'a, E> {
     section: OpenSection<E>,
     closed: Vec<(Module, Symbols)>,
 
-    /// How many items there have been, which is the number of the next.
+    /// How many items there have been so far. This is also the number of the next item.
     items: u32,
     lines_read: usize,
 }
@@ -107,7 +108,7 @@ struct OpenSection<E> {
     moves: PerSegment<u32>,
     counters: LocationCounters,
     fixups: FixupLists<SymbolicItem<E>>,
-    /// What later blocks hold, until their addresses are known.
+    /// The items of the later program blocks, which wait here until their addresses are known.
     queue: Vec<QueuedItem<E>>,
     linkage: Linkage,
 }
@@ -179,8 +180,9 @@ impl<'a, E: Encoding> Engine<'a, E> {
         self.section.start != 0
     }
 
-    /// Announces a line, whose `text` lacks any number column. `number` is the one that a user
-    /// would ask to stop after, if any. Returns false if the line is not to be assembled.
+    /// Starts a line. `text` is the line without its column of line numbers, if it has one.
+    /// `number` is the line's number for `--after-line`. Returns false if the line is not to be
+    /// assembled.
     pub fn begin_line(&mut self, line: &Line, text: &str, number: Option<usize>) -> bool {
         if let (Some(number), Some(last)) = (number, self.job.last_line)
             && number > last
@@ -206,7 +208,7 @@ impl<'a, E: Encoding> Engine<'a, E> {
                     .outermost()
                     .line_number()
             });
-            // Blanks stand in for the digits, which keeps the statements in their columns.
+            // The line number is replaced by blanks, so the statements stay in their columns.
             let column = line.text.len() - text.len();
             Event::Line {
                 number,
@@ -232,7 +234,7 @@ impl<'a, E: Encoding> Engine<'a, E> {
         self.reporter.report(problem, span);
     }
 
-    /// Reports something after which nothing else can be trusted.
+    /// Reports an error and stops the assembly, because later results could not be trusted.
     #[cold]
     pub fn abandon(&mut self, problem: Problem, span: Span) {
         self.report(problem, span);

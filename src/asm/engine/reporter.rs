@@ -1,4 +1,4 @@
-//! The errors and warnings of one pass, and whether it is worth going on.
+//! The errors and warnings of one pass, and whether the pass should stop.
 
 use crate::source::{Diagnostics, Files, Problem, Span};
 

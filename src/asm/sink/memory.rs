@@ -1,4 +1,5 @@
-//! Type I: bytes go straight to their addresses, and a fix-up overwrites them in place.
+//! The sink of load-and-go (the book's Type I). Bytes go straight to their addresses, and a fix-up
+//! overwrites them in place.
 
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ pub struct MemorySink<'a> {
     earlier_moves: Vec<PerSegment<u32>>,
     for_linker: Gathered,
     lines: Vec<(Range<u32>, Span)>,
-    /// The first byte that landed on another section's.
+    /// The first byte that overwrote a byte of another section.
     clash: Option<(u32, Span)>,
 }
 
@@ -58,7 +59,8 @@ impl<'a> MemorySink<'a> {
         }
     }
 
-    /// How far each section moved, the line map, and an error if another's bytes were overwritten.
+    /// Returns how far each section moved, the line map, and an error if one section overwrote
+    /// another.
     pub fn finish(self, files: &Files) -> (Vec<PerSegment<u32>>, LineMap, Option<Diagnostic>) {
         let clash = self.clash.map(|(address, span)| {
             let message = format!(
@@ -79,8 +81,8 @@ impl<'a> MemorySink<'a> {
         )
     }
 
-    /// Adds the load address to a field at once. One that involves another module, or bss, or
-    /// that overflows, is left for the linker to finish or to report.
+    /// Adds the load address to a field at once. A field is left to the linker if it refers to
+    /// another module or to bss, or if the sum does not fit.
     fn relocate(&mut self, piece: &Piece) {
         let Some(first) = piece.modifications.first() else {
             return;

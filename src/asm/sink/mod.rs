@@ -1,4 +1,5 @@
-//! Where the engine's bytes go. The choice of sink is all that separates Type I from Type II.
+//! Where the engine's bytes go: into memory or into records. This is the only difference between
+//! the book's two types of one-pass assembler.
 
 mod memory;
 mod records;
@@ -13,13 +14,13 @@ use crate::isa::{Location, PerSegment};
 use crate::object::{Modification, Module};
 use crate::source::Span;
 
-/// One instruction or constant, as it would be with its section at its start address.
+/// The bytes of one item, before any relocation.
 pub struct Piece<'a> {
-    /// Counts pieces in the order of the source.
+    /// The item's number. Items are numbered in the order of the source.
     pub item: u32,
     pub at: Location,
     pub bytes: &'a [u8],
-    /// The bytes that wait for a fix-up or, in a fix-up, that it rewrites.
+    /// For `emit`, the bytes that wait for a fix-up. For `patch`, the bytes to overwrite.
     pub window: Range<usize>,
     pub modifications: &'a [Modification],
     pub span: Span,
@@ -48,7 +49,7 @@ pub trait Sink {
 
     fn emit(&mut self, piece: &Piece, log: &mut Log);
 
-    /// Gives the finished form of a piece that was emitted with an open window.
+    /// Overwrites the placeholder of an item that was emitted earlier.
     fn patch(&mut self, piece: &Piece, log: &mut Log);
 
     /// The location counter is about to jump.
@@ -71,7 +72,8 @@ impl Sink for Discard {
     }
 }
 
-/// Modifications arrive as their symbols are defined, and leave in the order of the source.
+/// Collects modifications. They arrive in the order in which their symbols are defined, and are
+/// then sorted into the order of the source.
 #[derive(Default)]
 struct Gathered(Vec<(u32, Modification)>);
 

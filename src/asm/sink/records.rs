@@ -1,7 +1,8 @@
-//! Type II and two-pass: bytes go into Text records, and a fix-up is one more Text record.
+//! The sink that writes an object program, in one pass (the book's Type II) or in two. Bytes go
+//! into Text records, and a fix-up is one more Text record.
 //!
-//! No Text record is read back or edited. The records around them say what is known only at
-//! the end, such as the length, and are put in place then.
+//! No Text record is read back or edited. The other records say things that are known only at the
+//! end, such as the length, so they are added then.
 
 use super::{Gathered, Piece, Sink};
 use crate::asm::event::{Event, Log};
@@ -50,7 +51,8 @@ impl RecordSink {
         let needs_bit = self.uses_masks && is_relocated;
         let continues =
             at == self.open.at.plus(held) && held + bytes.len() <= self.spelling.text_capacity();
-        // A mask has one bit for each three bytes, so a word that needs one must line up with it.
+        // A mask has one bit for every three bytes. So a word that needs a relocation bit must
+        // start at a multiple of three in its record.
         if !continues || needs_bit && !held.is_multiple_of(3) {
             self.flush(false, log);
         }
