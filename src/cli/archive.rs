@@ -1,3 +1,5 @@
+//! `loadgo archive`: makes a static library, or lists its members.
+
 use std::path::PathBuf;
 
 use super::flags::Language;

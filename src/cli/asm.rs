@@ -1,3 +1,5 @@
+//! `loadgo asm`: writes an object program, and any listing or tables that are asked for.
+
 use std::path::PathBuf;
 
 use super::flags::Language;

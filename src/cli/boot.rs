@@ -1,3 +1,5 @@
+//! `loadgo boot`: starts a bare SIC/XE machine, whose bootstrap loader reads the program.
+
 use std::io;
 use std::path::PathBuf;
 

@@ -12,7 +12,8 @@ use crate::vm::{DeviceRoutes, Host, OpenMode, Received, Route, STANDARD_ERROR, S
 
 pub struct Console {
     input: BufReader<Box<dyn Read>>,
-    /// The last wait met the end of the input. At a terminal, more may still be typed after that.
+    /// The last wait reached the end of the input. At a terminal, more may still be typed after
+    /// that.
     is_at_end: bool,
     output: BufWriter<Stdout>,
     is_terminal: bool,
@@ -20,7 +21,8 @@ pub struct Console {
     pub is_mid_line: bool,
     routes: DeviceRoutes,
     sources: Vec<PathBuf>,
-    /// By path, so that two devices can share a file. Each is opened when it is first used.
+    /// The files of connected devices, by path, so that two devices can share a file. Each is
+    /// opened when it is first used.
     readers: BTreeMap<PathBuf, BufReader<File>>,
     writers: BTreeMap<PathBuf, BufWriter<File>>,
     /// SicTools' `XX.dev` files, each with one position for reading and writing.
@@ -38,7 +40,7 @@ fn next_byte(reader: &mut impl BufRead) -> io::Result<Received> {
     Ok(reader.bytes().next().transpose()?.into())
 }
 
-/// The value for a key. If there is none yet, `make` makes it, and may fail.
+/// The value for a key. If the map has no such value yet, `make` creates it, and may fail.
 fn entry<'a, K, V>(
     map: &'a mut BTreeMap<K::Owned, V>,
     key: &K,
@@ -80,7 +82,7 @@ impl Console {
 
     /// Waits until standard input has something to read, or has ended.
     pub fn wait_for_input(&mut self) -> io::Result<()> {
-        // Whoever is to answer must see the question first.
+        // The user must see the program's question before the program waits for the answer.
         self.output.flush()?;
         match self.input.fill_buf() {
             Ok(bytes) => self.is_at_end = bytes.is_empty(),
@@ -183,7 +185,8 @@ impl Host for Console {
                     if fs::canonicalize(path).is_ok_and(|real| self.sources.contains(&real)) {
                         return Err(io::Error::other("it is the program itself"));
                     }
-                    // A file that the program is reading is added to, never emptied.
+                    // If the program is also reading this file, the output is appended, so that the
+                    // input is not lost.
                     let is_being_read = self.readers.contains_key(path);
                     create(
                         path,
@@ -227,7 +230,8 @@ impl Host for Console {
 
 impl System for Console {
     fn open(&mut self, path: &str, mode: OpenMode) -> Option<u8> {
-        // It may be a file that the program is still writing.
+        // The program may be opening a file that it is still writing, so all output is flushed
+        // first.
         self.opened.values_mut().try_for_each(Opened::flush).ok()?;
         let device =
             (STANDARD_ERROR + 1..=u8::MAX).find(|device| !self.opened.contains_key(device))?;

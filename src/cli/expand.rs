@@ -1,3 +1,5 @@
+//! `loadgo expand`: shows the output of the macro processor.
+
 use std::path::PathBuf;
 
 use super::flags::Language;

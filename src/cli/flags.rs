@@ -53,7 +53,8 @@ pub struct Language {
     /// Another tool's conventions [default: the book's for SIC/XE, MARS's for MIPS]
     #[arg(long, value_parser = named::<Dialect>(), ignore_case = true)]
     dialect: Option<Dialect>,
-    /// How SIC records mark what moves [default: named with externals or several sections, else bare]
+    /// How SIC records mark what moves [default: named with externals or several sections, else
+    /// bare]
     #[arg(long, value_parser = named::<Relocation>(), ignore_case = true)]
     relocation: Option<Relocation>,
     /// Big-endian MIPS
@@ -142,7 +143,8 @@ impl Loading {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
-    /// Connect a device to a file. Others read standard input and write standard output (02: standard error)
+    /// Connect a device to a file. Others read standard input and write standard output (02:
+    /// standard error)
     #[arg(long, value_name = "XX=PATH", value_parser = device)]
     pub device: Vec<(u8, PathBuf)>,
     /// Stop after N instructions

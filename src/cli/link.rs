@@ -1,3 +1,5 @@
+//! `loadgo link`: links several files into one object program.
+
 use std::path::PathBuf;
 
 use super::flags::{Language, pair};

@@ -1,3 +1,5 @@
+//! `loadgo load`: loads a program, and shows its memory, its load map or its relocations.
+
 use std::path::PathBuf;
 
 use super::flags::Loading;

@@ -1,3 +1,5 @@
+//! `loadgo completions` and `loadgo man`: shell completions and manual pages.
+
 use std::path::PathBuf;
 
 use clap::CommandFactory;

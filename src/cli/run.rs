@@ -1,3 +1,5 @@
+//! `loadgo run`: loads a program and runs it. `boot` shares the options for tracing and counting.
+
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Instant;
@@ -60,8 +62,8 @@ impl RunArgs {
 }
 
 impl Watching {
-    /// Runs a program to its end, and says how that came about. `console` finds the real devices
-    /// in its host.
+    /// Runs a program to its end, and reports how it ended. `console` finds the real devices in the
+    /// program's host.
     pub fn watch<H: Host>(
         &self,
         execution: Execution<H>,
@@ -121,7 +123,8 @@ fn trace_line(step: &TracedStep, target: Target) -> String {
         .describe(&step.bytes, step.address)
         .unwrap_or_default();
     let mut line = format!("{}  {instruction:<28}", target.address(step.address));
-    // The PC starts the next line, and the condition code is the useful part of the status word.
+    // The PC is left out because the next line starts with it. SW is left out because its useful
+    // part, the condition code, is shown as CC.
     for register in &step.registers {
         if !["PC", "SW"].contains(&&*register.name) {
             line += &format!(" {}={}", register.name, register_value(register.value));

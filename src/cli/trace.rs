@@ -1,3 +1,5 @@
+//! `loadgo trace`: shows what a one-pass assembler does at each line.
+
 use std::path::PathBuf;
 
 use super::flags::{Address, Language};

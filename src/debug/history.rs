@@ -10,10 +10,11 @@ use crate::vm::{Host, Received, STANDARD_INPUT, Saved, System};
 const MAX_STEPS: usize = 100_000;
 const MAX_BYTES_WRITTEN: usize = 4 << 20;
 
-/// A device, and what it gave.
+/// A device, and what was read from it.
 type DeviceRead = (u8, Received);
 
-/// A host that gives the same input again when an undone step is done again.
+/// A host that records its input. When a step is undone and then run again, it reads the same
+/// input.
 pub struct Recorder<H> {
     pub inner: H,
     /// What the current step has read.
@@ -101,10 +102,11 @@ impl History {
             self.bytes_written += undo.overwritten.len();
             self.steps.push_back(undo);
         } else if matches!(run_state, RunState::NeedsInput) {
-            // The step will be tried again from its start, so it gives back the part that it read.
+            // The step will be tried again from its start, so the input that it has read is put
+            // back.
             undo.apply(execution);
         } else if let (RunState::Paused, Some(last)) = (&run_state, self.steps.back_mut()) {
-            // This has only completed the last step, which had to wait for input.
+            // This call has only completed the previous step, which had to wait for input.
             self.bytes_written += undo.overwritten.len();
             last.overwritten.extend(undo.overwritten);
             last.reads.extend(undo.reads);

@@ -1,6 +1,6 @@
 //! The debugger: stops, stepping forward and back, and changing the machine.
 //!
-//! It takes and gives data. Its commands and its text belong to the front end.
+//! The debugger takes and returns only data. The commands and their text are in the front end.
 
 mod history;
 mod motion;
@@ -32,7 +32,7 @@ pub enum StopPoint {
     Memory { address: u32, length: u32 },
 }
 
-/// Why the debugger refuses a request. Nothing has changed when it does.
+/// Why the debugger refuses a request. A refused request changes nothing.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DebugError {
     #[error("the program has ended; `back` returns into it")]
@@ -93,7 +93,8 @@ impl<H: Host> Debugger<H> {
         self.stops.clear();
     }
 
-    /// The register that a name means. A label of the same name hides it.
+    /// The register with this name. If a label has the same name, the label wins and this returns
+    /// `None`.
     pub fn register(&self, name: &str) -> Option<Register> {
         match self.execution.program.address_of(name) {
             Some(_) => None,
@@ -101,7 +102,7 @@ impl<H: Host> Debugger<H> {
         }
     }
 
-    /// Returns false if the name means no register that can be set.
+    /// Returns false if no register with this name can be set.
     pub fn set_register(&mut self, name: &str, bits: u64) -> bool {
         let is_label = self.execution.program.address_of(name).is_some();
         let is_set = !is_label && self.execution.cpu.set_register(name, bits);

@@ -13,12 +13,13 @@ pub enum Calls {
     StepOver,
 }
 
-/// A run of several steps that is under way. The front end takes it forward with
-/// [`Debugger::advance`], and may give it up at any time.
+/// A command such as `step 5` or `continue` that is in progress. The front end calls
+/// [`Debugger::advance`] for each instruction, and may stop at any time.
 pub struct Motion {
     calls: Calls,
     steps_left: u64,
-    /// Where each call that is being stepped over returns to. A recursive call adds another.
+    /// The return address of the call that is being stepped over. It is here once more for each
+    /// recursive call from the same place.
     return_addresses: Vec<u32>,
     /// The number and the latest value of each watch.
     watches: Vec<(usize, WatchedValue)>,
@@ -61,7 +62,7 @@ impl<H: Host> Debugger<H> {
         })
     }
 
-    /// Runs one instruction of a motion. Returns nothing if the motion can go on.
+    /// Runs one instruction of a motion. Returns `None` if the motion can go on.
     pub fn advance(&mut self, motion: &mut Motion) -> Option<Pause> {
         let call = match motion.calls {
             Calls::StepOver => self.execution.cpu.return_address(),
@@ -112,7 +113,7 @@ impl<H: Host> Debugger<H> {
             .collect()
     }
 
-    /// Undoes up to `steps` steps, and returns how many the history had.
+    /// Undoes up to `steps` steps, and returns how many were undone.
     pub fn step_back(&mut self, steps: u64) -> Result<usize, DebugError> {
         let undone = (0..steps).take_while(|_| self.history.undo(&mut self.execution));
         match undone.count() {

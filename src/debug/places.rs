@@ -47,8 +47,8 @@ impl<H: Host> Debugger<H> {
         }
     }
 
-    /// As [`Self::data_address`], except that `12` or `FILE:12` is a line, if there is a source.
-    /// A line with no code stands for the next line that has some.
+    /// Like [`Self::data_address`], but if there is a source, `12` or `FILE:12` means a line. A
+    /// line with no code stands for the next line that has code.
     pub fn code_address(&self, text: &str) -> Result<u32, DebugError> {
         let (file, line) = text.rsplit_once(':').unwrap_or(("", text));
         let lines = self.execution.program.lines();

@@ -5,7 +5,7 @@ use std::io;
 use crate::load::{Ending, Execution, RunState};
 use crate::vm::{Host, Register};
 
-/// No more than this is kept of one run of written bytes.
+/// A store to many consecutive bytes is shown only up to this length.
 const MAX_BYTES_KEPT: usize = 32;
 
 pub struct TracedStep {
@@ -14,7 +14,7 @@ pub struct TracedStep {
     pub bytes: Vec<u8>,
     /// The registers that changed, with their new values.
     pub registers: Vec<Register>,
-    /// The address and the new bytes of each run of memory that was written.
+    /// The address and the new bytes of each range of memory that was written.
     pub stores: Vec<(u32, Vec<u8>)>,
 }
 

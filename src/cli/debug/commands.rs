@@ -1,4 +1,5 @@
-//! The debugger's commands. Each takes a line and gives text, for a prompt and for a pipe alike.
+//! The debugger's commands. Each takes a line and gives text, whether the line comes from a
+//! terminal or from a pipe.
 
 use super::prompt::is_interrupted;
 use super::show;
@@ -12,7 +13,8 @@ use crate::vm::RegisterValue;
 const MAX_BYTES_WATCHED: u64 = 4096;
 const MAX_BYTES_SHOWN: u64 = 1 << 16;
 
-/// Each command's name, operands and purpose. A short form means the first name that it starts.
+/// Each command's name, operands and purpose. An abbreviation means the first command that starts
+/// with it, so `b` is `break`.
 #[rustfmt::skip]
 const COMMANDS: [(&str, &str, &str); 14] = [
     ("break", "[PLACE]",
@@ -43,7 +45,7 @@ pub enum Reply {
     Quit,
 }
 
-/// Why a command is refused. Nothing has happened when it is.
+/// Why a command is refused. A refused command changes nothing.
 #[derive(Debug, thiserror::Error)]
 pub enum CommandError {
     #[error("`{0}` is not a command; `help` lists them")]
@@ -66,7 +68,7 @@ type CommandResult<T = String> = Result<T, CommandError>;
 
 pub struct Commands {
     pub debugger: Debugger<Console>,
-    /// An empty line repeats this one.
+    /// The last command that moved the program. An empty line repeats it.
     last_motion: String,
 }
 

@@ -1,4 +1,4 @@
-//! `loadgo debug`.
+//! `loadgo debug`: reads the user's commands, and runs them in the debugger.
 
 mod commands;
 mod prompt;
@@ -28,7 +28,8 @@ pub struct DebugArgs {
     /// Arguments for a MIPS program
     #[arg(last = true, value_name = "ARG")]
     arguments: Vec<String>,
-    /// The program's standard input [default: the terminal, or nothing if commands come from a pipe]
+    /// The program's standard input [default: the terminal, or nothing if commands come from a
+    /// pipe]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     #[command(flatten)]

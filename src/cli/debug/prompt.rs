@@ -27,7 +27,7 @@ fn interrupt() {
     INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
-/// It has an editor unless the commands come from a pipe.
+/// Reads commands. It has a line editor, unless the commands come from a pipe.
 pub struct Prompt(Option<Editor<WordCompleter, DefaultHistory>>);
 
 impl Prompt {
@@ -73,7 +73,8 @@ impl Prompt {
     }
 }
 
-/// It is echoed, so that the output reads as a dialogue does.
+/// Reads a command from a pipe. The command is printed too, so that the output reads like a
+/// dialogue.
 fn piped_command() -> io::Result<Option<String>> {
     INTERRUPTED.store(false, Ordering::Relaxed);
     for line in io::stdin().lines() {
@@ -86,7 +87,8 @@ fn piped_command() -> io::Result<Option<String>> {
     Ok(None)
 }
 
-/// The program's input, asked for a line at a time so that the wait shows and Ctrl-C ends it.
+/// The program's input. It is read a line at a time with a prompt, so that the user sees that the
+/// program waits, and can press Ctrl-C.
 #[derive(Default)]
 pub struct Keyboard {
     typed: VecDeque<u8>,

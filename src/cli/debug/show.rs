@@ -73,11 +73,13 @@ pub fn word_as_number(debugger: &Debugger<Console>, address: u32) -> String {
 pub fn memory(debugger: &Debugger<Console>, address: u32, length: u32) -> String {
     let mut image = Image::default();
     image.write(address, &debugger.execution.cpu.bytes(address, length));
-    // The bytes that were not asked for are not unwritten, so they get another mark.
+    // In a dump, `xx` means "never written". Here those bytes were just not asked for, so they are
+    // shown as `..`.
     dump(&image, &[], debugger.execution.target()).replace("xx", "..")
 }
 
-/// The source around an address. Without a source, it is the instructions from there on.
+/// The source lines around an address. If there is no source, this gives the instructions from that
+/// address on.
 pub fn listing(debugger: &Debugger<Console>, mut address: u32) -> String {
     let program = &debugger.execution.program;
     let Some(place) = program.place(address) else {
