@@ -1,4 +1,5 @@
-//! Static libraries: a marker line and then ordinary modules, of which only the needed are linked.
+//! Static libraries. A library is a marker line followed by ordinary modules, its members. Only the
+//! members that a program needs are linked.
 
 use std::sync::Arc;
 
@@ -14,7 +15,8 @@ use crate::source::Diagnostics;
 pub(super) struct Library {
     /// A member is taken out when it is linked.
     members: Vec<Option<Module>>,
-    /// The first member to export each name, and the first to have it as a plain label.
+    /// For each name, the first member that exports it, and the first member that has it as a plain
+    /// label.
     index: HashMap<(Arc<str>, bool), usize>,
 }
 
@@ -48,8 +50,8 @@ pub fn archive(members: &[Module]) -> Result<String, Diagnostics> {
 /// A row for each member: its name, what it exports and what it needs.
 pub fn contents(members: &[Module]) -> String {
     let row = |member: &Module| {
-        // A routine with no EXTDEF is called by its section's name, so that is listed.
-        // A plain label is not.
+        // A SIC routine with no EXTDEF is called by its section's name, so that name is listed. The
+        // plain labels of MIPS are not listed.
         let offered = offers(member).filter(|(_, is_exported)| {
             *is_exported || member.target.architecture().module_name_is_symbol
         });
@@ -85,7 +87,8 @@ impl Linker {
         }
     }
 
-    /// Links each member that defines a name still undefined, and then those that it needs.
+    /// Links each member that defines a name that is still undefined, and then the members that
+    /// those members need.
     pub(super) fn pull_members(&mut self) {
         let mut user = self.finished;
         while user < self.placed.len() && !self.library.members.is_empty() {
@@ -118,7 +121,7 @@ impl Linker {
                 .get(&(usage.wanted.clone(), is_exported))
                 .copied()
         };
-        // A preloaded definition hides a member's without making it needless.
+        // A preloaded definition hides a member's definition, but the member is still linked.
         let mut known = self
             .meanings(usage)
             .filter(|candidate| candidate.scope >= Scope::Program);

@@ -1,4 +1,4 @@
-//! Pass 2 of `link`: many modules become one, which can still be moved.
+//! Pass 2 of `link`: many modules become one module, which can still be relocated.
 
 use std::sync::Arc;
 
@@ -18,15 +18,19 @@ use crate::source::{Code, Diagnostics};
 pub enum Product {
     /// Every name must be defined, here or in a shared object.
     Executable,
-    /// To be linked again, so names may stay undefined, and weak and common ones stay open.
+    /// The result will be linked again. So names may stay undefined, and uses of weak and common
+    /// names stay external references.
     Partial,
-    /// As partial, and every exported name stays open, so that another definition can be put first.
+    /// Like `Partial`, but uses of every exported name stay external references, so that another
+    /// module's definition can take their place at load time.
     Shared,
 }
 
 /// What a name that a module uses has become.
 enum Meaning {
+    /// The name has its final place in the merged module.
     Bound(Location),
+    /// The name stays an external reference.
     Open(Arc<str>),
 }
 
@@ -167,7 +171,8 @@ impl Linker {
                 ..usage.reference.clone()
             });
         }
-        // What the inputs already need from shared objects is not at hand to check.
+        // The shared objects that the inputs need are not loaded here, so any undefined name may
+        // still come from one of them.
         let may_come_later = self
             .placed
             .iter()
@@ -182,7 +187,8 @@ impl Linker {
         Meaning::Open(name)
     }
 
-    /// Rewrites a module's modifications for the merged module, adding what is now known.
+    /// Rewrites a module's modifications for the merged module, and adds the offsets that are now
+    /// known to their fields.
     fn fold(
         &mut self,
         index: usize,
@@ -242,7 +248,8 @@ impl Linker {
         }
     }
 
-    /// The definitions that won, and the plain labels, which stay as ambiguous as they were.
+    /// The definitions that won, and all plain labels. If two plain labels have one name, both are
+    /// kept, so a use of that name is still ambiguous.
     fn definitions(&self, own: &[usize], merged_name: &str) -> Vec<Definition> {
         let mut definitions = Vec::new();
         for &index in own {

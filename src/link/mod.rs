@@ -1,11 +1,11 @@
-//! The one linker, which serves the loaders, `link`, and several sources under load-and-go.
+//! The linker. The loaders, the `link` command, and load-and-go with several sources all use it.
 //!
 //! It is the book's linking loader. Pass 1 ([`Linker::add`]) gives each module its addresses and
 //! enters its names in the external symbol table. Pass 2 either puts the text in memory and
 //! applies the modifications (`relocate`), or writes all the modules as one (`merge`). An absolute
 //! loader is the case of one module with nothing to modify.
 //!
-//! It knows a machine only by its kinds of field.
+//! All that the linker knows about a machine's instructions is their kinds of field.
 
 mod library;
 mod merge;
@@ -81,7 +81,7 @@ pub struct Linker {
     library: Library,
     /// How many of the placed modules have been through pass 2.
     finished: usize,
-    /// What has been found since [`Self::take_diagnostics`] was last called.
+    /// The errors and warnings since [`Self::take_diagnostics`] was last called.
     diagnostics: Diagnostics,
 }
 
@@ -118,8 +118,8 @@ impl Linker {
         self.layout.end(segment)
     }
 
-    /// The free addresses. Load-and-go takes its sections' room from here itself, and then gives
-    /// them to [`Self::add_placed`].
+    /// The free addresses. Load-and-go takes the addresses for its sections from here, and then
+    /// gives the sections to [`Self::add_placed`].
     pub fn layout_mut(&mut self) -> &mut Layout {
         &mut self.layout
     }

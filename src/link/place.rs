@@ -1,4 +1,4 @@
-//! The end of pass 1: space that has no bytes, and checks that everything fits.
+//! The end of pass 1: it places bss and common blocks, and checks that everything fits in memory.
 
 use std::ops::Range;
 
@@ -67,7 +67,7 @@ impl Linker {
         }
     }
 
-    /// The largest request, whichever scope it comes from.
+    /// The size of a common block is the largest size that any module asks for.
     fn common_size(&self, name: &str) -> u32 {
         let requests = self
             .candidates(name)
@@ -77,7 +77,8 @@ impl Linker {
         requests.map(|request| request.at.offset).max().unwrap_or(0)
     }
 
-    /// A record gives no size for a definition, so it is taken to reach to the next one.
+    /// Warns if a definition replaces a common block that is larger. Records give no size for a
+    /// definition, so it is assumed to end where the next definition starts.
     fn check_room(&mut self, winner: &Candidate, asker: usize, request: &Definition) {
         let module = &self.placed[winner.owner].module;
         let at = winner.definition.at;
@@ -123,7 +124,8 @@ impl Linker {
         fits
     }
 
-    /// Checks each header against memory, and against the others.
+    /// Checks that each range of addresses fits in memory, and that no two ranges overlap. Each
+    /// range comes with the index of its module.
     pub(super) fn check_extents(&mut self, mut extents: Vec<(Range<u64>, usize)>) {
         extents.retain(|(addresses, _)| !addresses.is_empty());
         extents.sort_by_key(|(addresses, index)| (addresses.start, *index));

@@ -29,7 +29,7 @@ pub struct Applied {
     pub terms: Vec<(String, i64)>,
 }
 
-/// A module's modifications, gathered by field so that overflow is judged on the final sum.
+/// A module's modifications, grouped by field. Only the final sum of a field must fit in it.
 pub(super) fn by_field(module: &Module) -> Vec<Vec<&Modification>> {
     let mut sorted: Vec<&Modification> = module.modifications.iter().collect();
     sorted.sort_by_key(|modification| (modification.at, modification.field));
@@ -39,7 +39,8 @@ pub(super) fn by_field(module: &Module) -> Vec<Vec<&Modification>> {
         .collect()
 }
 
-/// Whether a field's contents may be a negative constant. An address within the module is not.
+/// Whether the value `held` in a field may be a negative constant. It cannot be if it is an address
+/// within the module and no external symbol is added to it.
 pub(super) fn may_be_negative(module: &Module, terms: &[&Modification], held: u32) -> bool {
     held > module.extent(Segment::Text).end
         || terms

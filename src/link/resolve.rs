@@ -29,9 +29,10 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    /// The precedence of definitions, for both machines; the least wins. Exported names come
-    /// before plain ones, and an earlier scope before a later. Within a scope: strong, then the
-    /// largest common, then weak. Of equals, the first wins.
+    /// The precedence of definitions, for both machines. The lowest rank wins. Exported names come
+    /// before plain labels, and an earlier scope before a later scope. Within a scope, a strong
+    /// definition comes first, then the largest common block, and then a weak definition. If the
+    /// ranks are equal, the first definition wins.
     fn rank(&self) -> impl Ord + use<> {
         let Definition { binding, at, .. } = self.definition;
         let size = if binding == Binding::Common {
@@ -50,7 +51,8 @@ impl Candidate {
 /// A name that one module uses.
 pub(super) struct Use {
     pub reference: ExternalReference,
-    /// The name to look up, after `--wrap` and "next".
+    /// The name to look up. `--wrap`, EXTNEXT and `.next` make it differ from the name that is
+    /// written.
     pub wanted: Arc<str>,
     pub user: usize,
 }
@@ -185,7 +187,8 @@ impl Linker {
             .filter(move |candidate| after.is_none_or(|scope| candidate.scope > scope))
     }
 
-    /// The definition that a use means. Two plain labels with its name are an error.
+    /// The definition that a use means. It is an error if the best two are plain labels of equal
+    /// rank.
     pub(super) fn resolve(&mut self, usage: &Use) -> Option<Candidate> {
         let best_two: Vec<Candidate> = self.meanings(usage).take(2).cloned().collect();
         if let [first, second] = &best_two[..]
@@ -230,7 +233,7 @@ impl Linker {
         Some(self.location(candidate).offset)
     }
 
-    /// One error for each undefined name, with all who use it.
+    /// Reports one error for each undefined name, and lists the modules that use it.
     pub(super) fn report_undefined(&mut self, mut missing: Vec<Use>) {
         missing.sort_by(|a, b| a.wanted.cmp(&b.wanted));
         for uses in missing.chunk_by(|a, b| a.wanted == b.wanted) {
@@ -285,7 +288,8 @@ impl Linker {
         self.placed[index].module.place(span)
     }
 
-    /// Where the program starts: at an entry label, or where the first module that says so does.
+    /// Where the program starts: at an entry label such as `main`, or else at the first entry point
+    /// that a module's End record gives.
     pub fn entry(&mut self) -> Option<Location> {
         for label in self.target.architecture().entry_labels {
             if let Some(best) = self

@@ -48,7 +48,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// The file's modules, assembling it if it is a source. Errors and warnings go to `diagnostics`.
+    /// The file's modules. A source is assembled first. Errors and warnings go to `diagnostics`.
     pub fn into_modules(self, diagnostics: &mut Diagnostics) -> Vec<Module> {
         let (modules, found) = match self {
             Input::Object(_, file) => (file.modules, file.defects),

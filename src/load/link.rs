@@ -12,7 +12,7 @@ use crate::source::Diagnostics;
 /// The result of `link`.
 pub struct LinkedModule {
     pub module: Module,
-    /// It knows where each part went, for the map.
+    /// The linker knows where each part went, which the load map shows.
     pub linker: Linker,
     pub warnings: Diagnostics,
 }

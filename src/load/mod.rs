@@ -40,7 +40,8 @@ pub struct LoadedProgram {
     pub image: LinkedImage,
     pub diagnostics: Diagnostics,
     pub entry: u32,
-    /// The machine that runs it, which may be smaller than the one that it was linked for.
+    /// The machine that runs the program. It may be smaller than the machine that it was linked
+    /// for.
     pub target: Target,
     lines: Vec<LineMap>,
     labels: Vec<(Arc<str>, u32)>,
@@ -101,7 +102,7 @@ impl<'a> Loader<'a> {
             shared: Vec::new(),
             main: sources[0].clone(),
         };
-        // Shared objects go after the program, so that it is where it would be without them.
+        // Shared objects are placed after the program, so that they do not change its addresses.
         let (shared, own): (Vec<_>, Vec<_>) = inputs.into_iter().partition(Input::is_shared);
         for input in own {
             program.add(input, Scope::Program);
@@ -188,7 +189,8 @@ impl LoadedProgram {
         self.add(input, Scope::Shared(self.shared.len() - 1));
     }
 
-    /// Adds the shared objects that the modules from `first` on need, and links them all.
+    /// Adds the shared objects that are needed by the modules from index `first` on. Then it links
+    /// them all.
     fn finish(&mut self, loader: &Loader, first: usize) -> Result<(), Diagnostics> {
         let mut index = first;
         while let Some(module) = self.linker.placed().get(index).map(|placed| &placed.module) {
@@ -212,7 +214,8 @@ impl LoadedProgram {
             }
             index += 1;
         }
-        // A module that is missing or unreadable would leave every use of its names undefined.
+        // If a module is missing or unreadable, linking is skipped. It would only report every use
+        // of that module's names as undefined.
         if !self
             .diagnostics
             .iter()
@@ -246,7 +249,8 @@ impl LoadedProgram {
             .ok_or(Code::NothingToRun.says("there is no program to load", hint))?)
     }
 
-    /// The addresses that the program is started with.
+    /// The addresses that a load map shows besides the sections, such as the stack and the entry
+    /// point.
     pub fn landmarks(&self, conventions: &'static Conventions) -> Vec<(&'static str, u32)> {
         let data_end = self.linker.end(Segment::Data);
         let mut landmarks = memory_areas(self.target, conventions, data_end);

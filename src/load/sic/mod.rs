@@ -1,7 +1,7 @@
 //! Booting a bare SIC/XE machine.
 //!
-//! The loaders are real programs, run by the interpreter. All that happens here is choosing what
-//! device F1 will give them.
+//! The loaders are real SIC/XE programs, which the interpreter runs. This module only prepares the
+//! bytes that they read from device F1, called the tape.
 
 use std::collections::VecDeque;
 use std::io;
@@ -22,7 +22,7 @@ const DEVICE: u8 = 0xF1;
 const LOAD_POINT: u32 = 0x80;
 const END_OF_TRANSMISSION: u8 = 4;
 
-/// A host whose boot device gives the tape first, and then whatever it would have given.
+/// A host whose boot device gives the tape first, and then the inner host's input.
 pub struct WithTape<H> {
     tape: VecDeque<u8>,
     pub inner: H,
@@ -88,7 +88,8 @@ pub fn boot<H: Host>(
     Ok(Execution::start(rom, &own, &[], host))
 }
 
-/// The second stage at the load point or, if the program needs that place, a jump to it further on.
+/// Places the second stage, which is the absolute loader. It goes at the load point. If the program
+/// needs that address, the stage goes after the program, and the load point gets a jump to it.
 fn place_stage(stage: &[u8], program: &LoadedProgram) -> Result<Image, Diagnostics> {
     let addresses = extent(program);
     let stage_end = LOAD_POINT + stage.len() as u32;
@@ -155,8 +156,9 @@ fn hex_pairs(memory: &Image) -> String {
     )
 }
 
-/// What the second stage reads. An absolute object program keeps its own Text records, fix-ups
-/// and all; anything that had to be assembled, moved or linked is given as it lies in memory.
+/// The records that the second stage reads. An absolute object program keeps its own Text records,
+/// including the fix-up records. For any other program, new records are made from its bytes in
+/// memory.
 fn records(program: &LoadedProgram) -> String {
     let placed = program.linker.placed();
     let addresses = extent(program);
