@@ -1,4 +1,5 @@
-//! The kinds of field that hold an address. This is all that the linker knows of a machine.
+//! The kinds of field that hold an address. The linker needs to know nothing else about a machine's
+//! instructions.
 
 use super::sign_extend;
 
@@ -31,7 +32,7 @@ impl Field {
         }
     }
 
-    /// Whether the constant part travels in the M record rather than in the field.
+    /// Whether the constant part of the value is in the M record, and not in the field.
     pub fn has_addend(self) -> bool {
         !matches!(self, Field::HalfBytes(_) | Field::MaskedWord)
     }
@@ -47,7 +48,8 @@ impl Field {
         }
     }
 
-    /// In words, what [`Self::apply`] takes of a sum that it does not simply add.
+    /// Which part of the sum [`Self::apply`] puts in the field, in words. `None` if it simply adds
+    /// the sum.
     pub fn rule(self) -> Option<&'static str> {
         match self {
             Field::HalfBytes(_) | Field::MaskedWord | Field::W32 => None,
@@ -63,15 +65,16 @@ impl Field {
         u32::MAX >> (32 - self.bits())
     }
 
-    /// `word` with `value` in this field, however much of it fits.
+    /// Returns `word` with `value` in this field. The bits of `value` that do not fit are dropped.
     pub fn insert(self, word: u32, value: i64) -> u32 {
         word & !self.mask() | value as u32 & self.mask()
     }
 
     /// The word at `address` once the sum of its modifications is applied, if the result fits.
     ///
-    /// A record does not say whether a field holds a large constant or a negative one, so
-    /// `may_be_negative` tells whether the second reading is allowed when the first overflows.
+    /// A record does not say whether a field holds a large constant or a negative one. For example,
+    /// FFFF6 may mean -10. The constant is read as negative only if the large reading overflows,
+    /// and only in a whole word or if the caller allows it.
     pub fn apply(self, word: u32, sum: i64, address: u32, may_be_negative: bool) -> Option<u32> {
         let held = word & self.mask();
         let next = i64::from(address) + 4;

@@ -29,7 +29,7 @@ pub type Description = (String, usize);
 pub struct Architecture {
     /// The name in messages.
     pub title: &'static str,
-    /// The largest machine that runs this one's programs.
+    /// The largest machine that runs this machine's programs.
     pub widest: Machine,
     /// The byte order, unless the user may choose it.
     pub fixed_endian: Option<Endian>,
@@ -47,7 +47,7 @@ pub struct Architecture {
     pub has_segments: bool,
     /// The segment that holds common blocks.
     pub common_segment: Segment,
-    /// Where the data goes of a shared object that a running program opens.
+    /// Where a shared object's data goes, if a running program opens that shared object.
     pub late_data: u32,
     /// Whether other modules can use a module's name as the address of its first byte.
     pub module_name_is_symbol: bool,
@@ -57,7 +57,7 @@ pub struct Architecture {
     pub entry_labels: &'static [&'static str],
     /// Where the first module's segments go.
     pub origins: fn(&Conventions) -> PerSegment<u32>,
-    /// Describes the instruction at the start of some bytes, given their order and address.
+    /// Describes the instruction at the start of some bytes, given their byte order and address.
     pub describe: fn(&[u8], Endian, u32) -> Option<Description>,
 }
 
@@ -117,7 +117,7 @@ impl Target {
         (self.widest() == other.widest()).then_some(self.widest())
     }
 
-    /// The largest machine that runs this one's code.
+    /// The largest machine that runs this target's code.
     pub fn widest(self) -> Target {
         Target {
             machine: self.architecture().widest,
@@ -158,7 +158,7 @@ impl Target {
         format!("{:0digits$X}", address.into() as u32 & word_mask)
     }
 
-    /// The instruction at the start of `bytes`, if they hold one.
+    /// The instruction at the start of `bytes` as text, or `None` if they are not an instruction.
     pub fn describe(self, bytes: &[u8], address: u32) -> Option<Description> {
         (self.architecture().describe)(bytes, self.endian, address)
     }

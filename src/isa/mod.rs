@@ -14,7 +14,7 @@ pub use field::Field;
 pub use machine::{Architecture, Machine, Target};
 pub use segment::{Location, PerSegment, Segment};
 
-/// The names that the command line and rubrics use.
+/// An enum whose values have names, for the command line and for rubrics.
 pub trait Named: Copy + 'static {
     const NAMES: &'static [(&'static str, Self)];
 

@@ -53,7 +53,7 @@ impl Location {
 pub struct PerSegment<T>(pub [T; 4]);
 
 impl PerSegment<u32> {
-    /// Where a location lies when these are the amounts by which its module's segments moved.
+    /// The address of a location, if `self` says how far each segment of its module has moved.
     pub fn address(&self, location: Location) -> u32 {
         self[location.segment].wrapping_add(location.offset)
     }

@@ -1,4 +1,4 @@
-//! X records, which are spelled alike for every machine.
+//! X records, which have the same form for every machine.
 
 use std::fmt;
 

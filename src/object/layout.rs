@@ -16,7 +16,7 @@ impl Layout {
     }
 
     /// How far the text and data of the next module move, given its start address. Its bss is
-    /// placed later, once all the data is.
+    /// placed later, after the data of all modules.
     pub fn moves(&self, start: u32) -> PerSegment<u32> {
         let text = if start == 0 {
             self.next[Segment::Text]
@@ -26,7 +26,7 @@ impl Layout {
         PerSegment([text, self.next[Segment::Data], 0, 0])
     }
 
-    /// Takes the room for the module that [`Self::moves`] was asked about.
+    /// Reserves the addresses of a module, after [`Self::moves`] has said where it goes.
     pub fn advance(&mut self, target: Target, start: u32, lengths: &PerSegment<u32>) {
         if start != 0 {
             let end = start.saturating_add(lengths[Segment::Text]);

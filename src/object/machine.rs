@@ -38,7 +38,7 @@ pub(super) trait RecordFormat {
     );
 }
 
-/// What stands between the columns of a record, if the format leaves that open.
+/// What stands between the columns of a record, if the format allows a choice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separators {
     None,

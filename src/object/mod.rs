@@ -1,8 +1,9 @@
 //! Object programs. `docs/formats.md` specifies every record.
 //!
 //! A file is read into [`Record`]s, one per line as written, and then flattened into [`Module`]s.
-//! The assembler and linker write records; loaders and the linker use modules; `check` and
-//! `diff` use both. The one reader notes each defect and goes on, and leaves refusal to them.
+//! The assembler and the linker write records. The loaders and the linker use modules, and `check`
+//! and `diff` use both. The reader notes each defect and goes on. Its caller decides whether to
+//! refuse the file.
 
 mod extension;
 mod flatten;

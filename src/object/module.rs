@@ -1,4 +1,4 @@
-//! A control section or MIPS file, however its records were spelled.
+//! A module: a control section or a MIPS file, independent of how its records were written.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,7 +17,8 @@ pub struct Module {
     pub lengths: PerSegment<u32>,
     pub definitions: Vec<Definition>,
     pub references: Vec<ExternalReference>,
-    /// In the order written: a later piece overwrites an earlier one.
+    /// In the order of the records. Later text overwrites earlier text, which is how a fix-up
+    /// record works.
     pub text: Vec<Text>,
     pub modifications: Vec<Modification>,
     pub entry: Option<Location>,
@@ -36,7 +37,7 @@ pub struct Text {
     pub span: Span,
 }
 
-/// How firmly a module claims a name, weakest first.
+/// The strength of a definition, weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Binding {
     /// A section's name or a plain MIPS label: used only if nothing else has the name.
@@ -65,7 +66,7 @@ pub struct Definition {
 }
 
 impl Definition {
-    /// Whether it moves with its module, as a number or a request for space does not.
+    /// Whether the definition moves with its module. A plain number or a common block does not.
     pub fn is_address(&self) -> bool {
         self.binding != Binding::Common && self.at.segment != Segment::Fixed
     }
@@ -76,7 +77,8 @@ pub struct ExternalReference {
     pub name: Arc<str>,
     /// A weak reference is 0 when nothing defines it.
     pub weak: bool,
-    /// Stands for the definition of this other name that the module's own definition hides.
+    /// For EXTNEXT and `.next`: the reference stands for the next definition of this other name,
+    /// which the module's own definition hides.
     pub next: Option<Arc<str>>,
     pub span: Span,
 }
@@ -111,7 +113,7 @@ pub struct Modification {
 }
 
 impl Modification {
-    /// Its Modification record, which says by `name` what to add.
+    /// The Modification record for this modification. `name` is how the record names what to add.
     pub fn record(&self, name: RelocationName) -> Record {
         Record::Modify {
             at: self.at,
@@ -194,7 +196,7 @@ impl Module {
     }
 }
 
-/// Adds `sum` to the field at `address`. Returns the word before and, if the sum fits, after.
+/// Adds `sum` to the field at `address`. Returns the old word, and the new word if the sum fits.
 pub fn relocate(
     image: &mut Image,
     endian: Endian,

@@ -1,4 +1,4 @@
-//! Modules and records to text.
+//! Writes modules and records as text.
 
 use std::sync::Arc;
 
@@ -151,11 +151,12 @@ fn extensions(module: &Module) -> impl Iterator<Item = Extension> {
         .chain(of_references.flatten())
 }
 
-/// Appends the low `digits` hex digits of a number. Records are little else, and going through
-/// `format!` for each byte would take as long as assembling them.
+/// Appends the low `digits` hex digits of a number. Records are mostly hex digits, and calling
+/// `format!` for each byte would take as long as the whole assembly.
 #[inline(always)]
 pub(super) fn push_hex(out: &mut String, number: u32, digits: u32) {
-    // With room made first, and a mask to show that each digit is one byte, a push is one store.
+    // The space is reserved first, and the mask shows the compiler that each digit is ASCII. Each
+    // push then compiles to a single store.
     out.reserve(digits as usize);
     for place in (0..digits).rev() {
         let digit = HEX_DIGITS[(number >> (4 * place) & 15) as usize];
@@ -163,8 +164,8 @@ pub(super) fn push_hex(out: &mut String, number: u32, digits: u32) {
     }
 }
 
-/// Appends bytes in hex. They are spelled in a buffer first, as one long append is quicker than
-/// many short ones.
+/// Appends bytes in hex. The digits are collected in a buffer first, because one long append is
+/// quicker than many short appends.
 #[inline]
 pub(super) fn push_bytes(out: &mut String, bytes: &[u8]) {
     let mut buffer = [[0; 2]; 32];

@@ -69,13 +69,15 @@ pub fn register(name: &str) -> Option<u8> {
             b'k' => digit(index, 2).map(|n| 26 + n),
             _ => None,
         },
+        // The names with no digit: sp, ra, zero, fp, at and gp.
         _ => [29, 31, 0, 30, 1, 28]
             .into_iter()
             .find(|&n| REGISTERS[usize::from(n)].eq_ignore_ascii_case(name)),
     }
 }
 
-/// Where the first module's text and data go. Its bss follows all the data.
+/// Where the first module's text and data go. The bss is placed later, after the data of all
+/// modules.
 pub fn origins(conventions: &Conventions) -> PerSegment<u32> {
     PerSegment([conventions.text_start, conventions.data_start, 0, 0])
 }

@@ -1,4 +1,5 @@
-//! What an instruction does. The precisions of a floating-point operation share one.
+//! What an instruction does. The `.s` and `.d` forms of a floating-point instruction have the same
+//! `Op`.
 
 #[rustfmt::skip]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +15,6 @@ pub enum Op {
     Mfc0, Mtc0, Cfc0, Ctc0, Eret, Rfe, Mfc1, Mtc1, Cfc1, Ctc1,
     FAdd, FSub, FMul, FDiv, FSqrt, FAbs, FMov, FNeg, FMovf, FMovt, FMovz, FMovn, FCompare,
     Round, Trunc, Ceil, Floor, CvtS, CvtD, CvtW,
-    /// Cache, TLB and ordering instructions, which have nothing to act on here.
+    /// Cache, TLB and memory-ordering instructions, which have no effect here.
     Nothing,
 }

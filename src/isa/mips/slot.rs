@@ -7,7 +7,7 @@ pub enum Slot {
     Rs,
     Rt,
     Rd,
-    /// One register written in both rd and rt, as `clz` wants.
+    /// One register that is stored in both rd and rt, as `clz` requires.
     RdAndRt,
     Fs,
     Ft,
@@ -22,7 +22,7 @@ pub enum Slot {
     Jump,
     /// A small unsigned number: its lowest bit and its width.
     Number(u8, u8),
-    /// The width of an `ext` field, stored less one.
+    /// The width of an `ext` field. It is stored as the width minus 1.
     Width,
     /// The width of an `ins` field, stored as its top bit's number.
     TopBit,

@@ -246,7 +246,8 @@ pub fn decode(word: u32) -> Option<&'static Spec> {
 }
 
 impl Op {
-    /// The first of the fullest ways to write this operation.
+    /// The way to write this operation that has the most operands. If several have as many, it is
+    /// the first in the table.
     pub fn spec(self) -> &'static Spec {
         static BY_OP: LazyLock<Vec<&Spec>> = LazyLock::new(|| {
             let mut specs: Vec<&Spec> = specs().iter().collect();

@@ -1,4 +1,5 @@
-//! The 48-bit float: sign, 11-bit exponent in excess 1024, and a 36-bit fraction with no hidden bit.
+//! The 48-bit float: sign, 11-bit exponent in excess 1024, and a 36-bit fraction with no hidden
+//! bit.
 //!
 //! Arithmetic is done on integers, because the exponent's range is not a double's and because
 //! results are truncated rather than rounded.
@@ -7,9 +8,9 @@ use std::cmp::Ordering;
 
 const FRACTION_BITS: u32 = 36;
 const EXCESS: i32 = 1024;
-/// Operands are brought to this many bits, which is more than either format has.
+/// Operands are scaled to this many bits, which is more than either format has.
 const WORKING_BITS: u32 = 40;
-/// Room below those, so that only the final truncation loses anything that matters.
+/// Extra low bits during a calculation, so that precision is lost only in the final truncation.
 const GUARD_BITS: i32 = 22;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,7 +74,8 @@ impl Number {
         let [a, b] = [self, other].map(|term| term.normalised(WORKING_BITS));
         let (large, mut small) = if a.power >= b.power { (a, b) } else { (b, a) };
         let gap = (large.power - small.power).min(63);
-        // Bits that fall below the guard bits matter only by being there, which the lowest keeps.
+        // If any 1 bit is shifted out, the lowest bit is set. This "sticky bit" keeps the
+        // truncation of the result correct.
         let guarded = small.magnitude << GUARD_BITS;
         small.magnitude = guarded >> gap | u64::from(guarded >> gap << gap != guarded);
         Number::new(
@@ -119,7 +121,7 @@ impl FloatFormat {
         }
     }
 
-    /// Normalises and truncates. Underflow gives zero, and overflow gives nothing.
+    /// Normalises and truncates. Underflow gives zero, and overflow gives `None`.
     fn pack(self, value: Number) -> Option<u64> {
         let hidden = i32::from(self == FloatFormat::Ieee);
         let value = value.normalised(FRACTION_BITS + hidden as u32);
@@ -143,7 +145,7 @@ impl FloatFormat {
         })
     }
 
-    /// For a person to read.
+    /// The value as an `f64`, for showing to a person.
     pub fn approximate(self, bits: u64) -> f64 {
         let value = self.unpack(bits);
         value.mantissa() as f64 * 2_f64.powf(value.power.into())
@@ -154,7 +156,7 @@ impl FloatFormat {
             .unwrap_or_default()
     }
 
-    /// The low bits of the value truncated toward zero.
+    /// What FIX computes: the value is truncated toward zero, and its low bits are returned.
     pub fn fix(self, bits: u64) -> i32 {
         let mut value = self.unpack(bits);
         let distance = value.power.unsigned_abs();

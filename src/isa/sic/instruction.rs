@@ -138,7 +138,7 @@ impl Instruction {
         }
     }
 
-    /// The target address before indexing, where it does not depend on register B.
+    /// The target address before indexing, or `None` if it depends on register B.
     pub fn target(&self, address: u32) -> Option<u32> {
         let reference = self.reference()?;
         let origin = match reference.base {

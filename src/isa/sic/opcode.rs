@@ -46,7 +46,7 @@ macro_rules! opcodes {
                 match self { $(Opcode::$op => Shape::$shape,)* }
             }
 
-            /// The smaller machine that has this instruction.
+            /// The smallest machine that has this instruction.
             pub fn machine(self) -> Machine {
                 match self { $(Opcode::$op => Machine::$machine,)* }
             }

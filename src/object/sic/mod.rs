@@ -1,4 +1,5 @@
-//! The book's records: written in its columns, and read as students' assemblers really spell them.
+//! The book's records. They are written in the book's columns. The reader also accepts the
+//! variations that students' assemblers produce.
 
 mod read;
 mod references;
@@ -19,8 +20,8 @@ use crate::source::Span;
 /// The most characters in a section name or an external name.
 pub const NAME_WIDTH: usize = 6;
 
-/// Number 01 is the section itself. A0 and higher would be read as names, so any further
-/// references keep their names.
+/// Number 01 is the section itself. A number from A0 on would look like a name, so any further
+/// references are written by name.
 const REFERENCE_NUMBERS: RangeInclusive<u8> = 0x02..=0x9F;
 
 // The book's records end at column 73, which gives these limits.

@@ -1,4 +1,5 @@
-//! Parts the names of a Refer record that run together, as `RBUFFERLENGTH` or `RRDRECWRREC`.
+//! Separates names that have no blank between them in a Refer record, as in `RBUFFERLENGTH` or
+//! `RRDRECWRREC`.
 
 use std::sync::Arc;
 
@@ -9,8 +10,8 @@ use crate::isa::Target;
 use crate::object::{Record, Referent, RelocationName};
 use crate::source::Span;
 
-/// The names in the file's Modification records show where one name ends. Failing that, the
-/// book's columns do.
+/// The names in the file's Modification records show where each name ends. If they do not, the
+/// names are split every six columns, as in the book.
 pub fn separate_references(records: &mut [(Record, Span)]) {
     let used_name = |(record, _): &(Record, Span)| match record {
         Record::Modify {
