@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Code, Place};
 
-/// A complaint that does not know its place yet.
+/// An error or a warning that has no place yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub code: Code,
@@ -37,7 +37,7 @@ impl Problem {
 pub struct Diagnostic {
     pub(crate) problem: Problem,
     pub(crate) place: Option<Place>,
-    /// Other places that bear on it, such as an earlier definition.
+    /// Other places that help to explain it, such as an earlier definition.
     pub(crate) notes: Vec<(Place, String)>,
     is_error: bool,
 }
@@ -100,7 +100,7 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// No more errors than this are kept, nor more warnings.
+    /// At most this many errors are kept, and at most this many warnings.
     pub(crate) const MAX_KEPT: usize = 1000;
 
     /// Each diagnostic, in the order of the input.
@@ -160,7 +160,8 @@ impl Diagnostics {
         self
     }
 
-    /// Orders by place and drops repeats, so that the report is the same whenever each was found.
+    /// Sorts by place and drops repeats, so that the report does not depend on the order in which
+    /// the problems were found.
     pub(crate) fn sort(&mut self) {
         let key = |d: &Diagnostic| {
             let place = d

@@ -1,4 +1,4 @@
-//! How the library reaches a file that another file names. It never opens one itself.
+//! How the library gets a file that another file names. The library never opens a file itself.
 
 use std::io;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ pub enum FindError {
 }
 
 impl Finder {
-    /// `find` gets the file that names another, and that name.
+    /// `find` is given the file that contains the name, and the name.
     pub fn new(
         find: impl Fn(&Source, &str) -> Result<Source, FindError> + Send + Sync + 'static,
     ) -> Self {

@@ -15,7 +15,8 @@ impl Diagnostics {
     }
 
     pub(crate) fn render(&self, colour: bool) -> String {
-        // Warnings give way first: the errors are what stopped the job.
+        // If there is not room for everything, warnings are left out first, because the errors are
+        // what stopped the job.
         let mut error_room = MAX_SHOWN;
         let mut warning_room = MAX_SHOWN.saturating_sub(self.errors());
         let mut report = String::new();
@@ -94,7 +95,8 @@ fn clip(text: &str, chars: usize) -> &str {
         .map_or(text, |(end, _)| &text[..end])
 }
 
-/// Messages quote the user's text, which may be of any length and hold anything.
+/// Shortens a message and removes its control characters. Messages quote the user's text, which may
+/// be of any length and contain anything.
 fn tame(text: &str) -> String {
     let clipped = clip(text, MAX_MESSAGE_CHARS);
     let ellipsis = if clipped.len() < text.len() {

@@ -1,10 +1,11 @@
-//! What messages are made with: suggestions, plurals, and users' text made safe to show.
+//! Helpers for messages: suggestions, plurals, and making a user's text safe to show.
 
 use std::borrow::Cow;
 
 /// The candidate that `word` is most likely a misspelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Comparing costs the product of the lengths, and nobody mistypes a longer name by a letter.
+    // A comparison takes time in proportion to the product of the two lengths, so very long names
+    // are skipped.
     const LONGEST: usize = 40;
     let word = word.to_uppercase();
     let allowed = word.len().div_ceil(4).min(3);

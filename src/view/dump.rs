@@ -8,8 +8,8 @@ use crate::asm::{ListedFixup, SymbolEntry, SymbolStatus, SymbolValue};
 use crate::image::Image;
 use crate::isa::{Endian, Target};
 
-/// Rows of sixteen bytes: `xx` was never written, and `--` awaits a fix-up. A group of four is a
-/// word's value, so a little-endian machine's bytes are shown in reverse.
+/// Rows of sixteen bytes. `xx` was never written, and `--` waits for a fix-up. A group of four
+/// bytes is shown as a word's value, so a little-endian machine's bytes are reversed.
 pub fn dump(memory: &Image, open: &[Range<u32>], target: Target) -> String {
     let open: BTreeSet<u32> = open.iter().cloned().flatten().collect();
     let mut rows: Vec<u32> = memory.bytes().map(|(address, _)| address & !15).collect();

@@ -41,11 +41,11 @@ pub struct ListedItem {
     position: BlockOffset,
     pub is_instruction: bool,
     pub bytes: Vec<u8>,
-    /// The line and the symbol whose definition patched it.
+    /// If the item was patched, the line that did it, and the symbol that was defined there.
     pub patch: Option<(usize, Arc<str>)>,
 }
 
-/// Wider than this, a constant is continued on further rows.
+/// A constant with more bytes than this continues on further rows.
 const BYTES_PER_ROW: usize = 6;
 const MAX_ROWS_PER_ITEM: usize = 64;
 
@@ -85,7 +85,7 @@ impl Listing {
         if let Event::Locate(_) = event
             && let Some(line) = self.rows.iter().rposition(|row| !row.is_literal)
         {
-            // CSECT places the literals of the section before it, so it belongs below them.
+            // CSECT places the literals of the previous section, so its row is moved below theirs.
             self.rows[line..].rotate_left(1);
         }
         let Some(row) = self.rows.last_mut() else {
@@ -156,7 +156,7 @@ impl Listing {
         self.location(item.section, item.position)
     }
 
-    /// The block's name, if the program has any but the default.
+    /// The name of the row's program block. The default block has an empty name.
     fn block_name(&self, row: &Row) -> String {
         let block = row
             .position
@@ -225,7 +225,8 @@ impl Listing {
         values.collect()
     }
 
-    /// The address, code, patch and, for an instruction, text of each row that an item takes.
+    /// The rows that an item takes. Each has an address, code, the patch, and the text of the
+    /// instruction if the item is an instruction.
     fn code_rows(&self, item: &ListedItem) -> Vec<[String; 4]> {
         let address = self.location_of(item).offset;
         let mut patch = item
@@ -299,7 +300,8 @@ pub(super) fn titled<const N: usize>(titles: [&str; N], mut rows: Vec<[String; N
     columns(&rows)
 }
 
-/// Tabs as blanks, since the statement no longer starts in column 1.
+/// Replaces tabs by blanks. In a listing the statement does not start in column 1, so tabs would
+/// not line up.
 pub(super) fn untabbed(text: &str) -> String {
     let mut out = String::new();
     let mut column = 0;

@@ -35,7 +35,8 @@ impl Listing {
     }
 
     fn symbols(&self, tables: &Tables, rows: &[Row], files: &Files) -> String {
-        // A row's number may be the source's own, and not its place in the file.
+        // A row's number may come from the source's own column of numbers, and so differ from its
+        // line in the file.
         let line_of = |span| files.place(span).outermost().line_number();
         let numbers: HashMap<usize, usize> = rows
             .iter()

@@ -48,7 +48,7 @@ struct DisassembledLine {
     label: String,
     operation: String,
     operand: String,
-    /// With its comment mark.
+    /// The comment, including the mark that starts it.
     comment: String,
 }
 
@@ -69,7 +69,8 @@ impl DisassembledLine {
     }
 }
 
-/// The names of a module's addresses: its own where it exports any, and otherwise made up.
+/// The labels for a module's addresses. An exported name is used if there is one. Otherwise a name
+/// is invented.
 struct Labels {
     /// The name to use for each address, if it is referred to.
     usable: BTreeMap<Location, String>,
@@ -94,7 +95,8 @@ impl Labels {
             if !labels.taken.insert(name.clone()) || definition.binding == Binding::Common {
                 continue;
             }
-            // A use of a weak name would be left to the linker, where the original was not.
+            // A weak name is not used in operands. The assembler would leave such a use to the
+            // linker, and the records would then differ from the original.
             if definition.binding == Binding::Weak || labels.usable.contains_key(&definition.at) {
                 labels.others.entry(definition.at).or_default().push(name);
             } else {

@@ -29,7 +29,7 @@ pub struct Trace {
 
 #[derive(Serialize)]
 struct Step {
-    /// Nothing for a line that has no number in a source where others have.
+    /// `None` for a line that has no number, in a source whose other lines have numbers.
     line: Option<usize>,
     text: String,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -79,7 +79,7 @@ enum Change {
     Queue {
         block: String,
     },
-    /// `records` are those around the Text records, which are known only now.
+    /// A section ends. `records` are its records other than Text records, which are known only now.
     Close {
         section: String,
         records: Vec<String>,
@@ -140,6 +140,7 @@ impl Trace {
         Ok((trace, in_memory.diagnostics))
     }
 
+    /// Gives each `Close` the records of its section, apart from the Text records.
     fn add_frames(&mut self) {
         let mut sections = self
             .records

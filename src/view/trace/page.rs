@@ -1,4 +1,5 @@
-//! The trace as one page that needs nothing else. It holds the changes, and its script replays them.
+//! The trace as one self-contained HTML page. The page holds the changes, and its script replays
+//! them.
 
 use maud::{Markup, PreEscaped, html};
 
@@ -7,7 +8,7 @@ use crate::view::page;
 
 impl Trace {
     pub fn page(&self) -> Result<String, serde_json::Error> {
-        // With no `<` in it, no text of the source can end the script element.
+        // Every `<` is escaped, so that a `</script>` in the source cannot end the script element.
         let data = serde_json::to_string(self)?.replace('<', "\\u003c");
         let body = html! {
             (self.controls())

@@ -1,4 +1,4 @@
-//! MIPS source. The segments already tell code from data, and every instruction is a real one.
+//! Disassembles MIPS. The segments already tell code from data. No pseudo-instructions are written.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +15,8 @@ pub(super) fn lines(module: &Module) -> Vec<DisassembledLine> {
         fields: fields(module),
     };
     let images = module.images();
-    // Operands make up the labels, so every segment's are spelled before any is laid out.
+    // Writing an operand may invent a label in any segment. So all operands are written before any
+    // segment is laid out.
     let words = Segment::ALL.map(|segment| file.words(segment, &images[segment]));
     let first_instruction = words[0]
         .iter()

@@ -41,7 +41,8 @@ pub fn find_code(module: &Module, image: &Image) -> FoundCode {
     for definition in exported {
         tracer.follow(definition.at.offset, false);
     }
-    // An address field shows that there is an instruction, even one that nothing is seen to reach.
+    // An M record for an address field proves that there is an instruction, even if no known jump
+    // reaches it.
     let in_instruction = module
         .modifications
         .iter()
@@ -77,7 +78,8 @@ struct Tracer<'a> {
     /// The start and end of each instruction or word that has a field to relocate.
     relocated: BTreeMap<u32, u32>,
     code: FoundCode,
-    /// Guesses that fail are followed again from each start, so the work is bounded.
+    /// How many more instructions may be tried for guesses. Each wrong guess may follow the same
+    /// bytes again, so the work needs a limit.
     budget: usize,
 }
 
@@ -123,7 +125,8 @@ impl Tracer<'_> {
         }
     }
 
-    /// The instruction at an address, unless it would overlap one already found, or a relocated item.
+    /// The instruction at an address. Returns `None` if it would overlap a known instruction or a
+    /// relocated item.
     fn instruction_at(&self, address: u32) -> Option<Instruction> {
         let bytes: Vec<u8> = (0..4)
             .map_while(|offset| self.image.get(address.checked_add(offset)?))

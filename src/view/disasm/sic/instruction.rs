@@ -1,5 +1,6 @@
-//! An instruction's line. One that the assembler would encode differently, such as a base-relative
-//! one that PC could reach, is given as bytes with the instruction as a comment.
+//! The source line for an instruction. Sometimes the assembler would encode that line differently,
+//! for example PC-relative where the original is base-relative. Then the line gives the bytes, with
+//! the instruction as a comment.
 
 use super::flow::code_target;
 use super::{SectionDisassembler, is_standard};
@@ -50,7 +51,8 @@ impl SectionDisassembler<'_> {
         lines
     }
 
-    /// The operand's address as text, if the assembler would make this same instruction of it.
+    /// The operand's address as text, or `None` if that text would not assemble to the same
+    /// instruction.
     fn operand(
         &mut self,
         address: u32,

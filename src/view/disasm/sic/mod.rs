@@ -46,7 +46,7 @@ pub(super) fn lines(modules: &[Module]) -> Vec<DisassembledLine> {
             _ => DisassembledLine::new("CSECT", ""),
         };
         lines.push(opening.labelled(&*module.name));
-        // This alone tells the assembler that the program is for SIC/XE.
+        // NOBASE emits nothing, but it tells the assembler that the program is for SIC/XE.
         lines.extend((is_xe && index == 0).then(|| DisassembledLine::new("NOBASE", "")));
         lines.extend(section.linkage());
         lines.extend(section.body());
@@ -59,7 +59,8 @@ fn is_standard(instruction: &Instruction) -> bool {
     decode(&instruction.encode(), Machine::Sic).is_some()
 }
 
-/// The instructions vote, since a few may be data that the flow of control seemed to reach.
+/// Whether the program is for SIC/XE. The instructions vote on this, because a few of them may
+/// really be data that was mistaken for code.
 fn is_xe(modules: &[Module], codes: &[FoundCode]) -> bool {
     let is_wide = |module: &Module| {
         module.extent(Segment::Text).end > SIC_MEMORY
@@ -133,7 +134,8 @@ impl SectionDisassembler<'_> {
         lines
     }
 
-    /// Instructions and relocated words come first, since they make up the labels that cut the rest.
+    /// The section's statements. Instructions and relocated words are made first, because their
+    /// operands invent the labels at which the remaining data is split into lines.
     fn body(&mut self) -> Vec<DisassembledLine> {
         let mut items: BTreeMap<u32, Vec<DisassembledLine>> = BTreeMap::new();
         for (&address, &(instruction, base)) in self.code {
@@ -193,7 +195,8 @@ impl SectionDisassembler<'_> {
         lines
     }
 
-    /// Defines the labels that stand on no line, counting back from the section's end.
+    /// Defines by EQU each label that is not on a line. Its value is written relative to `*` at the
+    /// end of the section.
     fn equates(&self, placed: &BTreeSet<u32>, end: u32) -> Vec<DisassembledLine> {
         let locations: BTreeSet<Location> = self.labels.locations().collect();
         let equates = locations.into_iter().flat_map(|at| {
