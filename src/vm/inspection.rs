@@ -8,7 +8,7 @@ pub struct Register {
     pub value: RegisterValue,
     /// For a floating-point register, the number that it holds.
     pub float: Option<FloatValue>,
-    /// It is one of many that most programs never use, so it is listed only if it is not zero.
+    /// Most programs never use this register, so it is listed only if it is not zero.
     pub is_spare: bool,
 }
 

@@ -1,8 +1,8 @@
 //! The interpreters.
 //!
-//! Each machine has a plain `step`, which defines what it does, and a faster `run` over cached
-//! decodings, which must leave exactly the same state. A fault leaves the PC at the instruction
-//! that caused it, with nothing changed.
+//! Each machine has a plain `step`, which defines what it does. It also has a faster `run`, which
+//! uses a cache of decoded instructions and must leave exactly the same state. A fault leaves the
+//! PC at the instruction that caused it, with nothing changed.
 
 mod buffers;
 mod host;
@@ -32,13 +32,13 @@ pub enum Stop {
     NeedsInput,
     Fault(Problem),
     StepLimit,
-    /// It asks the loader for something, and goes on after [`Processor::reply`].
+    /// The program asks the loader for something, and goes on after [`Processor::reply`].
     Request(Request),
     Io(io::Error),
 }
 
-/// A way to end that is no fault, but that the author of the program hardly meant. The text
-/// completes the sentence "The program ...".
+/// A way to end that is not a fault, but that the author of the program probably did not intend.
+/// The text completes the sentence "The program ...".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OddEnd {
     #[error("ended at an RSUB that returns to itself; JSUB overwrites L, so save it with STL")]
@@ -60,7 +60,8 @@ impl From<io::Error> for Stop {
     }
 }
 
-/// The old value of each byte written, if anyone wants to undo the writes.
+/// The address and old value of each byte that is written. It is `None` unless a debugger or a
+/// trace needs it.
 pub type Journal = Option<Vec<(u32, u8)>>;
 
 pub trait Processor {
@@ -86,7 +87,8 @@ pub trait Processor {
     /// Writes as a loader does, with no protection. Returns false if there is no such memory.
     fn poke(&mut self, address: u32, bytes: &[u8]) -> bool;
 
-    /// Makes addresses usable that the loader has given to a program but not written.
+    /// Lets the program use addresses that the loader has given to it but has not written, such as
+    /// its bss.
     fn reserve(&mut self, _addresses: std::ops::Range<u32>) {}
 
     /// How the next instruction computes its target address, if it has one.

@@ -3,7 +3,7 @@
 use super::memory::Memory;
 use crate::isa::mips::{self, Op, Slot};
 
-/// Long enough for any byte to index it without a check.
+/// There are 256 entries, so that a `u8` can index them without a bounds check.
 pub type Registers = [u32; 256];
 
 pub const HI: usize = 32;
@@ -56,7 +56,8 @@ impl Decoded {
     }
 }
 
-/// Runs an instruction, or changes nothing and leaves it to `rare`.
+/// Runs an instruction. If it cannot, it changes nothing and returns `None`, and `rare` runs the
+/// instruction instead.
 #[inline(always)]
 pub fn execute<const BIG_ENDIAN: bool>(
     decoded: &Decoded,
@@ -111,7 +112,7 @@ pub fn execute<const BIG_ENDIAN: bool>(
         Op::Mul => set_product(r, signed_product(r[rs], r[rt])).map(|_| r[LO])?,
         Op::Mult => return set_product(r, signed_product(r[rs], r[rt])),
         Op::Multu => return set_product(r, u64::from(r[rs]) * u64::from(r[rt])),
-        // A zero divisor changes nothing: the check is the pseudo-instruction's job.
+        // Division by zero changes nothing. Only the pseudo-instruction checks for a zero divisor.
         Op::Div | Op::Divu if r[rt] == 0 => return Some(Flow::Next),
         Op::Div => {
             return set_halves(

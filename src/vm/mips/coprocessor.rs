@@ -6,7 +6,8 @@ use crate::isa::mips::Op;
 
 /// How many instructions the Count register takes to go up by one.
 const STEPS_PER_COUNT: u64 = 100;
-/// Keeps the two sets of control registers apart from coprocessor 0's own.
+/// All these registers are in one map. These offsets keep the two sets of control registers apart
+/// from the ordinary registers of coprocessor 0.
 const CONTROL_0: u8 = 32;
 const CONTROL_1: u8 = 64;
 /// The two control registers of coprocessor 1 that show the condition flags.

@@ -1,4 +1,5 @@
-//! Exceptions: passed to the program's handler if it has one, and otherwise the end of the run.
+//! Exceptions. An exception goes to the program's handler if there is one, and otherwise ends the
+//! run.
 
 use std::io;
 
@@ -151,7 +152,8 @@ impl Exception {
 }
 
 impl ExceptionCode {
-    /// What SPIM's own handler calls it, for those that it lets the program go on after.
+    /// The name that SPIM's own handler prints, or `None` if SPIM does not go on after this
+    /// exception.
     fn spim_name(self, address: u32) -> Option<&'static str> {
         Some(match self {
             ExceptionCode::Load => "Address error in inst/data fetch",
@@ -185,7 +187,7 @@ impl MipsCpu {
             }
         };
         if self.has_handler && *self.coprocessor(STATUS) & EXCEPTION_LEVEL == 0 {
-            // In a delay slot, the handler is pointed at the branch, and told so by Cause's top bit.
+            // In a delay slot, EPC points to the branch, and the top bit of Cause says so.
             let is_in_slot = u32::from(self.control.delayed.take().is_some());
             *self.coprocessor(EPC) = self.control.pc - 4 * is_in_slot;
             *self.coprocessor(CAUSE) = is_in_slot << 31 | (cause as u32) << 2;

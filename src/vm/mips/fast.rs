@@ -1,4 +1,4 @@
-//! The loop over cached instructions. It leaves whatever could go wrong to plain stepping.
+//! The fast loop over cached instructions. It leaves anything that could go wrong to `step`.
 
 use super::MipsCpu;
 use super::common::{self, Flow};
@@ -10,7 +10,8 @@ impl MipsCpu {
         let (code, start) = (&self.decoded[..], self.memory.text_start());
         let (registers, memory) = (&mut self.registers, &mut self.memory);
         let mut index = memory.text_index(self.control.pc);
-        // No more than the whole text can run between two jumps, so only jumps check the budget.
+        // Only jumps check the budget. At most the whole text can run between two jumps, so that
+        // many steps are kept in reserve.
         let Some(budget) = budget
             .checked_sub(code.len() as u64)
             .filter(|_| index < code.len())

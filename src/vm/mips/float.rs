@@ -1,4 +1,5 @@
-//! Coprocessor 1. A double lies in an even register and the next, low word first.
+//! Coprocessor 1, for floating point. A double is in an even register and the next register, with
+//! its low word first.
 
 use std::cmp::Ordering;
 
@@ -14,7 +15,8 @@ enum Precision {
 }
 
 impl MipsCpu {
-    /// Whether the flag that an instruction tests has the value that it asks for.
+    /// Whether the condition flag that an instruction tests has the value that the instruction asks
+    /// for.
     pub(super) fn flag_agrees(&self, word: u32) -> bool {
         u32::from(self.control.float_flags) >> (word >> 18 & 7) & 1 == word >> 16 & 1
     }
@@ -128,9 +130,10 @@ impl MipsCpu {
             // `cvt.w` truncates too, as it does in MARS and SPIM.
             _ => (s.trunc(), Precision::Word),
         };
-        // Hosts differ in the sign of a NaN.
+        // The sign of a NaN depends on the computer that runs loadgo, so one NaN is always used.
         let result = if result.is_nan() { f64::NAN } else { result };
-        // MARS saturates in `cvt.w`, and gives the largest integer for any other that does not fit.
+        // As in MARS, if the result does not fit a word, `cvt.w` gives the nearest integer that
+        // fits. The other conversions give the largest integer.
         let fits = op == Op::CvtW || (f64::from(i32::MIN)..=f64::from(i32::MAX)).contains(&result);
         match format {
             Precision::Single => self.set_single(fd, result as f32),

@@ -1,4 +1,4 @@
-//! The address space: pages that come into being when they are first used.
+//! The address space. A page is allocated when it is first used.
 
 use std::ops::Range;
 
@@ -47,12 +47,14 @@ impl Memory {
         self.text_start
     }
 
-    /// Which word of the text an address is. An unaligned one rotates far out of range.
+    /// The index of the word of text at an address. The rotation moves the low bits of an unaligned
+    /// address to the top, so its index is far out of range.
     pub fn text_index(&self, address: u32) -> usize {
         address.wrapping_sub(self.text_start).rotate_right(2) as usize
     }
 
-    /// Makes [`Self::write`] decline the text, whose decodings a store must also update.
+    /// Makes [`Self::write`] refuse the first `words` words of the text. A store there must also
+    /// update the cache of decoded instructions.
     pub fn guard_text(&mut self, words: u32) {
         self.text_length = 4 * words;
     }

@@ -1,7 +1,8 @@
 //! The MIPS interpreter.
 //!
-//! `common` has the integer instructions, which both plain stepping and the fast loop use.
-//! `rare`, `float` and `syscall` have the rest, and `exception` what happens when one fails.
+//! `common` has the integer instructions, which both `step` and the fast loop use. `rare`, `float`
+//! and `syscall` have the other instructions. `exception` says what happens when an instruction
+//! fails.
 
 mod common;
 mod coprocessor;
@@ -40,7 +41,8 @@ const GP: usize = 28;
 const SP: usize = 29;
 const RA: usize = 31;
 
-/// Everything but the general registers, which live apart for the fast loop's sake.
+/// All state but memory and the general registers. Those are separate, because the fast loop
+/// borrows them.
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Control {
     pc: u32,
@@ -130,7 +132,8 @@ impl MipsCpu {
         cpu
     }
 
-    /// Puts the strings at the top of the stack, and below them the count and a pointer to each.
+    /// Puts the program's arguments at the top of the stack. Below them go their count, and a
+    /// pointer to each.
     fn pass_arguments(&mut self, program: &str, arguments: &[String]) {
         let name = self.conventions.passes_program_name.then_some(program);
         let arguments: Vec<&str> = name
@@ -208,7 +211,7 @@ impl MipsCpu {
     fn execute_next(&mut self, host: &mut dyn Host) -> Result<(), Exception> {
         let decoded = self.fetch()?;
         let flow = match self.target.endian {
-            // Only the careful way of storing keeps a journal.
+            // Only the stores in `rare` write to the journal.
             _ if self.journal.is_some() && matches!(decoded.op, Op::Sb | Op::Sh | Op::Sw) => None,
             Endian::Big => common::execute::<true>(&decoded, &mut self.registers, &mut self.memory),
             Endian::Little => {

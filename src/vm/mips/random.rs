@@ -1,4 +1,5 @@
-//! The generator that `java.util.Random` specifies, so that a seed gives the numbers it gives in MARS.
+//! The generator that `java.util.Random` specifies, so that a seed gives the same numbers as in
+//! MARS.
 
 const MULTIPLIER: u64 = 0x5_DEEC_E66D;
 const MASK: u64 = (1 << 48) - 1;

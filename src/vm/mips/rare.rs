@@ -69,7 +69,7 @@ impl MipsCpu {
         Ok(Flow::Next)
     }
 
-    /// The instructions that write no general register.
+    /// Runs the instructions that have no destination register.
     fn act(
         &mut self,
         decoded: Decoded,
@@ -121,7 +121,7 @@ impl MipsCpu {
             Op::Mtc0 | Op::Ctc0 | Op::Ctc1 => self.set_control_register(op, number, t),
             Op::Mtc1 => self.control.floats[usize::from(number)] = t,
             Op::Rfe => *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL,
-            // As the architecture has it, these link even when they do not branch.
+            // As the architecture says, these set `$ra` even when they do not branch.
             Op::Bltzal | Op::Bgezal => {
                 self.registers[RA] = self.return_address().unwrap_or_default()
             }
@@ -153,7 +153,8 @@ impl MipsCpu {
         })
     }
 
-    /// How many bits of its word are more significant than the byte at an address, and how many less.
+    /// How many bits of the word are more significant than the byte at `address`, and how many are
+    /// less significant.
     fn shifts(&self, address: u32) -> (u32, u32) {
         let below = 8 * (address % 4);
         if self.target.endian == Endian::Big {

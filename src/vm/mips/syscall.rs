@@ -119,7 +119,8 @@ impl MipsCpu {
             line.push(byte);
         }
         let line = std::mem::take(line);
-        // MARS reads a character as a line of its own, so the line end that it left is not input.
+        // In MARS, reading a character takes a whole line. So if only a line end is left after that
+        // character, it is skipped.
         if std::mem::take(&mut self.control.is_mid_line)
             && !self.conventions.reads_input_like_c
             && line.trim_ascii().is_empty()
@@ -195,7 +196,7 @@ impl MipsCpu {
         Ok(address)
     }
 
-    /// Open, read, write or close. Returns nothing on failure.
+    /// Opens, reads, writes or closes a file. Returns `None` on failure.
     fn file_call(&mut self, call: u32, host: &mut dyn Host) -> Result<Option<u32>, Exception> {
         let [a0, a1, length] = [A0, A1, A2].map(|number| self.registers[number]);
         let device = u8::try_from(a0)
@@ -206,7 +207,8 @@ impl MipsCpu {
             .is_some_and(|(device, system)| system.is_open(device, call == WRITE));
         match (call, device) {
             (OPEN, _) => {
-                // MARS's flags are 0, 1 and 9. SPIM passes on the system's, where 400 hex is append.
+                // MARS's flags are 0 (read), 1 (write) and 9 (append). SPIM uses the operating
+                // system's flags, where 400 hex means append.
                 let mode = match (a1 & 3, a1 & 0x408) {
                     (0, _) => OpenMode::Read,
                     (_, 0) => OpenMode::Write,
@@ -218,7 +220,8 @@ impl MipsCpu {
                     .map(u32::from))
             }
             (READ, Some(STANDARD_INPUT)) => {
-                // It waits for one line, and takes whatever else has already come.
+                // The read waits for one line, and then takes any other input that has already
+                // arrived.
                 let mut bytes = self.read_line(length as usize, host)?;
                 while bytes.len() < length as usize && host.has_input() {
                     bytes.extend(host.next_byte(STANDARD_INPUT)?);
@@ -260,7 +263,8 @@ impl MipsCpu {
     ) -> Result<(), Exception> {
         let generators = &mut self.control.generators;
         if generators.len() >= MAX_GENERATORS && !generators.contains_key(&id) {
-            // Programs often leave rubbish in $a0, and expect only some random number.
+            // Programs often leave any value in $a0, which chooses the generator. So an old
+            // generator is dropped, and the call does not fail.
             generators.pop_last();
         }
         let generator = generators.entry(id).or_insert_with(|| {

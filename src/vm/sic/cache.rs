@@ -1,21 +1,23 @@
-//! Instructions decoded once, and laid out so that the next one is at the next index.
+//! The cache of decoded instructions. Each instruction is decoded once, into an entry. The entry of
+//! the next instruction is at the next index.
 //!
-//! Each instruction that has been reached has exactly one entry. A store into one decodes it
-//! again in place, or empties the cache if its length changed.
+//! Each instruction that has been reached has exactly one entry. A store into an instruction
+//! decodes it again in place, or empties the cache if its length has changed.
 
 use std::ops::Range;
 
 use super::entry::{CacheEntry, EntryKind, LONGEST_IDIOM, Origin, idiom, translate};
 use crate::isa::Machine;
 
-/// Entries run in a row for at most this many steps, so the step limit is checked only at jumps.
+/// At most this many entries run without a jump or a `Continue`. So the step limit needs to be
+/// checked only there.
 pub const LONGEST_RUN: u64 = 128;
 
 #[derive(Default)]
 pub struct Cache {
     /// An entry that begins an idiom has the idiom's kind.
     pub entries: Vec<CacheEntry>,
-    /// Each entry's own kind.
+    /// Each entry's own kind, without regard to idioms.
     kinds: Vec<EntryKind>,
     pub origins: Vec<Origin>,
     /// For each address, one more than the index of its entry, or 0.
@@ -34,7 +36,8 @@ impl Cache {
         }
     }
 
-    /// The index of the entry for an address in memory, decoding all that it can reach if need be.
+    /// The index of the entry for an address. If there is no entry yet, this decodes all
+    /// instructions that can be reached from the address.
     #[inline]
     pub fn entry_for(&mut self, memory: &[u8], machine: Machine, address: u32) -> usize {
         self.find(address)
@@ -53,7 +56,8 @@ impl Cache {
         }
         let mut unlinked = self.entries.len();
         let first = self.decode_run(memory, machine, address);
-        // Until it is linked, an entry holds its target's address.
+        // A new jump entry holds the address of its target. This loop replaces that address by the
+        // index of the target's entry.
         while let Some(&entry) = self.entries.get(unlinked) {
             if entry.has_target() {
                 self.entries[unlinked].operand =
@@ -104,7 +108,8 @@ impl Cache {
             .filter(|&index| self.origins[index].bytes().end > bytes.start)
     }
 
-    /// A jump into the middle of an instruction makes two share bytes. Neither can then be adjusted alone.
+    /// A jump into the middle of an instruction makes two instructions share bytes. A store into
+    /// either must then decode both again, so their `address_bits` are cleared.
     fn note_overlaps(&mut self, index: usize) {
         let bytes = self.origins[index].bytes();
         for start in possible_starts(&bytes) {
@@ -162,7 +167,8 @@ impl Cache {
         }
     }
 
-    /// Rests for as long as refilling will take, so that no program is much slower for the cache.
+    /// Empties the cache. It then stays unused for about as long as refilling it takes, so that the
+    /// cache never makes a program much slower.
     fn empty(&mut self, now: u64) {
         self.resume_at = now + 8 * self.entries.len() as u64;
         self.entries.clear();
@@ -174,7 +180,8 @@ impl Cache {
     }
 }
 
-/// Where an instruction, of at most four bytes, may start if it has some of `bytes`.
+/// The addresses at which an instruction that overlaps `bytes` may start. An instruction has at
+/// most four bytes.
 fn possible_starts(bytes: &Range<u32>) -> Range<u32> {
     bytes.start.saturating_sub(3)..bytes.end
 }

@@ -1,4 +1,7 @@
-//! An instruction in the form that is quickest to run, and the idioms that run as one.
+//! Cache entries. An entry is an instruction in the form that is quickest to run.
+//!
+//! An *idiom* is a common sequence of instructions, such as `LDA N`, `ADD #1`, `STA N`. The fast
+//! loop runs a whole idiom at once. Other interpreters call this a superinstruction.
 
 use std::ops::Range;
 
@@ -7,7 +10,8 @@ use super::{B, X};
 use crate::isa::Machine;
 use crate::isa::sic::{Base, Instruction, Mode, Opcode, Operand, Shape, decode};
 
-/// A register number that always reads zero, so that every address is the same sum.
+/// A register number that always reads zero. With it, every address can be computed as operand +
+/// base + index.
 const NO_REGISTER: u8 = 7;
 
 /// Condition codes as bits, so that a jump tests a mask.
@@ -15,8 +19,9 @@ pub const LESS: u8 = 1;
 pub const EQUAL: u8 = 2;
 pub const GREATER: u8 = 4;
 
-/// Gives a macro every kind of entry, and then the idioms of an accumulator machine, longest first.
-/// Finding an entry's code costs the host more than running it, and an idiom's is found only once.
+/// Passes every kind of entry to the macro `$then`, followed by the idioms, longest first. Choosing
+/// the code for an entry takes longer than running that code. An idiom saves time because the
+/// choice is made only once for all its instructions.
 #[rustfmt::skip]
 macro_rules! with_kinds {
     ($then:ident) => { $then! {
@@ -142,10 +147,11 @@ impl CacheEntry {
 #[derive(Clone, Copy, Debug)]
 pub struct Origin {
     pub address: u32,
-    /// Zero if nothing can be known to follow it.
+    /// Zero if the bytes are not an instruction, or if no instruction can follow in memory.
     pub length: u8,
-    /// The bits of a three-byte instruction that only add to its entry's operand. Programs that
-    /// rewrite themselves mostly change these, and then there is no need to decode again.
+    /// The bits of a three-byte instruction that are simply added to its entry's operand. Programs
+    /// that rewrite themselves mostly change these bits, and then the instruction need not be
+    /// decoded again.
     pub address_bits: u16,
 }
 
@@ -162,7 +168,7 @@ impl Origin {
         self.address..self.address + u32::from(self.length)
     }
 
-    /// Where a word that is stored could touch the instruction.
+    /// The addresses at which storing a word could change the instruction.
     pub fn watched(self) -> Range<usize> {
         self.address.saturating_sub(2) as usize..self.bytes().end as usize
     }

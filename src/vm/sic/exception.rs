@@ -1,4 +1,4 @@
-//! Why an instruction did not simply complete.
+//! The faults and other exceptions that stop an instruction from completing normally.
 
 use crate::source::Code;
 use crate::vm::Stop;

@@ -40,7 +40,7 @@ pub(super) fn uses_float(op: Opcode) -> bool {
     )
 }
 
-/// Register F after a load or arithmetic. Nothing on overflow or a zero divisor.
+/// Register F after a load or arithmetic. Returns `None` on overflow or division by zero.
 pub(super) fn float_result(floats: FloatFormat, op: Opcode, f: u64, operand: u64) -> Option<u64> {
     match op {
         Opcode::Addf => floats.add(f, operand),
@@ -93,7 +93,8 @@ impl SicCpu {
         Ok(())
     }
 
-    /// SicTools lets format 2 use F as an integer. A register that is not involved stands in for it.
+    /// SicTools lets a format 2 instruction use F as an integer. To run it, F is copied into a
+    /// register that the instruction does not name, and that register is restored afterwards.
     fn format_2_with_f(&mut self) -> Option<Result<(), SicException>> {
         const F: u8 = SPECIAL_REGISTERS[0].1;
         let &[opcode, pair] = &self.bytes(self.state.pc, 2)[..] else {

@@ -1,7 +1,7 @@
-//! The loop over cached instructions.
+//! The fast loop over cached instructions.
 //!
-//! It does only what cannot go wrong. Before anything else, such as a bad address or a jump to
-//! itself, it stops and leaves that instruction to plain stepping.
+//! It does only what cannot go wrong. At anything else, such as a bad address or a jump to itself,
+//! it stops and leaves that instruction to `step`.
 
 use std::cmp::Ordering;
 
@@ -12,7 +12,8 @@ use super::{A, L, SicCpu, X};
 use crate::isa::Endian;
 use crate::isa::sic::{FloatFormat, Opcode, WORD_MASK};
 
-/// The registers while the loop runs. Any byte can index them, and those past T stay zero.
+/// The registers while the loop runs. There are 256, so that a `u8` can index them without a bounds
+/// check. Those after T stay zero.
 pub struct Core {
     registers: [u32; 256],
     condition: u8,
@@ -33,7 +34,7 @@ struct Pause {
     /// The entry that is to run next.
     index: usize,
     steps: u64,
-    /// The address of a store that needs a refresh.
+    /// The address of a store that may have changed a cached instruction.
     written: Option<u32>,
 }
 
@@ -110,7 +111,8 @@ impl Core {
         }
     }
 
-    /// Steps are counted at jumps, by how far the index has come since the last one.
+    /// Runs from the entry `index`. Steps are counted only at jumps, from how far the index has
+    /// moved since the previous jump.
     #[inline(never)]
     fn run(
         &mut self,
@@ -160,7 +162,8 @@ impl Core {
         }
     }
 
-    /// Runs entries in a row, and leaves `index` at the one that does not simply go on.
+    /// Runs consecutive entries. It leaves `index` at the first entry that does not simply go on to
+    /// the next.
     #[inline(always)]
     fn run_to_jump(
         &mut self,
@@ -325,9 +328,10 @@ impl Core {
 
     #[inline(always)]
     fn compare(&mut self, register: usize, value: u32) -> Option<NextStep> {
-        // Moving both to the top of 32 bits puts their signs where the host compares them.
+        // The shift moves the sign bit of each 24-bit word to the sign bit of an `i32`.
         let left = (self.registers[register] << 8) as i32;
         let right = (value << 8) as i32;
+        // This gives LESS, EQUAL or GREATER without a branch.
         self.condition = 1 << (u8::from(left >= right) + u8::from(left > right));
         Some(NextStep::Next)
     }
@@ -362,7 +366,8 @@ fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> 
     })
 }
 
-/// Follows a change to a whole instruction, if only its address bits differ.
+/// Updates an entry's operand when its instruction is overwritten with a word that differs only in
+/// the address bits. Returns `None` for any other change.
 #[cold]
 #[inline(never)]
 fn adjust(

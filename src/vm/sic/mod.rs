@@ -1,7 +1,8 @@
 //! The SIC and SIC/XE interpreter. `docs/machine.md` says what it does where the book is silent.
 //!
-//! `execute` is the plain meaning of each instruction, and `system` and `channel` add the rest.
-//! `cache` and `fast` run the common instructions of a program that needs neither.
+//! `execute` says what each instruction does. `system` and `channel` add interrupts and I/O
+//! channels. `cache` and `fast` run the common instructions quickly, while no interrupt or channel
+//! needs attention.
 
 mod cache;
 mod channel;
@@ -28,7 +29,8 @@ use system::{SUPERVISOR, SystemState};
 /// The return address that a program is started with. Going there ends the run.
 const EXIT: u32 = WORD_MASK;
 
-/// Short programs finish before a cache would have paid for itself.
+/// The cache is not used for this many steps, because filling it would only slow down a short
+/// program.
 const PLAIN_STEPS_AT_START: u64 = 2000;
 
 const A: usize = 0;

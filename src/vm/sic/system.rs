@@ -49,12 +49,12 @@ impl InterruptClass {
 pub(super) struct SystemState {
     /// Time that passed with the machine idle.
     idle_time: u64,
-    /// When the timer reaches 0. Once that is past, its interrupt is pending.
+    /// The time at which the timer reaches 0. After that time, its interrupt is pending.
     timer_due: Option<u64>,
     pub channels: BTreeMap<u8, Busy>,
     /// A bit for each channel whose interrupt is pending.
     pub finished_channels: u16,
-    /// Shared, since a debugger saves the state at every step.
+    /// The storage keys. They are in an `Arc`, because a debugger copies the state at every step.
     keys: Option<Arc<[u8; (XE_MEMORY / KEYED_BLOCK) as usize]>>,
 }
 
@@ -139,12 +139,15 @@ impl SicState {
             .min()
     }
 
-    /// Whether waiting is worth while. A busy channel counts even if masked, so that its output is not lost.
+    /// Whether a program that waits has something to wait for. A busy channel counts even if its
+    /// interrupt is masked, so that its output is not lost.
     pub(super) fn expects_interrupt(&self) -> bool {
         self.next_event().is_some()
     }
 
-    /// How many instructions can run before anything here needs attention, if they need no checks.
+    /// How many instructions the fast loop may run before the timer or a channel needs attention.
+    /// Returns `None` in user mode or with program interrupts on, because then every instruction
+    /// must be checked.
     pub(super) fn quiet_steps(&self) -> Option<u64> {
         let until = |due: u64| due.saturating_sub(self.now() + 1);
         (self.is_supervisor() && !self.traps_faults())

@@ -52,7 +52,8 @@ const FAULTS: [&str; 5] = [
     "arithmetic",
 ];
 
-/// Applies settings such as `A=7` and `[300]=56`. Returns those that are not the machine's.
+/// Applies settings such as `A=7` and `[300]=56`. Returns the settings that are not a register or
+/// memory, such as `in05=22`.
 fn apply<'a>(cpu: &mut SicCpu, settings: &'a str) -> Vec<(&'a str, &'a str)> {
     let number = |text: &str| u64::from_str_radix(text, 16).unwrap();
     let is_left_over = |&(name, value): &(&str, &str)| match name.strip_prefix('[') {
@@ -207,7 +208,8 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-/// Three instructions that add to a word of the program, as one that steps through a table does.
+/// Three instructions that add a number to a word of the program, as a program does that changes
+/// its own address fields to step through a table.
 fn nudge() -> impl Strategy<Value = Vec<u8>> {
     (0..30_u8, select(&[1_u16, 3, 0x400, 0xFFF][..])).prop_map(|(word, step)| {
         let [high, low] = step.to_be_bytes();
