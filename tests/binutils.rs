@@ -61,7 +61,8 @@ fn own_words(folder: &Folder, files: &str, start: u32, count: usize) -> Vec<Stri
     (0..count).map(word).collect()
 }
 
-/// Words that between them have every opcode, function and format, with varied other fields.
+/// Words that together cover every opcode, function and format, with varied values in the other
+/// fields.
 fn candidates() -> Vec<u32> {
     let heads = (0..64).map(|opcode| opcode << 26).chain(
         [16, 17]
@@ -163,7 +164,8 @@ fn every_real_instruction_is_encoded_as_gnu_as_encodes_it() {
             operands.clone()
         };
         own += &format!("l{number}: {name} {operands}\n");
-        // GNU as names the condition flags, and spells the real division with a first operand of zero.
+        // GNU as writes a condition flag as `$fcc1`, and the real `div` with `$zero` as its first
+        // operand.
         let operands = match operands.split(", ").map(|operand| {
             operand
                 .parse::<u8>()

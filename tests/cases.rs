@@ -1,5 +1,5 @@
-//! Each file in `tests/cases` is a small program that says in its comments what must come of it.
-//! A source goes through all three strategies.
+//! Each file in `tests/cases` is a small program whose comments say what the result must be. A
+//! source goes through all three strategies.
 //!
 //! | Comment | Meaning |
 //! |---|---|
@@ -21,7 +21,8 @@ use libtest_mimic::{Arguments, Trial};
 use pretty_assertions::assert_eq;
 use support::{Folder, cells, files_under, read, root};
 
-/// The line and code of each diagnostic. A record file's comments are skipped lines, and do not count.
+/// The line and code of each diagnostic. The comments of a record file get `skipped-line` warnings,
+/// which are left out.
 fn diagnosed(report: &str) -> Vec<(usize, &str)> {
     let one = |text: &'_ str| -> Option<usize> {
         text.split_once("--> p:")?.1.split(':').next()?.parse().ok()

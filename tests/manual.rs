@@ -1,6 +1,7 @@
 //! Runs every `console` block of the README and the manual, and checks what it shows.
 //!
-//! A page's commands share one folder. In the expected output, a line of `...` stands for any lines.
+//! A page's commands share one folder. In the expected output, a line of `...` stands for any
+//! lines.
 #![cfg(unix)]
 
 mod support;

@@ -1,4 +1,5 @@
-//! Times whole processes, beside whichever peers are installed. `docs/performance.md` has the method.
+//! Times whole processes of loadgo, and of the other tools that are installed.
+//! `docs/performance.md` has the method.
 //!
 //! `cargo bench -- WORD` runs only the tables whose titles contain WORD.
 

@@ -43,7 +43,7 @@ pub fn loadgo(arguments: &str) -> Command {
     command(env!("CARGO_BIN_EXE_loadgo"), arguments)
 }
 
-/// A peer that is on the search path, if it is.
+/// The command for another tool, or `None` if that tool is not on the search path.
 pub fn tool(name: &str, arguments: &str) -> Option<Command> {
     let folders = env::var_os("PATH")?;
     let mut paths = env::split_paths(&folders).map(|folder| folder.join(name));
@@ -52,7 +52,8 @@ pub fn tool(name: &str, arguments: &str) -> Option<Command> {
         .map(|path| command(path, arguments))
 }
 
-/// A peer whose path is in an environment variable, if it is.
+/// The command for a tool whose path is in an environment variable, or `None` if the variable is
+/// not set.
 pub fn peer(variable: &str, arguments: &str) -> Option<Command> {
     env::var_os(variable).map(|path| command(path, arguments))
 }
@@ -70,7 +71,8 @@ pub fn once(command: &mut Command) -> Cost {
     }
 }
 
-/// The median run of each command. They take turns, so that a busy spell slows all alike.
+/// The median run of each command. The commands take turns, so that other work on the computer
+/// slows them all equally.
 pub fn compare<const N: usize>(
     mut own: Command,
     others: [Option<Command>; N],

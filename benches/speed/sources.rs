@@ -1,6 +1,7 @@
 //! Large inputs, the same on every run.
 //!
-//! They are written a line at a time, since a child's peak memory counts this process's too.
+//! They are written a line at a time, because the peak memory of a child process includes that of
+//! this process.
 
 use std::fs::File;
 use std::io::{BufWriter, Write};
@@ -118,7 +119,7 @@ pub fn sections(path: &str, count: usize) {
     write(path, (0..count).map(section).chain(once(" END\n".into())));
 }
 
-/// Every other student is right. The rest have one digit of a Text record changed or dropped.
+/// Half of the students are right. The others have one digit of a Text record changed or dropped.
 pub fn submission(records: &str, student: usize) -> String {
     let mut dice = Dice(student as u64);
     let mut lines: Vec<String> = records.lines().map(str::to_owned).collect();

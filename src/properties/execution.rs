@@ -1,4 +1,4 @@
-//! How a run is cut into slices, and how its input arrives, changes nothing that the program does.
+//! A program does the same however its run is cut into slices, and however its input arrives.
 
 use proptest::prelude::*;
 use proptest::sample::select;

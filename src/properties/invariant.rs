@@ -13,10 +13,10 @@ use crate::object::Layout;
 use crate::source::{Diagnostics, NO_FILES};
 
 pub struct Agreed {
-    /// The one-pass assembly's.
+    /// The events of the one-pass assembly.
     pub events: Vec<Event>,
     pub one_pass: String,
-    /// As load-and-go left it, unless it cannot be linked at that address.
+    /// The program that load-and-go made, or `None` if it cannot be linked at that address.
     pub program: Option<LoadedProgram>,
 }
 
@@ -63,7 +63,7 @@ pub fn agree(text: &str, options: &Options, at: Option<u32>) -> Result<Agreed, V
         report(two.as_ref().err()),
         "{text}"
     );
-    // Only load-and-go can find that its sections land on each other.
+    // Only load-and-go can notice that two sections overlap in memory.
     let is_one_piece =
         !assembler.target.architecture().has_segments && !text.to_uppercase().contains("CSECT");
     let clashes = !is_one_piece

@@ -94,7 +94,8 @@ const SCRAPS: &[&str] = &[
     "\nX^WEAK^",
 ];
 
-/// A file with a few stretches replaced, each by a scrap or by another stretch of itself.
+/// A file in which a few ranges of text are replaced, each by one of `SCRAPS` or by other text from
+/// the file.
 fn damaged(originals: &'static [&'static str]) -> impl Strategy<Value = (&'static str, String)> {
     let edit = (
         any::<Index>(),
@@ -132,7 +133,8 @@ fn options() -> impl Strategy<Value = Options> {
     })
 }
 
-/// Loads, shows and runs what it can. A refusal must say why.
+/// Loads, shows and runs a file if that is possible. If the file is refused, there must be an error
+/// that says why.
 fn load_and_run(file: &Source, options: &Options) {
     let loader = Loader {
         explains: true,

@@ -1,5 +1,6 @@
-//! A generator for each hard corner of one-pass assembly. Unbiased programs seldom reach them, so
-//! each is built to, shows from the events that it did, and says what the bytes must be.
+//! A generator for each difficult case of one-pass assembly. Random programs seldom reach these
+//! cases. So each test builds its case, checks in the events that the case occurred, and checks the
+//! bytes.
 
 use proptest::prelude::*;
 

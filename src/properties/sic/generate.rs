@@ -22,7 +22,7 @@ pub enum Meant {
 #[derive(Clone, Debug)]
 enum OperandChoice {
     Label(Index),
-    /// By way of an EQU at the section's end.
+    /// A label that is reached through an EQU at the end of the section.
     Alias(Index),
     /// The first label of a section.
     External(Index),

@@ -16,8 +16,8 @@ use crate::object::Spelling;
 use crate::source::NO_FILES;
 use generate::{Generated, Meant, program};
 
-/// A shared engine would agree with itself about a wrong encoding, so each instruction is also
-/// decoded, to see that it reaches what the generator meant.
+/// All strategies use the same engine, so they would agree even on a wrong encoding. This decodes
+/// each instruction, and checks that it reaches the target that the generator meant.
 fn check_targets(generated: &Generated, program: &LoadedProgram) {
     let memory = &program.image.memory;
     let address = |name: &str| {
