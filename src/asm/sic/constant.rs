@@ -20,9 +20,9 @@ pub fn quoted(input: &str) -> Parsed<'_, &str> {
     let is_curly = !input.starts_with('\'');
     let mut rest = inner;
     loop {
-        let straight = rest.find('\'').filter(|_| !is_curly);
-        let Some(end) = straight.or_else(|| rest.find(|c| c == '\'' || CURLY_QUOTES.contains(&c)))
-        else {
+        let is_any_quote = |c| c == '\'' || CURLY_QUOTES.contains(&c);
+        let straight = if is_curly { None } else { rest.find('\'') };
+        let Some(end) = straight.or_else(|| rest.find(is_any_quote)) else {
             return fail(
                 input,
                 Code::BadConstant.says(

@@ -240,11 +240,10 @@ impl Access {
         }
         // BASE is looked at only now, so an item waits for the symbol of BASE only if PC cannot
         // reach the target.
-        let base = self
-            .base
-            .filter(|_| from_pc.is_some() || !is_immediate)
-            .map(|id| symbols.settled_value(id))
-            .transpose()?;
+        let base = match self.base {
+            Some(id) if from_pc.is_some() || !is_immediate => Some(symbols.settled_value(id)?),
+            _ => None,
+        };
         let from_base =
             base.and_then(|base| target.distance_from(&base).or(value.distance_from(&base)));
         if let Some(displacement @ 0..=4095) = from_base {

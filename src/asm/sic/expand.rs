@@ -36,15 +36,20 @@ impl Consumer for Printer {
     }
 
     fn macro_line(&mut self, _: &Line, fields: &Fields) {
-        if matches!(fields.kind, LineKind::Statement(statement) if statement.operation == Operation::Call)
+        if let LineKind::Statement(statement) = fields.kind
+            && statement.operation == Operation::Call
         {
             self.print(".", fields.text.strip_prefix(' ').unwrap_or(fields.text));
         }
     }
 
-    fn report(&mut self, problem: Problem, span: Span, is_fatal: bool) {
-        self.is_abandoned |= is_fatal;
+    fn report(&mut self, problem: Problem, span: Span) {
         self.diagnostics.push(problem.at(self.files.place(span)));
+    }
+
+    fn abandon(&mut self, problem: Problem, span: Span) {
+        self.report(problem, span);
+        self.is_abandoned = true;
     }
 
     fn is_done(&self) -> bool {

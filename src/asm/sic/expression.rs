@@ -27,7 +27,7 @@ impl Grammar for SicGrammar<'_> {
             && rest
                 .starts_with(|c: char| c == '\'' || c == '"' || !c.is_ascii() && !c.is_whitespace())
         {
-            return packed(input);
+            return quoted_number(input);
         }
         match name.as_bytes() {
             [] => input
@@ -65,7 +65,7 @@ impl Grammar for SicGrammar<'_> {
 }
 
 /// `X'1F'`, `C'A'` or `'A'` as a number.
-fn packed(input: &str) -> Parsed<'_, Token<'_>> {
+fn quoted_number(input: &str) -> Parsed<'_, Token<'_>> {
     let character = quoted.map(|text| text.replace("''", "'").into_bytes());
     let (rest, bytes) =
         alt((|input| lettered(input, FloatFormat::Book), character)).parse(input)?;

@@ -128,12 +128,12 @@ impl Consumer for SicAssembler<'_> {
         self.begin(line, fields);
     }
 
-    fn report(&mut self, problem: Problem, span: Span, is_fatal: bool) {
-        if is_fatal {
-            self.engine.abandon(problem, span)
-        } else {
-            self.engine.report(problem, span)
-        }
+    fn report(&mut self, problem: Problem, span: Span) {
+        self.engine.report(problem, span);
+    }
+
+    fn abandon(&mut self, problem: Problem, span: Span) {
+        self.engine.abandon(problem, span);
     }
 
     fn is_done(&self) -> bool {

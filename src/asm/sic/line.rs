@@ -35,7 +35,7 @@ pub enum LineKind<'a> {
 }
 
 /// A statement whose operand is still text. The macro processor works on these, and `parser`
-/// makes a syntax tree of each one that reaches the assembler.
+/// makes a syntax tree of each statement that reaches the assembler.
 #[derive(Clone, Copy, Debug)]
 pub struct StatementFields<'a> {
     pub label: Option<&'a str>,
@@ -78,10 +78,10 @@ pub fn field(input: &str) -> (&str, &str) {
 }
 
 fn line_number(text: &str) -> Option<(usize, &str)> {
-    let parsed: Parsed<usize> = decimal(
-        text.starts_with(|c: char| c.is_ascii_digit())
-            .then_some(text)?,
-    );
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let parsed: Parsed<usize> = decimal(text);
     let (rest, number) = parsed.ok()?;
     (rest.is_empty() || rest.starts_with(char::is_whitespace)).then_some((number, rest))
 }
@@ -129,8 +129,11 @@ fn classify<'a>(
             operand: if is_blank { &operand[..0] } else { operand },
         })
     };
-    let leading = operation(first).filter(|_| !has_colon);
-    if let Some(leading) = leading.filter(|&leading| is_indented && leading != Operation::Call) {
+    let leading = if has_colon { None } else { operation(first) };
+    if is_indented
+        && let Some(leading) = leading
+        && leading != Operation::Call
+    {
         return statement(None, first, leading, after_first);
     }
     let (second, after_second) = field(after_first);

@@ -68,12 +68,10 @@ impl SicAssembler<'_> {
 
 /// The first word of the operand, or `None` if the operation takes no operand.
 fn first_word<'a>(statement: &StatementFields<'a>) -> Option<&'a str> {
-    let takes_operand = statement.operation.need() != Need::Nothing;
-    statement
-        .operand
-        .split_whitespace()
-        .next()
-        .filter(|_| takes_operand)
+    if statement.operation.need() == Need::Nothing {
+        return None;
+    }
+    statement.operand.split_whitespace().next()
 }
 
 fn has_curly_quotes(statement: &StatementFields) -> bool {

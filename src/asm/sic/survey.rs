@@ -51,8 +51,10 @@ impl Consumer for Survey {
 
     fn macro_line(&mut self, _: &Line, _: &Fields) {}
 
-    fn report(&mut self, _: Problem, _: Span, is_fatal: bool) {
-        self.is_abandoned |= is_fatal;
+    fn report(&mut self, _: Problem, _: Span) {}
+
+    fn abandon(&mut self, _: Problem, _: Span) {
+        self.is_abandoned = true;
     }
 
     fn is_done(&self) -> bool {

@@ -15,6 +15,15 @@ use crate::source::{Code, Problem, count};
 
 pub type Variables = HashMap<String, String>;
 
+/// What a substitution does with the labels that start with `$`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DollarLabels {
+    /// `$LOOP` becomes `$AALOOP`, which is different in each expansion.
+    MadeUnique,
+    /// They stay as they are, for example in the definition of an inner macro.
+    Kept,
+}
+
 pub struct Bindings<'g> {
     locals: Variables,
     globals: &'g Variables,
@@ -52,7 +61,9 @@ pub fn arguments(operand: &str) -> (Vec<&str>, &str) {
         }
     }
     let last = operand[start..end].trim();
-    list.extend((!list.is_empty() || !last.is_empty()).then_some(last));
+    if !list.is_empty() || !last.is_empty() {
+        list.push(last);
+    }
     (list, operand[end..].trim())
 }
 
@@ -75,22 +86,22 @@ fn ends_operand(argument: &str, c: char, rest: &str) -> bool {
 fn goes_on(argument: &str, rest: &str) -> bool {
     const JOINERS: [char; 5] = ['+', '-', '*', '/', '='];
     let clause = rest.split(['.', ';', ',']).next().unwrap_or_default();
-    let is_terse = || {
+    let has_one_word_per_term = || {
         clause
             .split(JOINERS)
             .all(|term| term.split_whitespace().count() <= 1)
     };
     let is_open = argument.len() > 1 && argument.ends_with(JOINERS);
-    !is_done(rest) && (is_open || rest.starts_with(JOINERS)) && is_terse()
+    !is_done(rest) && (is_open || rest.starts_with(JOINERS)) && has_one_word_per_term()
 }
 
 /// A warning for a comment that looks like more arguments, with no comma before them.
 pub fn doubtful_comment(operand: &str) -> Option<Problem> {
     let (_, comment) = arguments(operand);
-    let first = comment
-        .split_whitespace()
-        .next()
-        .filter(|_| !is_done(comment))?;
+    if is_done(comment) {
+        return None;
+    }
+    let first = comment.split_whitespace().next()?;
     let is_argument = first.starts_with(['&', '+', '*'])
         || first.parse::<i64>().is_ok()
         || keyword_argument(first).is_some();
@@ -107,7 +118,8 @@ pub fn members(value: &str) -> Vec<&str> {
         .and_then(|inner| inner.strip_suffix(')'))
     {
         Some(inner) => arguments(inner).0,
-        None => Vec::from_iter((!value.is_empty()).then_some(value)),
+        None if value.is_empty() => Vec::new(),
+        None => vec![value],
     }
 }
 
@@ -222,10 +234,9 @@ impl<'g> Bindings<'g> {
         self.locals.insert(name.to_owned(), value.to_string());
     }
 
-    /// A line of the body with its parameters and variables replaced. A name that is neither
-    /// stays as it is, since it may belong to a macro that this one defines. So do that macro's
-    /// `$` labels, for which `marks_labels` is false.
-    pub fn substitute<'a>(&self, text: &'a str, marks_labels: bool) -> Checked<'a, String> {
+    /// A line of the body with its parameters and variables replaced. Any other `&NAME` stays as it
+    /// is, because it may belong to an inner macro that this macro defines.
+    pub fn substitute<'a>(&self, text: &'a str, labels: DollarLabels) -> Checked<'a, String> {
         let mut result = String::new();
         let mut rest = text;
         let mut is_quoted = false;
@@ -246,11 +257,9 @@ impl<'g> Bindings<'g> {
                 let starts_label =
                     rest.starts_with('$') && !is_quoted && !result.ends_with(char::is_alphanumeric);
                 result += &rest[..1];
-                result += if starts_label && marks_labels {
-                    &self.prefix
-                } else {
-                    ""
-                };
+                if starts_label && labels == DollarLabels::MadeUnique {
+                    result += &self.prefix;
+                }
                 rest = &rest[1..];
             }
             if result.len() > MAX_LINE_BYTES {

@@ -10,7 +10,7 @@ use nom::character::complete::char;
 use nom::combinator::opt;
 use nom::sequence::delimited;
 
-use super::bindings::{Bindings, members, variable};
+use super::bindings::{Bindings, DollarLabels, members, variable};
 use crate::asm::charset::WORD;
 use crate::asm::expr::Operator;
 use crate::asm::precedence::Climb;
@@ -198,7 +198,7 @@ impl Bindings<'_> {
                 .map(|(rest, value)| (rest, value.to_owned()));
         }
         if let (rest, Some(text)) = opt(quoted).parse(input)? {
-            return Ok((rest, self.substitute(text, false)?));
+            return Ok((rest, self.substitute(text, DollarLabels::Kept)?));
         }
         match word(input)? {
             (_, "") => no_match(input),

@@ -10,7 +10,7 @@ use crate::source::{Code, Line, Problem, Span, nearest};
 
 /// How many unknown names are checked for a misspelling. Each is compared with all known names, so
 /// the number is limited.
-const MOST_DOUBTS: usize = 20;
+const MAX_NAMES_CHECKED: usize = 20;
 
 #[derive(Default)]
 pub struct SicMacro {
@@ -68,20 +68,17 @@ impl Draft {
         } else {
             Vec::new()
         };
-        if let Some(problem) = doubtful_comment(statement.operand).filter(|_| !prototype.is_empty())
+        if !prototype.is_empty()
+            && let Some(problem) = doubtful_comment(statement.operand)
         {
             report(problem, line.span(statement.operand));
         }
         for parameter in prototype {
             let (name, default) = parameter.split_once('=').unwrap_or((parameter, ""));
             let upper = name.trim_end().strip_prefix('&').map(str::to_uppercase);
-            match upper.filter(|upper| {
-                !upper.is_empty()
-                    && definition
-                        .parameters
-                        .iter()
-                        .all(|(other, _)| other != upper)
-            }) {
+            let is_new =
+                |name: &String| definition.parameters.iter().all(|(other, _)| other != name);
+            match upper.filter(|upper| !upper.is_empty() && is_new(upper)) {
                 Some(upper) => definition
                     .parameters
                     .push((upper, default.trim_start().to_owned())),
@@ -138,8 +135,11 @@ impl Draft {
                 self.control(keyword, rest.trim_start(), line)
             }
             _ => {
-                self.depth = self.depth + usize::from(control == Some("MACRO"))
-                    - usize::from(control == Some("MEND"));
+                match control {
+                    Some("MACRO") => self.depth += 1,
+                    Some("MEND") => self.depth -= 1,
+                    _ => {}
+                }
                 // The line number is not stored, so a label must move to column 1 to remain a
                 // label.
                 let is_labelled =
@@ -216,7 +216,7 @@ impl Draft {
         for (problem, span) in self
             .problems
             .into_iter()
-            .chain(self.definition.doubts(globals))
+            .chain(self.definition.misspelt_variables(globals))
         {
             report(problem, span);
         }
@@ -232,7 +232,7 @@ fn unpaired(keyword: &str) -> Problem {
 impl SicMacro {
     /// Warns about each variable that is never set, and whose name is similar to a known name. Such
     /// a variable is 0, which is probably not what the author meant.
-    fn doubts(&self, globals: &Variables) -> Vec<(Problem, Span)> {
+    fn misspelt_variables(&self, globals: &Variables) -> Vec<(Problem, Span)> {
         let set = self.body.iter().filter_map(|(step, _)| match step {
             BodyStep::Set(name) => Some(name),
             _ => None,
@@ -257,7 +257,7 @@ impl SicMacro {
                 ))
             })
         });
-        let doubt = |(name, span): (String, Span)| {
+        let warning = |(name, span): (String, Span)| {
             let near = nearest(&name, known.iter().copied())?;
             let message = format!("&{name} is no parameter and is never set, so it is 0");
             Some((
@@ -267,6 +267,9 @@ impl SicMacro {
         };
         let unknown =
             uses.filter(|(name, _)| !known.contains(&**name) && !globals.contains_key(name));
-        unknown.take(MOST_DOUBTS).filter_map(doubt).collect()
+        unknown
+            .take(MAX_NAMES_CHECKED)
+            .filter_map(warning)
+            .collect()
     }
 }

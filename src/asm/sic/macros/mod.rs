@@ -17,7 +17,7 @@ use super::operation::Operation;
 use crate::asm::expansion::{Budget, StoredLine};
 use crate::asm::syntax::{MAX_LINE_BYTES, explain, line_too_long};
 use crate::source::{Code, Line, Problem, Span};
-use bindings::{Bindings, Variables, doubtful_comment};
+use bindings::{Bindings, DollarLabels, Variables, doubtful_comment};
 pub use definition::KEYWORDS;
 use definition::{BodyStep, Draft, SicMacro};
 
@@ -29,7 +29,10 @@ pub trait Consumer {
     /// A line of a definition, or a call, which the processor has dealt with.
     fn macro_line(&mut self, line: &Line, fields: &Fields);
 
-    fn report(&mut self, problem: Problem, span: Span, is_fatal: bool);
+    fn report(&mut self, problem: Problem, span: Span);
+
+    /// Reports an error after which the processor must stop.
+    fn abandon(&mut self, problem: Problem, span: Span);
 
     fn is_done(&self) -> bool;
 }
@@ -65,11 +68,8 @@ impl<C: Consumer> MacroProcessor<'_, C> {
             macros.feed(&line);
         }
         if let Some(draft) = macros.draft {
-            macros.consumer.report(
-                Code::Macro.says("this macro has no MEND", "end its body with MEND"),
-                draft.span,
-                true,
-            );
+            let problem = Code::Macro.says("this macro has no MEND", "end its body with MEND");
+            macros.consumer.abandon(problem, draft.span);
         }
     }
 
@@ -81,7 +81,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
 
     fn feed(&mut self, line: &Line) {
         if line.text.len() > MAX_LINE_BYTES {
-            return self.consumer.report(line_too_long(), line.whole, true);
+            return self.consumer.abandon(line_too_long(), line.whole);
         }
         let fields = self.split(line.text);
         if self.draft.is_some() {
@@ -91,7 +91,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
             LineKind::Statement(statement) if statement.operation == Operation::Macro => {
                 self.consumer.macro_line(line, &fields);
                 let draft = Draft::new(&statement, line, |problem, span| {
-                    self.consumer.report(problem, span, false)
+                    self.consumer.report(problem, span)
                 });
                 self.draft = Some(draft);
             }
@@ -119,7 +119,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
             }
             Err(error) => {
                 let (_, problem) = explain(error, expression, usage);
-                self.consumer.report(problem, line.whole, false);
+                self.consumer.report(problem, line.whole);
             }
         }
     }
@@ -136,7 +136,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
             return;
         };
         let (name, definition) = draft.finish(&self.globals, |problem, span| {
-            self.consumer.report(problem, span, false)
+            self.consumer.report(problem, span)
         });
         self.definitions.insert(name, Rc::new(definition));
     }
@@ -191,8 +191,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
         if !definition.parameters.is_empty()
             && let Some(problem) = doubtful_comment(statement.operand)
         {
-            self.consumer
-                .report(problem, line.span(statement.operand), false);
+            self.consumer.report(problem, line.span(statement.operand));
         }
         let globals = Rc::clone(&self.globals);
         match Bindings::of_call(&definition, statement.operand, &globals, self.expansions) {
@@ -200,48 +199,51 @@ impl<C: Consumer> MacroProcessor<'_, C> {
                 self.expansions += 1;
                 match self.budget.descend() {
                     Ok(()) => self.expand(&definition, &mut bindings, line.whole),
-                    Err(problem) => self.consumer.report(problem, line.whole, true),
+                    Err(problem) => self.consumer.abandon(problem, line.whole),
                 }
                 self.budget.ascend();
             }
-            Err(problem) => self
-                .consumer
-                .report(problem, line.span(statement.operand), false),
+            Err(problem) => self.consumer.report(problem, line.span(statement.operand)),
         }
         self.deliver_label(call);
     }
 
     fn expand(&mut self, definition: &SicMacro, bindings: &mut Bindings, call: Span) {
         let mut index = 0;
-        while let Some((step, StoredLine { text, span })) = definition
-            .body
-            .get(index)
-            .filter(|_| !self.consumer.is_done())
+        while let Some((step, StoredLine { text, span })) = definition.body.get(index)
+            && !self.consumer.is_done()
         {
             let span = span.called_from(call);
             index += 1;
             let outcome = match step {
-                BodyStep::Text => bindings.substitute(text, self.draft.is_none()).map(|text| {
-                    match self.budget.spend(&text) {
-                        Ok(()) => self.feed(&Line::rewritten(&text, span)),
-                        Err(problem) => self.consumer.report(problem, span, true),
-                    }
-                }),
+                BodyStep::Text => {
+                    let labels = if self.draft.is_some() {
+                        DollarLabels::Kept
+                    } else {
+                        DollarLabels::MadeUnique
+                    };
+                    bindings
+                        .substitute(text, labels)
+                        .map(|text| match self.budget.spend(&text) {
+                            Ok(()) => self.feed(&Line::rewritten(&text, span)),
+                            Err(problem) => self.consumer.abandon(problem, span),
+                        })
+                }
                 BodyStep::Set(variable) => bindings
                     .evaluate(text)
                     .map(|value| bindings.set(variable, value)),
-                BodyStep::Unless(target) => bindings
-                    .holds(text)
-                    .map(|holds| index = if holds { index } else { *target }),
+                BodyStep::Unless(target) => bindings.holds(text).map(|holds| {
+                    if !holds {
+                        index = *target;
+                    }
+                }),
                 BodyStep::Jump(target) => {
                     index = *target;
                     Ok(())
                 }
             };
             if let Err(error) = outcome {
-                return self
-                    .consumer
-                    .report(explain(error, text, usage).1, span, false);
+                return self.consumer.report(explain(error, text, usage).1, span);
             }
             let is_control = !matches!(step, BodyStep::Text);
             if is_control
@@ -249,7 +251,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
                     .budget
                     .spend_many(1, text.len() + bindings.bytes_read.take())
             {
-                return self.consumer.report(problem, span, true);
+                return self.consumer.abandon(problem, span);
             }
         }
     }

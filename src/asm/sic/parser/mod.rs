@@ -290,7 +290,11 @@ impl<'l> StatementParser<'l> {
             ));
         }
         let (rest, expression) = self.expression(input)?;
-        let as_hex = as_hex.filter(|_| expression.text == digits);
+        let as_hex = if expression.text == digits {
+            as_hex
+        } else {
+            None
+        };
         Ok((
             rest,
             Address {
@@ -318,7 +322,11 @@ impl<'l> StatementParser<'l> {
             ));
         }
         let (rest, expression) = self.expression(input)?;
-        let as_hex = as_hex.filter(|_| expression.text == digits);
+        let as_hex = if expression.text == digits {
+            as_hex
+        } else {
+            None
+        };
         Ok((
             rest,
             Address {
