@@ -11,7 +11,7 @@ impl Emitter<'_, '_> {
     /// Loads any value with `lui` and `ori`. A half such as `%lo(x)` needs only an `addiu`.
     pub fn load_long(&mut self, register: u8, value: &Immediate) {
         if value.half.is_some() {
-            return self.site(
+            return self.with_operand(
                 compose(Op::Addiu, [register.into(), ZERO.into()]),
                 Slot::Signed,
                 value,
@@ -23,8 +23,8 @@ impl Emitter<'_, '_> {
         } else {
             Hole::UpperHalf
         };
-        self.hole(compose(Op::Lui, [at]), upper, value);
-        self.hole(
+        self.with_hole(compose(Op::Lui, [at]), upper, value);
+        self.with_hole(
             compose(Op::Ori, [register.into(), at]),
             Hole::Address(Field::Lo16),
             value,
@@ -72,15 +72,15 @@ impl Emitter<'_, '_> {
         if let Some(number) = offset.signed() {
             self.word(with_base(base.unwrap_or(ZERO)) | Slot::Memory.place(number as u32));
         } else if offset.half.is_some() {
-            self.site(with_base(base.unwrap_or(ZERO)), Slot::Memory, offset);
+            self.with_operand(with_base(base.unwrap_or(ZERO)), Slot::Memory, offset);
         } else {
             let at = self.scratch();
             let load_upper = compose(Op::Lui, [at.into()]);
-            self.hole(load_upper, Hole::Address(Field::Ha16), offset);
+            self.with_hole(load_upper, Hole::Address(Field::Ha16), offset);
             if let Some(base) = base {
                 self.put(Op::Addu, [at, at, base].map(i32::from));
             }
-            self.hole(with_base(at), Hole::Address(Field::Lo16), offset);
+            self.with_hole(with_base(at), Hole::Address(Field::Lo16), offset);
         }
     }
 
@@ -92,10 +92,9 @@ impl Emitter<'_, '_> {
         address: &MipsOperand,
     ) -> Option<()> {
         let (base, offset) = self.near_address(address, register)?;
-        let touch = |words: &mut Self, op: Op, register: u8, further: i32| {
-            words.word(
-                compose(op, [register.into(), offset + further]) | Slot::Rs.place(base.into()),
-            );
+        let access = |emitter: &mut Self, op: Op, register: u8, further: i32| {
+            let word = compose(op, [register.into(), offset + further]);
+            emitter.word(word | Slot::Rs.place(base.into()));
         };
         // The offsets of the most and least significant bytes of a datum.
         let ends = |last: i32| {
@@ -110,23 +109,23 @@ impl Emitter<'_, '_> {
         let number = i32::from(register);
         match pseudo {
             Pseudo::Double(op) if register < 31 => {
-                touch(self, op, register, 0);
-                touch(self, op, register + 1, 4);
+                access(self, op, register, 0);
+                access(self, op, register + 1, 4);
             }
             Pseudo::UnalignedWord(left, right) => {
-                touch(self, left, register, word_high);
-                touch(self, right, register, word_low);
+                access(self, left, register, word_high);
+                access(self, right, register, word_low);
             }
             Pseudo::UnalignedHalf(Op::Sb) => {
-                touch(self, Op::Sb, register, low);
+                access(self, Op::Sb, register, low);
                 self.put(Op::Rotr, [number, number, 8]);
-                touch(self, Op::Sb, register, high);
+                access(self, Op::Sb, register, high);
                 self.put(Op::Rotr, [number, number, 24]);
             }
             Pseudo::UnalignedHalf(op) => {
                 let at = self.scratch();
-                touch(self, op, register, high);
-                touch(self, Op::Lbu, at, low);
+                access(self, op, register, high);
+                access(self, Op::Lbu, at, low);
                 self.put(Op::Sll, [number, number, 8]);
                 self.put(Op::Or, [number, number, at.into()]);
             }

@@ -81,10 +81,9 @@ impl engine::Encoding for MipsEncoding {
     }
 
     fn window(self) -> Range<usize> {
-        0..if let Hole::Datum(size) = self.hole {
-            size.into()
-        } else {
-            4
+        match self.hole {
+            Hole::Datum(size) => 0..size.into(),
+            _ => 0..4,
         }
     }
 
@@ -104,9 +103,10 @@ impl engine::Encoding for MipsEncoding {
         Ok(match self.hole {
             Hole::Datum(4) if !value.terms.is_empty() => self.for_linker(Field::W32),
             Hole::Datum(size) => self.datum(number(value)?, size),
-            Hole::Number(slot) => self
-                .bytes(self.word | slot.place(within(number(value)?, range(slot))? as u32))
-                .into(),
+            Hole::Number(slot) => {
+                let number = within(number(value)?, range(slot))?;
+                self.bytes(self.word | slot.place(number as u32)).into()
+            }
             Hole::Address(field) => self.address(field, value, at)?,
             Hole::UpperHalf => Encoded {
                 warning: is_own_address(value).then(address_as_value),
@@ -131,7 +131,8 @@ impl MipsEncoding {
 
     pub fn datum(self, number: i64, size: u8) -> Encoded {
         let bits = 8 * size;
-        let warning = (!(-(1 << (bits - 1))..1 << bits).contains(&number)).then(|| {
+        let fitting = -(1 << (bits - 1))..1 << bits;
+        let warning = (!fitting.contains(&number)).then(|| {
             let message = format!(
                 "{number} does not fit {bits} bits, and is stored as {}",
                 number & ((1 << bits) - 1)
@@ -145,9 +146,11 @@ impl MipsEncoding {
     }
 
     fn address(self, field: Field, value: &Value, at: Location) -> Result<Encoded, Problem> {
-        let distance = value
-            .distance_from(&at.into())
-            .filter(|_| field == Field::Pc16);
+        let distance = if field == Field::Pc16 {
+            value.distance_from(&at.into())
+        } else {
+            None
+        };
         let word = match (field, value.as_number(), distance) {
             (_, _, Some(distance)) => {
                 field.apply(self.word, distance, 0, false).ok_or_else(|| {

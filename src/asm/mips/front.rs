@@ -160,10 +160,8 @@ impl MipsAssembler<'_> {
     }
 
     fn end_of_file(&mut self) {
-        if let Some(span) = self
-            .macros
-            .unfinished()
-            .filter(|_| !self.engine.is_halted())
+        if !self.engine.is_halted()
+            && let Some(span) = self.macros.unfinished()
         {
             self.engine.abandon(
                 Code::Macro.says(

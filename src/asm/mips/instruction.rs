@@ -120,7 +120,8 @@ impl Emitter<'_, '_> {
         if spec.slots.len() != operands.len() {
             return false;
         }
-        let (mut word, mut last) = (spec.bits, None);
+        // At most one operand is left for the engine to fill in.
+        let (mut word, mut symbolic) = (spec.bits, None);
         for (&slot, operand) in spec.slots.iter().zip(operands) {
             let number = match (slot, operand) {
                 (
@@ -129,7 +130,11 @@ impl Emitter<'_, '_> {
                 )
                 | (Slot::Control, &MipsOperand::Float(number)) => number.into(),
                 (Slot::Fs | Slot::Ft | Slot::Fd, &MipsOperand::Float(number)) => {
-                    self.float_register(number, spec.takes_double(slot))
+                    if spec.takes_double(slot) {
+                        self.double_register(number)
+                    } else {
+                        number.into()
+                    }
                 }
                 // SPIM writes the float register of `mtc1` and `mfc1` as a plain number too.
                 (Slot::Fs, &MipsOperand::Register(number))
@@ -159,8 +164,8 @@ impl Emitter<'_, '_> {
                         | Slot::Branch
                         | Slot::Jump,
                         None,
-                    ) if last.is_none() => {
-                        last = Some((slot, value));
+                    ) if symbolic.is_none() => {
+                        symbolic = Some((slot, value));
                         0
                     }
                     _ => return false,
@@ -169,15 +174,16 @@ impl Emitter<'_, '_> {
             };
             word |= slot.place(number);
         }
-        match last {
-            Some((slot, value)) => self.site(word, slot, value),
+        match symbolic {
+            Some((slot, value)) => self.with_operand(word, slot, value),
             None => self.word(word),
         }
         true
     }
 
-    pub fn float_register(&mut self, number: u8, is_double: bool) -> u32 {
-        if is_double && number % 2 == 1 {
+    /// The number of a register that is to hold a double. An odd number is reported as an error.
+    pub fn double_register(&mut self, number: u8) -> u32 {
+        if number % 2 == 1 {
             let hint = "a double takes an even register and the one after it";
             self.engine.report(
                 Code::BadRegister.says(format!("$f{number} cannot hold a double"), hint),
@@ -196,24 +202,24 @@ impl Emitter<'_, '_> {
     }
 
     /// Emits `word` with a slot that the engine fills, now or later.
-    pub fn site(&mut self, word: u32, slot: Slot, value: &Immediate) {
+    pub fn with_operand(&mut self, word: u32, slot: Slot, value: &Immediate) {
         let hole = match (slot, value.half) {
             (Slot::Branch, _) => Hole::Address(Field::Pc16),
             (Slot::Jump, _) => Hole::Address(Field::J26),
             (Slot::Signed | Slot::Unsigned | Slot::Memory, Some(half)) => Hole::Address(half),
             _ => Hole::Number(slot),
         };
-        self.hole(word, hole, value);
+        self.with_hole(word, hole, value);
     }
 
-    pub fn hole(&mut self, word: u32, hole: Hole, value: &Immediate) {
-        let form = MipsEncoding {
+    pub fn with_hole(&mut self, word: u32, hole: Hole, value: &Immediate) {
+        let encoding = MipsEncoding {
             word,
             hole,
             endian: self.engine.target().endian,
         };
         self.engine
-            .emit_symbolic(form, value.formula.clone(), value.span);
+            .emit_symbolic(encoding, value.formula.clone(), value.span);
     }
 
     /// Emits a real instruction whose operands are all known.
@@ -239,7 +245,8 @@ impl Emitter<'_, '_> {
                 MipsOperand::Register(AT) | MipsOperand::Memory(_, AT)
             )
         };
-        if operands.iter().skip(usize::from(!only_reads)).any(is_at) {
+        let mut sources = operands.iter().skip(if only_reads { 0 } else { 1 });
+        if sources.any(is_at) {
             let message = "this stands for several instructions, which overwrite its operand $at";
             self.engine.report(
                 Code::ScratchRegister.says(message, "move the value to another register first"),

@@ -81,14 +81,16 @@ impl MacroTable {
             return Ok(None);
         }
         // The name after `.eqv` is not replaced, so that a second definition of it is noticed.
-        let mut is_being_defined = false;
+        let mut follows_eqv = false;
         rewrite(text, |word| {
-            let is_kept =
-                !word.trim().is_empty() && std::mem::replace(&mut is_being_defined, word == ".eqv");
-            self.aliases
-                .get(word)
-                .map(String::as_str)
-                .filter(|_| !is_kept)
+            if !word.trim().is_empty() {
+                let is_being_defined = follows_eqv;
+                follows_eqv = word == ".eqv";
+                if is_being_defined {
+                    return None;
+                }
+            }
+            self.aliases.get(word).map(String::as_str)
         })
     }
 
@@ -122,15 +124,13 @@ impl MacroTable {
         }
         let is_end = token(rest)
             .is_ok_and(|(_, word)| word.eq_ignore_ascii_case(".end_macro") || word == ".endm");
-        definition.body.push(StoredLine::new(
-            if is_end {
-                before(line.text, rest)
-            } else {
-                line.text
-            },
-            line,
-        ));
-        if let Some((name, definition, _)) = self.draft.take_if(|_| is_end) {
+        let text = if is_end {
+            before(line.text, rest)
+        } else {
+            line.text
+        };
+        definition.body.push(StoredLine::new(text, line));
+        if is_end && let Some((name, definition, _)) = self.draft.take() {
             self.definitions
                 .entry(name)
                 .or_default()
@@ -145,11 +145,13 @@ pub fn expanded(events: &[Event]) -> String {
     let mut lines = Vec::new();
     for event in events {
         match event {
-            Event::Line { text, span, .. } => lines
-                .push(Some(text).filter(|text| !span.is_generated() || !text.trim().is_empty())),
+            Event::Line { text, span, .. } => {
+                let is_left_out = span.is_generated() && text.trim().is_empty();
+                lines.push(if is_left_out { None } else { Some(text) });
+            }
             Event::Rewritten(text) => {
                 if let Some(last) = lines.last_mut() {
-                    *last = Some(text).filter(|text| !text.is_empty());
+                    *last = if text.is_empty() { None } else { Some(text) };
                 }
             }
             _ => {}
@@ -227,20 +229,13 @@ impl MipsAssembler<'_> {
             .map(|label| format!("{label}_M{}", self.macros.expansions))
             .collect();
         self.macros.expansions += 1;
-        let labels = definition
-            .labels
-            .iter()
-            .map(String::as_str)
-            .zip(renamed.iter().map(String::as_str));
-        let words: HashMap<&str, &str> = labels
-            .chain(
-                definition
-                    .parameters
-                    .iter()
-                    .map(String::as_str)
-                    .zip(arguments.iter().copied()),
-            )
-            .collect();
+        let mut words: HashMap<&str, &str> = HashMap::default();
+        for (label, new_name) in definition.labels.iter().zip(&renamed) {
+            words.insert(label, new_name);
+        }
+        for (parameter, argument) in definition.parameters.iter().zip(arguments) {
+            words.insert(parameter, argument);
+        }
         for stored in &definition.body {
             let rewritten = rewrite(&stored.text, |word| words.get(word).copied())?;
             let text = rewritten.as_deref().unwrap_or(&stored.text);

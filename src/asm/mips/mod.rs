@@ -54,8 +54,9 @@ pub fn is_typical(line: &str) -> bool {
             .split(|c: char| !c.is_alphanumeric())
             .next()
             .unwrap_or_default();
-        name.starts_with(|c: char| c.is_ascii_lowercase()) && register(name).is_some()
-            || name.len() <= 2 && after.contains(',') && register(name).is_some()
+        let is_lower_case = name.starts_with(|c: char| c.is_ascii_lowercase());
+        let is_short_operand = name.len() <= 2 && after.contains(',');
+        (is_lower_case || is_short_operand) && register(name).is_some()
     };
     let statement = code.rsplit(':').next().unwrap_or_default();
     let words: Vec<&str> = statement.split_whitespace().take(3).collect();

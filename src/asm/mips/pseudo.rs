@@ -33,10 +33,10 @@ impl Emitter<'_, '_> {
                 self.branch(relation, less, r(*left), right, target)?
             }
             (BranchZero(op), [Register(left), Value(target)]) => {
-                self.site(compose(op, [r(*left), ZERO]), Slot::Branch, target)
+                self.with_operand(compose(op, [r(*left), ZERO]), Slot::Branch, target)
             }
             (BranchAlways(op), [Value(target)]) => {
-                self.site(compose(op, [ZERO]), Slot::Branch, target)
+                self.with_operand(compose(op, [ZERO]), Slot::Branch, target)
             }
             (JumpRegister(Op::Jr), &[Register(target)]) => self.put(Op::Jr, [r(target)]),
             (JumpRegister(Op::Jalr), &[Register(target)]) => self.put(Op::Jalr, [RA, r(target)]),
@@ -55,12 +55,12 @@ impl Emitter<'_, '_> {
             }
             (LoadSingle, [Float(register), bits, _]) => self.load_float(r(*register), bits)?,
             (LoadDouble, [Float(register), low, high]) => {
-                let register = self.float_register(*register, true) as i32;
+                let register = self.double_register(*register) as i32;
                 self.load_float(register, low)?;
                 self.load_float(register + 1, high)?;
             }
             (MoveDouble(op), &[Register(register @ 0..31), Float(float) | Register(float)]) => {
-                let float = self.float_register(float, true) as i32;
+                let float = self.double_register(float) as i32;
                 self.put(op, [r(register), float]);
                 self.put(op, [r(register) + 1, float + 1]);
             }
@@ -110,7 +110,7 @@ impl Emitter<'_, '_> {
             (Pseudo::Arithmetic(op), &Register(right))
             | (Pseudo::Shift(_, op), &Register(right)) => self.put(op, [to, left, right.into()]),
             (Pseudo::Shift(op, _), Value(count)) => {
-                self.site(compose(op, [to, left]), op.spec().slots[2], count)
+                self.with_operand(compose(op, [to, left]), op.spec().slots[2], count)
             }
             (Pseudo::RotateLeft, _) => {
                 self.rotate([Op::Sll, Op::Sllv], [Op::Srl, Op::Srlv], to, left, right)?
@@ -167,12 +167,11 @@ impl Emitter<'_, '_> {
             return self.put(op, [to, left, number]);
         }
         let at = self.scratch();
-        match value
-            .signed()
-            .filter(|_| matches!(op, Op::Sub | Op::Mul | Op::Nor))
-        {
-            Some(number) => self.put(Op::Addi, [at.into(), ZERO, number]),
-            None => self.load_long(at, value),
+        match value.signed() {
+            Some(number) if matches!(op, Op::Sub | Op::Mul | Op::Nor) => {
+                self.put(Op::Addi, [at.into(), ZERO, number])
+            }
+            _ => self.load_long(at, value),
         }
         self.put(op, [to, left, at.into()]);
     }
@@ -280,7 +279,7 @@ impl Emitter<'_, '_> {
                 [flag, ZERO]
             }
         };
-        self.site(compose(op, tested), Slot::Branch, target);
+        self.with_operand(compose(op, tested), Slot::Branch, target);
         Some(())
     }
 

@@ -97,15 +97,18 @@ impl MipsAssembler<'_> {
         self.engine
             .use_block(self.sections.blocks[segment as usize]);
         // If the segment would get this address anyway, it stays relocatable.
-        let is_usual = |&address: &u32| {
-            segment != Segment::Fixed
-                && address
-                    == origins(self.conventions).address(segment.at(self.engine.here().offset))
+        let is_usual = |address: u32| {
+            let here = segment.at(self.engine.here().offset);
+            segment != Segment::Fixed && address == origins(self.conventions).address(here)
         };
         let fixed = &mut self.sections.fixed[kind as usize];
-        *fixed = address.map_or(*fixed, |address| {
-            Some(address).filter(|address| !is_usual(address))
-        });
+        if let Some(address) = address {
+            *fixed = if is_usual(address) {
+                None
+            } else {
+                Some(address)
+            };
+        }
         if let Some(address) = *fixed {
             self.engine
                 .use_block(self.sections.blocks[Segment::Fixed as usize]);

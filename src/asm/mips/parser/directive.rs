@@ -185,7 +185,10 @@ impl LineParser<'_> {
     fn alias<'a>(&self, input: &'a str) -> Parsed<'a, MipsStatement<'a>> {
         let (rest, name) = token(input)?;
         let text = skip_separators(rest);
-        let (false, Some(last)) = (is_done(text), pieces(text).last()) else {
+        if is_done(text) {
+            return no_match(text);
+        }
+        let Some(last) = pieces(text).last() else {
             return no_match(text);
         };
         let (replacement, rest) = text.split_at(before(text, last).len() + last.len());

@@ -5,7 +5,7 @@ use super::operand::NAME;
 use crate::asm::syntax::{before, escaped_string};
 
 /// The length of the piece that `text` starts with.
-fn piece(text: &str) -> usize {
+fn piece_length(text: &str) -> usize {
     let word = |text: &str| NAME.split(text).0.len();
     match text.as_bytes() {
         [b'"', ..] => escaped_string(text).map_or(text.len(), |(rest, _)| before(text, rest).len()),
@@ -19,9 +19,9 @@ fn piece(text: &str) -> usize {
 /// A line's pieces, up to its comment.
 pub fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let (first, rest) = text.split_at(piece(text));
+        let (first, rest) = text.split_at(piece_length(text));
         text = rest;
-        Some(first).filter(|first| !first.is_empty() && *first != "#")
+        (!first.is_empty() && first != "#").then_some(first)
     })
 }
 
@@ -51,7 +51,10 @@ pub fn arguments(input: &str) -> (Vec<&str>, &str) {
         .chain([&text[text.len()..]])
     {
         let at = before(text, separator).len();
-        list.extend(Some(text[start..at].trim()).filter(|argument| !argument.is_empty()));
+        let argument = text[start..at].trim();
+        if !argument.is_empty() {
+            list.push(argument);
+        }
         start = at + separator.len();
     }
     (list, &input[end..])
