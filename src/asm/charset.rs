@@ -5,7 +5,7 @@ pub struct CharSet {
     /// False for every byte beyond ASCII.
     has_byte: [bool; 256],
     /// Decides for the characters beyond ASCII.
-    has_other: fn(char) -> bool,
+    has_non_ascii: fn(char) -> bool,
 }
 
 pub const BLANKS: CharSet = CharSet::beyond_ascii(char::is_whitespace).with(ASCII_BLANKS);
@@ -22,10 +22,10 @@ pub const WORD: CharSet = CharSet::beyond_ascii(char::is_alphanumeric)
 const ASCII_BLANKS: &[u8] = b" \t\n\x0B\x0C\r";
 
 impl CharSet {
-    const fn beyond_ascii(has_other: fn(char) -> bool) -> Self {
+    const fn beyond_ascii(has_non_ascii: fn(char) -> bool) -> Self {
         CharSet {
             has_byte: [false; 256],
-            has_other,
+            has_non_ascii,
         }
     }
 
@@ -57,7 +57,7 @@ impl CharSet {
         if c.is_ascii() {
             self.has_byte[c as usize]
         } else {
-            (self.has_other)(c)
+            (self.has_non_ascii)(c)
         }
     }
 

@@ -117,8 +117,12 @@ impl Event {
 pub struct Log(Option<Vec<Event>>);
 
 impl Log {
-    pub fn new(observed: bool) -> Self {
-        Log(observed.then(Vec::new))
+    pub fn on() -> Self {
+        Log(Some(Vec::new()))
+    }
+
+    pub fn off() -> Self {
+        Log(None)
     }
 
     #[inline(always)]

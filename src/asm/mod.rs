@@ -243,7 +243,8 @@ impl<'a> Assembler<'a> {
             target: self.target,
             separators: self.options.separators(),
         };
-        let mut sink = RecordSink::new(spelling, self.options.relocation == Some(Relocation::Bits));
+        let uses_masks = self.options.relocation == Some(Relocation::Bits);
+        let mut sink = RecordSink::new(spelling, uses_masks);
         let mut outcome = self.read(pass, &mut sink);
         outcome.lines_read += lines_read_before;
         let relocation = self.relocation(&outcome.modules, &mut outcome.diagnostics);

@@ -243,7 +243,7 @@ impl Symbols {
     fn value_of_leaf(&self, leaf: Leaf, weak: WeakSymbols) -> Result<Value, Unresolved> {
         let id = match leaf {
             Leaf::Number(number) => return Ok(Value::number(number)),
-            Leaf::Address(spot) => return Ok(spot.into()),
+            Leaf::Address(address) => return Ok(address.into()),
             Leaf::Symbol(id) => id,
         };
         // A symbol that pass 1 did not find is reported as a phase error when the section ends.
@@ -288,9 +288,7 @@ impl Symbols {
             | [Err(reason), _]
             | [_, Err(reason)] => Err(reason),
             [Ok(left), Ok(right)] => match operator {
-                Operator::Add | Operator::Subtract => {
-                    sum(left, &right, operator == Operator::Subtract)
-                }
+                Operator::Add | Operator::Subtract => sum(left, operator, &right),
                 _ => Ok(Value::number(arithmetic(
                     operator,
                     self.absolute(left)?,
@@ -322,7 +320,12 @@ impl Symbols {
                 Anchor::Block(origin) => self.evaluate(&origin.into(), WeakSymbols::Evaluated)?,
                 anchor => Value::anchored(anchor, 0),
             };
-            settled = sum(settled, &part, term.negative)?;
+            let operator = if term.negative {
+                Operator::Subtract
+            } else {
+                Operator::Add
+            };
+            settled = sum(settled, operator, &part)?;
         }
         Ok(settled)
     }
@@ -342,12 +345,9 @@ impl Symbols {
     }
 }
 
-fn sum(mut left: Value, right: &Value, subtract: bool) -> Result<Value, Unresolved> {
-    let operator = if subtract {
-        Operator::Subtract
-    } else {
-        Operator::Add
-    };
+/// Adds or subtracts two values. `operator` is `Add` or `Subtract`.
+fn sum(mut left: Value, operator: Operator, right: &Value) -> Result<Value, Unresolved> {
+    let subtract = operator == Operator::Subtract;
     left.constant = arithmetic(operator, left.constant, right.constant)?;
     for &term in right.terms.iter() {
         left.push(Term {

@@ -94,17 +94,17 @@ pub fn explain<'a>(
     line: &'a str,
     usage: impl FnOnce() -> String,
 ) -> (&'a str, Problem) {
-    let flaw = match error {
-        nom::Err::Error(flaw) | nom::Err::Failure(flaw) => flaw,
+    let error = match error {
+        nom::Err::Error(error) | nom::Err::Failure(error) => error,
         nom::Err::Incomplete(_) => SyntaxError {
             at: line,
             problem: None,
         },
     };
-    if let Some(problem) = flaw.problem {
-        return (flaw.at, *problem);
+    if let Some(problem) = error.problem {
+        return (error.at, *problem);
     }
-    let at = flaw.at.trim_start();
+    let at = error.at.trim_start();
     let word = &at[..at.find(char::is_whitespace).unwrap_or(at.len())];
     let message = if word.is_empty() {
         "an operand is missing here".into()
@@ -206,9 +206,9 @@ pub fn escape(input: &str) -> Parsed<'_, u8> {
         let digits = take_while_m_n(count, count, move |c: char| c.is_digit(radix));
         map_res(digits, move |digits| u8::from_str_radix(digits, radix))
     };
-    let letter = map_opt(anychar, |letter| {
-        Some(b"\n\r\t\x08\x0C\x07\x0B\0\\\"'"["nrtbfav0\\\"'".find(letter)?])
-    });
+    const LETTERS: &str = "nrtbfav0\\\"'";
+    const BYTES: &[u8] = b"\n\r\t\x08\x0C\x07\x0B\0\\\"'";
+    let letter = map_opt(anychar, |letter| Some(BYTES[LETTERS.find(letter)?]));
     preceded(
         char('\\'),
         alt((preceded(char('x'), digits(16, 2)), digits(8, 3), letter)),

@@ -160,8 +160,8 @@ impl Value {
 }
 
 impl From<RelativeAddress> for Value {
-    fn from(spot: RelativeAddress) -> Value {
-        Value::anchored(spot.anchor, spot.offset)
+    fn from(address: RelativeAddress) -> Value {
+        Value::anchored(address.anchor, address.offset)
     }
 }
 

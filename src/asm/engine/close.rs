@@ -53,8 +53,8 @@ impl<E: Encoding> Engine<'_, E> {
         let Pass::Second(tables) = &self.job.pass else {
             return;
         };
-        let none = Symbols::default();
-        let first_pass = tables.get(self.closed.len()).unwrap_or(&none);
+        let empty = Symbols::default();
+        let first_pass = tables.get(self.closed.len()).unwrap_or(&empty);
         if let Some(name) = self.symbols.first_difference(first_pass) {
             let message = format!("pass 1 and pass 2 disagree about `{name}`");
             let hint =
@@ -148,7 +148,7 @@ impl<E: Encoding> Engine<'_, E> {
         for first in pending {
             let mut path = Vec::new();
             let mut seen = HashMap::default();
-            let mut next = self.waits_for(first).map(|_| first);
+            let mut next = self.waits_for(first).is_some().then_some(first);
             while let Some(id) = next.filter(|id| !seen.contains_key(id)) {
                 seen.insert(id, path.len());
                 path.push(id);

@@ -77,10 +77,11 @@ impl<E: Encoding> Engine<'_, E> {
         let Name { value: name, span } = name;
         let (id, here) = (self.symbols.intern(name), self.here().into());
         let symbol = &mut self.symbols[id];
-        let agrees = role == Role::Label
+        let has_same_address = role == Role::Label
             && matches!(&symbol.state, SymbolState::Known(value) if *value == here);
-        let gives_way = symbol.role == Role::SectionName && (symbol.first_use.is_none() || agrees);
-        if let Some(first) = symbol.definition.filter(|_| !gives_way) {
+        let may_be_replaced =
+            symbol.role == Role::SectionName && (symbol.first_use.is_none() || has_same_address);
+        if !may_be_replaced && let Some(first) = symbol.definition {
             let hint = if span.is_generated() && first.is_generated() {
                 E::HINTS.duplicate_in_macro
             } else {

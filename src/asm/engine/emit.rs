@@ -147,7 +147,10 @@ impl<E: Encoding> Engine<'_, E> {
         };
         self.items += 1;
         self.log.note(|| Event::Item { position, kind });
-        (!matches!(self.job.pass, Pass::First)).then_some((number, address))
+        match self.job.pass {
+            Pass::First => None,
+            Pass::Only | Pass::Second(_) => Some((number, address)),
+        }
     }
 
     /// The symbol table that items are encoded with. Pass 2 uses the table that pass 1 completed.

@@ -44,7 +44,7 @@ impl<E: Encoding> Engine<'_, E> {
         if !self.log.is_on() {
             return;
         }
-        let address = self.open_addresses(item).start;
+        let address = self.fixup_addresses(item).start;
         for &symbol in undefined {
             self.log.note(|| Event::FieldWaits {
                 symbol: symbol.0,
@@ -56,7 +56,7 @@ impl<E: Encoding> Engine<'_, E> {
     }
 
     /// The addresses that an item's fix-up will write.
-    fn open_addresses(&self, item: &SymbolicItem<E>) -> Range<u32> {
+    fn fixup_addresses(&self, item: &SymbolicItem<E>) -> Range<u32> {
         let window = item.encoding.window();
         let address = |offset| self.section.moves.address(item.at.plus(offset));
         address(window.start)..address(window.end)
@@ -64,16 +64,15 @@ impl<E: Encoding> Engine<'_, E> {
 
     pub(super) fn snapshot(&self) -> Snapshot {
         let is_between_sections = self.symbols.iter().next().is_none();
-        let symbols = self
-            .closed
-            .last()
-            .filter(|_| is_between_sections)
-            .map_or(&self.symbols, |(_, symbols)| symbols);
+        let symbols = match self.closed.last() {
+            Some((_, symbols)) if is_between_sections => symbols,
+            _ => &self.symbols,
+        };
         let waiting = self.section.fixups.references();
         Snapshot {
             symbols: self.entries(symbols),
             open: waiting
-                .map(|waiting| self.open_addresses(waiting))
+                .map(|waiting| self.fixup_addresses(waiting))
                 .collect(),
         }
     }
@@ -108,7 +107,7 @@ impl<E: Encoding> Engine<'_, E> {
     fn entries(&self, symbols: &Symbols) -> Vec<SymbolEntry> {
         let fixups = &self.section.fixups;
         let waiter = |waiter| match waiter {
-            Waiter::Reference(item) => ListedFixup::Field(self.open_addresses(item).start),
+            Waiter::Reference(item) => ListedFixup::Field(self.fixup_addresses(item).start),
             Waiter::Equate(id) => ListedFixup::Equate(symbols[id].name.clone()),
         };
         let shown = symbols

@@ -129,12 +129,11 @@ impl<E: Encoding> Engine<'_, E> {
     /// A hint that names the most similar defined symbol. The search reads the whole table, so it
     /// is done only for an error that will be shown.
     pub(super) fn suggestion(&self, name: &str) -> Option<String> {
+        if !self.has_room_to_show() {
+            return None;
+        }
         let names = self.symbols.defined().map(|(_, symbol)| &*symbol.name);
-        let near = self
-            .reporter
-            .diagnostics
-            .has_room_to_show()
-            .then(|| nearest(name, names))??;
+        let near = nearest(name, names)?;
         Some(format!("did you mean `{near}`?"))
     }
 }

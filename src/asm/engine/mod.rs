@@ -131,7 +131,7 @@ impl<E> OpenSection<E> {
 impl<'a, E: Encoding> Engine<'a, E> {
     pub fn new(job: Job<'a>) -> Self {
         Engine {
-            log: Log::new(job.observed),
+            log: if job.observed { Log::on() } else { Log::off() },
             section: OpenSection::new(job.target),
             job,
             reporter: Reporter::default(),
@@ -245,7 +245,7 @@ impl<'a, E: Encoding> Engine<'a, E> {
         if self.is_halted() {
             self.note_tables();
         }
-        let snapshot = self.job.last_line.map(|_| self.snapshot());
+        let snapshot = self.job.last_line.is_some().then(|| self.snapshot());
         let (modules, tables) = self.closed.into_iter().unzip();
         PassResult {
             modules,

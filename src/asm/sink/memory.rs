@@ -93,21 +93,15 @@ impl<'a> MemorySink<'a> {
         };
         let field = (self.moves.address(first.at), first.field);
         let sum: Option<i64> = piece.modifications.iter().map(amount).sum();
-        if sum
-            .and_then(|sum| relocate(self.image, self.target.endian, field, sum, |_| false).1)
-            .is_none()
-        {
+        let endian = self.target.endian;
+        let relocated = sum.and_then(|sum| {
+            let may_be_negative = |_| false;
+            let (_, after) = relocate(self.image, endian, field, sum, may_be_negative);
+            after
+        });
+        if relocated.is_none() {
             self.for_linker.add(piece);
         }
-    }
-
-    fn report(&self, addresses: Range<u32>, open: Range<usize>, is_patch: bool, log: &mut Log) {
-        log.note(|| Event::Store {
-            address: addresses.start,
-            bytes: self.image.read(addresses),
-            open,
-            is_patch,
-        });
     }
 }
 
@@ -125,7 +119,12 @@ impl Sink for MemorySink<'_> {
         }
         self.lines.push((addresses.clone(), piece.span));
         self.relocate(piece);
-        self.report(addresses, piece.window.clone(), false, log);
+        log.note(|| Event::Store {
+            address,
+            bytes: self.image.read(addresses),
+            open: piece.window.clone(),
+            is_patch: false,
+        });
     }
 
     fn patch(&mut self, piece: &Piece, log: &mut Log) {
@@ -133,12 +132,13 @@ impl Sink for MemorySink<'_> {
         self.image
             .write(address, &piece.bytes[piece.window.clone()]);
         self.relocate(piece);
-        self.report(
-            address..address.saturating_add(piece.window.len() as u32),
-            0..0,
-            true,
-            log,
-        );
+        let end = address.saturating_add(piece.window.len() as u32);
+        log.note(|| Event::Store {
+            address,
+            bytes: self.image.read(address..end),
+            open: 0..0,
+            is_patch: true,
+        });
     }
 
     fn close(&mut self, module: &Module, _: &mut Log) -> Vec<Modification> {

@@ -9,6 +9,15 @@ use crate::asm::event::{Event, Log};
 use crate::isa::Location;
 use crate::object::{Modification, Module, Relocation, Separators, Spelling, TextRecord};
 
+/// Why a Text record is written.
+#[derive(Clone, Copy, PartialEq)]
+enum TextPurpose {
+    /// It holds items that are emitted for the first time.
+    NewItems,
+    /// It overwrites a placeholder.
+    Fixup,
+}
+
 pub struct RecordSink {
     spelling: Spelling,
     uses_masks: bool,
@@ -54,13 +63,13 @@ impl RecordSink {
         // A mask has one bit for every three bytes. So a word that needs a relocation bit must
         // start at a multiple of three in its record.
         if !continues || needs_bit && !held.is_multiple_of(3) {
-            self.flush(false, log);
+            self.flush(TextPurpose::NewItems, log);
         }
         let open = &mut self.open;
         if open.bytes.is_empty() {
             (open.at, open.mask) = (at, self.uses_masks.then_some(0));
         }
-        if let (true, Some(mask)) = (needs_bit, &mut open.mask) {
+        if needs_bit && let Some(mask) = &mut open.mask {
             *mask |= 0x800 >> (open.bytes.len() / 3);
         }
         if self.spelling.separators == Separators::Carets {
@@ -69,7 +78,8 @@ impl RecordSink {
         open.bytes.extend_from_slice(bytes);
     }
 
-    fn flush(&mut self, is_fixup: bool, log: &mut Log) {
+    /// Ends the open Text record, and writes it unless it is empty.
+    fn flush(&mut self, purpose: TextPurpose, log: &mut Log) {
         if self.open.bytes.is_empty() {
             return;
         }
@@ -78,7 +88,7 @@ impl RecordSink {
         self.spelling.write_text(&self.open, &mut self.body);
         log.note(|| Event::Record {
             text: self.body[start..].trim_end().to_owned(),
-            is_fixup,
+            is_fixup: purpose == TextPurpose::Fixup,
         });
         self.open.bytes.clear();
         self.open.cuts.clear();
@@ -110,22 +120,22 @@ impl Sink for RecordSink {
         } else {
             piece.window.clone()
         };
-        self.flush(false, log);
+        self.flush(TextPurpose::NewItems, log);
         self.append(
             piece.at.plus(window.start),
             &piece.bytes[window],
             !piece.modifications.is_empty(),
             log,
         );
-        self.flush(true, log);
+        self.flush(TextPurpose::Fixup, log);
     }
 
     fn pause(&mut self, log: &mut Log) {
-        self.flush(false, log);
+        self.flush(TextPurpose::NewItems, log);
     }
 
     fn close(&mut self, _: &Module, log: &mut Log) -> Vec<Modification> {
-        self.flush(false, log);
+        self.flush(TextPurpose::NewItems, log);
         self.earlier_bodies.push(std::mem::take(&mut self.body));
         self.modifications.take()
     }
