@@ -27,10 +27,8 @@ pub struct BootArgs {
 impl BootArgs {
     pub fn run(self) -> Outcome {
         let rom = self.rom.as_deref().map(files::read).transpose()?;
-        self.loading.load(
-            std::slice::from_ref(&self.object),
-            false,
-            |program, loader| {
+        self.loading
+            .load(std::slice::from_ref(&self.object), |program, loader| {
                 let console = Console::new(
                     &self.watching.running.device,
                     std::slice::from_ref(&self.object),
@@ -39,7 +37,6 @@ impl BootArgs {
                 );
                 let execution = boot(loader, &program, rom, console)?;
                 self.watching.watch(execution, |host| &mut host.inner)
-            },
-        )
+            })
     }
 }

@@ -41,7 +41,7 @@ fn next_byte(reader: &mut impl BufRead) -> io::Result<Received> {
 }
 
 /// The value for a key. If the map has no such value yet, `make` creates it, and may fail.
-fn entry<'a, K, V>(
+fn get_or_create<'a, K, V>(
     map: &'a mut BTreeMap<K::Owned, V>,
     key: &K,
     make: impl FnOnce() -> io::Result<V>,
@@ -116,7 +116,7 @@ impl Console {
                 .open(&name)
                 .map_err(about(format!("cannot open {name}")))
         };
-        entry(&mut self.device_files, &device, open)
+        get_or_create(&mut self.device_files, &device, open)
     }
 }
 
@@ -157,7 +157,7 @@ impl Host for Console {
             Route::File(path) => {
                 self.writers.get_mut(path).map_or(Ok(()), Write::flush)?;
                 let open = || File::open(path).map(BufReader::new);
-                let byte = entry(&mut self.readers, path, open).and_then(next_byte);
+                let byte = get_or_create(&mut self.readers, path, open).and_then(next_byte);
                 return byte.map_err(|error| device_error(device, "read", path, error));
             }
             Route::OwnFile => {
@@ -188,17 +188,15 @@ impl Host for Console {
                     // If the program is also reading this file, the output is appended, so that the
                     // input is not lost.
                     let is_being_read = self.readers.contains_key(path);
-                    create(
-                        path,
-                        if is_being_read {
-                            OpenMode::Append
-                        } else {
-                            OpenMode::Write
-                        },
-                    )
+                    let mode = if is_being_read {
+                        OpenMode::Append
+                    } else {
+                        OpenMode::Write
+                    };
+                    create(path, mode)
                 };
-                let written =
-                    entry(&mut self.writers, path, open).and_then(|file| file.write_all(bytes));
+                let written = get_or_create(&mut self.writers, path, open)
+                    .and_then(|file| file.write_all(bytes));
                 return written.map_err(|error| device_error(device, "write", path, error));
             }
             Route::OwnFile => return self.device_file(device)?.write_all(bytes),
@@ -236,11 +234,8 @@ impl System for Console {
         let device =
             (STANDARD_ERROR + 1..=u8::MAX).find(|device| !self.opened.contains_key(device))?;
         let file = match mode {
-            OpenMode::Read => Opened::Reader(BufReader::new(
-                File::open(path)
-                    .ok()
-                    .filter(|_| !Path::new(path).is_dir())?,
-            )),
+            OpenMode::Read if Path::new(path).is_dir() => return None,
+            OpenMode::Read => Opened::Reader(BufReader::new(File::open(path).ok()?)),
             OpenMode::Write | OpenMode::Append => {
                 Opened::Writer(create(Path::new(path), mode).ok()?)
             }

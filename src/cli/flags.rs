@@ -113,12 +113,28 @@ pub struct Loading {
     pub language: Language,
 }
 
+/// Whether the linker keeps the arithmetic of each modified field, for `--explain`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arithmetic {
+    Kept,
+    Dropped,
+}
+
 impl Loading {
     /// Loads the files, reports the warnings, and hands the program to `job`.
     pub fn load<T>(
         &self,
         paths: &[PathBuf],
-        explains: bool,
+        job: impl FnOnce(LoadedProgram, Loader) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        self.load_with(paths, Arithmetic::Dropped, job)
+    }
+
+    /// Like [`Self::load`], with a choice of whether the linker keeps its arithmetic.
+    pub fn load_with<T>(
+        &self,
+        paths: &[PathBuf],
+        arithmetic: Arithmetic,
         job: impl FnOnce(LoadedProgram, Loader) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let sources = files::read_all(paths)?;
@@ -132,7 +148,7 @@ impl Loading {
             finder: &files::finder(&search),
             at: self.address.at,
             preloads: &preloads,
-            explains,
+            explains: arithmetic == Arithmetic::Kept,
         };
         let program = loader.load(&sources)?;
         report(&program.diagnostics);

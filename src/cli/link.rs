@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::flags::{Language, pair};
 use super::{DONE, Failure, Outcome, files, report};
 use crate::asm::Options;
-use crate::link::{Product, Scope};
+use crate::link::{Placed, Product, Scope};
 use crate::load::{Input, LinkedModule, link};
 use crate::object::Spelling;
 use crate::view::map;
@@ -60,10 +60,12 @@ impl LinkArgs {
             .iter()
             .map(|source| Input::new(source, &options, &finder))
             .collect();
-        let product = match (self.shared, self.partial) {
-            (true, _) => Product::Shared,
-            (_, true) => Product::Partial,
-            _ => Product::Executable,
+        let product = if self.shared {
+            Product::Shared
+        } else if self.partial {
+            Product::Partial
+        } else {
+            Product::Executable
         };
         let LinkedModule {
             module,
@@ -77,12 +79,8 @@ impl LinkArgs {
             separators: options.separators(),
         };
         spelling.write_module(&module, &mut records);
-        let map = self.map.map(|path| {
-            (
-                path,
-                map(&linker, |placed| placed.scope == Scope::Program, &[]),
-            )
-        });
+        let is_own = |placed: &Placed| placed.scope == Scope::Program;
+        let map = self.map.map(|path| (path, map(&linker, is_own, &[])));
         let texts = [map, Some((self.output, records))];
         files::write_all(
             &texts

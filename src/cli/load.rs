@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::Loading;
+use super::flags::{Arithmetic, Loading};
 use super::{DONE, Outcome, print};
 use crate::view::{dump, explanation, map};
 
@@ -28,30 +28,27 @@ pub struct LoadArgs {
 
 impl LoadArgs {
     pub fn run(self) -> Outcome {
+        let arithmetic = if self.explain {
+            Arithmetic::Kept
+        } else {
+            Arithmetic::Dropped
+        };
         self.loading
-            .load(&self.files, self.explain, |program, loader| {
+            .load_with(&self.files, arithmetic, |program, loader| {
                 let linker = &program.linker;
-                let parts = [
-                    self.map.then(|| {
-                        map(
-                            linker,
-                            |_| true,
-                            &program.landmarks(loader.options.conventions()),
-                        )
-                    }),
-                    self.explain
-                        .then(|| explanation(&program.image.modified, linker.target())),
-                    (self.dump || !self.map && !self.explain)
-                        .then(|| dump(&program.image.memory, &[], linker.target())),
-                ];
-                print(
-                    parts
-                        .into_iter()
-                        .flatten()
-                        .filter(|part| !part.is_empty())
-                        .collect::<Vec<_>>()
-                        .join("\n"),
-                )?;
+                let mut parts = Vec::new();
+                if self.map {
+                    let landmarks = program.landmarks(loader.options.conventions());
+                    parts.push(map(linker, |_| true, &landmarks));
+                }
+                if self.explain {
+                    parts.push(explanation(&program.image.modified, linker.target()));
+                }
+                if self.dump || !self.map && !self.explain {
+                    parts.push(dump(&program.image.memory, &[], linker.target()));
+                }
+                parts.retain(|part| !part.is_empty());
+                print(parts.join("\n"))?;
                 Ok(DONE)
             })
     }

@@ -48,7 +48,7 @@ pub struct Watching {
 
 impl RunArgs {
     pub fn run(self) -> Outcome {
-        self.loading.load(&self.files, false, |program, loader| {
+        self.loading.load(&self.files, |program, loader| {
             let console = Console::new(
                 &self.watching.running.device,
                 &self.files,

@@ -74,7 +74,11 @@ impl<H: Host> Debugger<H> {
             RunState::Ended(ending) => return Some(Pause::Ended(ending)),
         }
         let (pc, returns) = (self.execution.cpu.pc(), &mut motion.return_addresses);
-        returns.extend(call.filter(|call| returns.first().is_none_or(|first| first == call)));
+        if let Some(call) = call
+            && returns.first().is_none_or(|&first| first == call)
+        {
+            returns.push(call);
+        }
         returns.pop_if(|address| *address == pc);
         if returns.is_empty() {
             motion.steps_left -= 1;

@@ -19,7 +19,8 @@ use prompt::{Keyboard, Prompt};
 /// Step through a program, forward and back. Commands come from the terminal or a pipe
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  printf 'break WRREC\\ncontinue\\nregisters\\n' | loadgo debug copy.asm --input in.txt"
+    after_help = "Example:\n  printf 'break WRREC\\ncontinue\\nregisters\\n' | loadgo debug \
+     copy.asm --input in.txt"
 )]
 pub struct DebugArgs {
     /// Sources, objects, libraries and shared objects, in any mixture
@@ -40,7 +41,7 @@ pub struct DebugArgs {
 
 impl DebugArgs {
     pub fn run(self) -> Outcome {
-        self.loading.load(&self.files, false, |program, loader| {
+        self.loading.load(&self.files, |program, loader| {
             let start = || -> io::Result<_> {
                 let host = Recorder::new(self.console(loader)?);
                 let execution = Execution::start(program.clone(), &loader, &self.arguments, host);
