@@ -17,19 +17,28 @@ pub(super) struct Library {
     members: Vec<Option<Module>>,
     /// For each name, the first member that exports it, and the first member that has it as a plain
     /// label.
-    index: HashMap<(Arc<str>, bool), usize>,
+    index: HashMap<(Arc<str>, Offer), usize>,
 }
 
-/// The names that a member offers, each with whether it is exported.
-fn offers(module: &Module) -> impl Iterator<Item = (Arc<str>, bool)> {
+/// How a member makes a name available.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Offer {
+    Exported,
+    /// A plain label, or the member's own name.
+    Plain,
+}
+
+/// The names that a member offers.
+fn offers(module: &Module) -> impl Iterator<Item = (Arc<str>, Offer)> {
     let definitions = module.definitions.iter().map(|definition| {
-        (
-            definition.name.clone(),
-            definition.binding != Binding::Implicit,
-        )
+        let offer = match definition.binding {
+            Binding::Implicit => Offer::Plain,
+            _ => Offer::Exported,
+        };
+        (definition.name.clone(), offer)
     });
     let has_own_name = module.target.architecture().module_name_is_symbol;
-    definitions.chain(has_own_name.then(|| (module.name.clone(), false)))
+    definitions.chain(has_own_name.then(|| (module.name.clone(), Offer::Plain)))
 }
 
 pub fn archive(members: &[Module]) -> Result<String, Diagnostics> {
@@ -52,8 +61,8 @@ pub fn contents(members: &[Module]) -> String {
     let row = |member: &Module| {
         // A SIC routine with no EXTDEF is called by its section's name, so that name is listed. The
         // plain labels of MIPS are not listed.
-        let offered = offers(member).filter(|(_, is_exported)| {
-            *is_exported || member.target.architecture().module_name_is_symbol
+        let offered = offers(member).filter(|(_, offer)| {
+            *offer == Offer::Exported || member.target.architecture().module_name_is_symbol
         });
         let exported: Vec<Arc<str>> = offered.map(|(name, _)| name).collect();
         let needed: Vec<&str> = member
@@ -115,10 +124,10 @@ impl Linker {
     }
 
     fn member_for(&self, usage: &Use) -> Option<usize> {
-        let offered = |is_exported| {
+        let offered = |offer| {
             self.library
                 .index
-                .get(&(usage.wanted.clone(), is_exported))
+                .get(&(usage.wanted.clone(), offer))
                 .copied()
         };
         // A preloaded definition hides a member's definition, but the member is still linked.
@@ -127,8 +136,8 @@ impl Linker {
             .filter(|candidate| candidate.scope >= Scope::Program);
         match known.next().map(|candidate| candidate.definition.binding) {
             _ if usage.reference.weak => None,
-            None => offered(true).or(offered(false)),
-            Some(Binding::Implicit) => offered(true),
+            None => offered(Offer::Exported).or(offered(Offer::Plain)),
+            Some(Binding::Implicit) => offered(Offer::Exported),
             Some(_) => None,
         }
     }

@@ -42,7 +42,10 @@ impl Linker {
     /// The modules of the program as one. The layout must have started at zero.
     pub fn merge(&mut self, product: Product) -> Result<Module, Diagnostics> {
         self.pull_members();
-        self.place_empty_space(is_own, product == Product::Executable);
+        self.place_bss(is_own);
+        if product == Product::Executable {
+            self.place_commons(is_own);
+        }
         let own: Vec<usize> = (0..self.placed.len())
             .filter(|&index| is_own(&self.placed[index]))
             .collect();
@@ -61,7 +64,7 @@ impl Linker {
             for text in &placed.module.text {
                 images[text.at.segment].write(placed.moves.address(text.at), &text.bytes);
             }
-            self.fold(index, &meanings, &mut images, &mut merged);
+            self.merge_modifications(index, &meanings, &mut images, &mut merged);
         }
         self.report_undefined(missing);
         let mut seen = HashSet::default();
@@ -189,7 +192,7 @@ impl Linker {
 
     /// Rewrites a module's modifications for the merged module, and adds the offsets that are now
     /// known to their fields.
-    fn fold(
+    fn merge_modifications(
         &mut self,
         index: usize,
         meanings: &HashMap<Arc<str>, Meaning>,

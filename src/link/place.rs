@@ -18,24 +18,25 @@ impl Placed {
 }
 
 impl Linker {
-    /// Places the bss and the common blocks of the modules that `is_included`.
-    pub(super) fn place_empty_space(
-        &mut self,
-        is_included: impl Fn(&Placed) -> bool,
-        places_commons: bool,
-    ) {
-        let indices: Vec<usize> = (self.finished..self.placed.len())
+    /// The indices of the modules that still need pass 2, and that `is_included` accepts.
+    fn unfinished(&self, is_included: impl Fn(&Placed) -> bool) -> Vec<usize> {
+        (self.finished..self.placed.len())
             .filter(|&index| is_included(&self.placed[index]))
-            .collect();
-        for &index in &indices {
+            .collect()
+    }
+
+    /// Places the bss of the modules that `is_included` accepts.
+    pub(super) fn place_bss(&mut self, is_included: impl Fn(&Placed) -> bool) {
+        for index in self.unfinished(is_included) {
             let placed = &mut self.placed[index];
-            placed.moves[Segment::Bss] = self.layout.take(
-                self.target,
-                Segment::Bss,
-                placed.module.lengths[Segment::Bss],
-            );
+            let length = placed.module.lengths[Segment::Bss];
+            placed.moves[Segment::Bss] = self.layout.take(self.target, Segment::Bss, length);
         }
-        for index in indices.into_iter().filter(|_| places_commons) {
+    }
+
+    /// Places the common blocks of the modules that `is_included` accepts.
+    pub(super) fn place_commons(&mut self, is_included: impl Fn(&Placed) -> bool) {
+        for index in self.unfinished(is_included) {
             let commons = self.placed[index]
                 .module
                 .definitions

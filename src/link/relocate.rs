@@ -76,7 +76,8 @@ impl Linker {
         self.pull_members();
         let data_end = self.layout.end(Segment::Data);
         self.layout.resume_at(Segment::Bss, data_end);
-        self.place_empty_space(|_| true, true);
+        self.place_bss(|_| true);
+        self.place_commons(|_| true);
         self.layout
             .resume_at(Segment::Data, self.layout.end(Segment::Bss));
         let segments = |index: usize| {
@@ -85,7 +86,9 @@ impl Linker {
         self.check_extents((0..self.placed.len()).flat_map(segments).collect());
         let fits = !self.diagnostics.has_errors();
         let mut missing = Vec::new();
-        for index in std::mem::replace(&mut self.finished, self.placed.len())..self.placed.len() {
+        let unfinished = self.finished..self.placed.len();
+        self.finished = unfinished.end;
+        for index in unfinished {
             let mut addresses = HashMap::default();
             for usage in self.uses(index) {
                 let address = match self.resolve(&usage) {

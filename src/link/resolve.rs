@@ -84,7 +84,9 @@ impl Linker {
             let equal = rivals[..position]
                 .last()
                 .filter(|rival| rival.rank() == new.rank());
-            if let Some(first) = equal.filter(|_| new.definition.binding == Binding::Strong) {
+            if new.definition.binding == Binding::Strong
+                && let Some(first) = equal
+            {
                 let earlier = &self.placed[first.owner].module;
                 let message = format!(
                     "`{}` is defined in both {} and {}",
@@ -169,7 +171,8 @@ impl Linker {
             .filter(|name| !wrapped.contains(*name))
             .collect::<BTreeSet<_>>()
         {
-            let hint = "only a use from another module is wrapped, and not one that an earlier link has bound";
+            let hint = "only a use from another module is wrapped, \
+                        and not one that an earlier link has bound";
             self.diagnostics
                 .push(Code::UnusedWrap.says(format!("no use of `{name}` was wrapped"), hint));
         }
@@ -177,11 +180,9 @@ impl Linker {
 
     /// The definitions that a use could mean, best first.
     pub(super) fn meanings(&self, usage: &Use) -> impl Iterator<Item = &Candidate> {
-        let after = usage
-            .reference
-            .next
-            .as_ref()
-            .map(|_| self.placed[usage.user].scope);
+        // EXTNEXT and `.next` look only in the scopes after that of their own module.
+        let is_next = usage.reference.next.is_some();
+        let after = is_next.then(|| self.placed[usage.user].scope);
         self.candidates(&usage.wanted)
             .iter()
             .filter(move |candidate| after.is_none_or(|scope| candidate.scope > scope))
@@ -213,14 +214,10 @@ impl Linker {
 
     /// Where a definition lies now that its module is placed.
     pub(super) fn location(&self, candidate: &Candidate) -> Location {
-        match self
-            .table
-            .commons
-            .get(&candidate.definition.name)
-            .filter(|_| candidate.definition.binding == Binding::Common)
-        {
-            Some(&index) => self.commons[index].at,
-            None => self.placed[candidate.owner].moved(candidate.definition.at),
+        let definition = &candidate.definition;
+        match self.table.commons.get(&definition.name) {
+            Some(&index) if definition.binding == Binding::Common => self.commons[index].at,
+            _ => self.placed[candidate.owner].moved(definition.at),
         }
     }
 
@@ -251,18 +248,20 @@ impl Linker {
             .take(SHOWN)
             .map(|usage| self.placed[usage.user].module.title())
             .collect();
-        users.extend((uses.len() > SHOWN).then(|| count(uses.len() - SHOWN, "other")));
+        if uses.len() > SHOWN {
+            users.push(count(uses.len() - SHOWN, "other"));
+        }
         let defined = self
             .placed
             .iter()
             .flat_map(|placed| &placed.module.definitions)
             .map(|definition| &*definition.name);
-        let hint = match self
-            .diagnostics
-            .has_room_to_show()
-            .then(|| nearest(name, defined))
-            .flatten()
-        {
+        let near = if self.diagnostics.has_room_to_show() {
+            nearest(name, defined)
+        } else {
+            None
+        };
+        let hint = match near {
             _ if uses[0].reference.next.is_some() => {
                 "the next definition must be in a shared object that is loaded later".into()
             }

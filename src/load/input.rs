@@ -27,7 +27,10 @@ impl<'a> Input<'a> {
     }
 
     pub fn is_shared(&self) -> bool {
-        matches!(self, Input::Object(_, file) if file.modules.iter().any(|module| module.is_shared))
+        match self {
+            Input::Source(_) => false,
+            Input::Object(_, file) => file.modules.iter().any(|module| module.is_shared),
+        }
     }
 
     pub(super) fn is_library(&self) -> bool {

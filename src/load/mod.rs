@@ -18,7 +18,7 @@ use crate::asm::{Assembler, LineMap, Options};
 use crate::isa::{Conventions, Segment, Target};
 use crate::link::{LinkOptions, LinkedImage, Linker, Scope};
 use crate::object::Layout;
-use crate::source::{Code, Diagnostics, Finder, Place, Source};
+use crate::source::{Code, Diagnostic, Diagnostics, Finder, Place, Source};
 use crate::vm::memory_areas;
 
 /// How a program is to be loaded.
@@ -216,11 +216,10 @@ impl LoadedProgram {
         }
         // If a module is missing or unreadable, linking is skipped. It would only report every use
         // of that module's names as undefined.
-        if !self
-            .diagnostics
-            .iter()
-            .any(|error| error.is_error() && error.problem.code != Code::DuplicateDefinition)
-        {
+        let stops_linking = |found: &Diagnostic| {
+            found.is_error() && found.problem.code != Code::DuplicateDefinition
+        };
+        if !self.diagnostics.iter().any(stops_linking) {
             self.image = self.linker.load(std::mem::take(&mut self.image.memory));
         }
         self.check(loader.options)

@@ -30,10 +30,12 @@ pub struct WithTape<H> {
 
 impl<H: Host> Host for WithTape<H> {
     fn read(&mut self, device: u8) -> io::Result<Received> {
-        match (device == DEVICE).then(|| self.tape.pop_front()).flatten() {
-            Some(byte) => Ok(Received::Byte(byte)),
-            None => self.inner.read(device),
+        if device == DEVICE
+            && let Some(byte) = self.tape.pop_front()
+        {
+            return Ok(Received::Byte(byte));
         }
+        self.inner.read(device)
     }
 
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {
@@ -128,7 +130,8 @@ fn extent(program: &LoadedProgram) -> std::ops::Range<u32> {
 
 fn overwrites(program: &LoadedProgram, loader_end: u32) -> Diagnostics {
     let message = format!(
-        "the program starts at {:04X}, and would overwrite the loaders, which reach to {loader_end:04X}",
+        "the program starts at {:04X}, and would overwrite the loaders, which reach to \
+         {loader_end:04X}",
         extent(program).start
     );
     let module = &program.linker.placed()[0].module;
