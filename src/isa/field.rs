@@ -88,23 +88,27 @@ impl Field {
                 } else {
                     0
                 };
-                let fits = |total: &i64| (least..=i64::from(self.mask())).contains(total);
-                let negative = i64::from(sign_extend(held, self.bits())) + sum;
-                let second = (may_be_negative || is_word).then_some(negative);
-                std::iter::once(i64::from(held) + sum)
-                    .chain(second)
-                    .find(fits)?
+                let fitting = least..=i64::from(self.mask());
+                let as_unsigned = i64::from(held) + sum;
+                let as_signed = i64::from(sign_extend(held, self.bits())) + sum;
+                if fitting.contains(&as_unsigned) {
+                    as_unsigned
+                } else if (may_be_negative || is_word) && fitting.contains(&as_signed) {
+                    as_signed
+                } else {
+                    return None;
+                }
             }
             Field::W32 => i64::from(held) + sum,
-            Field::J26 => (target % 4 == 0 && target >> 28 == next >> 28).then_some(target >> 2)?,
+            Field::J26 if target % 4 != 0 || target >> 28 != next >> 28 => return None,
+            Field::J26 => target >> 2,
             Field::Hi16 => sum >> 16,
             Field::Ha16 => (sum + 0x8000) >> 16,
             Field::Lo16 => sum,
+            Field::Pc16 if sum % 4 != 0 => return None,
             Field::Pc16 => {
-                let words = i16::try_from((target - next) as i32 >> 2)
-                    .ok()
-                    .filter(|_| sum % 4 == 0)?;
-                words.into()
+                let words = (target - next) as i32 >> 2;
+                i16::try_from(words).ok()?.into()
             }
         };
         Some(self.insert(word, value))

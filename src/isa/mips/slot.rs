@@ -61,12 +61,12 @@ impl Slot {
     }
 
     pub fn mask(self) -> u32 {
-        self.place(u32::MAX)
-            | if self == Slot::Memory {
-                Slot::Rs.mask()
-            } else {
-                0
-            }
+        let own_bits = self.place(u32::MAX);
+        if self == Slot::Memory {
+            own_bits | Slot::Rs.mask()
+        } else {
+            own_bits
+        }
     }
 
     /// The operand as source text. `symbol` stands in for an immediate, offset or target.

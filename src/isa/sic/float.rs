@@ -77,7 +77,9 @@ impl Number {
         // If any 1 bit is shifted out, the lowest bit is set. This "sticky bit" keeps the
         // truncation of the result correct.
         let guarded = small.magnitude << GUARD_BITS;
-        small.magnitude = guarded >> gap | u64::from(guarded >> gap << gap != guarded);
+        let shifted = guarded >> gap;
+        let has_lost_bits = shifted << gap != guarded;
+        small.magnitude = shifted | u64::from(has_lost_bits);
         Number::new(
             (large.mantissa() << GUARD_BITS) + small.mantissa(),
             large.power - GUARD_BITS,

@@ -28,15 +28,15 @@ pub fn separate_references(records: &mut [(Record, Span)]) {
             Record::Refer(names)
                 if has_columns && names.iter().all(|(number, _)| number.is_none()) =>
             {
-                let parted = names.iter().flat_map(|(_, run)| part(run, &used));
-                *names = parted.map(|name| (None, name.into())).collect();
+                let separated = names.iter().flat_map(|(_, run)| split_names(run, &used));
+                *names = separated.map(|name| (None, name.into())).collect();
             }
             _ => {}
         }
     }
 }
 
-fn part<'a>(run: &'a str, used: &HashSet<Arc<str>>) -> Vec<&'a str> {
+fn split_names<'a>(run: &'a str, used: &HashSet<Arc<str>>) -> Vec<&'a str> {
     if run.len() <= NAME_WIDTH || used.contains(run) || !run.is_ascii() {
         return vec![run];
     }
@@ -65,7 +65,9 @@ fn part<'a>(run: &'a str, used: &HashSet<Arc<str>>) -> Vec<&'a str> {
             .map(|name| name.len())
             .sum::<usize>()
     };
-    if at == run.len() && known(&by_use) > known(&by_column) || known(&by_column) == 0 && at > 2 {
+    let uses_explain_more = at == run.len() && known(&by_use) > known(&by_column);
+    let columns_explain_nothing = known(&by_column) == 0 && at > 2;
+    if uses_explain_more || columns_explain_nothing {
         by_use
     } else {
         by_column
