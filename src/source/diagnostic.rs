@@ -195,7 +195,8 @@ impl<D: Into<Diagnostic>> From<D> for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.render(false))
+        let colour = false;
+        f.write_str(&self.render(colour))
     }
 }
 

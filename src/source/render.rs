@@ -53,7 +53,7 @@ impl Diagnostic {
         } else {
             Level::WARNING
         };
-        let (message, hint) = (tame(self.message()), tame(self.hint()));
+        let (message, hint) = (safe_to_show(self.message()), safe_to_show(self.hint()));
         let primary = self
             .place
             .iter()
@@ -82,7 +82,7 @@ fn snippet<'a>(place: &'a Place, kind: AnnotationKind, label: &str) -> Snippet<'
     let (line, columns) = (place.line_text(), place.columns());
     let marked = columns.start + clip(&line[columns.clone()], MAX_MARKED_CHARS).len();
     let shown = marked + clip(&line[marked..], MAX_MARKED_CHARS).len();
-    let label = (!label.is_empty()).then(|| tame(label));
+    let label = (!label.is_empty()).then(|| safe_to_show(label));
     Snippet::source(&line[..shown])
         .line_start(place.line_number())
         .path(printable(place.source.name()))
@@ -97,7 +97,7 @@ fn clip(text: &str, chars: usize) -> &str {
 
 /// Shortens a message and removes its control characters. Messages quote the user's text, which may
 /// be of any length and contain anything.
-fn tame(text: &str) -> String {
+fn safe_to_show(text: &str) -> String {
     let clipped = clip(text, MAX_MESSAGE_CHARS);
     let ellipsis = if clipped.len() < text.len() {
         "..."

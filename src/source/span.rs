@@ -79,7 +79,8 @@ impl Files {
         memchr::memchr_iter(b'\n', all.as_bytes())
             .chain(last_end)
             .map(move |end| {
-                let text = &all[std::mem::replace(&mut start, end + 1)..end];
+                let text = &all[start..end];
+                start = end + 1;
                 let whole = Span {
                     start: next,
                     end: next + text.len() as u32,

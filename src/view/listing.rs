@@ -165,11 +165,14 @@ impl Listing {
     }
 
     fn line_column(&self, row: &Row) -> String {
-        match (row.is_literal, row.span.is_generated()) {
-            (true, _) => String::new(),
-            (_, true) => format!("{:>4}+", row.number),
-            (_, false) if self.has_number_column && !row.is_own_number => String::new(),
-            (_, false) => format!("{:>4}", row.number),
+        if row.is_literal {
+            String::new()
+        } else if row.span.is_generated() {
+            format!("{:>4}+", row.number)
+        } else if self.has_number_column && !row.is_own_number {
+            String::new()
+        } else {
+            format!("{:>4}", row.number)
         }
     }
 
@@ -233,13 +236,10 @@ impl Listing {
             .patch
             .as_ref()
             .map(|(line, symbol)| format!("{line} {symbol}"));
-        let real = self
-            .target
-            .describe(&item.bytes, address)
-            .filter(|_| item.is_instruction);
-        let real = real
-            .map(|(text, _)| format!("        ({text})"))
-            .unwrap_or_default();
+        let real = match self.target.describe(&item.bytes, address) {
+            Some((text, _)) if item.is_instruction => format!("        ({text})"),
+            _ => String::new(),
+        };
         let row = |(index, bytes): (usize, &[u8])| {
             let code = if index < MAX_ROWS_PER_ITEM {
                 if item.bytes.len() > BYTES_PER_ROW {

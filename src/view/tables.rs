@@ -78,7 +78,10 @@ impl Listing {
 
     fn literals(&self, rows: &[Row]) -> String {
         let row = |row: &Row| {
-            let item = &self.items[*row.items.first().filter(|_| row.is_literal)?];
+            if !row.is_literal {
+                return None;
+            }
+            let item = &self.items[*row.items.first()?];
             let name = row.text.trim_start_matches(['*', ' ']);
             let address = self.location_of(item).offset;
             Some([

@@ -26,11 +26,14 @@ pub fn disassemble(modules: &[Module], is_listing: bool) -> String {
         } else {
             statement
         };
-        let address = line
-            .address
-            .filter(|_| is_listing)
-            .map(|address| target.address(address));
-        let bytes = &line.bytes[..if is_listing { line.bytes.len() } else { 0 }];
+        let (address, bytes) = if is_listing {
+            (
+                line.address.map(|address| target.address(address)),
+                &line.bytes[..],
+            )
+        } else {
+            (None, &[][..])
+        };
         [
             address.unwrap_or_default(),
             object_code(bytes, target),

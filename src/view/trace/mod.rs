@@ -136,12 +136,12 @@ impl Trace {
             records: in_records.product.text.lines().map(str::to_owned).collect(),
             target,
         };
-        trace.add_frames();
+        trace.add_closing_records();
         Ok((trace, in_memory.diagnostics))
     }
 
     /// Gives each `Close` the records of its section, apart from the Text records.
-    fn add_frames(&mut self) {
+    fn add_closing_records(&mut self) {
         let mut sections = self
             .records
             .split_inclusive(|record| record.starts_with('E'));

@@ -39,7 +39,8 @@ impl Trace {
                     button #play title="Space" { "Play" }
                     button #forward title="Right arrow" { "Step ▶" }
                     button #patch title="N; P for the previous one" { "Next patch" }
-                    input #slider type="range" min="0" max=(self.steps.len()) value="0" aria-label="Lines read";
+                    input #slider type="range" min="0" max=(self.steps.len()) value="0"
+                        aria-label="Lines read";
                     output #position {}
                 }
                 p #story aria-live="polite" {}

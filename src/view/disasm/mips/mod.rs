@@ -69,10 +69,10 @@ impl File<'_> {
             .filter(|(is_set, _)| *is_set)
             .map(|(_, flag)| *flag)
             .collect();
-        let mut lines = Vec::from_iter(
-            (!flags.is_empty())
-                .then(|| DisassembledLine::default().labelled(format!("# Assemble with{flags}"))),
-        );
+        let mut lines = Vec::new();
+        if !flags.is_empty() {
+            lines.push(DisassembledLine::default().labelled(format!("# Assemble with{flags}")));
+        }
         lines.extend(self.module.definitions.iter().filter_map(
             |definition| match definition.binding {
                 Binding::Implicit => None,
@@ -141,9 +141,9 @@ impl File<'_> {
             let bytes: Vec<u8> = (0..4)
                 .map_while(|index| image.get(offset.checked_add(index)?))
                 .collect();
-            if let Some(line) = self
-                .word(at, self.module.target.endian.read(&bytes) as u32, terms)
-                .filter(|_| bytes.len() == 4)
+            let word = self.module.target.endian.read(&bytes) as u32;
+            if let Some(line) = self.word(at, word, terms)
+                && bytes.len() == 4
             {
                 words.insert(offset, DisassembledLine { bytes, ..line });
             }
@@ -225,10 +225,12 @@ impl File<'_> {
                 .collect();
             let line = words.remove(&offset).unwrap_or_else(|| self.data(bytes));
             reached = Some(offset.saturating_add(line.bytes.len() as u32));
-            lines.extend((!line.bytes.is_empty()).then_some(DisassembledLine {
-                address: Some(offset),
-                ..line
-            }));
+            if !line.bytes.is_empty() {
+                lines.push(DisassembledLine {
+                    address: Some(offset),
+                    ..line
+                });
+            }
         }
         lines
     }
@@ -247,12 +249,12 @@ impl File<'_> {
         };
         let unaligned =
             (opening.is_some() && has_odd_word()).then(|| DisassembledLine::new(".align", "0"));
-        let gap = Some(at.offset - reached.unwrap_or(0))
-            .filter(|&gap| gap > 0 && at.segment != Segment::Fixed);
+        let gap = at.offset - reached.unwrap_or(0);
+        let has_gap = gap > 0 && at.segment != Segment::Fixed;
         [
             opening,
             unaligned,
-            gap.map(|gap| DisassembledLine::new(".space", gap.to_string())),
+            has_gap.then(|| DisassembledLine::new(".space", gap.to_string())),
         ]
         .into_iter()
         .flatten()

@@ -30,16 +30,16 @@ pub fn find_code(module: &Module, image: &Image) -> FoundCode {
         code: FoundCode::new(),
         budget: 16 * image.bytes().count(),
     };
-    tracer.follow(
-        module.entry.map_or(module.start, |entry| entry.offset),
-        module.entry.is_some(),
-    );
+    match module.entry {
+        Some(entry) => tracer.follow(entry.offset, Certainty::Known),
+        None => tracer.follow(module.start, Certainty::Guessed),
+    }
     let exported = module
         .definitions
         .iter()
         .filter(|definition| definition.at.segment == Segment::Text);
     for definition in exported {
-        tracer.follow(definition.at.offset, false);
+        tracer.follow(definition.at.offset, Certainty::Guessed);
     }
     // An M record for an address field proves that there is an instruction, even if no known jump
     // reaches it.
@@ -48,7 +48,7 @@ pub fn find_code(module: &Module, image: &Image) -> FoundCode {
         .iter()
         .filter(|m| matches!(m.field, Field::HalfBytes(3..=5)));
     for modification in in_instruction {
-        tracer.follow(modification.at.offset.wrapping_sub(1), true);
+        tracer.follow(modification.at.offset.wrapping_sub(1), Certainty::Known);
     }
     // A word that holds an address may be in a jump table.
     let words = module
@@ -56,10 +56,8 @@ pub fn find_code(module: &Module, image: &Image) -> FoundCode {
         .iter()
         .filter(|m| m.field == Field::HalfBytes(6) && matches!(m.referent, Referent::Segment(_)));
     for at in words.map(|m| m.at.offset) {
-        tracer.follow(
-            Endian::Big.read(&image.read(at..at.saturating_add(3))) as u32,
-            false,
-        );
+        let address = Endian::Big.read(&image.read(at..at.saturating_add(3))) as u32;
+        tracer.follow(address, Certainty::Guessed);
     }
     tracer.code
 }
@@ -69,6 +67,13 @@ pub fn code_target(instruction: &Instruction, address: u32, base: Option<u32>) -
     instruction
         .target(address)
         .or_else(|| Some(base? + instruction.reference()?.field as u32))
+}
+
+/// How sure it is that an address holds an instruction.
+#[derive(Clone, Copy, PartialEq)]
+enum Certainty {
+    Known,
+    Guessed,
 }
 
 struct Tracer<'a> {
@@ -84,9 +89,10 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    /// Adds all that can be reached from `start`. Unless it `is_certain`, a start that leads to
-    /// anything but instructions is taken to be data after all.
-    fn follow(&mut self, start: u32, is_certain: bool) {
+    /// Adds all instructions that can be reached from `start`. If a guessed start leads to bytes
+    /// that are not an instruction, the guess was wrong, and its instructions are removed again.
+    fn follow(&mut self, start: u32, certainty: Certainty) {
+        let is_certain = certainty == Certainty::Known;
         let mut pending = vec![(start, None)];
         let mut added = Vec::new();
         while let Some((address, mut base)) = pending.pop() {
@@ -94,10 +100,13 @@ impl Tracer<'_> {
                 continue;
             }
             self.budget = self.budget.saturating_sub(usize::from(!is_certain));
-            let Some(instruction) = self
-                .instruction_at(address)
-                .filter(|_| is_certain || self.budget > 0)
-            else {
+            let may_go_on = is_certain || self.budget > 0;
+            let found = if may_go_on {
+                self.instruction_at(address)
+            } else {
+                None
+            };
+            let Some(instruction) = found else {
                 if is_certain {
                     continue;
                 }
@@ -108,13 +117,18 @@ impl Tracer<'_> {
             };
             self.code.insert(address, (instruction, base));
             added.push(address);
-            let local = code_target(&instruction, address, base)
-                .filter(|_| !self.external.contains(&(address + 1)));
+            let is_external = self.external.contains(&(address + 1));
+            let local = if is_external {
+                None
+            } else {
+                code_target(&instruction, address, base)
+            };
             if let Some(reference) = instruction.reference() {
                 let is_plain =
                     matches!(reference.mode, Mode::Sic | Mode::Simple) && !reference.indexed;
                 if instruction.op == Opcode::Ldb && reference.mode == Mode::Immediate {
-                    base = local.filter(|_| reference.base == Base::Pc || instruction.length == 4);
+                    let is_address = reference.base == Base::Pc || instruction.length == 4;
+                    base = if is_address { local } else { None };
                 } else if instruction.op.is_jump() && is_plain {
                     pending.extend(local.map(|to| (to, base)));
                 }

@@ -23,7 +23,10 @@ impl SectionDisassembler<'_> {
                 let uses_base = instruction
                     .reference()
                     .is_some_and(|reference| reference.base == Base::Register);
-                if let Some(base) = base.filter(|_| uses_base && base != self.base) {
+                if uses_base
+                    && base != self.base
+                    && let Some(base) = base
+                {
                     lines.push(DisassembledLine::new("BASE", self.label(base)));
                     self.base = Some(base);
                 }
@@ -33,13 +36,11 @@ impl SectionDisassembler<'_> {
             None => {
                 let terms = [0, 1]
                     .iter()
-                    .find_map(|offset| self.fields.get(&Segment::Text.at(address + offset)))
-                    .filter(|_| bytes.len() == 3)
-                    .cloned();
-                let line = terms.map_or_else(
-                    || DisassembledLine::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
-                    |terms| self.word(address, &terms),
-                );
+                    .find_map(|offset| self.fields.get(&Segment::Text.at(address + offset)));
+                let line = match terms.cloned() {
+                    Some(terms) if bytes.len() == 3 => self.word(address, &terms),
+                    _ => DisassembledLine::new("BYTE", format!("X'{}'", hex::encode_upper(&bytes))),
+                };
                 DisassembledLine {
                     comment: format!(". {}", instruction.describe(address)),
                     ..line
@@ -83,9 +84,9 @@ impl SectionDisassembler<'_> {
             return None;
         }
         if instruction.op == Opcode::Rsub {
-            return (matches!(mode, Mode::Sic | Mode::Simple)
-                && (reference.base, field, indexed) == (Base::Zero, 0, false))
-                .then(String::new);
+            let is_simple = matches!(mode, Mode::Sic | Mode::Simple);
+            let has_no_address = reference.base == Base::Zero && field == 0 && !indexed;
+            return (is_simple && has_no_address).then(String::new);
         }
         let masked = self.fields.get(&Segment::Text.at(address));
         if masked.is_some_and(|terms| terms[0].field != Field::MaskedWord) {

@@ -38,7 +38,9 @@ pub(super) fn lines(modules: &[Module]) -> Vec<DisassembledLine> {
             fields: fields(module),
             base: None,
         };
-        if let Some(at) = module.entry.filter(|_| entry.is_none()) {
+        if entry.is_none()
+            && let Some(at) = module.entry
+        {
             entry = Some(section.labels.name(at, || "ENTRY".into()));
         }
         let opening = match index {
@@ -47,7 +49,9 @@ pub(super) fn lines(modules: &[Module]) -> Vec<DisassembledLine> {
         };
         lines.push(opening.labelled(&*module.name));
         // NOBASE emits nothing, but it tells the assembler that the program is for SIC/XE.
-        lines.extend((is_xe && index == 0).then(|| DisassembledLine::new("NOBASE", "")));
+        if is_xe && index == 0 {
+            lines.push(DisassembledLine::new("NOBASE", ""));
+        }
         lines.extend(section.linkage());
         lines.extend(section.body());
     }
@@ -202,7 +206,13 @@ impl SectionDisassembler<'_> {
         let equates = locations.into_iter().flat_map(|at| {
             let is_placed = at.segment == Segment::Text && placed.contains(&at.offset);
             let value = match at.segment {
-                Segment::Text => sum([(false, "*".into())], i64::from(at.offset) - i64::from(end)),
+                Segment::Text => {
+                    let is_negative = false;
+                    sum(
+                        [(is_negative, "*".into())],
+                        i64::from(at.offset) - i64::from(end),
+                    )
+                }
                 _ => at.offset.to_string(),
             };
             self.labels
