@@ -115,21 +115,13 @@ impl Exception {
         raise(ExceptionCode::Syscall, 0, Code::BadCall.says(message, hint))
     }
 
-    pub fn unaligned(address: u32, size: u32, is_store: bool) -> Exception {
+    pub fn unaligned(address: u32, size: u32, cause: ExceptionCode) -> Exception {
         let message = format!("unaligned address: {address:08X} is not a multiple of {size}");
         let problem = Code::BadAddress.says(
             message,
             "multiply the index by the item's size, and put .align before .space",
         );
-        raise(
-            if is_store {
-                ExceptionCode::Store
-            } else {
-                ExceptionCode::Load
-            },
-            address,
-            problem,
-        )
+        raise(cause, address, problem)
     }
 
     pub fn unmapped(address: u32, cause: ExceptionCode) -> Exception {

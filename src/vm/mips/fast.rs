@@ -12,12 +12,12 @@ impl MipsCpu {
         let mut index = memory.text_index(self.control.pc);
         // Only jumps check the budget. At most the whole text can run between two jumps, so that
         // many steps are kept in reserve.
-        let Some(budget) = budget
-            .checked_sub(code.len() as u64)
-            .filter(|_| index < code.len())
-        else {
+        let Some(budget) = budget.checked_sub(code.len() as u64) else {
             return;
         };
+        if index >= code.len() {
+            return;
+        }
         // The steps taken so far are always `offset + index`.
         let mut offset = (index as u64).wrapping_neg();
         while let Some(Some(decoded)) = code.get(index) {

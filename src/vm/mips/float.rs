@@ -18,7 +18,8 @@ impl MipsCpu {
     /// Whether the condition flag that an instruction tests has the value that the instruction asks
     /// for.
     pub(super) fn flag_agrees(&self, word: u32) -> bool {
-        u32::from(self.control.float_flags) >> (word >> 18 & 7) & 1 == word >> 16 & 1
+        let (flag, wanted) = (word >> 18 & 7, word >> 16 & 1);
+        u32::from(self.control.float_flags) >> flag & 1 == wanted
     }
 
     fn bits(&self, register: usize, format: Precision) -> u64 {

@@ -88,9 +88,10 @@ impl Memory {
     /// An aligned read from a page that is present.
     #[inline(always)]
     pub fn read<const N: usize>(&self, address: u32) -> Option<[u8; N]> {
-        let page = self.pages[address as usize / PAGE]
-            .as_ref()
-            .filter(|_| (address as usize).is_multiple_of(N))?;
+        if !(address as usize).is_multiple_of(N) {
+            return None;
+        }
+        let page = self.pages[address as usize / PAGE].as_ref()?;
         Some(page.as_chunks().0[address as usize % PAGE / N])
     }
 
@@ -99,9 +100,10 @@ impl Memory {
     pub fn write<const N: usize>(&mut self, address: u32, bytes: [u8; N]) -> Option<()> {
         let is_plain = (address as usize).is_multiple_of(N)
             && address.wrapping_sub(self.text_start) >= self.text_length;
-        let page = self.pages[address as usize / PAGE]
-            .as_mut()
-            .filter(|_| is_plain)?;
+        if !is_plain {
+            return None;
+        }
+        let page = self.pages[address as usize / PAGE].as_mut()?;
         page.as_chunks_mut().0[address as usize % PAGE / N] = bytes;
         Some(())
     }

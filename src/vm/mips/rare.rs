@@ -64,13 +64,17 @@ impl MipsCpu {
                 *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL;
                 return Ok(Flow::Jump(*self.coprocessor(EPC)));
             }
-            _ => return self.act(decoded, word, s, t, host).map(|()| Flow::Next),
+            _ => {
+                return self
+                    .execute_without_result(decoded, word, s, t, host)
+                    .map(|()| Flow::Next);
+            }
         };
         Ok(Flow::Next)
     }
 
     /// Runs the instructions that have no destination register.
-    fn act(
+    fn execute_without_result(
         &mut self,
         decoded: Decoded,
         word: u32,
@@ -164,22 +168,23 @@ impl MipsCpu {
         }
     }
 
+    /// Checks an access to memory. `cause` is the exception for a bad address: `Load` or `Store`.
     pub(super) fn check(
         &mut self,
         address: u32,
         size: u32,
-        is_store: bool,
+        cause: ExceptionCode,
     ) -> Result<(), Exception> {
         // SPIM lets a double lie on any word.
         if !address.is_multiple_of(size.min(4)) {
-            return Err(Exception::unaligned(address, size.min(4), is_store));
+            return Err(Exception::unaligned(address, size.min(4), cause));
         }
         for address in [address, address.wrapping_add(size - 1)] {
             if !self.memory.is_usable(address, self.control.heap.end) {
-                let cause = match (self.conventions.has_bus_errors, is_store) {
-                    (true, _) => ExceptionCode::Bus,
-                    (false, true) => ExceptionCode::Store,
-                    (false, false) => ExceptionCode::Load,
+                let cause = if self.conventions.has_bus_errors {
+                    ExceptionCode::Bus
+                } else {
+                    cause
                 };
                 return Err(Exception::unmapped(address, cause));
             }
@@ -189,12 +194,12 @@ impl MipsCpu {
     }
 
     pub(super) fn load(&mut self, address: u32, size: u32) -> Result<u64, Exception> {
-        self.check(address, size, false)?;
+        self.check(address, size, ExceptionCode::Load)?;
         Ok(self.number_at(address, size))
     }
 
     pub(super) fn store(&mut self, address: u32, value: u64, size: u32) -> Result<(), Exception> {
-        self.check(address, size, true)?;
+        self.check(address, size, ExceptionCode::Store)?;
         self.poke(address, &self.target.endian.bytes(value, size as usize));
         Ok(())
     }

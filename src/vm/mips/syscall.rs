@@ -53,14 +53,11 @@ impl MipsCpu {
             12 => {
                 let byte = host.next_byte(STANDARD_INPUT)?;
                 self.control.is_mid_line = byte != Some(b'\n');
-                self.registers[V0] = byte.map_or(
-                    if self.conventions.reads_input_like_c {
-                        b'\n'.into()
-                    } else {
-                        FAILED
-                    },
-                    u32::from,
-                );
+                self.registers[V0] = match byte {
+                    Some(byte) => byte.into(),
+                    None if self.conventions.reads_input_like_c => b'\n'.into(),
+                    None => FAILED,
+                };
             }
             OPEN..=CLOSE => self.registers[V0] = self.file_call(call, host)?.unwrap_or(FAILED),
             17 => return Err(Stop::Exit(a0 as i32).into()),
@@ -177,7 +174,9 @@ impl MipsCpu {
             line.push(b'\n');
         }
         line.truncate(room);
-        line.extend((size > 0).then_some(0));
+        if size > 0 {
+            line.push(0);
+        }
         self.store_bytes(buffer, &line)
     }
 
@@ -199,12 +198,16 @@ impl MipsCpu {
     /// Opens, reads, writes or closes a file. Returns `None` on failure.
     fn file_call(&mut self, call: u32, host: &mut dyn Host) -> Result<Option<u32>, Exception> {
         let [a0, a1, length] = [A0, A1, A2].map(|number| self.registers[number]);
-        let device = u8::try_from(a0)
-            .ok()
-            .filter(|_| call == CLOSE || length as i32 >= 0);
+        let has_bad_length = call != CLOSE && (length as i32) < 0;
+        let device = if has_bad_length {
+            None
+        } else {
+            u8::try_from(a0).ok()
+        };
+        let for_writing = call == WRITE;
         let is_open = device
             .zip(host.system())
-            .is_some_and(|(device, system)| system.is_open(device, call == WRITE));
+            .is_some_and(|(device, system)| system.is_open(device, for_writing));
         match (call, device) {
             (OPEN, _) => {
                 // MARS's flags are 0 (read), 1 (write) and 9 (append). SPIM uses the operating

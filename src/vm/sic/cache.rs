@@ -29,7 +29,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn resting_until(resume_at: u64) -> Cache {
+    pub fn unused_until(resume_at: u64) -> Cache {
         Cache {
             resume_at,
             ..Cache::default()

@@ -192,10 +192,10 @@ pub fn translate(memory: &[u8], machine: Machine, address: u32) -> (CacheEntry, 
 
 fn address_bits(instruction: Instruction) -> u16 {
     let op = instruction.op;
-    match instruction
-        .reference()
-        .filter(|_| instruction.length == 3 && !op.is_jump())
-    {
+    if instruction.length != 3 || op.is_jump() {
+        return 0;
+    }
+    match instruction.reference() {
         None => 0,
         Some(reference) => match (reference.mode, reference.base) {
             // These operands are stored negated, or cut to a byte.
@@ -262,8 +262,12 @@ fn specialise(instruction: Instruction, address: u32, memory_size: u32) -> Optio
         _ if uses_float(op) => EntryKind::Floating,
         (_, Opcode::Td) => EntryKind::TestDevice,
         _ if op.is_jump() => {
-            return jump(instruction, operand)
-                .filter(|_| is_fixed && operand != address && operand < memory_size);
+            let is_plain = is_fixed && operand != address && operand < memory_size;
+            return if is_plain {
+                jump(instruction, operand)
+            } else {
+                None
+            };
         }
         _ => {
             let (direct, general) = match op {

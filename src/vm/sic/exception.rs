@@ -48,7 +48,8 @@ impl FaultKind {
             ),
             FaultKind::OutOfRange => (
                 Code::BadAddress,
-                "check X, B and any pointer, and that the program ends with RSUB or a jump to itself",
+                "check X, B and any pointer, and that the program ends with RSUB or a jump to \
+                 itself",
             ),
             FaultKind::Protected => (
                 Code::Protection,

@@ -104,8 +104,10 @@ impl SicCpu {
             self.conventions.allows_special_registers
                 && matches!(op.shape(), Shape::Register | Shape::TwoRegisters)
         })?;
-        let named =
-            Some([pair >> 4, pair & 15]).filter(|named| named.iter().all(|&number| number <= F))?;
+        let named = [pair >> 4, pair & 15];
+        if named.iter().any(|&number| number > F) {
+            return None;
+        }
         let spare = [B, S, T]
             .into_iter()
             .find(|&spare| !named.contains(&(spare as u8)))?;
@@ -191,7 +193,7 @@ impl SicCpu {
         };
         match found {
             OperandSource::At(address) if op.shape() == Shape::Address => {
-                self.act_on(op, address, next)
+                self.jump_or_store(op, address, next)
             }
             _ => self.use_operand(op, found, host).map(|()| next),
         }
@@ -209,7 +211,7 @@ impl SicCpu {
     }
 
     /// Jumps and stores. Returns the address of the next instruction.
-    fn act_on(&mut self, op: Opcode, address: u32, next: u32) -> Result<u32, SicException> {
+    fn jump_or_store(&mut self, op: Opcode, address: u32, next: u32) -> Result<u32, SicException> {
         let state = &self.state;
         match op {
             Opcode::Jeq if state.condition.is_ne() => {}

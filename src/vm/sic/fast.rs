@@ -30,7 +30,7 @@ struct View<'a> {
 }
 
 /// Why the loop stopped.
-struct Pause {
+struct LoopExit {
     /// The entry that is to run next.
     index: usize,
     steps: u64,
@@ -63,16 +63,16 @@ impl SicCpu {
         let last_start = state.steps.saturating_add(budget - LONGEST_RUN);
         let mut index = self.cache.entry_for(&self.memory, self.machine, state.pc);
         loop {
-            let pause = core.run(
+            let exit = core.run(
                 &mut self.cache,
                 &mut self.memory,
                 index,
                 last_start - state.steps,
             );
-            index = pause.index;
+            index = exit.index;
             state.pc = self.cache.origins[index].address;
-            state.steps += pause.steps;
-            let Some(address) = pause.written else { break };
+            state.steps += exit.steps;
+            let Some(address) = exit.written else { break };
             let written = address..(address + 3).min(self.memory.len() as u32);
             self.cache
                 .refresh(&self.memory, self.machine, written, state.steps);
@@ -120,7 +120,7 @@ impl Core {
         memory: &mut [u8],
         mut index: usize,
         budget: u64,
-    ) -> Pause {
+    ) -> LoopExit {
         let view = &mut View {
             entries: &mut cache.entries,
             origins: &cache.origins,
@@ -136,14 +136,14 @@ impl Core {
                 Some(NextStep::Jump(target)) => (steps_before(index + 1), target),
                 Some(NextStep::Continue(target)) => (steps_before(index), target),
                 Some(NextStep::Wrote(address)) => {
-                    return Pause {
+                    return LoopExit {
                         index: index + 1,
                         steps: steps_before(index + 1),
                         written: Some(address),
                     };
                 }
                 _ => {
-                    return Pause {
+                    return LoopExit {
                         index,
                         steps: steps_before(index),
                         written: None,
@@ -151,7 +151,7 @@ impl Core {
                 }
             };
             if steps >= budget {
-                return Pause {
+                return LoopExit {
                     index: target,
                     steps,
                     written: None,
@@ -347,7 +347,7 @@ fn jump_to(cache: &View, address: u32, from: usize) -> Option<NextStep> {
 fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> Option<NextStep> {
     let is_stale = *cache.watched.get(address as usize)? && {
         let old = word(memory, address)?;
-        adjust(
+        update_operand(
             cache.entries,
             cache.origins,
             cache.starts[address as usize],
@@ -370,7 +370,7 @@ fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> 
 /// the address bits. Returns `None` for any other change.
 #[cold]
 #[inline(never)]
-fn adjust(
+fn update_operand(
     entries: &mut [CacheEntry],
     origins: &[Origin],
     start: u32,

@@ -82,7 +82,7 @@ impl SicCpu {
             machine,
             floats: conventions.float_format,
             conventions,
-            cache: Cache::resting_until(PLAIN_STEPS_AT_START),
+            cache: Cache::unused_until(PLAIN_STEPS_AT_START),
             journal: None,
         }
     }

@@ -100,7 +100,8 @@ impl SicState {
             .keys
             .as_ref()
             .map(|keys| keys[(address / KEYED_BLOCK) as usize]);
-        self.is_supervisor() || key.is_none_or(|key| u32::from(key) == self.status >> 18 & 15)
+        let process_id = self.status >> 18 & 15;
+        self.is_supervisor() || key.is_none_or(|key| u32::from(key) == process_id)
     }
 
     pub(super) fn set_key(&mut self, address: u32) {
@@ -127,10 +128,11 @@ impl SicState {
 
     /// When a channel next acts, or the timer interrupts.
     fn next_event(&self) -> Option<u64> {
-        let timer = self
-            .system
-            .timer_due
-            .filter(|_| self.allows(InterruptClass::Timer));
+        let timer = if self.allows(InterruptClass::Timer) {
+            self.system.timer_due
+        } else {
+            None
+        };
         self.system
             .channels
             .values()
@@ -199,7 +201,8 @@ impl SicCpu {
                 symbol: self.name_at(s),
             }),
             SicException::Call(number) => {
-                let hint = "put a status word and a handler's address at 100 hex, and allow class I in SW; the loader serves only SVC 10 and 11";
+                let hint = "put a status word and a handler's address at 100 hex, \
+                            and allow class I in SW; the loader serves only SVC 10 and 11";
                 return Err(Stop::Fault(
                     Code::BadCall.says(format!("nothing handles SVC {number}"), hint),
                 ));

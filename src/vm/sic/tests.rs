@@ -133,7 +133,8 @@ fn each_instruction_changes_what_it_should_and_nothing_else() {
 }
 
 #[test]
-#[ignore = "needs SICXE_VECTORS, a table with the columns id, machine, comment, before, hex and after"]
+#[ignore = "needs SICXE_VECTORS, a table with the columns \
+            id, machine, comment, before, hex and after"]
 fn an_outside_table_of_vectors_holds() {
     let table = std::fs::read_to_string(std::env::var("SICXE_VECTORS").unwrap()).unwrap();
     let rows: Vec<Vec<&str>> = table
@@ -210,7 +211,7 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
 
 /// Three instructions that add a number to a word of the program, as a program does that changes
 /// its own address fields to step through a table.
-fn nudge() -> impl Strategy<Value = Vec<u8>> {
+fn self_modification() -> impl Strategy<Value = Vec<u8>> {
     (0..30_u8, select(&[1_u16, 3, 0x400, 0xFFF][..])).prop_map(|(word, step)| {
         let [high, low] = step.to_be_bytes();
         vec![0x03, 0, 3 * word, 0x19, high, low, 0x0F, 0, 3 * word]
@@ -256,7 +257,7 @@ proptest! {
 
     #[test]
     fn the_cached_loop_ends_as_plain_stepping_does(
-        code in vec(prop_oneof![12 => instruction(), 1 => nudge()], 1..30),
+        code in vec(prop_oneof![12 => instruction(), 1 => self_modification()], 1..30),
         limit in 0..5000_u64,
         status in select(&[0x80_0000, 0x80_2000, 0x80_6000][..]),
     ) {
