@@ -25,11 +25,14 @@ fn gnu_words(folder: &Folder, names: &[&str], section: &str) -> Vec<String> {
             folder,
             "as",
             &format!(
-                "-mips32r2 -mfp32 -mno-fix-loongson3-llsc -no-pad-sections -G0 -W {name}.s -o {name}.o"
+                "-mips32r2 -mfp32 -mno-fix-loongson3-llsc -no-pad-sections -G0 -W {name}.s -o \
+                 {name}.o"
             ),
         );
     }
-    folder.write("script", "SECTIONS { .text 0x400000 : SUBALIGN(4) { *(.text) } .data 0x10010000 : SUBALIGN(8) { *(.data) } /DISCARD/ : { *(*) } }");
+    let script = "SECTIONS { .text 0x400000 : SUBALIGN(4) { *(.text) } \
+                  .data 0x10010000 : SUBALIGN(8) { *(.data) } /DISCARD/ : { *(*) } }";
+    folder.write("script", script);
     gnu(
         folder,
         "ld",
@@ -203,9 +206,19 @@ fn every_real_instruction_is_encoded_as_gnu_as_encodes_it() {
 fn relocated_words_are_those_of_gnu_ld() {
     let folder = Folder::new();
     let head = ".set noreorder\n.set noat\n";
-    let uses = "lui $t0, %hi(far+4)\nlw $t1, %lo(far+4)($t0)\nlui $t0, %hi(near-8)\naddiu $t0, $t0, %lo(near-8)\njal there\nj main\nbeq $t0, $t1, there\nnop\n";
-    folder.write("one.s", format!("{head}.globl main\n.weak absent\nmain: {uses}.data\nnear: .word far+3, there, absent, near\n"));
-    folder.write("two.s", format!("{head}.globl far, there\nnop\nthere: bgezal $zero, main\nnop\n.data\n.space 32748\nfar: .word main, far\n"));
+    let uses = "lui $t0, %hi(far+4)\nlw $t1, %lo(far+4)($t0)\n\
+                lui $t0, %hi(near-8)\naddiu $t0, $t0, %lo(near-8)\n\
+                jal there\nj main\nbeq $t0, $t1, there\nnop\n";
+    let one = format!(
+        "{head}.globl main\n.weak absent\nmain: {uses}\
+         .data\nnear: .word far+3, there, absent, near\n"
+    );
+    let two = format!(
+        "{head}.globl far, there\nnop\nthere: bgezal $zero, main\nnop\n\
+         .data\n.space 32748\nfar: .word main, far\n"
+    );
+    folder.write("one.s", one);
+    folder.write("two.s", two);
     folder.run("link one.s two.s -o both").ok();
     for (section, start) in [(".text", 0x40_0000), (".data", 0x1001_0000)] {
         let theirs = gnu_words(&folder, &["one", "two"], section);

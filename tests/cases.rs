@@ -24,12 +24,12 @@ use support::{Folder, cells, files_under, read, root};
 /// The line and code of each diagnostic. The comments of a record file get `skipped-line` warnings,
 /// which are left out.
 fn diagnosed(report: &str) -> Vec<(usize, &str)> {
-    let one = |text: &'_ str| -> Option<usize> {
+    let line_of = |text: &'_ str| -> Option<usize> {
         text.split_once("--> p:")?.1.split(':').next()?.parse().ok()
     };
     let each = report
         .split("\n\n")
-        .filter_map(|text| Some((one(text)?, text.split(['[', ']']).nth(1)?)));
+        .filter_map(|text| Some((line_of(text)?, text.split(['[', ']']).nth(1)?)));
     each.filter(|(_, code)| *code != "skipped-line").collect()
 }
 
@@ -42,10 +42,13 @@ fn check(folder: &Folder, name: &str, text: &str) {
     folder.write("p", text);
     let loaded = run("load p");
     let mut programs = vec!["p"];
-    for (passes, object) in [("", "one"), ("--two-pass", "two")]
-        .into_iter()
-        .filter(|_| !name.ends_with(".obj"))
-    {
+    let is_source = !name.ends_with(".obj");
+    let assemblies: &[_] = if is_source {
+        &[("", "one"), ("--two-pass", "two")]
+    } else {
+        &[]
+    };
+    for &(passes, object) in assemblies {
         let assembled = run(&format!("asm p {passes} -o {object}"));
         assert_eq!(
             (assembled.status, &assembled.err),

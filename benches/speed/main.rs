@@ -121,7 +121,11 @@ fn run_mips() {
             .flatten()
             .map(|mut step| measure::once(&mut step))
             .count();
-        let qemu = tool("qemu-mipsel", "linux").filter(|_| built == 2);
+        let qemu = if built == 2 {
+            tool("qemu-mipsel", "linux")
+        } else {
+            None
+        };
         let (own, peers) = compare(loadgo("run p.s"), [tool("spim", "-file p.s"), qemu]);
         for peer in peers.iter().flatten() {
             assert_eq!(peer.status, own.status, "{name}");

@@ -113,7 +113,8 @@ pub fn sections(path: &str, count: usize) {
         let opener = if number == 0 { "START 0" } else { "CSECT" };
         let next = (number + 1) % count;
         format!(
-            "S{number} {opener}\n EXTDEF E{number}\n EXTREF E{next}\nE{number} +JSUB E{next}\n RSUB\n"
+            "S{number} {opener}\n EXTDEF E{number}\n EXTREF E{next}\n\
+             E{number} +JSUB E{next}\n RSUB\n"
         )
     };
     write(path, (0..count).map(section).chain(once(" END\n".into())));

@@ -208,8 +208,9 @@ proptest! {
         );
         load_and_run(&file, &options);
         if !read.defects.has_errors() {
+            let is_listing = true;
             prop_assert!(
-                !disassemble(&read.modules, true).is_empty()
+                !disassemble(&read.modules, is_listing).is_empty()
                     || read.modules.iter().all(|module| module.text.is_empty())
             );
             prop_assert!(archive(&read.modules).is_ok() || read.modules.len() > 1);
@@ -226,7 +227,14 @@ proptest! {
 
     #[test]
     fn any_words_run_to_a_stop_on_mips(
-        words in vec((select(crate::isa::mips::specs()).prop_map(|spec| spec.bits), any::<u32>(), 0..50_u32), 1..30),
+        words in vec(
+            (
+                select(crate::isa::mips::specs()).prop_map(|spec| spec.bits),
+                any::<u32>(),
+                0..50_u32,
+            ),
+            1..30,
+        ),
     ) {
         let line = |(bits, operands, call): &(u32, u32, u32)| {
             format!(

@@ -112,7 +112,8 @@ const OPERATIONS: &[(&str, Evaluator)] = &[
     ("addu", |a, b| Some(a.wrapping_add(b))), ("subu", |a, b| Some(a.wrapping_sub(b))),
     ("mul", |a, b| Some(a.wrapping_mul(b))), ("nor", |a, b| Some(!(a | b))),
     ("and", |a, b| Some(a & b)), ("or", |a, b| Some(a | b)), ("xor", |a, b| Some(a ^ b)),
-    ("div", |a, b| (b != 0).then(|| a.wrapping_div(b))), ("rem", |a, b| (b != 0).then(|| a.wrapping_rem(b))),
+    ("div", |a, b| (b != 0).then(|| a.wrapping_div(b))),
+    ("rem", |a, b| (b != 0).then(|| a.wrapping_rem(b))),
     ("divu", |a, b| (a as u32).checked_div(b as u32).map(|q| q as i32)),
     ("mulou", |a, b| (a as u32).checked_mul(b as u32).map(|p| p as i32)),
 ];
@@ -191,7 +192,8 @@ proptest! {
         options in options(),
     ) {
         let text = format!(
-            "lw $t0, x+4\n la $t1, x\n lw $t1, 0($t1)\n addu $t0, $t0, $t1\n.data\n .space {gap}\nx: .word 1, 22\n"
+            "lw $t0, x+4\n la $t1, x\n lw $t1, 0($t1)\n addu $t0, $t0, $t1\n.data\n .space \
+             {gap}\nx: .word 1, 22\n"
         );
         prop_assert_eq!(result(&text, &options, "$t0"), Some(23));
     }
@@ -230,7 +232,8 @@ proptest! {
             second(way, b),
         );
         let text = format!(
-            "{start}\n b{name} $t0, {second}, on\n nop\n li $t2, 0\non: s{name} $t0, $t0, {second}\nK = {b}\n"
+            "{start}\n b{name} $t0, {second}, on\n nop\n li $t2, 0\non: s{name} $t0, $t0, \
+             {second}\nK = {b}\n"
         );
         prop_assert_eq!(
             ["$t0", "$t2"].map(|register| result(&text, &options, register)),

@@ -79,7 +79,7 @@ proptest! {
     }
 
     #[test]
-    fn a_site_waits_twice_and_keeps_the_base_of_its_own_line(
+    fn an_item_waits_twice_and_keeps_the_base_of_its_own_line(
         gap in 2048..9000_u32,
         offset in 0..4096_u32,
     ) {
@@ -148,7 +148,7 @@ proptest! {
     }
 
     #[test]
-    fn only_the_root_or_the_cycle_is_reported(length in 1..20_usize, is_cycle: bool) {
+    fn only_the_undefined_symbol_or_the_cycle_is_reported(length in 1..20_usize, is_cycle: bool) {
         let chain: String = (0..length)
             .map(|n| format!("E{n} EQU E{}+1\n", n + 1))
             .collect();

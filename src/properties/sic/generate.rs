@@ -35,7 +35,7 @@ enum GeneratedStatement {
     Memory {
         op: &'static str,
         extended: bool,
-        form: (&'static str, &'static str),
+        addressing: (&'static str, &'static str),
         target: OperandChoice,
     },
     Fixed(&'static str),
@@ -50,6 +50,17 @@ pub fn edge() -> impl Strategy<Value = u32> {
     (select(&[2048_u32, 4096][..]), 0..10_u32).prop_map(|(edge, near)| edge + 2 - near)
 }
 
+/// Statements that name no label.
+const FIXED_STATEMENTS: &[&str] = &[
+    "RSUB",
+    "BYTE C'EOF'",
+    "BYTE X'F1'",
+    "WORD -2",
+    "RESW 1",
+    "LTORG",
+    "RESB 9\n ORG *-6\n WORD 7\n ORG",
+];
+
 fn statement() -> impl Strategy<Value = GeneratedStatement> {
     let index = any::<Index>;
     let target = prop_oneof![
@@ -59,17 +70,27 @@ fn statement() -> impl Strategy<Value = GeneratedStatement> {
         1 => (0..4096_u32).prop_map(OperandChoice::Number),
         2 => (0..4_u8).prop_map(OperandChoice::Literal),
     ];
-    let form = select(&[("", ""), ("", ""), ("", ",X"), ("#", ""), ("@", "")][..]);
+    let addressing = select(&[("", ""), ("", ""), ("", ",X"), ("#", ""), ("@", "")][..]);
     let memory = (
         select(&["LDA", "COMP", "LDCH", "TIX"][..]),
         prop::bool::weighted(0.4),
-        form,
+        addressing,
         target,
     );
+    let memory = memory.prop_map(
+        |(op, extended, addressing, target)| GeneratedStatement::Memory {
+            op,
+            extended,
+            addressing,
+            target,
+        },
+    );
+    let word = (index(), prop::option::of(index()))
+        .prop_map(|(plus, minus)| GeneratedStatement::Word(plus, minus));
     prop_oneof![
-        24 => memory.prop_map(|(op, extended, form, target)| GeneratedStatement::Memory { op, extended, form, target }),
-        6 => select(&["RSUB", "BYTE C'EOF'", "BYTE X'F1'", "WORD -2", "RESW 1", "LTORG", "RESB 9\n ORG *-6\n WORD 7\n ORG"][..]).prop_map(GeneratedStatement::Fixed),
-        4 => (index(), prop::option::of(index())).prop_map(|(plus, minus)| GeneratedStatement::Word(plus, minus)),
+        24 => memory,
+        6 => select(FIXED_STATEMENTS).prop_map(GeneratedStatement::Fixed),
+        4 => word,
         1 => edge().prop_map(GeneratedStatement::Gap),
         3 => index().prop_map(GeneratedStatement::Base),
         2 => select(&["", "DATA", "BIG"][..]).prop_map(GeneratedStatement::Use),
@@ -126,7 +147,7 @@ impl Generated {
                 GeneratedStatement::Memory {
                     op,
                     extended,
-                    form,
+                    addressing,
                     target,
                 } => {
                     let (operand, meant) = match target {
@@ -158,8 +179,8 @@ impl Generated {
                         };
                     format!(
                         "{plus}{op} {}{operand}{}",
-                        if is_xe { form.0 } else { "" },
-                        form.1
+                        if is_xe { addressing.0 } else { "" },
+                        addressing.1
                     )
                 }
                 GeneratedStatement::Fixed(text) => (*text).to_owned(),

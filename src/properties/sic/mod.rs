@@ -50,7 +50,7 @@ proptest! {
 
     #[test]
     fn the_strategies_agree_and_reach_their_targets(generated in program(), at in 0..0x4000_u32) {
-        let at = Some(at).filter(|_| !generated.is_absolute);
+        let at = if generated.is_absolute { None } else { Some(at) };
         if let Some(program) = agree(&generated.text, &Options::default(), at)
             .ok()
             .and_then(|agreed| agreed.program)
@@ -76,7 +76,7 @@ proptest! {
         };
         Spelling::plain(module.target).write_module(&module, &mut linked);
         let loader = Loader {
-            at: Some(at).filter(|_| !generated.is_absolute),
+            at: if generated.is_absolute { None } else { Some(at) },
             ..Loader::new(&options, &NO_FILES)
         };
         let load = |file| {
