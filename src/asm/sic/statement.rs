@@ -4,7 +4,7 @@ use super::encoding::SicEncoding;
 use super::external::Mention;
 use super::front::{SicAssembler, Stage};
 use super::operation::{Directive, Operation};
-use super::tree::{Address, Body, Constant, Statement};
+use super::tree::{AddressOperand, Body, Constant, Statement};
 use crate::asm::event::ItemKind;
 use crate::asm::expr::{Expression, Token};
 use crate::asm::syntax::{Name, Spanned, StatementResult, reject};
@@ -133,7 +133,11 @@ impl SicAssembler<'_> {
         }
     }
 
-    fn start(&mut self, statement: &Statement, address: Option<&Address>) -> StatementResult {
+    fn start(
+        &mut self,
+        statement: &Statement,
+        address: Option<&AddressOperand>,
+    ) -> StatementResult {
         if self.stage != Stage::BeforeStart {
             let hint = "START comes once, before any code or data; CSECT begins another section";
             return reject(
@@ -146,7 +150,7 @@ impl SicAssembler<'_> {
         address.map(drop)
     }
 
-    fn start_address(&mut self, address: &Address) -> StatementResult<u32> {
+    fn start_address(&mut self, address: &AddressOperand) -> StatementResult<u32> {
         let Spanned { value, span } = match (address.as_hex, &address.as_expression) {
             (Some(hex), Some(name)) if !self.engine.is_defined(name.text) => hex,
             (_, Some(expression)) => Spanned {
@@ -166,7 +170,7 @@ impl SicAssembler<'_> {
         Ok(value as u32)
     }
 
-    pub(super) fn end(&mut self, span: Span, address: Option<&Address>) {
+    pub(super) fn end(&mut self, span: Span, address: Option<&AddressOperand>) {
         self.close_section(span);
         self.stage = Stage::AfterEnd { has_warned: false };
         let Some(address) = address else { return };

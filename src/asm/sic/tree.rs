@@ -43,8 +43,8 @@ pub enum Body<'a> {
         cell_size: u64,
         count: Expression<'a>,
     },
-    Start(Option<Address<'a>>),
-    End(Option<Address<'a>>),
+    Start(Option<AddressOperand<'a>>),
+    End(Option<AddressOperand<'a>>),
     Csect(Name<'a>),
     Equ(Name<'a>, Expression<'a>),
     /// A common block and its size.
@@ -99,7 +99,7 @@ pub enum Constant<'a> {
 
 /// The operand of START or END. The book writes it in hex, with no prefix to say so. So `1000` may
 /// be hex or decimal, and `A00` may be hex or a symbol. At least one of the two fields has a value.
-pub struct Address<'a> {
+pub struct AddressOperand<'a> {
     pub as_hex: Option<Spanned<u64>>,
     pub as_expression: Option<Expression<'a>>,
 }

@@ -17,7 +17,7 @@ pub use operand::{bad_register, name};
 
 use super::line::{StatementFields, is_done};
 use super::operation::{Directive, Need, Operation};
-use super::tree::{Address, Body, MemoryInstruction, MemoryTarget, Statement};
+use super::tree::{AddressOperand, Body, MemoryInstruction, MemoryTarget, Statement};
 use crate::asm::syntax::{
     Checked, Name, Parsed, Spanned, before, explain, fail, no_match, reject, word,
 };
@@ -273,7 +273,7 @@ impl<'l> StatementParser<'l> {
 
     /// Reads the operand of START. `1000` and `$1000` are hex. `A00` is hex unless it is a symbol,
     /// which only the assembler can know.
-    fn start_address<'a>(&self, input: &'a str) -> Parsed<'a, Address<'a>> {
+    fn start_address<'a>(&self, input: &'a str) -> Parsed<'a, AddressOperand<'a>> {
         let (rest, digits) = word(input)?;
         let as_hex = match digits.strip_prefix('$') {
             Some(digits) => self.hex(digits),
@@ -283,7 +283,7 @@ impl<'l> StatementParser<'l> {
         if as_hex.is_some() && !digits.starts_with(char::is_alphabetic) {
             return Ok((
                 rest,
-                Address {
+                AddressOperand {
                     as_hex,
                     as_expression: None,
                 },
@@ -297,7 +297,7 @@ impl<'l> StatementParser<'l> {
         };
         Ok((
             rest,
-            Address {
+            AddressOperand {
                 as_hex,
                 as_expression: Some(expression),
             },
@@ -306,7 +306,7 @@ impl<'l> StatementParser<'l> {
 
     /// Reads the operand of END. `100A` is hex. `1000` is hex if that address is in the program,
     /// and otherwise decimal.
-    fn end_address<'a>(&self, input: &'a str) -> Parsed<'a, Address<'a>> {
+    fn end_address<'a>(&self, input: &'a str) -> Parsed<'a, AddressOperand<'a>> {
         let (rest, digits) = word(input)?;
         let may_be_hex = self.conventions.start_is_hex
             && digits.starts_with(char::is_numeric)
@@ -315,7 +315,7 @@ impl<'l> StatementParser<'l> {
         if as_hex.is_some() && digits.parse::<u64>().is_err() {
             return Ok((
                 rest,
-                Address {
+                AddressOperand {
                     as_hex,
                     as_expression: None,
                 },
@@ -329,7 +329,7 @@ impl<'l> StatementParser<'l> {
         };
         Ok((
             rest,
-            Address {
+            AddressOperand {
                 as_hex,
                 as_expression: Some(expression),
             },
