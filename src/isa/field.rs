@@ -23,6 +23,13 @@ pub enum Field {
     Pc16,
 }
 
+/// How the constant that a field holds before relocation may be read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HeldConstant {
+    Unsigned,
+    MayBeNegative,
+}
+
 impl Field {
     pub fn size(self) -> usize {
         match self {
@@ -75,13 +82,14 @@ impl Field {
     /// A record does not say whether a field holds a large constant or a negative one. For example,
     /// FFFF6 may mean -10. The constant is read as negative only if the large reading overflows,
     /// and only in a whole word or if the caller allows it.
-    pub fn apply(self, word: u32, sum: i64, address: u32, may_be_negative: bool) -> Option<u32> {
+    pub fn apply(self, word: u32, sum: i64, address: u32, constant: HeldConstant) -> Option<u32> {
         let held = word & self.mask();
         let next = i64::from(address) + 4;
         // An addend is signed, so an address in the upper half of memory may arrive negative.
         let target = i64::from(sum as u32);
         let value = match self {
             Field::HalfBytes(_) | Field::MaskedWord => {
+                let may_be_negative = constant == HeldConstant::MayBeNegative;
                 let is_word = self.bits() >= 24;
                 let least = if is_word {
                     -(1 << (self.bits() - 1))
@@ -118,37 +126,42 @@ impl Field {
 #[cfg(test)]
 mod tests {
     use super::Field::*;
+    use super::HeldConstant::{MayBeNegative, Unsigned};
 
     #[test]
     fn the_adjusted_half_carries() {
-        let halves = |sum| [Hi16, Ha16, Lo16].map(|field| field.apply(0, sum, 0, false).unwrap());
+        let halves =
+            |sum| [Hi16, Ha16, Lo16].map(|field| field.apply(0, sum, 0, Unsigned).unwrap());
         assert_eq!(halves(0x0040_7FFC), [0x40, 0x40, 0x7FFC]);
         assert_eq!(halves(0x0040_8000), [0x40, 0x41, 0x8000]);
     }
 
     #[test]
     fn a_sic_address_never_carries_into_the_index_bit() {
-        assert_eq!(HalfBytes(4).apply(0x8039, 0x1000, 0, false), Some(0x9039));
-        assert_eq!(HalfBytes(4).apply(0x0039, 0x7FF0, 0, false), None);
+        assert_eq!(
+            HalfBytes(4).apply(0x8039, 0x1000, 0, Unsigned),
+            Some(0x9039)
+        );
+        assert_eq!(HalfBytes(4).apply(0x0039, 0x7FF0, 0, Unsigned), None);
     }
 
     #[test]
     fn a_negative_constant_is_read_only_where_allowed() {
         assert_eq!(
-            HalfBytes(5).apply(0x1F_FFF6, 0x4000, 0, true),
+            HalfBytes(5).apply(0x1F_FFF6, 0x4000, 0, MayBeNegative),
             Some(0x10_3FF6)
         );
-        assert_eq!(HalfBytes(3).apply(0x0805, 0x900, 0, false), None);
+        assert_eq!(HalfBytes(3).apply(0x0805, 0x900, 0, Unsigned), None);
     }
 
     #[test]
     fn jumps_and_branches_are_range_checked() {
         assert_eq!(
-            J26.apply(0x0C00_0000, 0x80_0018, 0x80_000C, false),
+            J26.apply(0x0C00_0000, 0x80_0018, 0x80_000C, Unsigned),
             Some(0x0C20_0006)
         );
-        assert_eq!(J26.apply(0, 0x1001_0000, 0x40_0000, false), None);
-        assert_eq!(Pc16.apply(0, 0x2_0000, 0, false), Some(0x7FFF));
-        assert_eq!(Pc16.apply(0, 0x2_0004, 0, false), None);
+        assert_eq!(J26.apply(0, 0x1001_0000, 0x40_0000, Unsigned), None);
+        assert_eq!(Pc16.apply(0, 0x2_0000, 0, Unsigned), Some(0x7FFF));
+        assert_eq!(Pc16.apply(0, 0x2_0004, 0, Unsigned), None);
     }
 }

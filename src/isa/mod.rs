@@ -10,7 +10,7 @@ pub mod sic;
 
 pub use bytes::{Bytes, Endian};
 pub use dialect::{Conventions, Dialect};
-pub use field::Field;
+pub use field::{Field, HeldConstant};
 pub use machine::{Architecture, Machine, Target};
 pub use segment::{Location, PerSegment, Segment};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Record, RelocationName};
 use crate::image::Image;
-use crate::isa::{Endian, Field, Location, Named, PerSegment, Segment, Target};
+use crate::isa::{Endian, Field, HeldConstant, Location, Named, PerSegment, Segment, Target};
 use crate::source::{Files, Place, Source, Span};
 
 #[derive(Clone, Debug)]
@@ -206,7 +206,12 @@ pub fn relocate(
 ) -> (u32, Option<u32>) {
     let before =
         endian.read(&image.read(address..address.saturating_add(field.size() as u32))) as u32;
-    let after = field.apply(before, sum, address, may_be_negative(before & field.mask()));
+    let constant = if may_be_negative(before & field.mask()) {
+        HeldConstant::MayBeNegative
+    } else {
+        HeldConstant::Unsigned
+    };
+    let after = field.apply(before, sum, address, constant);
     if let Some(word) = after {
         image.write(address, &endian.bytes(word.into(), field.size()));
     }

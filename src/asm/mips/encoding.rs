@@ -7,7 +7,7 @@ use crate::asm::engine::{self, Encoded};
 use crate::asm::symbols::{Symbols, Unresolved};
 use crate::asm::value::Value;
 use crate::isa::mips::Slot;
-use crate::isa::{Bytes, Endian, Field, Location};
+use crate::isa::{Bytes, Endian, Field, HeldConstant, Location};
 use crate::source::{Code, Problem};
 
 /// The numbers that fit a word. A number may be written signed or unsigned.
@@ -152,8 +152,9 @@ impl MipsEncoding {
             None
         };
         let word = match (field, value.as_number(), distance) {
-            (_, _, Some(distance)) => {
-                field.apply(self.word, distance, 0, false).ok_or_else(|| {
+            (_, _, Some(distance)) => field
+                .apply(self.word, distance, 0, HeldConstant::Unsigned)
+                .ok_or_else(|| {
                     let message = format!(
                         "the target is {} bytes from the next instruction",
                         distance - 4
@@ -162,14 +163,13 @@ impl MipsEncoding {
                         message,
                         "a branch reaches whole words up to 128 KiB away; branch around a `j`",
                     )
-                })?
-            }
+                })?,
             // As in SPIM, a plain number after a branch counts words.
             (Field::Pc16, Some(words), _) => {
                 field.insert(self.word, within(words, range(Slot::Branch))?)
             }
             (_, Some(number), _) => field
-                .apply(self.word, number, number as u32, false)
+                .apply(self.word, number, number as u32, HeldConstant::Unsigned)
                 .ok_or_else(|| {
                     Code::ValueRange.says(
                         format!("{number:#X} is not the address of an instruction"),
