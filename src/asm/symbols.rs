@@ -220,7 +220,6 @@ impl Symbols {
     }
 
     /// The value of a formula, or every symbol that it must wait for.
-
     #[inline(always)]
     pub fn evaluate(&self, formula: &Formula, weak: WeakSymbols) -> Result<Value, Unresolved> {
         match *formula {
