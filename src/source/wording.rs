@@ -18,10 +18,12 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, name)| name)
 }
 
-/// A user's text without the control characters that a terminal would obey.
+/// A user's text without the control characters that a terminal would obey, or that XML
+/// does not allow.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let obeyed = |c: char| {
         c.is_control() && c != '\t'
+            || matches!(c, '\u{FFFE}' | '\u{FFFF}')
             || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
     };
     if text.contains(obeyed) {
