@@ -1,0 +1,204 @@
+//! The right answer: a source or an object program, prepared for comparing.
+
+use std::collections::BTreeSet;
+
+use super::finding::Occurrence;
+use super::from_source;
+use super::items::{DraftItem, ExpectedSection, Item, ItemRole};
+use super::machine::rules_of;
+use crate::asm::{Options, Passes};
+use crate::image::Image;
+use crate::isa::{Location, PerSegment, Segment, Target};
+use crate::load::{Input, LoadedProgram, Loader};
+use crate::object::{Module, ObjectFile};
+use crate::source::{Diagnostics, NO_FILES, Source};
+use crate::view::Listing;
+
+/// The most bytes that a fix-up record has.
+pub const LONGEST_FIXUP: usize = 4;
+
+pub struct Reference {
+    pub source: Source,
+    /// What each strategy writes. For an object file, both are that file.
+    pub one_pass: ObjectFile,
+    pub two_pass: ObjectFile,
+    pub sections: Vec<ExpectedSection>,
+    /// Whether it was made from a source, and so knows the statements and symbols.
+    pub has_statements: bool,
+}
+
+impl Reference {
+    pub fn new(input: Input) -> Result<Reference, Diagnostics> {
+        let source = input.source().clone();
+        let has_statements = matches!(input, Input::Source(_));
+        let (one_pass, two_pass, mut sections) = match input {
+            Input::Object(_, file) if file.defects.has_errors() => return Err(file.defects),
+            Input::Object(_, file) => {
+                let sections = file.modules.iter().map(section_from_records).collect();
+                (file.clone(), file, sections)
+            }
+            Input::Source(assembler) => {
+                let one_pass = assembler.records(Passes::One).accepted()?.product;
+                let assembled = assembler.observed().records(Passes::Two).accepted()?;
+                let two_pass = assembled.product.read_back(source.name());
+                let listing = Listing::new(&assembled.events, assembler.target);
+                let sections = from_source::sections(&listing, &assembled.files, &two_pass.modules);
+                (one_pass.read_back(source.name()), two_pass, sections)
+            }
+        };
+        for (section, module) in sections.iter_mut().zip(&one_pass.modules) {
+            add_placeholders(section, module);
+        }
+        Ok(Reference {
+            source,
+            one_pass,
+            two_pass,
+            sections,
+            has_statements,
+        })
+    }
+
+    pub fn target(&self) -> Target {
+        self.two_pass.target()
+    }
+
+    /// Gives a function that puts a section's name in an occurrence, if there are several sections.
+    pub fn labeller(&self, position: usize) -> impl Fn(Occurrence) -> Occurrence {
+        let name = (self.sections.len() > 1).then(|| self.sections[position].module.name.clone());
+        move |occurrence| Occurrence {
+            section: name.clone(),
+            ..occurrence
+        }
+    }
+
+    /// The program as a linking loader leaves it, at the load address `at`.
+    pub fn load(&self, options: &Options, at: Option<u32>) -> Result<LoadedProgram, Diagnostics> {
+        let loader = Loader {
+            at,
+            ..Loader::new(options, &NO_FILES)
+        };
+        loader.load(std::slice::from_ref(self.two_pass.files.first()))
+    }
+
+    /// Makes one strategy's records the ones to compare with, whichever a file follows.
+    pub fn insist_on(&mut self, passes: Passes) {
+        match passes {
+            Passes::One => self.two_pass = self.one_pass.clone(),
+            Passes::Two => self.one_pass = self.two_pass.clone(),
+        }
+    }
+
+    /// The records that a file should be compared with: those of the strategy that it follows.
+    pub fn records_like(&self, actual: &ObjectFile) -> &ObjectFile {
+        if fixup_count(actual) > 0 {
+            &self.one_pass
+        } else {
+            &self.two_pass
+        }
+    }
+}
+
+/// The last byte of each fix-up. A fix-up is a short Text record that starts on bytes that are
+/// written already.
+fn fixups(module: &Module) -> BTreeSet<Location> {
+    let mut written = PerSegment::<Image>::default();
+    let fixups = module.text.iter().filter(|text| {
+        let overwritten = written[text.at.segment].write(text.at.offset, &text.bytes);
+        overwritten == Some(text.at.offset) && text.bytes.len() <= LONGEST_FIXUP
+    });
+    fixups
+        .map(|text| text.at.plus(text.bytes.len() - 1))
+        .collect()
+}
+
+pub fn fixup_count(file: &ObjectFile) -> usize {
+    file.modules.iter().map(|module| fixups(module).len()).sum()
+}
+
+fn add_placeholders(section: &mut ExpectedSection, one_pass: &Module) {
+    // In reverse order, the first record to write each byte wins.
+    let mut first_written = PerSegment::<Image>::default();
+    for text in one_pass.text.iter().rev() {
+        first_written[text.at.segment].write(text.at.offset, &text.bytes);
+    }
+    for last_byte in fixups(one_pass) {
+        let index = section.point_at(last_byte).item;
+        let item = &mut section.items[index];
+        let bytes = first_written[item.at.segment].read(item.at.offset..item.at.offset + item.size);
+        item.placeholder = Some(hex::encode_upper(bytes));
+    }
+}
+
+/// With no source, the instructions are found by following the flow of control. The other bytes
+/// are cut into words, and wherever something refers to them.
+fn section_from_records(module: &Module) -> ExpectedSection {
+    let images = module.images();
+    let outline = rules_of(module.target).outline(module, &images[Segment::Text]);
+    let mut starts: BTreeSet<Location> = outline
+        .instructions
+        .keys()
+        .chain(&outline.targets)
+        .map(|&offset| Segment::Text.at(offset))
+        .collect();
+    starts.extend(
+        module
+            .definitions
+            .iter()
+            .filter(|it| it.is_address())
+            .map(|it| it.at),
+    );
+    let word = module.target.word_size();
+    let mut drafts = Vec::new();
+    for segment in Segment::ALL {
+        let mut add = |role, offset, size, bytes: &[u8], base_address| {
+            let item = Item {
+                role,
+                at: segment.at(offset),
+                size,
+                code: hex::encode_upper(bytes),
+                order: drafts.len() + 1,
+                ..Item::default()
+            };
+            drafts.push(DraftItem {
+                item,
+                uses: Vec::new(),
+                base_address,
+            });
+        };
+        let extent = module.extent(segment);
+        // How far it is from an offset to the next start of something, or else to `end`.
+        let room = |offset: u32, end: u32| {
+            let mut later = starts.range(segment.at(offset + 1)..=segment.at(end));
+            later.next().map_or(end, |next| next.offset) - offset
+        };
+        let mut offset = extent.start;
+        let last = (segment != Segment::Fixed).then_some((extent.end, Vec::new()));
+        for (start, run) in images[segment].runs().into_iter().chain(last) {
+            while offset < start {
+                let size = room(offset, start);
+                add(ItemRole::Space, offset, size, &[], None);
+                offset += size;
+            }
+            let end = start.saturating_add(run.len() as u32);
+            while offset < end {
+                let instruction = outline
+                    .instructions
+                    .get(&offset)
+                    .filter(|&&(size, _)| segment == Segment::Text && size <= end - offset);
+                let (role, size, base) = match instruction {
+                    Some(&(size, base)) => (ItemRole::Instruction, size, base),
+                    None => (ItemRole::Constant, room(offset, end).min(word), None),
+                };
+                add(
+                    role,
+                    offset,
+                    size,
+                    &run[(offset - start) as usize..][..size as usize],
+                    base,
+                );
+                offset += size;
+            }
+        }
+    }
+    ExpectedSection::new(module, drafts).0
+}
