@@ -1,0 +1,426 @@
+//! Stage 2: finds each expected item among the student's digits.
+//!
+//! One wrong size changes every later address, so addresses cannot be trusted here. Instead this
+//! looks for the cheapest way to read the digits as the items in their order, as a text `diff`
+//! does with lines. An exact item costs nothing. A changed item, a missing item and digits that
+//! belong to no item each have a cost. The table of costs is filled one item at a time.
+
+use std::ops::Range;
+
+use super::items::{Item, ItemRole};
+use super::read::records::WrittenText;
+
+const MISSING: u32 = 36;
+/// A file that stops early is likelier than one that has holes.
+const MISSING_AT_END: u32 = 33;
+/// For a run of digits that belong to no item. Each digit adds 1.
+const EXTRA: u32 = 32;
+
+const CHANGED: u32 = 8;
+const RESIZED: u32 = 22;
+/// For a changed item that does not start and end where the student's separators do.
+const AGAINST_SEPARATORS: u32 = 16;
+
+/// The table has about this many cells at most. A long program keeps only the best part of a row.
+const MAX_CELLS: usize = 1_500_000;
+const NARROWEST_ROW: usize = 48;
+
+/// What stands before a digit.
+#[derive(Clone, Copy, PartialEq)]
+enum Boundary {
+    /// The record has no separators, so an item may start here.
+    Unknown,
+    /// The record has separators, and none is here.
+    Absent,
+    /// A separator, or the start of a record.
+    Present,
+}
+
+/// The digits of some Text records, one record after another.
+pub struct Tape<'a> {
+    pub digits: String,
+    /// Each record with the position of its first digit.
+    pub records: Vec<(usize, &'a WrittenText)>,
+    boundaries: Vec<Boundary>,
+    /// Where each digit is loaded, in half-bytes.
+    addresses: Vec<u64>,
+}
+
+impl<'a> Tape<'a> {
+    pub fn new(records: &[&'a WrittenText]) -> Self {
+        let mut tape = Tape {
+            digits: String::new(),
+            records: Vec::new(),
+            boundaries: Vec::new(),
+            addresses: Vec::new(),
+        };
+        for &record in records.iter().filter(|record| !record.digits.is_empty()) {
+            let start = tape.digits.len();
+            tape.records.push((start, record));
+            tape.digits += &record.digits;
+            let inside = if record.separators.is_empty() {
+                Boundary::Unknown
+            } else {
+                Boundary::Absent
+            };
+            tape.boundaries.resize(tape.digits.len(), inside);
+            for offset in record.separators.iter().chain(&[0]) {
+                tape.boundaries[start + offset] = Boundary::Present;
+            }
+            tape.addresses
+                .extend((2 * u64::from(record.at.offset)..).take(record.digits.len()));
+        }
+        tape.boundaries.push(Boundary::Present);
+        tape
+    }
+
+    /// The index of the record that a digit is in.
+    pub fn record_at(&self, position: usize) -> usize {
+        self.records
+            .partition_point(|&(start, _)| start <= position)
+            - 1
+    }
+
+    fn is_at_its_address(&self, item: &Item, position: usize) -> bool {
+        self.addresses.get(position) == Some(&(2 * u64::from(item.at.offset)))
+    }
+
+    fn has_exactly(&self, item: &Item, position: usize) -> bool {
+        let rest = self.digits.get(position..).unwrap_or_default();
+        let forms = [Some(&item.code), item.placeholder.as_ref()];
+        forms
+            .into_iter()
+            .flatten()
+            .any(|code| rest.starts_with(code))
+    }
+
+    /// The cost of reading the digits in `range` as an item that is not exactly right.
+    fn cost_of_change(&self, item: &Item, range: Range<usize>) -> u32 {
+        let (expected, actual) = (item.code.as_bytes(), &self.digits.as_bytes()[range.clone()]);
+        let (shorter, longer) = (
+            expected.len().min(actual.len()),
+            expected.len().max(actual.len()),
+        );
+        let holds_it = actual.starts_with(expected) || actual.ends_with(expected);
+        let has_sign_digits = actual.windows(3).any(|digits| digits == b"FFF");
+        let has_a_neighbour = match item.role {
+            ItemRole::Instruction => holds_it || !has_sign_digits,
+            role => holds_it && role == ItemRole::Literal,
+        };
+        if has_a_neighbour && actual.len() > expected.len() + 2 {
+            // Some of these digits are better read as extra.
+            return 2 * EXTRA + longer as u32;
+        }
+        if longer == 2 * shorter && hex::encode(expected).as_bytes() == actual {
+            // Hex digits were taken as characters.
+            return RESIZED;
+        }
+        let wrong_digits = shorter - common_digits(expected, actual);
+        // The share of wrong digits, on the scale of a six-digit instruction.
+        let wrong = (6 * wrong_digits).div_ceil(shorter) as u32;
+        let keeps_opcode = item.role == ItemRole::Instruction && actual.starts_with(&expected[..2]);
+        // After a wrong size, every address field differs, so that says little.
+        let wrong = match item.role {
+            ItemRole::Instruction if keeps_opcode => wrong.min(2),
+            ItemRole::Constant if item.operand.to.is_some() => wrong.saturating_sub(1),
+            _ => wrong,
+        };
+        let is_unrecognisable = item.role == ItemRole::Instruction && wrong_digits == shorter;
+        let cost = match longer - shorter {
+            0 if is_unrecognisable => 4 * CHANGED + 5 * wrong,
+            0 => CHANGED + 5 * wrong,
+            difference => RESIZED + 2 * difference.min(5) as u32 + 7 * wrong,
+        };
+        let splits = |position| u32::from(self.boundaries[position] == Boundary::Absent);
+        let joins = u32::from(self.is_parted(range.clone()));
+        cost + AGAINST_SEPARATORS * (splits(range.start) + splits(range.end) + joins)
+    }
+
+    /// Whether a separator, or the start of a record, lies inside a short run of digits.
+    fn is_parted(&self, range: Range<usize>) -> bool {
+        let inner = &self.boundaries[range.start + 1..range.end];
+        inner.len() < 16 && inner.contains(&Boundary::Present)
+    }
+
+    /// The lengths that a changed item may have, if it starts at `position`.
+    fn lengths(&self, item: &Item, position: usize) -> impl Iterator<Item = usize> {
+        let length = item.code.len();
+        let following = self.boundaries[position + 1..].iter().take(2 * length + 16);
+        let to_boundary = following.clone().position(|&it| it == Boundary::Present);
+        // A negative number may be written with 8 or 16 digits, and hex digits as characters.
+        let unusual = match item.role {
+            ItemRole::Instruction => [length + 3, length + 5, length + 13],
+            _ => [6, 2 * length, length + 10],
+        };
+        let near = length.saturating_sub(5).max(1)..=length + 2;
+        let room = self.digits.len() - position;
+        near.chain(unusual)
+            .chain(to_boundary.map(|index| index + 1))
+            .filter(move |&length| length <= room)
+    }
+}
+
+/// How many digits two codes share: at the same places if they are equally long, and otherwise at
+/// their two ends.
+pub fn common_digits(first: &[u8], second: &[u8]) -> usize {
+    let pairs = || first.iter().zip(second);
+    if first.len() == second.len() {
+        return pairs().filter(|(a, b)| a == b).count();
+    }
+    let at_start = pairs().take_while(|(a, b)| a == b).count();
+    let backwards = first.iter().rev().zip(second.iter().rev());
+    let at_end = backwards.take_while(|(a, b)| a == b).count();
+    (at_start + at_end).min(first.len().min(second.len()))
+}
+
+pub struct Alignment {
+    pub cost: u32,
+    /// The digits of each item. The range is empty if the item is missing.
+    pub ranges: Vec<Range<usize>>,
+}
+
+/// The cheapest way found to read the items so far, so that the last one ends at some position.
+#[derive(Clone, Copy)]
+struct TableCell {
+    cost: u32,
+    /// Where the item before it ends, and where it starts. Any digits between are extra.
+    previous_end: u32,
+    start: u32,
+}
+
+/// The cells for one item, for the positions from `first` on.
+struct CostRow {
+    first: usize,
+    cells: Vec<TableCell>,
+}
+
+pub fn align(items: &[&Item], tape: &Tape) -> Alignment {
+    // Most files are right at both ends. Only the part between needs the table.
+    let is_right = |item: &Item, position| {
+        tape.has_exactly(item, position) && tape.is_at_its_address(item, position)
+    };
+    let mut ranges = vec![0..0; items.len()];
+    let (mut open_items, mut open_digits) = (0..items.len(), 0..tape.digits.len());
+    while let [item, next, ..] = items[open_items.clone()]
+        && is_right(item, open_digits.start)
+        && is_right(next, open_digits.start + item.code.len())
+    {
+        ranges[open_items.start] = open_digits.start..open_digits.start + item.code.len();
+        (open_items.start, open_digits.start) =
+            (open_items.start + 1, ranges[open_items.start].end);
+    }
+    while let [.., before, item] = items[open_items.clone()]
+        && open_digits.len() >= before.code.len() + item.code.len()
+        && let start = open_digits.end - item.code.len()
+        && is_right(item, start)
+        && is_right(before, start - before.code.len())
+    {
+        ranges[open_items.end - 1] = start..open_digits.end;
+        (open_items.end, open_digits.end) = (open_items.end - 1, start);
+    }
+    let cost = fill_table(
+        &items[open_items.clone()],
+        tape,
+        open_digits,
+        &mut ranges[open_items],
+    );
+    Alignment { cost, ranges }
+}
+
+fn fill_table(
+    items: &[&Item],
+    tape: &Tape,
+    digits: Range<usize>,
+    ranges: &mut [Range<usize>],
+) -> u32 {
+    let width = (MAX_CELLS / items.len().max(1)).max(NARROWEST_ROW);
+    let empty = TableCell {
+        cost: 0,
+        previous_end: 0,
+        start: 0,
+    };
+    let mut rows = vec![CostRow {
+        first: digits.start,
+        cells: vec![empty],
+    }];
+    for item in items {
+        let row = next_row(&rows[rows.len() - 1], item, tape, digits.end, width);
+        rows.push(row);
+    }
+    let last = &rows[items.len()];
+    let total = |(end, cell): (usize, &TableCell)| {
+        (
+            cell.cost.saturating_add(cost_of_extra(digits.end - end)),
+            end,
+        )
+    };
+    let (cost, mut end) = (last.first..)
+        .zip(&last.cells)
+        .map(total)
+        .min()
+        .unwrap_or_default();
+    for (range, row) in ranges.iter_mut().zip(&rows[1..]).rev() {
+        let cell = row.cells[end - row.first];
+        (*range, end) = (cell.start as usize..end, cell.previous_end as usize);
+    }
+    cost
+}
+
+fn cost_of_extra(digits: usize) -> u32 {
+    match digits {
+        0 => 0,
+        _ => EXTRA + digits as u32,
+    }
+}
+
+fn next_row(row: &CostRow, item: &Item, tape: &Tape, end: usize, width: usize) -> CostRow {
+    let cost_at = |position: usize| {
+        row.cells
+            .get(position - row.first)
+            .map_or(u32::MAX, |cell| cell.cost)
+    };
+    let last_start = end.min(row.first + row.cells.len() + width / 2);
+    let unreached = TableCell {
+        cost: u32::MAX,
+        previous_end: 0,
+        start: 0,
+    };
+    let mut cells = vec![unreached; end.min(last_start + 2 * item.code.len() + 16) + 1 - row.first];
+    // The earlier end from which a run of extra digits is cheapest.
+    let mut before_extra = row.first;
+    for start in row.first..=last_start {
+        let from = |previous: usize| {
+            (
+                cost_at(previous).saturating_add(cost_of_extra(start - previous)),
+                previous,
+            )
+        };
+        let (cost, previous_end) = from(start).min(from(before_extra));
+        if cost_at(start) <= cost_at(before_extra).saturating_add((start - before_extra) as u32) {
+            before_extra = start;
+        }
+        let mut offer = |length: usize, added: u32| {
+            let cost = cost.saturating_add(added);
+            if let Some(cell) = cells.get_mut(start + length - row.first)
+                && cost < cell.cost
+            {
+                *cell = TableCell {
+                    cost,
+                    previous_end: previous_end as u32,
+                    start: start as u32,
+                };
+            }
+        };
+        offer(
+            0,
+            if start == tape.digits.len() {
+                MISSING_AT_END
+            } else {
+                MISSING
+            },
+        );
+        if start == end {
+            continue;
+        }
+        // Of two equal readings, the one at the right address wins.
+        let misplaced = u32::from(!tape.is_at_its_address(item, start));
+        if tape.has_exactly(item, start) {
+            let parted = u32::from(tape.is_parted(start..start + item.code.len()));
+            offer(item.code.len(), misplaced + CHANGED * parted);
+        }
+        for length in tape.lengths(item, start) {
+            offer(
+                length,
+                misplaced + tape.cost_of_change(item, start..start + length),
+            );
+        }
+    }
+    let best = (0..cells.len())
+        .min_by_key(|&index| cells[index].cost)
+        .unwrap_or(0);
+    let dropped = best.saturating_sub(width / 2);
+    cells.truncate(best + width / 2);
+    cells.drain(..dropped);
+    CostRow {
+        first: row.first + dropped,
+        cells,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::isa::Segment;
+
+    /// What each of some instructions is read as. A `^` in `written` is a separator.
+    fn read_as(codes: &str, written: &str) -> Vec<String> {
+        let mut at = Segment::Text.at(0);
+        let item = |code: &str| {
+            let item = Item {
+                role: ItemRole::Instruction,
+                at,
+                code: code.into(),
+                ..Item::default()
+            };
+            at = at.plus(code.len() / 2);
+            item
+        };
+        let items: Vec<Item> = codes.split(' ').map(item).collect();
+        let separators = written
+            .match_indices('^')
+            .enumerate()
+            .map(|(count, (index, _))| index - count);
+        let record = WrittenText {
+            digits: written.replace('^', ""),
+            separators: separators.collect(),
+            ..WrittenText::default()
+        };
+        let tape = Tape::new(&[&record]);
+        let ranges = align(&Vec::from_iter(&items), &tape).ranges;
+        ranges
+            .into_iter()
+            .map(|range| tape.digits[range].to_owned())
+            .collect()
+    }
+
+    const CODES: &str = "17202D B410 4B101036 032026 3F2FEC";
+
+    #[test]
+    fn items_are_found_when_every_address_has_changed() {
+        let found = read_as(CODES, "172030B4104B1010390320293F2FE9");
+        assert_eq!(found, ["172030", "B410", "4B101039", "032029", "3F2FE9"]);
+    }
+
+    #[test]
+    fn a_missing_item_and_a_lost_digit_do_not_spoil_their_neighbours() {
+        let found = read_as(CODES, "17202D4B101036320263F2FEC");
+        assert_eq!(found, ["17202D", "", "4B101036", "32026", "3F2FEC"]);
+    }
+
+    #[test]
+    fn extra_digits_belong_to_no_item() {
+        let found = read_as(
+            CODES,
+            "17202DB410010003 4B101036032026 3F2FEC"
+                .replace(' ', "")
+                .as_str(),
+        );
+        assert_eq!(found.join(" "), CODES);
+    }
+
+    #[test]
+    fn separators_decide_where_the_digits_do_not() {
+        assert_eq!(
+            read_as("000241 000247", "00241^000247"),
+            ["00241", "000247"]
+        );
+        assert_eq!(
+            read_as("000240 000247", "000240^00247"),
+            ["000240", "00247"]
+        );
+        assert_eq!(
+            read_as("000240 000247", "00024^000247"),
+            ["00024", "000247"]
+        );
+    }
+}

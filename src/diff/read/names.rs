@@ -1,0 +1,154 @@
+//! Stage 1 for a symbol table or a load map: the value beside each name, in whatever layout.
+
+use foldhash::{HashMap, HashSet};
+
+use super::cells::{Notation, TableWord, agreement, best_of, cells};
+
+/// Only so many lines are read for each name, beyond the first thousands.
+const MOST_LINES_PER_NAME: usize = 50;
+
+/// A name that the table should have.
+pub struct WantedName<'a> {
+    pub name: &'a str,
+    pub value: i64,
+    pub block_origin: u32,
+}
+
+/// What the table has for a name.
+#[derive(Clone)]
+pub struct NameEntry {
+    pub value: i64,
+    pub line: usize,
+    /// The number in the next column, which in a map is a section's length.
+    pub next: Option<i64>,
+}
+
+/// A cell that is one of the names, with the cells around it up to the next name.
+struct NameMention {
+    line: usize,
+    before: Vec<TableWord>,
+    after: Vec<TableWord>,
+}
+
+impl NameMention {
+    /// The number `place` places after the name or, if `place` is negative, before it.
+    fn number(&self, place: isize, notation: Notation, block_origin: u32) -> Option<i64> {
+        let read = |cell: &TableWord| notation.read(cell, block_origin);
+        // A one-letter type, such as A for absolute, is no number.
+        let is_value = |cell: &&TableWord| {
+            cell.len() > 1 || cell.starts_with(char::is_numeric) || self.after.len() == 1
+        };
+        match usize::try_from(place) {
+            Ok(place) => self
+                .after
+                .iter()
+                .filter(is_value)
+                .filter_map(read)
+                .nth(place),
+            Err(_) => self
+                .before
+                .iter()
+                .rev()
+                .filter(is_value)
+                .filter_map(read)
+                .nth(place.unsigned_abs() - 1),
+        }
+    }
+}
+
+/// The entry for each wanted name, or nothing if no column of the file holds their values.
+/// `operations` marks the lines of a listing, in case the file has one too.
+pub fn read(
+    text: &str,
+    wanted: &[WantedName],
+    operations: &HashSet<&str>,
+) -> Option<Vec<Option<NameEntry>>> {
+    let names: Vec<String> = wanted.iter().map(|it| it.name.to_uppercase()).collect();
+    let mut mentions: HashMap<&str, Vec<NameMention>> =
+        names.iter().map(|name| (&**name, Vec::new())).collect();
+    for (line, text) in (1..)
+        .zip(text.lines())
+        .take(MOST_LINES_PER_NAME * wanted.len() + 5000)
+    {
+        let cells: Vec<TableWord> = cells(text)
+            .into_iter()
+            .map(|cell| {
+                if mentions.contains_key(&*cell) {
+                    cell
+                } else {
+                    cell.trim_end_matches('_').to_owned()
+                }
+            })
+            .collect();
+        if cells
+            .iter()
+            .any(|cell| operations.contains(&**cell) && !mentions.contains_key(&**cell))
+        {
+            continue;
+        }
+        // A name such as ADD or B is also a number, but two names do not follow each other.
+        let mut places: Vec<usize> = (0..cells.len())
+            .filter(|&at| mentions.contains_key(&*cells[at]))
+            .collect();
+        places.dedup_by(|at, previous| {
+            *at == *previous + 1 && super::cells::hex_digits(&cells[*at]).is_some()
+        });
+        for (count, &at) in places.iter().enumerate() {
+            let start = count
+                .checked_sub(1)
+                .map_or(0, |previous| places[previous] + 1);
+            let end = places.get(count + 1).copied().unwrap_or(cells.len());
+            let mention = NameMention {
+                line,
+                before: cells[start..at].to_vec(),
+                after: cells[at + 1..end].to_vec(),
+            };
+            if let Some(list) = mentions.get_mut(&*cells[at]) {
+                list.push(mention);
+            }
+        }
+    }
+    let mut namesakes = HashMap::<&str, usize>::default();
+    for name in &names {
+        *namesakes.entry(name).or_default() += 1;
+    }
+    let entries = |place: isize, notation: Notation| -> Vec<Option<NameEntry>> {
+        let mut seen = HashMap::<String, usize>::default();
+        let entry = |(wanted, name): (&WantedName, &String)| {
+            let entry = |mention: &NameMention| {
+                Some(NameEntry {
+                    value: mention.number(place, notation, wanted.block_origin)?,
+                    line: mention.line,
+                    next: mention.number(place + 1, notation, 0),
+                })
+            };
+            let entries: Vec<NameEntry> = mentions[&**name].iter().filter_map(entry).collect();
+            // Two sections may have the same name in them. Otherwise a table that is printed
+            // several times is complete the last time.
+            let namesakes = namesakes[&**name];
+            let earlier = seen.entry(name.clone()).or_default();
+            let index = (entries.len().saturating_sub(namesakes) + *earlier)
+                .min(entries.len().checked_sub(1)?);
+            *earlier += 1;
+            let right = entries
+                .iter()
+                .find(|entry| entry.value == wanted.value && namesakes > 1);
+            Some(right.unwrap_or(&entries[index]).clone())
+        };
+        wanted.iter().zip(&names).map(entry).collect()
+    };
+    let candidates = Notation::ALL
+        .into_iter()
+        .flat_map(|notation| [0, -1, 1, 2, -2].map(|place| entries(place, notation)));
+    let score = |entries: &Vec<Option<NameEntry>>| {
+        let mut pairs: Vec<_> = wanted
+            .iter()
+            .zip(entries)
+            .map(|(wanted, entry)| (wanted.value, entry.as_ref().map(|entry| entry.value)))
+            .collect();
+        pairs.sort();
+        agreement(pairs.into_iter())
+    };
+    let (entries, _) = best_of(candidates, score)?;
+    (3 * entries.iter().flatten().count() >= wanted.len()).then_some(entries)
+}
