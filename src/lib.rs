@@ -42,6 +42,8 @@ mod load;
 mod view;
 
 mod debug;
+mod diff;
+
 mod grade;
 
 mod api;

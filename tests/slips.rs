@@ -1,4 +1,5 @@
-//! One root cause is one finding, under its right name, for the mistakes that students' assemblers make.
+//! One root cause is one finding, under its right name, for the mistakes
+//! that students' assemblers make.
 
 mod support;
 
@@ -173,7 +174,7 @@ fn a_wrong_location_counter() {
             ("X'05'\n", "X'05'\n RESB 1\n"),
         ],
         "instruction-size",
-        "this constant",
+        "each digit of a hex constant",
     );
 }
 
@@ -245,14 +246,14 @@ fn records_in_the_wrong_place() {
         "",
         &[("T00201C02", "T00201B02"), ("T00201302", "T00201202")],
         "misplaced-fixup",
-        "2 bytes at 2013",
+        "ends at 201D",
     );
     miswritten(
         copy,
         "",
         &[("T00201C022024", "T00201C03002024")],
         "misplaced-fixup",
-        "3 bytes",
+        "only the address field",
     );
     miswritten(
         copy,

@@ -1,7 +1,9 @@
+//! `loadgo check`: looks for faults in records, with no reference.
+
 use std::path::PathBuf;
 
 use super::{DONE, Outcome, WRONG, explain, files, report};
-use crate::grade::check;
+use crate::diff::check;
 
 /// Say what is wrong with record files, with no reference
 #[derive(clap::Args)]

@@ -1,31 +1,46 @@
+//! `loadgo diff`: compares one file with the right answer.
+
 use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::flags::{Language, TextOrJson, named};
-use super::{DONE, Outcome, WRONG, files, json, print};
-use crate::asm::{Assembler, Passes, is_source};
-use crate::grade::{Finding, Level, Reference, diff};
+use super::flags::{Language, TextOrJson, address, named};
+use super::{DONE, Failure, Outcome, WRONG, files, json, print};
+use crate::asm::{Assembler, Options, Passes, is_source};
+use crate::diff::{
+    ExpectedTable, Judgement, Level, Reference, ShownFinding, TableError, TableKind, differences,
+    judge_if_listing,
+};
 use crate::load::Input;
-use crate::source::{Source, count};
+use crate::source::{Diagnostics, Finder, Source, count};
 
 const MAX_SHOWN: usize = 50;
 
-/// Compare a record file with the right answer, and name the cause of each difference
+/// Compare records, a listing or a table with the right answer, and name the cause of each difference
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   loadgo diff copy.asm mine.obj
+  loadgo diff copy.asm mine.lst
+  loadgo diff copy.asm symtab.txt --as symbols
   loadgo diff --level records book.obj mine.obj --format json")]
 pub struct DiffArgs {
     /// A source or an object program
     expected: PathBuf,
-    /// The object program to judge
+    /// The object program, listing or table to judge
     actual: PathBuf,
-    /// What must be the same: what is loaded, the records however they are spelled, or every character
+    /// What ACTUAL is, if it is not an object program [default: a listing is recognised]
+    #[arg(long = "as", value_name = "KIND", value_parser = named::<TableKind>())]
+    #[arg(conflicts_with = "level")]
+    kind: Option<TableKind>,
+    /// The load address of a map or a memory dump, in hexadecimal
+    #[arg(long, value_name = "ADDRESS", value_parser = address, requires = "kind")]
+    at: Option<u32>,
+    /// What must be the same: what is loaded, the records in any spelling, or every character
     #[arg(long, value_parser = named::<Level>(), default_value = "program")]
     level: Level,
-    /// At the level of records or text, expect a source's one-pass records [default: as ACTUAL was made]
+    /// At the level of records or text, expect a source's one-pass records
+    /// [default: as ACTUAL was made]
     #[arg(long, conflicts_with = "two_pass")]
     one_pass: bool,
     /// Likewise, expect its two-pass records
@@ -38,52 +53,81 @@ pub struct DiffArgs {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
+struct Report {
     equal: bool,
-    findings: &'a [Finding],
+    findings: Vec<ShownFinding>,
 }
 
 impl DiffArgs {
     pub fn run(self) -> Outcome {
         let expected = files::read(&self.expected)?;
-        let mut actual = files::read(&self.actual)?;
+        let actual = files::read(&self.actual)?;
         let options = self.language.options();
         let finder = files::finder(&[]);
         let mut reference = Reference::new(Input::new(&expected, &options, &finder))?;
-        if self.one_pass || self.two_pass {
-            reference.insist_on(if self.one_pass {
-                Passes::One
-            } else {
-                Passes::Two
-            });
+        if self.one_pass {
+            reference.insist_on(Passes::One);
+        } else if self.two_pass {
+            reference.insist_on(Passes::Two);
         }
-        if is_source(&actual) {
-            let records = Assembler::new(&actual, &options, &finder)
-                .records(Passes::One)
-                .accepted()?
-                .product
-                .text;
-            actual = Source::unlimited(format!("the records of {}", actual.name()), records);
+        let (judged, findings) = match self.judge_table(&reference, &actual)? {
+            Some(judgement) => (actual, judgement.findings),
+            None => {
+                let records = records_of(actual, &options, &finder)?;
+                let findings = differences(&reference, &records, self.level);
+                (records, findings)
+            }
+        };
+        let show = |finding| ShownFinding::new(finding, reference.target(), Some(&judged));
+        let findings: Vec<ShownFinding> = findings.iter().map(show).collect();
+        let equal = findings.is_empty();
+        match self.format {
+            TextOrJson::Json => print(json(&Report { equal, findings })?)?,
+            TextOrJson::Text => print(text(&findings, judged.name(), expected.name()))?,
         }
-        let findings = diff(&reference, &actual, self.level);
-        if self.format == TextOrJson::Json {
-            print(json(&Report {
-                equal: findings.is_empty(),
-                findings: &findings,
-            })?)?;
-        } else {
-            let shown = findings
-                .iter()
-                .take(MAX_SHOWN)
-                .map(|finding| finding.text(actual.name(), expected.name()));
-            let hidden = (findings.len() > MAX_SHOWN).then(|| {
-                format!(
-                    "... and {}\n",
-                    count(findings.len() - MAX_SHOWN, "more finding")
-                )
-            });
-            print(shown.chain(hidden).collect::<Vec<_>>().join("\n"))?;
-        }
-        Ok(if findings.is_empty() { DONE } else { WRONG })
+        Ok(if equal { DONE } else { WRONG })
     }
+
+    /// Judges the file as a table if `--as` names a kind, or if its content shows a listing.
+    fn judge_table(
+        &self,
+        reference: &Reference,
+        actual: &Source,
+    ) -> Result<Option<Judgement>, Failure> {
+        let Some(kind) = self.kind else {
+            return Ok(match self.level {
+                Level::Program => judge_if_listing(reference, actual),
+                Level::Records | Level::Text => None,
+            });
+        };
+        match ExpectedTable::new(reference, kind, &self.language.options(), self.at) {
+            Ok(table) => Ok(Some(table.judge(reference, actual))),
+            Err(TableError::CannotLoad(errors)) => Err(errors.into()),
+            Err(error) => Err(Failure::Usage(error.to_string())),
+        }
+    }
+}
+
+/// A source stands for the records that it assembles to.
+fn records_of(file: Source, options: &Options, finder: &Finder) -> Result<Source, Diagnostics> {
+    if !is_source(&file) {
+        return Ok(file);
+    }
+    let assembled = Assembler::new(&file, options, finder)
+        .records(Passes::One)
+        .accepted()?;
+    Ok(Source::unlimited(
+        format!("the records of {}", file.name()),
+        assembled.product.text,
+    ))
+}
+
+fn text(findings: &[ShownFinding], file: &str, reference: &str) -> String {
+    let shown = findings.iter().take(MAX_SHOWN);
+    let mut paragraphs: Vec<String> = shown.map(|finding| finding.text(file, reference)).collect();
+    if findings.len() > MAX_SHOWN {
+        let hidden = count(findings.len() - MAX_SHOWN, "more finding");
+        paragraphs.push(format!("... and {hidden}\n"));
+    }
+    paragraphs.join("\n")
 }

@@ -1,7 +1,9 @@
+//! `loadgo disasm`: turns records back into source.
+
 use std::path::PathBuf;
 
 use super::{DONE, Failure, Outcome, files, remark, report};
-use crate::grade::reassembles;
+use crate::diff::reassembles;
 use crate::object::ObjectFile;
 use crate::view::disassemble;
 

@@ -15,7 +15,7 @@ pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
         .try_map(|name| T::named(&name).ok_or("unknown name"))
 }
 
-fn address(text: &str) -> Result<u32, &'static str> {
+pub fn address(text: &str) -> Result<u32, &'static str> {
     u32::from_str_radix(text.trim_start_matches("0x").trim_start_matches("0X"), 16)
         .map_err(|_| "an address is up to 8 hex digits")
 }

@@ -13,11 +13,7 @@ mod section;
 mod sic;
 mod trial;
 
-pub use check::check;
 pub use compare::compare;
-pub use diff::{Level, diff, reassembles};
-pub use finding::Finding;
-pub use reference::Reference;
 pub use report::Class;
 pub use rubric::Rubric;
 pub use score::Submitted;

@@ -6,7 +6,7 @@ use proptest::sample::{Index, select};
 use super::sic::generate::program;
 use super::{mips, records, seeded, source};
 use crate::asm::{Options, Passes};
-use crate::grade::{Level, Reference, diff, reassembles};
+use crate::diff::{Level, Reference, differences, reassembles};
 use crate::isa::{Named, Target};
 use crate::load::Input;
 use crate::object::{ObjectFile, Record, Relocation, Separators, Spelling, TextRecord};
@@ -37,9 +37,9 @@ fn assembled() -> impl Strategy<Value = (String, Options, String)> {
 fn causes(expected: &str, options: &Options, actual: &str, level: Level) -> Vec<&'static str> {
     let reference =
         Reference::new(Input::new(&source(expected), options, &NO_FILES)).expect("it is sound");
-    diff(&reference, &source(actual), level)
+    differences(&reference, &source(actual), level)
         .iter()
-        .map(|finding| finding.cause.name())
+        .map(|finding| finding.explanation.cause.name())
         .collect()
 }
 
@@ -194,7 +194,7 @@ proptest! {
     fn disassembly_assembles_back((_, _, records) in assembled()) {
         let file = ObjectFile::read(&source(&records));
         let text = disassemble(&file.modules, false);
-        prop_assert_eq!(reassembles(&file, &text), Ok(()), "{}\n{}", records, text);
+        prop_assert_eq!(reassembles(&file, &text).map_err(|error| error.to_string()), Ok(()), "{}\n{}", records, text);
     }
 
     #[test]
@@ -210,6 +210,6 @@ proptest! {
         let file = ObjectFile::read(&source(&records));
         prop_assert_eq!(file.modules[0].target == Target::XE, target.is_empty());
         let text = disassemble(&file.modules, false);
-        prop_assert_eq!(reassembles(&file, &text), Ok(()), "{}", text);
+        prop_assert_eq!(reassembles(&file, &text).map_err(|error| error.to_string()), Ok(()), "{}", text);
     }
 }

@@ -7,7 +7,8 @@ use proptest::sample::{Index, select};
 use super::invariant::agree;
 use super::{seeded, source};
 use crate::asm::{Assembler, Options, Passes};
-use crate::grade::{Level, Reference, Rubric, Submitted, check, diff};
+use crate::diff::{Level, Reference, check, differences};
+use crate::grade::{Rubric, Submitted};
 use crate::isa::{Dialect, Named};
 use crate::link::{Product, archive};
 use crate::load::{Execution, Input, LinkedModule, Loader, link};
@@ -194,7 +195,7 @@ proptest! {
         prop_assert_eq!(check(&file).has_errors(), read.defects.has_errors());
         let reference = Reference::new(Input::new(&model, &options, &NO_FILES)).unwrap();
         let findings = [Level::Program, Level::Records, Level::Text]
-            .map(|level| diff(&reference, &file, level).len());
+            .map(|level| differences(&reference, &file, level).len());
         prop_assert!(findings[0] > 0 || !read.defects.has_errors());
         let grade = Rubric::new(&model, &options, &NO_FILES).unwrap().grade(
             "",

@@ -14,7 +14,7 @@ use crate::source::printable;
 pub use disasm::disassemble;
 pub use dump::{dump, hex_number, object_code};
 use dump::{hex_bytes, symbol_rows, symbol_value};
-pub use listing::Listing;
+pub use listing::{Listing, Row};
 pub use map::{explanation, map};
 pub use registers::{register_number, register_table, register_value, target_address};
 pub use trace::{Trace, state_after_line};

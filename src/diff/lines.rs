@@ -1,0 +1,120 @@
+//! Differences line by line: of the text, of the records, and of how the code is cut into records.
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::finding::{Cause, Evidence, Finding, Occurrence};
+use crate::object::{ObjectFile, Record, Spelling};
+use crate::source::{Code, Source};
+
+/// A file of far more lines than expected is compared only this far past the expected end.
+const MOST_EXTRA_LINES: usize = 2000;
+
+/// A line in the form in which it is compared.
+struct ComparedLine {
+    text: String,
+    number: usize,
+    address: Option<u32>,
+}
+
+pub fn compare_text(expected: &Source, actual: &Source) -> Vec<Finding> {
+    let lines = |source: &Source| {
+        let line = |(number, text): (usize, &str)| ComparedLine {
+            text: text.to_owned(),
+            number,
+            address: None,
+        };
+        (1..).zip(source.text().lines()).map(line).collect()
+    };
+    compare(lines(expected), lines(actual), "line")
+}
+
+pub fn compare_records(expected: &ObjectFile, actual: &ObjectFile) -> Vec<Finding> {
+    let lines = |file| lines(file, |record, spelling| Some(spelling.spell(record)));
+    let mut findings = compare(lines(expected), lines(actual), "record");
+    for defect in actual
+        .defects
+        .iter()
+        .filter(|defect| defect.problem.code == Code::BadRecord)
+    {
+        let explanation = Cause::MalformedRecord
+            .says(defect.message())
+            .because(defect.hint());
+        findings.push(explanation.at(Occurrence::on_line(defect.line())));
+    }
+    findings
+}
+
+/// The first Text record that has another length than expected. Addresses are not compared, as a
+/// wrong one is a fault of its own.
+pub fn compare_cuts(expected: &ObjectFile, actual: &ObjectFile) -> Option<Finding> {
+    let outline = |record: &Record, _| {
+        Some(format!(
+            "a Text record of {:02X} bytes",
+            record.as_text()?.declared
+        ))
+    };
+    let mut first = compare(lines(expected, outline), lines(actual, outline), "record")
+        .into_iter()
+        .next()?;
+    let rule = "a record ends when the next item would not fit, and at reserved space, ORG, USE and a fix-up";
+    first.explanation = first.explanation.because(rule);
+    Some(first)
+}
+
+fn lines(
+    file: &ObjectFile,
+    spell: impl Fn(&Record, Spelling) -> Option<String>,
+) -> Vec<ComparedLine> {
+    let line = |(record, span): &(Record, _)| {
+        let at = match record {
+            Record::Text(text) => Some(text.at),
+            Record::Modify { at, .. } => Some(*at),
+            _ => None,
+        };
+        Some(ComparedLine {
+            text: spell(record, Spelling::plain(file.target()))?,
+            number: file.files.place(*span).line_number(),
+            address: at.map(|at| at.offset),
+        })
+    };
+    file.records.iter().filter_map(line).collect()
+}
+
+fn compare(expected: Vec<ComparedLine>, mut actual: Vec<ComparedLine>, noun: &str) -> Vec<Finding> {
+    actual.truncate(expected.len() + MOST_EXTRA_LINES);
+    let [old_texts, new_texts] =
+        [&expected, &actual].map(|lines| Vec::from_iter(lines.iter().map(|line| &line.text)));
+    let mut findings = Vec::new();
+    for change in capture_diff_slices(Algorithm::Myers, &old_texts, &new_texts) {
+        let (tag, old, new) = change.as_tag_tuple();
+        if tag == DiffTag::Equal {
+            continue;
+        }
+        for step in 0..old.len().max(new.len()) {
+            let (wanted, given) = (
+                expected[old.clone()].get(step),
+                actual[new.clone()].get(step),
+            );
+            let explanation = match (wanted, given) {
+                (Some(_), Some(_)) => Cause::ChangedRecord.says(format!("this {noun} differs")),
+                (Some(_), None) => Cause::MissingRecord.says(format!("a {noun} is missing here")),
+                (None, _) => Cause::ExtraRecord.says(format!("this {noun} is not expected")),
+            };
+            let evidence = |line: &ComparedLine| Evidence::Text(line.text.clone());
+            findings.push(
+                explanation.at(Occurrence {
+                    address: wanted.or(given).and_then(|line| line.address),
+                    expected: wanted.map(evidence),
+                    actual: given.map(evidence),
+                    ..Occurrence::on_line(
+                        given
+                            .or(actual.get(new.end))
+                            .or(actual.last())
+                            .map(|line| line.number),
+                    )
+                }),
+            );
+        }
+    }
+    findings
+}

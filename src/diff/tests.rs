@@ -1,0 +1,30 @@
+//! Helpers for the tests of the stages, and the example of this module's first page.
+
+use super::*;
+
+pub fn reference(source: &str) -> Reference {
+    let source = Source::unlimited("p", source);
+    Reference::new(Input::new(&source, &Options::default(), &NO_FILES)).unwrap()
+}
+
+#[test]
+fn the_example_of_the_method_has_its_two_causes() {
+    let reference =
+        reference("P START 1000\nGO LDA N\n STCH BUF,X\n RSUB\nBUF RESW 2\nN WORD 5\n END GO\n");
+    let records =
+        "H P 001000 00000E\nT 001000 09 00100B 541009 4C0000\nT 00100B 03 000005\nE 001000\n";
+    let file = ObjectFile::read(&Source::unlimited("p", records));
+    let judgement = judge_records(&reference, &file, OwnModifications::IgnoredIfAbsolute);
+    let messages = judgement
+        .findings
+        .iter()
+        .map(|finding| &finding.explanation.message);
+    assert_eq!(
+        Vec::from_iter(messages),
+        [
+            "RESW is counted as one byte for each word",
+            "the x bit is not set"
+        ]
+    );
+    assert_eq!(judgement.charges.len(), 2);
+}

@@ -1,0 +1,207 @@
+//! Findings as text and as JSON. No other file of this module formats an address.
+
+use serde::Serialize;
+
+use super::finding::{Cause, Evidence, Finding, Occurrence};
+use crate::isa::Target;
+use crate::source::{Source, count, printable};
+use crate::view::object_code;
+
+/// So many further places of one finding are shown with their digits.
+const MOST_OTHERS_SHOWN: usize = 8;
+const MOST_ADDRESSES_KEPT: usize = 1000;
+const LONGEST_QUOTE: usize = 100;
+
+/// A finding in words. It needs neither of the two files any more.
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownFinding {
+    pub cause: Cause,
+    pub message: String,
+    #[serde(flatten)]
+    pub first: ShownOccurrence,
+    pub explanation: Option<String>,
+    /// The addresses of the other places that have the same cause.
+    pub also_at: Vec<String>,
+    /// The first few of those places.
+    pub others: Vec<ShownOccurrence>,
+    /// In a grade: the points that it costs, of the task's 100.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct ShownOccurrence {
+    pub address: Option<String>,
+    /// The line of the reference's source, and its text.
+    pub line: Option<usize>,
+    pub statement: Option<String>,
+    /// The line of the file that is being judged, and its text.
+    pub actual_line: Option<usize>,
+    pub actual_text: Option<String>,
+    pub section: Option<String>,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+}
+
+impl ShownFinding {
+    /// `file` is the one that was judged, if there is one.
+    pub fn new(finding: &Finding, target: Target, file: Option<&Source>) -> ShownFinding {
+        let mut shown = finding
+            .occurrences
+            .iter()
+            .map(|occurrence| ShownOccurrence::new(occurrence, target, file));
+        let first = shown.next().unwrap_or_default();
+        let also_at = finding
+            .occurrences
+            .iter()
+            .skip(1)
+            .take(MOST_ADDRESSES_KEPT)
+            .filter_map(|occurrence| {
+                let address = target.address(occurrence.address?);
+                Some(match &occurrence.section {
+                    Some(section) if Some(&**section) != first.section.as_deref() => {
+                        format!("{address} in {section}")
+                    }
+                    _ => address,
+                })
+            });
+        ShownFinding {
+            cause: finding.explanation.cause,
+            message: finding.explanation.message.clone(),
+            explanation: finding.explanation.because.clone(),
+            also_at: also_at.collect(),
+            others: shown.take(MOST_OTHERS_SHOWN).collect(),
+            first,
+            cost: None,
+        }
+    }
+
+    /// For a person. `file` is the name of the file that was judged, and `reference` the source's.
+    pub fn text(&self, file: &str, reference: &str) -> String {
+        let first = &self.first;
+        let place = first
+            .actual_line
+            .map_or(file.to_owned(), |line| format!("{file}:{line}"));
+        let mut lines = vec![format!(
+            "{place}: {}{}: {}",
+            self.cause.name(),
+            first.whereabouts(" at "),
+            self.message
+        )];
+        let source = first
+            .line
+            .zip(first.statement.as_ref())
+            .map(|(line, statement)| format!("{statement}  ({reference}:{line})"));
+        let details = [
+            ("your line", &first.actual_text),
+            ("source", &source),
+            ("expected", &first.expected),
+            ("actual", &first.actual),
+            ("because", &self.explanation),
+        ];
+        lines.extend(
+            details
+                .into_iter()
+                .filter_map(|(label, text)| Some(format!("  {label:<9} {}", text.as_ref()?))),
+        );
+        lines.extend(
+            self.others
+                .iter()
+                .filter_map(|other| Some(format!("  also at   {}", other.summary()?))),
+        );
+        if self.also_at.len() > self.others.len() {
+            lines.push(format!(
+                "  and at    {}",
+                count(self.also_at.len() - self.others.len(), "more place")
+            ));
+        }
+        lines.extend(self.cost.map(|cost| format!("  cost      {cost} of 100")));
+        lines
+            .iter()
+            .map(|line| format!("{}\n", printable(line)))
+            .collect()
+    }
+}
+
+impl ShownOccurrence {
+    fn new(occurrence: &Occurrence, target: Target, file: Option<&Source>) -> ShownOccurrence {
+        let quote = file
+            .zip(occurrence.line)
+            .and_then(|(file, line)| file.line(line));
+        let show =
+            |evidence: &Option<Evidence>| evidence.as_ref().map(|it| evidence_text(it, target));
+        ShownOccurrence {
+            address: occurrence.address.map(|address| target.address(address)),
+            line: occurrence
+                .statement
+                .as_ref()
+                .map(|statement| statement.line),
+            statement: occurrence
+                .statement
+                .as_ref()
+                .map(|statement| clipped(&statement.text)),
+            actual_line: occurrence.line,
+            actual_text: quote.map(|text| clipped(&text.trim().replace('\t', " "))),
+            section: occurrence.section.as_deref().map(str::to_owned),
+            expected: show(&occurrence.expected),
+            actual: show(&occurrence.actual),
+        }
+    }
+
+    /// The address after `preposition`, and the section.
+    fn whereabouts(&self, preposition: &str) -> String {
+        let address = self
+            .address
+            .iter()
+            .map(|address| format!("{preposition}{address}"));
+        address
+            .chain(self.section.iter().map(|section| format!(" in {section}")))
+            .collect()
+    }
+
+    /// One line, such as `2045: RD INPUT: D9205D, not D8205D`.
+    fn summary(&self) -> Option<String> {
+        // An instruction's digits come before its meaning.
+        let digits = |text: &String| text.split("  ").next().unwrap_or_default().to_owned();
+        let values = match (
+            self.expected.as_ref().map(digits),
+            self.actual.as_ref().map(digits),
+        ) {
+            (Some(expected), Some(actual)) => Some(format!("{actual}, not {expected}")),
+            (expected, actual) => expected.or(actual),
+        };
+        let place = Some(self.whereabouts("").trim_start_matches(" in ").to_owned())
+            .filter(|text| !text.is_empty());
+        let place = place.or(self.actual_line.map(|line| format!("line {line}")));
+        let parts: Vec<String> = [place, self.statement.clone(), values]
+            .into_iter()
+            .flatten()
+            .collect();
+        (!parts.is_empty()).then(|| parts.join(": "))
+    }
+}
+
+fn evidence_text(evidence: &Evidence, target: Target) -> String {
+    match evidence {
+        Evidence::Number(number) => target.address(*number),
+        Evidence::Text(text) => text.chars().take(4 * LONGEST_QUOTE).collect(),
+        Evidence::Digits(digits) => clipped(
+            &hex::decode(digits).map_or(digits.clone(), |bytes| object_code(&bytes, target)),
+        ),
+        Evidence::Instruction(digits, address) => {
+            let code = evidence_text(&Evidence::Digits(digits.clone()), target);
+            let bytes = hex::decode(digits).unwrap_or_default();
+            match target.describe(&bytes, *address) {
+                Some((meaning, length)) if length == bytes.len() => format!("{code:<8}  {meaning}"),
+                _ => code,
+            }
+        }
+    }
+}
+
+fn clipped(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_QUOTE) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
