@@ -1,0 +1,138 @@
+//! Writes a roster back as a gradebook, with one column filled and every other cell as it was.
+
+use super::roster::{POINTS_ROW, Roster, RosterError, is_known_heading};
+
+/// What Canvas, Blackboard and Brightspace write after a column's title.
+const AFTER_TITLE: [&str; 5] = [" (", " [", " |", "|", " points grade"];
+/// What Blackboard and Brightspace write in a heading before the points possible.
+const BEFORE_POINTS: [&str; 2] = ["Total Pts:", "MaxPoints:"];
+/// Only a course site's gradebook has one of these columns.
+const SITE_COLUMNS: [&str; 5] = [
+    "Section",
+    "SIS User ID",
+    "Last Access",
+    "End-of-Line Indicator",
+    "OrgDefinedId",
+];
+
+impl Roster {
+    /// `scores` has each person's score of 100. With no score, a cell stays as it is.
+    pub fn gradebook(&self, title: &str, scores: &[Option<f64>]) -> Result<Vec<u8>, RosterError> {
+        let mut rows = self.rows.clone();
+        if !self.has_header {
+            rows.insert(0, vec!["Name".into()]);
+        }
+        let column = match find_column(&rows[0], title)? {
+            Some(column) => column,
+            None => {
+                rows[0].push(title.to_owned());
+                rows[0].len() - 1
+            }
+        };
+        let for_all = points_possible(&rows, column);
+        let own_maximum = rows[0]
+            .iter()
+            .position(|heading| heading == "Maximum Grade");
+        for (person, score) in self.people.iter().zip(scores) {
+            let row = &mut rows[person.row + usize::from(!self.has_header)];
+            row.resize(row.len().max(column + 1), String::new());
+            if let Some(score) = score {
+                let own = own_maximum.and_then(|index| number(row.get(index)?));
+                let hundredths = score * own.or(for_all).unwrap_or(100.0);
+                row[column] = ((hundredths + 1e-6).floor() / 100.0).to_string();
+            }
+        }
+        Ok(self.write(&rows)?)
+    }
+
+    fn write(&self, rows: &[Vec<String>]) -> Result<Vec<u8>, csv::Error> {
+        let start = if self.has_byte_order_mark {
+            "\u{FEFF}"
+        } else {
+            ""
+        };
+        let line_end = match self.has_crlf {
+            true => csv::Terminator::CRLF,
+            false => csv::Terminator::Any(b'\n'),
+        };
+        let mut builder = csv::WriterBuilder::new();
+        builder
+            .delimiter(self.delimiter)
+            .terminator(line_end)
+            .flexible(true);
+        let mut writer = builder.from_writer(Vec::from(start));
+        for row in rows {
+            writer.write_record(row)?;
+        }
+        Ok(writer.into_inner().map_err(|error| error.into_error())?)
+    }
+}
+
+/// `None` means that a new column should be added. A site's gradebook never gets one, because a
+/// mistyped title would then make a new assignment there.
+fn find_column(headings: &[String], title: &str) -> Result<Option<usize>, RosterError> {
+    let wanted = title.trim().to_lowercase();
+    let fitting = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        let after_title = |index: &usize| {
+            headings[*index]
+                .trim()
+                .to_lowercase()
+                .strip_prefix(&wanted)
+                .is_some_and(fits)
+        };
+        (0..headings.len()).filter(after_title).collect()
+    };
+    let mut columns = fitting(&str::is_empty);
+    if columns.is_empty() {
+        columns = fitting(&|rest| AFTER_TITLE.iter().any(|start| rest.starts_with(start)));
+    }
+    let position = |wanted: &str| headings.iter().position(|heading| heading == wanted);
+    let quoted = |heading: &String| format!("`{heading}`");
+    match columns[..] {
+        [column] if is_known_heading(&headings[column]) => {
+            Err(RosterError::KeyColumn(headings[column].clone()))
+        }
+        [column] => Ok(Some(column)),
+        // Moodle's worksheet is for one assignment, and does not name it.
+        [] if position("Maximum Grade").is_some() && position("Grade").is_some() => {
+            Ok(position("Grade"))
+        }
+        [] if SITE_COLUMNS.into_iter().any(|it| position(it).is_some()) => {
+            Err(RosterError::NoSuchColumn {
+                title: title.to_owned(),
+                headings: headings.iter().map(quoted).collect(),
+            })
+        }
+        [] => Ok(None),
+        _ => Err(RosterError::SeveralColumns(
+            columns
+                .iter()
+                .map(|&index| quoted(&headings[index]))
+                .collect(),
+        )),
+    }
+}
+
+fn points_possible(rows: &[Vec<String>], column: usize) -> Option<f64> {
+    let in_heading = |marker: &&str| {
+        let (_, rest) = rows[0][column].split_once(marker)?;
+        number(
+            rest.trim_start()
+                .trim_start_matches("up to ")
+                .split([' ', '>', ']'])
+                .next()?,
+        )
+    };
+    let is_points_row = |row: &&Vec<String>| row.iter().any(|cell| cell.trim() == POINTS_ROW);
+    let in_row = || number(rows.iter().find(is_points_row)?.get(column)?);
+    BEFORE_POINTS.iter().find_map(in_heading).or_else(in_row)
+}
+
+/// Reads `20`, `20.00`, `20,00` and `1,000.00`.
+fn number(cell: &str) -> Option<f64> {
+    let is_decimal_comma = !cell.contains('.') && cell.rsplit(',').next()?.len() != 3;
+    let plain = cell
+        .trim()
+        .replace(',', if is_decimal_comma { "." } else { "" });
+    plain.parse().ok().filter(|number: &f64| number.is_finite())
+}
