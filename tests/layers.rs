@@ -4,12 +4,13 @@ mod support;
 
 use support::{files_under, read, root};
 
-const LAYERS: [&[&str]; 6] = [
+const LAYERS: [&[&str]; 7] = [
     &["image", "isa", "source"],
     &["object", "vm"],
     &["asm", "link"],
     &["load", "view"],
-    &["debug", "grade"],
+    &["debug", "diff"],
+    &["grade"],
     &["api", "cli"],
 ];
 
@@ -83,11 +84,9 @@ fn only_the_command_line_touches_the_outside() {
 /// between them.
 fn may_know_the_machine(name: &str) -> bool {
     let is_in_own_folder = name.contains("/sic/") || name.contains("/mips/");
-    // These are the parts of `diff` that have no folder for each machine.
-    let is_diff = name.starts_with("grade/diff/") || name == "grade/section.rs";
     // The table of dialects says which machine each dialect is for, and `boot` is for SIC/XE alone.
     let is_exception = ["isa/dialect.rs", "cli/boot.rs"].contains(&name);
-    is_in_own_folder || is_diff || is_exception || name.ends_with("/machine.rs")
+    is_in_own_folder || is_exception || name.ends_with("/machine.rs")
 }
 
 /// The first of `words` that stands in the code, outside comments, at the start of a name.

@@ -5,7 +5,8 @@ use foldhash::HashMap;
 use super::finding::{Cause, Explanation, Finding, Occurrence};
 
 /// The parts of an answer that a rubric gives weights to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Aspect {
     Form,
     Bytes,
@@ -48,6 +49,16 @@ pub struct Judgement {
 }
 
 impl Aspect {
+    /// Every aspect but the runs. The bytes come first.
+    pub const OF_RECORDS: [Aspect; 6] = [
+        Aspect::Bytes,
+        Aspect::Form,
+        Aspect::Relocation,
+        Aspect::Linkage,
+        Aspect::Entry,
+        Aspect::Layout,
+    ];
+
     pub fn charge(self, amount: f64) -> Charge {
         Charge {
             aspect: self,

@@ -58,11 +58,12 @@ mod tests;
 mod view;
 
 pub use check::check;
-pub use finding::{Cause, Explanation, Finding};
-pub use judgement::Judgement;
+pub use finding::{Cause, Explanation, Finding, Occurrence};
+pub use judgement::{Aspect, Charge, Judgement, Totals};
+pub use lines::compare_cuts;
 pub use mismatch::OwnModifications;
 pub use program::judge_records;
-pub use reference::Reference;
+pub use reference::{Reference, fixup_count};
 pub use view::ShownFinding;
 
 use crate::asm::{Assembler, Options, Passes};

@@ -1,19 +1,25 @@
-//! Judging object programs: alone, against a reference, against each other, and by the class.
+//! Grading: a rubric, the students of a class, their scores and the reports.
+//!
+//! [`class`] works out who handed in which files. [`submission`] chooses a student's file for each
+//! task, [`task`] has it judged by `diff` and run, and [`score`] prices what `diff` found.
+//! [`report`] writes the result. [`compare`] stands apart: it compares the assemblers themselves.
 
-mod check;
+mod class;
 mod compare;
-mod diff;
-mod finding;
-mod machine;
-mod reference;
+mod record_rules;
 mod report;
 mod rubric;
+mod rubric_file;
 mod score;
-mod section;
-mod sic;
+mod submission;
+mod task;
 mod trial;
 
+pub use class::{
+    ClassFiles, Entry, Grouping, Origin, Roster, RosterError, Site, SkippedFile, Student, group,
+    is_litter,
+};
 pub use compare::compare;
 pub use report::Class;
 pub use rubric::Rubric;
-pub use score::Submitted;
+pub use submission::{Grade, Submitted};

@@ -1,303 +1,119 @@
-//! One student's score. Nothing here can fail: whatever goes wrong is a finding.
+//! Turns charges into a score. It never looks at a cause, so a score does not depend on how the
+//! mismatches are explained or grouped. `docs/grading.md` works one score through.
 
-use serde::Serialize;
+use super::rubric::Weights;
+use crate::diff::{Aspect, Charge, Totals};
 
-use super::diff::{compare_layout, compare_programs};
-use super::finding::{Aspect, Cause, Finding};
-use super::reference::{Reference, fixup_count};
-use super::rubric::{Rubric, Task};
-use crate::asm::{is_object, is_source};
-use crate::isa::Named;
-use crate::object::{ObjectFile, Record, Referent, Relocation, RelocationName};
-use crate::source::Source;
+/// The first fault in the bytes, the relocation or the linkage costs this share of that weight,
+/// because one fault is enough to stop a program.
+const FIRST_FAULT: f64 = 0.25;
+/// Scores and costs are counted in tenths of a point, so that they add up exactly.
+pub const FULL: u32 = 1000;
 
-/// More findings than this help nobody, and they would make a class's report large.
-const MAX_FINDINGS: usize = 20;
-
-/// One of a student's files, or why it cannot be read.
-pub struct Submitted {
-    pub name: String,
-    pub content: Result<Source, String>,
-}
-
-#[derive(Serialize)]
-pub struct Grade {
-    pub submission: String,
-    /// From 0 to 100, rounded down to a tenth.
-    pub score: f64,
-    pub tasks: Vec<TaskGrade>,
-}
-
-#[derive(Serialize)]
-pub struct TaskGrade {
-    pub task: String,
-    pub file: Option<String>,
-    pub score: f64,
-    pub findings: Vec<Finding>,
-    /// Other files that could be the answer, and would score less.
-    pub passed_over: Vec<String>,
-}
-
-/// Rounds down, so that only right work gets 100.
-fn rounded(score: f64) -> f64 {
-    (score * 10.0 + 1e-9).floor() / 10.0
-}
-
-fn unreadable(reason: &str) -> (f64, Vec<Finding>) {
-    (0.0, vec![Cause::Unreadable.says(reason)])
-}
-
-impl Rubric {
-    /// Whether a task names this file as its answer.
-    pub fn asks_for(&self, name: &str) -> bool {
-        self.tasks.iter().any(|task| task.takes(name))
-    }
-
-    pub fn grade(&self, submission: &str, files: &[Submitted]) -> Grade {
-        // A lone file for a lone task is the answer, whatever it is called.
-        let is_only_answer = self.tasks.len() == 1 && files.len() == 1;
-        let tasks: Vec<TaskGrade> = self
-            .tasks
-            .iter()
-            .map(|task| task.grade(files, is_only_answer))
-            .collect();
-        let earned: f64 = self
-            .tasks
-            .iter()
-            .zip(&tasks)
-            .map(|(task, grade)| task.points * grade.score)
-            .sum();
-        let score = rounded(earned / self.tasks.iter().map(|task| task.points).sum::<f64>());
-        Grade {
-            submission: submission.to_owned(),
-            score,
-            tasks,
-        }
-    }
-}
-
-/// Whether a file's name fits a pattern in which `*` stands for anything, in any case.
-fn fits(pattern: &str, path: &str) -> bool {
-    let pattern = pattern.to_lowercase();
-    let path = path.to_lowercase();
-    let name = path.rsplit('/').next().unwrap_or_default();
-    let Some((first, after)) = pattern.split_once('*') else {
-        return pattern == name;
+/// The points of 100 that each charge on the records or on a table costs.
+pub fn costs(charges: &[Charge], totals: Totals, weights: &Weights) -> Vec<f64> {
+    let possible = weight_of_records(totals, weights);
+    let amount = |aspect| -> f64 {
+        let own = charges.iter().filter(|charge| charge.aspect == aspect);
+        own.map(|charge| charge.amount).sum()
     };
-    let (middle, last) = after.rsplit_once('*').unwrap_or(("", after));
-    let inner = name
-        .strip_prefix(first)
-        .and_then(|rest| rest.strip_suffix(last));
-    inner
-        .and_then(|inner| {
-            middle
-                .split('*')
-                .try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))
-        })
-        .is_some()
-}
-
-impl Task {
-    /// Of several files that could be the answer, the best counts.
-    fn grade(&self, files: &[Submitted], is_only_answer: bool) -> TaskGrade {
-        let candidates = files
-            .iter()
-            .filter(|file| is_only_answer || self.takes(&file.name));
-        let mut graded: Vec<TaskGrade> = candidates.map(|file| self.grade_file(file)).collect();
-        let is_readable = |grade: &TaskGrade| {
-            grade
-                .findings
-                .iter()
-                .all(|finding| finding.cause != Cause::Unreadable)
-        };
-        graded.sort_by(|a, b| {
-            b.score
-                .total_cmp(&a.score)
-                .then(is_readable(b).cmp(&is_readable(a)))
-        });
-        let mut graded = graded.into_iter();
-        let Some(mut best) = graded.next() else {
-            let reason = match &self.file {
-                Some(pattern) if !files.is_empty() => format!("no file is named {pattern}"),
-                _ => "nothing was submitted".into(),
-            };
-            return self.outcome(None, 0.0, vec![Cause::Unreadable.says(reason)]);
-        };
-        let rivals = graded.filter(|other| 0.0 < other.score && other.score < best.score);
-        best.passed_over = rivals.filter_map(|other| other.file).collect();
-        best
+    let mut losses = Aspect::OF_RECORDS.map(|aspect| {
+        let share = share_lost(aspect, amount(aspect), totals);
+        100.0 * share * weights.of(aspect) / possible.max(f64::MIN_POSITIVE)
+    });
+    // A good header does not make up for absent code: half of the items cost half of the score.
+    let [bytes, others @ ..] = &mut losses;
+    if *bytes > 0.0 {
+        let share_of_items = amount(Aspect::Bytes) / totals.items.max(1) as f64;
+        *bytes = bytes.max(100.0 * share_of_items.min(1.0) - others.iter().sum::<f64>());
     }
-
-    fn takes(&self, name: &str) -> bool {
-        self.file.as_ref().is_none_or(|pattern| fits(pattern, name))
-    }
-
-    fn grade_file(&self, file: &Submitted) -> TaskGrade {
-        let (score, mut findings) = match &file.content {
-            Ok(source) => self.judge(source),
-            Err(reason) => unreadable(reason),
-        };
-        findings.truncate(MAX_FINDINGS);
-        self.outcome(Some(file.name.clone()), rounded(score), findings)
-    }
-
-    fn outcome(&self, file: Option<String>, score: f64, findings: Vec<Finding>) -> TaskGrade {
-        TaskGrade {
-            task: self.name.clone(),
-            file,
-            score,
-            findings,
-            passed_over: Vec::new(),
-        }
-    }
-
-    fn judge(&self, source: &Source) -> (f64, Vec<Finding>) {
-        match &self.reference {
-            Some(reference) => self.judge_records(reference, source),
-            None if is_object(source) => {
-                unreadable("this is an object program, and the task asks for its source")
-            }
-            None => {
-                let findings = self.run_trials(source);
-                let lost: f64 = findings.iter().map(|finding| finding.share).sum();
-                (100.0 * (1.0 - lost).max(0.0), findings)
-            }
-        }
-    }
-
-    fn judge_records(&self, reference: &Reference, source: &Source) -> (f64, Vec<Finding>) {
-        let file = ObjectFile::read(source);
-        if !file.has_text() && !is_object(source) {
-            return unreadable(if is_source(source) {
-                "this is a source, and the task asks for its object program"
-            } else {
-                "the file holds no object program"
-            });
-        }
-        let verdict = compare_programs(reference, &file);
-        let mut findings = verdict.findings;
-        let is_right = findings.is_empty();
-        findings.extend(self.check_style(reference, &file));
-        if is_right {
-            let model = if self.without_fixups.is_some() {
-                &reference.one_pass
-            } else {
-                reference.records_like(&file)
-            };
-            findings
-                .extend(compare_layout(model, &file).filter(|_| self.weight(Aspect::Layout) > 0.0));
-        }
-        findings.extend(self.run_trials(source));
-        let mut score = self.weigh(reference, &findings, verdict.coverage);
-        if let Some(cap) = self
-            .without_fixups
-            .filter(|_| !is_one_pass(reference, &file) && verdict.coverage > 0.0)
-        {
-            let finding = Cause::NotOnePass.says("the forward references are not mended by fix-up records")
-.because("one pass writes a placeholder, and another Text record when the symbol is defined");
-            findings.insert(0, finding);
-            score = score.min(cap);
-        }
-        (score, findings)
-    }
-
-    fn weight(&self, aspect: Aspect) -> f64 {
-        self.weights
-            .all()
-            .iter()
-            .find(|(other, _)| *other == aspect)
-            .map_or(0.0, |&(_, weight)| weight)
-    }
-
-    /// An aspect that the reference does not have counts only if the submission spoils it. The
-    /// others count as far as there is a program at all.
-    fn weigh(&self, reference: &Reference, findings: &[Finding], coverage: f64) -> f64 {
-        let modules = || reference.sections.iter().map(|section| &section.module);
-        let mut lost_on_records = 0.0_f64;
-        let mut lost_on_runs = 0.0;
-        let mut possible = 0.0;
-        for (aspect, weight) in self.weights.all() {
-            let costs: Vec<f64> = findings
-                .iter()
-                .filter(|finding| finding.cause.aspect() == aspect)
-                .map(|finding| finding.share.max(finding.cause.cost()))
-                .collect();
-            let (applies, scale) = match aspect {
-                Aspect::Bytes => (true, if coverage > 0.0 { 1.0 } else { 0.0 }),
-                Aspect::Relocation => (
-                    modules().any(|module| !module.modifications.is_empty()),
-                    coverage,
-                ),
-                Aspect::Linkage => (
-                    modules().any(|module| {
-                        !module.definitions.is_empty() || !module.references.is_empty()
-                    }),
-                    coverage,
-                ),
-                Aspect::Runs => (!self.trials.is_empty(), 1.0),
-                Aspect::Form | Aspect::Entry | Aspect::Layout => (true, coverage),
-            };
-            // A few wrong items are already charged as findings.
-            let scale = if scale > 0.8 { 1.0 } else { scale };
-            if applies || !costs.is_empty() {
-                let lost = if aspect == Aspect::Runs {
-                    &mut lost_on_runs
-                } else {
-                    &mut lost_on_records
-                };
-                *lost += weight * (1.0 - scale * (1.0 - costs.iter().sum::<f64>()).max(0.0));
-                possible += weight;
-            }
-        }
-        // A failed run is mostly a fault in the records seen again, so only the larger loss is charged.
-        let lost = if coverage > 0.0 {
-            lost_on_records.max(lost_on_runs)
-        } else {
-            lost_on_records + lost_on_runs
-        };
-        if possible > 0.0 {
-            100.0 * (1.0 - lost / possible)
-        } else {
-            100.0 * f64::from(findings.is_empty())
-        }
-    }
-
-    /// A style that the task names must be the one used.
-    fn check_style(&self, reference: &Reference, file: &ObjectFile) -> Option<Finding> {
-        let (wanted, given) = (style(&reference.two_pass)?, style(file)?);
-        let finding = Cause::RelocationStyle
-            .says("relocation is written in another style than the task asks for")
-            .between(wanted.name(), given.name());
-        (self.options.relocation.is_some() && wanted != given).then_some(finding)
-    }
-}
-
-/// Whether most of the forward references come with a fix-up record. Counting them, rather than
-/// matching their addresses, keeps a shifted program from being charged twice.
-fn is_one_pass(reference: &Reference, file: &ObjectFile) -> bool {
-    2 * fixup_count(file) >= fixup_count(&reference.one_pass)
-}
-
-fn style(file: &ObjectFile) -> Option<Relocation> {
-    let is_own = |name: &str| {
-        file.modules.iter().any(|module| {
-            *module.name == *name && !module.references.iter().any(|r| *r.name == *name)
-        })
+    let losses = losses.map(|loss| loss.min(100.0));
+    let scale = 100.0 / losses.iter().sum::<f64>().max(100.0);
+    let per_unit: Vec<(Aspect, f64)> = (Aspect::OF_RECORDS.into_iter().zip(losses))
+        .filter(|&(_, loss)| loss > 0.0)
+        .map(|(aspect, loss)| (aspect, scale * loss / amount(aspect)))
+        .collect();
+    let cost = |charge: &Charge| {
+        let price = per_unit.iter().find(|(aspect, _)| *aspect == charge.aspect);
+        price.map_or(0.0, |(_, price)| price * charge.amount)
     };
-    file.records.iter().find_map(|(record, _)| match record {
-        Record::Text(text) if text.mask.is_some() => Some(Relocation::Bits),
-        Record::Modify {
-            name: RelocationName::Number(_),
-            ..
-        } => Some(Relocation::Numbered),
-        Record::Modify {
-            name: RelocationName::Bare,
-            ..
-        } => Some(Relocation::Bare),
-        Record::Modify {
-            name: RelocationName::Given(Referent::Symbol(name)),
-            ..
-        } if is_own(name) => Some(Relocation::Named),
-        _ => None,
-    })
+    charges.iter().map(cost).collect()
+}
+
+/// The sum of the weights of the aspects that the reference has. It is the same for every student.
+pub fn weight_of_records(totals: Totals, weights: &Weights) -> f64 {
+    let applies = |aspect: &Aspect| match aspect {
+        Aspect::Bytes => true,
+        Aspect::Relocation => totals.relocated_fields > 0,
+        Aspect::Linkage => totals.names > 0,
+        _ => totals.has_records,
+    };
+    let aspects = Aspect::OF_RECORDS.into_iter().filter(applies);
+    aspects.map(|aspect| weights.of(aspect)).sum()
+}
+
+/// The share of an aspect's weight that is lost when `amount` of it is wrong.
+fn share_lost(aspect: Aspect, amount: f64, totals: Totals) -> f64 {
+    let total = match aspect {
+        _ if amount == 0.0 => return 0.0,
+        Aspect::Bytes => totals.items,
+        Aspect::Relocation => totals.relocated_fields,
+        Aspect::Linkage => totals.names,
+        _ => return amount.min(1.0),
+    };
+    let share_wrong = (amount / total.max(1) as f64).min(1.0);
+    FIRST_FAULT + (1.0 - FIRST_FAULT) * share_wrong
+}
+
+/// Rounds costs to tenths of a point. Their sum is rounded up, so that only right work gets 100.
+pub fn in_tenths(costs: &[f64]) -> Vec<u32> {
+    // This keeps a sum such as 12.500000001 from becoming 12.6.
+    const NOISE: f64 = 1e-7;
+    let (mut sum, mut charged) = (0.0, 0);
+    let round = |cost: &f64| {
+        sum += 10.0 * cost;
+        let least = u32::from(sum > 0.0);
+        let total = ((sum - NOISE).ceil() as u32).clamp(least, FULL);
+        total - std::mem::replace(&mut charged, total)
+    };
+    costs.iter().map(round).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ABSOLUTE: Totals = Totals {
+        items: 40,
+        relocated_fields: 0,
+        names: 0,
+        has_records: true,
+    };
+
+    fn tenths(charges: &[Charge]) -> Vec<u32> {
+        in_tenths(&costs(charges, ABSOLUTE, &Weights::default()))
+    }
+
+    #[test]
+    fn the_first_wrong_item_costs_most() {
+        let wrong = Aspect::Bytes.charge(0.5);
+        // The bytes are 60 of 75, so 80 points: 20 for any fault, and 60 * 0.5 / 40 for each.
+        assert_eq!(tenths(&[wrong]), [208]);
+        assert_eq!(tenths(&[wrong, wrong]), [108, 107]);
+    }
+
+    #[test]
+    fn right_form_earns_nothing_without_code() {
+        assert_eq!(tenths(&[Aspect::Bytes.charge(40.0)]), [FULL]);
+    }
+
+    #[test]
+    fn an_aspect_that_the_reference_lacks_can_still_be_spoiled() {
+        assert_eq!(tenths(&[Aspect::Relocation.charge(1.0)]), [200]);
+    }
+
+    #[test]
+    fn the_smallest_cost_is_not_rounded_away() {
+        assert_eq!(in_tenths(&[0.0, 1e-9, 12.44]), [0, 1, 124]);
+    }
 }

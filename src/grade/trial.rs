@@ -1,8 +1,8 @@
 //! Runs of a submission, with their expected output.
 
-use super::finding::{Cause, Finding, merge};
 use super::rubric::Task;
 use crate::asm::Options;
+use crate::diff::{Cause, Finding, Occurrence};
 use crate::load::{Ending, Execution, Loader};
 use crate::source::{Diagnostic, Finder, NO_FILES, Source};
 use crate::vm::Buffers;
@@ -37,28 +37,21 @@ pub fn run_program(
     options: &Options,
     finder: &Finder,
     trial: &Trial,
-) -> Result<Vec<u8>, Box<Finding>> {
+) -> Result<Vec<u8>, Finding> {
     let failure = |error: &Diagnostic| {
-        let line = error
+        let place = error
             .place
             .as_ref()
-            .filter(|place| place.source.name() == source.name())
-            .map(|place| place.line_number());
-        Box::new(Finding {
-            actual_line: line,
-            ..Cause::RunFailed
-                .says(error.message())
-                .because(error.hint())
-                .keyed(error.message())
-        })
+            .filter(|place| place.source.name() == source.name());
+        let explanation = Cause::RunFailed.says(error.message()).because(error.hint());
+        explanation.at(Occurrence::on_line(place.map(|place| place.line_number())))
     };
+    let failed = |message: String| Cause::RunFailed.says(message).at(Occurrence::default());
     let loader = Loader::new(options, finder);
     let sources: Vec<Source> = with.iter().chain([source]).cloned().collect();
     let program = loader.load(&sources).map_err(|errors| {
-        errors.iter().find(|error| error.is_error()).map_or_else(
-            || Box::new(Cause::RunFailed.says("it does not load")),
-            failure,
-        )
+        let first = errors.iter().find(|error| error.is_error());
+        first.map_or_else(|| failed("it does not load".into()), failure)
     })?;
     let host = Buffers::with_input(trial.input.as_bytes(), trial.max_output);
     let mut execution =
@@ -66,43 +59,39 @@ pub fn run_program(
     match execution.run_unattended() {
         Ending::Finished(_) => Ok(execution.host.output),
         Ending::Fault(fault) => Err(failure(&fault)),
-        Ending::Io(_) => Err(Box::new(Cause::RunFailed.says(format!(
+        Ending::Io(_) => Err(failed(format!(
             "the program writes more than {} bytes",
             trial.max_output
-        )))),
+        ))),
     }
 }
 
 impl Task {
+    /// One finding for each run that fails.
     pub(super) fn run_trials(&self, source: &Source) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (number, trial) in (1..).zip(&self.trials) {
-            let shown = |bytes: &[u8]| {
-                format!(
-                    "\"{}\"{}",
-                    bytes[..bytes.len().min(200)].escape_ascii(),
-                    if bytes.len() > 200 { "..." } else { "" }
-                )
-            };
-            let finding = match run_program(source, &self.with, &self.options, &NO_FILES, trial) {
-                Ok(output) if trial.accepts(&output) => continue,
+            match run_program(source, &self.with, &self.options, &NO_FILES, trial) {
+                Ok(output) if trial.accepts(&output) => {}
                 Ok(output) => {
-                    let message = format!(
-                        "run {number}, with the input {}, prints something else",
-                        shown(trial.input.as_bytes())
-                    );
-                    Cause::WrongOutput
-                        .says(message)
-                        .between(shown(&trial.output), shown(&output))
-                        .keyed(number)
+                    let input = quoted(trial.input.as_bytes());
+                    let message =
+                        format!("run {number}, with the input {input}, prints something else");
+                    let outputs =
+                        Occurrence::default().between_texts(quoted(&trial.output), quoted(&output));
+                    findings.push(Cause::WrongOutput.says(message).at(outputs));
                 }
-                Err(failure) => *failure,
-            };
-            findings.push(Finding {
-                share: 1.0 / self.trials.len() as f64,
-                ..finding
-            });
+                Err(failure) => findings.push(failure),
+            }
         }
-        merge(findings)
+        findings
+    }
+}
+
+fn quoted(bytes: &[u8]) -> String {
+    const LONGEST: usize = 200;
+    match bytes.split_at_checked(LONGEST) {
+        Some((start, [_, ..])) => format!("\"{}\"...", start.escape_ascii()),
+        _ => format!("\"{}\"", bytes.escape_ascii()),
     }
 }

@@ -1,0 +1,108 @@
+//! What a task may ask of records, beyond that they hold the right program.
+
+use super::rubric::RecordRules;
+use crate::diff::{
+    Aspect, Cause, Finding, Judgement, Occurrence, Reference, compare_cuts, fixup_count,
+    judge_records,
+};
+use crate::isa::Named;
+use crate::object::{ObjectFile, Record, Referent, Relocation, RelocationName};
+use crate::source::count;
+
+/// The book's Text record has 60 columns for object code.
+const BOOKS_LONGEST_RECORD: usize = 30;
+
+impl RecordRules {
+    pub(super) fn judge(&self, reference: &Reference, file: &ObjectFile) -> Judgement {
+        let mut judgement = judge_records(reference, file, self.own_modifications);
+        if judgement.is_hopeless {
+            return judgement;
+        }
+        if self.insists_on_style
+            && let (Some(wanted), Some(given)) = (style(&reference.two_pass), style(file))
+            && wanted != given
+        {
+            judgement.add(
+                Aspect::Relocation.charge(1.0),
+                Cause::RelocationStyle.says("relocation is not in the style that the task names"),
+                Occurrence::default().between_texts(wanted.name(), given.name()),
+            );
+        }
+        if let Some(limit) = self.longest_record
+            && let Some(&(line, length)) = long_records(file, limit).first()
+        {
+            judgement.add(
+                Aspect::Form.charge(0.5),
+                Cause::LongRecord.says(format!(
+                    "a Text record has more than {}",
+                    count(limit, "byte")
+                )),
+                Occurrence::on_line(Some(line))
+                    .between_texts(format!("at most {limit}"), length.to_string()),
+            );
+        }
+        let model = match self.without_fixups {
+            Some(_) => &reference.one_pass,
+            None => reference.records_like(file),
+        };
+        if self.judges_layout
+            && let Some(mut finding) = compare_cuts(model, file)
+        {
+            let occurrence = finding.occurrences.remove(0);
+            judgement.add(Aspect::Layout.charge(1.0), finding.explanation, occurrence);
+        }
+        judgement
+    }
+}
+
+/// The line and the length of each Text record that has more than `limit` bytes.
+fn long_records(file: &ObjectFile, limit: usize) -> Vec<(usize, usize)> {
+    let long = |(record, span): &(Record, _)| {
+        let length = record.as_text()?.bytes.len();
+        (length > limit).then(|| (file.files.place(*span).line_number(), length))
+    };
+    file.records.iter().filter_map(long).collect()
+}
+
+pub(super) fn long_record_note(file: &ObjectFile) -> Option<String> {
+    if file.target().architecture().has_segments {
+        return None;
+    }
+    let &(line, length) = long_records(file, BOOKS_LONGEST_RECORD).first()?;
+    Some(format!(
+        "The Text record on line {line} has {length} bytes. The book allows {BOOKS_LONGEST_RECORD} bytes."
+    ))
+}
+
+/// A finding, if most forward references have no fix-up record. The fix-ups are only counted. If
+/// their addresses were compared too, a shifted program would be charged twice.
+pub(super) fn not_one_pass(reference: &Reference, file: &ObjectFile, cap: f64) -> Option<Finding> {
+    let explanation = Cause::NotOnePass
+        .says(format!(
+            "the forward references have no fix-up records, so the score is at most {cap}"
+        ))
+        .because("one pass writes a placeholder, and a fix-up record when the symbol is defined");
+    (2 * fixup_count(file) < fixup_count(&reference.one_pass))
+        .then(|| explanation.at(Occurrence::default()))
+}
+
+/// The relocation style of the first record that shows one.
+fn style(file: &ObjectFile) -> Option<Relocation> {
+    let is_own = |name: &str| {
+        file.modules.iter().any(|module| {
+            *module.name == *name && !module.references.iter().any(|it| *it.name == *name)
+        })
+    };
+    file.records.iter().find_map(|(record, _)| match record {
+        Record::Text(text) if text.mask.is_some() => Some(Relocation::Bits),
+        Record::Modify { name, .. } => match name {
+            RelocationName::Number(_) => Some(Relocation::Numbered),
+            RelocationName::Bare => Some(Relocation::Bare),
+            RelocationName::Given(Referent::Symbol(name)) if is_own(name) => {
+                Some(Relocation::Named)
+            }
+            _ => None,
+        },
+        _ => None,
+    })
+}

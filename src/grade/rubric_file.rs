@@ -1,0 +1,362 @@
+//! Reads a rubric from TOML. `docs/grading.md` describes each key.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, Error};
+use toml::Spanned;
+
+use super::rubric::{Expected, RecordRules, Rubric, Task, Weights};
+use super::trial::{Trial, run_program};
+use crate::asm::Options;
+use crate::diff::{
+    Aspect, ExpectedTable, OwnModifications, Reference, TableError, TableKind, fixup_count,
+};
+use crate::isa::{Dialect, Machine, Named};
+use crate::load::Input;
+use crate::object::Relocation;
+use crate::source::{Code, Diagnostics, Finder, Place, Source};
+
+const DEFAULT_STEPS: u64 = 10_000_000;
+const DEFAULT_OUTPUT: usize = 1 << 16;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RubricFile {
+    title: Option<String>,
+    task: Vec<Spanned<WrittenTask>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenTask {
+    name: Option<String>,
+    points: Option<Amount>,
+    file: Option<String>,
+    submit: Option<Word<Submit>>,
+    at: Option<Spanned<toml::Value>>,
+    reference: Option<String>,
+    #[serde(default)]
+    with: Vec<String>,
+    machine: Option<Word<Machine>>,
+    dialect: Option<Word<Dialect>>,
+    relocation: Option<Word<Relocation>>,
+    #[serde(default)]
+    big_endian: bool,
+    #[serde(default)]
+    delay_slots: bool,
+    #[serde(default)]
+    require_fixups: bool,
+    #[serde(default)]
+    require_modifications: bool,
+    longest_record: Option<usize>,
+    score_without_fixups: Option<Amount>,
+    #[serde(default)]
+    weights: BTreeMap<Aspect, Amount>,
+    #[serde(default)]
+    run: Vec<WrittenRun>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenRun {
+    #[serde(default)]
+    input: String,
+    output: Option<String>,
+    #[serde(default)]
+    trim: bool,
+    max_steps: Option<u64>,
+    max_output: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Submit {
+    Object,
+    Source,
+    Table(TableKind),
+}
+
+impl Named for Submit {
+    const NAMES: &[(&str, Self)] = &[
+        ("object", Self::Object),
+        ("source", Self::Source),
+        ("listing", Self::Table(TableKind::Listing)),
+        ("symbols", Self::Table(TableKind::Symbols)),
+        ("intermediate", Self::Table(TableKind::Intermediate)),
+        ("map", Self::Table(TableKind::Map)),
+        ("memory", Self::Table(TableKind::Memory)),
+    ];
+}
+
+/// A number of points, or a weight.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+struct Amount(f64);
+
+impl TryFrom<f64> for Amount {
+    type Error = &'static str;
+
+    fn try_from(number: f64) -> Result<Self, Self::Error> {
+        (0.0..=1e6)
+            .contains(&number)
+            .then_some(Amount(number))
+            .ok_or("this must be from 0 to 1,000,000")
+    }
+}
+
+/// One of the names that the command line takes.
+struct Word<T>(T);
+
+impl<'de, T: Named> Deserialize<'de> for Word<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let word = String::deserialize(deserializer)?;
+        let names = || {
+            T::NAMES
+                .iter()
+                .map(|(name, _)| *name)
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        T::named(&word)
+            .map(Word)
+            .ok_or_else(|| D::Error::custom(format!("`{word}` is not one of {}", names())))
+    }
+}
+
+pub fn read(source: &Source, options: &Options, finder: &Finder) -> Result<Rubric, Diagnostics> {
+    let reader = |span| TaskReader {
+        rubric: source,
+        finder,
+        span,
+    };
+    let written: RubricFile = toml::from_str(source.text()).map_err(|error| {
+        let message = match error.message() {
+            "invalid type: map, expected a sequence" => {
+                "this needs double brackets, as in [[task]]"
+            }
+            message => message,
+        };
+        reader(error.span().unwrap_or_default()).error(message)
+    })?;
+    let mut tasks = Vec::new();
+    for (number, task) in (1..).zip(written.task) {
+        tasks.push(reader(task.span()).task(task.into_inner(), number, *options)?);
+    }
+    if tasks.iter().all(|task| task.points == 0.0) {
+        return Err(reader(0..0).error("no task has any points"));
+    }
+    Ok(Rubric {
+        title: written.title.unwrap_or_else(|| source.stem().to_owned()),
+        tasks,
+    })
+}
+
+/// Makes a task from the part of a rubric that lies at `span`.
+struct TaskReader<'a> {
+    rubric: &'a Source,
+    finder: &'a Finder,
+    span: Range<usize>,
+}
+
+impl TaskReader<'_> {
+    fn error(&self, message: &str) -> Diagnostics {
+        let problem = Code::Rubric.says(message, "docs/grading.md describes each key");
+        problem
+            .at(Place::within(self.rubric, self.span.clone()))
+            .into()
+    }
+
+    fn open(&self, name: &str) -> Result<Source, Diagnostics> {
+        let found = self.finder.find(self.rubric, name);
+        found.map_err(|reason| self.error(&format!("cannot read {name}: {reason}")))
+    }
+
+    fn task(
+        &self,
+        written: WrittenTask,
+        number: usize,
+        defaults: Options,
+    ) -> Result<Task, Diagnostics> {
+        let options = written.options(defaults);
+        let model = written
+            .reference
+            .as_deref()
+            .map(|name| self.open(name))
+            .transpose()?;
+        let with = written
+            .with
+            .iter()
+            .map(|name| self.open(name))
+            .collect::<Result<Vec<_>, _>>()?;
+        let expected = self.expected(&written, model.as_ref(), &options)?;
+        let weights = match expected {
+            Expected::Records(..) => written.weights(),
+            Expected::Table(..) | Expected::Program => Weights::default(),
+        };
+        if weights.0.iter().all(|&(_, weight)| weight == 0.0) {
+            return Err(self.error("every weight is 0"));
+        }
+        let trial = |run| self.trial(run, model.as_ref(), &with, &options);
+        Ok(Task {
+            name: written.name.unwrap_or_else(|| format!("task {number}")),
+            points: written.points.map_or(1.0, |points| points.0),
+            file: written.file,
+            trials: written
+                .run
+                .into_iter()
+                .map(trial)
+                .collect::<Result<_, _>>()?,
+            options,
+            expected,
+            with,
+            weights,
+        })
+    }
+
+    fn expected(
+        &self,
+        written: &WrittenTask,
+        model: Option<&Source>,
+        options: &Options,
+    ) -> Result<Expected, Diagnostics> {
+        let submit = written
+            .submit
+            .as_ref()
+            .map_or(Submit::Object, |word| word.0);
+        if written.at.is_some()
+            && !matches!(submit, Submit::Table(TableKind::Map | TableKind::Memory))
+        {
+            return Err(self.error("`at` is only for a map or a memory dump"));
+        }
+        if submit != Submit::Object && written.has_record_rules() {
+            return Err(self.error("this task takes no records, so it cannot have rules for them"));
+        }
+        let reference = || match model {
+            Some(model) => Reference::new(Input::new(model, options, self.finder)),
+            None => Err(self.error("this task needs a `reference`, or `submit = \"source\"`")),
+        };
+        match submit {
+            Submit::Source if written.run.is_empty() => {
+                Err(self.error("a task that takes a source needs at least one [[task.run]]"))
+            }
+            Submit::Source => Ok(Expected::Program),
+            Submit::Table(_) if !written.run.is_empty() => {
+                Err(self.error("only records or a source can be run"))
+            }
+            Submit::Table(kind) => {
+                let reference = reference()?;
+                let at = written.at.as_ref().map(|at| self.address(at)).transpose()?;
+                match ExpectedTable::new(&reference, kind, options, at) {
+                    Ok(table) => Ok(Expected::Table(reference, Box::new(table))),
+                    Err(TableError::CannotLoad(errors)) => Err(errors),
+                    Err(error) => Err(self.error(&error.to_string())),
+                }
+            }
+            Submit::Object => {
+                let reference = reference()?;
+                if written.require_fixups && fixup_count(&reference.one_pass) == 0 {
+                    return Err(self.error(
+                        "fix-up records are required, but the reference has no forward reference \
+                         that needs one",
+                    ));
+                }
+                Ok(Expected::Records(reference, written.record_rules(options)))
+            }
+        }
+    }
+
+    /// An address is hexadecimal, as on the command line. TOML would read a bare `4000` as decimal,
+    /// so the characters are read here: `4000`, `0x4000` and `"4000"` all mean the same.
+    fn address(&self, at: &Spanned<toml::Value>) -> Result<u32, Diagnostics> {
+        let written = self.rubric.text()[at.span()].trim_matches(['"', '\'']);
+        u32::from_str_radix(written.trim_start_matches("0x"), 16)
+            .map_err(|_| self.error("`at` must be a hexadecimal address, such as \"4000\""))
+    }
+
+    fn trial(
+        &self,
+        run: WrittenRun,
+        model: Option<&Source>,
+        with: &[Source],
+        options: &Options,
+    ) -> Result<Trial, Diagnostics> {
+        let mut trial = Trial {
+            input: run.input,
+            output: Vec::new(),
+            trim: run.trim,
+            max_steps: run.max_steps.unwrap_or(DEFAULT_STEPS),
+            max_output: run.max_output.unwrap_or(DEFAULT_OUTPUT),
+        };
+        trial.output = match (run.output, model) {
+            (Some(output), _) => output.into_bytes(),
+            (None, Some(model)) => {
+                run_program(model, with, options, self.finder, &trial).map_err(|failure| {
+                    let reason = failure.explanation.message;
+                    self.error(&format!("the reference fails a run: {reason}"))
+                })?
+            }
+            (None, None) => {
+                return Err(
+                    self.error("a run needs an `output`, or the task a `reference` to get it from")
+                );
+            }
+        };
+        Ok(trial)
+    }
+}
+
+impl WrittenTask {
+    fn options(&self, defaults: Options) -> Options {
+        Options {
+            machine: self
+                .machine
+                .as_ref()
+                .map(|word| word.0)
+                .or(defaults.machine),
+            dialect: self
+                .dialect
+                .as_ref()
+                .map(|word| word.0)
+                .or(defaults.dialect),
+            relocation: self
+                .relocation
+                .as_ref()
+                .map(|word| word.0)
+                .or(defaults.relocation),
+            big_endian: self.big_endian || defaults.big_endian,
+            delay_slots: self.delay_slots || defaults.delay_slots,
+            ..defaults
+        }
+    }
+
+    fn weights(&self) -> Weights {
+        let written = |aspect| self.weights.get(&aspect).map(|amount| amount.0);
+        let weight = |(aspect, usual)| (aspect, written(aspect).unwrap_or(usual));
+        Weights(Weights::default().0.map(weight))
+    }
+
+    fn has_record_rules(&self) -> bool {
+        self.require_fixups || self.require_modifications || self.longest_record.is_some()
+    }
+
+    fn record_rules(&self, options: &Options) -> RecordRules {
+        let cap = self.score_without_fixups.map_or(0.0, |score| score.0);
+        let says_more = self.submit.is_some()
+            || self.has_record_rules()
+            || !self.run.is_empty()
+            || !self.weights.is_empty()
+            || options.relocation.is_some();
+        RecordRules {
+            own_modifications: match self.require_modifications {
+                true => OwnModifications::Required,
+                false => OwnModifications::IgnoredIfAbsolute,
+            },
+            longest_record: self.longest_record,
+            without_fixups: self.require_fixups.then_some(cap),
+            insists_on_style: options.relocation.is_some(),
+            judges_layout: self.weights().of(Aspect::Layout) > 0.0,
+            accepts_listing: !says_more,
+        }
+    }
+}
