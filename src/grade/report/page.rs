@@ -1,5 +1,8 @@
 //! The class on one page: the spread of scores, who has which fault, and each student's note.
 
+use std::collections::BTreeMap;
+
+use crate::diff::Cause;
 use maud::{Markup, html};
 
 use super::{Class, faults};
@@ -19,6 +22,20 @@ impl Class<'_> {
             include_str!("page.css"),
             body,
         )
+    }
+
+    /// The students with each fault, the commonest first.
+    fn by_fault(&self) -> Vec<(Cause, Vec<usize>)> {
+        let mut groups = BTreeMap::<Cause, Vec<usize>>::new();
+        for (index, grade) in self.grades.iter().enumerate() {
+            for finding in grade.tasks.iter().flat_map(|task| &task.findings) {
+                let students = groups.entry(finding.cause).or_default();
+                students.extend((students.last() != Some(&index)).then_some(index));
+            }
+        }
+        let mut groups = Vec::from_iter(groups);
+        groups.sort_by_key(|(_, students)| std::cmp::Reverse(students.len()));
+        groups
     }
 
     fn histogram(&self) -> Markup {
@@ -44,7 +61,7 @@ impl Class<'_> {
         html! {
             @for (cause, students) in self.by_fault() {
                 details open[students.len() <= 30] {
-                    summary { code { (cause.name()) } " " small { (count(students.len(), "submission")) } }
+                    summary { code { (cause.name()) } " " small { (count(students.len(), "submission")) } " " (cause.meaning()) }
                     p { @for index in students { a href={ "#s" (index) } { (printable(&self.grades[index].submission)) } " " } }
                 }
             }
