@@ -31,7 +31,7 @@ pub fn read(path: &Path) -> Result<Source, Failure> {
 }
 
 /// The name to show for a file, and its contents.
-fn read_bytes(path: &Path) -> io::Result<(String, Vec<u8>)> {
+pub fn read_bytes(path: &Path) -> io::Result<(String, Vec<u8>)> {
     let (name, bytes) = if is_dash(path) {
         ("<stdin>".into(), read_limited(io::stdin(), MAX_FILE_BYTES))
     } else {

@@ -19,8 +19,6 @@ mod load;
 mod manual;
 
 mod run;
-mod student;
-mod submissions;
 mod trace;
 
 use std::io::{self, Write};
