@@ -45,8 +45,13 @@ fn row(text: &str) -> Option<(u32, Vec<Option<u8>>)> {
     };
     let mut words = text.split(is_separator).filter(|word| !word.is_empty());
     let address = u32::from_str_radix(hex_digits(words.next()?)?, 16).ok()?;
+    let mut words = Vec::from_iter(words.map(str::to_owned));
+    // Some loaders print each half-byte by itself.
+    if words.len() >= 4 && words.iter().all(|word| word.len() == 1) {
+        words = vec![words.concat()];
+    }
     let mut bytes = Vec::new();
-    for word in words {
+    for word in &words {
         let word = word
             .strip_prefix("0X")
             .filter(|rest| hex_digits(rest).is_some())
@@ -68,6 +73,12 @@ fn row(text: &str) -> Option<(u32, Vec<Option<u8>>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn half_bytes_may_stand_apart() {
+        let bytes = Vec::from_iter(read("40 . . 0 3  1 D\n").into_values());
+        assert_eq!(bytes, [(None, 1), (Some(0x03), 1), (Some(0x1D), 1)]);
+    }
 
     #[test]
     fn a_heading_and_a_column_of_characters_are_not_bytes() {
