@@ -96,40 +96,10 @@ impl<'a> Tape<'a> {
 
     /// The cost of reading the digits in `range` as an item that is not exactly right.
     fn cost_of_change(&self, item: &Item, range: Range<usize>) -> u32 {
-        let (expected, actual) = (item.code.as_bytes(), &self.digits.as_bytes()[range.clone()]);
-        let (shorter, longer) = (
-            expected.len().min(actual.len()),
-            expected.len().max(actual.len()),
-        );
-        let holds_it = actual.starts_with(expected) || actual.ends_with(expected);
-        let has_sign_digits = actual.windows(3).any(|digits| digits == b"FFF");
-        let has_a_neighbour = match item.role {
-            ItemRole::Instruction => holds_it || !has_sign_digits,
-            role => holds_it && role == ItemRole::Literal,
-        };
-        if has_a_neighbour && actual.len() > expected.len() + 2 {
-            // Some of these digits are better read as extra.
-            return 2 * EXTRA + longer as u32;
-        }
-        if longer == 2 * shorter && hex::encode(expected).as_bytes() == actual {
-            // Hex digits were taken as characters.
-            return RESIZED;
-        }
-        let wrong_digits = shorter - common_digits(expected, actual);
-        // The share of wrong digits, on the scale of a six-digit instruction.
-        let wrong = (6 * wrong_digits).div_ceil(shorter) as u32;
-        let keeps_opcode = item.role == ItemRole::Instruction && actual.starts_with(&expected[..2]);
-        // After a wrong size, every address field differs, so that says little.
-        let wrong = match item.role {
-            ItemRole::Instruction if keeps_opcode => wrong.min(2),
-            ItemRole::Constant if item.operand.to.is_some() => wrong.saturating_sub(1),
-            _ => wrong,
-        };
-        let is_unrecognisable = item.role == ItemRole::Instruction && wrong_digits == shorter;
-        let cost = match longer - shorter {
-            0 if is_unrecognisable => 4 * CHANGED + 5 * wrong,
-            0 => CHANGED + 5 * wrong,
-            difference => RESIZED + 2 * difference.min(5) as u32 + 7 * wrong,
+        let actual = &self.digits.as_bytes()[range.clone()];
+        let cost = match item.role {
+            ItemRole::Instruction => cost_as_instruction(item.code.as_bytes(), actual),
+            _ => cost_as_data(item, actual),
         };
         let splits = |position| u32::from(self.boundaries[position] == Boundary::Absent);
         let joins = u32::from(self.is_parted(range.clone()));
@@ -149,8 +119,8 @@ impl<'a> Tape<'a> {
         let to_boundary = following.clone().position(|&it| it == Boundary::Present);
         // A negative number may be written with 8 or 16 digits, and hex digits as characters.
         let unusual = match item.role {
-            ItemRole::Instruction => [length + 3, length + 5, length + 13],
-            _ => [6, 2 * length, length + 10],
+            ItemRole::Instruction => [6, length + 3, length + 5, length + 13],
+            _ => [6, 8, 2 * length, length + 10],
         };
         let near = length.saturating_sub(5).max(1)..=length + 2;
         let room = self.digits.len() - position;
@@ -158,6 +128,75 @@ impl<'a> Tape<'a> {
             .chain(to_boundary.map(|index| index + 1))
             .filter(move |&length| length <= room)
     }
+}
+
+/// The share of digits that differ, on a scale from 0 to 6.
+fn wrongness(expected: &[u8], actual: &[u8]) -> u32 {
+    let shorter = expected.len().min(actual.len());
+    (6 * (shorter - common_digits(expected, actual))).div_ceil(shorter) as u32
+}
+
+fn cost_by_length(expected: &[u8], actual: &[u8], wrongness: u32) -> u32 {
+    match expected.len().abs_diff(actual.len()) {
+        0 => CHANGED + 5 * wrongness,
+        difference => RESIZED + 2 * difference.min(5) as u32 + 7 * wrongness,
+    }
+}
+
+/// More than it costs to read some of the digits as extra.
+fn cost_with_a_neighbour(actual: &[u8]) -> u32 {
+    2 * EXTRA + actual.len() as u32
+}
+
+fn cost_as_instruction(expected: &[u8], actual: &[u8]) -> u32 {
+    let wrongness = wrongness(expected, actual);
+    if actual.len() > expected.len() + 2 {
+        let has_sign_digits = actual.windows(3).any(|digits| digits == b"FFF")
+            && !actual.starts_with(expected)
+            && !actual.ends_with(expected);
+        let is_padded_opcode =
+            actual.len() == 6 && actual[0] == expected[0] && actual.ends_with(b"0000");
+        if is_padded_opcode {
+            return RESIZED;
+        } else if !has_sign_digits {
+            return cost_with_a_neighbour(actual);
+        }
+    }
+    if !actual.starts_with(&expected[..2]) {
+        let is_unrecognisable = wrongness == 6 && actual.len() == expected.len();
+        return cost_by_length(expected, actual, wrongness)
+            + 3 * CHANGED * u32::from(is_unrecognisable);
+    }
+    // After a wrong size, every address field differs, so that says little.
+    let wrongness = wrongness.min(2);
+    let zeros = expected[2..]
+        .iter()
+        .take_while(|&&digit| digit == b'0')
+        .count();
+    if zeros > 0
+        && actual.len() == expected.len() - zeros
+        && actual.get(2).is_some_and(|&it| it != b'0')
+    {
+        // The address is not padded.
+        return 2 * CHANGED + 2 * wrongness;
+    }
+    cost_by_length(expected, actual, wrongness)
+}
+
+fn cost_as_data(item: &Item, actual: &[u8]) -> u32 {
+    let expected = item.code.as_bytes();
+    let holds_it = actual.starts_with(expected) || actual.ends_with(expected);
+    if item.role == ItemRole::Literal && holds_it && actual.len() > expected.len() + 2 {
+        return cost_with_a_neighbour(actual);
+    }
+    if actual.len() == 2 * expected.len() && hex::encode(expected).as_bytes() == actual {
+        // Hex digits were taken as characters.
+        return RESIZED;
+    }
+    // An address changes with every wrong size before it, so one wrong digit says little.
+    let is_address = item.operand.to.is_some();
+    let wrongness = wrongness(expected, actual).saturating_sub(is_address.into());
+    cost_by_length(expected, actual, wrongness)
 }
 
 /// How many digits two codes share: at the same places if they are equally long, and otherwise at

@@ -23,7 +23,7 @@ pub struct WrittenText {
     pub at: Location,
     /// What the length column says.
     pub declared: usize,
-    /// The object code in upper case, without separators. It may have characters that are no digits.
+    /// The object code in upper case, without separators. Not every character need be a digit.
     pub digits: String,
     /// Where the student's separators stand in `digits`, if they seem to part the instructions.
     pub separators: Vec<usize>,
@@ -142,9 +142,13 @@ fn last_digits(line: &str, count: usize) -> (String, Vec<usize>) {
 /// Rewrites the Text records whose columns a loader cannot find, so that their code can still be
 /// judged. Returns the new file and the first line that was changed, if any was.
 ///
-/// Two spellings are known: numbers that start with `0x`, and an address that is not padded to
-/// six digits in a record with no separators.
+/// Three spellings are known: numbers that start with `0x`, an address that is not padded to six
+/// digits in a record with no separators, and a record that lacks its `T`.
 pub fn respell(source: &Source) -> Option<(Source, usize)> {
+    let has_no_text = !source
+        .text()
+        .lines()
+        .any(|line| line.trim_start().starts_with('T'));
     let mut first_changed = None;
     let mut text = String::new();
     for (number, line) in (1..).zip(source.text().lines()) {
@@ -155,6 +159,7 @@ pub fn respell(source: &Source) -> Option<(Source, usize)> {
             {
                 Some(line.replace("0x", "^"))
             }
+            line if has_no_text && has_right_length(line, 6) => Some(format!("T{line}")),
             line => padded(line),
         };
         if respelled.is_some() {
@@ -166,22 +171,27 @@ pub fn respell(source: &Source) -> Option<(Source, usize)> {
     Some((Source::unlimited(source.name(), text), first_changed?))
 }
 
+/// Whether a line is an address of so many digits, a length, and that many bytes.
+fn has_right_length(body: &str, address_width: usize) -> bool {
+    let length = body
+        .get(address_width..address_width + 2)
+        .and_then(|digits| usize::from_str_radix(digits, 16).ok());
+    body.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && length.is_some_and(|length| length > 0 && body.len() == address_width + 2 + 2 * length)
+}
+
 /// `T10000314100F` as `T^1000^03^14100F`, if that is the one reading whose length is right.
 fn padded(line: &str) -> Option<String> {
-    let body = line
-        .strip_prefix('T')
-        .filter(|body| body.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
-    let reading = |address_width: usize| {
-        let (address, rest) = body.split_at_checked(address_width)?;
-        let (length, code) = rest.split_at_checked(2)?;
-        let is_right = 2 * usize::from_str_radix(length, 16).ok()? == code.len();
-        (is_right && !code.is_empty()).then(|| format!("T^{address}^{length}^{code}"))
-    };
+    let body = line.strip_prefix('T')?;
     // A padded address starts with a zero in any program below 100000.
-    if reading(6).is_some() || body.starts_with("00") && reading(4).is_none() {
+    if has_right_length(body, 6) || body.starts_with("00") && !has_right_length(body, 4) {
         return None;
     }
-    [4, 3, 2, 1, 5].into_iter().find_map(reading)
+    let width = [4, 3, 2, 1, 5]
+        .into_iter()
+        .find(|&width| has_right_length(body, width))?;
+    let (address, rest) = body.split_at(width);
+    Some(format!("T^{address}^{}^{}", &rest[..2], &rest[2..]))
 }
 
 #[cfg(test)]
