@@ -98,7 +98,7 @@ pub(super) fn constant(wrong: &WrongItem) -> Option<Hypothesis> {
     let reversed: Vec<u8> = bytes.iter().rev().copied().collect();
     let in_decimal: String = bytes.iter().map(u8::to_string).collect();
     let is = |bytes: &[u8]| actual == hex::encode_upper(bytes);
-    let size = "BYTE takes one byte for each character, or for each two hex digits; a word has a fixed size";
+    let size = "each character takes one byte, and so do two hex digits; a word has a fixed size";
     let explanation = if is(expected.as_bytes()) || is(expected.to_lowercase().as_bytes()) {
         Cause::InstructionSize
             .says("hex digits are taken as characters")
@@ -189,6 +189,11 @@ fn number(wrong: &WrongItem, bytes: &[u8]) -> Option<Explanation> {
     } else if given.is_some() && given == decimal_digits(value) {
         (
             "a decimal number is copied as if it were hex",
+            "the operand is decimal, and object code is hex",
+        )
+    } else if given.is_some() && given == decimal_digits(value).and_then(decimal_digits) {
+        (
+            "a decimal number is read as hex, and then written in decimal",
             "the operand is decimal, and object code is hex",
         )
     } else if given.is_some() && given == format!("{value:X}").parse().ok() && value > 0 {

@@ -13,56 +13,105 @@ use crate::diff::mismatch::{Fact, Inferred, Mismatch, RelocatedField};
 use crate::isa::Segment;
 use crate::source::count;
 
+const POOL_RULE: &str = "the literals go at the next LTORG, or else at the end of the section, \
+                         in order of first use";
+
 pub fn explain(inferred: &Inferred, mismatch: &Mismatch) -> Explanation {
-    let section = inferred.section;
-    let item = mismatch.item.map(|index| &section.items[index]);
+    let item = mismatch.item.map(|index| &inferred.section.items[index]);
     let is_literal = item.is_some_and(|item| item.role == ItemRole::Literal);
-    let (expected, actual) = match (&mismatch.occurrence.expected, &mismatch.occurrence.actual) {
-        (Some(Evidence::Number(expected)), Some(Evidence::Number(actual))) => (*expected, *actual),
-        _ => (0, -1),
-    };
-    let start = i64::from(section.module.start);
-    let pool = "the literals go at the next LTORG, or else at the end of the section, in order of first use";
+    let (expected, actual) = numbers(mismatch);
     match &mismatch.fact {
         Fact::Slip(index) => slip(inferred, &inferred.counter.slips[*index]),
         Fact::WrongCode => unexplained("the object code differs"),
-        Fact::MissingCode if is_literal => Cause::LiteralPool.says("a literal is never placed").because(pool),
-        Fact::MissingCode => Explanation { because: what_missing_items_share(inferred), ..Cause::MissingBytes.says("a statement gets no object code") },
-        Fact::MovedCode if is_literal => Cause::LiteralPool.says("a literal is placed somewhere else").because(pool),
+        Fact::MissingCode if is_literal => Cause::LiteralPool
+            .says("a literal is never placed")
+            .because(POOL_RULE),
+        Fact::MissingCode => Explanation {
+            because: what_missing_items_share(inferred),
+            ..Cause::MissingBytes.says("a statement gets no object code")
+        },
+        Fact::MovedCode if is_literal => Cause::LiteralPool
+            .says("a literal is placed somewhere else")
+            .because(POOL_RULE),
         Fact::MovedCode => Cause::TextAddress.says("the right code is written out of order"),
         Fact::ExtraCode(index) => extra(inferred, &inferred.answer.extras[*index]),
-        Fact::RecordAddress { .. } if item.is_some_and(|item| item.block_origin != 0 && actual == expected - i64::from(item.block_origin)) => lacks_block_address(),
-        Fact::RecordAddress { continues_previous } => {
-            let rule = match () {
-                _ if Some(actual) == decimal_digits(expected) => "the address is written in hex, and this is decimal",
-                _ if actual + start == expected => "it is an address, and is not counted from the program's start",
-                _ if *continues_previous => "this is where the record before it ends, but the location counter has jumped since",
-                _ => "a Text record gives the address of its first byte",
-            };
-            Cause::TextAddress.says("a Text record is loaded at another address").because(rule)
-        }
-        Fact::RunsOn => Cause::TextAddress.says("a Text record goes on across a gap, so this is loaded too early").because("a Text record ends wherever the location counter jumps: at reserved space, ORG and USE"),
+        Fact::RecordAddress { .. } => record_address(inferred, mismatch),
+        Fact::RunsOn => Cause::TextAddress
+            .says("a Text record goes on across a gap, so this is loaded too early")
+            .because("a Text record ends at reserved space, ORG and USE, where the counter jumps"),
         Fact::StatedAddress => unexplained("the address differs"),
-        Fact::TextLength => Cause::TextLength.says("the length column disagrees with the object code").because("the length is the number of bytes, which is half the number of digits, in hex"),
+        Fact::TextLength => Cause::TextLength
+            .says("the length column disagrees with the object code")
+            .because("the length is the number of bytes, which is half the number of digits"),
         Fact::HeaderStart => start_address(expected, actual),
-        Fact::HeaderLength => {
-            let end = inferred.counter.address(section.ends_of(Segment::Text).1);
-            let rule = match () {
-                _ if actual == end => "this is the last address; the length is that less the start address",
-                _ if Some(actual) == decimal_digits(expected) => "the length is written in hex, and this is decimal",
-                _ => "the length is the final value of the location counter, less the start address",
-            };
-            Cause::HeaderLength.says("the Header record gives another length").because(rule)
-        }
-        Fact::Entry => Cause::EntryPoint.says("the End record gives another entry point").because("it is the value of END's operand, in the one section that holds it"),
-        Fact::NoEnd => Cause::MalformedRecord.says("the End record is missing or cannot be read").because("every section ends with an E record"),
-        Fact::MissingModification => Cause::MissingModification.says("a field that holds an address has no M record").because("the address changes when the program is moved or linked"),
-        Fact::ExtraModification => Cause::ExtraModification.says("a field has an M record, and needs none").because("only a field that holds a whole address changes when the program is moved"),
+        Fact::HeaderLength => header_length(inferred, expected, actual),
+        Fact::Entry => Cause::EntryPoint
+            .says("the End record gives another entry point")
+            .because("it is the value of END's operand, in the one section that holds it"),
+        Fact::NoEnd => Cause::MalformedRecord
+            .says("the End record is missing or cannot be read")
+            .because("every section ends with an E record"),
+        Fact::MissingModification => Cause::MissingModification
+            .says("a field that holds an address has no M record")
+            .because("the address changes when the program is moved or linked"),
+        Fact::ExtraModification => Cause::ExtraModification
+            .says("a field has an M record, and needs none")
+            .because("only a field that holds a whole address changes when the program is moved"),
         Fact::WrongModification { expected, actual } => modification(expected, actual),
-        Fact::Definition => Cause::Definition.says("a name in a Define record is wrong, missing or repeated"),
+        Fact::Definition => {
+            Cause::Definition.says("a name in a Define record is wrong, missing or repeated")
+        }
         Fact::References => Cause::Reference.says("the Refer records name other symbols"),
         Fact::SectionName => Cause::SectionName.says("the section has another name"),
     }
+}
+
+/// The expected and the actual number of a mismatch that is about numbers.
+fn numbers(mismatch: &Mismatch) -> (i64, i64) {
+    match (&mismatch.occurrence.expected, &mismatch.occurrence.actual) {
+        (Some(Evidence::Number(expected)), Some(Evidence::Number(actual))) => (*expected, *actual),
+        _ => (0, -1),
+    }
+}
+
+fn record_address(inferred: &Inferred, mismatch: &Mismatch) -> Explanation {
+    let (section, (expected, actual)) = (inferred.section, numbers(mismatch));
+    let block_origin = mismatch
+        .item
+        .map_or(0, |index| section.items[index].block_origin);
+    if block_origin != 0 && actual == expected - i64::from(block_origin) {
+        return lacks_block_address();
+    }
+    let rule = if Some(actual) == decimal_digits(expected) {
+        "the address is written in hex, and this is decimal"
+    } else if actual + i64::from(section.module.start) == expected {
+        "it is an address, and is not counted from the program's start"
+    } else if mismatch.fact
+        == (Fact::RecordAddress {
+            continues_previous: true,
+        })
+    {
+        "this is where the record before it ends, but the location counter has jumped since"
+    } else {
+        "a Text record gives the address of its first byte"
+    };
+    Cause::TextAddress
+        .says("a Text record is loaded at another address")
+        .because(rule)
+}
+
+fn header_length(inferred: &Inferred, expected: i64, actual: i64) -> Explanation {
+    let end = inferred.section.ends_of(Segment::Text).1;
+    let rule = if actual == inferred.counter.address(end) {
+        "this is the last address; the length is that less the start address"
+    } else if Some(actual) == decimal_digits(expected) {
+        "the length is written in hex, and this is decimal"
+    } else {
+        "the length is the final value of the location counter, less the start address"
+    };
+    Cause::HeaderLength
+        .says("the Header record gives another length")
+        .because(rule)
 }
 
 fn lacks_block_address() -> Explanation {

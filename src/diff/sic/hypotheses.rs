@@ -202,6 +202,12 @@ fn other_base(
         i64::from_str_radix(&with_field(right, operand, base, value)[3..], 16) == Ok(field)
     };
     let message = match flags {
+        0b011 if right.length == 4 && field == (target - addresses.at - 4) & 0xF_FFFF => {
+            "format 4 is given a PC-relative displacement, and not the address"
+        }
+        0b101 if right.length == 4 && Some(target - field) == addresses.base => {
+            "format 4 is given a base-relative displacement, and not the address"
+        }
         0b010 if gives(Base::Pc, target - addresses.at - 3) && operand.base == Base::Register => {
             "PC-relative addressing is used where it cannot reach"
         }
@@ -257,7 +263,7 @@ fn wrong_field(
             return Some(Cause::LiteralPool.says("a literal gets no address").into());
         }
         _ if is_pc && is(right + 3) => {
-            "the displacement is 3 too large, as if PC were this instruction's address and not the next one's"
+            "the displacement is 3 too large, as if PC were not yet at the next instruction"
         }
         _ if is_pc && is(-right) => "the displacement has the wrong sign",
         _ if is_pc && right < 0 && is(right - 1) => {
@@ -279,16 +285,16 @@ fn wrong_field(
         _ if operand.base == Base::Zero && is(right - addresses.at - wrong.item.size as i64) => {
             "a whole address is computed as if it were PC-relative"
         }
-        _ if addresses.operand.is_some()
-            && let Some(label) = wrong.labels.get(&reached) =>
+        _ if addresses.operand.is_none()
+            && [8, 11, 12, 16].iter().any(|bits| is(right % (1 << bits))) =>
         {
+            "a number is cut to fewer bits than its field has"
+        }
+        _ if addresses.operand.is_some() && wrong.labels.contains_key(&reached) => {
             let explanation =
                 Cause::Displacement.says("the operand gets the address of another label");
-            return Some(
-                explanation
-                    .because(format!("this is the address of {label}"))
-                    .into(),
-            );
+            let reason = format!("this is the address of {}", wrong.labels[&reached]);
+            return Some(explanation.because(reason).into());
         }
         _ => return whole_kind(operand),
     };

@@ -58,7 +58,7 @@ impl MachineRules for SicRules {
     fn outline(&self, module: &Module, text: &Image) -> Outline {
         let mut outline = Outline::default();
         let code = find_code(module, text);
-        // Where the flow of control does not show register B, the only value that it ever has will do.
+        // If the flow of control does not show register B, its only value anywhere will do.
         let bases: HashSet<u32> = code.values().filter_map(|&(_, base)| base).collect();
         let only_base = if bases.len() == 1 {
             bases.into_iter().next()
