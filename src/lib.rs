@@ -1,4 +1,5 @@
-//! Assemblers, loaders and interpreters for SIC, SIC/XE and MIPS, after Leland Beck's *System Software*.
+//! Assemblers, loaders and interpreters for SIC, SIC/XE and MIPS, after Leland Beck's
+//! *System Software*.
 //!
 //! Most people want the `loadgo` command. The library offers its main job, and neither prints nor
 //! opens a file. With `default-features = false`, it leaves out the command and builds for wasm32.

@@ -2,6 +2,8 @@
 
 mod support;
 
+use std::collections::BTreeMap;
+
 use support::{files_under, read, root};
 
 const LAYERS: [&[&str]; 7] = [
@@ -154,4 +156,47 @@ fn the_search_for_forbidden_words_finds_them_only_in_code() {
         Some("sic::")
     );
     assert_eq!(first_found("// sic::\nbasic::run()", &words), None);
+}
+
+#[test]
+fn no_two_types_have_one_name() {
+    let mut files_by_type = BTreeMap::<String, Vec<String>>::new();
+    for (name, _, text) in sources() {
+        // An indented `type` belongs to a trait, and has the name that the trait gives it.
+        for line in text.lines().filter(|line| !line.starts_with(' ')) {
+            let mut words = line
+                .split([' ', '<', '(', ';', ':'])
+                .skip_while(|word| ["pub", "super)", "crate)"].contains(word));
+            if let (Some("struct" | "enum" | "trait" | "type"), Some(word)) =
+                (words.next(), words.next())
+            {
+                files_by_type
+                    .entry(word.into())
+                    .or_default()
+                    .push(name.clone());
+            }
+        }
+    }
+    assert!(files_by_type.contains_key("FixupLists"));
+    files_by_type.retain(|_, files| files.len() > 1);
+    assert_eq!(files_by_type, BTreeMap::new());
+}
+
+/// rustfmt leaves a whole statement as it is if one of its lines cannot be made short enough.
+#[test]
+fn no_line_is_wider_than_100_columns() {
+    let mut too_wide = Vec::new();
+    for path in ["src", "tests", "benches"]
+        .into_iter()
+        .flat_map(files_under)
+    {
+        if path.extension().is_some_and(|extension| extension == "rs") {
+            let text = read(&path);
+            let wide = (1..)
+                .zip(text.lines())
+                .filter(|(_, line)| line.chars().count() > 100);
+            too_wide.extend(wide.map(|(number, _)| format!("{}:{number}", path.display())));
+        }
+    }
+    assert_eq!(too_wide, [""; 0]);
 }

@@ -46,7 +46,14 @@ MORE LDCH LINE,X
  END FIRST
 ";
 
-const TABLE: &str = ".data\nname: .asciiz \"abcd\"\nnext: .word next, main\nhalf: .double 0.5\n.text\nmain: jr $ra\n";
+const TABLE: &str = "\
+.data
+name: .asciiz \"abcd\"
+next: .word next, main
+half: .double 0.5
+.text
+main: jr $ra
+";
 
 type Edits<'a> = &'a [(&'a str, &'a str)];
 

@@ -16,7 +16,7 @@ use crate::source::{Diagnostics, Finder, Source, count};
 
 const MAX_SHOWN: usize = 50;
 
-/// Compare records, a listing or a table with the right answer, and name the cause of each difference
+/// Compare records, a listing or a table with the right answer, and name each cause
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

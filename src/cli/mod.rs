@@ -43,7 +43,8 @@ Examples:
   loadgo grade copy.asm class.zip         score a class
 
 A file's kind is told from its content, and `-` is standard input.
-Exit status: 0 done, 1 errors or differences, 2 wrong usage or an unusable file, 3 a fault or a limit."
+Exit status: 0 done, 1 errors or differences, 2 wrong usage or an unusable file, \
+3 a fault or a limit."
 )]
 struct Cli {
     #[command(subcommand)]

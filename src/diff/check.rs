@@ -8,7 +8,8 @@ use crate::isa::{Field, Location, PerSegment, Segment};
 use crate::object::{Binding, Modification, Module, ObjectFile, Record, Referent, Spelling, Text};
 use crate::source::{Code, Diagnostics, Problem, Source, Span, count};
 
-/// Errors would stop a loader. Warnings are departures of spelling, and things that load but look wrong.
+/// Errors would stop a loader. Warnings are departures of spelling, and things that load but
+/// look wrong.
 pub fn check(source: &Source) -> Diagnostics {
     let file = ObjectFile::read(source);
     let mut found = file.defects.clone();

@@ -56,7 +56,8 @@ pub fn compare_cuts(expected: &ObjectFile, actual: &ObjectFile) -> Option<Findin
     let mut first = compare(lines(expected, outline), lines(actual, outline), "record")
         .into_iter()
         .next()?;
-    let rule = "a record ends when the next item would not fit, and at reserved space, ORG, USE and a fix-up";
+    let rule = "a record ends when the next item would not fit, and at reserved space, ORG, \
+                USE and a fix-up";
     first.explanation = first.explanation.because(rule);
     Some(first)
 }

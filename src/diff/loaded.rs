@@ -58,7 +58,7 @@ pub fn judge_map(program: &LoadedProgram, text: &str) -> Judgement {
     let wanted: Vec<WantedName> = rows.iter().map(|row| WantedName { ..row.wanted }).collect();
     let Some(entries) = names::read(text, &wanted, &HashSet::default()) else {
         return Judgement::unreadable(
-            "this cannot be read as a load map: too few of the program's names have an address beside them",
+            "this cannot be read as a load map: too few names have an address beside them",
         );
     };
     let mut judgement = Judgement::new(Totals {
@@ -152,7 +152,8 @@ pub fn judge_memory(reference: &Reference, program: &LoadedProgram, text: &str) 
         }
     }
     if 5 * agreeing(&dumped) < memory.bytes().count() {
-        let hint = "each row needs an address and then bytes in hex, and the load address must be the one that the loader was given";
+        let hint = "each row needs an address and then bytes in hex, and the load address must be \
+                    the one that the loader was given";
         return Judgement::hopeless(
             Cause::Unreadable
                 .says("this cannot be read as a memory dump of the program")

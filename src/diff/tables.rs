@@ -65,7 +65,7 @@ fn slips_with_their_lines(inferred: &Inferred, stated: &[StatedAddress]) -> Vec<
         let is_shifted = |it: &&StatedAddress| {
             Some(it.point.item) >= mismatch.item && it.address != section.address(it.point)
         };
-        // With several slips, the addresses may be wrong already. This one shows after its statement.
+        // An earlier slip may have shifted the addresses. This one shows after its statement.
         let is_after = |it: &&StatedAddress| {
             Some(it.point.item) > mismatch.item || section.items[it.point.item].block_origin != 0
         };
@@ -111,7 +111,7 @@ pub fn judge_symbols(reference: &Reference, text: &str) -> Judgement {
         .collect();
     let Some(entries) = names::read(text, &wanted, &operations) else {
         return Judgement::unreadable(
-            "this cannot be read as a symbol table: too few of the source's symbols have a value beside them",
+            "this cannot be read as a symbol table: too few symbols have a value beside them",
         );
     };
     let mut judgement = Judgement::new(Totals {

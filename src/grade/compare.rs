@@ -61,7 +61,8 @@ struct LoadResult {
     errors: Vec<String>,
 }
 
-/// `time` measures a job. With `run`, each program is also run on that input, under that step limit.
+/// `time` measures a job. With `run`, each program is also run on that input, under that step
+/// limit.
 pub fn compare(
     source: &Source,
     loader: Loader,

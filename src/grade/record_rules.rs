@@ -70,7 +70,8 @@ pub(super) fn long_record_note(file: &ObjectFile) -> Option<String> {
     }
     let &(line, length) = long_records(file, BOOKS_LONGEST_RECORD).first()?;
     Some(format!(
-        "The Text record on line {line} has {length} bytes. The book allows {BOOKS_LONGEST_RECORD} bytes."
+        "The Text record on line {line} has {length} bytes. \
+         The book allows {BOOKS_LONGEST_RECORD} bytes."
     ))
 }
 

@@ -182,7 +182,7 @@ impl ModuleBuilder<'_> {
                 span,
             });
         }
-        // The book counts M addresses from the section's start, while many assemblers give addresses.
+        // The book counts from the section's start, but many assemblers give whole addresses.
         let extent = self.module.extent(Segment::Text);
         let modifications = &mut self.module.modifications;
         if self.module.start != 0
@@ -209,7 +209,8 @@ impl ModuleBuilder<'_> {
             return;
         };
         if texts().any(|(text, _)| text.mask.is_none() && text.is_whole()) {
-            let hint = "either every Text record has a relocation mask or none has; check the length column";
+            let hint =
+                "every Text record has a relocation mask, or none has; check the length column";
             return self.report(
                 masked,
                 Code::OddDigits.says("this Text record has three digits too many", hint),

@@ -73,15 +73,6 @@ impl TextRecord {
     pub fn is_whole(&self) -> bool {
         self.odd_digit.is_none() && self.declared == self.bytes.len()
     }
-
-    /// Every digit of object code, as a number from 0 to 15.
-    pub fn digits(&self) -> Vec<u8> {
-        self.bytes
-            .iter()
-            .flat_map(|byte| [byte >> 4, byte & 15])
-            .chain(self.odd_digit)
-            .collect()
-    }
 }
 
 /// An X record: what the book's format has no way to say.

@@ -55,7 +55,7 @@ fn spell(file: &ObjectFile, separators: Separators) -> String {
     out
 }
 
-/// The same program with its text cut into pieces of `size`, last first, and its M records reversed.
+/// The same program with its text in pieces of `size`, last first, and its M records reversed.
 fn recut(file: &ObjectFile, size: usize) -> String {
     let mut out = String::new();
     for mut module in file.modules.clone() {
@@ -194,7 +194,8 @@ proptest! {
     fn disassembly_assembles_back((_, _, records) in assembled()) {
         let file = ObjectFile::read(&source(&records));
         let text = disassemble(&file.modules, false);
-        prop_assert_eq!(reassembles(&file, &text).map_err(|error| error.to_string()), Ok(()), "{}\n{}", records, text);
+        let result = reassembles(&file, &text);
+        prop_assert!(result.is_ok(), "{:?}\n{}\n{}", result, records, text);
     }
 
     #[test]
@@ -210,6 +211,7 @@ proptest! {
         let file = ObjectFile::read(&source(&records));
         prop_assert_eq!(file.modules[0].target == Target::XE, target.is_empty());
         let text = disassemble(&file.modules, false);
-        prop_assert_eq!(reassembles(&file, &text).map_err(|error| error.to_string()), Ok(()), "{}", text);
+        let result = reassembles(&file, &text);
+        prop_assert!(result.is_ok(), "{:?}\n{}", result, text);
     }
 }

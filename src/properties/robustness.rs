@@ -8,7 +8,7 @@ use super::invariant::agree;
 use super::{seeded, source};
 use crate::asm::{Assembler, Options, Passes};
 use crate::diff::{Level, Reference, check, differences};
-use crate::grade::{Identity, Rubric, Submitted};
+use crate::grade::{Rubric, Submitted};
 use crate::isa::{Dialect, Named};
 use crate::link::{Product, archive};
 use crate::load::{Execution, Input, LinkedModule, Loader, link};
@@ -198,7 +198,7 @@ proptest! {
             .map(|level| differences(&reference, &file, level).len());
         prop_assert!(findings[0] > 0 || !read.defects.has_errors());
         let grade = Rubric::new(&model, &options, &NO_FILES).unwrap().grade(
-            &Identity::default(),
+            &Default::default(),
             &[Submitted {
                 name: String::new(),
                 content: Ok(file.clone()),

@@ -12,7 +12,7 @@ use crate::diff::machine::Addresses;
 use crate::diff::read::records::WrittenText;
 
 impl Inferred<'_> {
-    /// The codes that are right for an item, given the student's own addresses. The likeliest is first.
+    /// The codes that are right for an item with the student's own addresses, the likeliest first.
     pub fn right_codes(&self, index: usize) -> Vec<String> {
         let (section, item) = (self.section, &self.section.items[index]);
         let addresses = self.counter.addresses_for(section, index);

@@ -141,7 +141,7 @@ fn read_rows(
             .iter()
             .filter(|it| std::ptr::eq(&reference.sections[it.section], section))
         {
-            // Many listings do not show the literal pool. A wrong pool still shows in the addresses.
+            // Many listings omit the literal pool. A wrong pool still shows in the addresses.
             let is_unshown = statement.first.role == ItemRole::Literal
                 && !(has_literals && located.contains_key(&statement.items[0]));
             let line = located.get(&statement.items[0]).copied();

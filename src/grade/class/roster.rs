@@ -35,7 +35,8 @@ pub enum RosterError {
     #[error("it lists nobody")]
     Empty,
     #[error(
-        "it matches none of the submissions; it starts with `{person}`, and they start with `{submission}`"
+        "it matches none of the submissions; it starts with `{person}`, \
+         and they start with `{submission}`"
     )]
     MatchesNobody { person: String, submission: String },
     #[error("no column is called `{title}`; it has {}", headings.join(", "))]
