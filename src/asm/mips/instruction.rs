@@ -238,7 +238,9 @@ impl Emitter<'_, '_> {
         if !self.overwrites_at {
             return;
         }
-        let only_reads = word.starts_with(['b', 'B']) || ["sw", "sh", "sb"].contains(&word);
+        const STORES: [&str; 9] = ["sb", "sh", "sw", "swl", "swr", "sd", "sc", "ush", "usw"];
+        let is_store = STORES.iter().any(|store| store.eq_ignore_ascii_case(word));
+        let only_reads = is_store || word.starts_with(['b', 'B']);
         let is_at = |operand: &MipsOperand| {
             matches!(
                 operand,
