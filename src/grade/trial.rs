@@ -7,6 +7,8 @@ use crate::load::{Ending, Execution, Loader};
 use crate::source::{Diagnostic, Finder, NO_FILES, Source};
 use crate::vm::Buffers;
 
+const LEAST_WORK: u64 = 1_000_000;
+
 /// A run with its expected output.
 pub struct Trial {
     pub input: String,
@@ -53,7 +55,9 @@ pub fn run_program(
         let first = errors.iter().find(|error| error.is_error());
         first.map_or_else(|| failed("it does not load".into()), failure)
     })?;
-    let host = Buffers::with_input(trial.input.as_bytes(), trial.max_output);
+    let mut host = Buffers::with_input(trial.input.as_bytes(), trial.max_output);
+    // A small step limit must not fail a program that fills one buffer.
+    host.work_left = trial.max_steps.max(LEAST_WORK);
     let mut execution =
         Execution::start(program, &loader, &[], host).with_step_limit(trial.max_steps);
     match execution.run_unattended() {

@@ -13,6 +13,9 @@ use crate::link::Scope;
 use crate::source::{Code, Diagnostic, Finder, Problem};
 use crate::vm::{Buffers, Host, OddEnd, Processor, Request, Startup, Stop};
 
+/// Serving a request takes the loader at least as long as this many instructions.
+const WORK_PER_REQUEST: u64 = 1000;
+
 /// A program that is being run. It can be run a little at a time, and inspected in between.
 pub struct Execution<H = Buffers> {
     pub(crate) program: LoadedProgram,
@@ -167,6 +170,9 @@ impl<H: Host> Execution<H> {
             Stop::Exit(status) => self.finish = Some(Finish::Exit(status)),
             Stop::OddEnd(how) => self.finish = Some(Finish::Odd(how)),
             Stop::Request(request) => {
+                if let Err(problem) = self.host.spend(WORK_PER_REQUEST) {
+                    return Some(self.fault(problem));
+                }
                 let answer = self.serve(request);
                 self.cpu.reply(answer.unwrap_or(0));
             }

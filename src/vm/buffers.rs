@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 
 use super::{Host, Received, STANDARD_ERROR};
+use crate::source::{Code, Problem};
 
 #[derive(Debug)]
 pub struct Buffers {
@@ -13,6 +14,8 @@ pub struct Buffers {
     pub output: Vec<u8>,
     /// How many more bytes may be written, to any device.
     room: usize,
+    /// How much more work the channels and the loader may do for the program.
+    pub work_left: u64,
 }
 
 impl Buffers {
@@ -23,6 +26,7 @@ impl Buffers {
             input_has_ended: false,
             output: Vec::new(),
             room: max_output,
+            work_left: u64::MAX,
         }
     }
 
@@ -54,6 +58,16 @@ impl Host for Buffers {
 
     fn has_input(&self) -> bool {
         !self.input.is_empty()
+    }
+
+    fn spend(&mut self, work: u64) -> Result<(), Problem> {
+        self.work_left = self.work_left.checked_sub(work).ok_or_else(|| {
+            Code::StepLimit.says(
+                "the program asks too much of the channels or the loader",
+                "look for a loop around SIO or SVC that never ends, or raise the limit",
+            )
+        })?;
+        Ok(())
     }
 
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::Stop;
+use crate::source::Problem;
 
 pub const STANDARD_INPUT: u8 = 0;
 pub const STANDARD_OUTPUT: u8 = 1;
@@ -40,6 +41,12 @@ pub trait Host {
     /// Whether standard input has a byte that can be read without waiting.
     fn has_input(&self) -> bool {
         false
+    }
+
+    /// Accounts for work that the step limit does not see, such as a channel's. `work` is about
+    /// the number of instructions that would take as long. A host may refuse it.
+    fn spend(&mut self, _work: u64) -> Result<(), Problem> {
+        Ok(())
     }
 
     /// Without one, no file can be opened and time stands still.

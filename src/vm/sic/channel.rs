@@ -12,6 +12,8 @@ use crate::vm::{Host, Processor, Stop};
 
 const CHANNELS: u32 = 16;
 const STEPS_PER_COMMAND: u64 = 100;
+/// Obeying a command takes the interpreter about as long as this many instructions.
+const WORK_PER_COMMAND: u64 = 20;
 
 const HALT: u64 = 0;
 const READ: u64 = 1;
@@ -119,6 +121,9 @@ impl SicCpu {
         let device = channel << 4 | (command >> 40) as u8 & 15;
         let count = usize::from((command >> 24) as u16);
         let buffer = command as usize & 0xF_FFFF;
+        let bytes_read = if command >> 44 == READ { count } else { 0 };
+        host.spend(WORK_PER_COMMAND + bytes_read as u64)
+            .map_err(Stop::Fault)?;
         match command >> 44 {
             HALT => {
                 self.state.system.channels.remove(&channel);
