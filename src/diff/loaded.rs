@@ -10,7 +10,7 @@ use super::items::{ExpectedSection, Item};
 use super::judgement::{Aspect, Judgement, Totals};
 use super::mismatch::WRONG;
 use super::read::dump::{self, DumpedByte};
-use super::read::names::{self, WantedName};
+use super::read::names::{self, NameEntry, WantedName};
 use super::reference::Reference;
 use crate::isa::{Endian, Segment};
 use crate::link::Placed;
@@ -65,10 +65,7 @@ pub fn judge_map(program: &LoadedProgram, text: &str) -> Judgement {
         items: rows.len(),
         ..Totals::default()
     });
-    // Not every map shows lengths. One that does has most of them right, or at least one.
-    let has_lengths = rows.iter().zip(&entries).any(|(row, entry)| {
-        row.length.is_some() && entry.as_ref().and_then(|it| it.next) == row.length.map(i64::from)
-    });
+    let has_lengths = shows_lengths(&rows, &entries, text);
     let load_address = wanted.first().map_or(0, |first| first.value);
     // How far the latest section is from its right place. What follows it is charged no more.
     let mut shift = 0;
@@ -130,6 +127,20 @@ pub fn judge_map(program: &LoadedProgram, text: &str) -> Judgement {
         }
     }
     judgement
+}
+
+/// Not every map shows lengths. One that does has at least one of them right, or says so in a
+/// heading. The number after an address may also be where the section ends.
+fn shows_lengths(rows: &[MapRow], entries: &[Option<NameEntry>], text: &str) -> bool {
+    let (mut has_right_one, mut has_end) = (false, false);
+    for (row, entry) in rows.iter().zip(entries) {
+        if let (Some(length), Some(entry)) = (row.length.map(i64::from), entry) {
+            has_right_one |= entry.next == Some(length);
+            let ends = [entry.value + length, entry.value + length - 1];
+            has_end |= entry.next.is_some_and(|next| ends.contains(&next));
+        }
+    }
+    has_right_one || !has_end && text.to_ascii_lowercase().contains("length")
 }
 
 pub fn judge_memory(reference: &Reference, program: &LoadedProgram, text: &str) -> Judgement {

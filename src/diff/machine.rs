@@ -42,6 +42,9 @@ pub trait MachineRules {
     /// How the right code of an instruction comes about.
     fn arithmetic(&self, code: &str, addresses: &Addresses, target: Target) -> Option<String>;
 
+    /// Whether two codes have the same opcode, whatever their operands are.
+    fn is_same_operation(&self, code: &str, other: &str, target: Target) -> bool;
+
     /// The assembler pads before the item, until its address is a multiple of this.
     fn alignment(&self, _item: &Item) -> u32 {
         1

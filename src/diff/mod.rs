@@ -71,7 +71,7 @@ use crate::isa::{Endian, Named};
 use crate::load::{Input, LoadedProgram};
 use crate::object::ObjectFile;
 use crate::source::{Diagnostics, NO_FILES, Source};
-use read::listing::Columns;
+use read::listing::ListingColumns;
 
 /// What two object programs must share to be equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,8 +168,10 @@ impl ExpectedTable {
             (TableKind::Map, Some(program)) => loaded::judge_map(program, text),
             (TableKind::Memory, Some(program)) => loaded::judge_memory(reference, program, text),
             (TableKind::Symbols, _) => tables::judge_symbols(reference, text),
-            (TableKind::Intermediate, _) => listing(Columns::Locations, "an intermediate file"),
-            _ => listing(Columns::LocationsAndCode, "a listing"),
+            (TableKind::Intermediate, _) => {
+                listing(ListingColumns::Locations, "an intermediate file")
+            }
+            _ => listing(ListingColumns::LocationsAndCode, "a listing"),
         }
     }
 }
@@ -179,7 +181,7 @@ pub fn judge_if_listing(reference: &Reference, actual: &Source) -> Option<Judgem
     if !reference.has_statements || ObjectFile::read(actual).has_text() {
         return None;
     }
-    tables::judge_listing(reference, actual.text(), Columns::LocationsAndCode).ok()
+    tables::judge_listing(reference, actual.text(), ListingColumns::LocationsAndCode).ok()
 }
 
 fn stops_early() -> Explanation {

@@ -4,9 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::answer::Answer;
 use super::counter::{Proof, StudentCounter, clues_in_code, clues_in_frame, infer};
-use super::explain::explain;
+use super::explain::{explain, without_zeros};
 use super::finding::{Cause, Evidence, Occurrence};
-use super::items::ExpectedSection;
+use super::items::{ExpectedSection, ItemRole};
 use super::judgement::{Aspect, Judgement, Totals};
 use super::mismatch::{self, Fact, Inferred, Mismatch, OwnModifications, WRONG, relocated_fields};
 use super::read::records::{self, WrittenSection};
@@ -17,8 +17,8 @@ use crate::source::{Code, Diagnostic, count};
 
 /// No more sections than the reference has, and this many, are looked at.
 const MOST_EXTRA_SECTIONS: usize = 100;
-/// With less than this share of the items recognised, it is another program.
-const LEAST_RECOGNISED: f64 = 0.3;
+/// With less than this share of the items recognised, and much other code, it is another program.
+const LEAST_RECOGNISED: f64 = 0.6;
 
 pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModifications) -> Judgement {
     let respelled = if file.defects.iter().next().is_some() {
@@ -62,19 +62,8 @@ pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModificat
             );
         }
         let (inferred, mut mismatches) = compare_text(section, &written[partner]);
-        let without_trace = |it: &&Mismatch| it.charge == Aspect::Bytes.charge(1.0);
-        recognised += section.loaded().count() - mismatches.iter().filter(without_trace).count();
-        unrecognised += mismatches
-            .iter()
-            .filter(without_trace)
-            .filter(|it| it.fact == Fact::WrongCode)
-            .count();
-        unrecognised += inferred
-            .answer
-            .extras
-            .iter()
-            .map(|extra| extra.found.digits.len() / 6)
-            .sum::<usize>();
+        let (known, strange) = recognition(&inferred);
+        (recognised, unrecognised) = (recognised + known, unrecognised + strange);
         mismatches.extend(mismatch::in_frame(
             &inferred,
             &written[partner],
@@ -89,7 +78,8 @@ pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModificat
         explain(&inferred, &mismatches, &mut judgement, &label);
     }
     let expected = judgement.totals.items;
-    if (recognised as f64) < LEAST_RECOGNISED * expected as f64 && unrecognised > recognised.max(2)
+    if (recognised as f64) < LEAST_RECOGNISED * expected as f64
+        && 2 * unrecognised > recognised.max(4)
     {
         let message = format!(
             "only {recognised} of the {expected} expected instructions and constants can be found"
@@ -121,6 +111,43 @@ pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModificat
     }
     add_defects(file, &mut judgement);
     judgement
+}
+
+/// How many of the student's items resemble the expected ones, and how many do not.
+fn recognition(inferred: &Inferred) -> (usize, usize) {
+    let (section, answer) = (inferred.section, &inferred.answer);
+    let resembles = |index: usize, digits: &str| {
+        let code = &inferred.right_codes(index)[0];
+        match section.items[index].role {
+            ItemRole::Instruction => {
+                section
+                    .rules()
+                    .is_same_operation(code, digits, section.target())
+                    || code.get(2..) == digits.get(2..)
+                    || without_zeros(code, digits)
+            }
+            _ => {
+                code.trim_start_matches('0') == digits.trim_start_matches('0')
+                    || section.items[index].operand.to.is_some()
+            }
+        }
+    };
+    let extra_digits: usize = answer
+        .extras
+        .iter()
+        .map(|extra| extra.found.digits.trim_matches(['0', 'F']).len())
+        .sum();
+    let (mut known, mut strange) = (0, extra_digits / 6);
+    for index in section.loaded() {
+        match &answer.found[index] {
+            Some(found) if found.digits == section.items[index].code => known += 1,
+            Some(found) if resembles(index, &found.digits) => known += 1,
+            // Any digits may be a wrong constant, so only instructions speak against the program.
+            Some(_) if section.items[index].role == ItemRole::Instruction => strange += 1,
+            _ => {}
+        }
+    }
+    (known, strange)
 }
 
 fn totals(reference: &Reference, own: OwnModifications) -> Totals {

@@ -9,14 +9,14 @@ use super::finding::{Cause, Occurrence};
 use super::items::{ExpectedSection, ExpectedSymbol, ItemRole, Point};
 use super::judgement::{Aspect, Judgement, Totals};
 use super::mismatch::{self, Fact, Inferred, Mismatch, WRONG};
-use super::read::listing::{self, Columns, ListingError};
+use super::read::listing::{self, ListingColumns, ListingError};
 use super::read::names::{self, NameEntry, WantedName};
 use super::reference::Reference;
 
 pub fn judge_listing(
     reference: &Reference,
     text: &str,
-    columns: Columns,
+    columns: ListingColumns,
 ) -> Result<Judgement, ListingError> {
     let answers = listing::read(reference, text, columns)?;
     let items = reference
@@ -31,7 +31,7 @@ pub fn judge_listing(
     for (position, (section, answer)) in reference.sections.iter().zip(answers).enumerate() {
         let mut clues = clues_in_code(section, &answer);
         // Code that the file does not show was filled in from the reference, and is no clue.
-        if columns == Columns::Locations {
+        if columns == ListingColumns::Locations {
             clues.retain(|clue| !clue.is_operand);
         }
         let proof = if answer.stated.is_empty() {

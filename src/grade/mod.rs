@@ -16,7 +16,7 @@ mod task;
 mod trial;
 
 pub use class::{
-    ClassFiles, Entry, Grouping, Origin, Roster, RosterError, Site, SkippedFile, Student, group,
+    ClassFiles, Entry, GivenPath, Grouping, Roster, RosterError, Site, SkippedFile, Student, group,
     is_litter,
 };
 pub use compare::compare;

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::archive::ArchiveKind;
 use super::stored::{Stored, readable_name};
 use crate::cli::files::{about, read_limited};
-use crate::grade::{Entry, Grouping, Origin, Site, is_litter};
+use crate::grade::{Entry, GivenPath, Grouping, Site, is_litter};
 
 const MAX_FOLDER_DEPTH: usize = 32;
 /// The most that a class's tar archive may expand to.
@@ -19,7 +19,7 @@ fn name_of(path: &OsStr) -> String {
     readable_name(path.as_encoded_bytes())
 }
 
-pub fn list(path: &Path, grouping: &Grouping) -> io::Result<Origin<Stored>> {
+pub fn list(path: &Path, grouping: &Grouping) -> io::Result<GivenPath<Stored>> {
     let whole = name_of(path.as_os_str());
     let name = path.file_name().map_or(whole.clone(), name_of);
     let entries = if path.is_dir() {
@@ -34,17 +34,17 @@ pub fn list(path: &Path, grouping: &Grouping) -> io::Result<Origin<Stored>> {
     };
     Ok(
         match entries.map_err(about(format!("cannot read {whole}")))? {
-            Some(entries) if grouping.is_each_a_student => Origin::Tree {
+            Some(entries) if grouping.is_each_a_student => GivenPath::Tree {
                 path: whole,
                 name,
                 entries,
             },
-            Some(entries) => Origin::Tree {
+            Some(entries) => GivenPath::Tree {
                 path: whole,
                 name,
                 entries: open_lone_export(entries)?,
             },
-            None => Origin::File {
+            None => GivenPath::File {
                 folder: whole.strip_suffix(&name).unwrap_or_default().to_owned(),
                 name,
                 file: Stored::File(path.to_owned()),

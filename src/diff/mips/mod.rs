@@ -27,6 +27,17 @@ fn branch(item: &Item, digits: &str, target: Target) -> Option<u32> {
 }
 
 impl MachineRules for MipsRules {
+    fn is_same_operation(&self, code: &str, other: &str, target: Target) -> bool {
+        // Most instructions share a few opcodes, so the first two registers must agree as well.
+        let upper_half = |digits: &str| {
+            let bytes: [u8; 4] = hex::decode(digits).ok()?.try_into().ok()?;
+            Some(target.endian.read(&bytes) >> 16)
+        };
+        let reversed = hex::decode(code)
+            .map(|bytes| hex::encode_upper(Vec::from_iter(bytes.into_iter().rev())));
+        upper_half(code) == upper_half(other) || reversed.is_ok_and(|it| it == other)
+    }
+
     fn alignment(&self, item: &Item) -> u32 {
         match &*item.operation().to_ascii_lowercase() {
             ".half" => 2,

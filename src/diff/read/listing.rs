@@ -24,7 +24,7 @@ pub enum ListingError {
 
 /// What a file must have in each row.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Columns {
+pub enum ListingColumns {
     Locations,
     LocationsAndCode,
 }
@@ -78,7 +78,7 @@ fn is_number(cell: &str) -> bool {
 pub fn read(
     reference: &Reference,
     text: &str,
-    columns: Columns,
+    columns: ListingColumns,
 ) -> Result<Vec<Answer>, ListingError> {
     let statements = statements(reference);
     let attempts = readings(&statements, text)
@@ -106,7 +106,7 @@ fn read_rows(
     reference: &Reference,
     statements: &[ListedStatement],
     rows: Vec<Option<ListingRow>>,
-    columns: Columns,
+    columns: ListingColumns,
 ) -> Result<Vec<Answer>, ListingError> {
     // What a listing shows beside a directive differs from one assembler to the next.
     let takes_room = |statement: &ListedStatement| statement.first.role != ItemRole::Directive;
@@ -121,10 +121,10 @@ fn read_rows(
     }
     let mut answers: Vec<Answer> = reference.sections.iter().map(Answer::empty).collect();
     let has_locations = take_locations(&mut matched, &mut answers);
-    if columns == Columns::Locations && !has_locations {
+    if columns == ListingColumns::Locations && !has_locations {
         return Err(ListingError::NoLocations);
     }
-    if columns == Columns::LocationsAndCode {
+    if columns == ListingColumns::LocationsAndCode {
         matched.retain(|(statement, _)| statement.first.is_loaded());
         take_code(reference, &matched, &mut answers).ok_or(ListingError::NoCode)?;
     }
@@ -145,7 +145,7 @@ fn read_rows(
             let is_unshown = statement.first.role == ItemRole::Literal
                 && !(has_literals && located.contains_key(&statement.items[0]));
             let line = located.get(&statement.items[0]).copied();
-            if is_unshown || columns == Columns::Locations && line.is_some() {
+            if is_unshown || columns == ListingColumns::Locations && line.is_some() {
                 for &index in &statement.items {
                     answer.found[index].get_or_insert_with(|| {
                         Found::right(&section.items[index], line.unwrap_or(0))

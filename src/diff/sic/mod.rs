@@ -55,6 +55,11 @@ fn field_bits(instruction: &Instruction, operand: MemoryOperand) -> u32 {
 }
 
 impl MachineRules for SicRules {
+    fn is_same_operation(&self, code: &str, other: &str, _: Target) -> bool {
+        let opcode = |digits: &str| Some(u8::from_str_radix(digits.get(..2)?, 16).ok()? & !3);
+        opcode(code) == opcode(other)
+    }
+
     fn outline(&self, module: &Module, text: &Image) -> Outline {
         let mut outline = Outline::default();
         let code = find_code(module, text);

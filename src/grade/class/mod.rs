@@ -23,7 +23,7 @@ use sites::{FileRole, GRADESCOPE_METADATA, SiteName};
 /// An export may be packed in so many folders that hold nothing else.
 const MOST_WRAPPERS: usize = 3;
 
-/// A file or a folder, with its path from the top of its [`Origin`].
+/// A file or a folder, with its path from the top of its [`GivenPath`].
 pub struct Entry<F> {
     pub path: Vec<String>,
     /// `None` for a folder.
@@ -31,7 +31,7 @@ pub struct Entry<F> {
 }
 
 /// One of the things that the instructor gives.
-pub enum Origin<F> {
+pub enum GivenPath<F> {
     /// A file, and its folder as it was typed, such as `class/`.
     File {
         folder: String,
@@ -122,14 +122,14 @@ pub fn is_litter(name: &str) -> bool {
 }
 
 /// An entry whose first part names a student. `prefix` keeps apart equal names of two origins.
-struct Placed<F> {
+struct PlacedEntry<F> {
     prefix: String,
     entry: Entry<F>,
 }
 
 /// `read` gives the text of a file. It is used only for the files that a site writes itself.
 pub fn group<F: Clone>(
-    origins: Vec<Origin<F>>,
+    origins: Vec<GivenPath<F>>,
     grouping: &Grouping,
     read: impl Fn(&str, &F) -> Option<String>,
 ) -> ClassFiles<F> {
@@ -152,7 +152,7 @@ pub fn group<F: Clone>(
     }
     let mut students = BTreeMap::<String, Student<F>>::new();
     let mut metadata = None;
-    for Placed { prefix, entry } in placed {
+    for PlacedEntry { prefix, entry } in placed {
         let top = &entry.path[0];
         if site.is_own_file(top) {
             if top == GRADESCOPE_METADATA {
@@ -262,21 +262,21 @@ fn plain_identity(prefix: &str, name: &str, name_until: Option<&str>) -> Identit
 
 /// Brings every origin to the form in which the first part of each path names a student.
 fn place<F>(
-    origins: Vec<Origin<F>>,
+    origins: Vec<GivenPath<F>>,
     grouping: &Grouping,
     class: &mut ClassFiles<F>,
-) -> Vec<Placed<F>> {
+) -> Vec<PlacedEntry<F>> {
     let (mut placed, mut trees) = (Vec::new(), Vec::new());
     for origin in origins {
         match origin {
-            Origin::File { folder, name, file } => placed.push(Placed {
+            GivenPath::File { folder, name, file } => placed.push(PlacedEntry {
                 prefix: folder,
                 entry: Entry {
                     path: vec![name],
                     file: Some(file),
                 },
             }),
-            Origin::Tree {
+            GivenPath::Tree {
                 path,
                 name,
                 mut entries,
@@ -324,7 +324,7 @@ fn place<F>(
                 .trim_end_matches(&name)
                 .to_owned(),
         };
-        placed.extend(entries.into_iter().map(|entry| Placed {
+        placed.extend(entries.into_iter().map(|entry| PlacedEntry {
             prefix: prefix.clone(),
             entry,
         }));

@@ -12,7 +12,7 @@ fn class(files: &[&str]) -> ClassFiles<String> {
             file: Some(text.to_owned()),
         }
     };
-    let origin = Origin::Tree {
+    let origin = GivenPath::Tree {
         path: "c".into(),
         name: "c".into(),
         entries: files.iter().map(entry).collect(),
