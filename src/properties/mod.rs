@@ -6,6 +6,7 @@ mod invariant;
 mod mips;
 mod records;
 mod robustness;
+mod scores;
 mod sic;
 
 use proptest::test_runner::{Config, RngSeed};
