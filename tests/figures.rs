@@ -104,4 +104,8 @@ fn every_frozen_file_still_works() {
         "submission,score,records,source,faults,name,id,late,skipped\n\
          tests/frozen/numbered.obj,75,100,0,no file is named *.s,,,,\n"
     );
+    let grades = folder
+        .run("grade tests/frozen/rubric-tables.toml tests/frozen/numbered.obj")
+        .ok();
+    assert!(grades.contains("33.3   100      0    0"), "{grades}");
 }

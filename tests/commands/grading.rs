@@ -1,38 +1,9 @@
-//! Grading a class.
-
-use std::io::{Cursor, Write};
+//! Rubrics, and the kinds of answer that a task takes.
 
 use pretty_assertions::assert_eq;
 
 use crate::COPY;
 use crate::support::{Folder, read};
-
-fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in members {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default())
-            .unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-#[test]
-fn a_students_answer_is_found_among_many_files_and_named_if_there_are_two() {
-    let (folder, right) = (Folder::new(), read("objects/fig2-18.obj"));
-    for number in 0..70 {
-        folder.write(format!("a/build/{number}.class"), [0]);
-    }
-    folder.write("a/out/copy.obj", &right);
-    folder.write("b/copy.obj", right.replace("54900F", "54100F"));
-    folder.write("b/handout.obj", &right);
-    assert_eq!(
-        folder
-            .run(&format!("grade {COPY} a b --each --format csv"))
-            .ok(),
-        "submission,score,faults\na,100,\nb,100,\"handout.obj counts, not copy.obj\"\n"
-    );
-}
 
 #[test]
 fn short_records_that_go_back_for_a_block_are_no_fixups() {
@@ -47,60 +18,11 @@ fn short_records_that_go_back_for_a_block_are_no_fixups() {
         folder
             .run("grade r.toml block-in-between.obj --format csv")
             .ok()
-            .ends_with(",0,not-one-pass\n")
+            .ends_with(",0,not-one-pass,,,,\n")
     );
     folder
         .feed("check -", &format!("{records}E000003\n"))
         .assert_fails(1, "another entry point");
-}
-
-#[test]
-fn a_zip_is_graded_whatever_is_in_it() {
-    let folder = Folder::new();
-    let right = read("objects/fig2-18.obj").into_bytes();
-    let members: [(&str, &[u8]); 8] = [
-        ("class/a/copy.obj", &right),
-        (
-            "class/b.zip",
-            &zipped(&[("notes.txt", b"hello"), ("copy.obj", &right)]),
-        ),
-        ("class/c.obj", &vec![b'0'; 5 << 20]),
-        ("class/d.obj", b""),
-        ("class/e.obj", &read("objects/hanoi.obj").into_bytes()),
-        ("class/=f\x1b[2J<b>.obj", b"\0"),
-        ("class/.DS_Store", b"\0"),
-        ("__MACOSX/class/._a", b"\0"),
-    ];
-    folder.write("class.zip", zipped(&members));
-    folder.write("roster", "a\nabsent\n");
-    let grade = |format: &str| {
-        folder
-            .run(&format!(
-                "grade {COPY} class.zip --roster roster --feedback notes --format {format}"
-            ))
-            .ok()
-    };
-    let expected = "submission,score,faults\n'=f\u{FFFD}[2J<b>.obj,0,the file is not a text file\na,100,\nabsent,0,nothing was submitted\nb.zip,100,\n\
-        c.obj,0,the file is larger than 4 MiB\nd.obj,0,the file is empty\ne.obj,0,different-program\n";
-    assert_eq!(grade("csv"), expected);
-    assert!(
-        ["html", "junit", "text"]
-            .map(grade)
-            .iter()
-            .all(|report| !report.contains('\x1b'))
-    );
-    assert!(
-        ["html", "junit"]
-            .map(grade)
-            .iter()
-            .all(|report| report.contains("&lt;b&gt;") && !report.contains("<b>.obj"))
-    );
-    assert_eq!(
-        std::fs::read_dir(folder.path().join("notes"))
-            .unwrap()
-            .count(),
-        7
-    );
 }
 
 #[test]
@@ -110,8 +32,132 @@ fn a_mistake_in_a_rubric_names_its_line() {
         ("[[task]]\nrefrence = \"x\"\n", "r.toml:2"),
         ("\n[[task]]\nreference = \"absent\"\n", "r.toml:2"),
         ("[[task]]\nmachine = \"z80\"\n", "sic, xe, mips"),
+        ("[[task]]\nweights = { byts = 1 }\n", "`bytes`"),
+        ("[[task]]\nat = 4000\n", "only for a map"),
     ] {
         folder.write("r.toml", rubric);
         folder.run("grade r.toml objects").assert_fails(1, saying);
+    }
+}
+
+/// The first task of the first submission, from the JSON report.
+fn first_task(folder: &Folder, arguments: &str) -> serde_json::Value {
+    let report = folder.run(&format!("grade {arguments} --format json")).ok();
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    report["submissions"][0]["tasks"][0].clone()
+}
+
+#[test]
+fn each_kind_of_table_gets_100_only_if_it_is_right() {
+    let folder = Folder::new();
+    folder.write(
+        "p.asm",
+        "P START 0\nGO +LDA N\n RSUB\nB RESW 2\nN WORD 5\n END GO\n",
+    );
+    let rows = "0 GO +LDA N 0310000D\n4 RSUB 4F0000\n7 B RESW 2\nD N WORD 5 000005\n";
+    for (kind, right, (old, new), cause) in [
+        ("'listing'", rows, ("4F0000", "4C0000"), "addressing-mode"),
+        ("'intermediate'", rows, ("D N", "9 N"), "reserved-size"),
+        (
+            "'symbols'",
+            "N 000D\nGO 0000\nB 0007\n",
+            ("B 0007\n", ""),
+            "missing-symbol",
+        ),
+        (
+            "'map'\nat = 4000",
+            "Name Address Length\nP 4000 0010\n",
+            ("0010", "0012"),
+            "header-length",
+        ),
+        (
+            "'memory'\nat = 0x4000",
+            "4000 0310400D 4F0000xx xxxxxxxx xx000005\n",
+            ("400D", "000D"),
+            "missing-modification",
+        ),
+    ] {
+        folder.write(
+            "r.toml",
+            format!("[[task]]\nreference = 'p.asm'\nsubmit = {kind}\n"),
+        );
+        folder.write("answer", right);
+        assert_eq!(
+            first_task(&folder, "r.toml answer")["score"],
+            100.0,
+            "{kind}"
+        );
+        folder.write("answer", right.replace(old, new));
+        assert_eq!(
+            first_task(&folder, "r.toml answer")["findings"][0]["cause"],
+            cause,
+            "{kind}"
+        );
+        folder.write("answer", "Hello, world.\n");
+        assert_eq!(
+            first_task(&folder, "r.toml answer")["findings"][0]["cause"],
+            "unreadable",
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn records_count_before_a_listing_and_a_source_is_no_listing() {
+    let folder = Folder::new();
+    folder.write(
+        "a/p.obj",
+        read("objects/fig2-18.obj").replace("54900F", "54100F"),
+    );
+    folder
+        .run(&format!("asm {COPY} -o p.obj --listing a/p.lst"))
+        .ok();
+    assert_eq!(
+        first_task(&folder, &format!("{COPY} a --each"))["file"],
+        "p.obj"
+    );
+    assert_eq!(
+        first_task(&folder, &format!("{COPY} a/p.lst"))["score"],
+        100.0
+    );
+    assert_eq!(first_task(&folder, &format!("{COPY} {COPY}"))["score"], 0.0);
+}
+
+#[test]
+fn findings_that_are_left_out_keep_their_cost() {
+    let folder = Folder::new();
+    let program = |offset: usize| {
+        let words =
+            (0..60).map(|index| format!(" WORD {}\n", 70_000 + 97 * index + index % 2 * offset));
+        format!("P START 0\n{} END P\n", words.collect::<String>())
+    };
+    folder.write("right.asm", program(0));
+    folder.write("wrong.obj", folder.feed("asm -", &program(1)).ok());
+    let task = first_task(&folder, "right.asm wrong.obj");
+    let findings = task["findings"].as_array().unwrap();
+    assert_eq!(
+        findings[20]["message"],
+        "this report leaves out 10 more findings of this cause"
+    );
+    let costs: f64 = findings
+        .iter()
+        .map(|finding| finding["cost"].as_f64().unwrap())
+        .sum();
+    assert!((costs + task["score"].as_f64().unwrap() - 100.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_loop_on_a_channel_or_on_the_loader_is_stopped_by_its_work() {
+    let folder = Folder::new();
+    folder.write(
+        "r.toml",
+        "[[task]]\nsubmit = 'source'\n[[task.run]]\noutput = 'A'\n",
+    );
+    let channel = "P START 0\nL LDA #0\n LDS #C\n SIO\nW TIO\n JEQ W\n J L\n\
+                   C BYTE X'10FFFF010000'\n BYTE X'000000000000'\n END P\n";
+    for program in [channel, "P START 0\nL SVC 10\n J L\n END P\n"] {
+        folder.write("a.asm", program);
+        let message = first_task(&folder, "r.toml a.asm")["findings"][0]["message"].to_string();
+        assert!(message.contains("asks too much"), "{message}");
     }
 }

@@ -1,5 +1,6 @@
 //! What the commands do. The small programs that these tests name are in `tests/programs`.
 
+mod classes;
 mod files;
 mod grading;
 mod linking;
