@@ -97,10 +97,17 @@ impl<'a> Tape<'a> {
     /// The cost of reading the digits in `range` as an item that is not exactly right.
     fn cost_of_change(&self, item: &Item, range: Range<usize>) -> u32 {
         let actual = &self.digits.as_bytes()[range.clone()];
-        let cost = match item.role {
-            ItemRole::Instruction => cost_as_instruction(item.code.as_bytes(), actual),
-            _ => cost_as_data(item, actual),
+        let cost_as = |expected: &String| match item.role {
+            ItemRole::Instruction => cost_as_instruction(expected.as_bytes(), actual),
+            _ => cost_as_data(item, expected.as_bytes(), actual),
         };
+        let mut cost = cost_as(&item.code);
+        // An item that has lost a digit cannot take its fix-up, so it is like its placeholder.
+        if let Some(placeholder) = &item.placeholder
+            && actual.len() + 1 == placeholder.len()
+        {
+            cost = cost.min(cost_as(placeholder));
+        }
         let splits = |position| u32::from(self.boundaries[position] == Boundary::Absent);
         let joins = u32::from(self.is_parted(range.clone()));
         cost + AGAINST_SEPARATORS * (splits(range.start) + splits(range.end) + joins)
@@ -183,8 +190,7 @@ fn cost_as_instruction(expected: &[u8], actual: &[u8]) -> u32 {
     cost_by_length(expected, actual, wrongness)
 }
 
-fn cost_as_data(item: &Item, actual: &[u8]) -> u32 {
-    let expected = item.code.as_bytes();
+fn cost_as_data(item: &Item, expected: &[u8], actual: &[u8]) -> u32 {
     let holds_it = actual.starts_with(expected) || actual.ends_with(expected);
     if item.role == ItemRole::Literal && holds_it && actual.len() > expected.len() + 2 {
         return cost_with_a_neighbour(actual);
