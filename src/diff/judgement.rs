@@ -33,8 +33,6 @@ pub struct Totals {
     pub items: usize,
     pub relocated_fields: usize,
     pub names: usize,
-    /// Whether the answer is an object program, which has a form and an entry point.
-    pub has_records: bool,
 }
 
 #[derive(Debug, Default)]

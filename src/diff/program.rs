@@ -151,10 +151,7 @@ fn recognition(inferred: &Inferred) -> (usize, usize) {
 }
 
 fn totals(reference: &Reference, own: OwnModifications) -> Totals {
-    let mut totals = Totals {
-        has_records: true,
-        ..Totals::default()
-    };
+    let mut totals = Totals::default();
     for section in &reference.sections {
         let module = &section.module;
         totals.items += section.loaded().count();

@@ -43,10 +43,9 @@ pub fn costs(charges: &[Charge], totals: Totals, weights: &Weights) -> Vec<f64> 
 /// The sum of the weights of the aspects that the reference has. It is the same for every student.
 pub fn weight_of_records(totals: Totals, weights: &Weights) -> f64 {
     let applies = |aspect: &Aspect| match aspect {
-        Aspect::Bytes => true,
         Aspect::Relocation => totals.relocated_fields > 0,
         Aspect::Linkage => totals.names > 0,
-        _ => totals.has_records,
+        _ => true,
     };
     let aspects = Aspect::OF_RECORDS.into_iter().filter(applies);
     aspects.map(|aspect| weights.of(aspect)).sum()
@@ -87,7 +86,6 @@ mod tests {
         items: 40,
         relocated_fields: 0,
         names: 0,
-        has_records: true,
     };
 
     fn tenths(charges: &[Charge]) -> Vec<u32> {
