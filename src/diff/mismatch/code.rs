@@ -178,40 +178,49 @@ pub fn in_stated_addresses(inferred: &Inferred, records: &[WrittenText]) -> Vec<
                 .between_numbers(counter.address(point), address),
         );
     }
-    let mut extra_bytes = vec![0; section.items.len()];
+    mismatches.extend(across_gaps(inferred));
+    mismatches
+}
+
+/// Items that follow another in one Text record, although there is a gap between the two.
+fn across_gaps(inferred: &Inferred) -> Vec<Mismatch> {
+    let Inferred {
+        section,
+        answer,
+        counter,
+    } = inferred;
+    let items = &section.items;
+    let mut extra_bytes = vec![0; items.len()];
     for extra in answer.extras.iter().filter(|extra| !extra.is_fixup) {
         extra_bytes[extra.after] += extra.found.digits.len() as i64 / 2;
     }
+    let mut mismatches = Vec::new();
     for &(first, second) in &answer.neighbours {
-        let between = first + 1..second;
-        let passes_space = second < first
-            || between
-                .clone()
-                .any(|index| section.items[index].role == ItemRole::Space);
-        let end = section.address(Point::at(first)) + i64::from(section.items[first].size);
-        let missing: i64 = between
-            .filter(|&index| section.items[index].is_loaded())
-            .map(|index| i64::from(section.items[index].size))
-            .sum();
-        let gap = section.address(Point::at(second)) - end - missing;
+        let between = items.get(first + 1..second).unwrap_or_default();
+        // On a machine that aligns its items, any other gap is only padding.
+        let can_have_gap = second < first
+            || between.iter().any(|item| item.role == ItemRole::Space)
+            || items[first].block_origin != items[second].block_origin
+            || section.target().alignment(items[first].at.segment) == 1;
+        let (from, to, size) = (
+            Point::at(first),
+            Point::at(second),
+            i64::from(items[first].size),
+        );
+        let missing_items = between.iter().filter(|item| item.is_loaded());
+        let missing: i64 = missing_items.map(|item| i64::from(item.size)).sum();
+        let gap = section.address(to) - section.address(from) - size - missing;
         // The student's counter may have no gap here, or the record may fill it.
-        let counted = counter.distance(Point::at(second), Some(Point::at(first)))
-            - i64::from(section.items[first].size);
-        let is_block_change =
-            section.items[first].block_origin != section.items[second].block_origin;
+        let counted_gap = counter.distance(to, Some(from)) - size;
         let filled = extra_bytes[first];
-        if (passes_space
-            || is_block_change
-            || section.target().alignment(section.items[first].at.segment) == 1)
-            && gap != 0
-            && gap != filled
-            && ![filled, counter.size_errors[first], missing].contains(&counted)
+        let is_accounted_for = [0, filled].contains(&gap)
+            || [filled, counter.size_errors[first], missing].contains(&counted_gap);
+        if can_have_gap
+            && !is_accounted_for
+            && let Some(found) = &answer.found[second]
         {
-            let loaded = answer.found[second]
-                .as_ref()
-                .map_or(0, |found| found.loaded.offset);
             let mismatch = inferred.at_item(Fact::RunsOn, second, Aspect::Bytes.charge(WRONG));
-            mismatches.push(mismatch.between_numbers(counter.address(Point::at(second)), loaded));
+            mismatches.push(mismatch.between_numbers(counter.address(to), found.loaded.offset));
         }
     }
     mismatches

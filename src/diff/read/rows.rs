@@ -5,12 +5,15 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
+use super::bare_rows::{by_number, by_value};
 use super::cells::{TableWord, best_of, cells, hex_digits};
 use crate::diff::items::{Item, ItemRole, SourceStatement};
 use crate::diff::reference::Reference;
 
 /// A listing of more lines than this for each statement, and a thousand, is not read to its end.
 const MOST_LINES_PER_STATEMENT: usize = 12;
+/// A file may hold several listings, such as one for each pass.
+const MOST_LISTINGS: usize = 8;
 
 /// A statement of the reference.
 pub struct ListedStatement<'a> {
@@ -33,10 +36,19 @@ pub struct ListingRow {
     pub is_abridged: bool,
 }
 
-struct ListingLine<'a> {
-    number: usize,
+pub(super) struct ListingLine<'a> {
+    pub number: usize,
     text: &'a str,
-    cells: Vec<TableWord>,
+    pub cells: Vec<TableWord>,
+}
+
+/// A line that seems to hold a statement.
+#[derive(Clone, Copy)]
+struct KeyedLine<'a> {
+    index: usize,
+    key: &'a str,
+    /// The cell at which the statement starts, after any label.
+    at: usize,
 }
 
 /// Every statement, in the order of the source.
@@ -126,83 +138,72 @@ pub fn readings(statements: &[ListedStatement], text: &str) -> Vec<Vec<Option<Li
         .filter_map(|it| it.source.label.as_deref())
         .map(str::to_uppercase)
         .collect();
-    // Each line that has a key: its index, its key, and the cell at which its statement starts.
-    let keyed: Vec<(usize, &str, usize)> = lines
-        .iter()
-        .enumerate()
-        .filter_map(|(index, line)| {
-            let is_operation = |at: usize| {
-                line.cells
-                    .get(at)
-                    .is_some_and(|cell| operations.contains(&**cell))
-            };
-            let literal = line
-                .text
-                .split_once('=')
-                .filter(|(_, after)| after.contains('\'') || !after.contains('='))
-                .map(|(before, _)| cells(before).len());
-            let first = (0..line.cells.len()).find(|&at| is_operation(at));
-            match (first, literal) {
-                // In `ADD ADD #1` the first word is a label.
-                (Some(at), _)
-                    if labels.contains(&line.cells[at])
-                        && is_operation(at + 1)
-                        && !labels.contains(&line.cells[at + 1])
-                        || line.cells.get(first.unwrap_or(0) + 1)
-                            == first.map(|at| &line.cells[at])
-                            && first.is_some() =>
-                {
-                    Some((index, &*line.cells[at + 1], at + 1))
-                }
-                (Some(at), literal) if literal.is_none_or(|literal| at < literal) => {
-                    Some((index, &*line.cells[at], at))
-                }
-                (_, Some(at)) if operations.contains("=") => Some((index, "=", at)),
-                _ => first.map(|at| (index, &*line.cells[at], at)),
-            }
-        })
-        .collect();
-    let starts_again = |_: &_, next: &(usize, &str, usize)| {
-        Some(next.1)
-            != keys
-                .first()
-                .map(String::as_str)
-                .filter(|key| *key == "START")
-    };
-    let mut readings: Vec<_> = keyed
-        .chunk_by(starts_again)
-        .take(8)
-        .map(|part| by_operation(statements, &keys, &lines, part))
-        .collect();
+    let keyed = lines.iter().enumerate().filter_map(|(index, line)| {
+        let (key, at) = key_of(line, &operations, &labels)?;
+        Some(KeyedLine { index, key, at })
+    });
+    let keyed = Vec::from_iter(keyed);
+    let has_start = keys.first().is_some_and(|key| key == "START");
+    let listings = keyed.chunk_by(|_, next| !(has_start && next.key == "START"));
+    let read = |part| by_operation(statements, &keys, &lines, part);
+    let mut readings = Vec::from_iter(listings.take(MOST_LISTINGS).map(read));
     readings.extend(by_number(statements, &lines));
     readings.push(by_value(statements, &lines));
     readings
 }
 
-/// A comment may follow a line number and a location.
-fn is_comment(text: &str) -> bool {
-    text.trim_start_matches(|c: char| c.is_ascii_hexdigit() || c.is_whitespace())
-        .starts_with(['.', '#', ';'])
-        && !text.contains("..")
-        && {
-            let (before, after) = text.split_at(text.find(['.', '#', ';']).unwrap_or(0));
-            // `1. 0000 COPY START` is numbered, and `ADD #3` is an instruction.
-            let is_after_blank = before.is_empty() || before.ends_with(char::is_whitespace);
-            let is_directive = after[1..].starts_with(char::is_lowercase)
-                && after.starts_with('.')
-                && before.split_whitespace().count() > 1;
-            is_after_blank
-                && !is_directive
-                && !before.to_uppercase().contains("ADD")
-                && before.split_whitespace().count() <= 3
+/// The operation on a line, or `=` for a line of a literal pool, and the index of its cell.
+fn key_of<'a>(
+    line: &'a ListingLine,
+    operations: &HashSet<&str>,
+    labels: &HashSet<String>,
+) -> Option<(&'a str, usize)> {
+    let cells_of_line = &line.cells;
+    let is_operation = |cell: &TableWord| operations.contains(&**cell);
+    let operation = cells_of_line.iter().position(is_operation);
+    if let Some(at) = operation
+        && let [first, second, ..] = &cells_of_line[at..]
+    {
+        // In `ADD ADD #1` the first word is a label.
+        let is_label = labels.contains(first) && is_operation(second) && !labels.contains(second);
+        if is_label || first == second {
+            return Some((second, at + 1));
         }
+    }
+    if operations.contains("=")
+        && let Some((before, after)) = line.text.split_once('=')
+        // A row of equal signs is only a rule across the page.
+        && (after.contains('\'') || !after.contains('='))
+        && let at = cells(before).len()
+        && operation.is_none_or(|operation| at <= operation)
+    {
+        return Some(("=", at));
+    }
+    operation.map(|at| (&*cells_of_line[at], at))
+}
+
+/// Whether a line is a comment. One may follow a line number and a location.
+fn is_comment(text: &str) -> bool {
+    let comment = text.trim_start_matches(|c: char| c.is_ascii_hexdigit() || c.is_whitespace());
+    let Some(after_mark) = comment.strip_prefix(['.', '#', ';']) else {
+        return false;
+    };
+    let before = &text[..text.len() - comment.len()];
+    let numbers = before.split_whitespace().count();
+    // These four look like comments: `1. 0000 COPY`, `0003 0000 .word`, `ADD #3` and `03 ..`.
+    let is_numbered = before.ends_with(|c: char| !c.is_whitespace());
+    let is_directive =
+        comment.starts_with('.') && after_mark.starts_with(char::is_lowercase) && numbers > 1;
+    let is_instruction = before.to_uppercase().contains("ADD");
+    let is_abridged = text.contains("..");
+    numbers <= 3 && !(is_numbered || is_directive || is_instruction || is_abridged)
 }
 
 fn by_operation(
     statements: &[ListedStatement],
     keys: &[String],
     lines: &[ListingLine],
-    keyed: &[(usize, &str, usize)],
+    keyed: &[KeyedLine],
 ) -> Vec<Option<ListingRow>> {
     // Where a row is missing among equal operations, the operand shows which. But some listings
     // have no operands, or spell them in their own way.
@@ -220,7 +221,7 @@ fn by_operation(
             .collect();
         let given: Vec<_> = keyed
             .iter()
-            .map(|&(index, key, at)| {
+            .map(|&KeyedLine { index, key, at }| {
                 (
                     key,
                     operand(
@@ -239,8 +240,10 @@ fn by_operation(
         .unwrap_or_default();
     let mut rows = vec![None; statements.len()];
     for (statement, position) in pairs {
-        let (index, _, at) = keyed[position];
-        let end = keyed.get(position + 1).map_or(lines.len(), |next| next.0);
+        let KeyedLine { index, at, .. } = keyed[position];
+        let end = keyed
+            .get(position + 1)
+            .map_or(lines.len(), |next| next.index);
         // A MIPS listing names the real instruction in parentheses on each further line.
         let later = lines[index + 1..]
             .iter()
@@ -273,88 +276,4 @@ fn matching_pairs<T: Ord + std::hash::Hash>(first: &[T], second: &[T]) -> Vec<(u
             _ => None,
         });
     pairs.flatten().collect()
-}
-
-/// For a listing with no statements in it, whose rows are numbered 1, 2, 3 and so on.
-fn by_number(
-    statements: &[ListedStatement],
-    lines: &[ListingLine],
-) -> Option<Vec<Option<ListingRow>>> {
-    let mut numbered: Vec<ListingRow> = Vec::new();
-    for line in lines {
-        let is_next = |cell: &TableWord, count: usize| *cell == (count + 1).to_string();
-        if !line
-            .cells
-            .first()
-            .is_some_and(|first| is_next(first, numbered.len()))
-        {
-            continue;
-        }
-        // A row that has no code may have lost its line end.
-        for (position, cell) in line.cells.iter().enumerate() {
-            let is_last = position > 0 && position + 1 == line.cells.len();
-            match numbered.last_mut() {
-                Some(row) if is_last || !is_next(cell, position_of(row)) => {
-                    row.sides[0].push(cell.clone())
-                }
-                _ => numbered.push(ListingRow {
-                    line: line.number,
-                    sides: [vec![cell.clone()], Vec::new()],
-                    ..ListingRow::default()
-                }),
-            }
-        }
-    }
-    let written = || {
-        statements
-            .iter()
-            .filter(|it| it.first.role != ItemRole::Literal)
-    };
-    if numbered.len().abs_diff(written().count()) > 1 {
-        return None;
-    }
-    let mut rows = numbered.into_iter();
-    Some(
-        statements
-            .iter()
-            .map(|it| {
-                if it.first.role == ItemRole::Literal {
-                    None
-                } else {
-                    rows.next()
-                }
-            })
-            .collect(),
-    )
-}
-
-fn position_of(row: &ListingRow) -> usize {
-    row.sides[0][0].parse().unwrap_or(0)
-}
-
-/// For a listing that has only a location and code on each line, and no other lines with code.
-fn by_value(statements: &[ListedStatement], lines: &[ListingLine]) -> Vec<Option<ListingRow>> {
-    let is_row = |line: &&ListingLine| {
-        line.cells.len() >= 2 && line.cells.iter().all(|cell| hex_digits(cell).is_some())
-    };
-    let rows: Vec<&ListingLine> = lines.iter().filter(is_row).collect();
-    let is_complete = rows.len() == statements.iter().filter(|it| it.first.is_loaded()).count();
-    let mut rows = rows
-        .into_iter()
-        .filter(|_| is_complete)
-        .map(|line| ListingRow {
-            line: line.number,
-            sides: [line.cells.clone(), Vec::new()],
-            ..ListingRow::default()
-        });
-    statements
-        .iter()
-        .map(|it| {
-            if it.first.is_loaded() {
-                rows.next()
-            } else {
-                None
-            }
-        })
-        .collect()
 }
