@@ -19,22 +19,24 @@ impl Roster {
     /// `scores` has each person's score of 100. With no score, a cell stays as it is.
     pub fn gradebook(&self, title: &str, scores: &[Option<f64>]) -> Result<Vec<u8>, RosterError> {
         let mut rows = self.rows.clone();
-        if !self.has_header {
+        let added_rows = usize::from(self.header.is_none());
+        if self.header.is_none() {
             rows.insert(0, vec!["Name".into()]);
         }
-        let column = match find_column(&rows[0], title)? {
+        let header = self.header.unwrap_or(0);
+        let column = match find_column(&rows[header], title)? {
             Some(column) => column,
             None => {
-                rows[0].push(title.to_owned());
-                rows[0].len() - 1
+                rows[header].push(title.to_owned());
+                rows[header].len() - 1
             }
         };
-        let for_all = points_possible(&rows, column);
-        let own_maximum = rows[0]
+        let for_all = points_possible(&rows[header..], column);
+        let own_maximum = rows[header]
             .iter()
             .position(|heading| heading == "Maximum Grade");
         for (person, score) in self.people.iter().zip(scores) {
-            let row = &mut rows[person.row + usize::from(!self.has_header)];
+            let row = &mut rows[person.row + added_rows];
             row.resize(row.len().max(column + 1), String::new());
             if let Some(score) = score {
                 let own = own_maximum.and_then(|index| number(row.get(index)?));

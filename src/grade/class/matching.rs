@@ -57,7 +57,7 @@ impl<F> ClassFiles<F> {
             if let Some(index) = index {
                 strangers.remove(&index);
                 let identity = &mut self.students[index].identity;
-                if roster.has_header {
+                if roster.header.is_some() {
                     identity.name = person.name.clone().or(identity.name.take());
                     identity.id = identity.id.take().or(person.id().map(str::to_owned));
                 }

@@ -11,7 +11,8 @@ pub(super) const POINTS_ROW: &str = "Points Possible";
 pub struct Roster {
     /// The cells as they were read. A plain list has one in each row.
     pub(super) rows: Vec<Vec<String>>,
-    pub(super) has_header: bool,
+    /// The index of the row with the headings. A title may stand above it.
+    pub(super) header: Option<usize>,
     pub(super) delimiter: u8,
     pub(super) has_crlf: bool,
     pub(super) has_byte_order_mark: bool,
@@ -83,45 +84,58 @@ impl Roster {
         if has_errors || text.contains('\0') {
             return Err(RosterError::NotUnicode);
         }
-        let mut lines = text
-            .split(['\n', '\r'])
-            .filter(|line| !line.trim().is_empty());
-        let first_line = lines.clone().next().unwrap_or_default();
-        let most_used = |&delimiter: &u8| first_line.matches(char::from(delimiter)).count();
-        let delimiter = [b';', b'\t', b',']
+        let mut tables = Vec::new();
+        for delimiter in [b';', b'\t', b','] {
+            let rows = read_csv(&text, delimiter)?;
+            tables.extend(header_of(&rows).map(|header| (rows, header, delimiter)));
+        }
+        let widest = tables
             .into_iter()
-            .max_by_key(most_used)
-            .unwrap_or(b',');
-        let mut rows = read_csv(&text, delimiter)?;
-        let has_header = rows
-            .first()
-            .is_some_and(|row| row.iter().any(|it| is_known_heading(it)));
-        let people = if has_header {
-            (1..rows.len())
-                .filter_map(|row| person_in_table(&rows, row))
-                .collect()
-        } else {
-            // In a list, the comma of "Roe, Kim" is part of the name.
-            rows = lines
-                .by_ref()
-                .map(|line| vec![line.trim().to_owned()])
-                .collect();
-            (0..rows.len())
-                .map(|row| person_in_list(&rows[row][0], row))
-                .collect::<Vec<_>>()
+            .max_by_key(|(rows, header, _)| rows[*header].len());
+        let (rows, header, delimiter) = match widest {
+            Some((rows, header, delimiter)) => (rows, Some(header), delimiter),
+            None => (read_list(&text), None, b','),
         };
+        let person = |(row, cells): (usize, &Vec<String>)| match header {
+            Some(header) if row <= header => None,
+            Some(header) => person_in_table(&rows[header], cells, row),
+            None => Some(person_in_list(&cells[0], row)),
+        };
+        let people = Vec::from_iter(rows.iter().enumerate().filter_map(person));
         if people.is_empty() {
             return Err(RosterError::Empty);
         }
         Ok(Roster {
             rows,
-            has_header,
+            header,
+
             delimiter,
             has_crlf: text.contains("\r\n"),
             has_byte_order_mark: encoding_rs::Encoding::for_bom(bytes).is_some(),
             people,
         })
     }
+}
+
+fn header_of(rows: &[Vec<String>]) -> Option<usize> {
+    const MOST_TITLE_ROWS: usize = 10;
+    // Further down in a plain list, a word such as "student" is somebody's user name.
+    let is_header = |(index, row): (usize, &Vec<String>)| {
+        (index == 0 || row.len() > 1) && row.iter().any(|cell| is_known_heading(cell))
+    };
+    rows.iter()
+        .take(MOST_TITLE_ROWS)
+        .enumerate()
+        .position(is_header)
+}
+
+/// In a list, the comma of "Roe, Kim" is part of the name.
+fn read_list(text: &str) -> Vec<Vec<String>> {
+    let lines = text
+        .split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    lines.map(|line| vec![line.to_owned()]).collect()
 }
 
 fn read_csv(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, csv::Error> {
@@ -147,9 +161,9 @@ fn person_in_list(line: &str, row: usize) -> Person {
     }
 }
 
-fn person_in_table(rows: &[Vec<String>], row: usize) -> Option<Person> {
+fn person_in_table(headings: &[String], cells: &[String], row: usize) -> Option<Person> {
     let cells = || {
-        let pairs = rows[0].iter().zip(&rows[row]);
+        let pairs = headings.iter().zip(cells);
         pairs
             .map(|(title, cell)| (heading(title), cell.trim()))
             .filter(|(_, cell)| !cell.is_empty())
@@ -164,10 +178,10 @@ fn person_in_table(rows: &[Vec<String>], row: usize) -> Option<Person> {
         (first, last) => under(NAME_COLUMNS).or(first).or(last).map(str::to_owned),
     };
     let id = |(title, cell): (String, &str)| {
-        // Moodle writes "Participant 71", and Brightspace writes "#kroe".
+        // Moodle writes "Participant 71", Brightspace "#kroe", and some spreadsheets "101.0".
         let id = match &*title {
             "identifier" => cell.rsplit(' ').next().unwrap_or(cell),
-            _ => cell.trim_start_matches('#'),
+            _ => cell.trim_start_matches('#').trim_end_matches(".0"),
         };
         ID_COLUMNS
             .contains(&&*title)

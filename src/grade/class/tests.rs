@@ -186,4 +186,5 @@ fn each_sites_column_is_filled_in_points() {
         "#k,3.02,#"
     );
     assert_eq!(filled("Name;Room\nKim Roe;7\n"), "Kim Roe;7;75.5");
+    assert_eq!(filled("Spring term\n\nID;HW 1\n7.0;\n"), "7.0;75.5");
 }
