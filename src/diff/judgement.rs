@@ -46,6 +46,15 @@ pub struct Judgement {
     by_message: HashMap<(Cause, String), usize>,
 }
 
+impl Totals {
+    pub fn of_items(items: usize) -> Totals {
+        Totals {
+            items,
+            ..Totals::default()
+        }
+    }
+}
+
 impl Aspect {
     /// Every aspect but the runs. The bytes come first.
     pub const OF_RECORDS: [Aspect; 6] = [
@@ -75,10 +84,7 @@ impl Judgement {
 
     /// The judgement on an answer that has nothing right in it.
     pub fn hopeless(explanation: Explanation, occurrence: Occurrence) -> Judgement {
-        let mut judgement = Judgement::new(Totals {
-            items: 1,
-            ..Totals::default()
-        });
+        let mut judgement = Judgement::new(Totals::of_items(1));
         judgement.add(Aspect::Bytes.charge(1.0), explanation, occurrence);
         Judgement {
             is_hopeless: true,

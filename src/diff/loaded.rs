@@ -61,10 +61,7 @@ pub fn judge_map(program: &LoadedProgram, text: &str) -> Judgement {
             "this cannot be read as a load map: too few names have an address beside them",
         );
     };
-    let mut judgement = Judgement::new(Totals {
-        items: rows.len(),
-        ..Totals::default()
-    });
+    let mut judgement = Judgement::new(Totals::of_items(rows.len()));
     let has_lengths = shows_lengths(&rows, &entries, text);
     let load_address = wanted.first().map_or(0, |first| first.value);
     // How far the latest section is from its right place. What follows it is charged no more.
@@ -172,15 +169,7 @@ pub fn judge_memory(reference: &Reference, program: &LoadedProgram, text: &str) 
             Occurrence::default(),
         );
     }
-    let items = reference
-        .sections
-        .iter()
-        .map(|section| section.loaded().count())
-        .sum();
-    let mut judgement = Judgement::new(Totals {
-        items,
-        ..Totals::default()
-    });
+    let mut judgement = Judgement::new(Totals::of_items(reference.item_count()));
     for (position, (section, placed)) in reference
         .sections
         .iter()

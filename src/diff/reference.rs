@@ -62,6 +62,14 @@ impl Reference {
         self.two_pass.target()
     }
 
+    /// How many instructions and constants there are.
+    pub fn item_count(&self) -> usize {
+        self.sections
+            .iter()
+            .map(|section| section.loaded().count())
+            .sum()
+    }
+
     /// Gives a function that puts a section's name in an occurrence, if there are several sections.
     pub fn labeller(&self, position: usize) -> impl Fn(Occurrence) -> Occurrence {
         let name = (self.sections.len() > 1).then(|| self.sections[position].module.name.clone());

@@ -19,15 +19,7 @@ pub fn judge_listing(
     columns: ListingColumns,
 ) -> Result<Judgement, ListingError> {
     let answers = listing::read(reference, text, columns)?;
-    let items = reference
-        .sections
-        .iter()
-        .map(|section| section.loaded().count())
-        .sum();
-    let mut judgement = Judgement::new(Totals {
-        items,
-        ..Totals::default()
-    });
+    let mut judgement = Judgement::new(Totals::of_items(reference.item_count()));
     for (position, (section, answer)) in reference.sections.iter().zip(answers).enumerate() {
         let mut clues = clues_in_code(section, &answer);
         // Code that the file does not show was filled in from the reference, and is no clue.
@@ -114,10 +106,7 @@ pub fn judge_symbols(reference: &Reference, text: &str) -> Judgement {
             "this cannot be read as a symbol table: too few symbols have a value beside them",
         );
     };
-    let mut judgement = Judgement::new(Totals {
-        items: wanted.len(),
-        ..Totals::default()
-    });
+    let mut judgement = Judgement::new(Totals::of_items(wanted.len()));
     let mut entries = entries.into_iter();
     for (position, section) in reference.sections.iter().enumerate() {
         let own: Vec<Option<NameEntry>> = entries.by_ref().take(section.symbols.len()).collect();

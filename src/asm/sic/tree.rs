@@ -103,3 +103,12 @@ pub struct AddressOperand<'a> {
     pub as_hex: Option<Spanned<u64>>,
     pub as_expression: Option<Expression<'a>>,
 }
+
+impl AddressOperand<'_> {
+    pub fn only_hex(as_hex: Option<Spanned<u64>>) -> Self {
+        AddressOperand {
+            as_hex,
+            as_expression: None,
+        }
+    }
+}

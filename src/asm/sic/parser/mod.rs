@@ -281,27 +281,9 @@ impl<'l> StatementParser<'l> {
             None => None,
         };
         if as_hex.is_some() && !digits.starts_with(char::is_alphabetic) {
-            return Ok((
-                rest,
-                AddressOperand {
-                    as_hex,
-                    as_expression: None,
-                },
-            ));
+            return Ok((rest, AddressOperand::only_hex(as_hex)));
         }
-        let (rest, expression) = self.expression(input)?;
-        let as_hex = if expression.text == digits {
-            as_hex
-        } else {
-            None
-        };
-        Ok((
-            rest,
-            AddressOperand {
-                as_hex,
-                as_expression: Some(expression),
-            },
-        ))
+        self.hex_or_expression(input, digits, as_hex)
     }
 
     /// Reads the operand of END. `100A` is hex. `1000` is hex if that address is in the program,
@@ -313,27 +295,28 @@ impl<'l> StatementParser<'l> {
             && (is_done(rest) || can_be_comment(rest));
         let as_hex = if may_be_hex { self.hex(digits) } else { None };
         if as_hex.is_some() && digits.parse::<u64>().is_err() {
-            return Ok((
-                rest,
-                AddressOperand {
-                    as_hex,
-                    as_expression: None,
-                },
-            ));
+            return Ok((rest, AddressOperand::only_hex(as_hex)));
         }
+        self.hex_or_expression(input, digits, as_hex)
+    }
+
+    /// Keeps both readings of `digits`, unless they are only the start of a longer expression.
+    fn hex_or_expression<'a>(
+        &self,
+        input: &'a str,
+        digits: &str,
+        as_hex: Option<Spanned<u64>>,
+    ) -> Parsed<'a, AddressOperand<'a>> {
         let (rest, expression) = self.expression(input)?;
-        let as_hex = if expression.text == digits {
-            as_hex
-        } else {
-            None
-        };
-        Ok((
-            rest,
-            AddressOperand {
-                as_hex,
-                as_expression: Some(expression),
+        let operand = AddressOperand {
+            as_hex: if expression.text == digits {
+                as_hex
+            } else {
+                None
             },
-        ))
+            as_expression: Some(expression),
+        };
+        Ok((rest, operand))
     }
 
     fn hex(&self, digits: &str) -> Option<Spanned<u64>> {
