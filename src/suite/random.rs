@@ -1,0 +1,41 @@
+//! Generated programs. The same seed gives the same programs on every computer.
+
+use super::machine::suite_of;
+use super::{Feature, Suite, TestProgram};
+
+/// Generated programs are nearly always sound, so this many tries are never needed.
+const MOST_TRIES: usize = 100;
+
+pub struct Dice(fastrand::Rng);
+
+impl Dice {
+    pub fn below(&mut self, limit: u32) -> u32 {
+        self.0.u32(..limit)
+    }
+
+    pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
+        &choices[self.below(choices.len() as u32) as usize]
+    }
+}
+
+impl Suite {
+    /// The program with this number. It does not depend on how many others are generated.
+    pub fn random_program(&self, number: usize) -> TestProgram {
+        let mut dice = Dice(fastrand::Rng::with_seed(
+            self.seed.rotate_left(32) ^ number as u64,
+        ));
+        let machine = suite_of(self.machine);
+        let mut program = TestProgram {
+            name: format!("random-{number}"),
+            features: vec![Feature::Random],
+            lines: Vec::new(),
+        };
+        for _ in 0..MOST_TRIES {
+            program.lines = (machine.complete)((machine.generate)(&mut dice, &|it| self.tests(it)));
+            if self.reference(&program).is_ok() {
+                break;
+            }
+        }
+        program
+    }
+}
