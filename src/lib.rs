@@ -40,6 +40,7 @@ mod asm;
 mod link;
 
 mod load;
+mod suite;
 mod view;
 
 mod debug;

@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 
 use support::{files_under, read, root};
 
-const LAYERS: [&[&str]; 7] = [
+const LAYERS: [&[&str]; 8] = [
     &["image", "isa", "source"],
     &["object", "vm"],
     &["asm", "link"],
     &["load", "view"],
     &["debug", "diff"],
+    &["suite"],
     &["grade"],
     &["api", "cli"],
 ];

@@ -72,7 +72,8 @@ causes! {
     NotOnePass = "not-one-pass": "The task asks for fix-up records, and most are absent.";
     WrongOutput = "wrong-output": "A run prints something else.";
     RunFailed = "run-failed": "A run does not load, faults or reaches a limit.";
-    Unreadable = "unreadable": "There is nothing that can be judged.";
+        MissedError = "missed-error": "An assembler accepts a faulty source.";
+    Unreadable =  "unreadable": "There is nothing that can be judged.";
     Unexplained = "unexplained": "Something differs, and no known mistake gives those digits.";
 }
 

@@ -184,6 +184,15 @@ pub fn judge_if_listing(reference: &Reference, actual: &Source) -> Option<Judgem
     tables::judge_listing(reference, actual.text(), ListingColumns::LocationsAndCode).ok()
 }
 
+/// The explanation, if most forward references have no fix-up record. The fix-ups are only counted.
+/// If their addresses were compared too, a shifted program would be charged twice.
+pub fn not_one_pass(reference: &Reference, file: &ObjectFile) -> Option<Explanation> {
+    let explanation = Cause::NotOnePass
+        .says("the forward references have no fix-up records")
+        .because("one pass writes a placeholder, and a fix-up record when the symbol is defined");
+    (2 * fixup_count(file) < fixup_count(&reference.one_pass)).then_some(explanation)
+}
+
 fn stops_early() -> Explanation {
     Cause::CutShort
         .says("the output stops before the end of the program")
