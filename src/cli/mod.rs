@@ -19,6 +19,7 @@ mod load;
 mod manual;
 
 mod run;
+mod test;
 mod trace;
 
 use std::io::{self, Write};
@@ -63,6 +64,7 @@ enum Command {
     Compare(compare::CompareArgs),
     Check(check::CheckArgs),
     Diff(diff::DiffArgs),
+    Test(test::TestArgs),
     Grade(grade::GradeArgs),
     Disasm(disasm::DisasmArgs),
     Debug(debug::DebugArgs),
@@ -104,6 +106,7 @@ pub fn command_line() -> ExitCode {
         Command::Compare(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Diff(args) => args.run(),
+        Command::Test(args) => args.run(),
         Command::Grade(args) => args.run(),
         Command::Disasm(args) => args.run(),
         Command::Debug(args) => args.run(),
