@@ -4,6 +4,7 @@
 //! task, [`task`] has it judged by `diff` and run, and [`score`] prices what `diff` found.
 //! [`report`] writes the result. [`compare`] stands apart: it compares the assemblers themselves.
 
+mod assembler_task;
 mod class;
 mod compare;
 mod record_rules;
@@ -15,6 +16,7 @@ mod submission;
 mod task;
 mod trial;
 
+pub use assembler_task::{AssemblerOutcome, AssemblerTask, OWN_SETTINGS};
 pub use class::{
     ClassFiles, Entry, GivenPath, Grouping, Roster, RosterError, Site, SkippedFile, Student, group,
     is_litter,
@@ -22,4 +24,4 @@ pub use class::{
 pub use compare::compare;
 pub use report::Class;
 pub use rubric::Rubric;
-pub use submission::{Grade, Submitted};
+pub use submission::{Grade, Submitted, Work};

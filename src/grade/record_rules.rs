@@ -1,10 +1,7 @@
 //! What a task may ask of records, beyond that they hold the right program.
 
 use super::rubric::RecordRules;
-use crate::diff::{
-    Aspect, Cause, Finding, Judgement, Occurrence, Reference, compare_cuts, fixup_count,
-    judge_records,
-};
+use crate::diff::{Aspect, Cause, Judgement, Occurrence, Reference, compare_cuts, judge_records};
 use crate::isa::Named;
 use crate::object::{ObjectFile, Record, Referent, Relocation, RelocationName};
 use crate::source::count;
@@ -73,18 +70,6 @@ pub(super) fn long_record_note(file: &ObjectFile) -> Option<String> {
         "The Text record on line {line} has {length} bytes. \
          The book allows {BOOKS_LONGEST_RECORD} bytes."
     ))
-}
-
-/// A finding, if most forward references have no fix-up record. The fix-ups are only counted. If
-/// their addresses were compared too, a shifted program would be charged twice.
-pub(super) fn not_one_pass(reference: &Reference, file: &ObjectFile, cap: f64) -> Option<Finding> {
-    let explanation = Cause::NotOnePass
-        .says(format!(
-            "the forward references have no fix-up records, so the score is at most {cap}"
-        ))
-        .because("one pass writes a placeholder, and a fix-up record when the symbol is defined");
-    (2 * fixup_count(file) < fixup_count(&reference.one_pass))
-        .then(|| explanation.at(Occurrence::default()))
 }
 
 /// The relocation style of the first record that shows one.

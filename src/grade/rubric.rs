@@ -1,5 +1,6 @@
 //! A rubric as it is used. `rubric_file.rs` reads one from TOML.
 
+use super::assembler_task::AssemblerTask;
 use super::trial::Trial;
 use crate::asm::Options;
 use crate::diff::{Aspect, ExpectedTable, OwnModifications, Reference};
@@ -31,6 +32,7 @@ pub enum Expected {
     Table(Reference, Box<ExpectedTable>),
     /// A source, which is judged only by its runs.
     Program,
+    Assembler(AssemblerTask),
 }
 
 /// What a task asks of records, beyond that they hold the right program.
@@ -73,12 +75,20 @@ impl Task {
     pub fn reference(&self) -> Option<&Reference> {
         match &self.expected {
             Expected::Records(reference, _) | Expected::Table(reference, _) => Some(reference),
-            Expected::Program => None,
+            Expected::Program | Expected::Assembler(_) => None,
         }
     }
 }
 
 impl Rubric {
+    /// The tasks that run the students' own programs, in order.
+    pub fn assembler_tasks(&self) -> impl Iterator<Item = &AssemblerTask> {
+        self.tasks.iter().filter_map(|task| match &task.expected {
+            Expected::Assembler(assembler) => Some(assembler),
+            _ => None,
+        })
+    }
+
     /// Reads a rubric. A source or an object program makes one task, with the usual weights.
     pub fn new(source: &Source, options: &Options, finder: &Finder) -> Result<Rubric, Diagnostics> {
         let has_table = |line: &str| line.trim_start().starts_with('[') && line.contains("task");

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, Error};
 use toml::Spanned;
 
+use super::assembler_task::AssemblerTask;
 use super::rubric::{Expected, RecordRules, Rubric, Task, Weights};
 use super::trial::{Trial, run_program};
 use crate::asm::Options;
@@ -17,6 +18,7 @@ use crate::isa::{Dialect, Machine, Named};
 use crate::load::Input;
 use crate::object::Relocation;
 use crate::source::{Code, Diagnostics, Finder, Place, Source};
+use crate::suite::{Feature, FieldLayout, Launch, Suite};
 
 const DEFAULT_STEPS: u64 = 10_000_000;
 const DEFAULT_OUTPUT: usize = 1 << 16;
@@ -56,6 +58,21 @@ struct WrittenTask {
     weights: BTreeMap<Aspect, Amount>,
     #[serde(default)]
     run: Vec<WrittenRun>,
+    // The other keys are for an assembler, and are named after the flags of `loadgo test`.
+    command: Option<Vec<String>>,
+    build: Option<Vec<String>>,
+    source_name: Option<String>,
+    object_name: Option<String>,
+    #[serde(rename = "as")]
+    product: Option<Word<TableKind>>,
+    one_pass: Option<bool>,
+    features: Option<Vec<Word<Feature>>>,
+    skip: Option<Vec<Word<Feature>>>,
+    layout: Option<Word<FieldLayout>>,
+    errors: Option<bool>,
+    random: Option<u16>,
+    seed: Option<u64>,
+    timeout: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -74,6 +91,8 @@ struct WrittenRun {
 enum Submit {
     Object,
     Source,
+    Assembler,
+
     Table(TableKind),
 }
 
@@ -81,6 +100,7 @@ impl Named for Submit {
     const NAMES: &[(&str, Self)] = &[
         ("object", Self::Object),
         ("source", Self::Source),
+        ("assembler", Self::Assembler),
         ("listing", Self::Table(TableKind::Listing)),
         ("symbols", Self::Table(TableKind::Symbols)),
         ("intermediate", Self::Table(TableKind::Intermediate)),
@@ -106,7 +126,7 @@ impl TryFrom<f64> for Amount {
 }
 
 /// One of the names that the command line takes.
-struct Word<T>(T);
+pub(super) struct Word<T>(pub T);
 
 impl<'de, T: Named> Deserialize<'de> for Word<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -192,7 +212,7 @@ impl TaskReader<'_> {
         let expected = self.expected(&written, model.as_ref(), &options)?;
         let weights = match expected {
             Expected::Records(..) => written.weights(),
-            Expected::Table(..) | Expected::Program => Weights::default(),
+            _ => Weights::default(),
         };
         if weights.0.iter().all(|&(_, weight)| weight == 0.0) {
             return Err(self.error("every weight is 0"));
@@ -232,6 +252,9 @@ impl TaskReader<'_> {
         if submit != Submit::Object && written.has_record_rules() {
             return Err(self.error("this task takes no records, so it cannot have rules for them"));
         }
+        if submit != Submit::Assembler && written.has_assembler_keys() {
+            return Err(self.error("this task has keys that need `submit = \"assembler\"`"));
+        }
         let reference = || match model {
             Some(model) => Reference::new(Input::new(model, options, self.finder)),
             None => Err(self.error("this task needs a `reference`, or `submit = \"source\"`")),
@@ -241,9 +264,10 @@ impl TaskReader<'_> {
                 Err(self.error("a task that takes a source needs at least one [[task.run]]"))
             }
             Submit::Source => Ok(Expected::Program),
-            Submit::Table(_) if !written.run.is_empty() => {
+            Submit::Table(_) | Submit::Assembler if !written.run.is_empty() => {
                 Err(self.error("only records or a source can be run"))
             }
+            Submit::Assembler => Ok(Expected::Assembler(self.assembler(written, options)?)),
             Submit::Table(kind) => {
                 let reference = reference()?;
                 let at = written.at.as_ref().map(|at| self.address(at)).transpose()?;
@@ -264,6 +288,46 @@ impl TaskReader<'_> {
                 Ok(Expected::Records(reference, written.record_rules(options)))
             }
         }
+    }
+
+    fn assembler(
+        &self,
+        written: &WrittenTask,
+        options: &Options,
+    ) -> Result<AssemblerTask, Diagnostics> {
+        let features = |words: &Option<Vec<Word<Feature>>>| {
+            words.iter().flatten().map(|word| word.0).collect()
+        };
+        let usual = Suite::new(*options);
+        let suite = Suite {
+            features: features(&written.features),
+            skip: features(&written.skip),
+            requires_fixups: written.one_pass == Some(true),
+            has_faulty_sources: written.errors == Some(true),
+            layout: written.layout.as_ref().map_or(usual.layout, |word| word.0),
+            product: written.product.as_ref().map(|word| word.0),
+            random_programs: written.random.unwrap_or(0).into(),
+            seed: written.seed.unwrap_or(usual.seed),
+            ..usual
+        };
+        let time_limit = Launch::time_limit(written.timeout.unwrap_or(Launch::USUAL_SECONDS));
+        let launch = Launch {
+            command: written.command.clone().unwrap_or_default(),
+            source_name: written.source_name.clone(),
+            object_name: written.object_name.clone(),
+            time_limit: time_limit.ok_or_else(|| self.error("`timeout` must be above 0"))?,
+        };
+        suite
+            .checked_programs()
+            .map_err(|error| self.error(&error.to_string()))?;
+        launch
+            .check()
+            .map_err(|error| self.error(&error.to_string()))?;
+        Ok(AssemblerTask {
+            suite,
+            launch,
+            build: written.build.clone().unwrap_or_default(),
+        })
     }
 
     /// An address is hexadecimal, as on the command line. TOML would read a bare `4000` as decimal,
@@ -334,6 +398,25 @@ impl WrittenTask {
         let written = |aspect| self.weights.get(&aspect).map(|amount| amount.0);
         let weight = |(aspect, usual)| (aspect, written(aspect).unwrap_or(usual));
         Weights(Weights::default().0.map(weight))
+    }
+
+    fn has_assembler_keys(&self) -> bool {
+        [
+            self.command.is_some(),
+            self.build.is_some(),
+            self.source_name.is_some(),
+            self.object_name.is_some(),
+            self.product.is_some(),
+            self.one_pass.is_some(),
+            self.features.is_some(),
+            self.skip.is_some(),
+            self.layout.is_some(),
+            self.errors.is_some(),
+            self.random.is_some(),
+            self.seed.is_some(),
+            self.timeout.is_some(),
+        ]
+        .contains(&true)
     }
 
     fn has_record_rules(&self) -> bool {

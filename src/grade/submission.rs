@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
+use super::assembler_task::AssemblerOutcome;
 use super::class::{Identity, SkippedFile};
-use super::rubric::{Rubric, Task};
+use super::rubric::{Expected, Rubric, Task};
 use super::task::{Suitability, TaskGrade};
 use crate::source::Source;
 
@@ -14,6 +15,16 @@ pub struct Submitted {
     pub name: String,
     /// Its text, or a sentence that says why there is none.
     pub content: Result<Source, String>,
+}
+
+/// All that one student has handed in.
+#[derive(Default)]
+pub struct Work {
+    pub files: Vec<Submitted>,
+    /// The files that were set aside before they were read.
+    pub skipped: Vec<SkippedFile>,
+    /// What came of each of [`Rubric::assembler_tasks`].
+    pub assemblers: Vec<AssemblerOutcome>,
 }
 
 #[derive(Serialize)]
@@ -37,13 +48,14 @@ impl Rubric {
         self.tasks.iter().any(|task| task.takes(student, name))
     }
 
-    /// `skipped` holds the student's files that were set aside before they were read.
-    pub fn grade(
-        &self,
-        student: &Identity,
-        files: &[Submitted],
-        mut skipped: Vec<SkippedFile>,
-    ) -> Grade {
+    pub fn grade(&self, student: &Identity, work: Work) -> Grade {
+        let Work {
+            files,
+            mut skipped,
+            assemblers,
+        } = work;
+        let (files, are_all_used) = (&files[..], !assemblers.is_empty());
+        let mut assemblers = assemblers.into_iter();
         let submitted = !files.is_empty() || !skipped.is_empty();
         // A lone file for a lone task is the answer, whatever it is called.
         let is_only_answer = self.tasks.len() == 1 && files.len() == 1;
@@ -53,6 +65,12 @@ impl Rubric {
             .collect();
         let mut tasks = Vec::new();
         for task in &self.tasks {
+            if let Expected::Assembler(_) = task.expected
+                && let Some(outcome) = assemblers.next()
+            {
+                tasks.push(task.grade_assembler(outcome));
+                continue;
+            }
             let mut candidates = Vec::new();
             for (file, reason) in files.iter().zip(&mut reasons) {
                 if is_only_answer || task.takes(student, &file.name) {
@@ -72,7 +90,7 @@ impl Rubric {
                     .chain(&task.passed_over)
                     .any(|name| *name == file.name)
             };
-            if !tasks.iter().any(is_named) {
+            if !are_all_used && !tasks.iter().any(is_named) {
                 let reason =
                     reason.unwrap_or_else(|| "no task asks for a file of this name".into());
                 skipped.push(SkippedFile::new(&file.name, reason));

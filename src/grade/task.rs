@@ -3,16 +3,18 @@
 
 use serde::Serialize;
 
-use super::record_rules::{long_record_note, not_one_pass};
+use super::record_rules::long_record_note;
 use super::rubric::{Expected, RecordRules, Task};
 use super::score::{self, FULL};
 use crate::asm::{is_object, is_source};
 use crate::diff::{
     Aspect, Cause, Charge, Finding, Judgement, Reference, ShownFinding, judge_if_listing,
+    not_one_pass,
 };
 use crate::isa::Target;
 use crate::object::ObjectFile;
 use crate::source::{Source, count};
+use crate::suite::FeatureTally;
 
 /// More findings than this help nobody, and they would make a class's report large.
 const MAX_FINDINGS: usize = 20;
@@ -30,6 +32,9 @@ pub struct TaskGrade {
     pub points: f64,
     /// Remarks that cost nothing.
     pub notes: Vec<String>,
+    /// For an assembler, how many tests of each feature it passes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub features: Vec<FeatureTally>,
     #[serde(skip)]
     pub suitability: Suitability,
 }
@@ -44,7 +49,7 @@ pub enum Suitability {
 }
 
 /// A finding, and the points of 100 that it costs.
-struct Priced {
+pub(super) struct Priced {
     finding: Finding,
     cost: f64,
 }
@@ -56,6 +61,7 @@ impl Task {
             Expected::Table(reference, table) => {
                 self.grade_table(table.judge(reference, source), source)
             }
+            Expected::Assembler(_) => self.unreadable("an assembler is judged only by running it"),
             Expected::Program if is_object(source) => {
                 self.unreadable("this is an object program, and the task asks for its source")
             }
@@ -117,8 +123,10 @@ impl Task {
         }
         findings.extend(self.failed_runs(source, 100.0 * share_of_runs));
         if let Some(cap) = rules.without_fixups
-            && let Some(finding) = not_one_pass(reference, &file, cap)
+            && let Some(mut explanation) = not_one_pass(reference, &file)
         {
+            explanation.message += &format!(", so the score is at most {cap}");
+            let finding = explanation.at(Default::default());
             let score = 100.0 - findings.iter().map(|priced| priced.cost).sum::<f64>();
             let cost = (score - cap).max(0.0);
             findings.insert(0, Priced { finding, cost });
@@ -163,7 +171,7 @@ impl Task {
         findings
     }
 
-    fn graded(&self, findings: Vec<Priced>, source: Option<&Source>) -> TaskGrade {
+    pub(super) fn graded(&self, findings: Vec<Priced>, source: Option<&Source>) -> TaskGrade {
         let target = self
             .reference()
             .map_or(Target::default(), Reference::target);
@@ -187,6 +195,7 @@ impl Task {
             passed_over: Vec::new(),
             points: self.points,
             notes: Vec::new(),
+            features: Vec::new(),
             suitability,
         }
     }

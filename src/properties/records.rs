@@ -7,10 +7,11 @@ use super::sic::generate::program;
 use super::{mips, records, seeded, source};
 use crate::asm::{Options, Passes};
 use crate::diff::{Level, Reference, differences, reassembles};
-use crate::isa::{Named, Target};
+use crate::isa::{Machine, Named, Target};
 use crate::load::Input;
 use crate::object::{ObjectFile, Record, Relocation, Separators, Spelling, TextRecord};
 use crate::source::NO_FILES;
+use crate::suite::Suite;
 use crate::view::disassemble;
 
 /// A source for either machine, its options and its records.
@@ -24,7 +25,18 @@ fn assembled() -> impl Strategy<Value = (String, Options, String)> {
             },
         )
     });
-    let either = prop_oneof![3 => sic, 1 => (mips::program(), mips::options())];
+    let of_suite = (select(Machine::NAMES), any::<u64>()).prop_map(|((_, machine), seed)| {
+        let options = Options {
+            machine: Some(machine),
+            ..Options::default()
+        };
+        let suite = Suite {
+            seed,
+            ..Suite::new(options)
+        };
+        (suite.random_program(1).text(suite.layout), options)
+    });
+    let either = prop_oneof![3 => sic, 1 => (mips::program(), mips::options()), 2 => of_suite];
     (either, select(&[Passes::One, Passes::Two][..])).prop_filter_map(
         "it assembles",
         |((text, options), passes)| {

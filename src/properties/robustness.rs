@@ -8,7 +8,7 @@ use super::invariant::agree;
 use super::{seeded, source};
 use crate::asm::{Assembler, Options, Passes};
 use crate::diff::{Level, Reference, check, differences};
-use crate::grade::{Rubric, Submitted};
+use crate::grade::{Rubric, Submitted, Work};
 use crate::isa::{Dialect, Named};
 use crate::link::{Product, archive};
 use crate::load::{Execution, Input, LinkedModule, Loader, link};
@@ -199,11 +199,13 @@ proptest! {
         prop_assert!(findings[0] > 0 || !read.defects.has_errors());
         let grade = Rubric::new(&model, &options, &NO_FILES).unwrap().grade(
             &Default::default(),
-            &[Submitted {
-                name: String::new(),
-                content: Ok(file.clone()),
-            }],
-            Vec::new(),
+            Work {
+                files: vec![Submitted {
+                    name: String::new(),
+                    content: Ok(file.clone()),
+                }],
+                ..Work::default()
+            },
         );
         prop_assert!(
             (0.0..=100.0).contains(&grade.score) && (grade.score == 100.0) == (findings[0] == 0)

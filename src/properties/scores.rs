@@ -5,7 +5,7 @@ use proptest::sample::{Index, select, subsequence};
 
 use super::{records, seeded, source};
 use crate::asm::{Options, Passes};
-use crate::grade::{Rubric, Submitted};
+use crate::grade::{Rubric, Submitted, Work};
 use crate::source::{Finder, Source};
 
 const COPY: &str = include_str!("../../programs/fig2-18.asm");
@@ -23,7 +23,13 @@ fn score(program: &'static str, rubric: &str, records: &str) -> f64 {
         name: "p.obj".into(),
         content: Ok(source(records)),
     };
-    let grade = rubric.grade(&Default::default(), &[file], Vec::new());
+    let grade = rubric.grade(
+        &Default::default(),
+        Work {
+            files: vec![file],
+            ..Work::default()
+        },
+    );
     let costs: f64 = grade.tasks[0]
         .findings
         .iter()

@@ -1,6 +1,7 @@
 //! `loadgo grade`: finds a class's files, has them graded, and writes the report.
 
 mod archive;
+mod assembler;
 mod feedback;
 mod origins;
 mod stored;
@@ -16,7 +17,7 @@ use super::flags::{Language, named};
 use super::{DONE, Failure, Outcome, WRONG, files, json, remark};
 use crate::grade::{
     Class, ClassFiles, Grade, Grouping, Roster, RosterError, Rubric, Site, Student, Submitted,
-    group,
+    Work, group,
 };
 use stored::Stored;
 use unpack::Unpacked;
@@ -61,6 +62,12 @@ pub struct GradeArgs {
     /// End with status 1 if any score is lower than this
     #[arg(long, value_name = "SCORE", value_parser = score)]
     fail_under: Option<f64>,
+    /// Allow a rubric to run the students' own programs, with your rights
+    #[arg(long)]
+    run_submissions: bool,
+    /// A command that is put before each of the students' commands, such as 'bwrap ...'
+    #[arg(long, value_name = "COMMAND", requires = "run_submissions")]
+    sandbox: Option<String>,
     #[command(flatten)]
     language: Language,
 }
@@ -92,6 +99,7 @@ impl GradeArgs {
         }
         let reference = files::read(&self.reference)?;
         let rubric = Rubric::new(&reference, &self.language.options(), &files::finder(&[]))?;
+        let sandbox = self.prepare_to_run(&rubric)?;
         let mut class_files = self.find_students()?;
         let roster = self
             .roster
@@ -113,7 +121,7 @@ impl GradeArgs {
         }
         let class = Class::new(
             &rubric,
-            self.grade_all(&rubric, students)?,
+            self.grade_all(&rubric, &sandbox, students)?,
             skipped,
             remarks,
         );
@@ -130,6 +138,29 @@ impl GradeArgs {
         let least = self.fail_under.unwrap_or(0.0);
         let has_failed = class.grades.iter().any(|grade| grade.score < least);
         Ok(if has_failed { WRONG } else { DONE })
+    }
+
+    /// Checks that the students' programs may be run, if the rubric needs that. Returns the words
+    /// of the sandbox.
+    fn prepare_to_run(&self, rubric: &Rubric) -> Result<Vec<String>, Failure> {
+        if rubric.assembler_tasks().next().is_none() {
+            return Ok(Vec::new());
+        }
+        if !self.run_submissions {
+            return Err(Failure::Usage(
+                "this rubric runs the students' programs with your rights; allow that with \
+                 --run-submissions, and consider --sandbox"
+                    .into(),
+            ));
+        }
+        let sandbox = shlex::split(self.sandbox.as_deref().unwrap_or_default());
+        let sandbox =
+            sandbox.ok_or_else(|| Failure::Usage("--sandbox has an open quote".into()))?;
+        super::test::process::pass_on_interrupts()?;
+        if !sandbox.is_empty() {
+            assembler::check_sandbox(&sandbox)?;
+        }
+        Ok(sandbox)
     }
 
     fn find_students(&self) -> Result<ClassFiles<Stored>, Failure> {
@@ -163,23 +194,34 @@ impl GradeArgs {
         Failure::Usage(format!("cannot use the roster {path}: {error}"))
     }
 
-    fn grade_all(&self, rubric: &Rubric, students: Vec<Student<Stored>>) -> io::Result<Vec<Grade>> {
+    fn grade_all(
+        &self,
+        rubric: &Rubric,
+        sandbox: &[String],
+        students: Vec<Student<Stored>>,
+    ) -> io::Result<Vec<Grade>> {
         let progress = ProgressBar::new(students.len() as u64);
         let grades = students
             .into_par_iter()
-            .map(|student| self.grade(rubric, student));
+            .map(|student| self.grade(rubric, sandbox, student));
         let grades = grades.inspect(|_| progress.inc(1)).collect();
         progress.finish_and_clear();
         grades
     }
 
-    fn grade(&self, rubric: &Rubric, student: Student<Stored>) -> io::Result<Grade> {
+    fn grade(
+        &self,
+        rubric: &Rubric,
+        sandbox: &[String],
+        student: Student<Stored>,
+    ) -> io::Result<Grade> {
         let Student {
             identity,
             files: stored,
             skipped,
         } = student;
         let mut unpacked = Unpacked::default();
+        unpacked.raw_files = rubric.assembler_tasks().next().map(|_| Vec::new());
         match unpacked.read(stored, 0, &|name| rubric.asks_for(&identity, name)) {
             Ok(()) => {}
             // With --each, the archive is the student's own.
@@ -198,11 +240,17 @@ impl GradeArgs {
                 return Err(files::about(what)(error));
             }
         }
-        Ok(rubric.grade(
-            &identity,
-            &unpacked.files,
-            [skipped, unpacked.skipped].concat(),
-        ))
+        let raw_files = unpacked.raw_files.unwrap_or_default();
+        let test = |task| assembler::test(task, &raw_files, sandbox);
+        let work = Work {
+            files: unpacked.files,
+            skipped: [skipped, unpacked.skipped].concat(),
+            assemblers: rubric
+                .assembler_tasks()
+                .map(test)
+                .collect::<io::Result<_>>()?,
+        };
+        Ok(rubric.grade(&identity, work))
     }
 
     /// `enrolled` has the index of each person's grade, unless that is unclear.

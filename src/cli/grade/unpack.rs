@@ -19,6 +19,8 @@ const MAX_ALL_TEXT_BYTES: usize = 4 * MAX_TEXT_BYTES;
 pub struct Unpacked {
     pub files: Vec<Submitted>,
     pub skipped: Vec<SkippedFile>,
+    /// Every file as it is, for building an assembler. It is filled only if it starts as `Some`.
+    pub raw_files: Option<Vec<(String, Arc<[u8]>)>>,
     text_files: usize,
     text_bytes: usize,
     expanded_bytes: usize,
@@ -48,7 +50,12 @@ impl Unpacked {
                 Stored::Bytes(bytes) => {
                     self.expanded_bytes += bytes.len();
                     match ArchiveKind::of(&name, &bytes) {
-                        None => self.as_text(&name, &bytes),
+                        None => {
+                            if let Some(raw_files) = &mut self.raw_files {
+                                raw_files.push((name.clone(), bytes.clone()));
+                            }
+                            self.as_text(&name, &bytes)
+                        }
                         Some(kind) => match self.open(&name, kind, bytes, depth, is_asked_for) {
                             Ok(()) => continue,
                             Err(error) => Err(format!("the archive cannot be read: {error}")),
@@ -58,6 +65,10 @@ impl Unpacked {
                 Stored::Refused(reason) => {
                     // Finding that a file is too large takes as long as reading one that is not.
                     self.expanded_bytes += MAX_TEXT_BYTES;
+                    if self.raw_files.is_some() {
+                        self.skipped.push(SkippedFile::new(name, reason));
+                        continue;
+                    }
                     Err(reason)
                 }
                 Stored::File(_) | Stored::ZipMember(..) => unreachable!("the file was loaded"),

@@ -31,7 +31,7 @@ impl Class<'_> {
     /// The file that counts, each finding with its cost, and the sum. `index` is the task's.
     pub(super) fn about_task(&self, index: usize, task: &TaskGrade) -> String {
         let reference = self.rubric.tasks[index].reference();
-        let reference = reference.map_or("", |reference| reference.source.file_name());
+        let reference = reference.map_or("source", |reference| reference.source.file_name());
         let file = task.file.as_deref().unwrap_or(&task.task);
         let remarks = choice(task)
             .map(|choice| format!("Of several files, {choice}."))

@@ -2,6 +2,7 @@
 
 use super::{Class, by_reason, faults};
 use crate::grade::Grade;
+use crate::isa::Named;
 use crate::source::printable;
 use crate::view::columns;
 
@@ -55,11 +56,44 @@ impl Class<'_> {
             skipped.extend(own.map(|files| format!("{}: skipped {files}", grade.submission)));
         }
         let mut text = columns(&rows) + "\n";
+        for index in 0..self.rubric.tasks.len() {
+            text.extend(self.by_feature(index).map(|table| table + "\n"));
+        }
         if !skipped.is_empty() {
             text.extend(skipped.iter().map(|line| format!("{}\n", printable(line))));
             text += "\n";
         }
         text + &self.summary() + "\n"
+    }
+
+    /// For a task that tests assemblers, how many tests of each feature each student passes.
+    fn by_feature(&self, task: usize) -> Option<String> {
+        let tested = self
+            .grades
+            .iter()
+            .filter(|grade| !grade.tasks[task].features.is_empty());
+        let names = tested.clone().next()?.tasks[task]
+            .features
+            .iter()
+            .map(|it| it.feature.name());
+        let header = [&*self.rubric.tasks[task].name]
+            .into_iter()
+            .chain(names)
+            .map(str::to_owned);
+        let mut rows = vec![Vec::from_iter(header)];
+        for grade in tested {
+            let cells = grade.tasks[task]
+                .features
+                .iter()
+                .map(|it| format!("{}/{}", it.passed, it.tests));
+            rows.push(
+                [grade.submission.clone()]
+                    .into_iter()
+                    .chain(cells)
+                    .collect(),
+            );
+        }
+        Some(columns(&rows))
     }
 
     pub fn csv(&self) -> Result<Vec<u8>, csv::Error> {
