@@ -155,11 +155,13 @@ fn extensions(module: &Module) -> impl Iterator<Item = Extension> {
 /// `format!` for each byte would take as long as the whole assembly.
 #[inline(always)]
 pub(super) fn push_hex(out: &mut String, number: u32, digits: u32) {
-    let pairs = number
-        .to_be_bytes()
-        .map(|byte| DIGIT_PAIRS[usize::from(byte)]);
-    let all_digits = pairs.as_flattened();
-    out.push_str(str::from_utf8(&all_digits[8 - digits as usize..]).unwrap_or_default());
+    // The space is reserved first, and the mask shows the compiler that each digit is ASCII. Each
+    // push then compiles to a single store.
+    out.reserve(digits as usize);
+    for place in (0..digits).rev() {
+        let digit = HEX_DIGITS[(number >> (4 * place) & 15) as usize];
+        out.push(char::from(digit & 0x7F));
+    }
 }
 
 /// Appends bytes in hex. The digits are collected in a buffer first, because one long append is

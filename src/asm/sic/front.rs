@@ -156,7 +156,7 @@ impl SicAssembler<'_> {
     }
 
     fn statement(&mut self, fields: &StatementFields, line: &Line) {
-        let statement = self.parse(fields, line);
+        let statement = self.parse(fields, line, None);
         if self.conventions.assembles_after_end
             && fields.operation == Operation::Directive(Directive::End)
         {
@@ -185,25 +185,18 @@ impl SicAssembler<'_> {
 
     /// Parses a statement. `LDA SIZE - ONE less` is first read with the operand `SIZE - ONE`. If
     /// ONE is not defined, the statement is parsed again with the comment starting at the `-`.
-    #[inline(always)]
-    fn parse<'l>(&self, fields: &StatementFields<'l>, line: &'l Line<'l>) -> Statement<'l> {
-        let mut statement = StatementParser::new(line, self.conventions, None).parse(fields);
-        if !statement.doubtful_names.is_empty() {
-            self.settle_doubt(&mut statement, fields, line);
-        }
-        statement
-    }
-
-    #[cold]
-    fn settle_doubt<'l>(
+    #[inline]
+    fn parse<'l>(
         &self,
-        statement: &mut Statement<'l>,
         fields: &StatementFields<'l>,
         line: &'l Line<'l>,
-    ) {
+        comment_at: Option<usize>,
+    ) -> Statement<'l> {
+        let statement = StatementParser::new(line, self.conventions, comment_at).parse(fields);
         let is_no_symbol = |name: &String| !self.engine.is_defined(name);
-        if let Some(index) = statement.doubtful_names.iter().position(is_no_symbol) {
-            *statement = StatementParser::new(line, self.conventions, Some(index)).parse(fields);
+        match statement.doubtful_names.iter().position(is_no_symbol) {
+            Some(index) if comment_at.is_none() => self.parse(fields, line, Some(index)),
+            _ => statement,
         }
     }
 
@@ -293,7 +286,7 @@ impl SicAssembler<'_> {
                 operand: &text,
             };
             let line = Line::rewritten(&text, span);
-            if let Ok(Body::End(address)) = self.parse(&fields, &line).body {
+            if let Ok(Body::End(address)) = self.parse(&fields, &line, None).body {
                 self.end(span, address.as_ref());
             }
         }

@@ -86,8 +86,8 @@ impl Gathered {
     }
 
     fn take(&mut self) -> Vec<Modification> {
-        // A modification is large, and this kind of sort moves each one only once.
-        self.0.sort_by_cached_key(|(item, _)| *item);
+        // They are nearly in order already, which a stable sort makes use of.
+        self.0.sort_by_key(|(item, _)| *item);
         std::mem::take(&mut self.0)
             .into_iter()
             .map(|(_, modification)| modification)
