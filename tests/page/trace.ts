@@ -1,4 +1,5 @@
-// The trace page in a real browser: `node tests/page/trace.mjs target/debug/loadgo [FOLDER]`.
+// The trace page in a real browser. After `npm run build`, run
+// `node target/typescript/tests/page/trace.js target/debug/loadgo [FOLDER]`.
 // With a folder, it also saves screenshots there. `wide-light.png` is the README's picture.
 
 import assert from "node:assert/strict";
@@ -9,9 +10,9 @@ import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { Browser } from "./browser.mjs";
+import { Browser } from "./browser.js";
 
-const [binary, screenshots] = process.argv.slice(2);
+const [binary = "target/debug/loadgo", screenshots] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), "loadgo-"));
 const browser = await Browser.start(join(folder, "profile"));
 after(async () => {
@@ -20,7 +21,7 @@ after(async () => {
 });
 
 let pages = 0;
-function pageOf(file, input) {
+function pageOf(file: string, input?: string): string {
   const path = join(folder, `${pages++}.html`);
   execFileSync(binary, ["trace", file, "--format", "html", "-o", path], { input });
   return pathToFileURL(path).href;
@@ -29,11 +30,11 @@ function pageOf(file, input) {
 const copy = pageOf("programs/fig2-18.asm");
 const position = async () => (await browser.texts("#position"))[0];
 const panels = () => browser.texts(".panel .row");
-const isWritten = (row) => /^[0-9A-F]{4} /.test(row) && /[^x ]/.test(row.slice(4));
+const isWritten = (row: string) => /^[0-9A-F]{4} /.test(row) && /[^x ]/.test(row.slice(4));
 
-for (const [line, figure] of [[40, "2-19a"], [160, "2-19b"]]) {
+for (const [line, figure] of [[40, "2-19a"], [160, "2-19b"]] as const) {
   test(`line ${line} of Fig. 2.18 shows Fig. ${figure}`, async () => {
-    const rows = (kind) => readFileSync(`tests/figures/fig${figure}.${kind}`, "utf8").trim().replace(/ +/g, " ").split("\n");
+    const rows = (kind: string) => readFileSync(`tests/figures/fig${figure}.${kind}`, "utf8").trim().replace(/ +/g, " ").split("\n");
     await browser.open(`${copy}#line=${line}`, { height: 1200 });
     assert.deepEqual((await browser.texts("#memory .row")).filter(isWritten), rows("mem").filter(isWritten));
     const shown = await browser.texts("#symbols .row");
@@ -82,7 +83,7 @@ test("source text stays text", async () => {
 
 test("a MIPS word reads as a number", async () => {
   await browser.open(`${pageOf("-", ".text\nmain: addiu $t0, $t0, 1\n")}#line=2`);
-  assert.match((await browser.texts("#memory .row"))[0], /^00400000 25080001 /);
+  assert.match((await browser.texts("#memory .row"))[0] ?? "", /^00400000 25080001 /);
 });
 
 test("5,000 lines make a small page and few elements", async () => {
@@ -94,7 +95,7 @@ test("5,000 lines make a small page and few elements", async () => {
   assert.ok((await browser.texts("*")).length < 2000);
 });
 
-for (const [size, width, height] of [["wide", 1280, 720], ["phone", 390, 1200]]) {
+for (const [size, width, height] of [["wide", 1280, 720], ["phone", 390, 1200]] as const) {
   test(`a ${size} screen shows all of a row of memory, in light and dark`, async () => {
     const grounds = new Set();
     for (const scheme of ["light", "dark"]) {
