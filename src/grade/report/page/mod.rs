@@ -1,0 +1,95 @@
+//! The class on one page: the spread of scores, the faults, and each student's note.
+//!
+//! The markup holds everything, so the page can be read without its script. The script only
+//! sorts and filters the students. Edit `script.ts`, and then `npm run build` writes `script.js`.
+//! That file is committed, so that the crate builds with only Rust.
+
+mod root_causes;
+mod scores;
+mod students;
+
+use maud::{Markup, PreEscaped, html};
+
+use super::Class;
+use crate::source::{count, printable};
+use crate::view::page;
+use root_causes::Fault;
+
+impl Class<'_> {
+    pub fn page(&self) -> String {
+        let title = printable(self.title);
+        let faults = root_causes::ranked(&self.grades);
+        let body = html! {
+            header {
+                h1 { (title) }
+                p { (scores::summary(&self.grades)) }
+                nav { a href="#students" { "Go to the list of students" } }
+            }
+            main {
+                (self.remarks_section())
+                section {
+                    h2 { "Scores" }
+                    p .hint hidden { "Choose a bar to see its students." }
+                    (scores::histogram(&self.grades))
+                }
+                (self.faults_section(&faults))
+                (self.students_section(&faults))
+            }
+            script type="module" { (PreEscaped(include_str!("script.js"))) }
+        };
+        page(&format!("{title}: grades"), include_str!("page.css"), body)
+    }
+
+    fn remarks_section(&self) -> Markup {
+        let skipped = self.skipped_lines();
+        let lines = Vec::from_iter(self.remarks.iter().chain(&skipped));
+        html! {
+            @if !lines.is_empty() {
+                section #remarks {
+                    h2 { "Remarks" }
+                    ul { @for line in lines { li { (printable(line)) } } }
+                }
+            }
+        }
+    }
+
+    fn faults_section(&self, faults: &[Fault]) -> Markup {
+        html! {
+            section #faults {
+                h2 { "Faults" }
+                @if faults.is_empty() {
+                    p { "No submission has a fault." }
+                } @else {
+                    p .explanation {
+                        "The commonest comes first. A failed run counts only in a task where "
+                        "nothing else explains it. "
+                        span .hint hidden { "Choose a fault to see its students." }
+                    }
+                    ol { @for fault in faults { (self.fault_row(fault)) } }
+                }
+            }
+        }
+    }
+
+    fn fault_row(&self, fault: &Fault) -> Markup {
+        let name = fault.cause.name();
+        let in_task = |(&index, students): (&usize, &usize)| {
+            format!(
+                "“{}” ({students})",
+                printable(&self.rubric.tasks[index].name)
+            )
+        };
+        let tasks = Vec::from_iter(fault.students_by_task.iter().map(in_task));
+        html! {
+            li {
+                button .shortcut type="button" disabled data-fault=(name) { (name) }
+                b { (count(fault.students, "student")) }
+                span {
+                    span .meaning { (fault.cause.meaning()) }
+                    " "
+                    small { "In " (tasks.join(", ")) }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The list of students with their notes, and the controls that sort and filter it.
+//!
+//! The script reads the `data-` attributes of each row, and finds the controls by their ids.
+
+use maud::{Markup, html};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use super::root_causes::{self, Fault};
+use crate::diff::Cause;
+use crate::grade::Grade;
+use crate::grade::report::{Class, choice};
+use crate::source::{count, printable};
+
+impl Class<'_> {
+    pub(super) fn students_section(&self, faults: &[Fault]) -> Markup {
+        let mut grades = Vec::from_iter(&self.grades);
+        grades.sort_by_cached_key(|grade| plain_letters(display_name(grade)));
+        html! {
+            section #students tabindex="-1" aria-labelledby="students-heading" {
+                h2 #students-heading { "Students" }
+                (self.controls(faults))
+                p #count role="status" { (count(grades.len(), "student")) }
+                div #list { @for grade in grades { (self.student_row(grade)) } }
+                p #nobody hidden { "No student matches. Change or clear the filters." }
+                button #more type="button" hidden { "Show more students" }
+            }
+        }
+    }
+
+    fn controls(&self, faults: &[Fault]) -> Markup {
+        let knows_lateness = self.grades.iter().any(|grade| grade.late.is_some());
+        html! {
+            form #controls role="search" autocomplete="off" hidden {
+                label .wide { "Search" input #search type="search" placeholder="Name or id"; }
+                label .narrow {
+                    "Score from"
+                    input #from type="number" min="0" max="100" step="any" placeholder="0";
+                }
+                label .narrow {
+                    "Score to"
+                    input #to type="number" min="0" max="100" step="any" placeholder="100";
+                }
+                label {
+                    "Fault"
+                    select #fault {
+                        option value="" { "Any or none" }
+                        @for fault in faults { option { (fault.cause.name()) } }
+                    }
+                }
+                label {
+                    "Work"
+                    select #work {
+                        option value="" { "Everyone" }
+                        option value="submitted" { "Submitted" }
+                        option value="absent" { "Did not submit" }
+                        @if knows_lateness { option value="late" { "Late" } }
+                        option value="choice" { "Several answers" }
+                    }
+                }
+                label {
+                    "Sort by"
+                    select #order {
+                        option value="name" { "Name" }
+                        option value="last-name" { "Last name" }
+                        option value="lowest" { "Lowest score" }
+                        option value="highest" { "Highest score" }
+                    }
+                }
+                button #clear type="button" { "Clear filters" }
+                p .explanation {
+                    "Printing gives the bars, the faults and the note of every student who "
+                    "matches the filters."
+                }
+            }
+        }
+    }
+
+    fn student_row(&self, grade: &Grade) -> Markup {
+        let name = display_name(grade);
+        let id = grade.id.as_deref().filter(|&id| id != name);
+        let is_late = grade.late == Some(true);
+        let choices = Vec::from_iter(grade.tasks.iter().filter_map(choice));
+        let work = [
+            Some(if grade.submitted {
+                "submitted"
+            } else {
+                "absent"
+            }),
+            is_late.then_some("late"),
+            (!choices.is_empty()).then_some("choice"),
+        ];
+        let work = Vec::from_iter(work.into_iter().flatten());
+        let findings = || root_causes::of(grade).map(|(_, finding)| finding);
+        let causes = distinct(findings().map(|finding| finding.cause.name()));
+        // "no file is named *.asm" tells more than "unreadable" does.
+        let faults = distinct(findings().map(|finding| match finding.cause {
+            Cause::Unreadable => &finding.message,
+            cause => cause.name(),
+        }));
+        html! {
+            details data-name=(printable(name)) data-id=[id.map(printable)]
+                data-score=(grade.score) data-work=(work.join(" "))
+                data-faults=(causes.join(" ")) {
+                summary {
+                    b .score { (grade.score) }
+                    span {
+                        bdi .name { (printable(name)) }
+                        @if let Some(id) = id { " " small .id { (printable(id)) } }
+                        @if is_late { " " span .tag { "late" } }
+                    }
+                    span .about {
+                        @if !grade.submitted { span .tag { "did not submit" } }
+                        (printable(&faults.join("; ")))
+                        @for choice in &choices { small { (printable(choice)) } }
+                        @if !grade.skipped.is_empty() {
+                            small { (count(grade.skipped.len(), "file")) " skipped" }
+                        }
+                    }
+                }
+                pre { (self.feedback(grade)) }
+            }
+        }
+    }
+}
+
+fn display_name(grade: &Grade) -> &str {
+    grade.name.as_deref().unwrap_or(&grade.submission)
+}
+
+/// A name in lower case and without accents. This orders the list when scripts are off. The
+/// script orders it again, by the rules of the reader's language.
+fn plain_letters(name: &str) -> String {
+    let letters = name.nfd().filter(|&letter| !is_combining_mark(letter));
+    letters.flat_map(char::to_lowercase).collect()
+}
+
+/// Each text once, in the order in which they first come.
+fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut kept = Vec::new();
+    for text in texts {
+        if !kept.contains(&text) {
+            kept.push(text);
+        }
+    }
+    kept
+}
