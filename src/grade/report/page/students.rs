@@ -12,6 +12,9 @@ use crate::grade::Grade;
 use crate::grade::report::{Class, choice};
 use crate::source::{count, printable};
 
+/// While the page loads, the browser lays out only the groups of rows that are in sight.
+const ROWS_PER_GROUP: usize = 200;
+
 impl Class<'_> {
     pub(super) fn students_section(&self, faults: &[Fault]) -> Markup {
         let mut grades = Vec::from_iter(&self.grades);
@@ -21,7 +24,11 @@ impl Class<'_> {
                 h2 #students-heading { "Students" }
                 (self.controls(faults))
                 p #count role="status" { (count(grades.len(), "student")) }
-                div #list { @for grade in grades { (self.student_row(grade)) } }
+                div #list {
+                    @for group in grades.chunks(ROWS_PER_GROUP) {
+                        div .group { @for grade in group { (self.student_row(grade)) } }
+                    }
+                }
                 p #nobody hidden { "No student matches. Change or clear the filters." }
                 button #more type="button" hidden { "Show more students" }
             }
