@@ -30,6 +30,7 @@ export interface Screen {
   width?: number;
   height?: number;
   scheme?: string;
+  scripts?: boolean;
 }
 
 export class Browser {
@@ -93,13 +94,14 @@ export class Browser {
   }
 
   async open(url: string, screen: Screen = {}): Promise<void> {
-    const { width = 1400, height = 800, scheme = "light" } = screen;
+    const { width = 1400, height = 800, scheme = "light", scripts = true } = screen;
     // A change of fragment alone would not load the page afresh.
     await this.#navigate("about:blank");
     const metrics = { width, height, deviceScaleFactor: 1, mobile: false };
     await this.#send("Emulation.setDeviceMetricsOverride", metrics);
     const features = [{ name: "prefers-color-scheme", value: scheme }];
     await this.#send("Emulation.setEmulatedMedia", { features });
+    await this.#send("Emulation.setScriptExecutionDisabled", { value: !scripts });
     this.errors = [];
     this.requests = [];
     await this.#navigate(url);
@@ -123,6 +125,40 @@ export class Browser {
 
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) await this.#send("Input.dispatchKeyEvent", { type: "keyDown", key });
+  }
+
+  /** Types into the element that has the focus. */
+  async type(text: string): Promise<void> {
+    await this.#send("Input.insertText", { text });
+  }
+
+  /** Presses a key whose effect comes from the browser itself, and not from a script. */
+  async pressSpecial(key: "Tab" | "Enter"): Promise<void> {
+    const [windowsVirtualKeyCode, text] = key === "Tab" ? [9, ""] : [13, "\r"];
+    for (const type of ["keyDown", "keyUp"]) {
+      await this.#send("Input.dispatchKeyEvent", { type, key, windowsVirtualKeyCode, text });
+    }
+  }
+
+  /** Clicks with the mouse, so an element that is hidden or covered gets nothing. */
+  async click(selector: string): Promise<void> {
+    const middle = await this.evaluate<object>(`{
+      const element = document.querySelector(${JSON.stringify(selector)});
+      element.scrollIntoView({ block: "nearest" });
+      const { x, y, width, height } = element.getBoundingClientRect();
+      ({ x: x + width / 2, y: y + height / 2 });
+    }`);
+    const click = { ...middle, button: "left", clickCount: 1 };
+    for (const type of ["mousePressed", "mouseReleased"]) {
+      await this.#send("Input.dispatchMouseEvent", { type, ...click });
+    }
+  }
+
+  /** A PDF without background graphics, which is how browsers print unless told otherwise. */
+  async print(): Promise<Buffer> {
+    const options = { printBackground: false };
+    const { data } = await this.#send<{ data: string }>("Page.printToPDF", options);
+    return Buffer.from(data, "base64");
   }
 
   async screenshot(): Promise<Buffer> {
