@@ -2,8 +2,8 @@
 
 use super::roster::{POINTS_ROW, Roster, RosterError, is_known_heading};
 
-/// What Canvas, Blackboard and Brightspace write after a column's title.
-const AFTER_TITLE: [&str; 5] = [" (", " [", " |", "|", " points grade"];
+/// What Blackboard and Brightspace write after a column's title.
+const AFTER_TITLE: [&str; 4] = [" [", " |", "|", " points grade"];
 /// What Blackboard and Brightspace write in a heading before the points possible.
 const BEFORE_POINTS: [&str; 2] = ["Total Pts:", "MaxPoints:"];
 /// Only a course site's gradebook has one of these columns.
@@ -86,7 +86,13 @@ fn find_column(headings: &[String], title: &str) -> Result<Option<usize>, Roster
     };
     let mut columns = fitting(&str::is_empty);
     if columns.is_empty() {
-        columns = fitting(&|rest| AFTER_TITLE.iter().any(|start| rest.starts_with(start)));
+        // Canvas writes the column's id in parentheses. "(late)" would be another assignment.
+        let is_id = |rest: &str| {
+            rest.strip_prefix(" (")
+                .and_then(|rest| rest.strip_suffix(')'))
+                .is_some_and(|id| id.parse::<u64>().is_ok())
+        };
+        columns = fitting(&|rest| is_id(rest) || AFTER_TITLE.iter().any(|it| rest.starts_with(it)));
     }
     let position = |wanted: &str| headings.iter().position(|heading| heading == wanted);
     let quoted = |heading: &String| format!("`{heading}`");

@@ -35,7 +35,9 @@ impl GradescopeMetadata {
         };
         let identity = |submitter: &Yaml| Identity {
             name: text(&submitter[":name"]),
-            id: text(&submitter[":sid"]),
+            id: text(&submitter[":sid"])
+                .filter(|id| !id.is_empty())
+                .or_else(|| text(&submitter[":email"])),
             ..folder.clone()
         };
         match self.0[&*folder.submission][":submitters"].as_vec() {

@@ -201,11 +201,19 @@ fn keys_of_student(student: &Identity, round: Round) -> Vec<MatchKey> {
                 .as_ref()
                 .map(|name| ("name", words(name).join(" "))),
         ),
-        (Round::FirstPart, Site::Plain) => Vec::from_iter(
-            own_name
-                .split_once('_')
-                .map(|(first, _)| ("any id", folded(first))),
-        ),
+        (Round::FirstPart, Site::Plain) => {
+            let starts = own_name.match_indices('_').map(|(at, _)| &own_name[..at]);
+            starts
+                .flat_map(|start| [("any id", folded(start)), ("name", words(start).join(" "))])
+                .collect()
+        }
+        // With no receipt, it is not known where the title ends and the user name starts.
+        (Round::FirstPart, Site::Blackboard) if student.id.is_none() => {
+            let ends = own_name
+                .match_indices('_')
+                .map(|(at, _)| &own_name[at + 1..]);
+            ends.map(|end| ("any id", folded(end))).collect()
+        }
         (Round::FirstPart, _) => Vec::new(),
     }
 }
@@ -213,7 +221,12 @@ fn keys_of_student(student: &Identity, round: Round) -> Vec<MatchKey> {
 fn keys_of_person(person: &Person, round: Round) -> Vec<MatchKey> {
     let mut keys = Vec::new();
     match (round, &person.name) {
-        (Round::Ids | Round::FirstPart, _) => {
+        (Round::FirstPart, _) => {
+            keys = [Round::Ids, Round::Names]
+                .map(|round| keys_of_person(person, round))
+                .concat();
+        }
+        (Round::Ids, _) => {
             for (heading, id) in &person.ids {
                 let column = super::sites::ID_COLUMNS
                     .iter()

@@ -186,6 +186,7 @@ pub fn group<F: Clone>(
     }
     for mut student in students.into_values() {
         student.skipped.dedup();
+        student.skip_replaced_uploads();
         match &metadata {
             Some(metadata) => {
                 let submitters = metadata.submitters(&student.identity).into_iter();
@@ -211,6 +212,27 @@ impl<F> Student<F> {
             Some(litter) => self.skipped.push(litter),
             None => self.files.push((path.join("/"), file)),
         }
+    }
+
+    /// On Canvas, `p-1.obj` replaces `p.obj`, and `p-2.obj` replaces both. Without a `p.obj`,
+    /// they may be two parts of the work.
+    fn skip_replaced_uploads(&mut self) {
+        if self.identity.site != Site::Canvas {
+            return;
+        }
+        let names = BTreeSet::from_iter(self.files.iter().map(|(name, _)| name.clone()));
+        let mut replaced = BTreeSet::new();
+        for name in &names {
+            let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+            let copies = (1..).map(|copy| format!("{stem}-{copy}{extension}"));
+            let mut uploads = vec![name.clone()];
+            uploads.extend(copies.take_while(|copy| names.contains(copy)));
+            uploads.pop();
+            replaced.extend(uploads);
+        }
+        self.files.retain(|(name, _)| !replaced.contains(name));
+        let skipped = |name| SkippedFile::new(name, "there is a later attempt");
+        self.skipped.extend(replaced.into_iter().map(skipped));
     }
 
     fn add_site_file(

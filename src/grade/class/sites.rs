@@ -119,6 +119,7 @@ impl Site {
                 "id number",
                 "orgdefinedid",
                 "id",
+                "email",
             ],
         }
     }
@@ -146,6 +147,13 @@ fn canvas(whole: &str) -> Option<(SiteName<'_>, Option<&str>)> {
             _ if matches!(rest, "text.html" | "link.html") => (None, rest, FileRole::OnlineText),
             _ => return None,
         };
+        // In `smith_2_103_9003_p.obj`, the 2 is part of the name.
+        let has_third_number = file
+            .split_once('_')
+            .is_some_and(|(next, _)| is_number(next));
+        if has_third_number && (id.len() == 1 || file_id.is_some_and(|id| id.len() < 4)) {
+            return None;
+        }
         let front = &whole[..at];
         let if_late = front.strip_suffix("_LATE").or(front.strip_prefix("LATE_"));
         let name = if_late.unwrap_or(front);
@@ -175,6 +183,10 @@ fn can_be_from_canvas(names: &BTreeSet<&str>) -> bool {
             && files.insert((site_name.id, site_name.file))
             && file_id.is_none_or(|id| file_ids.insert(id))
     });
+    // Several files of a single student are more likely a plain class with one prefix.
+    if students.len() == 1 && read.len() > 1 {
+        return false;
+    }
     let different_names = BTreeSet::from_iter(students.values());
     // Canvas counts the files of all its users, so their ids are long.
     let has_long_ids = file_ids
@@ -203,9 +215,10 @@ fn moodle(whole: &str) -> Option<SiteName<'_>> {
 }
 
 /// `HW 1_kroe_attempt_2026-03-02-10-00-00_p.obj`. The title and the user name may both hold `_`,
-/// so the id is only the likeliest one. The receipt gives it for certain.
+/// and then only the receipt gives the id.
 fn blackboard(whole: &str) -> Option<SiteName<'_>> {
     let (front, rest) = whole.split_once("_attempt_")?;
+    let (_, user) = front.split_once('_')?;
     let (time, rest) = rest.split_at_checked("2026-03-02-10-00-00".len())?;
     let attempt: Vec<u32> = time
         .split('-')
@@ -217,7 +230,7 @@ fn blackboard(whole: &str) -> Option<SiteName<'_>> {
     };
     Some(SiteName {
         submission: front.to_owned(),
-        id: Some(front.rsplit_once('_')?.1),
+        id: (!user.contains('_')).then_some(user),
         attempt,
         file,
         role,
@@ -308,6 +321,10 @@ mod tests {
         assert_eq!(
             recognised("a_101_9001_p.obj|a_101_9002_q.obj|b_7_text.html"),
             Site::Canvas
+        );
+        assert_eq!(
+            recognised("hw_1_1001_ada.obj|hw_1_1002_bob.obj"),
+            Site::Plain
         );
         assert_eq!(recognised("hw_2_1_ada.obj|hw_2_2_bob.obj"), Site::Plain);
         assert_eq!(

@@ -170,7 +170,7 @@ fn each_sites_column_is_filled_in_points() {
         text.lines().last().unwrap().to_owned()
     };
     assert_eq!(
-        filled("Student,ID,HW 1 (5),HW 10 (6)\nPoints Possible,,20.00,5\nA,1,,3\n"),
+        filled("Student,ID,HW 1 (5),HW 1 (late) (6)\nPoints Possible,,20.00,5\nA,1,,3\n"),
         "A,1,15.1,3"
     );
     assert_eq!(
@@ -187,4 +187,29 @@ fn each_sites_column_is_filled_in_points() {
     );
     assert_eq!(filled("Name;Room\nKim Roe;7\n"), "Kim Roe;7;75.5");
     assert_eq!(filled("Spring term\n\nID;HW 1\n7.0;\n"), "7.0;75.5");
+}
+
+#[test]
+fn on_canvas_a_second_upload_replaces_the_first() {
+    let files = [
+        "roe_2_103_9001_p.obj",
+        "roe_2_103_9002_p-1.obj",
+        "roe_2_104_9003_p.obj",
+    ];
+    assert_eq!(
+        students(&files),
+        ["roe_2, 103, p-1.obj, 1", "roe_2, 104, p.obj, 0"]
+    );
+}
+
+#[test]
+fn a_part_of_a_name_that_fits_two_people_is_not_guessed() {
+    let roster = "Username,Name\nli,Li Na\nlw,Li Wei\nkr,Kim Roe\n";
+    assert_eq!(
+        matches(roster, &["Li_Wei_hw1.obj", "kim_roe_hw1.obj"]),
+        ["unclear", "unclear", "kim_roe_hw1.obj"]
+    );
+    let file = ["HW_k_roe_attempt_2026-03-02-10-00-00_p.obj"];
+    assert_eq!(matches("k_roe\nroe\n", &file), ["unclear", "unclear"]);
+    assert_eq!(matches("k_roe\n", &file), ["HW_k_roe"]);
 }
