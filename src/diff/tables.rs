@@ -103,7 +103,7 @@ pub fn judge_symbols(reference: &Reference, text: &str) -> Judgement {
         .collect();
     let Some(entries) = names::read(text, &wanted, &operations) else {
         return Judgement::unreadable(
-            "this cannot be read as a symbol table: too few symbols have a value beside them",
+            "this cannot be read as a symbol table: no column holds the symbols' values",
         );
     };
     let mut judgement = Judgement::new(Totals::of_items(wanted.len()));

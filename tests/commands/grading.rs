@@ -161,3 +161,17 @@ fn a_loop_on_a_channel_or_on_the_loader_is_stopped_by_its_work() {
         assert!(message.contains("asks too much"), "{message}");
     }
 }
+
+#[test]
+fn a_listing_whose_locations_are_all_zero_is_not_right() {
+    let folder = Folder::new();
+    folder.write(
+        "p.asm",
+        "P START 100\nGO LDA N\n STA N\n RSUB\nN WORD 5\n END GO\n",
+    );
+    folder.write(
+        "p.lst",
+        "0 GO LDA N 000109\n0 STA N 0C0109\n0 RSUB 4C0000\n0 N WORD 5 000005\n",
+    );
+    assert_eq!(first_task(&folder, "p.asm p.lst")["score"], 0.0);
+}

@@ -120,8 +120,11 @@ fn read_rows(
         return Err(ListingError::NoRows);
     }
     let mut answers: Vec<Answer> = reference.sections.iter().map(Answer::empty).collect();
-    let has_locations = take_locations(&mut matched, &mut answers);
-    if columns == ListingColumns::Locations && !has_locations {
+    let shows_statements = matched.iter().any(|(_, row)| row.shows_statement);
+    // Only a bare column of code may do without locations. In a listing they must be right too.
+    if !take_locations(&mut matched, &mut answers)
+        && (shows_statements || columns == ListingColumns::Locations)
+    {
         return Err(ListingError::NoLocations);
     }
     if columns == ListingColumns::LocationsAndCode {

@@ -149,6 +149,9 @@ pub fn read(
         pairs.sort();
         agreement(pairs.into_iter())
     };
-    let (entries, _) = best_of(candidates, score)?;
-    (3 * entries.iter().flatten().count() >= wanted.len()).then_some(entries)
+    let (entries, score) = best_of(candidates, score)?;
+    // A column of zeros or of row numbers is right for the first name, and that proves nothing.
+    let is_a_column_of_values = score > 1 || wanted.len() < 5;
+    (is_a_column_of_values && 3 * entries.iter().flatten().count() >= wanted.len())
+        .then_some(entries)
 }

@@ -34,6 +34,7 @@ pub struct ListingRow {
     pub continuations: Vec<Vec<TableWord>>,
     /// It has `..`, which stands for code that was left out.
     pub is_abridged: bool,
+    pub shows_statement: bool,
 }
 
 pub(super) struct ListingLine<'a> {
@@ -113,6 +114,7 @@ impl ListedStatement<'_> {
             sides: [left, right],
             continuations: Vec::new(),
             is_abridged: line.text.contains(".."),
+            shows_statement: true,
         }
     }
 }
