@@ -22,7 +22,7 @@ const RESIZED: u32 = 22;
 const AGAINST_SEPARATORS: u32 = 16;
 
 /// The table has about this many cells at most. A long program keeps only the best part of a row.
-const MAX_CELLS: usize = 1_500_000;
+const MAX_CELLS: usize = 500_000;
 const NARROWEST_ROW: usize = 48;
 
 /// What stands before a digit.

@@ -115,6 +115,16 @@ pub(super) fn candidates(
             section.items.iter().enumerate().filter_map(error),
         ));
     }
+    // A count that is read as hex can give the same digits as counting in decimal, and is commoner.
+    slips.sort_by_key(|slip| {
+        matches!(
+            slip.kind,
+            SlipKind::Start {
+                is_decimal: true,
+                ..
+            }
+        )
+    });
     let in_later_block =
         (0..section.items.len()).filter(|&index| section.items[index].block_origin != 0);
     if let Some(item) = in_later_block.min_by_key(|&index| section.items[index].order) {

@@ -70,7 +70,7 @@ pub(super) fn spelling(wrong: &WrongItem) -> Option<Explanation> {
                 .says("a negative number is not cut to the width of its field")
                 .because("keep only the low bits of its two's complement")
         } else if without_zeros(actual, expected) && (actual.len() - expected.len()) % 2 == 1
-            || without_one(actual, expected)
+            || without_one(actual, expected) && actual.bytes().all(|it| it.is_ascii_hexdigit())
         {
             Cause::ExtraDigit.says("a digit is added")
         } else {
@@ -186,17 +186,20 @@ fn number(wrong: &WrongItem, bytes: &[u8]) -> Option<Explanation> {
             "a negative number is not written in two's complement",
             "a word holds 2 to the power of its bits, plus the negative number",
         )
-    } else if given.is_some() && given == decimal_digits(value) {
+    } else if value > 9 && given == decimal_digits(value) {
         (
             "a decimal number is copied as if it were hex",
             "the operand is decimal, and object code is hex",
         )
-    } else if given.is_some() && given == decimal_digits(value).and_then(decimal_digits) {
+    } else if value > 9
+        && given.is_some()
+        && given == decimal_digits(value).and_then(decimal_digits)
+    {
         (
             "a decimal number is read as hex, and then written in decimal",
             "the operand is decimal, and object code is hex",
         )
-    } else if given.is_some() && given == format!("{value:X}").parse().ok() && value > 0 {
+    } else if given.is_some() && given == format!("{value:X}").parse().ok() && value > 9 {
         (
             "a number is converted to hex twice, or read in the wrong base",
             "the operand is converted to hex once",

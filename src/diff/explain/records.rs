@@ -207,10 +207,15 @@ pub fn fixup_meant_for(inferred: &Inferred, extra: &Extra) -> Option<usize> {
             &inferred.section.items[index],
             inferred.answer.found[index].as_ref(),
         );
+        let Some(found) =
+            found.filter(|found| found.patched_on.is_none() && found.digits != item.code)
+        else {
+            return false;
+        };
+        let right = inferred.right_codes(index);
         item.placeholder.is_some()
-            && found.is_some_and(|found| found.patched_on.is_none() && found.digits != item.code)
-            && inferred
-                .right_codes(index)
+            && !right.contains(&found.digits)
+            && right
                 .iter()
                 .any(|code| code.ends_with(&digits[digits.len() - 3..]))
     };
