@@ -104,6 +104,9 @@ fn every_frozen_file_still_works() {
         "submission,score,records,source,faults,name,id,late,skipped\n\
          tests/frozen/numbered.obj,75,100,0,no file is named *.s,,,,\n"
     );
+    folder
+        .run("grade tests/frozen/rubric-assembler.toml tests/frozen/numbered.obj")
+        .assert_fails(2, "--run-submissions");
     let grades = folder
         .run("grade tests/frozen/rubric-tables.toml tests/frozen/numbered.obj")
         .ok();

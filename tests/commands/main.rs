@@ -1,5 +1,7 @@
 //! What the commands do. The small programs that these tests name are in `tests/programs`.
 
+#[cfg(unix)]
+mod assemblers;
 mod classes;
 mod files;
 mod grading;
