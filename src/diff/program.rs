@@ -194,7 +194,8 @@ fn compare_text<'a>(
 ) -> (Inferred<'a>, Vec<Mismatch>) {
     let images = written.module.images();
     let is_hex = |record: &records::WrittenText| {
-        record.digits.len() % 2 == 0 && record.digits.bytes().all(|it| it.is_ascii_hexdigit())
+        record.digits.len().is_multiple_of(2)
+            && record.digits.bytes().all(|it| it.is_ascii_hexdigit())
     };
     let first_difference = Segment::ALL
         .into_iter()

@@ -2,7 +2,7 @@
 //!
 //! [`class`] works out who handed in which files. [`submission`] chooses a student's file for each
 //! task, [`task`] has it judged by `diff` and run, and [`score`] prices what `diff` found.
-//! [`report`] writes the result. [`compare`] stands apart: it compares the assemblers themselves.
+//! [`report`] writes the result. [`compare()`] stands apart: it compares the three strategies.
 
 mod assembler_task;
 mod class;

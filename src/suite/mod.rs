@@ -2,7 +2,7 @@
 //!
 //! [`catalogue`] holds the built-in programs, and [`random`] makes more. No answer is stored: each
 //! comes from assembling the program here. [`verdict`] judges what the other assembler did, and
-//! [`faults`] tells each fault once. The front end runs the assembler; this module runs nothing.
+//! [`faults()`] tells each fault once. The front end runs the assembler; this module runs nothing.
 
 mod catalogue;
 mod faults;

@@ -82,8 +82,8 @@ impl StudentCounter {
             match slip.kind {
                 SlipKind::BlocksInSourceOrder => counter.count_in_source_order(section),
                 SlipKind::BlocksFromZero => {
-                    for index in 0..text.end {
-                        counter.addresses[index] -= i64::from(items[index].block_origin);
+                    for (address, item) in counter.addresses.iter_mut().zip(&items[..text.end]) {
+                        *address -= i64::from(item.block_origin);
                     }
                 }
                 _ => {}

@@ -15,7 +15,7 @@ use crate::isa::{Endian, Target};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum ListingError {
     #[error("too few of its lines match the statements of the source")]
-    NoRows,
+    TooFewRows,
     #[error("no column of it holds the locations")]
     NoLocations,
     #[error("no column of it holds the object code")]
@@ -98,7 +98,7 @@ pub fn read(
             .into_iter()
             .filter_map(Result::err)
             .max()
-            .unwrap_or(ListingError::NoRows)
+            .unwrap_or(ListingError::TooFewRows)
     })
 }
 
@@ -117,7 +117,7 @@ fn read_rows(
         .filter_map(|(it, row)| Some((it, row?)))
         .collect();
     if 3 * matched.len() < statements.iter().filter(|it| takes_room(it)).count().max(1) {
-        return Err(ListingError::NoRows);
+        return Err(ListingError::TooFewRows);
     }
     let mut answers: Vec<Answer> = reference.sections.iter().map(Answer::empty).collect();
     let shows_statements = matched.iter().any(|(_, row)| row.shows_statement);
