@@ -293,6 +293,17 @@ fn records_in_the_wrong_place() {
 }
 
 #[test]
+fn a_lost_record_is_not_blamed_on_its_fixups() {
+    let copy = &read("programs/fig2-18.asm");
+    let right = records(copy, "");
+    let lost = right
+        .lines()
+        .find(|line| line.starts_with("T00203D"))
+        .unwrap();
+    assert_finds(copy, &right.replace(lost, ""), "missing-bytes", "LDX");
+}
+
+#[test]
 fn mips_code_and_data_that_shift() {
     let queens = &read("programs/mips/queens.s");
     let added = records(

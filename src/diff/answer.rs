@@ -9,6 +9,7 @@ use super::align::{Tape, align};
 use super::items::{ExpectedSection, Item, ItemRole, Point};
 use super::read::records::WrittenText;
 use crate::isa::{Location, Segment};
+use foldhash::{HashMap, HashSet};
 
 #[derive(Default)]
 pub struct Answer {
@@ -84,10 +85,11 @@ impl Answer {
 
     pub fn from_records(section: &ExpectedSection, records: &[WrittenText]) -> Answer {
         let mut answer = Answer::empty(section);
+        let orphans = lines_of_orphan_fixups(section, records);
         for segment in Segment::ALL {
-            let own = records
-                .iter()
-                .filter(|it| it.at.segment == segment && !it.is_fixup);
+            let own = records.iter().filter(|it| {
+                it.at.segment == segment && !it.is_fixup && !orphans.contains(&it.line)
+            });
             answer.read_segment(section, segment, own.collect());
         }
         answer.apply_fixups(section, records);
@@ -331,6 +333,25 @@ impl Answer {
             }));
         }
     }
+}
+
+/// If a Text record is missing, its fix-ups overwrite nothing, and look like ordinary records. They
+/// hold only the end of a forward reference, and no other record holds its start.
+fn lines_of_orphan_fixups(section: &ExpectedSection, records: &[WrittenText]) -> HashSet<usize> {
+    let waiting = section
+        .items
+        .iter()
+        .filter(|item| item.placeholder.is_some());
+    let sizes_by_end: HashMap<Location, usize> = waiting
+        .map(|item| (item.at.plus(item.size as usize), item.size as usize))
+        .collect();
+    let ends: HashSet<Location> = records.iter().map(|it| it.at.plus(it.declared)).collect();
+    let is_orphan = |record: &&WrittenText| {
+        let size = sizes_by_end.get(&record.at.plus(record.declared));
+        let is_end_of_item = size.is_some_and(|&size| record.declared < size);
+        is_end_of_item && record.is_whole() && !ends.contains(&record.at)
+    };
+    records.iter().filter(is_orphan).map(|it| it.line).collect()
 }
 
 /// Extra digits straight after a wrong constant are taken to be the rest of that constant.
