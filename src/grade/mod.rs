@@ -18,8 +18,8 @@ mod trial;
 
 pub use assembler_task::{AssemblerOutcome, AssemblerTask, OWN_SETTINGS};
 pub use class::{
-    ClassFiles, Entry, GivenPath, Grouping, Roster, RosterError, Site, SkippedFile, Student, group,
-    is_litter,
+    ClassFiles, Entry, GRADESCOPE_METADATA, GivenPath, Grouping, Roster, RosterError, Site,
+    SkippedFile, Student, group, is_litter,
 };
 pub use compare::compare;
 pub use report::Class;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::archive::{ArchiveKind, SharedZip};
 use crate::cli::files::read_limited;
+use crate::grade::GRADESCOPE_METADATA;
 
 pub const MAX_TEXT_BYTES: usize = 4 << 20;
 /// For an archive that a student hands in, which may also hold a report.
@@ -66,7 +67,7 @@ pub fn in_memory(name: &str, mut reader: impl Read) -> io::Result<Stored> {
     let limit = match ArchiveKind::of(name, &bytes) {
         Some(_) => MAX_ARCHIVE_BYTES,
         // Gradescope's list of a large class is longer than any answer.
-        None if name.ends_with("submission_metadata.yml") => MAX_ARCHIVE_BYTES,
+        None if name.ends_with(GRADESCOPE_METADATA) => MAX_ARCHIVE_BYTES,
         None => MAX_TEXT_BYTES,
     };
     reader

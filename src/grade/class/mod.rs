@@ -17,8 +17,8 @@ use serde::Serialize;
 
 use identities::{GradescopeMetadata, from_receipt};
 pub use roster::{Roster, RosterError};
-pub use sites::Site;
-use sites::{FileRole, GRADESCOPE_METADATA, SiteName};
+use sites::{FileRole, SiteName};
+pub use sites::{GRADESCOPE_METADATA, Site};
 
 /// An export may be packed in so many folders that hold nothing else.
 const MOST_WRAPPERS: usize = 3;
