@@ -73,12 +73,12 @@ impl LinkArgs {
             warnings,
         } = link(inputs, &options, product, &self.wrap)?;
         report(&warnings);
-        let mut records = String::new();
+
         let spelling = Spelling {
             target: module.target,
             separators: options.separators(),
         };
-        spelling.write_module(&module, &mut records);
+        let records = spelling.module_text(&module);
         let is_own = |placed: &Placed| placed.scope == Scope::Program;
         let map = self.map.map(|path| (path, map(&linker, is_own, &[])));
         let texts = [map, Some((self.output, records))];

@@ -46,12 +46,13 @@ pub fn archive(members: &[Module]) -> Result<String, Diagnostics> {
     for member in members {
         let spelling = Spelling::plain(member.target);
         if out.is_empty() {
-            spelling.write(&Record::Extension(Extension::Library), &mut out);
+            out += &spelling.spell(&Record::Extension(Extension::Library));
+            out.push('\n');
         }
         if member.target.shared_with(members[0].target).is_none() {
             return Err(mixed(&members[0], member).into());
         }
-        spelling.write_module(member, &mut out);
+        out += &spelling.module_text(member);
     }
     Ok(out)
 }

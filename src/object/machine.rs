@@ -3,7 +3,7 @@
 use super::mips::MipsFormat;
 use super::read::Reading;
 use super::sic::SicFormat;
-use super::{Extension, Module, Record, Relocation, TextRecord};
+use super::{Extension, Module, Record, RecordBuffer, Relocation, TextRecord};
 use crate::isa::{Machine, Target};
 use crate::source::Span;
 
@@ -19,9 +19,9 @@ pub(super) trait RecordFormat {
     fn read(&self, letter: char, body: &str, span: Span) -> Reading;
 
     /// Appends any record other than a Text record or an X record.
-    fn write(&self, record: &Record, separators: Separators, out: &mut String);
+    fn write(&self, record: &Record, separators: Separators, out: &mut RecordBuffer);
 
-    fn write_text(&self, text: &TextRecord, separators: Separators, out: &mut String);
+    fn write_text(&self, text: &TextRecord, separators: Separators, out: &mut RecordBuffer);
 
     /// A module's Define and Refer records.
     fn name_records(&self, module: &Module, relocation: Relocation) -> Vec<Record>;

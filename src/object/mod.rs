@@ -5,6 +5,7 @@
 //! and `diff` use both. The reader notes each defect and goes on. Its caller decides whether to
 //! refuse the file.
 
+mod buffer;
 mod extension;
 mod flatten;
 mod layout;
@@ -16,6 +17,7 @@ mod record;
 pub mod sic;
 mod write;
 
+pub use buffer::RecordBuffer;
 pub use layout::Layout;
 pub use machine::Separators;
 pub use module::{

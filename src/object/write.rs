@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::machine::{Separators, format_of};
-use super::{Extension, Module, Record, TextRecord};
+use super::{Extension, Module, Record, RecordBuffer, TextRecord};
 use crate::isa::{Named, Segment, Target};
 
 /// How a SIC or SIC/XE object program says which fields move with it.
@@ -60,29 +60,30 @@ impl Spelling {
     }
 
     /// Appends a record and a line end.
-    pub fn write(self, record: &Record, out: &mut String) {
+    pub fn write(self, record: &Record, out: &mut RecordBuffer) {
         match record {
             Record::Text(text) => return self.write_text(text, out),
-            Record::Extension(extension) => *out += &extension.to_string(),
+            Record::Extension(extension) => out.push_str(&extension.to_string()),
             _ => format_of(self.target).write(record, self.separators, out),
         }
-        out.push('\n');
+        out.push(b'\n');
     }
 
-    pub fn write_text(self, text: &TextRecord, out: &mut String) {
+    pub fn write_text(self, text: &TextRecord, out: &mut RecordBuffer) {
         format_of(self.target).write_text(text, self.separators, out);
-        out.push('\n');
+        out.push(b'\n');
     }
 
     pub fn spell(self, record: &Record) -> String {
-        let mut line = String::new();
+        let mut line = RecordBuffer::default();
         self.write(record, &mut line);
-        line.pop();
-        line
+        line.last_record()
     }
 
     /// A whole module, with its text in as few records as will hold it.
-    pub fn write_module(self, module: &Module, out: &mut String) {
+    pub fn module_text(self, module: &Module) -> String {
+        let mut buffer = RecordBuffer::default();
+        let out = &mut buffer;
         let relocation = if module.references.is_empty() {
             Relocation::Bare
         } else {
@@ -98,10 +99,11 @@ impl Spelling {
             }
         }
         self.write_tail(module, relocation, out);
+        buffer.into_text()
     }
 
     /// The records that come before a module's text: H, D, R and X.
-    pub fn write_head(self, module: &Module, relocation: Relocation, out: &mut String) {
+    pub fn write_head(self, module: &Module, relocation: Relocation, out: &mut RecordBuffer) {
         let Module {
             name,
             target,
@@ -125,7 +127,7 @@ impl Spelling {
     }
 
     /// The records that come after a module's text: M and E.
-    pub fn write_tail(self, module: &Module, relocation: Relocation, out: &mut String) {
+    pub fn write_tail(self, module: &Module, relocation: Relocation, out: &mut RecordBuffer) {
         let mut write = |record| self.write(&record, out);
         format_of(self.target).modification_records(module, relocation, &mut write);
         self.write(&Record::End(module.entry), out);
@@ -150,43 +152,3 @@ fn extensions(module: &Module) -> impl Iterator<Item = Extension> {
         .chain(of_definitions)
         .chain(of_references.flatten())
 }
-
-/// Appends the low `digits` hex digits of a number. Records are mostly hex digits, and calling
-/// `format!` for each byte would take as long as the whole assembly.
-#[inline(always)]
-pub(super) fn push_hex(out: &mut String, number: u32, digits: u32) {
-    // The space is reserved first, and the mask shows the compiler that each digit is ASCII. Each
-    // push then compiles to a single store.
-    out.reserve(digits as usize);
-    for place in (0..digits).rev() {
-        let digit = HEX_DIGITS[(number >> (4 * place) & 15) as usize];
-        out.push(char::from(digit & 0x7F));
-    }
-}
-
-/// Appends bytes in hex. The digits are collected in a buffer first, because one long append is
-/// quicker than many short appends.
-#[inline]
-pub(super) fn push_bytes(out: &mut String, bytes: &[u8]) {
-    let mut buffer = [[0; 2]; 32];
-    for chunk in bytes.chunks(buffer.len()) {
-        for (digits, &byte) in buffer.iter_mut().zip(chunk) {
-            *digits = DIGIT_PAIRS[usize::from(byte)];
-        }
-        let digits = buffer[..chunk.len()].as_flattened();
-        out.push_str(str::from_utf8(digits).unwrap_or_default());
-    }
-}
-
-/// The two hex digits of each byte.
-static DIGIT_PAIRS: [[u8; 2]; 256] = {
-    let mut pairs = [[0; 2]; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        pairs[byte] = [HEX_DIGITS[byte >> 4], HEX_DIGITS[byte & 15]];
-        byte += 1;
-    }
-    pairs
-};
-
-const HEX_DIGITS: &[u8; 16] = b"0123456789ABCDEF";

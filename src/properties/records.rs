@@ -9,7 +9,9 @@ use crate::asm::{Options, Passes};
 use crate::diff::{Level, Reference, differences, reassembles};
 use crate::isa::{Machine, Named, Target};
 use crate::load::Input;
-use crate::object::{ObjectFile, Record, Relocation, Separators, Spelling, TextRecord};
+use crate::object::{
+    ObjectFile, Record, RecordBuffer, Relocation, Separators, Spelling, TextRecord,
+};
 use crate::source::NO_FILES;
 use crate::suite::Suite;
 use crate::view::disassemble;
@@ -60,16 +62,16 @@ fn spell(file: &ObjectFile, separators: Separators) -> String {
         target: file.modules[0].target,
         separators,
     };
-    let mut out = String::new();
+    let mut out = RecordBuffer::default();
     for (record, _) in &file.records {
         spelling.write(record, &mut out);
     }
-    out
+    out.into_text()
 }
 
 /// The same program with its text in pieces of `size`, last first, and its M records reversed.
 fn recut(file: &ObjectFile, size: usize) -> String {
-    let mut out = String::new();
+    let mut out = RecordBuffer::default();
     for mut module in file.modules.clone() {
         let spelling = Spelling::plain(module.target);
         module.modifications.reverse();
@@ -85,7 +87,7 @@ fn recut(file: &ObjectFile, size: usize) -> String {
         }
         spelling.write_tail(&module, Relocation::Named, &mut out);
     }
-    out
+    out.into_text()
 }
 
 /// Where the object code starts in a Text record.

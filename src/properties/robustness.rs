@@ -225,7 +225,7 @@ proptest! {
             Product::Partial,
             &[],
         ) {
-            Spelling::plain(module.target).write_module(&module, &mut String::new());
+            Spelling::plain(module.target).module_text(&module);
         }
     }
 

@@ -4,7 +4,7 @@ use super::encoding::MipsEncoding;
 use super::macros::MacroTable;
 use super::parser::{LineParser, end_of_statement, next_statement};
 use super::section::{SectionKind, Sections};
-use super::tree::{Datum, MipsStatement};
+use super::tree::{Datum, MipsStatement, OperandList};
 use crate::asm::engine::{Engine, Job, PassResult};
 use crate::asm::expansion::Budget;
 use crate::asm::syntax::{MAX_LINE_BYTES, Name, StatementResult, line_too_long, reject};
@@ -104,7 +104,8 @@ impl MipsAssembler<'_> {
                 macros: &self.macros,
                 open_list: &mut self.open_list,
             };
-            let (after, statement) = parser.parse(start)?;
+            let mut operands = OperandList::new();
+            let (after, statement) = parser.parse(start, &mut operands)?;
             self.assemble(&statement, line)?;
             if !matches!(statement, MipsStatement::Label(_)) {
                 end_of_statement(start, after, line)?;

@@ -41,7 +41,7 @@ impl MipsAssembler<'_> {
         } = instruction;
         self.begin_instruction(word.span)?;
         let mut operands = Operands::new();
-        for written in &instruction.operands {
+        for written in instruction.operands {
             operands.push(self.operand(written)?);
         }
         let mut emitter = Emitter {

@@ -4,6 +4,8 @@
 //! emitted. `loop: lw $t0, 4($sp)` is a [`MipsStatement::Label`] and a
 //! [`MipsStatement::Instruction`].
 
+use smallvec::SmallVec;
+
 use super::mnemonic::Mnemonic;
 use super::section::SectionKind;
 use crate::asm::expr::Expression;
@@ -58,10 +60,14 @@ pub enum MipsStatement<'a> {
 pub struct WrittenInstruction<'a> {
     pub word: Name<'a>,
     pub mnemonic: &'static Mnemonic,
-    pub operands: Vec<WrittenOperand<'a>>,
+    pub operands: &'a [WrittenOperand<'a>],
     /// The instruction from its first word to its last operand.
     pub text: Name<'a>,
 }
+
+/// Room for the operands of one instruction. The caller of the parser owns it, so that no
+/// instruction needs an allocation, and the operands are never moved.
+pub type OperandList<'a> = SmallVec<[WrittenOperand<'a>; 4]>;
 
 pub enum WrittenOperand<'a> {
     Register(u8),

@@ -156,7 +156,7 @@ impl SicAssembler<'_> {
     }
 
     fn statement(&mut self, fields: &StatementFields, line: &Line) {
-        let statement = self.parse(fields, line, None);
+        let statement = self.parse(fields, line);
         if self.conventions.assembles_after_end
             && fields.operation == Operation::Directive(Directive::End)
         {
@@ -185,19 +185,24 @@ impl SicAssembler<'_> {
 
     /// Parses a statement. `LDA SIZE - ONE less` is first read with the operand `SIZE - ONE`. If
     /// ONE is not defined, the statement is parsed again with the comment starting at the `-`.
-    #[inline]
-    fn parse<'l>(
+    #[inline(always)]
+    fn parse<'l>(&self, fields: &StatementFields<'l>, line: &'l Line<'l>) -> Statement<'l> {
+        let mut statement = StatementParser::new(line, self.conventions, None).parse(fields);
+        let is_no_symbol = |name: &String| !self.engine.is_defined(name);
+        if let Some(index) = statement.doubtful_names.iter().position(is_no_symbol) {
+            statement = self.parse_with_comment_at(index, fields, line);
+        }
+        statement
+    }
+
+    #[cold]
+    fn parse_with_comment_at<'l>(
         &self,
+        index: usize,
         fields: &StatementFields<'l>,
         line: &'l Line<'l>,
-        comment_at: Option<usize>,
     ) -> Statement<'l> {
-        let statement = StatementParser::new(line, self.conventions, comment_at).parse(fields);
-        let is_no_symbol = |name: &String| !self.engine.is_defined(name);
-        match statement.doubtful_names.iter().position(is_no_symbol) {
-            Some(index) if comment_at.is_none() => self.parse(fields, line, Some(index)),
-            _ => statement,
-        }
+        StatementParser::new(line, self.conventions, Some(index)).parse(fields)
     }
 
     fn check_machine(&self, fields: &StatementFields, word: Span) -> StatementResult {
@@ -286,7 +291,7 @@ impl SicAssembler<'_> {
                 operand: &text,
             };
             let line = Line::rewritten(&text, span);
-            if let Ok(Body::End(address)) = self.parse(&fields, &line, None).body {
+            if let Ok(Body::End(address)) = self.parse(&fields, &line).body {
                 self.end(span, address.as_ref());
             }
         }

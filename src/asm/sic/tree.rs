@@ -84,8 +84,8 @@ pub struct MemoryInstruction<'a> {
 
 pub enum MemoryTarget<'a> {
     Expression(Expression<'a>),
-    /// A literal as it is written, and its value.
-    Literal(Name<'a>, Constant<'a>),
+    /// A literal as it is written, and its value. The box keeps the common instruction small.
+    Literal(Name<'a>, Box<Constant<'a>>),
 }
 
 pub enum Constant<'a> {

@@ -7,7 +7,9 @@
 use super::{Gathered, Piece, Sink};
 use crate::asm::event::{Event, Log};
 use crate::isa::Location;
-use crate::object::{Modification, Module, Relocation, Separators, Spelling, TextRecord};
+use crate::object::{
+    Modification, Module, RecordBuffer, Relocation, Separators, Spelling, TextRecord,
+};
 
 /// Why a Text record is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,8 +25,8 @@ pub struct RecordSink {
     uses_masks: bool,
     open: TextRecord,
     /// The Text records of this section, and of those before it.
-    body: String,
-    earlier_bodies: Vec<String>,
+    body: RecordBuffer,
+    earlier_bodies: Vec<RecordBuffer>,
     modifications: Gathered,
 }
 
@@ -34,19 +36,19 @@ impl RecordSink {
             spelling,
             uses_masks,
             open: TextRecord::default(),
-            body: String::new(),
+            body: RecordBuffer::default(),
             earlier_bodies: Vec::new(),
             modifications: Gathered::default(),
         }
     }
 
     pub fn finish(self, modules: &[Module], relocation: Relocation) -> String {
-        let section = |(module, mut body): (&Module, String)| {
-            let mut head = String::new();
+        let section = |(module, mut body): (&Module, RecordBuffer)| {
+            let mut head = RecordBuffer::default();
             self.spelling.write_head(module, relocation, &mut head);
-            body.insert_str(0, &head);
+            body.prepend(head);
             self.spelling.write_tail(module, relocation, &mut body);
-            body
+            body.into_text()
         };
         modules
             .iter()
@@ -83,11 +85,11 @@ impl RecordSink {
         if self.open.bytes.is_empty() {
             return;
         }
-        let start = self.body.len();
+
         self.open.declared = self.open.bytes.len();
         self.spelling.write_text(&self.open, &mut self.body);
         log.note(|| Event::Record {
-            text: self.body[start..].trim_end().to_owned(),
+            text: self.body.last_record(),
             is_fixup: purpose == TextPurpose::Fixup,
         });
         self.open.bytes.clear();

@@ -10,7 +10,7 @@ use super::{Execution, LoadedProgram, Loader};
 use crate::image::Image;
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Opcode, Operand};
 use crate::isa::{PerSegment, Segment, Target};
-use crate::object::{Record, Spelling, TextRecord};
+use crate::object::{Record, RecordBuffer, Spelling, TextRecord};
 use crate::source::{Code, Diagnostics, Source};
 use crate::vm::{Host, Received};
 
@@ -180,7 +180,7 @@ fn records(program: &LoadedProgram) -> String {
         _ => program.image.memory.runs(),
     };
     let spelling = Spelling::plain(Target::XE);
-    let mut out = String::new();
+    let mut out = RecordBuffer::default();
     let lengths = PerSegment([addresses.len() as u32, 0, 0, 0]);
     spelling.write(
         &Record::Header {
@@ -202,5 +202,5 @@ fn records(program: &LoadedProgram) -> String {
         &Record::End(Some(Segment::Text.at(program.entry))),
         &mut out,
     );
-    out
+    out.into_text()
 }

@@ -2,12 +2,12 @@
 
 use super::machine::{RecordFormat, Separators};
 use super::read::{Reading, hex, malformed, text_record};
-use super::write::{push_bytes, push_hex};
 use super::{
     Binding, Definition, Extension, Module, Record, Referent, Relocation, RelocationName,
     TextRecord,
 };
 use crate::isa::{Endian, Field, Location, Machine, Named, PerSegment, Segment, Target};
+use crate::object::RecordBuffer;
 use crate::source::Span;
 
 const FIELDS: [(&str, Field); 6] = [
@@ -88,11 +88,11 @@ impl RecordFormat for MipsFormat {
         read(letter, body, span)
     }
 
-    fn write(&self, record: &Record, _: Separators, out: &mut String) {
+    fn write(&self, record: &Record, _: Separators, out: &mut RecordBuffer) {
         write(record, out);
     }
 
-    fn write_text(&self, text: &TextRecord, _: Separators, out: &mut String) {
+    fn write_text(&self, text: &TextRecord, _: Separators, out: &mut RecordBuffer) {
         write_text(text, out);
     }
 
@@ -197,23 +197,23 @@ fn record(letter: char, fields: &[&str], span: Span) -> Option<Record> {
     })
 }
 
-fn push_field(out: &mut String, field: &str) {
-    out.push('^');
+fn push_field(out: &mut RecordBuffer, field: &str) {
+    out.push(b'^');
     out.push_str(field);
 }
 
-fn push_number(out: &mut String, number: u32) {
-    out.push('^');
-    push_hex(out, number, 8);
+fn push_number(out: &mut RecordBuffer, number: u32) {
+    out.push(b'^');
+    out.push_hex::<8>(number);
 }
 
-fn push_location(out: &mut String, location: Location) {
+fn push_location(out: &mut RecordBuffer, location: Location) {
     push_field(out, location.segment.name());
     push_number(out, location.offset);
 }
 
-fn write(record: &Record, out: &mut String) {
-    out.push(record.letter());
+fn write(record: &Record, out: &mut RecordBuffer) {
+    out.push(record.letter() as u8);
     match record {
         Record::Header {
             name,
@@ -254,7 +254,7 @@ fn write(record: &Record, out: &mut String) {
             match name {
                 RelocationName::Given(Referent::Symbol(name)) => out.push_str(name),
                 RelocationName::Given(Referent::Segment(segment)) => {
-                    out.push(SEGMENT_MARK);
+                    out.push(SEGMENT_MARK as u8);
                     out.push_str(segment.name());
                 }
                 RelocationName::Bare | RelocationName::Number(_) => {}
@@ -266,14 +266,14 @@ fn write(record: &Record, out: &mut String) {
     }
 }
 
-fn write_text(text: &TextRecord, out: &mut String) {
-    out.push('T');
+fn write_text(text: &TextRecord, out: &mut RecordBuffer) {
+    out.push(b'T');
     push_location(out, text.at);
-    out.push('^');
-    push_hex(out, text.declared as u32, 2);
-    out.push('^');
-    push_bytes(out, &text.bytes);
+    out.push(b'^');
+    out.push_hex::<2>(text.declared as u32);
+    out.push(b'^');
+    out.push_bytes(&text.bytes);
     if let Some(digit) = text.odd_digit {
-        push_hex(out, digit.into(), 1);
+        out.push_hex::<1>(digit.into());
     }
 }

@@ -15,6 +15,7 @@ use super::machine::{RecordFormat, Separators};
 use super::read::Reading;
 use super::{Binding, Extension, Module, Record, Referent, Relocation, RelocationName, TextRecord};
 use crate::isa::Segment;
+use crate::object::RecordBuffer;
 use crate::source::Span;
 
 /// The most characters in a section name or an external name.
@@ -51,11 +52,11 @@ impl RecordFormat for SicFormat {
         read::read(letter, body, span)
     }
 
-    fn write(&self, record: &Record, separators: Separators, out: &mut String) {
+    fn write(&self, record: &Record, separators: Separators, out: &mut RecordBuffer) {
         write::write(record, separators, out);
     }
 
-    fn write_text(&self, text: &TextRecord, separators: Separators, out: &mut String) {
+    fn write_text(&self, text: &TextRecord, separators: Separators, out: &mut RecordBuffer) {
         write::write_text(text, separators, out);
     }
 

@@ -2,39 +2,34 @@
 
 use super::NAME_WIDTH;
 use crate::isa::Segment;
-use crate::object::write::{push_bytes, push_hex};
-use crate::object::{Record, Referent, RelocationName, Separators, TextRecord};
+use crate::object::{Record, RecordBuffer, Referent, RelocationName, Separators, TextRecord};
 
 /// A record's line, growing a column at a time.
 struct Columns<'a> {
-    out: &'a mut String,
+    out: &'a mut RecordBuffer,
     separators: Separators,
 }
 
 impl Columns<'_> {
-    fn next(&mut self) -> &mut String {
+    fn next(&mut self) -> &mut RecordBuffer {
         if self.separators == Separators::Carets {
-            self.out.push('^');
+            self.out.push(b'^');
         }
         self.out
     }
 
     #[inline(always)]
-    fn hex(&mut self, number: u32, digits: u32) {
-        push_hex(self.next(), number, digits);
+    fn hex<const DIGITS: usize>(&mut self, number: u32) {
+        self.next().push_hex::<DIGITS>(number);
     }
 
     fn name(&mut self, name: &str) {
-        self.next().extend(
-            name.chars()
-                .chain(std::iter::repeat(' '))
-                .take(name.chars().count().max(NAME_WIDTH)),
-        );
+        self.next().push_str(&format!("{name:NAME_WIDTH$}"));
     }
 }
 
-pub(super) fn write(record: &Record, separators: Separators, out: &mut String) {
-    out.push(record.letter());
+pub(super) fn write(record: &Record, separators: Separators, out: &mut RecordBuffer) {
+    out.push(record.letter() as u8);
     let mut line = Columns { out, separators };
     match record {
         Record::Header {
@@ -44,23 +39,23 @@ pub(super) fn write(record: &Record, separators: Separators, out: &mut String) {
             ..
         } => {
             line.name(name);
-            line.hex(*start, 6);
-            line.hex(lengths[Segment::Text], 6);
+            line.hex::<6>(*start);
+            line.hex::<6>(lengths[Segment::Text]);
         }
         Record::Define(definitions) => {
             for definition in definitions {
                 line.name(&definition.name);
-                line.hex(definition.at.offset, 6);
+                line.hex::<6>(definition.at.offset);
             }
         }
         Record::Refer(names) => {
             for (number, name) in names {
                 if let Some(number) = *number {
-                    line.hex(number.into(), 2);
+                    line.hex::<2>(number.into());
                 }
                 line.name(name);
             }
-            out.truncate(out.trim_end_matches(' ').len());
+            out.trim_blanks();
         }
         Record::Modify {
             at,
@@ -69,29 +64,29 @@ pub(super) fn write(record: &Record, separators: Separators, out: &mut String) {
             name,
             ..
         } => {
-            line.hex(at.offset, 6);
-            line.hex(field.bits().div_ceil(4), 2);
+            line.hex::<6>(at.offset);
+            line.hex::<2>(field.bits().div_ceil(4));
             if *name != RelocationName::Bare || *negative {
-                line.next().push(if *negative { '-' } else { '+' });
+                line.next().push(if *negative { b'-' } else { b'+' });
             }
             match name {
-                RelocationName::Number(number) => push_hex(out, (*number).into(), 2),
+                RelocationName::Number(number) => out.push_hex::<2>((*number).into()),
                 RelocationName::Given(Referent::Symbol(name)) => out.push_str(name),
                 RelocationName::Given(Referent::Segment(_)) | RelocationName::Bare => {}
             }
         }
-        Record::End(Some(entry)) => line.hex(entry.offset, 6),
+        Record::End(Some(entry)) => line.hex::<6>(entry.offset),
         Record::End(None) | Record::Text(_) | Record::Extension(_) => {}
     }
 }
 
-pub(super) fn write_text(text: &TextRecord, separators: Separators, out: &mut String) {
-    out.push('T');
+pub(super) fn write_text(text: &TextRecord, separators: Separators, out: &mut RecordBuffer) {
+    out.push(b'T');
     let mut line = Columns { out, separators };
-    line.hex(text.at.offset, 6);
-    line.hex(text.declared as u32, 2);
+    line.hex::<6>(text.at.offset);
+    line.hex::<2>(text.declared as u32);
     if let Some(mask) = text.mask {
-        line.hex(mask.into(), 3);
+        line.hex::<3>(mask.into());
     }
     let mut start = 0;
     for end in text
@@ -101,11 +96,11 @@ pub(super) fn write_text(text: &TextRecord, separators: Separators, out: &mut St
         .chain([text.bytes.len()])
     {
         if end > start {
-            push_bytes(line.next(), &text.bytes[start..end]);
+            line.next().push_bytes(&text.bytes[start..end]);
         }
         start = end;
     }
     if let Some(digit) = text.odd_digit {
-        push_hex(out, digit.into(), 1);
+        out.push_hex::<1>(digit.into());
     }
 }

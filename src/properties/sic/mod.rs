@@ -65,7 +65,7 @@ proptest! {
         let Some(records) = records(&generated.text, &options, Passes::One) else {
             return Ok(());
         };
-        let (object, mut linked) = (source(&records), String::new());
+        let object = source(&records);
         let Ok(LinkedModule { module, .. }) = link(
             vec![Input::new(&object, &options, &NO_FILES)],
             &options,
@@ -74,7 +74,7 @@ proptest! {
         ) else {
             return Ok(());
         };
-        Spelling::plain(module.target).write_module(&module, &mut linked);
+        let linked = Spelling::plain(module.target).module_text(&module);
         let loader = Loader {
             at: if generated.is_absolute { None } else { Some(at) },
             ..Loader::new(&options, &NO_FILES)

@@ -14,6 +14,7 @@ use super::macros::MacroTable;
 use super::mnemonic::{self, Mnemonic, Pseudo};
 use super::tree::{Datum, MipsStatement, WrittenInstruction, WrittenOperand};
 use crate::asm::expr::Grammar;
+use crate::asm::mips::tree::OperandList;
 use crate::asm::syntax::{
     Checked, Name, Parsed, StatementResult, SyntaxError, before, explain, fail, no_match, reject,
     skip_blanks,
@@ -67,13 +68,21 @@ fn located<T>(error: nom::Err<SyntaxError>, start: &str, line: &Line) -> Stateme
 impl LineParser<'_> {
     /// Parses the statement that `input` starts with. Returns the text after it, and its tree.
     #[inline]
-    pub fn parse<'a>(&mut self, input: &'a str) -> StatementResult<(&'a str, MipsStatement<'a>)> {
-        self.statement(input)
+    pub fn parse<'a: 't, 't>(
+        &mut self,
+        input: &'a str,
+        list: &'t mut OperandList<'a>,
+    ) -> StatementResult<(&'a str, MipsStatement<'t>)> {
+        self.statement(input, list)
             .or_else(|error| located(error, input, self.line))
     }
 
     #[inline]
-    fn statement<'a>(&mut self, input: &'a str) -> Parsed<'a, MipsStatement<'a>> {
+    fn statement<'a: 't, 't>(
+        &mut self,
+        input: &'a str,
+        list: &'t mut OperandList<'a>,
+    ) -> Parsed<'a, MipsStatement<'t>> {
         let Ok((after, word)) = self.symbol(input) else {
             return match *self.open_list {
                 Some(datum) => self.data(datum, input),
@@ -105,7 +114,7 @@ impl LineParser<'_> {
             }
         }
         match (mnemonic, *self.open_list) {
-            (Some(mnemonic), _) => self.instruction(mnemonic, word, input),
+            (Some(mnemonic), _) => self.instruction(mnemonic, word, input, list),
             (None, Some(datum @ Datum::Integer(_))) if !operands.starts_with(['.', '$']) => {
                 self.data(datum, input)
             }
@@ -124,14 +133,15 @@ impl LineParser<'_> {
     }
 
     #[inline]
-    fn instruction<'a>(
+    fn instruction<'a: 't, 't>(
         &mut self,
         mnemonic: &'static Mnemonic,
         word: Name<'a>,
         input: &'a str,
-    ) -> Parsed<'a, MipsStatement<'a>> {
+        operands: &'t mut OperandList<'a>,
+    ) -> Parsed<'a, MipsStatement<'t>> {
         *self.open_list = None;
-        let mut operands = Vec::with_capacity(3);
+
         let mut rest = skip_separators(&input[word.value.len()..]);
         while !is_done(rest) && operands.len() < MAX_OPERANDS {
             let after = match (mnemonic.pseudo, operands.len()) {
@@ -147,7 +157,7 @@ impl LineParser<'_> {
                         .extend(words.map(|word| WrittenOperand::Value(self.number(word, rest))));
                     after
                 }
-                _ => self.operand(rest, &mut operands)?,
+                _ => self.operand(rest, operands)?,
             };
             rest = skip_separators(after);
         }
@@ -199,15 +209,16 @@ mod tests {
         let mut spans = Vec::new();
         let mut rest = line.text;
         while let Some(start) = next_statement(rest) {
-            let statement;
-            (rest, statement) = parser.parse(start).unwrap();
+            let mut operands = OperandList::new();
+            let (after, statement) = parser.parse(start, &mut operands).unwrap();
+            rest = after;
             match statement {
                 MipsStatement::Label(name) => spans.push(name.span),
                 MipsStatement::Instruction(instruction) => {
                     let [
                         WrittenOperand::Register(8),
                         WrittenOperand::Memory(offset, 29),
-                    ] = &instruction.operands[..]
+                    ] = instruction.operands
                     else {
                         panic!("lw has a register and an address");
                     };

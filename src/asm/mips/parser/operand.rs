@@ -11,7 +11,7 @@ use nom::sequence::delimited;
 use super::LineParser;
 use crate::asm::charset::{BLANKS, CharSet, WORD};
 use crate::asm::expr::{Expression, Grammar, Operator, SourceExpr, Token};
-use crate::asm::mips::tree::{WrittenOperand, WrittenValue};
+use crate::asm::mips::tree::{OperandList, WrittenOperand, WrittenValue};
 use crate::asm::syntax::{
     Checked, Name, Parsed, before, escape, fail, integer, no_match, skip_blanks,
 };
@@ -198,7 +198,7 @@ impl LineParser<'_> {
     pub(super) fn operand<'a>(
         &self,
         input: &'a str,
-        operands: &mut Vec<WrittenOperand<'a>>,
+        operands: &mut OperandList<'a>,
     ) -> Checked<'a, &'a str> {
         if let Some((rest, register)) = register_at(input)? {
             match register {

@@ -152,7 +152,7 @@ impl<'l> StatementParser<'l> {
             let (rest, constant) = self.literal(value.trim_start())?;
             (
                 rest,
-                MemoryTarget::Literal(Name::on(self.line, before(text, rest)), constant),
+                MemoryTarget::Literal(Name::on(self.line, before(text, rest)), Box::new(constant)),
             )
         } else {
             let (rest, expression) = self.expression(text)?;
