@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use super::flags::Language;
-use super::{DONE, Outcome, files, print, report};
+use super::{DONE, Outcome, files, guard, print, report};
+use crate::asm::is_object;
 use crate::link::{archive, contents};
 use crate::load::Input;
 use crate::source::Diagnostics;
@@ -41,7 +42,13 @@ impl ArchiveArgs {
         let (members, warnings) = found.strictly(options.strict).unless_errors(members)?;
         report(&warnings);
         if let Some(path) = &self.output {
-            files::write_all(&[(path, archive(&members)?.as_bytes())], &sources)?;
+            // The new library has every member of its inputs, so it may replace one of them.
+            for (input, source) in self.files.iter().zip(&sources) {
+                if is_object(source) {
+                    guard::release(input);
+                }
+            }
+            files::write_all(&[(path, archive(&members)?.as_bytes())])?;
         }
         if self.list {
             print(contents(&members))?;

@@ -78,7 +78,7 @@ impl AsmArgs {
             .flatten()
             .map(|(path, text)| (path.as_path(), text.as_bytes()))
             .collect();
-        files::write_all(&outputs, std::slice::from_ref(&source))?;
+        files::write_all(&outputs)?;
         Ok(DONE)
     }
 }

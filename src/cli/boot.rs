@@ -1,9 +1,8 @@
 //! `loadgo boot`: starts a bare SIC/XE machine, whose bootstrap loader reads the program.
 
-use std::io;
 use std::path::PathBuf;
 
-use super::console::Console;
+use super::console::{Console, StandardInput};
 use super::flags::Loading;
 use super::run::Watching;
 use super::{Outcome, files};
@@ -31,9 +30,8 @@ impl BootArgs {
             .load(std::slice::from_ref(&self.object), |program, loader| {
                 let console = Console::new(
                     &self.watching.running.device,
-                    std::slice::from_ref(&self.object),
                     loader.options.conventions(),
-                    Box::new(io::stdin()),
+                    Box::new(StandardInput),
                 );
                 let execution = boot(loader, &program, rom, console)?;
                 self.watching.watch(execution, |host| &mut host.inner)

@@ -36,7 +36,7 @@ impl DisasmArgs {
                 "note: this source will not give quite the same program: {reason}"
             ));
         }
-        files::write_all(&[(&self.output, text.as_bytes())], &[])?;
+        files::write_all(&[(&self.output, text.as_bytes())])?;
         Ok(DONE)
     }
 }

@@ -23,7 +23,7 @@ impl ExpandArgs {
         let source = files::read_source(&self.file)?;
         let text =
             Assembler::new(&source, &self.language.options(), &files::finder(&[])).expand()?;
-        files::write_all(&[(&self.output, text.as_bytes())], &[source])?;
+        files::write_all(&[(&self.output, text.as_bytes())])?;
         Ok(DONE)
     }
 }

@@ -5,9 +5,11 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Failure, print};
+use super::guard::{self, Destination};
+use super::{Failure, interrupt, print};
 use crate::asm::is_object;
 use crate::source::{Code, Diagnostics, FindError, Finder, MAX_FILE_BYTES, Source, printable};
+use std::collections::HashSet;
 
 /// Puts what was being done in front of an error, keeping its kind.
 pub fn about(what: impl Display) -> impl FnOnce(io::Error) -> io::Error {
@@ -33,9 +35,10 @@ pub fn read(path: &Path) -> Result<Source, Failure> {
 /// The name to show for a file, and its contents.
 pub fn read_bytes(path: &Path) -> io::Result<(String, Vec<u8>)> {
     let (name, bytes) = if is_dash(path) {
+        guard::protect_standard_input();
         ("<stdin>".into(), read_limited(io::stdin(), MAX_FILE_BYTES))
     } else {
-        let bytes = File::open(path).and_then(|file| read_limited(file, MAX_FILE_BYTES));
+        let bytes = guard::open(path).and_then(|file| read_limited(file, MAX_FILE_BYTES));
         (path.display().to_string(), bytes)
     };
     let bytes = bytes.map_err(about(format!("cannot read {name}")))?;
@@ -78,67 +81,64 @@ pub fn finder(search: &[PathBuf]) -> Finder {
 }
 
 /// Writes each text to its path, where `-` is standard output. No file is replaced until all are
-/// ready, and none of `inputs` that is a source is ever replaced.
-pub fn write_all(outputs: &[(&Path, &[u8])], inputs: &[Source]) -> Result<(), Failure> {
+/// ready.
+pub fn write_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
+    let cannot_write = |path: &Path| about(format!("cannot write {}", path.display()));
+    let mut named = HashSet::new();
     let mut staged = Vec::new();
-    for &(path, bytes) in outputs.iter().filter(|(path, _)| !is_dash(path)) {
-        let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if inputs.iter().any(|input| {
-            fs::canonicalize(input.name()).is_ok_and(|input| input == real) && !is_object(input)
-        }) {
-            return Err(Failure::Usage(format!(
-                "{} is an input, and would be overwritten",
-                path.display()
+    let mut streams = Vec::new();
+    for &(path, bytes) in outputs {
+        let destination = if is_dash(path) {
+            Destination::StandardOutput
+        } else {
+            guard::destination(path).map_err(cannot_write(path))?
+        };
+        let Destination::File(real) = destination else {
+            streams.push((path, destination, bytes));
+            continue;
+        };
+        if !named.insert(guard::identity(&real).map_err(cannot_write(path))?) {
+            return Err(cannot_write(path)(io::Error::other(
+                "it is named for two outputs",
             )));
         }
-        if staged.iter().any(|(_, other)| *other == real) {
-            return Err(Failure::Usage(format!(
-                "{} is named for two outputs",
-                path.display()
-            )));
-        }
-        staged.extend(
-            stage(&real, bytes)
-                .map_err(about(format!("cannot write {}", path.display())))?
-                .map(|file| (file, real)),
-        );
+        interrupt::postpone();
+        staged.push((stage(&real, bytes).map_err(cannot_write(path))?, real));
     }
     for (file, path) in staged {
         file.persist(&path)
-            .map_err(|failure| about(format!("cannot write {}", path.display()))(failure.error))?;
+            .map_err(|failure| cannot_write(&path)(failure.error))?;
     }
-    for (_, bytes) in outputs.iter().filter(|(path, _)| is_dash(path)) {
-        if io::stdout().is_terminal() {
-            let text = String::from_utf8_lossy(bytes);
-            print(
-                text.split('\n')
-                    .map(printable)
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            )?;
-        } else {
-            print(bytes)?;
+    for (path, destination, bytes) in streams {
+        match destination {
+            Destination::StandardOutput => print_safely(bytes)?,
+            Destination::StandardError => io::stderr().write_all(bytes)?,
+            _ => append(path, bytes).map_err(cannot_write(path))?,
         }
     }
     Ok(())
 }
 
-/// A finished copy beside `path`. A device or a pipe cannot be replaced, so it is written at once.
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<tempfile::NamedTempFile>> {
-    let existing = fs::metadata(path).ok();
-    if existing
-        .as_ref()
-        .is_some_and(|existing| !existing.is_file())
-    {
-        return fs::write(path, bytes).map(|()| None);
+/// Users' text must not reach a terminal as commands for it.
+fn print_safely(bytes: &[u8]) -> io::Result<()> {
+    if !io::stdout().is_terminal() {
+        return print(bytes);
     }
-    let mut file = tempfile::Builder::new()
-        .make_in(path.parent().unwrap_or(Path::new(".")), |path| {
-            File::create_new(path)
-        })?;
+    let text = String::from_utf8_lossy(bytes);
+    print(Vec::from_iter(text.split('\n').map(printable)).join("\n"))
+}
+
+fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    File::options().append(true).open(path)?.write_all(bytes)
+}
+
+/// A finished copy beside `path`, with the permissions of the file that it will replace.
+fn stage(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;
-    existing.map_or(Ok(()), |existing| {
-        file.as_file().set_permissions(existing.permissions())
-    })?;
-    Ok(Some(file))
+    if let Ok(existing) = fs::metadata(path) {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(file)
 }

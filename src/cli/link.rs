@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::{Language, pair};
-use super::{DONE, Failure, Outcome, files, report};
+use super::{DONE, Failure, Outcome, files, guard, report};
 use crate::asm::Options;
 use crate::link::{Placed, Product, Scope};
 use crate::load::{Input, LinkedModule, link};
@@ -56,10 +56,18 @@ impl LinkArgs {
                 "link chooses the style of relocation itself; --relocation is for asm".into(),
             ));
         }
-        let inputs = sources
+        let inputs: Vec<Input> = sources
             .iter()
             .map(|source| Input::new(source, &options, &finder))
             .collect();
+        if self.partial && self.map.is_none() {
+            // A partial link keeps all of an object, so it may replace one.
+            for (path, input) in self.files.iter().zip(&inputs) {
+                if matches!(input, Input::Object(..)) && !input.is_library() && !input.is_shared() {
+                    guard::release(path);
+                }
+            }
+        }
         let product = if self.shared {
             Product::Shared
         } else if self.partial {
@@ -88,7 +96,6 @@ impl LinkArgs {
                 .flatten()
                 .map(|(path, text)| (path.as_path(), text.as_bytes()))
                 .collect::<Vec<_>>(),
-            &sources,
         )?;
         Ok(DONE)
     }

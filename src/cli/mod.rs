@@ -8,12 +8,15 @@ mod check;
 mod compare;
 mod console;
 mod debug;
+mod device_files;
 mod diff;
 mod disasm;
 mod expand;
 mod files;
 mod flags;
 mod grade;
+mod guard;
+mod interrupt;
 mod link;
 mod load;
 mod manual;
@@ -114,6 +117,7 @@ pub fn command_line() -> ExitCode {
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     };
+    interrupt::end_if_requested();
     ExitCode::from(outcome.unwrap_or_else(explain))
 }
 

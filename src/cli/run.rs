@@ -4,9 +4,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::console::Console;
+use super::console::{Console, StandardInput};
 use super::flags::{Loading, Running};
-use super::{DONE, FAULTED, Outcome, remark, report};
+use super::{DONE, FAULTED, Outcome, interrupt, remark, report};
 use crate::debug::{TracedStep, traced_step};
 use crate::isa::Target;
 use crate::load::{Ending, Execution, Finish, RunState};
@@ -51,9 +51,8 @@ impl RunArgs {
         self.loading.load(&self.files, |program, loader| {
             let console = Console::new(
                 &self.watching.running.device,
-                &self.files,
                 loader.options.conventions(),
-                Box::new(io::stdin()),
+                Box::new(StandardInput),
             );
             let execution = Execution::start(program, &loader, &self.arguments, console);
             self.watching.watch(execution, |console| console)
@@ -75,7 +74,7 @@ impl Watching {
         let ending = if self.trace {
             trace(&mut execution, wait_for_input).unwrap_or_else(Ending::Io)
         } else {
-            execution.run_to_end(wait_for_input)
+            run_until_interrupted(&mut execution, wait_for_input)
         };
         console(&mut execution.host).flush()?;
         if self.stats {
@@ -101,13 +100,36 @@ impl Watching {
     }
 }
 
+fn interrupted() -> Ending {
+    Ending::Io(io::ErrorKind::Interrupted.into())
+}
+
+fn run_until_interrupted<H: Host>(
+    execution: &mut Execution<H>,
+    wait_for_input: impl Fn(&mut H) -> io::Result<()>,
+) -> Ending {
+    const SLICE: u64 = 10_000_000;
+    while !interrupt::is_requested() {
+        match execution.run_slice(SLICE) {
+            RunState::Paused => {}
+            RunState::NeedsInput => {
+                if let Err(error) = wait_for_input(&mut execution.host) {
+                    return Ending::Io(error);
+                }
+            }
+            RunState::Ended(ending) => return ending,
+        }
+    }
+    interrupted()
+}
+
 /// Runs a program to its end, with a line on standard error for each instruction.
 fn trace<H: Host>(
     execution: &mut Execution<H>,
     wait_for_input: impl Fn(&mut H) -> io::Result<()>,
 ) -> io::Result<Ending> {
     let mut out = BufWriter::new(io::stderr());
-    loop {
+    while !interrupt::is_requested() {
         let (step, state) = traced_step(execution, &wait_for_input);
         if let Some(step) = step {
             writeln!(out, "{}", trace_line(&step, execution.target()).trim_end())?;
@@ -116,6 +138,7 @@ fn trace<H: Host>(
             return Ok(ending);
         }
     }
+    Ok(interrupted())
 }
 
 fn trace_line(step: &TracedStep, target: Target) -> String {

@@ -69,10 +69,7 @@ impl TraceArgs {
                 }
             }
         };
-        files::write_all(
-            &[(&self.output, text.as_bytes())],
-            std::slice::from_ref(&source),
-        )?;
+        files::write_all(&[(&self.output, text.as_bytes())])?;
         Ok(DONE)
     }
 }

@@ -70,6 +70,9 @@ pub struct Conventions {
     /// Input is read as C reads it, so a line that is no number gives 0. Otherwise each read
     /// takes a whole line and checks it, as Java does.
     pub reads_input_like_c: bool,
+    /// The file calls pass their flags and results as C does. Otherwise writing always empties a
+    /// file, a file can be open only once, and closing it gives no result.
+    pub opens_files_like_c: bool,
     /// An exception with no handler prints a line, and the program goes on.
     pub ignores_exceptions: bool,
     /// An address with no memory raises a bus error, not an address error.
@@ -100,6 +103,7 @@ const DEFAULT: Conventions = Conventions {
     passes_program_name: false,
     prints_floats_like_c: false,
     reads_input_like_c: false,
+    opens_files_like_c: false,
     ignores_exceptions: false,
     has_bus_errors: false,
     sc_reports_success: true,
@@ -131,6 +135,7 @@ const SPIM: Conventions = Conventions {
     passes_program_name: true,
     prints_floats_like_c: true,
     reads_input_like_c: true,
+    opens_files_like_c: true,
     ignores_exceptions: true,
     has_bus_errors: true,
     sc_reports_success: false,

@@ -33,7 +33,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    pub(super) fn is_library(&self) -> bool {
+    pub fn is_library(&self) -> bool {
         matches!(self, Input::Object(_, file) if file.is_library())
     }
 

@@ -9,11 +9,16 @@ pub const STANDARD_INPUT: u8 = 0;
 pub const STANDARD_OUTPUT: u8 = 1;
 pub const STANDARD_ERROR: u8 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum OpenMode {
-    Read,
-    Write,
-    Append,
+/// How a program asks for a file to be opened.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct OpenMode {
+    pub reads: bool,
+    pub writes: bool,
+    pub creates: bool,
+    pub empties: bool,
+    pub appends: bool,
+    /// It fails if the program has the file open already.
+    pub is_exclusive: bool,
 }
 
 /// What a device answers when a program reads from it.
@@ -71,8 +76,8 @@ pub trait System {
     /// Connects a file to a free device, and returns its number.
     fn open(&mut self, path: &str, mode: OpenMode) -> Option<u8>;
 
-    /// Whether a device is a file that was opened in this way.
-    fn is_open(&self, device: u8, for_writing: bool) -> bool;
+    /// How a device was opened, if it is an open file.
+    fn mode_of(&self, device: u8) -> Option<OpenMode>;
 
     fn close(&mut self, device: u8) -> io::Result<()>;
 

@@ -7,7 +7,8 @@ use super::STANDARD_ERROR;
 use crate::isa::Conventions;
 
 pub struct DeviceRoutes {
-    connected: BTreeMap<u8, PathBuf>,
+    /// `None` means that the user has connected the device to the standard streams.
+    connected: BTreeMap<u8, Option<PathBuf>>,
     devices_are_files: bool,
 }
 
@@ -24,7 +25,7 @@ pub enum Route<'a> {
 }
 
 impl DeviceRoutes {
-    pub fn new(connected: BTreeMap<u8, PathBuf>, conventions: &Conventions) -> Self {
+    pub fn new(connected: BTreeMap<u8, Option<PathBuf>>, conventions: &Conventions) -> Self {
         DeviceRoutes {
             connected,
             devices_are_files: conventions.devices_are_files,
@@ -33,7 +34,8 @@ impl DeviceRoutes {
 
     pub fn of(&self, device: u8) -> Route<'_> {
         match self.connected.get(&device) {
-            Some(path) => Route::File(path),
+            Some(Some(path)) => Route::File(path),
+            Some(None) => Route::Standard,
             None if device == STANDARD_ERROR => Route::StandardError,
             None if device > STANDARD_ERROR && self.devices_are_files => Route::OwnFile,
             None => Route::Standard,
@@ -48,7 +50,7 @@ mod tests {
 
     #[test]
     fn a_connected_file_wins_over_the_dialect() {
-        let connected = || BTreeMap::from([(0xF1, PathBuf::from("in.txt"))]);
+        let connected = || BTreeMap::from([(0xF1, Some(PathBuf::from("in.txt")))]);
         let file = || Route::File(Path::new("in.txt"));
         let book = DeviceRoutes::new(connected(), Conventions::of(None));
         assert_eq!(

@@ -60,7 +60,7 @@ fn no_failure_touches_an_existing_file() {
         .assert_fails(2, "would be overwritten");
     folder
         .run(&format!("run {COPY} --device 05={COPY}"))
-        .assert_fails(2, "the program itself");
+        .assert_fails(2, "an input of this command");
     assert_eq!(
         (folder.read("out"), folder.read(COPY).replace("\r\n", "\n")),
         ("old".into(), read(COPY))

@@ -6,8 +6,12 @@ mod classes;
 mod files;
 mod grading;
 mod linking;
+#[cfg(unix)]
+mod losses;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(unix)]
+mod terminal;
 mod views;
 
 const COPY: &str = "programs/fig2-18.asm";

@@ -1,9 +1,9 @@
 //! The debugger's commands. Each takes a line and gives text, whether the line comes from a
 //! terminal or from a pipe.
 
-use super::prompt::is_interrupted;
 use super::show;
 use crate::cli::console::Console;
+use crate::cli::interrupt;
 use crate::debug::{Calls, DebugError, Debugger, Pause, StopPoint};
 use crate::load::Ending;
 use crate::source::{count, nearest};
@@ -159,7 +159,9 @@ impl Commands {
             let pause = match debugger.advance(&mut motion) {
                 Some(Pause::NeedsInput) => match debugger.execution.host.inner.wait_for_input() {
                     // Ctrl-C at the keyboard makes the wait fail.
-                    Err(error) if !is_interrupted() => Some(Pause::Ended(Ending::Io(error))),
+                    Err(error) if !interrupt::is_requested() => {
+                        Some(Pause::Ended(Ending::Io(error)))
+                    }
                     _ => None,
                 },
                 pause => pause,
@@ -167,7 +169,7 @@ impl Commands {
             if let Some(pause) = pause {
                 return Ok(show::pause(debugger, pause));
             }
-            if is_interrupted() {
+            if interrupt::is_requested() {
                 return Ok(format!("Interrupted\n{}", show::next_instruction(debugger)));
             }
         }

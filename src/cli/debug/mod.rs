@@ -4,13 +4,13 @@ mod commands;
 mod prompt;
 mod show;
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
 use super::console::Console;
 use super::flags::{Loading, Running};
 use super::{DONE, Outcome, files, print, remark};
+use crate::cli::guard;
 use crate::debug::{Debugger, Recorder};
 use crate::load::{Execution, Loader};
 use commands::{Commands, Reply};
@@ -48,7 +48,7 @@ impl DebugArgs {
                 Ok(execution.with_step_limit(self.running.limit()))
             };
             let mut commands = Commands::new(Debugger::new(start()?));
-            let mut prompt = Prompt::new(&commands.debugger.execution)?;
+            let mut prompt = Prompt::new(&commands.debugger.execution);
             print(show::next_instruction(&commands.debugger))?;
             while let Some(line) = prompt.next_command()? {
                 let reply = commands.obey(&line);
@@ -74,7 +74,7 @@ impl DebugArgs {
     fn console(&self, loader: Loader) -> io::Result<Console> {
         let input: Box<dyn Read> = match &self.input {
             Some(path) => Box::new(
-                File::open(path)
+                guard::open(path)
                     .map_err(files::about(format!("cannot read {}", path.display())))?,
             ),
             None if io::stdin().is_terminal() => Box::new(Keyboard::default()),
@@ -82,7 +82,6 @@ impl DebugArgs {
         };
         Ok(Console::new(
             &self.running.device,
-            &self.files,
             loader.options.conventions(),
             input,
         ))

@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Read};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
@@ -10,37 +9,23 @@ use rustyline::history::DefaultHistory;
 use rustyline::{CompletionType, Config, Context, DefaultEditor, Editor};
 
 use super::commands;
-use crate::cli::print;
+use crate::cli::{interrupt, print};
 use crate::load::Execution;
 use crate::source::printable;
 
 const PROMPT: &str = "(loadgo) ";
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Whether Ctrl-C was pressed since the last command was read.
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+/// Reads commands.
+///
+/// A line editor takes over Ctrl-C and the window's signal for as long as it exists. So each line
+/// gets an editor of its own, and the signals are ours again while the program runs.
+pub struct Prompt {
+    history: DefaultHistory,
+    completer: WordCompleter,
 }
-
-fn interrupt() {
-    INTERRUPTED.store(true, Ordering::Relaxed);
-}
-
-/// Reads commands. It has a line editor, unless the commands come from a pipe.
-pub struct Prompt(Option<Editor<WordCompleter, DefaultHistory>>);
 
 impl Prompt {
-    pub fn new<H>(execution: &Execution<H>) -> io::Result<Prompt> {
-        ctrlc::set_handler(interrupt).map_err(io::Error::other)?;
-        if !io::stdin().is_terminal() {
-            return Ok(Prompt(None));
-        }
-        let config = Config::builder()
-            .auto_add_history(true)
-            .completion_type(CompletionType::List)
-            .build();
-        let mut editor = Editor::with_config(config).map_err(io::Error::other)?;
+    pub fn new<H>(execution: &Execution<H>) -> Prompt {
         let commands = commands::names().map(str::to_owned).collect();
         let registers = execution
             .cpu
@@ -53,30 +38,43 @@ impl Prompt {
             .map(str::to_owned)
             .chain(registers)
             .collect();
-        editor.set_helper(Some(WordCompleter { commands, labels }));
-        Ok(Prompt(Some(editor)))
+        Prompt {
+            history: DefaultHistory::default(),
+            completer: WordCompleter { commands, labels },
+        }
     }
 
     pub fn next_command(&mut self) -> io::Result<Option<String>> {
-        let Some(editor) = &mut self.0 else {
-            return piped_command();
-        };
+        interrupt::dismiss();
+        interrupt::end_if_requested();
+        if !io::stdin().is_terminal() {
+            return interrupt::while_waiting(piped_command);
+        }
         loop {
-            let line = editor.readline(PROMPT);
-            INTERRUPTED.store(false, Ordering::Relaxed);
-            match line {
+            match self.edit_line() {
                 Err(ReadlineError::Interrupted) => {}
                 Err(ReadlineError::Eof) => return Ok(None),
                 line => return line.map(Some).map_err(io::Error::other),
             }
         }
     }
+
+    fn edit_line(&mut self) -> rustyline::Result<String> {
+        let config = Config::builder()
+            .auto_add_history(true)
+            .completion_type(CompletionType::List)
+            .build();
+        let mut editor = Editor::with_history(config, std::mem::take(&mut self.history))?;
+        editor.set_helper(Some(&self.completer));
+        let line = interrupt::while_waiting(|| editor.readline(PROMPT));
+        self.history = std::mem::take(editor.history_mut());
+        line
+    }
 }
 
 /// Reads a command from a pipe. The command is printed too, so that the output reads like a
 /// dialogue.
 fn piped_command() -> io::Result<Option<String>> {
-    INTERRUPTED.store(false, Ordering::Relaxed);
     for line in io::stdin().lines() {
         let line = line?;
         if !line.trim().is_empty() {
@@ -105,7 +103,7 @@ impl Read for Keyboard {
                 Ok(line) => self.typed.extend(line.bytes().chain([b'\n'])),
                 Err(ReadlineError::Eof) => self.has_ended = true,
                 Err(error) => {
-                    interrupt();
+                    interrupt::request();
                     return Err(io::Error::other(error));
                 }
             }
@@ -119,7 +117,7 @@ struct WordCompleter {
     labels: Vec<String>,
 }
 
-impl Completer for WordCompleter {
+impl Completer for &WordCompleter {
     type Candidate = String;
 
     fn complete(
@@ -145,9 +143,9 @@ impl Completer for WordCompleter {
     }
 }
 
-impl rustyline::Helper for WordCompleter {}
-impl rustyline::highlight::Highlighter for WordCompleter {}
-impl rustyline::validate::Validator for WordCompleter {}
-impl rustyline::hint::Hinter for WordCompleter {
+impl rustyline::Helper for &WordCompleter {}
+impl rustyline::highlight::Highlighter for &WordCompleter {}
+impl rustyline::validate::Validator for &WordCompleter {}
+impl rustyline::hint::Hinter for &WordCompleter {
     type Hint = String;
 }

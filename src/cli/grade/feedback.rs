@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use crate::cli::{Failure, files};
+use crate::cli::{Failure, files, interrupt};
 use crate::grade::Class;
 
 pub fn write_notes(class: &Class, folder: &Path) -> Result<(), Failure> {
@@ -12,6 +12,7 @@ pub fn write_notes(class: &Class, folder: &Path) -> Result<(), Failure> {
         .map_err(files::about(format!("cannot make {}", folder.display())))?;
     let mut taken = HashSet::new();
     for grade in &class.grades {
+        interrupt::end_if_requested();
         let stem = harmless(&grade.submission);
         let mut name = format!("{stem}.feedback.txt");
         let mut copy = 1;
@@ -19,10 +20,7 @@ pub fn write_notes(class: &Class, folder: &Path) -> Result<(), Failure> {
             copy += 1;
             name = format!("{stem}-{copy}.feedback.txt");
         }
-        files::write_all(
-            &[(&folder.join(name), class.feedback(grade).as_bytes())],
-            &[],
-        )?;
+        files::write_all(&[(&folder.join(name), class.feedback(grade).as_bytes())])?;
     }
     Ok(())
 }

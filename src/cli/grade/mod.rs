@@ -131,10 +131,12 @@ impl GradeArgs {
             }
             _ => self.report(&class)?,
         };
+        // The report goes first. If it is refused, no notes are left behind.
+        files::write_all(&[(&self.output, &report)])?;
         if let Some(folder) = &self.feedback {
             feedback::write_notes(&class, folder)?;
         }
-        files::write_all(&[(&self.output, &report)], &[reference])?;
+
         let least = self.fail_under.unwrap_or(0.0);
         let has_failed = class.grades.iter().any(|grade| grade.score < least);
         Ok(if has_failed { WRONG } else { DONE })
@@ -156,7 +158,7 @@ impl GradeArgs {
         let sandbox = shlex::split(self.sandbox.as_deref().unwrap_or_default());
         let sandbox =
             sandbox.ok_or_else(|| Failure::Usage("--sandbox has an open quote".into()))?;
-        super::test::process::pass_on_interrupts()?;
+        super::interrupt::postpone();
         if !sandbox.is_empty() {
             assembler::check_sandbox(&sandbox)?;
         }

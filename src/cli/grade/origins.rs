@@ -1,13 +1,14 @@
 //! Lists the files, folders and archives that the instructor gives.
 
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::{self, BufReader, Cursor, Seek};
 use std::path::Path;
 
 use super::archive::ArchiveKind;
 use super::stored::{Stored, readable_name};
 use crate::cli::files::{about, read_limited};
+use crate::cli::guard;
 use crate::grade::{Entry, GivenPath, Grouping, Site, is_litter};
 
 const MAX_FOLDER_DEPTH: usize = 32;
@@ -61,7 +62,7 @@ fn list_archive(path: &Path, name: &str) -> io::Result<Option<Vec<Entry<Stored>>
     if !is_named_so && !path.is_file() {
         return Ok(None);
     }
-    let mut file = File::open(path)?;
+    let mut file = guard::open(path)?;
     let start = read_limited(&mut file, ArchiveKind::SIGNATURE_BYTES)?;
     file.rewind()?;
     match ArchiveKind::of(name, &start) {

@@ -1,12 +1,13 @@
 //! A submitted file that has been found, and is read only when its student is graded.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::archive::{ArchiveKind, SharedZip};
 use crate::cli::files::read_limited;
+use crate::cli::guard;
 use crate::grade::GRADESCOPE_METADATA;
 
 pub const MAX_TEXT_BYTES: usize = 4 << 20;
@@ -58,7 +59,7 @@ fn load_file(name: &str, path: &PathBuf) -> io::Result<Stored> {
     if !fs::metadata(path)?.is_file() {
         return Ok(Stored::not_ordinary());
     }
-    in_memory(name, File::open(path)?)
+    in_memory(name, guard::open(path)?)
 }
 
 /// Reads a file up to the limit for its kind.

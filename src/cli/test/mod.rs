@@ -188,7 +188,7 @@ impl TestArgs {
             sandbox: &[],
             workspace,
         };
-        process::pass_on_interrupts()?;
+        super::interrupt::postpone();
         let progress = ProgressBar::new(programs.len() as u64);
         let mut results = match self.fail_fast {
             true => runner.run_until_failure(programs, &progress)?,
@@ -215,7 +215,7 @@ fn write_source(suite: &Suite, program: &TestProgram, folder: &Path) -> Result<P
     fs::create_dir_all(folder)
         .map_err(files::about(format!("cannot make {}", folder.display())))?;
     let path = folder.join(suite.source_name().replace("source", &program.name));
-    files::write_all(&[(&path, program.text(suite.layout).as_bytes())], &[])?;
+    files::write_all(&[(&path, program.text(suite.layout).as_bytes())])?;
     Ok(path)
 }
 
@@ -230,7 +230,7 @@ fn export(suite: &Suite, programs: &[TestProgram], folder: &Path) -> Result<(), 
             Ok(reference) => ("obj", reference.two_pass.files.first().text().to_owned()),
             Err(errors) => ("errors", errors.to_string()),
         };
-        files::write_all(&[(&path.with_extension(extension), answer.as_bytes())], &[])?;
+        files::write_all(&[(&path.with_extension(extension), answer.as_bytes())])?;
     }
     Ok(())
 }

@@ -4,20 +4,13 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 use std::process::{Child, Command};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::cli::interrupt;
 use crate::suite::RunEnd;
 
 pub const MAX_OUTPUT_BYTES: usize = 4 << 20;
 const BETWEEN_LOOKS: Duration = Duration::from_millis(2);
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// The other program has a process group of its own, so Ctrl-C does not reach it by itself.
-pub fn pass_on_interrupts() -> io::Result<()> {
-    ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed)).map_err(io::Error::other)
-}
 
 /// Output goes to files and not to pipes. A process that is left behind could keep a pipe open.
 pub struct Streams<'a> {
@@ -81,7 +74,8 @@ fn wait(child: &mut Child, streams: &Streams, limit: Duration) -> io::Result<Run
         |path: &Path| fs::metadata(path).is_ok_and(|it| it.len() > MAX_OUTPUT_BYTES as u64);
     loop {
         let status = child.try_wait()?;
-        if IS_INTERRUPTED.load(Ordering::Relaxed) {
+        // The other program has a process group of its own, so Ctrl-C does not reach it.
+        if interrupt::is_requested() {
             return Err(io::Error::other("the tests were interrupted"));
         }
         if [streams.output, streams.errors, streams.watched]

@@ -59,6 +59,7 @@ impl MipsCpu {
                     None => FAILED,
                 };
             }
+            CLOSE if !self.conventions.opens_files_like_c => _ = self.file_call(call, host)?,
             OPEN..=CLOSE => self.registers[V0] = self.file_call(call, host)?.unwrap_or(FAILED),
             17 => return Err(Stop::Exit(a0 as i32).into()),
             30 => {
@@ -204,23 +205,21 @@ impl MipsCpu {
         } else {
             u8::try_from(a0).ok()
         };
-        let for_writing = call == WRITE;
-        let is_open = device
+        let mode = device
             .zip(host.system())
-            .is_some_and(|(device, system)| system.is_open(device, for_writing));
+            .and_then(|(device, system)| system.mode_of(device));
+        let is_open = mode.is_some_and(|mode| {
+            if call == WRITE {
+                mode.writes
+            } else {
+                mode.reads
+            }
+        });
         match (call, device) {
             (OPEN, _) => {
-                // MARS's flags are 0 (read), 1 (write) and 9 (append). SPIM uses the operating
-                // system's flags, where 400 hex means append.
-                let mode = match (a1 & 3, a1 & 0x408) {
-                    (0, _) => OpenMode::Read,
-                    (_, 0) => OpenMode::Write,
-                    _ => OpenMode::Append,
-                };
-                Ok(host
-                    .system()
-                    .and_then(|system| system.open(&self.name_at(a0), mode))
-                    .map(u32::from))
+                let opened = self.open_mode(a1).zip(host.system());
+                let device = opened.and_then(|(mode, system)| system.open(&self.name_at(a0), mode));
+                Ok(device.map(u32::from))
             }
             (READ, Some(STANDARD_INPUT)) => {
                 // The read waits for one line, and then takes any other input that has already
@@ -255,6 +254,28 @@ impl MipsCpu {
                 .transpose()?),
             _ => Ok(None),
         }
+    }
+
+    /// MARS's flags are 0 (read), 1 (write) and 9 (append). SPIM passes the flags to the operating
+    /// system. There the lowest two bits are 0 (read), 1 (write) or 2 (both).
+    fn open_mode(&self, flags: u32) -> Option<OpenMode> {
+        const EMPTY: u32 = 0x200;
+        const APPEND: u32 = 0x400 | 8;
+        let is_like_c = self.conventions.opens_files_like_c;
+        let (access, appends) = (flags & 3, flags & APPEND != 0);
+        if access == 3 || flags == 2 && !is_like_c {
+            return None;
+        }
+        let writes = access != 0;
+        Some(OpenMode {
+            reads: access != 1,
+            writes,
+            // Each operating system has its own bit for this, so any further bit counts.
+            creates: writes && (flags > 3 || !is_like_c),
+            empties: writes && !appends && (flags & EMPTY != 0 || access == 1 && !is_like_c),
+            appends: writes && appends,
+            is_exclusive: !is_like_c,
+        })
     }
 
     fn random_call(

@@ -1,0 +1,142 @@
+//! No command loses a file, or what a program has written.
+
+use std::process::Command;
+
+use pretty_assertions::assert_eq;
+
+use crate::COPY;
+use crate::support::{BINARY, Folder, Output};
+
+fn shell(folder: &Folder, script: &str) -> Output {
+    folder.spawn(Command::new("sh").args(["-c", script]).env("L", BINARY), "")
+}
+
+#[test]
+fn no_output_replaces_an_input_under_any_name() {
+    let folder = Folder::new();
+    folder.write("outer.s", ".include \"loop.s\"\nsyscall\n");
+    folder.write("roster", "right\n");
+    shell(
+        &folder,
+        "ln -s objects/hello.obj soft; ln objects/hello.obj hard",
+    )
+    .ok();
+    let class = "programs/class/rubric.toml programs/class/submissions";
+    let handed_in = "programs/class/submissions/right/copy.obj";
+    for (command, input) in [
+        ("asm outer.s -o ./loop.s".to_owned(), "loop.s"),
+        ("disasm objects/hello.obj -o soft".into(), "soft"),
+        ("link objects/hello.obj --map hard".into(), "hard"),
+        (format!("grade {class} -o {COPY}"), COPY),
+        (format!("grade {class} -o {handed_in}"), handed_in),
+        (format!("grade {class} --roster roster -o roster"), "roster"),
+        (
+            format!("debug {COPY} --input roster --device 05=./roster < commands"),
+            "roster",
+        ),
+        (format!("run {COPY} --device 05=roster < roster"), "roster"),
+    ] {
+        folder.write("commands", "continue\n");
+        let before = folder.read(input);
+        let result = shell(&folder, &format!("$L {command} 2>&1"));
+        assert!(
+            result.out.contains("an input of this command"),
+            "{command}: {result:?}"
+        );
+        assert_eq!(folder.read(input), before, "{command}");
+    }
+    folder
+        .run(&format!("asm {COPY} -o new --listing objects/../new"))
+        .assert_fails(2, "two outputs");
+}
+
+#[test]
+fn a_library_can_be_updated_in_place() {
+    let folder = Folder::new();
+    folder
+        .run("archive objects/library.a objects/hello.obj -o objects/library.a")
+        .ok();
+    assert!(
+        folder
+            .run("archive --list objects/library.a")
+            .ok()
+            .contains("HELLO")
+    );
+}
+
+#[test]
+fn a_read_only_file_is_kept() {
+    let folder = Folder::new();
+    shell(&folder, "echo old > kept; chmod a-w kept").ok();
+    for command in [
+        format!("asm {COPY} -o kept"),
+        format!("run {COPY} --device 05=kept"),
+    ] {
+        folder.run(&command).assert_fails(2, "read-only");
+    }
+    assert_eq!(folder.read("kept"), "old\n");
+}
+
+#[test]
+fn a_log_that_the_shell_appends_to_keeps_its_lines() {
+    let folder = Folder::new();
+    for command in [
+        "asm programs/hello.asm -o /dev/stdout >> log",
+        "asm programs/hello.asm -o /dev/stderr 2>> log",
+        "asm programs/hello.asm -o /dev/fd/3 3>> log",
+        "run programs/hello.asm --device 01=/dev/stdout >> log",
+        "run programs/hello.asm --device 01=/dev/stderr 2>> log",
+    ] {
+        shell(&folder, &format!("echo earlier > log; $L {command}")).ok();
+        assert!(folder.read("log").starts_with("earlier\nH"), "{command}");
+    }
+}
+
+#[test]
+fn two_names_for_a_devices_file_are_one_file() {
+    let folder = Folder::new();
+    folder.write(
+        "p.asm",
+        "P START 0\n LDA #65\n WD #5\n WD #6\n WD #5\n RSUB\n END P\n",
+    );
+    for _ in ["new", "existing"] {
+        folder
+            .run("run p.asm --device 05=out --device 06=./out")
+            .ok();
+        assert_eq!(folder.read("out"), "AAA");
+    }
+}
+
+#[test]
+fn a_signal_loses_no_output() {
+    let folder = Folder::new();
+    folder.write(
+        "p.asm",
+        "P START 0\n LDA #65\n WD #5\n WD #2\nL ADD #1\n J L\n END P\n",
+    );
+    let script = "$L run p.asm --device 05=out 2> started & \
+                  until test -s started; do sleep 0.05; done; kill $!; wait $!";
+    assert_eq!(shell(&folder, script).status, 128 + 15);
+    assert_eq!(folder.read("out"), "A");
+}
+
+#[test]
+fn mips_opens_a_file_as_the_dialects_tool_does() {
+    let folder = Folder::new();
+    for (dialect, flags, left) in [
+        ("mars", 1, "ab"),
+        ("mars", 2, "hello"),
+        ("mars", 9, "helloab"),
+        ("spim", 1, "abllo"),
+        ("spim", 2, "abllo"),
+        ("spim", 0x241, "ab"),
+    ] {
+        folder.write("kept", "hello");
+        folder.write(
+            "flags.s",
+            format!("FLAGS = {flags}\n.include \"write-ab.s\"\nsyscall\n"),
+        );
+        folder.run(&format!("run --dialect {dialect} flags.s")).ok();
+        assert_eq!(folder.read("kept"), left, "{dialect} {flags}");
+    }
+}
