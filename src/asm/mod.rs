@@ -13,6 +13,7 @@ mod engine;
 mod event;
 mod expansion;
 mod expr;
+mod lookalike;
 mod machine;
 mod mips;
 mod precedence;

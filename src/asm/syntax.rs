@@ -9,6 +9,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Offset, Parser};
 
 use super::charset::{BLANKS, WORD};
+use super::lookalike;
 use crate::source::{Code, Line, Problem, Span};
 
 /// Longer lines are refused.
@@ -111,7 +112,10 @@ pub fn explain<'a>(
     } else {
         format!("`{word}` was not expected here")
     };
-    (word, Code::Syntax.says(message, usage()))
+    (
+        word,
+        Code::Syntax.says(message, lookalike::hint(word).unwrap_or_else(usage)),
+    )
 }
 
 pub fn line_too_long() -> Problem {

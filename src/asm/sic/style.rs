@@ -2,20 +2,19 @@
 
 use super::constant::CURLY_QUOTES;
 use super::front::SicAssembler;
-use super::line::StatementFields;
+use super::line::{StatementFields, is_done};
 use super::misspelt::foreign;
 use super::operation::{Directive, Need, Operation};
+use crate::asm::charset::WORD;
+use crate::asm::lookalike;
+use crate::asm::syntax::skip_blanks;
 use crate::object::sic::NAME_WIDTH;
 use crate::source::{Code, Line, Span};
 
 impl SicAssembler<'_> {
     pub(super) fn check_style(&mut self, statement: &StatementFields, line: &Line) {
-        if !statement.operand.is_ascii() && has_curly_quotes(statement) {
-            let problem = Code::Pasted.says(
-                "these curly quotes are read as `'`",
-                "retype them, as other assemblers will not accept them",
-            );
-            self.engine.report(problem, line.span(statement.operand));
+        if !statement.operand.is_ascii() {
+            self.check_pasted(statement, line);
         }
         // In ` CALL FIX` and `J FIX`, the first word is read as a label and FIX as the operation.
         // That is probably not what the author meant.
@@ -29,6 +28,44 @@ impl SicAssembler<'_> {
         if self.is_strict {
             self.check_against_book(statement, line);
         }
+    }
+
+    #[cold]
+    fn check_pasted(&mut self, statement: &StatementFields, line: &Line) {
+        if has_curly_quotes(statement) {
+            let hint = "retype them, as other assemblers will not accept them";
+            let problem = Code::Pasted.says("these curly quotes are read as `'`", hint);
+            self.engine.report(problem, line.span(statement.operand));
+        }
+        if let Some(comment) = self.operand_cut_short(statement)
+            && let Some(hint) = lookalike::hint(comment)
+        {
+            let message = "the operand ends before this, and the rest is taken as a comment";
+            self.engine
+                .report(Code::Pasted.says(message, hint), line.span(comment));
+        }
+    }
+
+    /// In `B – A` the dash is no minus sign, so a comment starts there. Returns that comment, unless
+    /// it seems to be meant as one, as in `LDA B – the total`.
+    fn operand_cut_short<'a>(&self, statement: &StatementFields<'a>) -> Option<&'a str> {
+        let (at, written) = statement
+            .operand
+            .char_indices()
+            .find(|(_, c)| !c.is_ascii() && !c.is_whitespace())?;
+        let (operand, comment) = statement.operand.split_at(at);
+        let is_whole_operand = statement.operation.need() != Need::Nothing
+            && !operand.contains(['.', ';', '\'', '"'])
+            && operand
+                .split(['+', '-', '*', '/', ','])
+                .all(|term| term.split_whitespace().count() == 1);
+        let after = skip_blanks(&comment[written.len_utf8()..]);
+        let (term, rest) = WORD.split(after.trim_start_matches('('));
+        let goes_on = lookalike::meant_by(written)? == ','
+            || term.starts_with(char::is_numeric)
+            || self.engine.is_defined(term)
+            || is_done(rest) && !term.contains(char::is_lowercase);
+        (is_whole_operand && goes_on).then_some(comment)
     }
 
     fn check_against_book(&mut self, statement: &StatementFields, line: &Line) {

@@ -121,6 +121,16 @@ impl StatementParser<'_> {
     /// Checks that only a comment follows the operand.
     #[inline]
     pub(super) fn end_of_operand<'a>(&self, rest: &'a str) -> Checked<'a> {
+        if rest.is_empty() {
+            return Ok(());
+        }
+        if let Some(index) = misspelt_index(rest) {
+            let hint = "indexed addressing is written with a comma, as in BUFFER,X";
+            self.warn(
+                Code::DoubtfulComment.says(format!("`{index}` is taken as a comment"), hint),
+                index,
+            );
+        }
         if is_done(rest) {
             return Ok(());
         }
@@ -136,6 +146,23 @@ impl StatementParser<'_> {
         }
         Ok(())
     }
+}
+
+/// The `.X` of `BUF.X`, or the `(X)` of `BUF (X)`, if the text after an operand starts with one.
+fn misspelt_index(rest: &str) -> Option<&str> {
+    let text = skip_blanks(rest);
+    let length = match text.as_bytes() {
+        [b'.' | b';', b'X' | b'x', ..] if text.len() == rest.len() => 2,
+        [b'(' | b'[', b'X' | b'x', b')' | b']', ..] => 3,
+        _ => return None,
+    };
+    let (index, after) = text.split_at(length);
+    // After a single blank, the words may be a sentence about register X, such as `(X) = 0`.
+    let is_alone = is_done(after)
+        || after.starts_with('\t')
+        || after.starts_with("  ")
+        || length == 2 && after.starts_with(' ');
+    is_alone.then_some(index)
 }
 
 /// Whether the text after an operand may be a comment that does not start with a mark such as `.`.
