@@ -61,6 +61,25 @@ impl ExternalNames {
             };
             Some((problem, *span))
         };
-        self.0.iter().filter_map(problem).collect()
+        self.0
+            .iter()
+            .filter_map(problem)
+            .chain(self.repeated_sections())
+            .collect()
+    }
+
+    fn repeated_sections(&self) -> impl Iterator<Item = (Problem, Span)> {
+        let mut seen = HashSet::default();
+        let sections = self
+            .0
+            .iter()
+            .filter(|(_, mention, _)| *mention == Mention::Section);
+        sections
+            .filter(move |(name, ..)| !seen.insert(short_name(name)))
+            .map(|(name, _, span)| {
+                let message = format!("an earlier section is also called `{}`", short_name(name));
+                let hint = "rename one; a control section cannot be continued, but a USE block can";
+                (Code::DuplicateSymbol.says(message, hint), *span)
+            })
     }
 }
