@@ -100,6 +100,7 @@ codes! {
         DoubtfulRecord = "doubtful-record",
         CommonLarger = "common-larger",
         UnusedWrap = "unused-wrap",
+        BaseRegister = "base-register",
     }
 }
 

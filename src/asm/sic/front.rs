@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::base::Neighbour;
 use super::encoding::SicEncoding;
 use super::external::{ExternalNames, Mention};
 use super::line::{Fields, LineKind, StatementFields};
@@ -52,6 +53,8 @@ pub(super) enum Stage {
 #[derive(Default)]
 pub(super) struct SectionState {
     pub base: Option<SymbolId>,
+    pub last_base: Option<Neighbour>,
+    pub last_base_load: Option<Neighbour>,
     pub pool: Pool,
     pub blocks: HashMap<String, usize>,
     /// The address that an ORG with no operand goes back to.

@@ -90,8 +90,15 @@ impl SicAssembler<'_> {
             is_literal: matches!(instruction.target, MemoryTarget::Literal(..)),
             ..self.access(instruction.op, instruction.mode, word)
         };
+        let start = self.engine.here();
         self.engine
             .emit_symbolic(SicEncoding::Memory(access), formula, instruction.span);
+        if instruction.op == Opcode::Ldb
+            && instruction.mode == Mode::Simple
+            && let MemoryTarget::Expression(operand) = &instruction.target
+        {
+            self.note_base_load(operand, start);
+        }
         Ok(())
     }
 

@@ -7,6 +7,7 @@
 //!    track of the section.
 //! 5. `encoding` turns an operand's value into bytes, now or when the value is known.
 
+mod base;
 mod constant;
 mod encoding;
 mod expand;

@@ -85,7 +85,10 @@ impl SicAssembler<'_> {
                     self.externals.note(name, Mention::Reference);
                 }
             }
-            Body::Base(address) => self.section.base = Some(self.engine.symbol_for(address)),
+            Body::Base(address) => {
+                self.section.base = Some(self.engine.symbol_for(address));
+                self.note_base(address);
+            }
             Body::Nobase => self.section.base = None,
             Body::Org(Some(address)) => self.org(address),
             Body::Org(None) => self.undo_org(word)?,
