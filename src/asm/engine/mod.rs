@@ -234,6 +234,12 @@ impl<'a, E: Encoding> Engine<'a, E> {
         self.reporter.report(problem, span);
     }
 
+    /// Reports a problem, and points to a second place that helps to explain it.
+    #[cold]
+    pub fn report_with_note(&mut self, problem: Problem, span: Span, note: &str, other: Span) {
+        self.reporter.report_with_note(problem, span, note, other);
+    }
+
     /// Reports an error and stops the assembly, because later results could not be trusted.
     #[cold]
     pub fn abandon(&mut self, problem: Problem, span: Span) {

@@ -3,6 +3,7 @@
 use super::encoding::MipsEncoding;
 use super::macros::MacroTable;
 use super::parser::{LineParser, end_of_statement, next_statement};
+use super::scratch::ScratchValue;
 use super::section::{SectionKind, Sections};
 use super::tree::{Datum, MipsStatement, OperandList};
 use crate::asm::engine::{Engine, Job, PassResult};
@@ -30,6 +31,7 @@ pub struct MipsAssembler<'a> {
     /// not define it.
     pub(super) sized_externs: Vec<(String, u64, Span)>,
     first_instruction: Option<Location>,
+    pub(super) scratch: ScratchValue,
 }
 
 pub fn assemble<'a>(
@@ -54,6 +56,7 @@ pub fn assemble<'a>(
         open_list: None,
         sized_externs: Vec::new(),
         first_instruction: None,
+        scratch: ScratchValue::None,
     };
     for (number, line) in (1..).zip(lines) {
         if !front.feed(&line, Some(number)) {

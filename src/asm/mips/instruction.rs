@@ -7,6 +7,7 @@ use super::encoding::{Hole, MipsEncoding, range};
 use super::front::MipsAssembler;
 use super::mnemonic::{Mnemonic, Pseudo};
 use super::operand::{Immediate, MipsOperand};
+use super::scratch::Expansion;
 use super::tree::WrittenInstruction;
 use crate::asm::ItemKind;
 use crate::asm::engine::Engine;
@@ -63,7 +64,16 @@ impl MipsAssembler<'_> {
             let hint = usage(mnemonic, word.value, &text.value[word.value.len()..]);
             return reject(Code::BadOperand.says(message, hint), text.span);
         }
-        emitter.check_scratch(word.value, &operands);
+        let is_overwritten = emitter.overwrites_at;
+        self.check_scratch(
+            instruction,
+            &operands,
+            if is_overwritten {
+                Expansion::OverwritesAt
+            } else {
+                Expansion::KeepsAt
+            },
+        );
         Ok(())
     }
 }
@@ -231,30 +241,6 @@ impl Emitter<'_, '_> {
     pub fn scratch(&mut self) -> u8 {
         self.overwrites_at = true;
         AT
-    }
-
-    /// Warns if an expansion overwrites `$at` while the instruction also reads `$at`.
-    fn check_scratch(&mut self, word: &str, operands: &[MipsOperand]) {
-        if !self.overwrites_at {
-            return;
-        }
-        const STORES: [&str; 9] = ["sb", "sh", "sw", "swl", "swr", "sd", "sc", "ush", "usw"];
-        let is_store = STORES.iter().any(|store| store.eq_ignore_ascii_case(word));
-        let only_reads = is_store || word.starts_with(['b', 'B']);
-        let is_at = |operand: &MipsOperand| {
-            matches!(
-                operand,
-                MipsOperand::Register(AT) | MipsOperand::Memory(_, AT)
-            )
-        };
-        let mut sources = operands.iter().skip(if only_reads { 0 } else { 1 });
-        if sources.any(is_at) {
-            let message = "this stands for several instructions, which overwrite its operand $at";
-            self.engine.report(
-                Code::ScratchRegister.says(message, "move the value to another register first"),
-                self.span,
-            );
-        }
     }
 }
 

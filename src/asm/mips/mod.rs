@@ -21,6 +21,7 @@ mod mnemonic;
 mod operand;
 mod parser;
 mod pseudo;
+mod scratch;
 mod section;
 mod statement;
 mod tree;
