@@ -59,6 +59,7 @@ pub(super) struct SectionState {
     pub blocks: HashMap<String, usize>,
     /// The address that an ORG with no operand goes back to.
     pub before_org: Option<RelativeAddress>,
+    pub is_org_refused: bool,
     /// The labels that may have been meant as operations.
     pub indented_labels: Vec<(String, Span)>,
 }

@@ -219,16 +219,15 @@ impl SicAssembler<'_> {
     }
 
     fn org(&mut self, address: &Expression) {
-        let Some(value) = self.engine.value_now(address) else {
-            return;
-        };
+        let here = self.engine.here();
+        let value = self.engine.value_now(address);
+        self.section.is_org_refused =
+            !value.is_some_and(|value| self.engine.set_origin(&value, address.span));
         // After several ORGs in a row, an ORG with no operand goes back to the highest address that
         // the counter had before any of them.
-        let here = self.engine.here();
         let earlier = self.section.before_org;
         let further = earlier.filter(|it| it.anchor == here.anchor && it.offset > here.offset);
         self.section.before_org = further.or(Some(here));
-        self.engine.set_origin(&value, address.span);
     }
 
     fn undo_org(&mut self, word: Name) -> StatementResult {
@@ -240,7 +239,10 @@ impl SicAssembler<'_> {
                 word.span,
             );
         };
-        self.engine.set_origin(&address.into(), word.span);
+        // If the counter never moved, going back would only cause a second error.
+        if !self.section.is_org_refused {
+            self.engine.set_origin(&address.into(), word.span);
+        }
         Ok(())
     }
 

@@ -3,8 +3,9 @@
 
 use super::line::{Fields, LineKind, StatementFields, split};
 use super::macros::{Consumer, MacroProcessor};
-use super::operation::{Need, Operation};
-use crate::isa::sic::Opcode;
+use super::operation::{Directive, Need, Operation};
+use crate::asm::charset::WORD;
+use crate::isa::sic::{Opcode, SIC_MEMORY};
 use crate::source::{Files, Line, Problem, Source, Span};
 
 /// Whether a line has an operation that only SIC and SIC/XE have.
@@ -36,6 +37,14 @@ impl StatementFields<'_> {
             && self.operand.starts_with(['#', '@']);
         self.operation.needs_xe() || self.is_extended() || has_mode
     }
+
+    /// Whether this is a START with an address that the standard machine does not have.
+    fn starts_high(&self) -> bool {
+        let address =
+            || u32::from_str_radix(WORD.split(self.operand).0.trim_start_matches("0x"), 16);
+        self.operation == Operation::Directive(Directive::Start)
+            && address().is_ok_and(|it| it >= SIC_MEMORY)
+    }
 }
 
 struct Survey {
@@ -45,8 +54,7 @@ struct Survey {
 
 impl Consumer for Survey {
     fn line(&mut self, _: &Line, fields: &Fields) {
-        self.needs_xe |=
-            matches!(fields.kind, LineKind::Statement(statement) if statement.needs_xe());
+        self.needs_xe |= matches!(fields.kind, LineKind::Statement(statement) if statement.needs_xe() || statement.starts_high());
     }
 
     fn macro_line(&mut self, _: &Line, _: &Fields) {}
