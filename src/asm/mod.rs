@@ -7,6 +7,7 @@
 //! reject it with the same errors, or all give the same bytes at the same addresses, the same
 //! entry point and the same symbols.
 
+mod advice;
 mod charset;
 mod detect;
 mod engine;
@@ -313,6 +314,9 @@ impl<'a> Assembler<'a> {
             ..
         } = outcome;
         diagnostics.sort();
+        if diagnostics.has_errors() {
+            diagnostics.advice = self.advice();
+        }
         Assembled {
             product,
             diagnostics: diagnostics.strictly(self.options.strict),

@@ -24,11 +24,35 @@ impl Code {
 }
 
 impl Problem {
-    pub fn at(self, place: Place) -> Diagnostic {
+    pub fn at(mut self, place: Place) -> Diagnostic {
+        if let Some(hint) = damaged_text(&place)
+            && !self.code.is_warning()
+        {
+            self.hint = hint.into();
+        }
         Diagnostic {
             place: Some(place),
             ..self.into()
         }
+    }
+}
+
+/// The hint for a place whose text is not what its author saw. No other hint would help there.
+fn damaged_text(place: &Place) -> Option<&'static str> {
+    let (line, columns) = (place.line_text(), place.columns());
+    let from_start = &line[columns.start..];
+    let through_next = from_start
+        .char_indices()
+        .take_while(|&(at, _)| at <= columns.len());
+    if line.contains("\u{1B}[") {
+        Some("this line has terminal colour codes; save the text without colours")
+    } else if through_next
+        .map(|(_, c)| c)
+        .any(|c| c == char::REPLACEMENT_CHARACTER)
+    {
+        Some("this line has a character in another encoding; save the file as UTF-8")
+    } else {
+        None
     }
 }
 
@@ -97,6 +121,8 @@ impl From<Problem> for Diagnostic {
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
+    /// Something that would end all the errors at once. It is shown first.
+    pub(crate) advice: Option<String>,
 }
 
 impl Diagnostics {
@@ -122,6 +148,7 @@ impl Diagnostics {
     }
 
     pub(crate) fn append(&mut self, others: Diagnostics) {
+        self.advice = self.advice.take().or(others.advice);
         for diagnostic in others.list {
             self.push(diagnostic);
         }

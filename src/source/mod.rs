@@ -50,7 +50,8 @@ impl Source {
         }
         let mut text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
         if memchr(0, text.as_bytes()).is_some() {
-            let hint = "give assembly source or object records, saved as plain text in UTF-8";
+            let hint = "if it is text in another encoding, such as UTF-32 or UTF-16 with no \
+                        byte-order mark, save it as UTF-8";
             return refuse(Code::NotText, "is not a text file", hint);
         }
         if text.trim().is_empty() {

@@ -19,7 +19,11 @@ impl Diagnostics {
         // what stopped the job.
         let mut error_room = MAX_SHOWN;
         let mut warning_room = MAX_SHOWN.saturating_sub(self.errors());
-        let mut report = String::new();
+        let advice = self
+            .advice
+            .as_ref()
+            .map(|advice| format!("note: {}\n\n", printable(advice)));
+        let mut report = advice.unwrap_or_default();
         let mut hidden = 0;
         for diagnostic in self.iter() {
             let room = if diagnostic.is_error() {
