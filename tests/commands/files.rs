@@ -42,6 +42,27 @@ fn a_file_means_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn colour_codes_and_other_encodings_are_named() {
+    let folder = Folder::new();
+    for (text, cause) in [
+        (
+            &b"P START 0\n \x1B[1mLDA\x1B[0m P\n END P\n"[..],
+            "colour codes",
+        ),
+        (b"main: \x1B[1mnop\x1B[0m\n syscall\n", "colour codes"),
+        (
+            b"HP     000000000001\nT00000001\x1B[31m00\x1B[0m\nE000000\n",
+            "colour codes",
+        ),
+        (b"P START 0\nCAF\xC9 RSUB\n END P\n", "another encoding"),
+        (b"P\0 \0S\0T\0A\0R\0T\0", "another encoding"),
+    ] {
+        folder.write("p", text);
+        folder.run("load p").assert_fails(1, cause);
+    }
+}
+
+#[test]
 fn no_failure_touches_an_existing_file() {
     let folder = Folder::new();
 
