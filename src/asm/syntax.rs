@@ -142,10 +142,21 @@ pub fn word(input: &str) -> Parsed<'_, &str> {
     Ok((rest, word))
 }
 
-/// A word of up to eight bytes as one number.
+/// A word of up to eight bytes as one number, with its first byte lowest. The bytes are read in
+/// pieces that may overlap, which is quicker than a loop over them.
 #[inline]
 pub fn packed(word: &str) -> Option<u64> {
-    (word.len() <= 8).then(|| word.bytes().fold(0, |key, byte| key << 8 | u64::from(byte)))
+    let (bytes, length) = (word.as_bytes(), word.len());
+    let byte = |index: usize| u64::from(bytes[index]) << (8 * index);
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        _ if length > 8 => None,
+        (Some(&first), Some(&last)) => {
+            let [first, last] = [first, last].map(|piece| u64::from(u32::from_le_bytes(piece)));
+            Some(first | last << (8 * (length - 4)))
+        }
+        _ if length == 0 => Some(0),
+        _ => Some(byte(0) | byte(length / 2) | byte(length - 1)),
+    }
 }
 
 /// The value of a word that starts with a digit: `31`, `0x1F`, `1FH`, `0b11111` or `0o37`.

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use crate::asm::syntax::packed;
 use crate::isa::mips::{Op, Spec, specs};
 
 #[derive(Default)]
@@ -113,16 +114,16 @@ const PSEUDOS: &[(&str, Pseudo)] = {
     ]
 };
 
-/// Packs a short name, in lower case, into one number. A number is quicker to look up than a
-/// string.
-fn key(name: &str) -> u128 {
-    name.bytes().fold(0, |key, byte| {
-        key << 8 | u128::from(byte.to_ascii_lowercase())
-    })
+/// Packs a name, in lower case, into two numbers, which are quicker to look up than a string.
+/// Setting bit 5 makes a letter lower case, and leaves digits and the point as they are.
+fn key(name: &str) -> Option<(u64, u64)> {
+    const LOWER_CASE: u64 = 0x2020_2020_2020_2020;
+    let (start, end) = name.split_at_checked(name.len().min(8))?;
+    Some((packed(start)? | LOWER_CASE, packed(end)? | LOWER_CASE))
 }
 
-static TABLE: LazyLock<HashMap<u128, Mnemonic>> = LazyLock::new(|| {
-    let mut table = HashMap::<u128, Mnemonic>::default();
+static TABLE: LazyLock<HashMap<Option<(u64, u64)>, Mnemonic>> = LazyLock::new(|| {
+    let mut table = HashMap::<_, Mnemonic>::default();
     for spec in specs() {
         table.entry(key(&spec.name)).or_default().real.push(spec);
     }
@@ -133,9 +134,6 @@ static TABLE: LazyLock<HashMap<u128, Mnemonic>> = LazyLock::new(|| {
 });
 
 pub fn find(name: &str) -> Option<&'static Mnemonic> {
-    if name.len() > size_of::<u128>() {
-        return None;
-    }
     TABLE.get(&key(name))
 }
 

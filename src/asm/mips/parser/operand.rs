@@ -207,6 +207,10 @@ impl LineParser<'_> {
             }
             return Ok(rest);
         }
+        if let Some((rest, value)) = self.plain_value(input) {
+            operands.push(WrittenOperand::Value(value));
+            return Ok(rest);
+        }
         if let Some((rest, base)) = base(input)? {
             operands.push(WrittenOperand::Memory(self.number(0, input), base));
             return Ok(rest);
@@ -218,6 +222,30 @@ impl LineParser<'_> {
         };
         operands.push(WrittenOperand::Memory(value, base));
         Ok(rest)
+    }
+
+    /// A shortcut for the commonest value: a label or a decimal number that ends the statement.
+    #[inline(always)]
+    fn plain_value<'a>(&self, input: &'a str) -> Option<(&'a str, WrittenValue<'a>)> {
+        let (word, rest) = NAME.split(input);
+        if !is_done(skip_blanks(rest)) {
+            return None;
+        }
+        let written = Name::on(self.line, word);
+        let token = match word.as_bytes().first()? {
+            b'1'..=b'9' => Token::Number(word.parse().ok()?),
+            b'a'..=b'z' | b'A'..=b'Z' => Token::Name(written),
+            _ => return None,
+        };
+        let expression = Expression::of(token, written);
+        Some((
+            rest,
+            WrittenValue {
+                expression,
+                half: None,
+                span: written.span,
+            },
+        ))
     }
 
     /// A number that is not written as such in `text`, like the offset 0 in `($sp)`.

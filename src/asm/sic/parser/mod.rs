@@ -4,6 +4,7 @@
 
 mod data;
 mod operand;
+mod plain;
 
 use std::cell::RefCell;
 
@@ -19,7 +20,7 @@ use super::line::{StatementFields, is_done};
 use super::operation::{Directive, Need, Operation};
 use super::tree::{AddressOperand, Body, MemoryInstruction, MemoryTarget, Statement};
 use crate::asm::syntax::{
-    Checked, Name, Parsed, Spanned, before, explain, fail, no_match, reject, word,
+    Checked, Name, Parsed, Spanned, StatementResult, before, explain, fail, no_match, reject, word,
 };
 use crate::isa::Conventions;
 use crate::isa::sic::{Mode, Opcode, Shape};
@@ -55,6 +56,14 @@ impl<'l> StatementParser<'l> {
 
     #[inline(always)]
     pub fn parse(self, fields: &StatementFields<'l>) -> Statement<'l> {
+        match self.plain_instruction(fields) {
+            Some(instruction) => self.statement(fields, Ok(Body::Memory(instruction))),
+            None => self.parse_fully(fields),
+        }
+    }
+
+    #[inline(never)]
+    fn parse_fully(self, fields: &StatementFields<'l>) -> Statement<'l> {
         let line = self.line;
         let body = self.body(fields).or_else(|error| {
             let usage = || {
@@ -70,7 +79,16 @@ impl<'l> StatementParser<'l> {
                 line.span(if at.is_empty() { fields.word } else { at }),
             )
         });
+        self.statement(fields, body)
+    }
 
+    #[inline(always)]
+    fn statement(
+        self,
+        fields: &StatementFields<'l>,
+        body: StatementResult<Body<'l>>,
+    ) -> Statement<'l> {
+        let line = self.line;
         Statement {
             label: fields.label.map(|label| Name::on(line, label)),
             word: Name::on(line, fields.word),
