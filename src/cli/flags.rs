@@ -101,6 +101,9 @@ pub struct Address {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Loading")]
 pub struct Loading {
+    /// Start at this label or address, and not where the program says
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
     /// A shared object whose definitions win
     #[arg(long, value_name = "FILE")]
     preload: Vec<PathBuf>,
@@ -147,6 +150,7 @@ impl Loading {
             options: &options,
             finder: &files::finder(&search),
             at: self.address.at,
+            entry: self.entry.as_deref(),
             preloads: &preloads,
             explains: arithmetic == Arithmetic::Kept,
         };

@@ -79,6 +79,8 @@ pub struct Conventions {
     pub has_bus_errors: bool,
     /// `sc` puts 1 in its register to say that it stored.
     pub sc_reports_success: bool,
+    /// The program starts at its first instruction, if that code leads to `main`.
+    pub runs_code_before_main: bool,
 }
 
 /// The book's conventions for SIC/XE, and MARS's for MIPS.
@@ -107,6 +109,7 @@ const DEFAULT: Conventions = Conventions {
     ignores_exceptions: false,
     has_bus_errors: false,
     sc_reports_success: true,
+    runs_code_before_main: true,
 };
 
 const SICTOOLS: Conventions = Conventions {
@@ -139,6 +142,7 @@ const SPIM: Conventions = Conventions {
     ignores_exceptions: true,
     has_bus_errors: true,
     sc_reports_success: false,
+    runs_code_before_main: false,
     ..MARS
 };
 

@@ -25,6 +25,9 @@ impl Named for Machine {
 /// An instruction as text, and its length in bytes.
 pub type Description = (String, usize);
 
+/// Gives the word at an address, if the program has one there.
+pub type WordReader<'a> = &'a dyn Fn(u32) -> Option<u32>;
+
 /// What the assembler, the linker and the views need to know about a machine.
 pub struct Architecture {
     /// The name in messages.
@@ -55,6 +58,8 @@ pub struct Architecture {
     pub allows_relocation_bits: bool,
     /// A program starts at the first of these labels that it has, whatever its End record says.
     pub entry_labels: &'static [&'static str],
+    /// Whether the code at the first address is set-up code for the `main` at the second.
+    pub is_set_up: fn(WordReader, u32, u32) -> bool,
     /// Where the first module's segments go.
     pub origins: fn(&Conventions) -> PerSegment<u32>,
     /// Describes the instruction at the start of some bytes, given their byte order and address.

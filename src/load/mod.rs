@@ -3,6 +3,7 @@
 //! A source is assembled straight into memory, and an object file goes through the linker's two
 //! passes. They may be mixed, since both leave their external names to the same linker.
 
+mod entry;
 mod execution;
 mod input;
 mod link;
@@ -28,6 +29,8 @@ pub struct Loader<'a> {
     pub finder: &'a Finder,
     /// The load address of a relocatable program.
     pub at: Option<u32>,
+    /// A label or an address at which to start, in place of the program's own entry point.
+    pub entry: Option<&'a str>,
     pub preloads: &'a [Source],
     /// Keeps the arithmetic of each modification.
     pub explains: bool,
@@ -56,6 +59,7 @@ impl<'a> Loader<'a> {
             options,
             finder,
             at: None,
+            entry: None,
             preloads: &[],
             explains: false,
         }
@@ -119,7 +123,10 @@ impl<'a> Loader<'a> {
         }
         program.finish(self, 0)?;
         self.check_movable(&program)?;
-        program.entry = program.find_entry()?;
+        program.entry = program.own_entry(conventions)?;
+        if let Some(name) = self.entry {
+            program.entry = program.named_entry(name)?;
+        }
         if u64::from(program.linker.end(Segment::Text)) > target.memory_end() {
             program.target = linked_for;
         }
@@ -233,19 +240,6 @@ impl LoadedProgram {
         }
         self.diagnostics = found;
         Ok(())
-    }
-
-    fn find_entry(&mut self) -> Result<u32, Diagnostics> {
-        let named = self.linker.entry().map(|entry| entry.offset);
-        let first = self
-            .linker
-            .placed()
-            .first()
-            .map(|placed| placed.addresses(Segment::Text).start as u32);
-        let hint = "a library only supplies what a program needs; give the program too";
-        Ok(named
-            .or(first)
-            .ok_or(Code::NothingToRun.says("there is no program to load", hint))?)
     }
 
     /// The addresses that a load map shows besides the sections, such as the stack and the entry

@@ -122,6 +122,21 @@ fn each_kind_of_failure_has_its_status() {
 }
 
 #[test]
+fn a_program_can_be_entered_at_another_place() {
+    let folder = Folder::new();
+    folder.write(
+        "p.asm",
+        "P START 0\n LDA #65\n WD #1\nTWO LDA #66\n WD #1\n RSUB\n END P\n",
+    );
+    for entry in ["TWO", "6"] {
+        assert_eq!(folder.run(&format!("run p.asm --entry {entry}")).ok(), "B");
+    }
+    folder
+        .run("run p.asm --entry TOW")
+        .assert_fails(1, "did you mean `TWO`");
+}
+
+#[test]
 fn devices_and_system_calls_reach_files() {
     let folder = Folder::new();
     folder.write("in", "abc");

@@ -9,6 +9,7 @@
 //! Floating-point instructions are R format, with the precision in rs and ft, fs, fd after it.
 
 mod op;
+mod set_up;
 mod slot;
 mod table;
 
@@ -48,6 +49,7 @@ pub(super) static ARCHITECTURE: Architecture = Architecture {
     module_name_is_symbol: false,
     allows_relocation_bits: false,
     entry_labels: &["__start", "main"],
+    is_set_up: set_up::is_set_up,
     origins,
     describe: |bytes, endian, address| {
         let word = endian.read(bytes.get(..4)?) as u32;

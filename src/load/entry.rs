@@ -1,0 +1,46 @@
+//! Where a loaded program starts.
+
+use super::LoadedProgram;
+use crate::isa::{Conventions, Segment};
+use crate::source::{Code, Problem, nearest};
+
+impl LoadedProgram {
+    pub(super) fn own_entry(&mut self, conventions: &Conventions) -> Result<u32, Problem> {
+        let named = self.linker.entry().map(|entry| entry.offset);
+        let Some(first) = self.linker.placed().first() else {
+            let hint = "a library only supplies what a program needs; give the program too";
+            return Err(Code::NothingToRun.says("there is no program to load", hint));
+        };
+        let start = first.addresses(Segment::Text).start as u32;
+        let entry = named.unwrap_or(start);
+        let has_set_up = conventions.runs_code_before_main
+            && entry != start
+            && self.address_of("main") == Some(entry)
+            && (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, entry);
+        Ok(if has_set_up { start } else { entry })
+    }
+
+    fn word_at(&self, address: u32) -> Option<u32> {
+        self.image.memory.get(address)?;
+        let bytes = self
+            .image
+            .memory
+            .read(address..address.checked_add(self.target.word_size())?);
+        Some(self.target.endian.read(&bytes) as u32)
+    }
+
+    /// The address of a label, or else an address in hex.
+    pub(super) fn named_entry(&self, name: &str) -> Result<u32, Problem> {
+        let as_hex = || u32::from_str_radix(name.trim_start_matches("0x"), 16).ok();
+        let address = self.address_of(name).or_else(as_hex);
+        address
+            .filter(|&at| self.image.memory.get(at).is_some())
+            .ok_or_else(|| {
+                let hint = match nearest(name, self.names().filter(|other| *other != name)) {
+                    Some(near) => format!("did you mean `{near}`?"),
+                    None => "give --entry a label, an exported name or an address in hex".into(),
+                };
+                Code::NothingToRun.says(format!("the program has no code at `{name}`"), hint)
+            })
+    }
+}
