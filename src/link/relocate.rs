@@ -56,7 +56,8 @@ pub(super) fn overflow(module: &Module, first: &Modification, address: u32) -> D
     );
     let hint = match first.field {
         Field::J26 | Field::Pc16 => {
-            "the target must be an instruction within reach; `jr` reaches anywhere"
+            "the target must be an instruction within reach, and .text and .ktext are too far \
+             apart; load the address with `la` and jump with `jr`"
         }
         _ => "load the program lower, or use an instruction with a wider field",
     };

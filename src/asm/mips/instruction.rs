@@ -81,6 +81,12 @@ impl MipsAssembler<'_> {
 fn usage(mnemonic: &Mnemonic, word: &str, operands: &str) -> String {
     let mut words = operands.split([',', ' ', '\t', '(', ')']);
     let bare = words.find(|word| word.starts_with(char::is_alphabetic) && register(word).is_some());
+    let with_label = [("jr", "j"), ("jalr", "jal")]
+        .into_iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(word));
+    if let (None, Some((_, other)), false) = (bare, with_label, operands.contains('$')) {
+        return format!("`{word}` takes a register; write `{other}` to go to a label");
+    }
     match bare {
         Some(name) => format!("a register starts with `$`: `${name}`"),
         None => {

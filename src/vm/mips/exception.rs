@@ -3,9 +3,9 @@
 
 use std::io;
 
-use super::MipsCpu;
 use super::memory::{MAX_STACK, STACK};
-use crate::isa::mips::HANDLER;
+use super::{MipsCpu, V0};
+use crate::isa::mips::{HANDLER, Op, Slot, decode};
 use crate::source::{Code, Problem};
 use crate::vm::{Host, STANDARD_OUTPUT, Stop};
 
@@ -189,7 +189,7 @@ impl MipsCpu {
             return Ok(());
         }
         if !self.conventions.ignores_exceptions {
-            return Err(Stop::Fault(*problem));
+            return Err(Stop::Fault(self.with_better_hint(*problem, address)));
         }
         let name = cause.spim_name(address).ok_or(Stop::Fault(*problem))?;
         host.write(
@@ -202,6 +202,27 @@ impl MipsCpu {
         )?;
         self.skip_instruction();
         Ok(())
+    }
+
+    /// A number is often used where its address belongs. The instruction shows if that is so.
+    fn with_better_hint(&self, mut problem: Problem, address: u32) -> Problem {
+        const PRINT_STRING: u32 = 4;
+        let word = self.word_at(self.control.pc);
+        let op = decode(word).map(|spec| spec.op);
+        if problem.code != Code::BadAddress || address > u16::MAX.into() {
+            return problem;
+        }
+        if op == Some(Op::Syscall) && self.registers[V0] == PRINT_STRING {
+            problem.hint = format!(
+                "call 4 needs the address of a string in $a0, which holds {address}; \
+             call 11 prints a character, and call 1 a number"
+            );
+        } else if matches!(op, Some(Op::Lw | Op::Lh | Op::Lb | Op::Lbu)) && Slot::Rs.get(word) == 0
+        {
+            problem.hint =
+                format!("this reads memory at address {address}; li loads the number itself");
+        }
+        problem
     }
 
     fn skip_instruction(&mut self) {

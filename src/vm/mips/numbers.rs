@@ -6,7 +6,7 @@ use std::str::FromStr;
 use nom::number::complete::recognize_float;
 
 /// The shortest digits that read back exactly: `3.14`, `2.0`, `1.0E10`.
-pub fn as_java<T: Display + LowerExp + Into<f64> + Copy>(number: T) -> String {
+pub fn as_java<T: Display + LowerExp + FromStr + Into<f64> + Copy>(number: T) -> String {
     let with_point = |digits: &str| {
         if digits.contains('.') {
             digits.to_owned()
@@ -15,12 +15,31 @@ pub fn as_java<T: Display + LowerExp + Into<f64> + Copy>(number: T) -> String {
         }
     };
     let value: f64 = number.into();
-    match format!("{number:e}").split_once('e') {
+    let scientific = shortest(number);
+    match scientific.split_once('e') {
         None => format!("{value}").replace("inf", "Infinity"),
         Some(_) if value == 0.0 || (1e-3..1e7).contains(&value.abs()) => {
-            with_point(&number.to_string())
+            // As a double, these few digits print back unchanged, now with no exponent.
+            with_point(&scientific.parse().unwrap_or(value).to_string())
         }
         Some((digits, exponent)) => format!("{}E{exponent}", with_point(digits)),
+    }
+}
+
+/// If two forms are equally short and equally near, Java takes the one that ends in an even digit.
+/// Rust does so only when it is told the number of digits.
+fn shortest<T: LowerExp + FromStr + Into<f64> + Copy>(number: T) -> String {
+    let any = format!("{number:e}");
+    let digits = any
+        .bytes()
+        .take_while(|&byte| byte != b'e')
+        .filter(u8::is_ascii_digit)
+        .count();
+    let even = format!("{number:.*e}", digits.saturating_sub(1));
+    if even.parse::<T>().is_ok_and(|it| it.into() == number.into()) {
+        even
+    } else {
+        any
     }
 }
 

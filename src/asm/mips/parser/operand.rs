@@ -53,6 +53,8 @@ pub fn name(input: &str) -> Parsed<'_, &str> {
 
 pub fn real(input: &str) -> Parsed<'_, f64> {
     let (rest, text) = recognize_float(input)?;
+    // MARS takes Java's suffixes, as in `1.5f`.
+    let rest = rest.strip_prefix(['f', 'F', 'd', 'D']).unwrap_or(rest);
     text.parse()
         .map_or(no_match(input), |number| Ok((rest, number)))
 }
@@ -159,7 +161,10 @@ fn float_register(word: &str) -> Checked<'_, Option<RegisterName>> {
     if is_label(word) {
         return Ok(None);
     }
-    let hint = match nearest(name, REGISTERS) {
+    let number = name
+        .strip_prefix(['r', 'R'])
+        .filter(|digits| digits.parse().is_ok_and(|it: u8| it < 32));
+    let hint = match number.or_else(|| nearest(name, REGISTERS)) {
         Some(near) => format!("did you mean `${near}`?"),
         None => "the registers are $0-$31, their names such as $t0-$t9, and $f0-$f31".into(),
     };
