@@ -162,11 +162,25 @@ impl Symbols {
 
     fn enter(&mut self, name: &str) -> SymbolId {
         let id = self.anonymous(name, Role::Label);
-        match packed(name) {
-            Some(key) => self.short_ids.insert(key, id),
-            None => self.long_ids.insert(self[id].name.clone(), id),
-        };
+        self.bind(self[id].name.clone(), id);
         id
+    }
+
+    fn bind(&mut self, name: Arc<str>, id: SymbolId) {
+        match packed(&name) {
+            Some(key) => self.short_ids.insert(key, id),
+            None => self.long_ids.insert(name, id),
+        };
+    }
+
+    /// Makes another name find this symbol, and frees its own name for a new symbol.
+    pub fn rename(&mut self, id: SymbolId, name: &str) {
+        let old = &self.table[id.index()].name;
+        match packed(old) {
+            Some(key) => self.short_ids.remove(&key),
+            None => self.long_ids.remove(old),
+        };
+        self.bind(name.into(), id);
     }
 
     /// Adds a symbol that the source cannot refer to. Its name is used only in traces and messages.

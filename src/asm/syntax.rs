@@ -195,13 +195,7 @@ pub fn escaped_string(input: &str) -> Parsed<'_, Vec<u8>> {
     let mut bytes = Vec::new();
     loop {
         let Some(special) = rest.find(['"', '\\']) else {
-            return fail(
-                input,
-                Code::BadConstant.says(
-                    "this string has no closing quote",
-                    "end it with `\"` on the same line",
-                ),
-            );
+            return unclosed_string(input);
         };
         bytes.extend_from_slice(&rest.as_bytes()[..special]);
         rest = &rest[special..];
@@ -213,6 +207,14 @@ pub fn escaped_string(input: &str) -> Parsed<'_, Vec<u8>> {
         bytes.push(byte);
         rest = after;
     }
+}
+
+pub fn unclosed_string<T>(input: &str) -> Checked<'_, T> {
+    let hint = "end it with `\"` on the same line";
+    fail(
+        input,
+        Code::BadConstant.says("this string has no closing quote", hint),
+    )
 }
 
 /// An escape sequence, such as `\n`, `\x41` or `\101`.

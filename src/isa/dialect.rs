@@ -79,6 +79,15 @@ pub struct Conventions {
     pub has_bus_errors: bool,
     /// `sc` puts 1 in its register to say that it stored.
     pub sc_reports_success: bool,
+    /// `jr` and `jalr` may be given a label.
+    pub jumps_take_either_operand: bool,
+    /// An instruction may stand in a data segment.
+    pub allows_code_in_data: bool,
+    /// `\033` and `\x41` are escapes in a string.
+    pub has_numeric_escapes: bool,
+    /// An unknown directive is skipped, and a string with no closing quote ends with its line.
+    /// Both get a warning. An unknown escape loses its backslash.
+    pub forgives_slips: bool,
     /// The program starts at its first instruction, if that code leads to `main`.
     pub runs_code_before_main: bool,
 }
@@ -109,6 +118,10 @@ const DEFAULT: Conventions = Conventions {
     ignores_exceptions: false,
     has_bus_errors: false,
     sc_reports_success: true,
+    jumps_take_either_operand: false,
+    allows_code_in_data: false,
+    has_numeric_escapes: true,
+    forgives_slips: true,
     runs_code_before_main: true,
 };
 
@@ -128,10 +141,12 @@ const SICTOOLS: Conventions = Conventions {
 
 const MARS: Conventions = Conventions {
     machine: Some(Machine::Mips),
+    has_numeric_escapes: false,
     ..DEFAULT
 };
 
 const SPIM: Conventions = Conventions {
+    has_numeric_escapes: true,
     leading_zero_radix: 10,
     heap_start: 0x1002_0000,
     allows_field_overflow: true,
@@ -143,10 +158,14 @@ const SPIM: Conventions = Conventions {
     has_bus_errors: true,
     sc_reports_success: false,
     runs_code_before_main: false,
+    forgives_slips: false,
+    allows_code_in_data: true,
+    jumps_take_either_operand: true,
     ..MARS
 };
 
 const MAL: Conventions = Conventions {
+    has_numeric_escapes: true,
     text_start: 0x0080_0000,
     data_start: 0x0040_0000,
     ..MARS

@@ -100,6 +100,8 @@ codes! {
         DoubtfulRecord = "doubtful-record",
         CommonLarger = "common-larger",
         UnusedWrap = "unused-wrap",
+        OpenString = "open-string",
+        SkippedDirective = "skipped-directive",
         BaseRegister = "base-register",
     }
 }

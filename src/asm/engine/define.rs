@@ -17,6 +17,23 @@ impl<E: Encoding> Engine<'_, E> {
         }
     }
 
+    /// Defines a label such as `1:`, which may be defined many times. The earlier uses of `1f` wait
+    /// for this definition. From now on it is called `1b`, and `1f` is a new symbol.
+    pub fn define_local_label(&mut self, number: Name) {
+        let (forward, backward) = (format!("{}f", number.value), format!("{}b", number.value));
+        self.locate_line();
+        if let Some(id) = self.declare(
+            Name {
+                value: &forward,
+                ..number
+            },
+            Role::Hidden,
+        ) {
+            self.define(id, SymbolState::Known(self.here().into()));
+            self.symbols.rename(id, &backward);
+        }
+    }
+
     /// Makes the section's name a symbol for its first address. A label may still take the same
     /// name, if nothing has used the name yet or if the label has the same address.
     pub fn define_section_name(&mut self, name: Name) {

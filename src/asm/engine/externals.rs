@@ -56,7 +56,10 @@ impl<E: Encoding> Engine<'_, E> {
     pub fn import_undefined(&mut self) {
         for (id, span) in self.undefined() {
             let name = self.symbols[id].name.clone();
-            self.import(Name { value: &name, span }, None);
+            // A local label such as `1f` cannot be in another file.
+            if !name.starts_with(|c: char| c.is_ascii_digit()) {
+                self.import(Name { value: &name, span }, None);
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::encoding::{Hole, MipsEncoding};
 use super::front::MipsAssembler;
-use super::tree::{DataItem, DataValue, Datum, WrittenValue};
+use super::tree::{DataItem, DataValue, Datum, WrittenString, WrittenValue};
 use crate::asm::event::ItemKind;
 use crate::asm::syntax::{Spanned, StatementResult, reject};
 use crate::source::Code;
@@ -43,7 +43,18 @@ impl MipsAssembler<'_> {
                 DataValue::Float(bits, size) => {
                     self.emit_repeated(&endian.bytes(*bits, (*size).into()), item)
                 }
-                DataValue::String(text, bytes) => {
+                DataValue::String(WrittenString {
+                    text,
+                    bytes,
+                    is_closed,
+                }) => {
+                    if !is_closed {
+                        let message = "this string has no closing quote, so it ends with the line";
+                        self.engine.report(
+                            Code::OpenString.says(message, "end it with `\"`"),
+                            item.span,
+                        );
+                    }
                     if text.contains(char::REPLACEMENT_CHARACTER) {
                         let message = "this string holds a character in an unknown encoding";
                         self.engine.report(

@@ -5,9 +5,9 @@ use std::ops::{Range, RangeInclusive};
 use crate::asm::ItemKind;
 use crate::asm::engine::{self, Encoded};
 use crate::asm::symbols::{Symbols, Unresolved};
-use crate::asm::value::Value;
+use crate::asm::value::{Anchor, Value};
 use crate::isa::mips::Slot;
-use crate::isa::{Bytes, Endian, Field, HeldConstant, Location};
+use crate::isa::{Bytes, Endian, Field, HeldConstant, Location, Segment};
 use crate::source::{Code, Problem};
 
 /// The numbers that fit a word. A number may be written signed or unsigned.
@@ -98,7 +98,17 @@ impl engine::Encoding for MipsEncoding {
         }
     }
 
-    fn encode(self, value: &Value, at: Location, _: &Symbols) -> Result<Encoded, Unresolved> {
+    fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Unresolved> {
+        // In `label+0xFFFF8000` the number is meant as a negative one, so the sum wraps around.
+        if !value.terms.is_empty() && (1 << 31..1 << 33).contains(&value.constant) {
+            let wrapped = Value {
+                constant: (value.constant as i32).into(),
+                ..value.clone()
+            };
+            if value.anchor() != Some(Anchor::Segment(Segment::Fixed)) {
+                return self.encode(&wrapped, at, symbols);
+            }
+        }
         within(value.constant, WORD_RANGE)?;
         Ok(match self.hole {
             Hole::Datum(4) if !value.terms.is_empty() => self.for_linker(Field::W32),

@@ -2,7 +2,7 @@
 
 use super::encoding::MipsEncoding;
 use super::macros::MacroTable;
-use super::parser::{LineParser, end_of_statement, next_statement};
+use super::parser::{LineParser, end_of_statement, is_label, next_statement};
 use super::scratch::ScratchValue;
 use super::section::{SectionKind, Sections};
 use super::tree::{Datum, MipsStatement, OperandList};
@@ -32,6 +32,7 @@ pub struct MipsAssembler<'a> {
     pub(super) sized_externs: Vec<(String, u64, Span)>,
     first_instruction: Option<Location>,
     pub(super) scratch: ScratchValue,
+    dollar_labels: Vec<String>,
 }
 
 pub fn assemble<'a>(
@@ -57,6 +58,7 @@ pub fn assemble<'a>(
         sized_externs: Vec::new(),
         first_instruction: None,
         scratch: ScratchValue::None,
+        dollar_labels: Vec::new(),
     };
     for (number, line) in (1..).zip(lines) {
         if !front.feed(&line, Some(number)) {
@@ -65,6 +67,14 @@ pub fn assemble<'a>(
     }
     front.end_of_file();
     front.engine.finish()
+}
+
+fn define_label(engine: &mut Engine<MipsEncoding>, name: Name) {
+    if name.value.starts_with(|c: char| c.is_ascii_digit()) {
+        engine.define_local_label(name)
+    } else {
+        engine.define_label(name)
+    }
 }
 
 impl MipsAssembler<'_> {
@@ -105,6 +115,7 @@ impl MipsAssembler<'_> {
                 line,
                 conventions: self.conventions,
                 macros: &self.macros,
+                dollar_labels: &self.dollar_labels,
                 open_list: &mut self.open_list,
             };
             let mut operands = OperandList::new();
@@ -121,11 +132,14 @@ impl MipsAssembler<'_> {
     /// Defines a label. In data, or in code that is not aligned, the label is held until the next
     /// item is aligned. In `.byte 1` and then `x: .word 2`, `x` comes after the padding.
     pub(super) fn label(&mut self, name: Name) {
+        if name.value.starts_with('$') && !is_label(name.value) {
+            self.dollar_labels.push(name.value.to_owned());
+        }
         if self.sections.is_code()
             && self.engine.here().offset.is_multiple_of(4)
             && self.held_labels.is_empty()
         {
-            self.engine.define_label(name);
+            define_label(&mut self.engine, name);
         } else {
             self.held_labels.push((name.value.to_owned(), name.span));
         }
@@ -145,19 +159,20 @@ impl MipsAssembler<'_> {
             _ => self.engine.skip(padding.into(), span),
         }
         for (name, span) in self.held_labels.drain(..) {
-            self.engine.define_label(Name { value: &name, span });
+            define_label(&mut self.engine, Name { value: &name, span });
         }
     }
 
     pub(super) fn begin_instruction(&mut self, word: Span) -> StatementResult {
-        if !self.sections.is_code() {
+        if !self.sections.is_code() && !self.conventions.allows_code_in_data {
             // Going on in the text segment avoids the same error on every line that follows.
             self.enter(SectionKind::Text, None, self.line_span);
             let message = "this instruction is in a data segment";
             return reject(Code::Misplaced.says(message, "put `.text` before it"), word);
         }
         self.align(4, self.line_span);
-        if self.first_instruction.is_none() && !self.sections.is_kernel() {
+        if self.first_instruction.is_none() && self.sections.is_code() && !self.sections.is_kernel()
+        {
             self.first_instruction = Value::from(self.engine.here()).location();
         }
         Ok(())

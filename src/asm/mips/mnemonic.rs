@@ -43,6 +43,8 @@ pub enum Pseudo {
     /// The relation, and `slt` or `sltu`.
     Set(Relation, Op),
     Branch(Relation, Op),
+    /// `beql` or `bnel` with a constant.
+    BranchLikely(Op),
     BranchZero(Op),
     BranchAlways(Op),
     /// `j` or `jal` with a register instead of a label.
@@ -100,7 +102,8 @@ const PSEUDOS: &[(&str, Pseudo)] = {
         ("ble", Branch(LessOrEqual, Slt)), ("bleu", Branch(LessOrEqual, Sltu)),
         ("bgt", Branch(Greater, Slt)), ("bgtu", Branch(Greater, Sltu)),
         ("bge", Branch(GreaterOrEqual, Slt)), ("bgeu", Branch(GreaterOrEqual, Sltu)),
-        ("beqz", BranchZero(Beq)), ("bnez", BranchZero(Bne)),
+        ("beql", BranchLikely(Beq)), ("bnel", BranchLikely(Bne)),
+    ("beqz", BranchZero(Beq)), ("bnez", BranchZero(Bne)),
         ("b", BranchAlways(Bgez)), ("bal", BranchAlways(Bgezal)),
         ("j", JumpRegister(Jr)), ("jal", JumpRegister(Jalr)),
         ("l.s", Access(Lwc1)), ("s.s", Access(Swc1)), ("l.d", Access(Ldc1)), ("s.d", Access(Sdc1)),
@@ -166,7 +169,7 @@ impl Pseudo {
             Arithmetic(_) | Shift(..) | RotateLeft | RotateRight | Wide(..)
             | CheckedMultiply(_) | Set(..) => "$t0, $t1, $t2",
             Immediate(_) => "$t0, $t1, 100",
-            Branch(..) => "$t0, $t1, label",
+            Branch(..) | BranchLikely(_) => "$t0, $t1, label",
             BranchZero(_) | LoadAddress => "$t0, label",
             BranchAlways(_) | JumpRegister(_) | PutString => "label",
             Access(_) => "$f0, label",

@@ -32,6 +32,15 @@ impl Emitter<'_, '_> {
             (Branch(relation, less), [Register(left), right, Value(target)]) => {
                 self.branch(relation, less, r(*left), right, target)?
             }
+            (BranchLikely(op), [Register(left), right, Value(target)]) => {
+                const LIKELY: u32 = 0x4000_0000;
+                let right = self.in_register(right)?;
+                self.with_operand(
+                    compose(op, [r(*left), right]) | LIKELY,
+                    Slot::Branch,
+                    target,
+                )
+            }
             (BranchZero(op), [Register(left), Value(target)]) => {
                 self.with_operand(compose(op, [r(*left), ZERO]), Slot::Branch, target)
             }

@@ -22,6 +22,8 @@ pub enum SectionKind {
 
 pub struct Sections {
     pub current: SectionKind,
+    /// The section before the latest directive that chose one.
+    pub previous: SectionKind,
     /// The engine's block for each segment.
     blocks: [usize; 4],
     /// For each kind of section that has a fixed address, the address at which it continues.
@@ -41,6 +43,7 @@ impl Sections {
         ];
         Sections {
             current: SectionKind::Text,
+            previous: SectionKind::Text,
             blocks,
             fixed: [None, None, None, Some(KERNEL_TEXT), Some(KERNEL_DATA)],
             aligns_data: true,
@@ -69,6 +72,7 @@ impl MipsAssembler<'_> {
         let address = address
             .map(|address| self.section_address(address))
             .transpose()?;
+        self.sections.previous = self.sections.current;
         self.enter(kind, address, self.line_span);
         Ok(())
     }

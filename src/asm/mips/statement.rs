@@ -57,6 +57,10 @@ impl MipsAssembler<'_> {
                 self.include(file, line);
             }
             MipsStatement::Ignored => {}
+            MipsStatement::Skipped(warning) => {
+                self.engine.report(warning.value.clone(), warning.span)
+            }
+            MipsStatement::Previous => self.section(self.sections.previous, None)?,
         }
         Ok(())
     }

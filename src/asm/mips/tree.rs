@@ -11,7 +11,7 @@ use super::section::SectionKind;
 use crate::asm::expr::Expression;
 use crate::asm::syntax::{Name, Spanned, StatementResult};
 use crate::isa::Field;
-use crate::source::Span;
+use crate::source::{Problem, Span};
 
 pub enum MipsStatement<'a> {
     Label(Name<'a>),
@@ -54,6 +54,10 @@ pub enum MipsStatement<'a> {
     },
     /// A directive that changes nothing here, such as `.ent`.
     Ignored,
+    /// A directive that is not known, and the warning about it.
+    Skipped(Box<Spanned<Problem>>),
+    /// `.previous`, which goes back to the section before this one.
+    Previous,
 }
 
 /// A real instruction or a pseudo-instruction.
@@ -108,8 +112,14 @@ pub enum DataValue<'a> {
     Integer(WrittenValue<'a>, u8),
     /// The bits of a float, and its size in bytes.
     Float(u64, u8),
-    /// A string as it is written, and its bytes.
-    String(&'a str, Vec<u8>),
+    String(WrittenString<'a>),
+}
+
+pub struct WrittenString<'a> {
+    pub text: &'a str,
+    pub bytes: Vec<u8>,
+    /// False if the line ends before the closing quote.
+    pub is_closed: bool,
 }
 
 /// `.extern`, `.comm` or `.lcomm`, with a size.

@@ -15,7 +15,7 @@ use crate::source::{Code, nearest};
 
 /// Directives for debuggers and for other linkers. They have no effect here.
 const IGNORED: &str = ".ent .end .frame .mask .fmask .type .size .file .loc .option .module .nan \
-    .ident .abicalls .gnu_attribute";
+    .ident .abicalls .gnu_attribute .alias .asm0 .bgnb .endb .livereg .noalias .verstamp .vreg";
 
 /// The directives that a hint lists.
 const KNOWN: &str = ".text .data .ktext .kdata .bss .word .half .byte .float .double .ascii \
@@ -62,6 +62,10 @@ impl LineParser<'_> {
             }
             ".section" if input.starts_with(".bss") => self.section(SectionKind::Bss, end_of_line),
             ".section" => self.section(SectionKind::Data, end_of_line),
+            ".previous" => Ok((input, MipsStatement::Previous)),
+            ".lab" => (|input| self.symbol(input))
+                .map(MipsStatement::Label)
+                .parse(input),
             ".space" | ".skip" | ".zero" => (|input| self.expression(input))
                 .map(MipsStatement::Space)
                 .parse(input),
@@ -126,10 +130,17 @@ impl LineParser<'_> {
                     Some(near) => format!("did you mean `{near}`?"),
                     None => format!("the directives are {KNOWN}"),
                 };
-                fail(
-                    word,
-                    Code::UnknownOperation.says(format!("`{word}` is not a directive"), hint),
-                )
+                let message = format!("`{word}` is not a directive");
+                if !self.conventions.forgives_slips {
+                    return fail(word, Code::UnknownOperation.says(message, hint));
+                }
+                let value =
+                    Code::SkippedDirective.says(message + ", so this line is skipped", hint);
+                let warning = Spanned {
+                    value,
+                    span: self.line.span(word),
+                };
+                Ok((end_of_line, MipsStatement::Skipped(Box::new(warning))))
             }
         }
     }
@@ -239,9 +250,9 @@ impl LineParser<'_> {
 
     fn data_value<'a>(&self, datum: Datum, input: &'a str) -> Parsed<'a, DataValue<'a>> {
         let string = |ending: &[u8]| {
-            let (rest, mut bytes) = escaped_string(input)?;
-            bytes.extend(ending);
-            Ok((rest, DataValue::String(before(input, rest), bytes)))
+            let (rest, mut string) = self.string(input)?;
+            string.bytes.extend(ending);
+            Ok((rest, DataValue::String(string)))
         };
         match datum {
             Datum::Single => real

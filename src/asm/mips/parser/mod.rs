@@ -6,8 +6,9 @@
 mod directive;
 mod operand;
 mod pieces;
+mod string;
 
-pub use operand::{name, token};
+pub use operand::{is_label, name, token};
 pub use pieces::pieces;
 
 use super::macros::MacroTable;
@@ -31,6 +32,8 @@ pub struct LineParser<'l> {
     pub line: &'l Line<'l>,
     pub conventions: &'static Conventions,
     pub macros: &'l MacroTable,
+    /// The labels so far that start with `$`. One such as `$a` would be taken for a register.
+    pub dollar_labels: &'l [String],
     /// The type of the list that a line with no operation continues. After `.word 1, 2`, a line
     /// may hold just `3, 4`.
     pub open_list: &'l mut Option<Datum>,
@@ -84,6 +87,9 @@ impl LineParser<'_> {
         list: &'t mut OperandList<'a>,
     ) -> Parsed<'a, MipsStatement<'t>> {
         let Ok((after, word)) = self.symbol(input) else {
+            if let Some((rest, number)) = self.local_label(input) {
+                return Ok((rest, MipsStatement::Label(number)));
+            }
             return match *self.open_list {
                 Some(datum) => self.data(datum, input),
                 None => no_match(input),
@@ -99,7 +105,14 @@ impl LineParser<'_> {
         if word.value.starts_with('.') {
             return self.directive(word.value, operands);
         }
-        let mnemonic = mnemonic::find(word.value);
+        let mut mnemonic = mnemonic::find(word.value);
+        if self.conventions.jumps_take_either_operand && !operands.starts_with('$') {
+            match word.value {
+                "jr" => mnemonic = mnemonic::find("j"),
+                "jalr" => mnemonic = mnemonic::find("jal"),
+                _ => {}
+            }
+        }
         if self.macros.has(word.value) {
             // A macro may have an instruction's name. Then the number of arguments decides.
             let (arguments, rest) = arguments(operands);
@@ -120,6 +133,16 @@ impl LineParser<'_> {
             }
             (None, _) => self.unknown(word.value, operands),
         }
+    }
+
+    /// A label such as `1:`. In a list of data, `7:3` is an item with its repeat count instead.
+    fn local_label<'a>(&self, input: &'a str) -> Option<(&'a str, Name<'a>)> {
+        let (number, after) = input.split_at(input.find(|c: char| !c.is_ascii_digit())?);
+        let rest = after.strip_prefix(':').filter(|_| !number.is_empty())?;
+        let starts_statement = is_done(skip_blanks(rest))
+            || name(skip_blanks(rest))
+                .is_ok_and(|(_, word)| word.starts_with('.') || mnemonic::find(word).is_some());
+        (self.open_list.is_none() || starts_statement).then(|| (rest, Name::on(self.line, number)))
     }
 
     fn constant<'a>(&self, name: Name<'a>, input: &'a str) -> (&'a str, MipsStatement<'a>) {
@@ -204,6 +227,7 @@ mod tests {
             line,
             conventions: Conventions::of(None),
             macros: &MacroTable::default(),
+            dollar_labels: &[],
             open_list: &mut None,
         };
         let mut spans = Vec::new();

@@ -86,10 +86,19 @@ impl Grammar for LineParser<'_> {
                         ),
                     );
                 }
+                // `1b` and `1f` are the nearest label `1:`, backward or forward.
+                [digits @ .., b'b' | b'f']
+                    if !digits.is_empty() && digits.iter().all(u8::is_ascii_digit) =>
+                {
+                    Token::Name(Name::on(self.line, word))
+                }
                 [b'0'..=b'9', ..] => {
                     Token::Number(integer(word, self.conventions.leading_zero_radix)?)
                 }
-                [b'$', ..] if !is_label(word) => return no_match(input),
+                [b'$', b'f', b'c', b'c', flag @ b'0'..=b'7'] => Token::Number((flag - b'0').into()),
+                [b'$', ..] if !is_label(word) && !self.is_dollar_label(word) => {
+                    return no_match(input);
+                }
                 _ => Token::Name(Name::on(self.line, word)),
             },
         ))
@@ -125,7 +134,7 @@ impl Grammar for LineParser<'_> {
 
 /// Whether a word that starts with `$` is a label. Compilers write labels such as `$L1` and `$str`.
 /// A word that looks like a register, such as `$t10`, is taken to be a misspelt register.
-fn is_label(text: &str) -> bool {
+pub fn is_label(text: &str) -> bool {
     let name = NAME.split(text).0.trim_start_matches('$');
     let is_short = name.trim_end_matches(char::is_numeric).len() <= 2 && name.len() <= 4;
     name.starts_with('L') || !is_short && nearest(name, REGISTERS).is_none()
@@ -205,7 +214,13 @@ impl LineParser<'_> {
         input: &'a str,
         operands: &mut OperandList<'a>,
     ) -> Checked<'a, &'a str> {
-        if let Some((rest, register)) = register_at(input)? {
+        let register = match register_at(input) {
+            Err(_) if input.starts_with("$fcc") || self.is_dollar_label(NAME.split(input).0) => {
+                None
+            }
+            register => register?,
+        };
+        if let Some((rest, register)) = register {
             match register {
                 RegisterName::General(number) => operands.push(WrittenOperand::Register(number)),
                 RegisterName::Float(number) => operands.push(WrittenOperand::Float(number)),
@@ -227,6 +242,10 @@ impl LineParser<'_> {
         };
         operands.push(WrittenOperand::Memory(value, base));
         Ok(rest)
+    }
+
+    fn is_dollar_label(&self, word: &str) -> bool {
+        self.dollar_labels.iter().any(|label| label == word)
     }
 
     /// A shortcut for the commonest value: a label or a decimal number that ends the statement.
