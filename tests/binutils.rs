@@ -93,10 +93,17 @@ fn candidates() -> Vec<u32> {
     let others: Vec<u32> = others
         .chain((0..32).map(|code| code << 16 | 5 << 21))
         .chain((0..32).map(|code| code << 6 | 2 << 16))
-        .chain([1 << 21, 1 << 6, 3 << 6, 31 << 11])
+        .chain([
+            31 << 16 | 5 << 21,
+            1 << 10 | 5 << 21,
+            1 << 21,
+            1 << 6,
+            3 << 6,
+            31 << 11,
+        ])
         .collect();
     let functions = |head: u32| {
-        if matches!(head >> 26, 0 | 16 | 17 | 28 | 31) {
+        if matches!(head >> 26, 0 | 16 | 17 | 19 | 28 | 31) {
             0..64
         } else {
             4..5
@@ -196,7 +203,7 @@ fn every_real_instruction_is_encoded_as_gnu_as_encodes_it() {
     let names: BTreeSet<_> = samples.keys().map(|(name, _)| name).collect();
     assert_eq!(
         names.len(),
-        193,
+        218,
         "every instruction of the table but three: {names:?}"
     );
 }

@@ -102,7 +102,8 @@ fn example(mnemonic: &Mnemonic) -> String {
     };
     let operand = |(index, slot): (usize, &Slot)| match slot {
         Slot::Rs | Slot::Rt | Slot::Rd | Slot::RdAndRt => format!("$t{index}"),
-        Slot::Fs | Slot::Ft | Slot::Fd => format!("$f{}", 2 * index),
+        Slot::Fr | Slot::Fs | Slot::Ft | Slot::Fd => format!("$f{}", 2 * index),
+        Slot::Base => "($t2)".into(),
         Slot::Control => "$12".into(),
         Slot::Memory => "4($sp)".into(),
         Slot::Branch | Slot::Jump => "label".into(),
@@ -145,7 +146,7 @@ impl Emitter<'_, '_> {
                     &MipsOperand::Register(number),
                 )
                 | (Slot::Control, &MipsOperand::Float(number)) => number.into(),
-                (Slot::Fs | Slot::Ft | Slot::Fd, &MipsOperand::Float(number)) => {
+                (Slot::Fr | Slot::Fs | Slot::Ft | Slot::Fd, &MipsOperand::Float(number)) => {
                     if spec.takes_double(slot) {
                         self.double_register(number)
                     } else {
@@ -158,6 +159,9 @@ impl Emitter<'_, '_> {
                 {
                     number.into()
                 }
+                (Slot::Base, MipsOperand::Memory(offset, base)) if offset.known == Some(0) => {
+                    (*base).into()
+                }
                 (Slot::Memory, MipsOperand::Memory(offset, base)) => {
                     self.access(word, offset, Some(*base));
                     return true;
@@ -168,6 +172,12 @@ impl Emitter<'_, '_> {
                 }
                 (_, MipsOperand::Value(value)) => match (slot, number_for(slot, value, word)) {
                     (_, Some(number)) => number,
+                    // A later form of `break` has room for a longer code.
+                    (Slot::Number(16, _), None)
+                        if spec.op == Op::Break && operands.len() == 1 && value.known.is_some() =>
+                    {
+                        return false;
+                    }
                     (Slot::Signed | Slot::Unsigned, None)
                         if longer_form.is_some() && value.half.is_none() =>
                     {

@@ -9,6 +9,7 @@ pub enum Slot {
     Rd,
     /// One register that is stored in both rd and rt, as `clz` requires.
     RdAndRt,
+    Fr,
     Fs,
     Ft,
     Fd,
@@ -18,6 +19,8 @@ pub enum Slot {
     Unsigned,
     /// `offset($rs)`.
     Memory,
+    /// The `($rs)` of `$rt($rs)`.
+    Base,
     Branch,
     Jump,
     /// A small unsigned number: its lowest bit and its width.
@@ -32,7 +35,7 @@ impl Slot {
     /// The lowest bit and the width. For `Memory`, those of the offset.
     pub fn position(self) -> (u8, u8) {
         match self {
-            Slot::Rs => (21, 5),
+            Slot::Rs | Slot::Fr | Slot::Base => (21, 5),
             Slot::Rt | Slot::Ft => (16, 5),
             Slot::Rd | Slot::RdAndRt | Slot::Fs | Slot::Control | Slot::Width | Slot::TopBit => {
                 (11, 5)
@@ -77,7 +80,8 @@ impl Slot {
             Slot::Rs | Slot::Rt | Slot::Rd | Slot::RdAndRt => {
                 format!("${}", REGISTERS[value as usize])
             }
-            Slot::Fs | Slot::Ft | Slot::Fd => format!("$f{value}"),
+            Slot::Fr | Slot::Fs | Slot::Ft | Slot::Fd => format!("$f{value}"),
+            Slot::Base => format!("(${})", REGISTERS[value as usize]),
             Slot::Control => format!("${value}"),
             Slot::Signed | Slot::Branch => or_symbol((value as i16).to_string()),
             Slot::Unsigned => or_symbol(format!("0x{value:X}")),

@@ -22,6 +22,8 @@ type TableRow = (&'static str, Op, u32, &'static [Slot]);
 
 const SHIFT: Slot = Number(6, 5);
 const TESTED_FLAG: Slot = Number(18, 3);
+const SELECT: Slot = Number(0, 3);
+const LONG_CODE: Slot = Number(6, 20);
 const SET_FLAG: Slot = Number(8, 3);
 
 /// A form that leaves out an operand comes before the full form, so that decoding prefers it.
@@ -159,6 +161,9 @@ const ROWS: &[TableRow] = &[
         0x0000_000D,
         &[Number(16, 10), Number(6, 10)],
     ),
+    // MARS has one code of 20 bits, and GNU as two of 10.
+    ("break", Op::Break, 0x0000_000D, &[LONG_CODE]),
+    ("syscall", Op::Syscall, 0x0000_000C, &[LONG_CODE]),
     ("mfc0", Op::Mfc0, 0x4000_0000, &[Rt, Control]),
     ("mtc0", Op::Mtc0, 0x4080_0000, &[Rt, Control]),
     ("cfc1", Op::Cfc1, 0x4440_0000, &[Rt, Control]),
@@ -167,6 +172,32 @@ const ROWS: &[TableRow] = &[
     ("ctc0", Op::Ctc0, 0x40C0_0000, &[Rt, Control]),
     ("mfc1", Op::Mfc1, 0x4400_0000, &[Rt, Fs]),
     ("mtc1", Op::Mtc1, 0x4480_0000, &[Rt, Fs]),
+    ("mfc0", Op::Mfc0, 0x4000_0000, &[Rt, Control, SELECT]),
+    ("mtc0", Op::Mtc0, 0x4080_0000, &[Rt, Control, SELECT]),
+    ("mfhc1", Op::Mfhc1, 0x4460_0000, &[Rt, Fs]),
+    ("mthc1", Op::Mthc1, 0x44E0_0000, &[Rt, Fs]),
+    ("di", Op::Di, 0x4160_6000, &[]),
+    ("ei", Op::Ei, 0x4160_6020, &[]),
+    ("di", Op::Di, 0x4160_6000, &[Rt]),
+    ("ei", Op::Ei, 0x4160_6020, &[Rt]),
+    ("wait", Op::Nothing, 0x4200_0020, &[]),
+    ("rdhwr", Op::Rdhwr, 0x7C00_003B, &[Rt, Control]),
+    ("synci", Op::Nothing, 0x041F_0000, &[Memory]),
+    ("jr.hb", Op::Jr, 0x0000_0408, &[Rs]),
+    ("jalr.hb", Op::Jalr, 0x0000_FC09, &[Rs]),
+    ("jalr.hb", Op::Jalr, 0x0000_0409, &[Rd, Rs]),
+    ("lwxc1", Op::Lwxc1, 0x4C00_0000, &[Fd, Rt, Base]),
+    ("ldxc1", Op::Ldxc1, 0x4C00_0001, &[Fd, Rt, Base]),
+    ("swxc1", Op::Swxc1, 0x4C00_0008, &[Fs, Rt, Base]),
+    ("sdxc1", Op::Sdxc1, 0x4C00_0009, &[Fs, Rt, Base]),
+    ("madd.s", Op::FMadd, 0x4C00_0020, &[Fd, Fr, Fs, Ft]),
+    ("madd.d", Op::FMadd, 0x4C00_0021, &[Fd, Fr, Fs, Ft]),
+    ("msub.s", Op::FMsub, 0x4C00_0028, &[Fd, Fr, Fs, Ft]),
+    ("msub.d", Op::FMsub, 0x4C00_0029, &[Fd, Fr, Fs, Ft]),
+    ("nmadd.s", Op::FNmadd, 0x4C00_0030, &[Fd, Fr, Fs, Ft]),
+    ("nmadd.d", Op::FNmadd, 0x4C00_0031, &[Fd, Fr, Fs, Ft]),
+    ("nmsub.s", Op::FNmsub, 0x4C00_0038, &[Fd, Fr, Fs, Ft]),
+    ("nmsub.d", Op::FNmsub, 0x4C00_0039, &[Fd, Fr, Fs, Ft]),
     ("eret", Op::Eret, 0x4200_0018, &[]),
     ("rfe", Op::Rfe, 0x4200_0010, &[]),
     ("tlbr", Op::Nothing, 0x4200_0001, &[]),
@@ -186,6 +217,8 @@ const FLOAT_ROWS: &[TableRow] = &[
     ("mul", Op::FMul, 0x0000_0002, &[Fd, Fs, Ft]),
     ("div", Op::FDiv, 0x0000_0003, &[Fd, Fs, Ft]),
     ("sqrt", Op::FSqrt, 0x0000_0004, &[Fd, Fs]),
+    ("recip", Op::FRecip, 0x0000_0015, &[Fd, Fs]),
+    ("rsqrt", Op::FRsqrt, 0x0000_0016, &[Fd, Fs]),
     ("abs", Op::FAbs, 0x0000_0005, &[Fd, Fs]),
     ("mov", Op::FMov, 0x0000_0006, &[Fd, Fs]),
     ("neg", Op::FNeg, 0x0000_0007, &[Fd, Fs]),
@@ -277,7 +310,7 @@ impl Spec {
             .iter()
             .map(|slot| slot.spell(word, symbol))
             .collect();
-        (&self.name, operands.join(", "))
+        (&self.name, operands.join(", ").replace(", (", "("))
     }
 
     /// Whether assembling [`Self::spell`]'s text gives this word again.
@@ -290,12 +323,19 @@ impl Spec {
         })
     }
 
+    /// Whether it is an indexed load or store, or a multiply-add. Their lowest bit means "double".
+    pub fn is_cop1x(&self) -> bool {
+        self.bits >> 26 == 0x13
+    }
+
     /// Whether this slot names a pair of floating-point registers, and so must be even.
     pub fn takes_double(&self, slot: Slot) -> bool {
         let source_is_double = self.bits >> 21 == 0x4620_0000 >> 21;
         match (slot, self.op) {
             (Ft, Op::Ldc1 | Op::Sdc1) | (Fd, Op::CvtD) => true,
             (Fd, Op::CvtS | Op::CvtW | Op::Round | Op::Trunc | Op::Ceil | Op::Floor) => false,
+            (Fs, Op::Mfhc1 | Op::Mthc1) => true,
+            (Fd | Fr | Fs | Ft, _) if self.is_cop1x() => self.bits & 1 == 1,
             (Fd | Fs | Ft, _) => source_is_double,
             _ => false,
         }

@@ -36,7 +36,7 @@ impl Decoded {
         let spec = mips::decode(word)?;
         let to = match (spec.op, spec.slots.first()) {
             (Op::Jal | Op::Bltzal | Op::Bgezal, _) => 31,
-            (_, Some(Slot::Rt)) => Slot::Rt.get(word),
+            (Op::Di | Op::Ei, _) | (_, Some(Slot::Rt)) => Slot::Rt.get(word),
             _ => Slot::Rd.get(word),
         };
         let immediate = match spec.slots.last() {

@@ -76,6 +76,8 @@ impl MipsCpu {
     ) -> Result<(), Exception> {
         let [ft, fs, fd] = [Slot::Ft, Slot::Fs, Slot::Fd].map(|slot| slot.get(word) as usize);
         let format = match (op, Slot::Rs.get(word)) {
+            _ if word >> 26 == 0x13 && word & 1 == 1 => Precision::Double,
+            _ if word >> 26 == 0x13 => Precision::Single,
             (Op::Lwc1 | Op::Swc1, _) => Precision::Single,
             (Op::Ldc1 | Op::Sdc1, _) | (_, 17) => Precision::Double,
             (_, 20) => Precision::Word,
@@ -90,6 +92,36 @@ impl MipsCpu {
                     .load(address, size)
                     .map(|bits| self.set_bits(ft, format, bits));
             }
+            Op::Lwxc1 | Op::Ldxc1 => {
+                return self
+                    .load(address, size)
+                    .map(|bits| self.set_bits(fd, format, bits));
+            }
+            Op::Swxc1 | Op::Sdxc1 => return self.store(address, self.bits(fs, format), size),
+            Op::FMadd | Op::FMsub | Op::FNmadd | Op::FNmsub => {
+                // The product is rounded before the sum is.
+                let product = if format == Precision::Single {
+                    f64::from((s * t) as f32)
+                } else {
+                    s * t
+                };
+                let r = self.value(Slot::Fr.get(word) as usize, format);
+                let sum = if matches!(op, Op::FMadd | Op::FNmadd) {
+                    product + r
+                } else {
+                    product - r
+                };
+                (
+                    if matches!(op, Op::FMadd | Op::FMsub) {
+                        sum
+                    } else {
+                        -sum
+                    },
+                    format,
+                )
+            }
+            Op::FRecip => (s.recip(), format),
+            Op::FRsqrt => (s.sqrt().recip(), format),
             Op::Swc1 | Op::Sdc1 => return self.store(address, self.bits(ft, format), size),
             Op::FMov | Op::FMovf | Op::FMovt | Op::FMovz | Op::FMovn => {
                 let is_moved = if matches!(op, Op::FMovf | Op::FMovt) {

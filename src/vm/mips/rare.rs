@@ -1,7 +1,7 @@
 //! The less common integer instructions, and the common ones when they need more care.
 
 use super::common::{Decoded, Flow, HI, LO, set_product, signed_product};
-use super::exception::{EPC, EXCEPTION_LEVEL, Exception, ExceptionCode, STATUS};
+use super::exception::{COUNT, EPC, EXCEPTION_LEVEL, Exception, ExceptionCode, STATUS};
 use super::{MipsCpu, RA};
 use crate::isa::Endian;
 use crate::isa::mips::{Op, Slot};
@@ -49,7 +49,23 @@ impl MipsCpu {
                 t & !mask | s << position & mask
             }
             Op::Movf | Op::Movt if self.flag_agrees(word) => s,
+            // No register here has a select other than 0.
+            Op::Mfc0 if word & 7 != 0 => 0,
             Op::Mfc0 | Op::Cfc0 | Op::Cfc1 => self.control_register(op, top as u8),
+            Op::Mfhc1 => self.control.floats[top as usize | 1],
+            Op::Di | Op::Ei => {
+                let old = *self.coprocessor(STATUS);
+                *self.coprocessor(STATUS) = old & !1 | u32::from(op == Op::Ei);
+                old
+            }
+            // Hardware register 2 counts cycles. The others describe caches and threads, and are 0 here.
+            Op::Rdhwr => {
+                if top == 2 {
+                    self.control_register(Op::Mfc0, COUNT)
+                } else {
+                    0
+                }
+            }
             Op::Mfc1 => self.control.floats[top as usize],
             Op::Lb | Op::Lbu | Op::Lh | Op::Lhu | Op::Lw | Op::Lwl | Op::Lwr | Op::Sc => {
                 self.load_or_merge(op, s.wrapping_add(decoded.immediate), t)?
@@ -122,6 +138,11 @@ impl MipsCpu {
             }
             Op::Syscall => self.system_call(host)?,
             Op::Break => return Err(Exception::breakpoint()),
+            Op::Mtc0 if word & 7 != 0 => {}
+            Op::Mthc1 => self.control.floats[usize::from(number | 1)] = t,
+            Op::Lwxc1 | Op::Swxc1 | Op::Ldxc1 | Op::Sdxc1 => {
+                self.execute_float(op, word, s.wrapping_add(t), t)?
+            }
             Op::Mtc0 | Op::Ctc0 | Op::Ctc1 => self.set_control_register(op, number, t),
             Op::Mtc1 => self.control.floats[usize::from(number)] = t,
             Op::Rfe => *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL,
