@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 const FRACTION_BITS: u32 = 36;
 const EXCESS: i32 = 1024;
-/// Operands are scaled to this many bits, which is more than either format has.
+/// Operands are scaled to this many bits, which is more than the format has.
 const WORKING_BITS: u32 = 40;
 /// Extra low bits during a calculation, so that precision is lost only in the final truncation.
 const GUARD_BITS: i32 = 22;
@@ -17,7 +17,7 @@ const GUARD_BITS: i32 = 22;
 pub enum FloatFormat {
     #[default]
     Book,
-    /// The top 48 bits of an IEEE double, as SicTools has it.
+    /// As in SicTools, register F is an IEEE double, and memory holds its top 48 bits.
     Ieee,
 }
 
@@ -107,60 +107,84 @@ impl Number {
     }
 }
 
+fn unpack(bits: u64) -> Number {
+    let exponent = (bits >> FRACTION_BITS & 0x7FF) as i32;
+    Number {
+        is_negative: bits >> 47 & 1 == 1,
+        magnitude: bits & ((1 << FRACTION_BITS) - 1),
+        power: exponent - EXCESS - FRACTION_BITS as i32,
+    }
+}
+
+/// Normalises and truncates. Underflow gives zero, and overflow gives `None`.
+fn pack(value: Number) -> Option<u64> {
+    let value = value.normalised(FRACTION_BITS);
+    let exponent = value.power + FRACTION_BITS as i32 + EXCESS;
+    if value.is_zero() || exponent < 0 {
+        return Some(0);
+    }
+    let bits =
+        u64::from(value.is_negative) << 47 | (exponent as u64) << FRACTION_BITS | value.magnitude;
+    (exponent <= 0x7FF).then_some(bits)
+}
+
+/// These methods take and give the bits of register F, unless they say otherwise.
 impl FloatFormat {
-    fn unpack(self, bits: u64) -> Number {
-        let exponent = (bits >> FRACTION_BITS & 0x7FF) as i32;
-        let fraction = bits & ((1 << FRACTION_BITS) - 1);
-        let (magnitude, exponent) = match self {
-            FloatFormat::Book => (fraction, exponent - EXCESS),
-            FloatFormat::Ieee if exponent == 0 => (0, 0),
-            FloatFormat::Ieee => (fraction | 1 << FRACTION_BITS, exponent - (EXCESS - 1)),
-        };
-        Number {
-            is_negative: bits >> 47 & 1 == 1,
-            magnitude,
-            power: exponent - FRACTION_BITS as i32,
-        }
-    }
-
-    /// Normalises and truncates. Underflow gives zero, and overflow gives `None`.
-    fn pack(self, value: Number) -> Option<u64> {
-        let hidden = i32::from(self == FloatFormat::Ieee);
-        let value = value.normalised(FRACTION_BITS + hidden as u32);
-        let exponent = value.power + FRACTION_BITS as i32 + EXCESS - hidden;
-        if value.is_zero() || exponent < hidden {
-            return Some(0);
-        }
-        let fraction = value.magnitude & ((1 << FRACTION_BITS) - 1);
-        let bits =
-            u64::from(value.is_negative) << 47 | (exponent as u64) << FRACTION_BITS | fraction;
-        (exponent <= 0x7FF - hidden).then_some(bits)
-    }
-
+    /// The 48 bits that stand for a number in memory.
     pub fn encode(self, value: f64) -> Option<u64> {
         let bits = value.is_finite().then_some(value.to_bits())?;
+        if self == FloatFormat::Ieee {
+            return Some(self.stored(bits));
+        }
         let exponent = (bits >> 52 & 0x7FF) as i32;
-        self.pack(Number {
+        pack(Number {
             is_negative: value < 0.0,
             magnitude: bits & ((1 << 52) - 1) | u64::from(exponent != 0) << 52,
             power: exponent.max(1) - 1075,
         })
     }
 
+    /// How many more bits register F has than a float in memory.
+    fn extra_bits(self) -> u32 {
+        match self {
+            FloatFormat::Book => 0,
+            FloatFormat::Ieee => 16,
+        }
+    }
+
+    /// Register F after a load of these 48 bits.
+    pub fn loaded(self, in_memory: u64) -> u64 {
+        in_memory << self.extra_bits()
+    }
+
+    /// The 48 bits that a store of register F writes.
+    pub fn stored(self, bits: u64) -> u64 {
+        bits >> self.extra_bits()
+    }
+
     /// The value as an `f64`, for showing to a person.
     pub fn approximate(self, bits: u64) -> f64 {
-        let value = self.unpack(bits);
-        value.mantissa() as f64 * 2_f64.powf(value.power.into())
+        match self {
+            FloatFormat::Book => {
+                unpack(bits).mantissa() as f64 * 2_f64.powf(unpack(bits).power.into())
+            }
+            FloatFormat::Ieee => f64::from_bits(bits),
+        }
     }
 
     pub fn float(self, integer: i32) -> u64 {
-        self.pack(Number::new(integer.into(), 0))
-            .unwrap_or_default()
+        match self {
+            FloatFormat::Book => pack(Number::new(integer.into(), 0)).unwrap_or_default(),
+            FloatFormat::Ieee => f64::from(integer).to_bits(),
+        }
     }
 
     /// What FIX computes: the value is truncated toward zero, and its low bits are returned.
     pub fn fix(self, bits: u64) -> i32 {
-        let mut value = self.unpack(bits);
+        if self == FloatFormat::Ieee {
+            return f64::from_bits(bits) as i32;
+        }
+        let mut value = unpack(bits);
         let distance = value.power.unsigned_abs();
         let whole = if value.power >= 0 {
             value.magnitude.unbounded_shl(distance)
@@ -172,34 +196,54 @@ impl FloatFormat {
     }
 
     pub fn normalise(self, bits: u64) -> u64 {
-        self.pack(self.unpack(bits)).unwrap_or(bits)
+        match self {
+            FloatFormat::Book => pack(unpack(bits)).unwrap_or(bits),
+            FloatFormat::Ieee => bits,
+        }
+    }
+
+    /// Computes in the book's way or as doubles do. Only the book's way can fail.
+    #[inline(always)]
+    fn compute(
+        self,
+        operands: [u64; 2],
+        book: impl Fn(Number, Number) -> Option<Number>,
+        ieee: impl Fn(f64, f64) -> f64,
+    ) -> Option<u64> {
+        let [a, b] = operands;
+        match self {
+            FloatFormat::Book => pack(book(unpack(a), unpack(b))?),
+            FloatFormat::Ieee => Some(ieee(f64::from_bits(a), f64::from_bits(b)).to_bits()),
+        }
     }
 
     pub fn add(self, a: u64, b: u64) -> Option<u64> {
-        self.pack(self.unpack(a).plus(self.unpack(b)))
+        self.compute([a, b], |a, b| Some(a.plus(b)), |a, b| a + b)
     }
 
     pub fn subtract(self, a: u64, b: u64) -> Option<u64> {
-        self.pack(self.unpack(a).plus(self.unpack(b).negated()))
+        self.compute([a, b], |a, b| Some(a.plus(b.negated())), |a, b| a - b)
     }
 
     pub fn multiply(self, a: u64, b: u64) -> Option<u64> {
-        self.pack(self.unpack(a).times(self.unpack(b)))
+        self.compute([a, b], |a, b| Some(a.times(b)), |a, b| a * b)
     }
 
     pub fn divide(self, a: u64, b: u64) -> Option<u64> {
-        self.pack(self.unpack(a).over(self.unpack(b))?)
+        self.compute([a, b], Number::over, |a, b| a / b)
     }
 
     pub fn compare(self, a: u64, b: u64) -> Ordering {
-        self.unpack(a)
-            .plus(self.unpack(b).negated())
-            .mantissa()
-            .cmp(&0)
+        match self {
+            FloatFormat::Book => unpack(a).plus(unpack(b).negated()).mantissa().cmp(&0),
+            FloatFormat::Ieee => f64::from_bits(a)
+                .partial_cmp(&f64::from_bits(b))
+                .unwrap_or(Ordering::Equal),
+        }
     }
 
     pub fn is_zero(self, bits: u64) -> bool {
-        self.unpack(bits).is_zero()
+        self.compare(bits, 0).is_eq()
     }
 }
 

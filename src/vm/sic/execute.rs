@@ -228,7 +228,7 @@ impl SicCpu {
                 .check(address, 1)
                 .map(|()| self.state.set_key(address))?,
             Opcode::Stch => self.store(address, state.registers[A].into(), 1)?,
-            Opcode::Stf => self.store(address, state.f, 6)?,
+            Opcode::Stf => self.store(address, self.floats.stored(state.f), 6)?,
             Opcode::Stsw => self.store(address, state.status_word().into(), 3)?,
             _ => self.store(address, state.registers[register_of(op)].into(), 3)?,
         }
@@ -261,6 +261,9 @@ impl SicCpu {
         let operand = match found {
             OperandSource::Immediate(value) if size == 6 => self.floats.float(signed(value)),
             OperandSource::Immediate(value) => value.into(),
+            OperandSource::At(address) if size == 6 => {
+                self.floats.loaded(self.load(address, size)?)
+            }
             OperandSource::At(address) => self.load(address, size)?,
         };
         let word = operand as u32;
@@ -315,11 +318,11 @@ impl SicCpu {
     }
 
     fn float_arithmetic(&mut self, op: Opcode, operand: u64) -> Result<(), SicException> {
-        if op == Opcode::Divf && self.floats.is_zero(operand) {
-            return Err(zero_divisor());
-        }
         let result = float_result(self.floats, op, self.state.f, operand);
         self.state.f = result.ok_or_else(|| {
+            if op == Opcode::Divf && self.floats.is_zero(operand) {
+                return zero_divisor();
+            }
             FaultKind::Arithmetic.because("the result is too large for a float".into())
         })?;
         Ok(())

@@ -313,14 +313,14 @@ impl Core {
     ) -> Option<()> {
         let floats = self.floats;
         let cells = memory.get_mut(address..)?.first_chunk_mut::<6>()?;
-        let operand = Endian::Big.read(cells);
+        let operand = floats.loaded(Endian::Big.read(cells));
         match op {
             Opcode::Float => self.f = floats.float(signed(self.registers[A])),
             Opcode::Fix => self.registers[A] = floats.fix(self.f) as u32 & WORD_MASK,
             Opcode::Norm => self.f = floats.normalise(self.f),
             Opcode::Compf => self.condition = bit(floats.compare(self.f, operand)),
             Opcode::Stf if watched[address] || watched[address + 3] => return None,
-            Opcode::Stf => cells.copy_from_slice(&self.f.to_be_bytes()[2..]),
+            Opcode::Stf => cells.copy_from_slice(&floats.stored(self.f).to_be_bytes()[2..]),
             _ => self.f = float_result(floats, op, self.f, operand)?,
         }
         Some(())

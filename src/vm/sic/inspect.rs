@@ -17,7 +17,7 @@ pub fn registers(cpu: &SicCpu) -> Vec<Register> {
         let float = Some(FloatValue::Plain(cpu.floats.approximate(state.f)));
         registers.push(Register {
             float,
-            ..Register::new("F", state.f, 6)
+            ..Register::new("F", cpu.floats.stored(state.f), 6)
         });
     } else {
         // The standard machine has only A, X and L.

@@ -147,7 +147,7 @@ impl Processor for SicCpu {
     fn set_register(&mut self, name: &str, value: u64) -> bool {
         let word = value as u32 & WORD_MASK;
         match name.to_ascii_uppercase().as_str() {
-            "F" => self.state.f = value & ((1 << 48) - 1),
+            "F" => self.state.f = self.floats.loaded(value & ((1 << 48) - 1)),
             "PC" => self.state.pc = word,
             "SW" => self.state.set_status_word(word),
             name => match REGISTERS.iter().position(|register| *register == name) {

@@ -220,7 +220,9 @@ impl SicCpu {
             .into_iter()
             .chain(self.state.registers);
         let words = words.flat_map(|word| Endian::Big.bytes(word.into(), 3));
-        let saved: Vec<u8> = words.chain(Endian::Big.bytes(self.state.f, 6)).collect();
+        let saved: Vec<u8> = words
+            .chain(Endian::Big.bytes(self.floats.stored(self.state.f), 6))
+            .collect();
         self.poke(class.work_area() + 6, &saved);
         let [status, pc] = [0, 3]
             .map(|offset| Endian::Big.read(&self.bytes(class.work_area() + offset, 3)) as u32);
@@ -230,7 +232,7 @@ impl SicCpu {
 
     /// LPS. Returns the new PC.
     pub(super) fn load_status(&mut self, address: u32) -> Result<u32, SicException> {
-        let f = self.load(address + 24, 6)?;
+        let f = self.floats.loaded(self.load(address + 24, 6)?);
         let word = |index: usize| {
             Endian::Big.read(&self.memory[address as usize + 3 * index..][..3]) as u32
         };
