@@ -32,6 +32,15 @@ impl Read for StandardInput {
     }
 }
 
+/// Whether standard input is a terminal at which no whole line has been typed. A file or a pipe
+/// always counts as ready, so that a run does not depend on timing.
+fn is_waiting_for_typing() -> bool {
+    #[cfg(unix)]
+    return io::stdin().is_terminal() && rustix::io::ioctl_fionread(io::stdin()) == Ok(0);
+    #[cfg(not(unix))]
+    false
+}
+
 impl Console {
     pub fn new(
         devices: &[(u8, PathBuf)],
@@ -83,6 +92,7 @@ impl Host for Console {
         match self.routes.of(device) {
             Route::File(path) => return self.files.reader(device, path)?.read(),
             Route::OwnFile => return self.files.own_file(device)?.read(),
+            _ if self.routes.is_only_output(device) => return Ok(Received::End),
             Route::Standard | Route::StandardError => {}
         }
         match self.input.buffer().first() {
@@ -121,6 +131,10 @@ impl Host for Console {
 
     fn has_input(&self) -> bool {
         !self.input.buffer().is_empty()
+    }
+
+    fn is_ready(&self, device: u8) -> bool {
+        !self.routes.tests_for_typing(device) || self.has_input() || !is_waiting_for_typing()
     }
 
     fn system(&mut self) -> Option<&mut dyn System> {

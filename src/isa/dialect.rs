@@ -53,6 +53,10 @@ pub struct Conventions {
     pub float_format: FloatFormat,
     /// Device 05 is the file `05.dev`, unless the user connects it to something else.
     pub devices_are_files: bool,
+    /// A division by zero, and an SVC that nothing handles, print a line and do nothing.
+    pub goes_on_after_faults: bool,
+    /// STSW stores only the condition code: 00 for equal, 40 for less and 80 for greater.
+    pub status_word_is_condition_code: bool,
 
     // MIPS.
     /// The radix of a number such as `010`.
@@ -105,6 +109,8 @@ const DEFAULT: Conventions = Conventions {
     allows_special_registers: false,
     float_format: FloatFormat::Book,
     devices_are_files: false,
+    goes_on_after_faults: false,
+    status_word_is_condition_code: false,
 
     leading_zero_radix: 8,
     text_start: 0x0040_0000,
@@ -136,6 +142,8 @@ const SICTOOLS: Conventions = Conventions {
     allows_special_registers: true,
     float_format: FloatFormat::Ieee,
     devices_are_files: true,
+    status_word_is_condition_code: true,
+    goes_on_after_faults: true,
     ..DEFAULT
 };
 

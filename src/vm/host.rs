@@ -48,6 +48,11 @@ pub trait Host {
         false
     }
 
+    /// What TD says about a device.
+    fn is_ready(&self, _device: u8) -> bool {
+        true
+    }
+
     /// Accounts for work that the step limit does not see, such as a channel's. `work` is about
     /// the number of instructions that would take as long. A host may refuse it.
     fn spend(&mut self, _work: u64) -> Result<(), Problem> {

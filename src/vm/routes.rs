@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::STANDARD_ERROR;
+use super::{STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT};
 use crate::isa::Conventions;
 
 pub struct DeviceRoutes {
@@ -20,6 +20,7 @@ pub enum Route<'a> {
     OwnFile,
     /// Standard input and standard output.
     Standard,
+
     /// Standard input and standard error.
     StandardError,
 }
@@ -30,6 +31,18 @@ impl DeviceRoutes {
             connected,
             devices_are_files: conventions.devices_are_files,
         }
+    }
+
+    /// Whether a device gives no input, as SicTools' devices 01 and 02 do.
+    pub fn is_only_output(&self, device: u8) -> bool {
+        self.devices_are_files
+            && matches!(device, STANDARD_OUTPUT | STANDARD_ERROR)
+            && !self.connected.contains_key(&device)
+    }
+
+    /// Whether TD of a device tells if something has been typed, as it does for SicTools' device 00.
+    pub fn tests_for_typing(&self, device: u8) -> bool {
+        self.devices_are_files && device == STANDARD_INPUT && self.of(device) == Route::Standard
     }
 
     pub fn of(&self, device: u8) -> Route<'_> {

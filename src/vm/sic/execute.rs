@@ -1,5 +1,7 @@
 //! What each instruction does.
 
+use std::cmp::Ordering;
+
 use super::exception::{FaultKind, SicException};
 use super::{A, B, EXIT, L, S, SicCpu, T, X};
 use crate::isa::sic::{
@@ -229,6 +231,14 @@ impl SicCpu {
                 .map(|()| self.state.set_key(address))?,
             Opcode::Stch => self.store(address, state.registers[A].into(), 1)?,
             Opcode::Stf => self.store(address, self.floats.stored(state.f), 6)?,
+            Opcode::Stsw if self.conventions.status_word_is_condition_code => {
+                let code = match state.condition {
+                    Ordering::Equal => 0,
+                    Ordering::Less => 0x40,
+                    Ordering::Greater => 0x80,
+                };
+                self.store(address, code, 3)?
+            }
             Opcode::Stsw => self.store(address, state.status_word().into(), 3)?,
             _ => self.store(address, state.registers[register_of(op)].into(), 3)?,
         }
@@ -282,7 +292,13 @@ impl SicCpu {
                 state.registers[X] = (state.registers[X] + 1) & WORD_MASK;
                 state.condition = signed(state.registers[X]).cmp(&signed(word));
             }
-            Opcode::Td => state.condition = std::cmp::Ordering::Less,
+            Opcode::Td => {
+                state.condition = if host.is_ready(byte) {
+                    Ordering::Less
+                } else {
+                    Ordering::Equal
+                }
+            }
             Opcode::Rd => {
                 state.registers[A] = a & !0xFF | u32::from(host.next_byte(byte)?.unwrap_or(0))
             }
@@ -353,6 +369,8 @@ impl SicCpu {
     }
 }
 
+pub(super) const ZERO_DIVISOR: &str = "division by zero";
+
 fn zero_divisor() -> SicException {
-    FaultKind::Arithmetic.because("division by zero".into())
+    FaultKind::Arithmetic.because(ZERO_DIVISOR.into())
 }

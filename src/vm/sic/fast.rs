@@ -11,6 +11,7 @@ use super::execute::{float_result, rotate_left, signed};
 use super::{A, L, SicCpu, X};
 use crate::isa::Endian;
 use crate::isa::sic::{FloatFormat, Opcode, WORD_MASK};
+use crate::vm::STANDARD_INPUT;
 
 /// The registers while the loop runs. There are 256, so that a `u8` can index them without a bounds
 /// check. Those after T stay zero.
@@ -281,7 +282,11 @@ impl Core {
                 r[X] = (r[X] + 1) & WORD_MASK;
                 return self.compare(X, self.registers[from]);
             }
-            EntryKind::TestDevice => self.condition = memory.get(sum(r) as usize).map(|_| LESS)?,
+            // Only standard input can be "not ready", and the host decides that.
+            EntryKind::TestDevice if *memory.get(sum(r) as usize)? == STANDARD_INPUT => {
+                return None;
+            }
+            EntryKind::TestDevice => self.condition = LESS,
             EntryKind::Floating => {
                 let op = Opcode::from_code(entry.register)?;
                 let address = sum(r) as usize;

@@ -101,7 +101,7 @@ impl Processor for SicCpu {
         }
         match self.execute_next(host) {
             Ok(()) => self.state.steps += 1,
-            Err(exception) => self.handle(exception)?,
+            Err(exception) => self.handle(exception, host)?,
         }
         if self.state.pc == EXIT {
             return Err(Stop::Exit(0));

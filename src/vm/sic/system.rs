@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use super::channel::Busy;
 use super::exception::{FaultKind, SicException};
+use super::execute::ZERO_DIVISOR;
 use super::{A, S, SicCpu, SicState};
 use crate::isa::Endian;
 use crate::isa::sic::{Opcode, XE_MEMORY};
 use crate::source::Code;
-use crate::vm::{Host, OddEnd, Processor, Request, Stop};
+use crate::vm::{Host, OddEnd, Processor, Request, STANDARD_ERROR, STANDARD_OUTPUT, Stop};
 
 pub(super) const SUPERVISOR: u32 = 0x80_0000;
 const IDLE: u32 = 0x40_0000;
@@ -158,7 +159,11 @@ impl SicState {
 }
 
 impl SicCpu {
-    pub(super) fn handle(&mut self, exception: SicException) -> Result<(), Stop> {
+    pub(super) fn handle(
+        &mut self,
+        exception: SicException,
+        host: &mut dyn Host,
+    ) -> Result<(), Stop> {
         let next = self.state.pc
             + self
                 .next_instruction()
@@ -169,6 +174,11 @@ impl SicCpu {
         let outcome = match exception {
             SicException::Fault(cause, _) if self.state.traps_faults() => {
                 Ok((InterruptClass::Program, cause as u8))
+            }
+            SicException::Fault(_, message)
+                if message == ZERO_DIVISOR && self.conventions.goes_on_after_faults =>
+            {
+                return self.skip_to(next, STANDARD_OUTPUT, ZERO_DIVISOR, host);
             }
             SicException::Fault(cause, message) => return Err(cause.stop(message)),
             SicException::Channel(_) if self.state.traps_faults() => {
@@ -200,6 +210,14 @@ impl SicCpu {
                 handle: a,
                 symbol: self.name_at(s),
             }),
+            SicException::Call(number) if self.conventions.goes_on_after_faults => {
+                return self.skip_to(
+                    next,
+                    STANDARD_ERROR,
+                    &format!("SVC {number} is ignored"),
+                    host,
+                );
+            }
             SicException::Call(number) => {
                 let hint = "put a status word and a handler's address at 100 hex, \
                             and allow class I in SW; the loader serves only SVC 10 and 11";
@@ -211,6 +229,19 @@ impl SicCpu {
         (self.state.pc, self.state.steps) = (next, self.state.steps + 1);
         let (class, code) = outcome.map_err(Stop::Request)?;
         self.interrupt(class, code);
+        Ok(())
+    }
+
+    /// Says why an instruction does nothing, and goes on with the next.
+    fn skip_to(
+        &mut self,
+        next: u32,
+        device: u8,
+        reason: &str,
+        host: &mut dyn Host,
+    ) -> Result<(), Stop> {
+        host.write(device, format!("{reason}\n").as_bytes())?;
+        (self.state.pc, self.state.steps) = (next, self.state.steps + 1);
         Ok(())
     }
 
