@@ -269,6 +269,7 @@ impl<'a> Assembler<'a> {
     fn read(&self, pass: Pass, sink: &mut dyn Sink) -> PassResult {
         let job = Job {
             target: self.target,
+            conventions: self.options.conventions(),
             pass,
             sink,
             observed: self.observed,

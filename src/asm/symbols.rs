@@ -131,6 +131,8 @@ pub struct Symbols {
     /// Nearly every name is short, and a number is quicker to look up than a string.
     short_ids: HashMap<u64, SymbolId>,
     long_ids: HashMap<Arc<str>, SymbolId>,
+    /// Whether an address in the section may be multiplied and divided.
+    pub addresses_are_numbers: bool,
 }
 
 impl Symbols {
@@ -348,7 +350,10 @@ impl Symbols {
     }
 
     fn absolute(&self, value: Value) -> Result<i64, Unresolved> {
-        self.settle(value)?.as_number().ok_or_else(|| {
+        let value = self.settle(value)?;
+        let is_number =
+            value.terms.is_empty() || self.addresses_are_numbers && !value.is_external();
+        is_number.then_some(value.constant).ok_or_else(|| {
             let hint =
                 "an address changes when the program is moved; the difference of two does not";
             Code::BadExpression

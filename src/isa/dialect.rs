@@ -53,6 +53,12 @@ pub struct Conventions {
     pub float_format: FloatFormat,
     /// Device 05 is the file `05.dev`, unless the user connects it to something else.
     pub devices_are_files: bool,
+    /// `BYTE C''` is taken, and gives no bytes.
+    pub allows_empty_constants: bool,
+    /// An address may be multiplied or divided, as if the program were never moved.
+    pub addresses_are_numbers: bool,
+    /// Any word alone in column 1 is a label. A label alone belongs to the statement after it.
+    pub first_column_is_label: bool,
     /// A division by zero, and an SVC that nothing handles, print a line and do nothing.
     pub goes_on_after_faults: bool,
     /// STSW stores only the condition code: 00 for equal, 40 for less and 80 for greater.
@@ -109,6 +115,9 @@ const DEFAULT: Conventions = Conventions {
     allows_special_registers: false,
     float_format: FloatFormat::Book,
     devices_are_files: false,
+    allows_empty_constants: false,
+    addresses_are_numbers: false,
+    first_column_is_label: false,
     goes_on_after_faults: false,
     status_word_is_condition_code: false,
 
@@ -144,6 +153,9 @@ const SICTOOLS: Conventions = Conventions {
     devices_are_files: true,
     status_word_is_condition_code: true,
     goes_on_after_faults: true,
+    first_column_is_label: true,
+    addresses_are_numbers: true,
+    allows_empty_constants: true,
     ..DEFAULT
 };
 

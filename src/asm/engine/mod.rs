@@ -47,7 +47,7 @@ use super::event::{Event, Log};
 use super::sink::Sink;
 use super::symbols::Symbols;
 use super::tables::Snapshot;
-use crate::isa::{PerSegment, Target};
+use crate::isa::{Conventions, PerSegment, Target};
 use crate::object::Module;
 use crate::source::{Code, Diagnostics, Files, Line, Problem, Source, Span};
 use counters::LocationCounters;
@@ -69,6 +69,7 @@ pub enum Pass {
 /// The settings for one pass over the source.
 pub struct Job<'a> {
     pub target: Target,
+    pub conventions: &'static Conventions,
     pub pass: Pass,
     pub sink: &'a mut dyn Sink,
     /// Whether to keep the events, for a listing or a trace.
@@ -168,6 +169,7 @@ impl<'a, E: Encoding> Engine<'a, E> {
 
     pub fn open_section(&mut self, name: &str, start: u32, span: Span) {
         let section = &mut self.section;
+        self.symbols.addresses_are_numbers = self.job.conventions.addresses_are_numbers;
         section.name = name.into();
         section.start = start;
         section.span = span;

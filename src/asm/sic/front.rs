@@ -31,6 +31,8 @@ pub struct SicAssembler<'a> {
     pub(super) externals: ExternalNames,
     /// SicTools assembles what follows END, so END's operand waits for the end of the file.
     pub(super) postponed_end: Option<StoredLine>,
+    /// In SicTools, a label on a line of its own waits for the next statement.
+    pub(super) label_above: Option<(String, Span)>,
     /// The indented labels of the closed sections that nothing has used. END may still use one of
     /// them.
     pub(super) unused_labels: Vec<(String, Span)>,
@@ -73,6 +75,7 @@ pub fn assemble(source: &Source, options: &Options, job: Job) -> PassResult {
         section: SectionState::default(),
         externals: ExternalNames::default(),
         postponed_end: None,
+        label_above: None,
         unused_labels: Vec::new(),
         line_span: Span::default(),
         physical_line: 0,
@@ -108,6 +111,9 @@ impl Consumer for SicAssembler<'_> {
             return;
         }
         self.last_statement = Some(span);
+        if self.conventions.first_column_is_label && self.take_label_above(line, fields) {
+            return;
+        }
         match fields.kind {
             LineKind::Comment => {}
             LineKind::PoolLine => {
@@ -159,7 +165,7 @@ impl SicAssembler<'_> {
         self.engine.begin_line(line, fields.text, number)
     }
 
-    fn statement(&mut self, fields: &StatementFields, line: &Line) {
+    pub(super) fn statement(&mut self, fields: &StatementFields, line: &Line) {
         let statement = self.parse(fields, line);
         if self.conventions.assembles_after_end
             && fields.operation == Operation::Directive(Directive::End)
@@ -287,6 +293,7 @@ impl SicAssembler<'_> {
     }
 
     fn end_of_file(&mut self) {
+        self.define_label_above();
         if let Some(StoredLine { text, span }) = self.postponed_end.take() {
             let fields = StatementFields {
                 label: None,

@@ -15,6 +15,7 @@ mod expression;
 mod external;
 mod front;
 mod instruction;
+mod label_above;
 mod line;
 mod literal;
 mod macros;

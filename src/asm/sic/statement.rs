@@ -121,6 +121,7 @@ impl SicAssembler<'_> {
         }
         for &Spanned { ref value, span } in constants {
             let (encoding, expression) = match value {
+                Constant::Bytes(bytes) if bytes.is_empty() => continue,
                 Constant::Bytes(bytes) => {
                     self.engine.emit(bytes, ItemKind::Data, span);
                     continue;

@@ -43,6 +43,12 @@ impl StatementParser<'_> {
     }
 
     fn constant<'a>(&self, directive: Directive, input: &'a str) -> Parsed<'a, Constant<'a>> {
+        if self.conventions.allows_empty_constants
+            && let Some(rest) = input.strip_prefix("C''").or(input.strip_prefix("C\"\""))
+            && !rest.starts_with('\'')
+        {
+            return Ok((rest, Constant::Bytes(Vec::new())));
+        }
         let floats = self.conventions.float_format;
         let (rest, mut written_out) = opt(|input| lettered(input, floats)).parse(input)?;
         // In `WORD C'A'+1` the characters are only part of an expression.

@@ -1,0 +1,66 @@
+//! SicTools' labels on lines of their own. Such a label may be any word, and it belongs to the next
+//! statement, which may be an EQU.
+
+use super::front::SicAssembler;
+use super::line::{Fields, LineKind, is_done, split};
+use super::operation::{Directive, Operation};
+use crate::asm::syntax::Name;
+use crate::source::Line;
+
+impl SicAssembler<'_> {
+    /// Keeps a label that stands alone, or gives such a label to this line. Returns whether the
+    /// line has been dealt with.
+    pub(super) fn take_label_above(&mut self, line: &Line, fields: &Fields) -> bool {
+        let label = match fields.kind {
+            LineKind::LoneLabel {
+                label,
+                is_indented: false,
+            } => label,
+            LineKind::Statement(it) if it.label.is_none() => {
+                if !line.text.starts_with(it.word)
+                    || !is_done(it.operand)
+                    || is_meant_as_operation(it.word)
+                {
+                    return self.give_label_above(it.operation, line, fields);
+                }
+                it.word
+            }
+            _ => {
+                self.define_label_above();
+                return false;
+            }
+        };
+        self.define_label_above();
+        self.beyond_book("a label on a line of its own", line.span(label));
+        self.label_above = Some((label.to_owned(), line.span(label)));
+        true
+    }
+
+    fn give_label_above(&mut self, operation: Operation, line: &Line, fields: &Fields) -> bool {
+        use Directive::{Csect, Equ, Start};
+        let needs_label = matches!(operation, Operation::Directive(Csect | Equ | Start));
+        let Some((label, _)) = self.label_above.take_if(|_| needs_label) else {
+            self.define_label_above();
+            return false;
+        };
+        let text = format!("{label}: {}", fields.text);
+        if let LineKind::Statement(statement) = split(&text, |_| false).kind {
+            self.statement(&statement, &Line::rewritten(&text, line.whole));
+        }
+        true
+    }
+
+    pub(super) fn define_label_above(&mut self) {
+        if let Some((label, span)) = self.label_above.take() {
+            self.label(Some(Name {
+                value: &label,
+                span,
+            }));
+        }
+    }
+}
+
+/// SicTools would take these as labels too, and silently lose the statement.
+fn is_meant_as_operation(word: &str) -> bool {
+    matches!(word, "RSUB" | "LTORG" | "NOBASE")
+}
