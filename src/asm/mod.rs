@@ -37,7 +37,7 @@ pub use tables::{
 use std::sync::Arc;
 
 use crate::image::Image;
-use crate::isa::{Conventions, Dialect, Machine, PerSegment, Target};
+use crate::isa::{Conventions, Dialect, Machine, PerSegment, Segment, Target};
 use crate::object::{Layout, Module, ObjectFile, Referent, Relocation, Separators, Spelling, Text};
 use crate::source::{Code, Diagnostics, Files, Finder, Source};
 use engine::{Job, Pass, PassResult};
@@ -66,11 +66,15 @@ pub struct Options {
 }
 
 impl Options {
-    pub(crate) fn separators(&self) -> Separators {
-        if self.carets {
-            Separators::Carets
-        } else {
-            Separators::None
+    pub(crate) fn spelling(&self, target: Target) -> Spelling {
+        Spelling {
+            target,
+            separators: if self.carets {
+                Separators::Carets
+            } else {
+                Separators::None
+            },
+            pads_refer_records: self.conventions().pads_refer_records,
         }
     }
 
@@ -171,6 +175,15 @@ impl ObjectProgram {
     }
 }
 
+/// Makes each section's start its entry point, unless END has named one. A loader takes the first
+/// entry point, so the sections before that one get none.
+fn give_entry_points(modules: &mut [Module]) {
+    let named = modules.iter().position(|module| module.entry.is_some());
+    for module in &mut modules[named.unwrap_or(0)..] {
+        module.entry.get_or_insert(Segment::Text.at(module.start));
+    }
+}
+
 impl<'a> Assembler<'a> {
     pub fn new(source: &'a Source, options: &'a Options, finder: &'a Finder) -> Self {
         Assembler {
@@ -241,15 +254,15 @@ impl<'a> Assembler<'a> {
                 (Pass::Second(first.tables), first.lines_read)
             }
         };
-        let spelling = Spelling {
-            target: self.target,
-            separators: self.options.separators(),
-        };
+        let spelling = self.options.spelling(self.target);
         let uses_masks = self.options.relocation == Some(Relocation::Bits);
         let mut sink = RecordSink::new(spelling, uses_masks);
         let mut outcome = self.read(pass, &mut sink);
         outcome.lines_read += lines_read_before;
         let relocation = self.relocation(&outcome.modules, &mut outcome.diagnostics);
+        if self.options.conventions().enters_first_file {
+            give_entry_points(&mut outcome.modules);
+        }
         let text = sink.finish(&outcome.modules, relocation);
         let modules = std::mem::take(&mut outcome.modules);
         self.conclude(outcome, ObjectProgram { text, modules })

@@ -146,13 +146,13 @@ impl Loading {
         let from_environment =
             std::env::var_os("LOADGO_PATH").map(|paths| std::env::split_paths(&paths).collect());
         let search = [self.search.clone(), from_environment.unwrap_or_default()].concat();
+        let finder = files::finder(&search);
         let loader = Loader {
-            options: &options,
-            finder: &files::finder(&search),
             at: self.address.at,
             entry: self.entry.as_deref(),
             preloads: &preloads,
             explains: arithmetic == Arithmetic::Kept,
+            ..Loader::new(&options, &finder)
         };
         let program = loader.load(&sources)?;
         report(&program.diagnostics);

@@ -7,7 +7,6 @@ use super::{DONE, Failure, Outcome, files, guard, report};
 use crate::asm::Options;
 use crate::link::{Placed, Product, Scope};
 use crate::load::{Input, LinkedModule, link};
-use crate::object::Spelling;
 use crate::view::map;
 
 /// Make one object from many, still relocatable and with no fix-up records
@@ -82,10 +81,7 @@ impl LinkArgs {
         } = link(inputs, &options, product, &self.wrap)?;
         report(&warnings);
 
-        let spelling = Spelling {
-            target: module.target,
-            separators: options.separators(),
-        };
+        let spelling = options.spelling(module.target);
         let records = spelling.module_text(&module);
         let is_own = |placed: &Placed| placed.scope == Scope::Program;
         let map = self.map.map(|path| (path, map(&linker, is_own, &[])));

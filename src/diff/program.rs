@@ -68,7 +68,7 @@ pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModificat
             &inferred,
             &written[partner],
             position,
-            reference.sections.len(),
+            &reference.sections,
         ));
         mismatches.extend(mismatch::in_relocation(
             &inferred,

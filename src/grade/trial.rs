@@ -49,7 +49,11 @@ pub fn run_program(
         explanation.at(Occurrence::on_line(place.map(|place| place.line_number())))
     };
     let failed = |message: String| Cause::RunFailed.says(message).at(Occurrence::default());
-    let loader = Loader::new(options, finder);
+    // The rubric's files come first, but they may be only subroutines for the submission.
+    let loader = Loader {
+        enters_first_file: false,
+        ..Loader::new(options, finder)
+    };
     let sources: Vec<Source> = with.iter().chain([source]).cloned().collect();
     let program = loader.load(&sources).map_err(|errors| {
         let first = errors.iter().find(|error| error.is_error());

@@ -53,6 +53,11 @@ pub struct Conventions {
     pub float_format: FloatFormat,
     /// Device 05 is the file `05.dev`, unless the user connects it to something else.
     pub devices_are_files: bool,
+    /// The last name of a Refer record fills its six columns too.
+    pub pads_refer_records: bool,
+    /// The first file is entered, even if it names no entry point. So every End record has an
+    /// address.
+    pub enters_first_file: bool,
     /// `BYTE C''` is taken, and gives no bytes.
     pub allows_empty_constants: bool,
     /// An address may be multiplied or divided, as if the program were never moved.
@@ -115,6 +120,8 @@ const DEFAULT: Conventions = Conventions {
     allows_special_registers: false,
     float_format: FloatFormat::Book,
     devices_are_files: false,
+    pads_refer_records: false,
+    enters_first_file: false,
     allows_empty_constants: false,
     addresses_are_numbers: false,
     first_column_is_label: false,
@@ -156,6 +163,8 @@ const SICTOOLS: Conventions = Conventions {
     first_column_is_label: true,
     addresses_are_numbers: true,
     allows_empty_constants: true,
+    enters_first_file: true,
+    pads_refer_records: true,
     ..DEFAULT
 };
 

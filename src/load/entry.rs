@@ -1,19 +1,27 @@
 //! Where a loaded program starts.
 
-use super::LoadedProgram;
-use crate::isa::{Conventions, Segment};
+use super::{LoadedProgram, Loader};
+use crate::isa::Segment;
+use crate::link::Placed;
 use crate::source::{Code, Problem, nearest};
 
 impl LoadedProgram {
-    pub(super) fn own_entry(&mut self, conventions: &Conventions) -> Result<u32, Problem> {
+    pub(super) fn own_entry(&mut self, loader: &Loader) -> Result<u32, Problem> {
         let named = self.linker.entry().map(|entry| entry.offset);
         let Some(first) = self.linker.placed().first() else {
             let hint = "a library only supplies what a program needs; give the program too";
             return Err(Code::NothingToRun.says("there is no program to load", hint));
         };
         let start = first.addresses(Segment::Text).start as u32;
+        let file = first.module.source();
+        let names_entry = |placed: &Placed| {
+            placed.module.entry.is_some() && placed.module.source().name() == file.name()
+        };
+        if loader.enters_first_file && !self.linker.placed().iter().any(names_entry) {
+            return Ok(start);
+        }
         let entry = named.unwrap_or(start);
-        let has_set_up = conventions.runs_code_before_main
+        let has_set_up = loader.options.conventions().runs_code_before_main
             && entry != start
             && self.address_of("main") == Some(entry)
             && (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, entry);

@@ -31,6 +31,8 @@ pub struct Loader<'a> {
     pub at: Option<u32>,
     /// A label or an address at which to start, in place of the program's own entry point.
     pub entry: Option<&'a str>,
+    /// Whether the first file is entered even if only a later one names an entry point.
+    pub enters_first_file: bool,
     pub preloads: &'a [Source],
     /// Keeps the arithmetic of each modification.
     pub explains: bool,
@@ -60,6 +62,7 @@ impl<'a> Loader<'a> {
             finder,
             at: None,
             entry: None,
+            enters_first_file: options.conventions().enters_first_file,
             preloads: &[],
             explains: false,
         }
@@ -123,7 +126,7 @@ impl<'a> Loader<'a> {
         }
         program.finish(self, 0)?;
         self.check_movable(&program)?;
-        program.entry = program.own_entry(conventions)?;
+        program.entry = program.own_entry(self)?;
         if let Some(name) = self.entry {
             program.entry = program.named_entry(name)?;
         }

@@ -34,6 +34,8 @@ impl Named for Relocation {
 pub struct Spelling {
     pub target: Target,
     pub separators: Separators,
+    /// Whether a Refer record may end in blanks.
+    pub pads_refer_records: bool,
 }
 
 impl Spelling {
@@ -41,6 +43,7 @@ impl Spelling {
         Spelling {
             target,
             separators: Separators::None,
+            pads_refer_records: false,
         }
     }
 
@@ -65,6 +68,9 @@ impl Spelling {
             Record::Text(text) => return self.write_text(text, out),
             Record::Extension(extension) => out.push_str(&extension.to_string()),
             _ => format_of(self.target).write(record, self.separators, out),
+        }
+        if matches!(record, Record::Refer(_)) && !self.pads_refer_records {
+            out.trim_blanks();
         }
         out.push(b'\n');
     }

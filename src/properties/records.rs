@@ -59,8 +59,8 @@ fn causes(expected: &str, options: &Options, actual: &str, level: Level) -> Vec<
 
 fn spell(file: &ObjectFile, separators: Separators) -> String {
     let spelling = Spelling {
-        target: file.modules[0].target,
         separators,
+        ..Spelling::plain(file.modules[0].target)
     };
     let mut out = RecordBuffer::default();
     for (record, _) in &file.records {

@@ -100,3 +100,30 @@ fn the_largest_common_block_wins_even_from_a_shared_object() {
         .run("link small-common.s large-common.s --wrap flil=fill --strict")
         .assert_fails(1, "no use of `flil`");
 }
+
+#[test]
+fn sictools_enters_the_first_file_and_gets_records_that_its_linker_reads() {
+    let folder = Folder::new();
+    folder.write(
+        "a.asm",
+        "main START 0\n EXTREF put\n +JSUB put\nh J h\nmore CSECT\n RSUB\n",
+    );
+    folder.write(
+        "b.asm",
+        "lib START 0\n EXTDEF put\n RSUB\nput LDA #65\n WD #1\n RSUB\n END lib\n",
+    );
+    folder.run("asm --dialect sictools a.asm -o a.obj").ok();
+    let records = folder.read("a.obj");
+    assert!(records.contains("\nRput   \n"), "{records}");
+    assert_eq!(records.matches("\nE000000\n").count(), 2);
+    for first in ["a.asm", "a.obj"] {
+        assert_eq!(
+            folder
+                .run(&format!("run --dialect sictools {first} b.asm"))
+                .ok(),
+            "A"
+        );
+    }
+    folder.write("bare.obj", records.replace("E000000", "E"));
+    folder.run("diff --dialect sictools a.asm bare.obj").ok();
+}

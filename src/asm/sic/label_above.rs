@@ -23,6 +23,7 @@ impl SicAssembler<'_> {
                 {
                     return self.give_label_above(it.operation, line, fields);
                 }
+                self.watch_label(it.word, line);
                 it.word
             }
             _ => {

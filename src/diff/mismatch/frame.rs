@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Fact, Inferred, Mismatch, WRONG};
+use super::{ExpectedSection, Fact, Inferred, Mismatch, WRONG};
 use crate::diff::counter::SlipKind;
 use crate::diff::finding::{Evidence, Occurrence};
 use crate::diff::judgement::Aspect;
@@ -19,20 +19,21 @@ pub fn same_name(expected: &str, actual: &str) -> bool {
     expected == actual || !expected.ends_with('_') && expected == unpadded(actual)
 }
 
-/// `position` is the section's index in the reference, and `sections` how many there are.
+/// `position` is the section's index in the reference, among its `sections`.
 pub fn in_frame(
     inferred: &Inferred,
     written: &WrittenSection,
     position: usize,
-    sections: usize,
+    sections: &[ExpectedSection],
 ) -> Vec<Mismatch> {
     let (expected, actual) = (&inferred.section.module, written.module);
     let mut mismatches = Vec::new();
     if written.header_line.is_some() {
         mismatches.extend(in_header(inferred, written));
         // The name of a lone section matters only if another program can use it.
-        let is_linked =
-            sections > 1 || !expected.definitions.is_empty() || !expected.references.is_empty();
+        let is_linked = sections.len() > 1
+            || !expected.definitions.is_empty()
+            || !expected.references.is_empty();
         if is_linked
             && expected.target.architecture().module_name_is_symbol
             && !same_name(&expected.name, &actual.name)
@@ -84,13 +85,16 @@ pub fn in_frame(
             .extend((position == 0).then(|| Mismatch::new(Fact::NoEnd, Aspect::Entry, 1.0, last)));
         return mismatches;
     };
-    // A bare End record in the first section means that section's start.
+    // A bare End record in the first section means that section's start. So does a later one, if
+    // the reference gives an address in each, as it does for SicTools.
+    let bare_means_start =
+        position == 0 || sections[0].module.entry.is_some() && expected.entry.is_some();
     let entry = |module: &Module| {
         let labels = module.target.architecture().entry_labels.iter();
         let labelled = labels
             .filter_map(|label| module.definitions.iter().find(|it| *it.name == **label))
             .next();
-        let start = (position == 0).then(|| Segment::Text.at(module.start));
+        let start = bare_means_start.then(|| Segment::Text.at(module.start));
         labelled.map(|label| label.at).or(module.entry).or(start)
     };
     let (wanted, given) = (entry(expected), entry(actual));

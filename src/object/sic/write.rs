@@ -55,7 +55,6 @@ pub(super) fn write(record: &Record, separators: Separators, out: &mut RecordBuf
                 }
                 line.name(name);
             }
-            out.trim_blanks();
         }
         Record::Modify {
             at,
