@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use super::flags::{Arithmetic, Loading};
-use super::{DONE, Outcome, print};
-use crate::view::{dump, explanation, map};
+use super::{DONE, Failure, Outcome, print};
+use crate::isa::Segment;
+use crate::load::LoadedProgram;
+use crate::view::{Radix, dump, explanation, map, word_lines};
+use std::io::{self, BufWriter, Write};
 
 /// Load as `run` does, and show the result instead of running it
 #[derive(clap::Args)]
@@ -22,11 +25,54 @@ pub struct LoadArgs {
     /// Show the arithmetic of each field that the linker modified
     #[arg(long)]
     explain: bool,
+    /// Write one segment as a memory image, with one word on each line
+    #[arg(long, value_enum, conflicts_with_all = ["dump", "map", "explain"])]
+    format: Option<ImageFormat>,
+    /// The segment for --format. A SIC or SIC/XE program is all text
+    #[arg(long, value_enum, default_value = "text", requires = "format")]
+    segment: ImageSegment,
     #[command(flatten)]
     loading: Loading,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ImageFormat {
+    /// Hex digits, as Verilog's $readmemh reads them
+    Hex,
+    /// The digits 0 and 1, as Verilog's $readmemb reads them
+    Binary,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ImageSegment {
+    Text,
+    Data,
+}
+
 impl LoadArgs {
+    fn write_image(&self, program: &LoadedProgram, format: ImageFormat) -> Outcome {
+        let (segment, name) = match self.segment {
+            ImageSegment::Text => (Segment::Text, "text"),
+            ImageSegment::Data => (Segment::Data, "data"),
+        };
+        let radix = match format {
+            ImageFormat::Hex => Radix::Hex,
+            ImageFormat::Binary => Radix::Binary,
+        };
+        let addresses = program.extent(segment);
+        if addresses.is_empty() {
+            return Err(Failure::Usage(format!(
+                "the program has nothing in its {name} segment"
+            )));
+        }
+        let mut out = BufWriter::new(io::stdout().lock());
+        for line in word_lines(&program.image.memory, addresses, program.target, radix) {
+            out.write_all(line.as_bytes())?;
+        }
+        out.flush()?;
+        Ok(DONE)
+    }
+
     pub fn run(self) -> Outcome {
         let arithmetic = if self.explain {
             Arithmetic::Kept
@@ -35,6 +81,9 @@ impl LoadArgs {
         };
         self.loading
             .load_with(&self.files, arithmetic, |program, loader| {
+                if let Some(format) = self.format {
+                    return self.write_image(&program, format);
+                }
                 let linker = &program.linker;
                 let mut parts = Vec::new();
                 if self.map {

@@ -9,6 +9,7 @@ mod input;
 mod link;
 pub mod sic;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use execution::{Ending, Execution, Finish, RunState};
@@ -252,6 +253,19 @@ impl LoadedProgram {
         let mut landmarks = memory_areas(self.target, conventions, data_end);
         landmarks.push(("entry", self.entry));
         landmarks
+    }
+
+    /// The addresses from the start of the first module's segment to the end of the last one's.
+    pub fn extent(&self, segment: Segment) -> Range<u32> {
+        let ranges = || {
+            self.linker
+                .placed()
+                .iter()
+                .map(|placed| placed.addresses(segment))
+        };
+        let used = || ranges().filter(|addresses| !addresses.is_empty());
+        let start = used().map(|addresses| addresses.start).min().unwrap_or(0);
+        start as u32..used().map(|addresses| addresses.end).max().unwrap_or(0) as u32
     }
 
     /// The source line of the instruction or constant at an address.

@@ -7,6 +7,7 @@ mod map;
 mod registers;
 mod tables;
 mod trace;
+mod words;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -18,6 +19,7 @@ pub use listing::{Listing, Row};
 pub use map::{explanation, map};
 pub use registers::{register_number, register_table, register_value, target_address};
 pub use trace::{Trace, state_after_line};
+pub use words::{Radix, word_lines};
 
 /// A page that needs no other file, in the colours and type that all share.
 pub fn page(title: &str, style: &str, body: Markup) -> String {
