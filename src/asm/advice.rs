@@ -6,7 +6,7 @@
 use super::engine::Pass;
 use super::sink::Discard;
 use super::{Assembler, Options};
-use crate::isa::{Dialect, Machine, Named};
+use crate::isa::{Machine, Named};
 
 /// A larger source is not tried again, so that its errors come quickly.
 const LARGEST_TRIED: usize = 1 << 20;
@@ -25,16 +25,16 @@ impl Assembler<'_> {
             with(None, None),
             "without `--dialect` and `--machine`".to_owned(),
         )];
-        let dialects = [Dialect::SicTools, Dialect::Spim].map(|dialect| {
-            (
-                with(None, Some(dialect)),
-                format!("with `--dialect {}`", dialect.name()),
-            )
-        });
-        let machines = [Machine::Xe, Machine::Mips].map(|machine| {
+        let machines = Machine::NAMES.iter().map(|&(name, machine)| {
             (
                 with(Some(machine), None),
-                format!("with `--machine {}`", machine.name()),
+                format!("with `--machine {name}`"),
+            )
+        });
+        let dialects = Named::NAMES.iter().map(|&(name, dialect)| {
+            (
+                with(None, Some(dialect)),
+                format!("with `--dialect {name}`"),
             )
         });
         let mut choices = plain.into_iter().chain(machines).chain(dialects);
@@ -48,6 +48,7 @@ impl Assembler<'_> {
     fn is_accepted_with(&self, options: &Options) -> bool {
         let other = Assembler::new(self.source, options, self.finder);
         let is_different = other.target != self.target || options.dialect != self.options.dialect;
+
         is_different && {
             let result = other.read(Pass::Only, &mut Discard);
             let has_code = result

@@ -40,7 +40,8 @@ impl DeviceRoutes {
             && !self.connected.contains_key(&device)
     }
 
-    /// Whether TD of a device tells if something has been typed, as it does for SicTools' device 00.
+    /// Whether TD of a device tells if something has been typed, as it does for SicTools' device
+    /// 00.
     pub fn tests_for_typing(&self, device: u8) -> bool {
         self.devices_are_files && device == STANDARD_INPUT && self.of(device) == Route::Standard
     }

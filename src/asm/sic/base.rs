@@ -8,7 +8,8 @@ use crate::asm::expr::Expression;
 use crate::asm::value::RelativeAddress;
 use crate::source::{Code, Span};
 
-/// The operand of a statement, and the address at which the next instruction would be its neighbour.
+/// The operand of a statement, and the address at which the next instruction would be its
+/// neighbour.
 pub struct Neighbour {
     operand: String,
     span: Span,

@@ -40,14 +40,14 @@ impl SicAssembler<'_> {
         if let Some(comment) = self.operand_cut_short(statement)
             && let Some(hint) = lookalike::hint(comment)
         {
-            let message = "the operand ends before this, and the rest is taken as a comment";
+            let message = "the operand ends here, and the rest is taken as a comment";
             self.engine
                 .report(Code::Pasted.says(message, hint), line.span(comment));
         }
     }
 
-    /// In `B – A` the dash is no minus sign, so a comment starts there. Returns that comment, unless
-    /// it seems to be meant as one, as in `LDA B – the total`.
+    /// In `B – A` the dash is no minus sign, so a comment starts there. Returns that comment,
+    /// unless it seems to be meant as one, as in `LDA B – the total`.
     fn operand_cut_short<'a>(&self, statement: &StatementFields<'a>) -> Option<&'a str> {
         let (at, written) = statement
             .operand

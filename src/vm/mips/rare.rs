@@ -58,7 +58,8 @@ impl MipsCpu {
                 *self.coprocessor(STATUS) = old & !1 | u32::from(op == Op::Ei);
                 old
             }
-            // Hardware register 2 counts cycles. The others describe caches and threads, and are 0 here.
+            // Hardware register 2 counts cycles. The others describe caches and threads, and are 0
+            // here.
             Op::Rdhwr => {
                 if top == 2 {
                     self.control_register(Op::Mfc0, COUNT)

@@ -9,8 +9,10 @@ end
  LDA #n
  ADD #48
  WD #1
+ J add
 add
 . A comment may come between.
+ J h
 h J h
 k
  EQU 65
