@@ -8,10 +8,11 @@ use super::flags::{Language, TextOrJson, address, named};
 use super::{DONE, Failure, Outcome, WRONG, files, json, print};
 use crate::asm::{Assembler, Options, Passes, is_source};
 use crate::diff::{
-    ExpectedTable, Judgement, Level, Reference, ShownFinding, TableError, TableKind, differences,
-    judge_if_listing,
+    ExpectedTable, Judgement, Level, Reference, ShownFinding, TableError, TableKind, check_size,
+    differences, judge_if_listing,
 };
 use crate::load::Input;
+use crate::object::ObjectFile;
 use crate::source::{Diagnostics, Finder, Source, count};
 
 const MAX_SHOWN: usize = 50;
@@ -74,6 +75,7 @@ impl DiffArgs {
             Some(judgement) => (actual, judgement.findings),
             None => {
                 let records = records_of(actual, &options, &finder)?;
+                check_size(&ObjectFile::read(&records))?;
                 let findings = differences(&reference, &records, self.level);
                 (records, findings)
             }

@@ -5,7 +5,11 @@ use std::path::PathBuf;
 use super::{DONE, Failure, Outcome, files, remark, report};
 use crate::diff::reassembles;
 use crate::object::ObjectFile;
+use crate::source::Diagnostics;
 use crate::view::disassemble;
+
+const MAX_INSTRUCTIONS: usize = 1_200_000;
+const MAX_CHECKED: usize = 400_000;
 
 /// Write source that assembles back to an object program
 #[derive(clap::Args)]
@@ -27,9 +31,13 @@ impl DisasmArgs {
         if file.defects.has_errors() {
             return Err(Failure::Input(file.defects));
         }
+        file.check_size(MAX_INSTRUCTIONS, "disassemble")
+            .map_err(Diagnostics::from)?;
         report(&file.defects);
         let text = disassemble(&file.modules, self.listing);
-        if !self.listing
+        if file.check_size(MAX_CHECKED, "check").is_err() {
+            remark("note: this source is too large to check by assembling it again");
+        } else if !self.listing
             && let Err(reason) = reassembles(&file, &text)
         {
             remark(&format!(

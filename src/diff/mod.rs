@@ -63,7 +63,7 @@ pub use judgement::{Aspect, Charge, Judgement, Totals};
 pub use lines::compare_cuts;
 pub use mismatch::OwnModifications;
 pub use program::judge_records;
-pub use reference::{Reference, fixup_count};
+pub use reference::{Reference, check_size, fixup_count};
 pub use view::ShownFinding;
 
 use crate::asm::{Assembler, Options, Passes};

@@ -27,6 +27,12 @@ pub struct Reference {
     pub has_statements: bool,
 }
 
+/// Refuses a file that could not be compared within 1 GB of memory.
+pub fn check_size(file: &ObjectFile) -> Result<(), Diagnostics> {
+    const MAX_INSTRUCTIONS: usize = 600_000;
+    Ok(file.check_size(MAX_INSTRUCTIONS, "compare")?)
+}
+
 impl Reference {
     pub fn new(input: Input) -> Result<Reference, Diagnostics> {
         let source = input.source().clone();
@@ -34,6 +40,7 @@ impl Reference {
         let (one_pass, two_pass, mut sections) = match input {
             Input::Object(_, file) if file.defects.has_errors() => return Err(file.defects),
             Input::Object(_, file) => {
+                check_size(&file)?;
                 let sections = file.modules.iter().map(section_from_records).collect();
                 (file.clone(), file, sections)
             }

@@ -2,7 +2,7 @@
 
 use super::machine::{finish_reading, format_of, target_of_header};
 use super::{Extension, Module, Record, TextRecord, flatten};
-use crate::isa::{Location, Target};
+use crate::isa::{Location, Segment, Target};
 use crate::source::{Code, Diagnostics, Files, Problem, Source, Span};
 
 /// A file of records, as far as it can be understood.
@@ -83,6 +83,27 @@ impl ObjectFile {
             self.records.first(),
             Some((Record::Extension(Extension::Library), _))
         )
+    }
+
+    /// Refuses a file that may hold more than `limit` instructions. A job that keeps something for
+    /// each instruction would need too much memory for it.
+    pub fn check_size(&self, limit: usize, job: &str) -> Result<(), Problem> {
+        // A section takes about as much memory as this many instructions.
+        const PER_SECTION: usize = 10;
+        let size = |module: &Module| {
+            let bytes: usize = module.text.iter().map(|text| text.bytes.len()).sum();
+            let shortest = module.target.alignment(Segment::Text) as usize;
+            PER_SECTION
+                + bytes / shortest
+                + module.modifications.len()
+                + module.definitions.len()
+                + module.references.len()
+        };
+        if self.modules.iter().map(size).sum::<usize>() <= limit {
+            return Ok(());
+        }
+        let message = format!("{} is too large to {job}", self.files.first().name());
+        Err(Code::Limit.says(message, format!("the limit is about {limit} instructions")))
     }
 
     pub fn has_text(&self) -> bool {

@@ -24,6 +24,8 @@ pub use wording::{count, nearest, printable};
 /// The largest file that any command reads.
 pub const MAX_FILE_BYTES: usize = 32 << 20;
 
+const MAX_LINES: usize = 1_100_000;
+
 /// A named text: assembly source or object records. Cloning one is cheap.
 #[derive(Clone)]
 pub struct Source(Arc<Contents>);
@@ -38,7 +40,7 @@ impl Source {
     /// Decodes a file's bytes: UTF-8, or UTF-16 with a byte-order mark, with any line ends.
     ///
     /// # Errors
-    /// If the bytes are not text, are blank, or exceed 32 MiB.
+    /// If the bytes are not text, are blank, or exceed 32 MiB or 1,100,000 lines.
     pub fn new(name: impl Into<String>, bytes: impl AsRef<[u8]>) -> Result<Self, Diagnostics> {
         let (name, bytes) = (name.into(), bytes.as_ref());
         let refuse = |code: Code, what: &str, hint: &str| {
@@ -59,6 +61,10 @@ impl Source {
         }
         if memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        if memchr::memchr_iter(b'\n', text.as_bytes()).count() > MAX_LINES {
+            let what = format!("has more than {MAX_LINES} lines");
+            return refuse(Code::Limit, &what, "check that this is the file you meant");
         }
         Ok(Self::unlimited(name, text))
     }

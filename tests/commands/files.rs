@@ -170,6 +170,30 @@ fn one_read_takes_all_the_input_that_has_come() {
 }
 
 #[test]
+fn an_object_that_would_take_too_much_memory_is_refused() {
+    let folder = Folder::new();
+    let section = |number| {
+        format!(
+            "HS{number:<5}000000010000\n{}E\n",
+            format!("T0000001E{}\n", "C4".repeat(30)).repeat(2000)
+        )
+    };
+    folder.write("p", (0..21).map(section).collect::<String>());
+    folder
+        .run("disasm p")
+        .assert_fails(1, "too large to disassemble");
+    for files in ["p objects/hello.obj", "objects/hello.obj p"] {
+        folder
+            .run(&format!("diff {files}"))
+            .assert_fails(1, "too large to compare");
+    }
+    folder.write("p", "E\n".repeat(1_100_001));
+    folder
+        .run("check p")
+        .assert_fails(1, "more than 1100000 lines");
+}
+
+#[test]
 fn input_past_a_limit_is_refused_briefly() {
     let folder = Folder::new();
     let sources = [

@@ -12,6 +12,9 @@ use crate::isa::Location;
 use crate::object::{Modification, Referent};
 use crate::source::{Problem, Span};
 
+/// With the limit on sections, this keeps an assembly within 1 GB of memory.
+const MAX_ITEMS: u32 = 2_000_000;
+
 /// An item in a program block whose address is not known until the section ends.
 pub(super) struct QueuedItem<E> {
     number: u32,
@@ -146,6 +149,9 @@ impl<E: Encoding> Engine<'_, E> {
             }
         };
         self.items += 1;
+        if self.items == MAX_ITEMS + 1 {
+            self.stop_at_limit(&format!("{MAX_ITEMS} instructions and constants"), span);
+        }
         self.log.note(|| Event::Item { position, kind });
         match self.job.pass {
             Pass::First => None,

@@ -57,6 +57,8 @@ use fixups::FixupLists;
 use linkage::Linkage;
 use reporter::Reporter;
 
+const MAX_SECTIONS: usize = 200_000;
+
 pub enum Pass {
     /// The source is read once, and forward references wait on fix-up lists.
     Only,
@@ -168,6 +170,9 @@ impl<'a, E: Encoding> Engine<'a, E> {
     }
 
     pub fn open_section(&mut self, name: &str, start: u32, span: Span) {
+        if self.closed.len() == MAX_SECTIONS {
+            self.stop_at_limit(&format!("{MAX_SECTIONS} sections"), span);
+        }
         let section = &mut self.section;
         self.symbols.addresses_are_numbers = self.job.conventions.addresses_are_numbers;
         section.name = name.into();
@@ -247,6 +252,15 @@ impl<'a, E: Encoding> Engine<'a, E> {
     pub fn abandon(&mut self, problem: Problem, span: Span) {
         self.report(problem, span);
         self.reporter.stop();
+    }
+
+    #[cold]
+    fn stop_at_limit(&mut self, limit: &str, span: Span) {
+        let message = format!("this source has more than {limit}");
+        self.abandon(
+            Code::Limit.says(message, "split it into several files"),
+            span,
+        );
     }
 
     pub fn finish(mut self) -> PassResult {
