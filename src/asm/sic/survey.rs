@@ -54,7 +54,9 @@ struct Survey {
 
 impl Consumer for Survey {
     fn line(&mut self, _: &Line, fields: &Fields) {
-        self.needs_xe |= matches!(fields.kind, LineKind::Statement(statement) if statement.needs_xe() || statement.starts_high());
+        if let LineKind::Statement(statement) = fields.kind {
+            self.needs_xe |= statement.needs_xe() || statement.starts_high();
+        }
     }
 
     fn macro_line(&mut self, _: &Line, _: &Fields) {}
