@@ -30,6 +30,7 @@ mod value;
 pub use detect::{is_object, is_source, target_of};
 pub use event::{BlockOffset, Event, ItemKind, SymbolUse};
 pub use sink::LineMap;
+pub use syntax::unescaped;
 pub use tables::{
     ListedFixup, Snapshot, SymbolEntry, SymbolKind, SymbolStatus, SymbolValue, Tables,
 };

@@ -209,6 +209,19 @@ pub fn escaped_string(input: &str) -> Parsed<'_, Vec<u8>> {
     }
 }
 
+/// The bytes of a text with C's escapes and no quotes, such as the keys of `--keys`. Returns `None`
+/// if a backslash starts no escape.
+pub fn unescaped(mut text: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    while let Some(backslash) = text.find('\\') {
+        let (rest, byte) = escape(&text[backslash..]).ok()?;
+        bytes.extend(text[..backslash].bytes().chain([byte]));
+        text = rest;
+    }
+    bytes.extend(text.bytes());
+    Some(bytes)
+}
+
 pub fn unclosed_string<T>(input: &str) -> Checked<'_, T> {
     let hint = "end it with `\"` on the same line";
     fail(

@@ -94,6 +94,8 @@ pub struct Conventions {
     pub has_bus_errors: bool,
     /// `sc` puts 1 in its register to say that it stored.
     pub sc_reports_success: bool,
+    /// Interrupts have SPIM's bits in Cause and start disabled, and Count can interrupt.
+    pub has_spim_interrupts: bool,
     /// `jr` and `jalr` may be given a label.
     pub jumps_take_either_operand: bool,
     /// An instruction may stand in a data segment.
@@ -140,6 +142,7 @@ const DEFAULT: Conventions = Conventions {
     ignores_exceptions: false,
     has_bus_errors: false,
     sc_reports_success: true,
+    has_spim_interrupts: false,
     jumps_take_either_operand: false,
     allows_code_in_data: false,
     has_numeric_escapes: true,
@@ -190,6 +193,7 @@ const SPIM: Conventions = Conventions {
     forgives_slips: false,
     allows_code_in_data: true,
     jumps_take_either_operand: true,
+    has_spim_interrupts: true,
     ..MARS
 };
 

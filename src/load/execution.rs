@@ -33,7 +33,7 @@ pub struct Execution<H = Buffers> {
 /// Why an execution has returned to its caller.
 #[derive(Debug)]
 pub enum RunState {
-    /// It has run all the instructions that it was asked to.
+    /// It has run all the instructions that it was asked to, or it has asked its host to sleep.
     Paused,
     /// It can go on when its host has more input.
     NeedsInput,
@@ -82,6 +82,7 @@ impl<H: Host> Execution<H> {
             data_end: program.linker.end(Segment::Data),
             program_name: program.main.name(),
             arguments,
+            devices: &program.devices,
         };
         let mut execution = Execution {
             cpu: startup.processor(),
@@ -176,6 +177,7 @@ impl<H: Host> Execution<H> {
                 let answer = self.serve(request);
                 self.cpu.reply(answer.unwrap_or(0));
             }
+            Stop::Slept => return Some(RunState::Paused),
             Stop::NeedsInput => return Some(RunState::NeedsInput),
             Stop::Io(error) => return Some(RunState::Ended(Ending::Io(error))),
             Stop::Fault(problem) => return Some(self.fault(problem)),

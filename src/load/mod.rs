@@ -3,6 +3,7 @@
 //! A source is assembled straight into memory, and an object file goes through the linker's two
 //! passes. They may be mixed, since both leave their external names to the same linker.
 
+mod devices;
 mod entry;
 mod execution;
 mod input;
@@ -12,6 +13,7 @@ pub mod sic;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use devices::{DeviceRequest, Spectator};
 pub use execution::{Ending, Execution, Finish, RunState};
 pub use input::Input;
 pub use link::{LinkedModule, link};
@@ -21,7 +23,7 @@ use crate::isa::{Conventions, Segment, Target};
 use crate::link::{LinkOptions, LinkedImage, Linker, Scope};
 use crate::object::Layout;
 use crate::source::{Code, Diagnostic, Diagnostics, Finder, Place, Source};
-use crate::vm::memory_areas;
+use crate::vm::{DeviceSettings, memory_areas};
 
 /// How a program is to be loaded.
 #[derive(Clone, Copy)]
@@ -49,6 +51,7 @@ pub struct LoadedProgram {
     /// The machine that runs the program. It may be smaller than the machine that it was linked
     /// for.
     pub target: Target,
+    pub devices: DeviceSettings,
     lines: Vec<LineMap>,
     labels: Vec<(Arc<str>, u32)>,
     /// The names of the shared objects, in the order of their scopes.
@@ -105,6 +108,7 @@ impl<'a> Loader<'a> {
             diagnostics: Diagnostics::default(),
             entry: 0,
             target,
+            devices: DeviceSettings::default(),
             lines: Vec::new(),
             labels: Vec::new(),
             shared: Vec::new(),

@@ -66,6 +66,7 @@ codes! {
         MissingSharedObject = "missing-shared-object",
         NothingToRun = "nothing-to-run",
         Rubric = "rubric",
+        Device = "device",
         IllegalInstruction = "illegal-instruction",
         PrivilegedInstruction = "privileged-instruction",
         BadAddress = "bad-address",

@@ -1,5 +1,6 @@
 //! The world outside a running program.
 
+use std::collections::VecDeque;
 use std::io;
 
 use super::Stop;
@@ -37,6 +38,12 @@ impl From<Option<u8>> for Received {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DisplayCommand {
+    Clear,
+    MoveTo { column: u16, row: u16 },
+}
+
 /// The devices. A host never waits for a user, so a front end stays in control.
 pub trait Host {
     fn read(&mut self, device: u8) -> io::Result<Received>;
@@ -46,6 +53,17 @@ pub trait Host {
     /// Whether standard input has a byte that can be read without waiting.
     fn has_input(&self) -> bool {
         false
+    }
+
+    /// The keys that a user has pressed and the program has not taken yet. `None` means that there
+    /// is no live keyboard.
+    fn typed_keys(&mut self) -> Option<&mut VecDeque<u8>> {
+        None
+    }
+
+    /// Obeys a command for MIPS's display. Returns false if the output has no cursor.
+    fn command_display(&mut self, _command: DisplayCommand) -> io::Result<bool> {
+        Ok(false)
     }
 
     /// What TD says about a device.

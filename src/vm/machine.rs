@@ -1,8 +1,9 @@
 //! The interpreter of each machine. The layers above see only [`Processor`].
 
-use super::Processor;
+use super::devices::{DeviceRules, DeviceSettings};
 use super::mips::{self, MipsCpu, MipsState};
 use super::sic::{SicCpu, SicState};
+use super::{Processor, sic};
 use crate::isa::{Conventions, Machine, Target};
 
 /// What a machine must know in order to start a program.
@@ -15,6 +16,7 @@ pub struct Startup<'a> {
     pub data_end: u32,
     pub program_name: &'a str,
     pub arguments: &'a [String],
+    pub devices: &'a DeviceSettings,
 }
 
 /// Everything about a machine but its memory.
@@ -28,13 +30,19 @@ impl Startup<'_> {
     /// A machine that is ready to run, once the program is copied into its memory.
     pub fn processor(&self) -> Box<dyn Processor> {
         match self.target.machine {
-            Machine::Sic | Machine::Xe => Box::new(SicCpu::new(
-                self.target.machine,
-                self.conventions,
-                self.entry,
-            )),
+            Machine::Sic | Machine::Xe => Box::new(
+                SicCpu::new(self.target.machine, self.conventions, self.entry)
+                    .with_devices(self.devices),
+            ),
             Machine::Mips => Box::new(MipsCpu::new(self)),
         }
+    }
+}
+
+pub fn device_rules(target: Target) -> &'static DeviceRules {
+    match target.machine {
+        Machine::Sic | Machine::Xe => &sic::DEVICE_RULES,
+        Machine::Mips => &mips::DEVICE_RULES,
     }
 }
 

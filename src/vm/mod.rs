@@ -5,6 +5,7 @@
 //! PC at the instruction that caused it, with nothing changed.
 
 mod buffers;
+mod devices;
 mod host;
 mod inspection;
 mod machine;
@@ -15,10 +16,17 @@ mod sic;
 use std::io;
 
 pub use buffers::Buffers;
-pub use host::{Host, OpenMode, Received, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, System};
+pub use devices::{
+    Certainty, Colour, DeviceSettings, KeyScript, Picture, Screen, ScreenKind, ScreenRequest,
+    StatedDevices, USUAL_KEY_INTERVAL,
+};
+pub use host::{
+    DisplayCommand, Host, OpenMode, Received, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT,
+    System,
+};
 
 pub use inspection::{FloatValue, Register, RegisterValue, TargetAddress, TargetUsage};
-pub use machine::{Saved, Startup, memory_areas};
+pub use machine::{Saved, Startup, device_rules, memory_areas};
 pub use routes::{DeviceRoutes, Route};
 
 use crate::source::Problem;
@@ -30,6 +38,8 @@ pub enum Stop {
     OddEnd(OddEnd),
     /// A device has nothing to read yet. Running again continues the read.
     NeedsInput,
+    /// The program has asked its host to sleep. A front end may draw the screen now.
+    Slept,
     Fault(Problem),
     StepLimit,
     /// The program asks the loader for something, and goes on after [`Processor::reply`].

@@ -8,7 +8,7 @@ use crate::asm::event::{Event, Log};
 use crate::image::Image;
 use crate::isa::{PerSegment, Segment, Target};
 use crate::object::{Layout, Modification, Module, Referent, relocate};
-use crate::source::{Code, Diagnostic, Files, Place, Span};
+use crate::source::{Code, Diagnostic, Files, Place, Source, Span};
 
 pub struct MemorySink<'a> {
     image: &'a mut Image,
@@ -30,6 +30,10 @@ pub struct LineMap {
 }
 
 impl LineMap {
+    pub fn source(&self) -> &Source {
+        self.files.first()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (u32, Place)> {
         self.lines
             .iter()

@@ -41,6 +41,10 @@ impl<H: Host> Host for WithTape<H> {
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()> {
         self.inner.write(device, bytes)
     }
+
+    fn typed_keys(&mut self) -> Option<&mut VecDeque<u8>> {
+        self.inner.typed_keys()
+    }
 }
 
 /// A machine with only `rom` in it, and a host with `program` waiting on the boot device.
@@ -83,6 +87,7 @@ pub fn boot<H: Host>(
         hex_pairs(&place_stage(&stage, program)?) + &records(program)
     };
     (rom.entry, rom.target) = (0, Target::XE);
+    rom.devices = program.devices.clone();
     let host = WithTape {
         tape: tape.into_bytes().into(),
         inner: host,

@@ -1,7 +1,8 @@
 //! Coprocessor 0's registers, and the control registers of both coprocessors.
 
 use super::MipsCpu;
-use super::exception::{COUNT, STATUS};
+use super::exception::{COMPARE, COUNT, STATUS};
+use super::interrupt::Interrupt;
 use crate::isa::mips::Op;
 
 /// How many instructions the Count register takes to go up by one.
@@ -16,10 +17,12 @@ const FCSR: u8 = 31;
 
 impl MipsCpu {
     pub(super) fn coprocessor(&mut self, number: u8) -> &mut u32 {
-        self.control
-            .coprocessor
-            .entry(number)
-            .or_insert(if number == STATUS { 0xFF11 } else { 0 })
+        let at_start = match (number, self.conventions.has_spim_interrupts) {
+            (STATUS, false) => 0xFF11,
+            (STATUS, true) => 0x3000_FF10,
+            _ => 0,
+        };
+        self.control.coprocessor.entry(number).or_insert(at_start)
     }
 
     fn ticks(&self) -> u32 {
@@ -54,5 +57,19 @@ impl MipsCpu {
             }
             _ => *self.coprocessor(CONTROL_1 + number) = value,
         }
+        if op == Op::Mtc0 {
+            self.after_write_to_coprocessor(number);
+        }
+    }
+
+    fn after_write_to_coprocessor(&mut self, number: u8) {
+        if matches!(number, COUNT | COMPARE) && self.conventions.has_spim_interrupts {
+            let ticks_left =
+                (*self.coprocessor(COMPARE)).wrapping_sub(self.control_register(Op::Mfc0, COUNT));
+            let tick = self.control.steps / STEPS_PER_COUNT + u64::from(ticks_left);
+            self.control.compare_due = (ticks_left > 0).then_some(tick * STEPS_PER_COUNT);
+            self.withdraw(Interrupt::Compare);
+        }
+        self.look_for_interrupts();
     }
 }

@@ -12,7 +12,8 @@ use crate::vm::{Host, STANDARD_OUTPUT, Stop};
 const BAD_ADDRESS: u8 = 8;
 pub const COUNT: u8 = 9;
 pub const STATUS: u8 = 12;
-const CAUSE: u8 = 13;
+pub const COMPARE: u8 = 11;
+pub const CAUSE: u8 = 13;
 pub const EPC: u8 = 14;
 /// Set in the Status register while a handler runs.
 pub const EXCEPTION_LEVEL: u32 = 2;
@@ -130,12 +131,7 @@ impl Exception {
             let hint = "check that the recursion ends, and that each function restores $sp";
             return Stop::Fault(Code::StackOverflow.says(message, hint)).into();
         }
-        let hint = match address {
-            0xFFFF_0000..0xFFFF_0010 => {
-                "there are no memory-mapped devices; use system calls 11 and 12"
-            }
-            _ => "la loads a label's address, and lw the word there",
-        };
+        let hint = "la loads a label's address, and lw the word there";
         let message = format!("unmapped address: the program has no memory at {address:08X}");
         let problem = Code::BadAddress.says(message, hint);
 
@@ -171,7 +167,7 @@ impl MipsCpu {
             } => (cause, address, problem),
             Exception::Stop(stop) => {
                 // These are system calls that worked.
-                if matches!(*stop, Stop::Exit(_) | Stop::Request(_)) {
+                if matches!(*stop, Stop::Exit(_) | Stop::Request(_) | Stop::Slept) {
                     self.control.steps += 1;
                     self.skip_instruction();
                 }
@@ -179,13 +175,8 @@ impl MipsCpu {
             }
         };
         if self.has_handler && *self.coprocessor(STATUS) & EXCEPTION_LEVEL == 0 {
-            // In a delay slot, EPC points to the branch, and the top bit of Cause says so.
-            let is_in_slot = u32::from(self.control.delayed.take().is_some());
-            *self.coprocessor(EPC) = self.control.pc - 4 * is_in_slot;
-            *self.coprocessor(CAUSE) = is_in_slot << 31 | (cause as u32) << 2;
             *self.coprocessor(BAD_ADDRESS) = address;
-            *self.coprocessor(STATUS) |= EXCEPTION_LEVEL;
-            self.control.pc = HANDLER;
+            self.enter_handler((cause as u32) << 2);
             return Ok(());
         }
         if !self.conventions.ignores_exceptions {
@@ -202,6 +193,15 @@ impl MipsCpu {
         )?;
         self.skip_instruction();
         Ok(())
+    }
+
+    pub(super) fn enter_handler(&mut self, cause: u32) {
+        // In a delay slot, EPC points to the branch, and the top bit of Cause says so.
+        let is_in_slot = u32::from(self.control.delayed.take().is_some());
+        *self.coprocessor(EPC) = self.control.pc - 4 * is_in_slot;
+        *self.coprocessor(CAUSE) = is_in_slot << 31 | cause;
+        *self.coprocessor(STATUS) |= EXCEPTION_LEVEL;
+        self.control.pc = HANDLER;
     }
 
     /// A number is often used where its address belongs. The instruction shows if that is so.

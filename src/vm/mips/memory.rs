@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::devices::DEVICE_PAGE;
 use crate::isa::mips::{KERNEL_DATA, KERNEL_TEXT};
 
 const PAGE: usize = 1 << 16;
@@ -15,6 +16,8 @@ pub const STACK: Range<u32> = KERNEL_TEXT - MAX_STACK..KERNEL_TEXT;
 
 pub struct Memory {
     pages: Box<[Option<Box<[u8; PAGE]>>; 1 << 16]>,
+    /// The page of the devices. It is not in `pages`, so that the fast loop leaves it alone.
+    device_page: Box<[u8; PAGE]>,
     text_start: u32,
     text_length: u32,
     reserved: Vec<Range<u32>>,
@@ -37,6 +40,7 @@ impl Memory {
         ];
         Memory {
             pages: zeroed(None),
+            device_page: zeroed(0),
             text_start,
             text_length: 0,
             reserved,
@@ -69,6 +73,7 @@ impl Memory {
 
     pub fn is_usable(&self, address: u32, heap_end: u32) -> bool {
         self.is_present(address)
+            || address >= DEVICE_PAGE
             || (DATA..heap_end).contains(&address)
             || self.reserved.iter().any(|range| range.contains(&address))
     }
@@ -77,7 +82,16 @@ impl Memory {
         self.read(address).map(|[byte]| byte)
     }
 
+    /// Like [`Self::byte`], but it sees the page of the devices too.
+    pub fn peek(&self, address: u32) -> Option<u8> {
+        self.byte(address)
+            .or_else(|| Some(self.device_page[address.checked_sub(DEVICE_PAGE)? as usize]))
+    }
+
     pub fn page(&mut self, address: u32) -> &mut [u8; PAGE] {
+        if address >= DEVICE_PAGE {
+            return &mut self.device_page;
+        }
         self.pages[address as usize / PAGE].get_or_insert_with(|| zeroed(0))
     }
 

@@ -6,24 +6,33 @@
 
 mod common;
 mod coprocessor;
+mod devices;
+mod dialog;
 mod exception;
 mod fast;
 mod float;
 mod inspect;
+mod interrupt;
 mod memory;
 mod numbers;
 mod random;
 mod rare;
+mod screen;
 mod syscall;
+
+pub use screen::RULES as DEVICE_RULES;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Host, Journal, OddEnd, Processor, Register, Saved, Stop, TargetAddress};
+use super::{
+    DeviceSettings, Host, Journal, OddEnd, Processor, Register, Saved, Stop, TargetAddress,
+};
 use crate::isa::mips::{self, Op};
 use crate::isa::{Conventions, Endian, Segment, Target};
 use crate::vm::Startup;
 use common::{Decoded, Flow, Registers};
+use devices::DeviceState;
 use exception::Exception;
 use memory::Memory;
 use random::Random;
@@ -59,6 +68,13 @@ struct Control {
     is_mid_line: bool,
     /// What a read has received of its line, while it waits for the rest.
     partial_line: Vec<u8>,
+    devices: DeviceState,
+    /// In MARS's dialect, the Cause bits of the interrupts that have not been taken yet.
+    waiting_interrupts: u32,
+    /// The number of instructions after which Count reaches Compare.
+    compare_due: Option<u64>,
+    /// The milliseconds that an unattended program has slept.
+    slept: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,6 +95,9 @@ pub struct MipsCpu {
     target: Target,
     conventions: &'static Conventions,
     journal: Journal,
+    devices: DeviceSettings,
+    /// A dialog has shown its question. Like all output, that is not taken back by a debugger.
+    has_asked: bool,
 }
 
 fn heap_start(conventions: &Conventions, data_end: u32) -> u32 {
@@ -127,7 +146,13 @@ impl MipsCpu {
             target,
             conventions,
             journal: None,
+            devices: startup.devices.clone(),
+            has_asked: false,
         };
+        cpu.reset_devices();
+        if let Some(screen) = cpu.devices.screen {
+            cpu.reserve(screen.address..screen.end(&DEVICE_RULES).min(u32::MAX.into()) as u32);
+        }
         cpu.pass_arguments(startup.program_name, startup.arguments);
         cpu
     }
@@ -166,7 +191,7 @@ impl MipsCpu {
     fn number_at(&self, address: u32, size: u32) -> u64 {
         let bytes: [u8; 8] = std::array::from_fn(|offset| {
             self.memory
-                .byte(address.wrapping_add(offset as u32))
+                .peek(address.wrapping_add(offset as u32))
                 .unwrap_or(0)
         });
         self.target.endian.read(&bytes[..size as usize])
@@ -251,6 +276,19 @@ impl MipsCpu {
 
 impl Processor for MipsCpu {
     fn step(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
+        if self
+            .control
+            .devices
+            .due
+            .is_some_and(|due| due <= self.control.steps)
+        {
+            self.attend_to_devices(host)?;
+            // Going to the handler counts as a step, so that a debugger can stop there.
+            if self.take_interrupt() {
+                self.control.steps += 1;
+                return Ok(());
+            }
+        }
         if let Err(exception) = self.execute_next(host) {
             self.handle(exception, host)?;
         }
@@ -264,7 +302,8 @@ impl Processor for MipsCpu {
 
     fn run(&mut self, host: &mut dyn Host, limit: u64) -> Stop {
         loop {
-            let budget = limit.saturating_sub(self.control.steps);
+            let until = self.control.devices.due.map_or(limit, |due| due.min(limit));
+            let budget = until.saturating_sub(self.control.steps);
             match (self.target.delay_slots, self.target.endian) {
                 (true, _) => {}
                 (false, Endian::Big) => self.run_cached::<true>(budget),
@@ -302,7 +341,7 @@ impl Processor for MipsCpu {
     }
 
     fn peek(&self, address: u32) -> Option<u8> {
-        self.memory.byte(address).or_else(|| {
+        self.memory.peek(address).or_else(|| {
             self.memory
                 .is_usable(address, self.control.heap.end)
                 .then_some(0)

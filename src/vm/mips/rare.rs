@@ -1,7 +1,9 @@
 //! The less common integer instructions, and the common ones when they need more care.
 
 use super::common::{Decoded, Flow, HI, LO, set_product, signed_product};
+use super::devices::DEVICE_PAGE;
 use super::exception::{COUNT, EPC, EXCEPTION_LEVEL, Exception, ExceptionCode, STATUS};
+use super::interrupt::INTERRUPTS_ENABLED;
 use super::{MipsCpu, RA};
 use crate::isa::Endian;
 use crate::isa::mips::{Op, Slot};
@@ -55,7 +57,8 @@ impl MipsCpu {
             Op::Mfhc1 => self.control.floats[top as usize | 1],
             Op::Di | Op::Ei => {
                 let old = *self.coprocessor(STATUS);
-                *self.coprocessor(STATUS) = old & !1 | u32::from(op == Op::Ei);
+                *self.coprocessor(STATUS) = old & !INTERRUPTS_ENABLED | u32::from(op == Op::Ei);
+                self.look_for_interrupts();
                 old
             }
             // Hardware register 2 counts cycles. The others describe caches and threads, and are 0
@@ -69,7 +72,11 @@ impl MipsCpu {
             }
             Op::Mfc1 => self.control.floats[top as usize],
             Op::Lb | Op::Lbu | Op::Lh | Op::Lhu | Op::Lw | Op::Lwl | Op::Lwr | Op::Sc => {
-                self.load_or_merge(op, s.wrapping_add(decoded.immediate), t)?
+                let address = s.wrapping_add(decoded.immediate);
+                if address >= DEVICE_PAGE {
+                    self.before_device_load(address, host)?;
+                }
+                self.load_or_merge(op, address, t)?
             }
             Op::Bltzal | Op::Bgezal if ((s as i32) < 0) == (op == Op::Bltzal) => {
                 return Ok(Flow::Call(decoded.immediate));
@@ -78,6 +85,7 @@ impl MipsCpu {
                 return Ok(Flow::Jump(decoded.immediate));
             }
             Op::Eret => {
+                self.look_for_interrupts();
                 *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL;
                 return Ok(Flow::Jump(*self.coprocessor(EPC)));
             }
@@ -117,9 +125,9 @@ impl MipsCpu {
             }
             Op::Mthi => self.registers[HI] = s,
             Op::Mtlo => self.registers[LO] = s,
-            Op::Sb => self.store(address, t.into(), 1)?,
-            Op::Sh => self.store(address, t.into(), 2)?,
-            Op::Sw => self.store(address, t.into(), 4)?,
+            Op::Sb => self.store_or_send(address, t, 1, host)?,
+            Op::Sh => self.store_or_send(address, t, 2, host)?,
+            Op::Sw => self.store_or_send(address, t, 4, host)?,
             Op::Swl | Op::Swr => {
                 let old = self.load(address & !3, 4)? as u32;
                 let (left, right) = self.shifts(address);
@@ -146,7 +154,10 @@ impl MipsCpu {
             }
             Op::Mtc0 | Op::Ctc0 | Op::Ctc1 => self.set_control_register(op, number, t),
             Op::Mtc1 => self.control.floats[usize::from(number)] = t,
-            Op::Rfe => *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL,
+            Op::Rfe => {
+                *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL;
+                self.look_for_interrupts();
+            }
             // As the architecture says, these set `$ra` even when they do not branch.
             Op::Bltzal | Op::Bgezal => {
                 self.registers[RA] = self.return_address().unwrap_or_default()
@@ -213,6 +224,20 @@ impl MipsCpu {
             self.memory.page(address);
         }
         Ok(())
+    }
+
+    fn store_or_send(
+        &mut self,
+        address: u32,
+        value: u32,
+        size: u32,
+        host: &mut dyn Host,
+    ) -> Result<(), Exception> {
+        if address < DEVICE_PAGE {
+            return self.store(address, value.into(), size);
+        }
+        self.check(address, size, ExceptionCode::Store)?;
+        Ok(self.device_store(address, value, size, host)?)
     }
 
     pub(super) fn load(&mut self, address: u32, size: u32) -> Result<u64, Exception> {

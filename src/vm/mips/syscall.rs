@@ -6,18 +6,20 @@ use super::exception::Exception;
 use super::memory::MAX_HEAP;
 use super::numbers::{as_c_double, as_c_single, as_java, leading};
 use super::random::Random;
-use super::{A0, A1, A2, MipsCpu, V0};
+use super::{A0, A1, A2, DEVICE_RULES, MipsCpu, V0};
 use crate::source::Code;
 use crate::vm::{
     Host, OpenMode, Processor, Request, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, Stop,
 };
 
 /// The register that a float is printed from.
-const F12: usize = 12;
+pub const F12: usize = 12;
 const FAILED: u32 = u32::MAX;
 /// A line of input is cut here, so that endless input cannot fill memory.
-const LONGEST_LINE: usize = 1 << 20;
+pub const LONGEST_LINE: usize = 1 << 20;
 const MAX_GENERATORS: usize = 256;
+
+const USUAL_TONE_LENGTH: u32 = 1000;
 
 const OPEN: u32 = 13;
 const READ: u32 = 14;
@@ -27,7 +29,7 @@ const CLOSE: u32 = 16;
 impl MipsCpu {
     pub(super) fn system_call(&mut self, host: &mut dyn Host) -> Result<(), Exception> {
         let [call, a0, a1] = [V0, A0, A1].map(|number| self.registers[number]);
-        let now = |host: &mut dyn Host| host.system().map_or(0, |system| system.now());
+
         let mut print = |text: String| host.write(STANDARD_OUTPUT, text.as_bytes());
         match call {
             1 => print((a0 as i32).to_string())?,
@@ -63,17 +65,27 @@ impl MipsCpu {
             OPEN..=CLOSE => self.registers[V0] = self.file_call(call, host)?.unwrap_or(FAILED),
             17 => return Err(Stop::Exit(a0 as i32).into()),
             30 => {
-                let time = now(host);
+                let time = self.now(host);
                 self.registers[A0] = time as u32;
                 self.registers[A1] = (time >> 32) as u32;
             }
-            32 => host
-                .system()
-                .map_or(Ok(()), |system| system.sleep((a0 as i32).max(0) as u32))?,
+            // Tones are silent, but call 33 waits for as long as its tone would last.
+            31 => {}
+            32 => self.sleep(a0, host)?,
+            33 => self.sleep(
+                if (a1 as i32) < 0 {
+                    USUAL_TONE_LENGTH
+                } else {
+                    a1
+                },
+                host,
+            )?,
             34 => print(format!("{a0:#010x}"))?,
             35 => print(format!("{a0:032b}"))?,
             36 => print(a0.to_string())?,
-            40..=44 => self.random_call(call, a0, a1, now(host))?,
+            40..=44 => self.random_call(call, a0, a1, self.now(host))?,
+            50..=54 => self.ask(call, host)?,
+            55..=59 => self.tell(call, host)?,
             100 => {
                 let file = self.name_at(a0);
                 return Err(Stop::Request(Request::Open { file }).into());
@@ -83,7 +95,7 @@ impl MipsCpu {
                 return Err(Stop::Request(Request::Find { handle, symbol }).into());
             }
             _ => {
-                let hint = "put 1-17, 30, 32, 34-36, 40-44, 100 or 101 in $v0 before `syscall`";
+                let hint = "put 1-17, 30-36, 40-44, 50-59, 100 or 101 in $v0 before `syscall`";
                 return Err(Exception::bad_call(
                     format!("there is no system call {}", call as i32),
                     hint,
@@ -93,7 +105,30 @@ impl MipsCpu {
         Ok(())
     }
 
-    fn string(&mut self, address: u32) -> Result<Vec<u8>, Exception> {
+    /// Milliseconds since 1970, or since the start of an unattended run.
+    fn now(&self, host: &mut dyn Host) -> u64 {
+        if !self.devices.is_unattended {
+            return host.system().map_or(0, |system| system.now());
+        }
+        let clock = self.devices.clock.unwrap_or(DEVICE_RULES.usual_clock);
+        self.control.slept + self.control.steps.saturating_mul(1000) / clock
+    }
+
+    fn sleep(&mut self, milliseconds: u32, host: &mut dyn Host) -> Result<(), Stop> {
+        let milliseconds = (milliseconds as i32).max(0) as u32;
+        if self.devices.is_unattended {
+            self.control.slept += u64::from(milliseconds);
+            return Ok(());
+        }
+        self.look_for_live_key(host)?;
+        let Some(system) = host.system() else {
+            return Ok(());
+        };
+        system.sleep(milliseconds)?;
+        Err(Stop::Slept)
+    }
+
+    pub(super) fn string(&mut self, address: u32) -> Result<Vec<u8>, Exception> {
         let bytes = (0..).map(|offset| {
             self.load(address.wrapping_add(offset), 1)
                 .map(|byte| byte as u8)
@@ -101,14 +136,18 @@ impl MipsCpu {
         bytes.take_while(|byte| !matches!(byte, Ok(0))).collect()
     }
 
-    fn store_bytes(&mut self, address: u32, bytes: &[u8]) -> Result<(), Exception> {
+    pub(super) fn store_bytes(&mut self, address: u32, bytes: &[u8]) -> Result<(), Exception> {
         (0..).zip(bytes).try_for_each(|(offset, &byte)| {
             self.store(address.wrapping_add(offset), byte.into(), 1)
         })
     }
 
     /// Up to `limit` bytes, ending with the first line end.
-    fn read_line(&mut self, limit: usize, host: &mut dyn Host) -> Result<Vec<u8>, Exception> {
+    pub(super) fn read_line(
+        &mut self,
+        limit: usize,
+        host: &mut dyn Host,
+    ) -> Result<Vec<u8>, Exception> {
         let line = &mut self.control.partial_line;
         while line.len() < limit.min(LONGEST_LINE) && line.last() != Some(&b'\n') {
             let Some(byte) = host.next_byte(STANDARD_INPUT)? else {

@@ -6,18 +6,20 @@
 
 mod cache;
 mod channel;
+mod devices;
 mod entry;
 mod exception;
 mod execute;
 mod fast;
 mod inspect;
+mod stated;
 mod system;
 #[cfg(test)]
 mod tests;
 
 use std::cmp::Ordering;
 
-use super::{Host, Journal, Processor, Register, Saved, Stop, TargetAddress};
+use super::{DeviceSettings, Host, Journal, Processor, Register, Saved, Stop, TargetAddress};
 use crate::isa::sic::{
     FloatFormat, Instruction, Opcode, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
 };
@@ -25,6 +27,8 @@ use crate::isa::{Conventions, Machine};
 use cache::Cache;
 use fast::Core;
 use system::{SUPERVISOR, SystemState};
+
+pub use devices::RULES as DEVICE_RULES;
 
 /// The return address that a program is started with. Going there ends the run.
 const EXIT: u32 = WORD_MASK;
@@ -50,6 +54,9 @@ pub struct SicState {
     condition: Ordering,
     steps: u64,
     system: SystemState,
+    /// The number of instructions after which a frame ends or a key is typed.
+    devices_due: Option<u64>,
+    keys_typed: usize,
 }
 
 pub struct SicCpu {
@@ -60,6 +67,7 @@ pub struct SicCpu {
     conventions: &'static Conventions,
     cache: Cache,
     journal: Journal,
+    devices: DeviceSettings,
 }
 
 impl SicCpu {
@@ -77,6 +85,8 @@ impl SicCpu {
                 condition: Ordering::Equal,
                 steps: 0,
                 system: SystemState::default(),
+                devices_due: None,
+                keys_typed: 0,
             },
             memory: vec![0; if is_xe { XE_MEMORY } else { SIC_MEMORY } as usize],
             machine,
@@ -84,7 +94,14 @@ impl SicCpu {
             conventions,
             cache: Cache::unused_until(PLAIN_STEPS_AT_START),
             journal: None,
+            devices: DeviceSettings::default(),
         }
+    }
+
+    pub fn with_devices(mut self, devices: &DeviceSettings) -> SicCpu {
+        self.devices = devices.clone();
+        self.state.devices_due = self.next_device_event();
+        self
     }
 
     fn next_instruction(&self) -> Option<Instruction> {
@@ -106,6 +123,7 @@ impl Processor for SicCpu {
         if self.state.pc == EXIT {
             return Err(Stop::Exit(0));
         }
+        self.attend_to_devices(host);
         self.attend_to_system(host)
     }
 

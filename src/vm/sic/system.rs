@@ -148,13 +148,16 @@ impl SicState {
         self.next_event().is_some()
     }
 
-    /// How many instructions the fast loop may run before the timer or a channel needs attention.
-    /// Returns `None` in user mode or with program interrupts on, because then every instruction
-    /// must be checked.
+    /// How many instructions the fast loop may run before the timer, a channel or a device needs
+    /// attention. Returns `None` in user mode or with program interrupts on, because then every
+    /// instruction must be checked.
     pub(super) fn quiet_steps(&self) -> Option<u64> {
         let until = |due: u64| due.saturating_sub(self.now() + 1);
+        let until_devices = self
+            .devices_due
+            .map_or(u64::MAX, |due| due.saturating_sub(self.steps + 1));
         (self.is_supervisor() && !self.traps_faults())
-            .then(|| self.next_event().map_or(u64::MAX, until))
+            .then(|| self.next_event().map_or(u64::MAX, until).min(until_devices))
     }
 }
 
