@@ -27,7 +27,8 @@ impl BootArgs {
     pub fn run(self) -> Outcome {
         let rom = self.rom.as_deref().map(files::read).transpose()?;
         self.loading
-            .load(std::slice::from_ref(&self.object), |program, loader| {
+            .load(std::slice::from_ref(&self.object), |mut program, loader| {
+                self.watching.connect(&mut program)?;
                 let console = Console::new(
                     &self.watching.running.device,
                     loader.options.conventions(),

@@ -1,14 +1,21 @@
 //! A running program's real devices: the standard streams and files.
 
+use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+
+use crossterm::cursor::MoveTo;
+use crossterm::queue;
+use crossterm::terminal::{Clear, ClearType};
 
 use super::device_files::DeviceFiles;
 use super::files::{about, is_dash};
 use super::{guard, interrupt};
 use crate::isa::Conventions;
-use crate::vm::{DeviceRoutes, Host, OpenMode, Received, Route, System};
+use crate::vm::{
+    DeviceRoutes, DisplayCommand, Host, OpenMode, Received, Route, STANDARD_OUTPUT, Screen, System,
+};
 
 pub struct Console {
     input: BufReader<Box<dyn Read>>,
@@ -21,6 +28,22 @@ pub struct Console {
     pub is_mid_line: bool,
     routes: DeviceRoutes,
     files: DeviceFiles,
+    /// Whether the program may have a live keyboard, and whether it has asked for one.
+    pub offers_keys: bool,
+    pub wants_keys: bool,
+    pub keys: VecDeque<u8>,
+    /// This is there while a live terminal does the printing and the waiting.
+    held: Option<HeldWork>,
+}
+
+#[derive(Default)]
+struct HeldWork {
+    output: Vec<u8>,
+    sleep: Option<Duration>,
+    /// Whether the output goes where a program may move the cursor.
+    has_cursor: bool,
+    /// What the program has not read of the last line that was typed.
+    line: VecDeque<u8>,
 }
 
 /// Standard input. Ctrl-C ends the process while it waits, so all output must be flushed first.
@@ -60,6 +83,38 @@ impl Console {
             is_mid_line: false,
             routes: DeviceRoutes::new(devices.iter().map(route).collect(), conventions),
             files: DeviceFiles::default(),
+            offers_keys: false,
+            wants_keys: false,
+            keys: VecDeque::new(),
+            held: None,
+        }
+    }
+
+    /// From now on, output and sleeps are kept for a live terminal, and input comes from it.
+    pub fn hold_output(&mut self, screen: Option<Screen>) -> io::Result<()> {
+        self.held = Some(HeldWork {
+            has_cursor: screen.is_none(),
+            ..HeldWork::default()
+        });
+        self.flush()
+    }
+
+    pub fn take_held_output(&mut self) -> Vec<u8> {
+        self.held
+            .as_mut()
+            .map(|held| std::mem::take(&mut held.output))
+            .unwrap_or_default()
+    }
+
+    pub fn take_sleep(&mut self) -> Option<Duration> {
+        self.held.as_mut()?.sleep.take()
+    }
+
+    /// An empty line, without even a line end, means that the input has ended.
+    pub fn give_line(&mut self, line: &[u8]) {
+        self.is_at_end = line.is_empty();
+        if let Some(held) = &mut self.held {
+            held.line.extend(line);
         }
     }
 
@@ -95,6 +150,9 @@ impl Host for Console {
             _ if self.routes.is_only_output(device) => return Ok(Received::End),
             Route::Standard | Route::StandardError => {}
         }
+        if let Some(byte) = self.held.as_mut().and_then(|held| held.line.pop_front()) {
+            return Ok(Received::Byte(byte));
+        }
         match self.input.buffer().first() {
             Some(&byte) => {
                 self.input.consume(1);
@@ -112,13 +170,17 @@ impl Host for Console {
         match self.routes.of(device) {
             Route::File(path) => return self.files.writer(device, path)?.write(bytes),
             Route::OwnFile => return self.files.own_file(device)?.write(bytes),
-            Route::StandardError => {
+            Route::StandardError if self.held.is_none() => {
                 return self
                     .output
                     .flush()
                     .and_then(|()| io::stderr().write_all(bytes));
             }
-            Route::Standard => {}
+            Route::Standard | Route::StandardError => {}
+        }
+        if let Some(held) = &mut self.held {
+            held.output.extend(bytes);
+            return Ok(());
         }
         self.is_mid_line = bytes.last().map_or(self.is_mid_line, |&byte| byte != b'\n');
         self.output.write_all(bytes)?;
@@ -131,10 +193,31 @@ impl Host for Console {
 
     fn has_input(&self) -> bool {
         !self.input.buffer().is_empty()
+            || self.held.as_ref().is_some_and(|held| !held.line.is_empty())
+    }
+
+    fn typed_keys(&mut self) -> Option<&mut VecDeque<u8>> {
+        self.wants_keys = self.offers_keys;
+        self.offers_keys.then_some(&mut self.keys)
+    }
+
+    fn command_display(&mut self, command: DisplayCommand) -> io::Result<bool> {
+        if self.is_terminal && self.held.as_ref().is_none_or(|held| held.has_cursor) {
+            let mut codes = Vec::new();
+            match command {
+                DisplayCommand::Clear => queue!(codes, Clear(ClearType::All), MoveTo(0, 0))?,
+                DisplayCommand::MoveTo { column, row } => queue!(codes, MoveTo(column, row))?,
+            }
+            self.write(STANDARD_OUTPUT, &codes)?;
+        }
+        Ok(self.is_terminal)
     }
 
     fn is_ready(&self, device: u8) -> bool {
-        !self.routes.tests_for_typing(device) || self.has_input() || !is_waiting_for_typing()
+        !self.routes.tests_for_typing(device)
+            || self.has_input()
+            || !self.keys.is_empty()
+            || !is_waiting_for_typing()
     }
 
     fn system(&mut self) -> Option<&mut dyn System> {
@@ -163,7 +246,11 @@ impl System for Console {
 
     fn sleep(&mut self, milliseconds: u32) -> io::Result<()> {
         self.flush()?;
-        interrupt::sleep(Duration::from_millis(milliseconds.into()));
+        let duration = Duration::from_millis(milliseconds.into());
+        match &mut self.held {
+            Some(held) => held.sleep = Some(duration),
+            None => interrupt::sleep(duration),
+        }
         Ok(())
     }
 }

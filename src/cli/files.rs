@@ -83,7 +83,6 @@ pub fn finder(search: &[PathBuf]) -> Finder {
 /// Writes each text to its path, where `-` is standard output. No file is replaced until all are
 /// ready.
 pub fn write_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
-    let cannot_write = |path: &Path| about(format!("cannot write {}", path.display()));
     let mut named = HashSet::new();
     let mut staged = Vec::new();
     let mut streams = Vec::new();
@@ -117,6 +116,19 @@ pub fn write_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
         }
     }
     Ok(())
+}
+
+/// Fails now if [`write_all`] would refuse this path later.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    if is_dash(path) {
+        return Ok(());
+    }
+    let checked = guard::destination(path).and_then(|_| guard::identity(path));
+    checked.map(drop).map_err(cannot_write(path))
+}
+
+fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> io::Error + use<> {
+    about(format!("cannot write {}", path.display()))
 }
 
 /// Users' text must not reach a terminal as commands for it.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::device_flags::DeviceFlags;
 use super::{Failure, files, report};
 use crate::asm::Options;
 use crate::isa::{Dialect, Machine, Named};
@@ -170,6 +171,8 @@ pub struct Running {
     /// Stop after N instructions
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
+    #[command(flatten)]
+    pub devices: DeviceFlags,
 }
 
 impl Running {

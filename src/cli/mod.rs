@@ -9,6 +9,7 @@ mod compare;
 mod console;
 mod debug;
 mod device_files;
+mod device_flags;
 mod diff;
 mod disasm;
 mod expand;
@@ -18,10 +19,12 @@ mod grade;
 mod guard;
 mod interrupt;
 mod link;
+mod live;
 mod load;
 mod manual;
 
 mod run;
+mod session;
 mod test;
 mod trace;
 

@@ -6,10 +6,11 @@ use std::time::Instant;
 
 use super::console::{Console, StandardInput};
 use super::flags::{Loading, Running};
-use super::{DONE, FAULTED, Outcome, interrupt, remark, report};
+use super::session::{ConsoleOf, Session, interrupted, is_on_terminal};
+use super::{DONE, FAULTED, Failure, Outcome, interrupt, remark, report};
 use crate::debug::{TracedStep, traced_step};
 use crate::isa::Target;
-use crate::load::{Ending, Execution, Finish, RunState};
+use crate::load::{Ending, Execution, Finish, LoadedProgram, RunState, Spectator};
 use crate::view::{hex_number, register_value};
 use crate::vm::Host;
 
@@ -48,7 +49,8 @@ pub struct Watching {
 
 impl RunArgs {
     pub fn run(self) -> Outcome {
-        self.loading.load(&self.files, |program, loader| {
+        self.loading.load(&self.files, |mut program, loader| {
+            self.watching.connect(&mut program)?;
             let console = Console::new(
                 &self.watching.running.device,
                 loader.options.conventions(),
@@ -61,22 +63,31 @@ impl RunArgs {
 }
 
 impl Watching {
+    pub fn connect(&self, program: &mut LoadedProgram) -> Result<(), Failure> {
+        let is_watched = is_on_terminal() && !self.trace;
+        self.running.devices.connect(
+            program,
+            if is_watched {
+                Spectator::User
+            } else {
+                Spectator::Nobody
+            },
+        )
+    }
+
     /// Runs a program to its end, and reports how it ended. `console` finds the real devices in the
     /// program's host.
-    pub fn watch<H: Host>(
-        &self,
-        execution: Execution<H>,
-        console: fn(&mut H) -> &mut Console,
-    ) -> Outcome {
+    pub fn watch<H: Host>(&self, execution: Execution<H>, console: ConsoleOf<H>) -> Outcome {
         let mut execution = execution.with_step_limit(self.running.limit());
         let started = Instant::now();
         let wait_for_input = |host: &mut H| console(host).wait_for_input();
         let ending = if self.trace {
             trace(&mut execution, wait_for_input).unwrap_or_else(Ending::Io)
         } else {
-            run_until_interrupted(&mut execution, wait_for_input)
+            Session::run(&mut execution, console)?
         };
         console(&mut execution.host).flush()?;
+        self.running.devices.save_screenshot(&execution)?;
         if self.stats {
             let steps = execution.cpu.steps();
             let seconds = started.elapsed().as_secs_f64();
@@ -98,29 +109,6 @@ impl Watching {
             Ending::Io(error) => Err(error.into()),
         }
     }
-}
-
-fn interrupted() -> Ending {
-    Ending::Io(io::ErrorKind::Interrupted.into())
-}
-
-fn run_until_interrupted<H: Host>(
-    execution: &mut Execution<H>,
-    wait_for_input: impl Fn(&mut H) -> io::Result<()>,
-) -> Ending {
-    const SLICE: u64 = 10_000_000;
-    while !interrupt::is_requested() {
-        match execution.run_slice(SLICE) {
-            RunState::Paused => {}
-            RunState::NeedsInput => {
-                if let Err(error) = wait_for_input(&mut execution.host) {
-                    return Ending::Io(error);
-                }
-            }
-            RunState::Ended(ending) => return ending,
-        }
-    }
-    interrupted()
 }
 
 /// Runs a program to its end, with a line on standard error for each instruction.

@@ -1,14 +1,17 @@
 //! The debugger's commands. Each takes a line and gives text, whether the line comes from a
 //! terminal or from a pipe.
 
+use std::io::{self, IsTerminal};
+
 use super::show;
 use crate::cli::console::Console;
 use crate::cli::interrupt;
+use crate::cli::live::picture_lines;
 use crate::debug::{Calls, DebugError, Debugger, Pause, StopPoint};
 use crate::load::Ending;
 use crate::source::{count, nearest};
-use crate::view::{columns, register_table, register_value};
-use crate::vm::RegisterValue;
+use crate::view::{columns, register_table, register_value, sketch};
+use crate::vm::{Picture, RegisterValue};
 
 const MAX_BYTES_WATCHED: u64 = 4096;
 const MAX_BYTES_SHOWN: u64 = 1 << 16;
@@ -16,7 +19,7 @@ const MAX_BYTES_SHOWN: u64 = 1 << 16;
 /// Each command's name, operands and purpose. An abbreviation means the first command that starts
 /// with it, so `b` is `break`.
 #[rustfmt::skip]
-const COMMANDS: [(&str, &str, &str); 14] = [
+const COMMANDS: [(&str, &str, &str); 15] = [
     ("break", "[PLACE]",
      "stop before a label, a line, FILE:LINE or *ADDRESS; alone, list the stops"),
     ("watch", "WHAT [BYTES]", "stop when a register, or memory at a label or address, changes"),
@@ -32,6 +35,7 @@ const COMMANDS: [(&str, &str, &str); 14] = [
     ("set", "WHAT VALUE", "give a register or a word of memory a value, in hex"),
     ("restart", "", "start again, with the same stops"),
     ("quit", "", "leave"),
+    ("screen", "", "show the program's screen"),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -60,6 +64,10 @@ pub enum CommandError {
     NotHex(String),
     #[error("`{0}` has more than the {1} hex digits that fit")]
     TooManyDigits(String, u32),
+    #[error("the program has no screen; start the debugger with --screen")]
+    NoScreen,
+    #[error(transparent)]
+    Io(#[from] io::Error),
     #[error(transparent)]
     Debugger(#[from] DebugError),
 }
@@ -125,6 +133,7 @@ impl Commands {
                 None => show::word_as_number(debugger, debugger.data_address(what)?),
             },
             ("memory", [at] | [at, _]) => self.memory(at, second)?,
+            ("screen", []) => screen(debugger)?,
             ("list", []) => show::listing(debugger, debugger.execution.cpu.pc()),
             ("list", [place]) => show::listing(debugger, debugger.code_address(place)?),
             ("set", [what, value] | [what, "=", value]) => self.set(what, value)?,
@@ -228,6 +237,15 @@ impl Commands {
         debugger.set_word(address, bits)?;
         Ok(show::word(debugger, address) + "\n")
     }
+}
+
+fn screen(debugger: &Debugger<Console>) -> CommandResult {
+    Ok(
+        match debugger.execution.picture().ok_or(CommandError::NoScreen)? {
+            picture @ Picture::Pixels(_) if io::stdout().is_terminal() => picture_lines(&picture)?,
+            picture => sketch(&picture).trim_end().to_owned() + "\n",
+        },
+    )
 }
 
 fn command_named(word: String) -> CommandResult<&'static str> {

@@ -12,7 +12,7 @@ use super::flags::{Loading, Running};
 use super::{DONE, Outcome, files, print, remark};
 use crate::cli::guard;
 use crate::debug::{Debugger, Recorder};
-use crate::load::{Execution, Loader};
+use crate::load::{Execution, Loader, Spectator};
 use commands::{Commands, Reply};
 use prompt::{Keyboard, Prompt};
 
@@ -41,7 +41,10 @@ pub struct DebugArgs {
 
 impl DebugArgs {
     pub fn run(self) -> Outcome {
-        self.loading.load(&self.files, |program, loader| {
+        self.loading.load(&self.files, |mut program, loader| {
+            self.running
+                .devices
+                .connect(&mut program, Spectator::User)?;
             let start = || -> io::Result<_> {
                 let host = Recorder::new(self.console(loader)?);
                 let execution = Execution::start(program.clone(), &loader, &self.arguments, host);
@@ -67,6 +70,9 @@ impl DebugArgs {
                     Err(error) => remark(&error.to_string()),
                 }
             }
+            self.running
+                .devices
+                .save_screenshot(&commands.debugger.execution)?;
             Ok(DONE)
         })
     }
