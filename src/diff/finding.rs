@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::items::SourceStatement;
+use crate::vm::Picture;
 
 macro_rules! causes {
     ($($cause:ident = $name:literal: $meaning:literal;)*) => {
@@ -71,6 +72,7 @@ causes! {
     ChangedRecord = "changed-record": "A record or a line differs.";
     NotOnePass = "not-one-pass": "The task asks for fix-up records, and most are absent.";
     WrongOutput = "wrong-output": "A run prints something else.";
+    WrongScreen = "wrong-screen": "A run ends with another picture on its screen.";
     RunFailed = "run-failed": "A run does not load, faults or reaches a limit.";
         MissedError = "missed-error": "An assembler accepts a faulty source.";
     Unreadable =  "unreadable": "There is nothing that can be judged.";
@@ -117,6 +119,8 @@ pub enum Evidence {
     Number(i64),
     /// A name, a record or a program's output.
     Text(String),
+    /// What a screen shows.
+    Picture(Arc<Picture>),
 }
 
 impl Cause {

@@ -58,7 +58,7 @@ mod tests;
 mod view;
 
 pub use check::check;
-pub use finding::{Cause, Explanation, Finding, Occurrence};
+pub use finding::{Cause, Evidence, Explanation, Finding, Occurrence};
 pub use judgement::{Aspect, Charge, Judgement, Totals};
 pub use lines::compare_cuts;
 pub use mismatch::OwnModifications;

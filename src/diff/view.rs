@@ -2,10 +2,13 @@
 
 use serde::Serialize;
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+
 use super::finding::{Cause, Evidence, Finding, Occurrence};
 use crate::isa::Target;
 use crate::source::{Source, count, printable};
-use crate::view::object_code;
+use crate::view::{object_code, screenshot, sketch, sketches};
+use crate::vm::Picture;
 
 /// So many further places of one finding are shown with their digits.
 const MOST_OTHERS_SHOWN: usize = 8;
@@ -27,6 +30,38 @@ pub struct ShownFinding {
     /// In a grade: the points that it costs, of the task's 100.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<f64>,
+    /// For a wrong screen: the expected picture and the actual one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub screens: Vec<ShownPicture>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ShownPicture {
+    pub title: &'static str,
+    pub text: String,
+    /// A PNG file as a `data:` URL, unless the screen shows text.
+    pub image: Option<String>,
+}
+
+fn shown_pictures(occurrence: &Occurrence) -> Vec<ShownPicture> {
+    let (Some(Evidence::Picture(expected)), Some(Evidence::Picture(actual))) =
+        (&occurrence.expected, &occurrence.actual)
+    else {
+        return Vec::new();
+    };
+    let pictures = [&**expected, &**actual];
+    let show = |((title, picture), text)| {
+        let file = matches!(picture, &Picture::Pixels(_))
+            .then(|| screenshot(picture).ok())
+            .flatten();
+        let image =
+            file.map(|file| format!("data:image/png;base64,{}", BASE64_STANDARD.encode(file)));
+        ShownPicture { title, text, image }
+    };
+    let titled = ["the expected screen", "your screen"]
+        .into_iter()
+        .zip(pictures);
+    titled.zip(sketches(&pictures)).map(show).collect()
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -73,6 +108,11 @@ impl ShownFinding {
             others: shown.take(MOST_OTHERS_SHOWN).collect(),
             first,
             cost: None,
+            screens: finding
+                .occurrences
+                .iter()
+                .flat_map(shown_pictures)
+                .collect(),
         }
     }
 
@@ -115,6 +155,16 @@ impl ShownFinding {
                 count(self.also_at.len() - self.others.len(), "more place")
             ));
         }
+        for screen in &self.screens {
+            lines.push(format!("  {}:", screen.title));
+            lines.extend(
+                screen
+                    .text
+                    .trim_end()
+                    .lines()
+                    .map(|row| format!("  | {row}")),
+            );
+        }
         lines.extend(self.cost.map(|cost| format!("  cost      {cost} of 100")));
         lines
             .iter()
@@ -128,8 +178,12 @@ impl ShownOccurrence {
         let quote = file
             .zip(occurrence.line)
             .and_then(|(file, line)| file.line(line));
-        let show =
-            |evidence: &Option<Evidence>| evidence.as_ref().map(|it| evidence_text(it, target));
+        let show = |evidence: &Option<Evidence>| {
+            evidence
+                .as_ref()
+                .filter(|it| !matches!(it, Evidence::Picture(_)))
+                .map(|it| evidence_text(it, target))
+        };
         ShownOccurrence {
             address: occurrence.address.map(|address| target.address(address)),
             line: occurrence
@@ -183,6 +237,7 @@ impl ShownOccurrence {
 
 fn evidence_text(evidence: &Evidence, target: Target) -> String {
     match evidence {
+        Evidence::Picture(picture) => sketch(picture),
         Evidence::Number(number) => target.address(*number),
         Evidence::Text(text) => text.chars().take(4 * LONGEST_QUOTE).collect(),
         Evidence::Digits(digits) => clipped(

@@ -15,6 +15,7 @@ mod score;
 mod submission;
 mod task;
 mod trial;
+mod written_run;
 
 pub use assembler_task::{AssemblerOutcome, AssemblerTask, OWN_SETTINGS};
 pub use class::{

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::assembler_task::AssemblerTask;
 use super::rubric::{Expected, RecordRules, Rubric, Task, Weights};
-use super::trial::{Trial, run_program};
+use super::written_run::WrittenRun;
 use crate::asm::Options;
 use crate::diff::{
     Aspect, ExpectedTable, OwnModifications, Reference, TableError, TableKind, fixup_count,
@@ -19,9 +19,6 @@ use crate::load::Input;
 use crate::object::Relocation;
 use crate::source::{Code, Diagnostics, Finder, Place, Source};
 use crate::suite::{Feature, FieldLayout, Launch, Suite};
-
-const DEFAULT_STEPS: u64 = 10_000_000;
-const DEFAULT_OUTPUT: usize = 1 << 16;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -73,18 +70,6 @@ struct WrittenTask {
     random: Option<u16>,
     seed: Option<u64>,
     timeout: Option<f64>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WrittenRun {
-    #[serde(default)]
-    input: String,
-    output: Option<String>,
-    #[serde(default)]
-    trim: bool,
-    max_steps: Option<u64>,
-    max_output: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -173,14 +158,14 @@ pub fn read(source: &Source, options: &Options, finder: &Finder) -> Result<Rubri
 }
 
 /// Makes a task from the part of a rubric that lies at `span`.
-struct TaskReader<'a> {
+pub(super) struct TaskReader<'a> {
     rubric: &'a Source,
-    finder: &'a Finder,
+    pub finder: &'a Finder,
     span: Range<usize>,
 }
 
 impl TaskReader<'_> {
-    fn error(&self, message: &str) -> Diagnostics {
+    pub fn error(&self, message: &str) -> Diagnostics {
         let problem = Code::Rubric.says(message, "docs/grading.md describes each key");
         problem
             .at(Place::within(self.rubric, self.span.clone()))
@@ -336,37 +321,6 @@ impl TaskReader<'_> {
         let written = self.rubric.text()[at.span()].trim_matches(['"', '\'']);
         u32::from_str_radix(written.trim_start_matches("0x"), 16)
             .map_err(|_| self.error("`at` must be a hexadecimal address, such as \"4000\""))
-    }
-
-    fn trial(
-        &self,
-        run: WrittenRun,
-        model: Option<&Source>,
-        with: &[Source],
-        options: &Options,
-    ) -> Result<Trial, Diagnostics> {
-        let mut trial = Trial {
-            input: run.input,
-            output: Vec::new(),
-            trim: run.trim,
-            max_steps: run.max_steps.unwrap_or(DEFAULT_STEPS),
-            max_output: run.max_output.unwrap_or(DEFAULT_OUTPUT),
-        };
-        trial.output = match (run.output, model) {
-            (Some(output), _) => output.into_bytes(),
-            (None, Some(model)) => {
-                run_program(model, with, options, self.finder, &trial).map_err(|failure| {
-                    let reason = failure.explanation.message;
-                    self.error(&format!("the reference fails a run: {reason}"))
-                })?
-            }
-            (None, None) => {
-                return Err(
-                    self.error("a run needs an `output`, or the task a `reference` to get it from")
-                );
-            }
-        };
-        Ok(trial)
     }
 }
 

@@ -1,26 +1,39 @@
 //! Runs of a submission, with their expected output.
 
+use std::sync::Arc;
+
 use super::rubric::Task;
 use crate::asm::Options;
-use crate::diff::{Cause, Finding, Occurrence};
+use crate::diff::{Cause, Evidence, Finding, Occurrence};
 use crate::load::{Ending, Execution, Loader};
-use crate::source::{Diagnostic, Finder, NO_FILES, Source};
-use crate::vm::Buffers;
+use crate::source::{Diagnostic, Finder, NO_FILES, Source, count};
+use crate::vm::{Buffers, DeviceSettings, Picture};
 
 const LEAST_WORK: u64 = 1_000_000;
 
 /// A run with its expected output.
 pub struct Trial {
     pub input: String,
-    pub output: Vec<u8>,
+    pub expected: RunResult,
+    pub devices: DeviceSettings,
     /// Ignores blanks at the ends of lines and of the output.
     pub trim: bool,
     pub max_steps: u64,
     pub max_output: usize,
 }
 
+/// What a run leaves behind.
+#[derive(Default)]
+pub struct RunResult {
+    /// An expected result may leave the output open.
+    pub output: Option<Vec<u8>>,
+    pub picture: Option<Arc<Picture>>,
+    /// The program had not ended at its step limit.
+    pub is_stopped: bool,
+}
+
 impl Trial {
-    fn accepts(&self, output: &[u8]) -> bool {
+    fn accepts(&self, expected: &[u8], output: &[u8]) -> bool {
         let lines = |bytes: &[u8]| {
             bytes
                 .trim_ascii_end()
@@ -28,18 +41,45 @@ impl Trial {
                 .map(|line| line.trim_ascii_end().to_vec())
                 .collect::<Vec<_>>()
         };
-        output == self.output || self.trim && lines(output) == lines(&self.output)
+        output == expected || self.trim && lines(output) == lines(expected)
+    }
+
+    /// What is wrong with the result of run `number`, if anything is.
+    fn judge(&self, number: usize, result: RunResult) -> Option<Finding> {
+        if let (Some(expected), Some(actual)) = (&self.expected.picture, result.picture)
+            && *expected != actual
+        {
+            let wrong = expected.differences(&actual);
+            let (column, row) = wrong[0];
+            let message = format!(
+                "run {number} ends with another screen; it differs in {}, first at column {column} \
+                 of row {row}, counted from 0",
+                count(wrong.len(), "cell")
+            );
+            let pictures = Occurrence::default().between(
+                Evidence::Picture(expected.clone()),
+                Evidence::Picture(actual),
+            );
+            return Some(Cause::WrongScreen.says(message).at(pictures));
+        }
+        let (expected, output) = (self.expected.output.as_ref()?, result.output?);
+        (!self.accepts(expected, &output)).then(|| {
+            let input = quoted(self.input.as_bytes());
+            let message = format!("run {number}, with the input {input}, prints something else");
+            let outputs = Occurrence::default().between_texts(quoted(expected), quoted(&output));
+            Cause::WrongOutput.says(message).at(outputs)
+        })
     }
 }
 
-/// Runs a program with nothing but the trial's input to read, and returns its output.
+/// Runs a program with nothing but the trial's input to read, and returns what it leaves.
 pub fn run_program(
     source: &Source,
     with: &[Source],
     options: &Options,
     finder: &Finder,
     trial: &Trial,
-) -> Result<Vec<u8>, Finding> {
+) -> Result<RunResult, Finding> {
     let failure = |error: &Diagnostic| {
         let place = error
             .place
@@ -55,17 +95,33 @@ pub fn run_program(
         ..Loader::new(options, finder)
     };
     let sources: Vec<Source> = with.iter().chain([source]).cloned().collect();
-    let program = loader.load(&sources).map_err(|errors| {
+    let mut program = loader.load(&sources).map_err(|errors| {
         let first = errors.iter().find(|error| error.is_error());
         first.map_or_else(|| failed("it does not load".into()), failure)
     })?;
+    // The rubric decides the devices, so a comment in a submission cannot change them.
+    program.devices = trial.devices.clone();
     let mut host = Buffers::with_input(trial.input.as_bytes(), trial.max_output);
     // A small step limit must not fail a program that fills one buffer.
     host.work_left = trial.max_steps.max(LEAST_WORK);
     let mut execution =
         Execution::start(program, &loader, &[], host).with_step_limit(trial.max_steps);
-    match execution.run_unattended() {
-        Ending::Finished(_) => Ok(execution.host.output),
+    let ending = execution.run_unattended();
+    let picture = execution.picture().map(Arc::new);
+    match ending {
+        Ending::Finished(_) => Ok(RunResult {
+            output: Some(execution.host.output),
+            picture,
+            is_stopped: false,
+        }),
+        // A game need not end. Its screen is judged as it is at the limit.
+        Ending::Fault(_) if picture.is_some() && execution.cpu.steps() >= trial.max_steps => {
+            Ok(RunResult {
+                output: Some(execution.host.output),
+                picture,
+                is_stopped: true,
+            })
+        }
         Ending::Fault(fault) => Err(failure(&fault)),
         Ending::Io(_) => Err(failed(format!(
             "the program writes more than {} bytes",
@@ -80,15 +136,7 @@ impl Task {
         let mut findings = Vec::new();
         for (number, trial) in (1..).zip(&self.trials) {
             match run_program(source, &self.with, &self.options, &NO_FILES, trial) {
-                Ok(output) if trial.accepts(&output) => {}
-                Ok(output) => {
-                    let input = quoted(trial.input.as_bytes());
-                    let message =
-                        format!("run {number}, with the input {input}, prints something else");
-                    let outputs =
-                        Occurrence::default().between_texts(quoted(&trial.output), quoted(&output));
-                    findings.push(Cause::WrongOutput.says(message).at(outputs));
-                }
+                Ok(result) => findings.extend(trial.judge(number, result)),
                 Err(failure) => findings.push(failure),
             }
         }

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::root_causes::{self, Fault};
-use crate::diff::Cause;
+use crate::diff::{Cause, ShownFinding};
 use crate::grade::Grade;
 use crate::grade::report::{Class, choice};
 use crate::source::{count, printable};
@@ -125,7 +125,26 @@ impl Class<'_> {
                         }
                     }
                 }
+                @for finding in grade.tasks.iter().flat_map(|task| &task.findings) {
+                    (screens(finding))
+                }
                 pre { (self.feedback(grade)) }
+            }
+        }
+    }
+}
+
+/// The two pictures of a wrong screen, side by side.
+fn screens(finding: &ShownFinding) -> Markup {
+    html! {
+        @if finding.screens.iter().any(|screen| screen.image.is_some()) {
+            div .screens {
+                @for screen in &finding.screens {
+                    figure {
+                        img src=[&screen.image] alt=(screen.title);
+                        figcaption { (screen.title) }
+                    }
+                }
             }
         }
     }
