@@ -240,7 +240,16 @@ impl Symbols {
     pub fn evaluate(&self, formula: &Formula, weak: WeakSymbols) -> Result<Value, Unresolved> {
         match *formula {
             Expr::Atom(leaf) => self.value_of_leaf(leaf, weak),
-            Expr::Binary(..) => Ok(self.compute(formula, weak)?.checked()?),
+            Expr::Binary(..) => self.checked(self.compute(formula, weak)?),
+        }
+    }
+
+    fn checked(&self, value: Value) -> Result<Value, Unresolved> {
+        match value.clone().checked() {
+            Err(_) if self.addresses_are_numbers && !value.is_external() => {
+                self.absolute(value).map(Value::number)
+            }
+            checked => Ok(checked?),
         }
     }
 

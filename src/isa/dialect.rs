@@ -53,6 +53,8 @@ pub struct Conventions {
     pub float_format: FloatFormat,
     /// Device 05 is the file `05.dev`, unless the user connects it to something else.
     pub devices_are_files: bool,
+    /// In a USE block, ORG with a number goes to that address in the section.
+    pub org_leaves_block: bool,
     /// The last name of a Refer record fills its six columns too.
     pub pads_refer_records: bool,
     /// The first file is entered, even if it names no entry point. So every End record has an
@@ -122,6 +124,7 @@ const DEFAULT: Conventions = Conventions {
     allows_special_registers: false,
     float_format: FloatFormat::Book,
     devices_are_files: false,
+    org_leaves_block: false,
     pads_refer_records: false,
     enters_first_file: false,
     allows_empty_constants: false,
@@ -168,6 +171,7 @@ const SICTOOLS: Conventions = Conventions {
     allows_empty_constants: true,
     enters_first_file: true,
     pads_refer_records: true,
+    org_leaves_block: true,
     ..DEFAULT
 };
 

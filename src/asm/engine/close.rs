@@ -103,6 +103,14 @@ impl<E: Encoding> Engine<'_, E> {
         for (origin, address) in origins {
             self.define(origin, SymbolState::Known(address.into()));
         }
+        match self
+            .section
+            .counters
+            .end_with_blocks_apart(ends[Segment::Text])
+        {
+            Ok(end) => ends[Segment::Text] = end,
+            Err(error) => self.report_counter_error(error, self.section.span),
+        }
         if u64::from(ends[Segment::Text]) > self.target().capacity(Segment::Text) {
             self.report(self.too_large(Segment::Text), self.section.span);
         }

@@ -31,6 +31,8 @@ pub(super) struct Counter {
     /// From the block's first address to the highest that it has reached.
     pub extent: Range<u32>,
     segment: Segment,
+    /// It starts at an address of its own, and so does not follow the other blocks.
+    is_apart: bool,
     /// The highest value that the counter may reach.
     capacity: u64,
     value: u32,
@@ -103,12 +105,21 @@ impl LocationCounters {
         self.add(name, Anchor::Block(origin), Segment::Text)
     }
 
+    /// Adds a block that starts at `address` in the section, and returns its number.
+    pub fn add_block_at(&mut self, address: u32) -> usize {
+        let block = self.add_segment(&format!("(at {address:04X})"), Segment::Text);
+        let counter = &mut self.counters[block];
+        (counter.value, counter.extent, counter.is_apart) = (address, address..address, true);
+        block
+    }
+
     fn add(&mut self, name: &str, anchor: Anchor, segment: Segment) -> usize {
         self.counters.push(Counter {
             name: name.into(),
             anchor,
             extent: 0..0,
             segment,
+            is_apart: false,
             capacity: self.target.capacity(segment),
             value: 0,
             filled: BTreeMap::new(),
@@ -193,7 +204,7 @@ impl LocationCounters {
     pub fn lay_out(&self) -> (Vec<(SymbolId, Location)>, PerSegment<u32>) {
         let mut origins = Vec::new();
         let mut ends = PerSegment::<u32>::default();
-        for counter in &self.counters {
+        for counter in self.counters.iter().filter(|counter| !counter.is_apart) {
             let end = &mut ends[counter.segment];
             if let Anchor::Block(origin) = counter.anchor {
                 origins.push((origin, counter.segment.at(*end)));
@@ -201,6 +212,24 @@ impl LocationCounters {
             *end = end.saturating_add(counter.extent.end);
         }
         (origins, ends)
+    }
+
+    /// The end of the text with the blocks that have their own addresses, if the others end at
+    /// `end`.
+    pub fn end_with_blocks_apart(&self, mut end: u32) -> Result<u32, CounterError> {
+        let mut apart = Vec::from_iter(
+            self.counters
+                .iter()
+                .filter(|it| it.is_apart && !it.extent.is_empty()),
+        );
+        apart.sort_by_key(|counter| counter.extent.start);
+        for counter in apart {
+            if counter.extent.start < end {
+                return Err(CounterError::Overlap(counter.extent.start));
+            }
+            end = counter.extent.end;
+        }
+        Ok(end)
     }
 }
 

@@ -26,6 +26,15 @@ impl<E: Encoding> Engine<'_, E> {
         self.section.counters.add_block(name, origin)
     }
 
+    /// Goes on at an address in the section, apart from the current block. Returns that block's
+    /// number.
+    pub fn leave_block_for(&mut self, address: u32) -> usize {
+        let left = self.section.counters.position().block;
+        let block = self.section.counters.add_block_at(address);
+        self.use_block(block);
+        left
+    }
+
     pub fn use_block(&mut self, block: usize) {
         self.job.sink.pause(&mut self.log);
         self.section.counters.use_block(block);

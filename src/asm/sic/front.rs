@@ -62,6 +62,8 @@ pub(super) struct SectionState {
     /// The address that an ORG with no operand goes back to.
     pub before_org: Option<RelativeAddress>,
     pub is_org_refused: bool,
+    /// The block that an ORG has left, and that an ORG with no operand goes back to.
+    pub block_left: Option<usize>,
     /// The labels that may have been meant as operations.
     pub indented_labels: Vec<(String, Span)>,
 }

@@ -8,6 +8,7 @@ use super::tree::{AddressOperand, Body, Constant, Statement};
 use crate::asm::event::ItemKind;
 use crate::asm::expr::{Expression, Token};
 use crate::asm::syntax::{Name, Spanned, StatementResult, reject};
+use crate::asm::value::{Anchor, Value};
 use crate::isa::Segment;
 use crate::source::{Code, Span};
 
@@ -222,6 +223,16 @@ impl SicAssembler<'_> {
     fn org(&mut self, address: &Expression) {
         let here = self.engine.here();
         let value = self.engine.value_now(address);
+        let number = value
+            .as_ref()
+            .and_then(Value::as_number)
+            .and_then(|it| u32::try_from(it).ok());
+        if let (Some(number), Anchor::Block(_), true) =
+            (number, here.anchor, self.conventions.org_leaves_block)
+        {
+            self.section.block_left = Some(self.engine.leave_block_for(number));
+            return;
+        }
         self.section.is_org_refused =
             !value.is_some_and(|value| self.engine.set_origin(&value, address.span));
         // After several ORGs in a row, an ORG with no operand goes back to the highest address that
@@ -232,6 +243,10 @@ impl SicAssembler<'_> {
     }
 
     fn undo_org(&mut self, word: Name) -> StatementResult {
+        if let Some(block) = self.section.block_left.take() {
+            self.engine.use_block(block);
+            return Ok(());
+        }
         let Some(address) = self.section.before_org.take() else {
             let hint =
                 "a bare ORG goes back to where the counter was before an ORG with an operand";
@@ -249,6 +264,7 @@ impl SicAssembler<'_> {
 
     fn use_block(&mut self, name: &str) {
         self.require_section();
+        self.section.block_left = None;
         let block = match name {
             "" => 0,
             _ => *self
