@@ -3,9 +3,16 @@
 . Graphical screen: 24 x 24. Keyboard at 0xC000. Speed: 200 kHz.
 
 CATCH    START   0
-FIRST    JSUB    DRAW
+FIRST    CLEAR   X
+         LDT     #SIDE*SIDE
+         LDA     #SKY
+FILL    +STCH    SCREEN,X
+         TIXR    T
+         JLT     FILL
 . The game moves on once in SLOW frames. Keys are read in every frame.
 FRAME    JSUB    WAIT
+         LDB     #0
+         JSUB    DRAW
          JSUB    KEYS
          LDA     TICK
          ADD     #1
@@ -49,7 +56,8 @@ AGAIN    LDA     SEED
          STA     DROPX
          LDA     #1
          STA     DROPY
-SHOW     JSUB    DRAW
+SHOW     LDB     #1
+         JSUB    DRAW
          LDA     LIVES
          COMP    #0
          JGT     FRAME
@@ -112,36 +120,40 @@ RIGHT    LDA     BUCKET
          STA     BUCKET
          RSUB
 
-. Draws the sky, the lives, the bucket and the drop. A pixel is iirrggbb.
-DRAW     CLEAR   X
-         LDT     #SIDE*SIDE
-         LDA     #0x01
-SKY     +STCH    SCREEN,X
-         TIXR    T
-         JLT     SKY
+. Draws the lives, the bucket and the drop if B is 1, and wipes them out if B is 0.
+DRAW     RMO     B,X
+         LDCH    HEARTS,X
          CLEAR   X
          LDT     LIVES
          COMPR   X,T
          JEQ     PAIL
-         LDA     #0xF0
 HEART   +STCH    SCREEN,X
          TIXR    T
          JLT     HEART
 PAIL     LDA     BUCKET
-         RMO     A,X
          ADD     #WIDE
          RMO     A,T
-         LDA     #0xF8
+         RMO     B,X
+         LDCH    PAILS,X
+         LDX     BUCKET
 RIM     +STCH    SCREEN+SIDE*(SIDE-1),X
          TIXR    T
          JLT     RIM
          LDA     DROPY
          MUL     #SIDE
          ADD     DROPX
-         RMO     A,X
-         LDA     #0xDF
+         RMO     A,T
+         RMO     B,X
+         LDCH    DROPS,X
+         RMO     T,X
         +STCH    SCREEN,X
          RSUB
+
+. A pixel is iirrggbb. Each thing has the colour that wipes it out, and then its own.
+SKY      EQU     0x41
+HEARTS   BYTE    SKY,0xF0
+PAILS    BYTE    SKY,0xF8
+DROPS    BYTE    SKY,0xDF
 
 SIDE     EQU     24
 WIDE     EQU     6

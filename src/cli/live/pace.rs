@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-/// The program runs in bursts of this length of its own time.
-const BURSTS_PER_SECOND: u64 = 250;
+/// A burst ends just when a SIC/XE frame does, so a program that waits for vsync is drawn whole.
+const BURSTS_PER_SECOND: u64 = 120;
 /// After a longer delay the lost time is not made up, because a game would jump ahead.
 const LONGEST_DELAY: Duration = Duration::from_millis(100);
 
@@ -24,7 +24,7 @@ impl Pace {
 
     /// How many instructions to run before looking at the time again.
     pub fn burst(&self) -> Option<u64> {
-        self.clock.map(|clock| clock.div_ceil(BURSTS_PER_SECOND))
+        self.clock.map(|clock| (clock / BURSTS_PER_SECOND).max(1))
     }
 
     /// Accounts for instructions that have run, and then for a sleep that the program asks for.
