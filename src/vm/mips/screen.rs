@@ -70,8 +70,9 @@ fn stated(source: &str) -> StatedDevices {
     } else if numbers.iter().any(|number| number & !1 == DIGITS_ADDRESS) {
         Some((DIGITS, Certainty::Stated))
     } else {
-        text.contains("bitmap")
-            .then_some((Screen { address, ..PIXELS }, Certainty::Guessed))
+        let names_screen =
+            text.contains("bitmap") || used_base.is_some() && text.contains("screen");
+        names_screen.then_some((Screen { address, ..PIXELS }, Certainty::Guessed))
     };
     let about_clock = comments.iter().filter(|line| line.contains("clock"));
     StatedDevices {

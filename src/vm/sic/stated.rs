@@ -96,7 +96,9 @@ impl<'a> Parts<'a> {
                 .into_iter()
                 .find(|(usual, _)| self.has_number(usual.address))
         };
-        let (usual, line) = stated.or_else(used)?;
+        let (usual, line) = stated
+            .or_else(used)
+            .or_else(|| Some((self.moved_pixels()?, None)))?;
         let speaks_of_screen = line.is_some() || text.contains("scr") || text.contains("disp");
         let (columns, rows) = self.size(usual).unwrap_or((usual.columns, usual.rows));
         let about_screen =
@@ -116,6 +118,19 @@ impl<'a> Parts<'a> {
             },
             certainty,
         ))
+    }
+
+    /// A pixel screen that is not at its usual address, but has a constant such as `screen`.
+    fn moved_pixels(&self) -> Option<Screen> {
+        self.comments
+            .iter()
+            .find(|line| line.contains("graphical screen"))?;
+        let is_address =
+            |(name, value): &&(&str, u32)| name.contains("screen") && *value > PIXELS.address;
+        Some(Screen {
+            address: self.constants.iter().find(is_address)?.1,
+            ..PIXELS
+        })
     }
 
     /// The program draws by its constants, so they count more than a comment does.
