@@ -14,7 +14,7 @@ const LEAST_WORK: u64 = 1_000_000;
 /// A run with its expected output.
 pub struct Trial {
     pub input: String,
-    pub expected: RunResult,
+    pub expected: TrialResult,
     pub devices: DeviceSettings,
     /// Ignores blanks at the ends of lines and of the output.
     pub trim: bool,
@@ -24,7 +24,7 @@ pub struct Trial {
 
 /// What a run leaves behind.
 #[derive(Default)]
-pub struct RunResult {
+pub struct TrialResult {
     /// An expected result may leave the output open.
     pub output: Option<Vec<u8>>,
     pub picture: Option<Arc<Picture>>,
@@ -45,7 +45,7 @@ impl Trial {
     }
 
     /// What is wrong with the result of run `number`, if anything is.
-    fn judge(&self, number: usize, result: RunResult) -> Option<Finding> {
+    fn judge(&self, number: usize, result: TrialResult) -> Option<Finding> {
         if let (Some(expected), Some(actual)) = (&self.expected.picture, result.picture)
             && *expected != actual
         {
@@ -79,7 +79,7 @@ pub fn run_program(
     options: &Options,
     finder: &Finder,
     trial: &Trial,
-) -> Result<RunResult, Finding> {
+) -> Result<TrialResult, Finding> {
     let failure = |error: &Diagnostic| {
         let place = error
             .place
@@ -109,14 +109,14 @@ pub fn run_program(
     let ending = execution.run_unattended();
     let picture = execution.picture().map(Arc::new);
     match ending {
-        Ending::Finished(_) => Ok(RunResult {
+        Ending::Finished(_) => Ok(TrialResult {
             output: Some(execution.host.output),
             picture,
             is_stopped: false,
         }),
         // A game need not end. Its screen is judged as it is at the limit.
         Ending::Fault(_) if picture.is_some() && execution.cpu.steps() >= trial.max_steps => {
-            Ok(RunResult {
+            Ok(TrialResult {
                 output: Some(execution.host.output),
                 picture,
                 is_stopped: true,

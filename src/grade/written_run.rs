@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::rubric_file::TaskReader;
-use super::trial::{RunResult, Trial, run_program};
+use super::trial::{Trial, TrialResult, run_program};
 use crate::asm::Options;
 use crate::load::{DeviceRequest, Loader, Spectator};
 use crate::source::{Diagnostics, Source};
@@ -41,7 +41,7 @@ impl TaskReader<'_> {
         let mut trial = Trial {
             devices: self.devices(&run, model, with, options)?,
             input: run.input,
-            expected: RunResult::default(),
+            expected: TrialResult::default(),
             trim: run.trim,
             max_steps: run.max_steps.unwrap_or(DEFAULT_STEPS),
             max_output: run.max_output.unwrap_or(DEFAULT_OUTPUT),
@@ -64,7 +64,7 @@ impl TaskReader<'_> {
         with: &[Source],
         options: &Options,
         trial: &mut Trial,
-    ) -> Result<RunResult, Diagnostics> {
+    ) -> Result<TrialResult, Diagnostics> {
         let run = |trial: &Trial| {
             run_program(model, with, options, self.finder, trial).map_err(|failure| {
                 self.error(&format!(

@@ -5,7 +5,7 @@ use super::{Execution, LoadedProgram};
 use crate::isa::{Named, Segment};
 use crate::source::{Code, Problem};
 use crate::vm::{
-    Certainty, DeviceSettings, KeyScript, Picture, Screen, ScreenRequest, StatedDevices,
+    Confidence, DeviceSettings, KeyScript, Picture, Screen, ScreenRequest, StatedDevices,
     device_rules,
 };
 
@@ -42,7 +42,7 @@ impl LoadedProgram {
             .iter()
             .rev()
             .map(|lines| read(lines.source().text()));
-        each.max_by_key(|stated| stated.screen.map(|(_, certainty)| certainty))
+        each.max_by_key(|stated| stated.screen.map(|(_, confidence)| confidence))
             .unwrap_or_default()
     }
 
@@ -58,7 +58,7 @@ impl LoadedProgram {
         };
         let screen = match (request.screen, stated.screen, request.spectator) {
             (Some(wanted), ..) => Some(self.complete(wanted, stated)?),
-            (None, Some((screen, Certainty::Stated)), _)
+            (None, Some((screen, Confidence::Stated)), _)
             | (None, Some((screen, _)), Spectator::Camera) => {
                 Some(screen).filter(|screen| self.check_fits(*screen).is_ok())
             }
@@ -167,7 +167,9 @@ impl<H> Execution<H> {
             return None;
         }
         match program.stated_devices().screen {
-            Some((screen, certainty)) if certainty == Certainty::Stated || drawn_on.is_some() => {
+            Some((screen, confidence))
+                if confidence == Confidence::Stated || drawn_on.is_some() =>
+            {
                 Some(screen)
             }
             _ => drawn_on,

@@ -17,7 +17,7 @@ use std::io;
 
 pub use buffers::Buffers;
 pub use devices::{
-    Certainty, Colour, DeviceSettings, KeyScript, Picture, Screen, ScreenKind, ScreenRequest,
+    Colour, Confidence, DeviceSettings, KeyScript, Picture, Screen, ScreenKind, ScreenRequest,
     StatedDevices, USUAL_KEY_INTERVAL,
 };
 pub use host::{

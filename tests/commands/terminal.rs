@@ -59,3 +59,28 @@ fn the_debugger_outlives_a_read_and_a_resized_window() {
     answer(&mut terminal, "", "print $v0\r");
     terminal.exp_string("= 5").unwrap();
 }
+
+#[test]
+fn a_game_is_live_and_the_terminal_is_restored_however_it_ends() {
+    let folder = Folder::new();
+    folder.write(
+        "fault.asm",
+        "P START 0\nW +LDCH 0xC000\n COMP #0\n JEQ W\n DIV #0\n END P\n",
+    );
+    for (program, key, last_words) in [
+        ("programs/games/catch.asm", "q", "Drops caught"),
+        ("programs/games/catch.asm", "\x03", "status 130"),
+        (
+            "fault.asm --screen pixels --keyboard",
+            "x",
+            "division by zero",
+        ),
+    ] {
+        let script = format!("trap : INT; $L run {program}; echo status $?; stty -a");
+        let mut terminal = on_terminal(&folder, &script);
+        answer(&mut terminal, "Ctrl-C", key);
+        for expected in ["\x1B[?1049l", last_words, " icanon"] {
+            terminal.exp_string(expected).unwrap();
+        }
+    }
+}

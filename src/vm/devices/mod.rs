@@ -10,7 +10,7 @@ pub(super) mod stated;
 use std::sync::Arc;
 
 pub use screen::{Colour, Picture, Screen, ScreenKind, ScreenRequest};
-pub use stated::{Certainty, StatedDevices};
+pub use stated::{Confidence, StatedDevices};
 
 use super::Processor;
 

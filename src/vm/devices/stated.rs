@@ -8,13 +8,13 @@ pub use super::screen::checked_size;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct StatedDevices {
-    pub screen: Option<(Screen, Certainty)>,
+    pub screen: Option<(Screen, Confidence)>,
     pub keyboard: Option<u32>,
     pub clock: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Certainty {
+pub enum Confidence {
     /// The source only has a number that is a screen's usual address.
     Guessed,
     /// The source speaks of its screen, so the screen is shown without a flag.

@@ -61,8 +61,8 @@ impl MipsCpu {
     /// Goes to the handler if an interrupt waits and is allowed. Returns whether it did.
     pub(super) fn take_interrupt(&mut self) -> bool {
         let waiting = *self.waiting_interrupts() & INTERRUPT_BITS;
-        let is_spim = self.conventions.has_spim_interrupts;
-        let allowed = if is_spim {
+        let keeps_bits = self.conventions.has_spim_interrupts;
+        let allowed = if keeps_bits {
             waiting & *self.coprocessor(STATUS)
         } else {
             waiting
@@ -72,7 +72,7 @@ impl MipsCpu {
         }
         let lowest = 1 << allowed.trailing_zeros();
         self.control.waiting_interrupts &= !lowest;
-        self.enter_handler(if is_spim { waiting } else { lowest });
+        self.enter_handler(if keeps_bits { waiting } else { lowest });
         true
     }
 }

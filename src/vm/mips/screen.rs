@@ -4,7 +4,7 @@ use super::GLOBAL_POINTER;
 use super::devices::DIGITS as DIGITS_ADDRESS;
 use crate::vm::devices::DeviceRules;
 use crate::vm::devices::stated::{checked_size, frequency, number, number_after, pair, words};
-use crate::vm::{Certainty, Processor, Screen, ScreenKind, StatedDevices};
+use crate::vm::{Confidence, Processor, Screen, ScreenKind, StatedDevices};
 
 const STATIC_DATA: u32 = 0x1001_0000;
 const PIXELS: Screen = Screen {
@@ -65,14 +65,14 @@ fn stated(source: &str) -> StatedDevices {
                 address,
                 ..PIXELS
             },
-            Certainty::Stated,
+            Confidence::Stated,
         ))
     } else if numbers.iter().any(|number| number & !1 == DIGITS_ADDRESS) {
-        Some((DIGITS, Certainty::Stated))
+        Some((DIGITS, Confidence::Stated))
     } else {
         let names_screen =
             text.contains("bitmap") || used_base.is_some() && text.contains("screen");
-        names_screen.then_some((Screen { address, ..PIXELS }, Certainty::Guessed))
+        names_screen.then_some((Screen { address, ..PIXELS }, Confidence::Guessed))
     };
     let about_clock = comments.iter().filter(|line| line.contains("clock"));
     StatedDevices {
@@ -160,8 +160,8 @@ mod tests {
         ] {
             let found = stated(source)
                 .screen
-                .map(|(screen, certainty)| (screen.to_string(), certainty));
-            assert_eq!(found, Some((screen.into(), Certainty::Stated)));
+                .map(|(screen, confidence)| (screen.to_string(), confidence));
+            assert_eq!(found, Some((screen.into(), Confidence::Stated)));
         }
         assert_eq!(stated("# Display the sum of 2 numbers").screen, None);
         assert_eq!(stated("# Display a 3x3 matrix").screen, None);

@@ -2,7 +2,7 @@
 
 use super::devices::{KEY_BYTE, PIXELS, TEXT};
 use crate::vm::devices::stated::{checked_size, frequency, number, number_after, pair, words};
-use crate::vm::{Certainty, Screen, StatedDevices};
+use crate::vm::{Confidence, Screen, StatedDevices};
 
 /// The usual names of the constants that hold a screen's size, without `_`. Better names come
 /// first.
@@ -82,7 +82,7 @@ impl<'a> Parts<'a> {
             .copied()
     }
 
-    fn screen(&self, text: &str) -> Option<(Screen, Certainty)> {
+    fn screen(&self, text: &str) -> Option<(Screen, Confidence)> {
         let named = [
             (
                 PIXELS,
@@ -104,10 +104,10 @@ impl<'a> Parts<'a> {
         let about_screen =
             line.and_then(|line| line.split("keyboard").find(|part| part.contains("screen")));
         let address = about_screen.and_then(address_in).unwrap_or(usual.address);
-        let certainty = if speaks_of_screen {
-            Certainty::Stated
+        let confidence = if speaks_of_screen {
+            Confidence::Stated
         } else {
-            Certainty::Guessed
+            Confidence::Guessed
         };
         Some((
             Screen {
@@ -116,7 +116,7 @@ impl<'a> Parts<'a> {
                 address,
                 ..usual
             },
-            certainty,
+            confidence,
         ))
     }
 
@@ -191,10 +191,10 @@ fn address_in(line: &str) -> Option<u32> {
 mod tests {
     use super::*;
 
-    fn screen_of(source: &str) -> Option<(String, Certainty)> {
+    fn screen_of(source: &str) -> Option<(String, Confidence)> {
         read(source)
             .screen
-            .map(|(screen, certainty)| (screen.to_string(), certainty))
+            .map(|(screen, confidence)| (screen.to_string(), confidence))
     }
 
     #[test]
@@ -205,12 +205,12 @@ mod tests {
         assert_eq!(read(source).clock, Some(50_000));
         assert_eq!(
             screen_of(source),
-            Some(("pixels:32x16@A000".into(), Certainty::Stated))
+            Some(("pixels:32x16@A000".into(), Confidence::Stated))
         );
         let source = "... Plugins: Graphical screen\n... - Rows: 20\n... - Columns: 30\n";
         assert_eq!(
             screen_of(source),
-            Some(("pixels:30x20@A000".into(), Certainty::Stated))
+            Some(("pixels:30x20@A000".into(), Confidence::Stated))
         );
     }
 
@@ -219,11 +219,11 @@ mod tests {
         let source = " RSUB\nscreen WORD X'00B800'\nscr_cols EQU 17\nscrrows WORD 9\n";
         assert_eq!(
             screen_of(source),
-            Some(("text:17x9@B800".into(), Certainty::Stated))
+            Some(("text:17x9@B800".into(), Confidence::Stated))
         );
         assert_eq!(
             screen_of(" +STCH 47104\n"),
-            Some(("text:80x25@B800".into(), Certainty::Guessed))
+            Some(("text:80x25@B800".into(), Confidence::Guessed))
         );
         assert_eq!(screen_of(". Prints to the screen.\n RSUB\n"), None);
     }
