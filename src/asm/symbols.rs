@@ -138,9 +138,10 @@ pub struct Symbols {
 impl Symbols {
     #[inline]
     pub fn find(&self, name: &str) -> Option<SymbolId> {
-        packed(name)
-            .map_or_else(|| self.long_ids.get(name), |key| self.short_ids.get(&key))
-            .copied()
+        match packed(name) {
+            Some(key) => self.short_ids.get(&key).copied(),
+            None => self.long_ids.get(name).copied(),
+        }
     }
 
     /// The symbol that this section itself defines with this name. The name is also tried in upper

@@ -13,6 +13,7 @@ use crate::source::{Code, Problem, nearest};
 impl<E: Encoding> Engine<'_, E> {
     /// Looks up an expression's names in the symbol table, adds the new names to it, and notes each
     /// use.
+    #[inline(always)]
     pub fn formula(&mut self, expression: &Expression) -> Formula {
         expression.tree.map(&mut |token| match *token {
             Token::Number(number) => Leaf::Number(number),

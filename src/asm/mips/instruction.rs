@@ -20,7 +20,7 @@ pub const ZERO: u8 = 0;
 /// The register that is kept for the assembler's own use.
 pub const AT: u8 = 1;
 
-type Operands = SmallVec<[MipsOperand; 5]>;
+pub type Operands = SmallVec<[MipsOperand; 5]>;
 
 /// Emits the words of one statement.
 pub struct Emitter<'w, 'a> {
@@ -43,7 +43,7 @@ impl MipsAssembler<'_> {
         self.begin_instruction(word.span)?;
         let mut operands = Operands::new();
         for written in instruction.operands {
-            operands.push(self.operand(written)?);
+            self.add_operand(written, &mut operands)?;
         }
         let mut emitter = Emitter {
             engine: &mut self.engine,

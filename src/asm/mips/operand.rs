@@ -2,6 +2,7 @@
 
 use super::encoding::WORD_RANGE;
 use super::front::MipsAssembler;
+use super::instruction::Operands;
 use super::tree::{WrittenOperand, WrittenValue};
 use crate::asm::symbols::Formula;
 use crate::asm::syntax::{StatementResult, reject};
@@ -39,19 +40,27 @@ impl Immediate {
 }
 
 impl MipsAssembler<'_> {
-    #[inline]
-    pub(super) fn operand(&mut self, written: &WrittenOperand) -> StatementResult<MipsOperand> {
-        Ok(match written {
-            WrittenOperand::Register(number) => MipsOperand::Register(*number),
-            WrittenOperand::Float(number) => MipsOperand::Float(*number),
-            WrittenOperand::Value(value) => MipsOperand::Value(self.immediate(value)?),
-            WrittenOperand::Memory(offset, base) => {
-                MipsOperand::Memory(self.immediate(offset)?, *base)
+    /// An operand is a large value, so pushing it here is quicker than returning it.
+    #[inline(always)]
+    pub(super) fn add_operand(
+        &mut self,
+        written: &WrittenOperand,
+        operands: &mut Operands,
+    ) -> StatementResult {
+        match written {
+            WrittenOperand::Register(number) => operands.push(MipsOperand::Register(*number)),
+            WrittenOperand::Float(number) => operands.push(MipsOperand::Float(*number)),
+            WrittenOperand::Value(value) => {
+                operands.push(MipsOperand::Value(self.immediate(value)?))
             }
-        })
+            WrittenOperand::Memory(offset, base) => {
+                operands.push(MipsOperand::Memory(self.immediate(offset)?, *base))
+            }
+        }
+        Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn immediate(&mut self, written: &WrittenValue) -> StatementResult<Immediate> {
         let &WrittenValue { half, span, .. } = written;
         let formula = self.engine.formula(&written.expression);

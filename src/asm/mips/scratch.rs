@@ -43,7 +43,7 @@ fn has_result(word: &str, operands: &[MipsOperand]) -> bool {
 }
 
 impl MipsAssembler<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn check_scratch(
         &mut self,
         instruction: &WrittenInstruction,

@@ -42,7 +42,7 @@ impl MipsAssembler<'_> {
                 name,
                 replacement,
                 number,
-            } => self.alias(*name, replacement, number.as_ref())?,
+            } => self.alias(*name, replacement, number.as_deref())?,
             MipsStatement::MacroStart {
                 word,
                 name,

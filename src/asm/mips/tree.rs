@@ -13,6 +13,7 @@ use crate::asm::syntax::{Name, Spanned, StatementResult};
 use crate::isa::Field;
 use crate::source::{Problem, Span};
 
+/// The rare statements keep their large parts in boxes, so that the common ones are quick to move.
 pub enum MipsStatement<'a> {
     Label(Name<'a>),
     Instruction(WrittenInstruction<'a>),
@@ -26,7 +27,7 @@ pub enum MipsStatement<'a> {
     Align(Expression<'a>),
     Global(Vec<Name<'a>>),
     Weak(Vec<Name<'a>>),
-    Allocate(Allocation<'a>),
+    Allocate(Box<Allocation<'a>>),
     /// `.next`: `alias` stands for the next definition of `hidden`, which this file's own
     /// definition hides.
     Next {
@@ -37,7 +38,7 @@ pub enum MipsStatement<'a> {
     Alias {
         name: Name<'a>,
         replacement: &'a str,
-        number: Option<Expression<'a>>,
+        number: Option<Box<Expression<'a>>>,
     },
     MacroStart {
         word: &'a str,

@@ -197,6 +197,7 @@ fn record(letter: char, fields: &[&str], span: Span) -> Option<Record> {
     })
 }
 
+#[inline(always)]
 fn push_field(out: &mut RecordBuffer, field: &str) {
     out.push(b'^');
     out.push_str(field);
@@ -207,6 +208,7 @@ fn push_number(out: &mut RecordBuffer, number: u32) {
     out.push_hex::<8>(number);
 }
 
+#[inline(always)]
 fn push_location(out: &mut RecordBuffer, location: Location) {
     push_field(out, location.segment.name());
     push_number(out, location.offset);

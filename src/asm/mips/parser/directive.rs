@@ -184,12 +184,12 @@ impl LineParser<'_> {
         let (rest, alignment) = self.optional_expression(skip_separators(rest))?;
         Ok((
             rest,
-            MipsStatement::Allocate(Allocation {
+            MipsStatement::Allocate(Box::new(Allocation {
                 kind,
                 name,
                 size,
                 alignment,
-            }),
+            })),
         ))
     }
 
@@ -205,7 +205,7 @@ impl LineParser<'_> {
         let (replacement, rest) = text.split_at(before(text, last).len() + last.len());
         let number = match self.expression(replacement) {
             Ok((after, value)) if after.trim().is_empty() && value.tree.names().is_empty() => {
-                Some(value)
+                Some(Box::new(value))
             }
             _ => None,
         };

@@ -80,7 +80,7 @@ impl LineParser<'_> {
             .or_else(|error| located(error, input, self.line))
     }
 
-    #[inline]
+    #[inline(always)]
     fn statement<'a: 't, 't>(
         &mut self,
         input: &'a str,
