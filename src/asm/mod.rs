@@ -41,6 +41,7 @@ use crate::image::Image;
 use crate::isa::{Conventions, Dialect, Machine, PerSegment, Segment, Target};
 use crate::object::{Layout, Module, ObjectFile, Referent, Relocation, Separators, Spelling, Text};
 use crate::source::{Code, Diagnostics, Files, Finder, Source};
+use crate::vm::Outline;
 use engine::{Job, Pass, PassResult};
 use machine::front_end;
 use sink::{Discard, MemorySink, RecordSink, Sink};
@@ -106,6 +107,7 @@ pub struct Assembler<'a> {
     finder: &'a Finder,
     pub target: Target,
     observed: bool,
+    makes_outline: bool,
     last_line: Option<usize>,
 }
 
@@ -141,6 +143,8 @@ pub struct Resident {
     pub sections: Vec<(Module, PerSegment<u32>)>,
     pub lines: LineMap,
     pub labels: Vec<(Arc<str>, u32)>,
+    /// It is empty unless the assembler is [`Assembler::with_outline`].
+    pub outline: Outline,
     /// The state at the line given to [`Assembler::until_line`].
     pub snapshot: Option<Snapshot>,
 }
@@ -193,6 +197,7 @@ impl<'a> Assembler<'a> {
             finder,
             target: target_of(source, options),
             observed: false,
+            makes_outline: false,
             last_line: None,
         }
     }
@@ -201,6 +206,14 @@ impl<'a> Assembler<'a> {
     pub fn observed(self) -> Self {
         Assembler {
             observed: true,
+            ..self
+        }
+    }
+
+    /// Keeps the variables and the extent of the code, for a debugger or the run-time checks.
+    pub fn with_outline(self) -> Self {
+        Assembler {
+            makes_outline: true,
             ..self
         }
     }
@@ -238,6 +251,7 @@ impl<'a> Assembler<'a> {
             lines,
             labels,
             snapshot,
+            outline: std::mem::take(&mut outcome.outline),
         };
         self.conclude(outcome, resident)
     }
@@ -287,6 +301,7 @@ impl<'a> Assembler<'a> {
             pass,
             sink,
             observed: self.observed,
+            makes_outline: self.makes_outline,
             last_line: self.last_line,
         };
         (front_end(self.target.machine).assemble)(self, job)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console::{Console, StandardInput};
-use super::flags::Loading;
+use super::flags::{Extra, Loading};
 use super::run::Watching;
 use super::{Outcome, files};
 use crate::load::sic::boot;
@@ -26,8 +26,10 @@ pub struct BootArgs {
 impl BootArgs {
     pub fn run(self) -> Outcome {
         let rom = self.rom.as_deref().map(files::read).transpose()?;
-        self.loading
-            .load(std::slice::from_ref(&self.object), |mut program, loader| {
+        self.loading.load(
+            std::slice::from_ref(&self.object),
+            Extra::Nothing,
+            |mut program, loader| {
                 self.watching.connect(&mut program)?;
                 let console = Console::new(
                     &self.watching.running.device,
@@ -36,6 +38,7 @@ impl BootArgs {
                 );
                 let execution = boot(loader, &program, rom, console)?;
                 self.watching.watch(execution, |host| &mut host.inner)
-            })
+            },
+        )
     }
 }

@@ -11,7 +11,7 @@ use crossterm::terminal::{Clear, ClearType};
 
 use super::device_files::DeviceFiles;
 use super::files::{about, is_dash};
-use super::{guard, interrupt};
+use super::{guard, interrupt, remark};
 use crate::isa::Conventions;
 use crate::vm::{
     DeviceRoutes, DisplayCommand, Host, OpenMode, Received, Route, STANDARD_OUTPUT, Screen, System,
@@ -129,6 +129,13 @@ impl Console {
             Err(error) => return Err(error),
         }
         Ok(())
+    }
+
+    /// Lets a message on standard error start on a line of its own. The output itself is unchanged.
+    pub fn end_line(&mut self) {
+        if self.is_terminal && std::mem::take(&mut self.is_mid_line) {
+            remark("");
+        }
     }
 
     pub fn flush(&mut self) -> io::Result<()> {

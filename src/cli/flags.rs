@@ -117,11 +117,14 @@ pub struct Loading {
     pub language: Language,
 }
 
-/// Whether the linker keeps the arithmetic of each modified field, for `--explain`.
+/// What the loader keeps beside the program.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Arithmetic {
-    Kept,
-    Dropped,
+pub enum Extra {
+    Nothing,
+    /// The arithmetic of each modified field, for `--explain`.
+    Arithmetic,
+    /// The variables and the code, for the debugger and `--check`.
+    Outline,
 }
 
 impl Loading {
@@ -129,16 +132,7 @@ impl Loading {
     pub fn load<T>(
         &self,
         paths: &[PathBuf],
-        job: impl FnOnce(LoadedProgram, Loader) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        self.load_with(paths, Arithmetic::Dropped, job)
-    }
-
-    /// Like [`Self::load`], with a choice of whether the linker keeps its arithmetic.
-    pub fn load_with<T>(
-        &self,
-        paths: &[PathBuf],
-        arithmetic: Arithmetic,
+        extra: Extra,
         job: impl FnOnce(LoadedProgram, Loader) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let sources = files::read_all(paths)?;
@@ -152,7 +146,8 @@ impl Loading {
             at: self.address.at,
             entry: self.entry.as_deref(),
             preloads: &preloads,
-            explains: arithmetic == Arithmetic::Kept,
+            explains: extra == Extra::Arithmetic,
+            makes_outline: extra == Extra::Outline,
             ..Loader::new(&options, &finder)
         };
         let program = loader.load(&sources)?;
@@ -171,11 +166,22 @@ pub struct Running {
     /// Stop after N instructions
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
+    /// Warn of mistakes while the program runs, such as a value that was never set
+    #[arg(long)]
+    pub check: bool,
     #[command(flatten)]
     pub devices: DeviceFlags,
 }
 
 impl Running {
+    pub fn extra(&self) -> Extra {
+        if self.check {
+            Extra::Outline
+        } else {
+            Extra::Nothing
+        }
+    }
+
     pub fn limit(&self) -> u64 {
         self.max_steps.unwrap_or(u64::MAX)
     }

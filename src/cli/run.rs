@@ -8,7 +8,7 @@ use super::console::{Console, StandardInput};
 use super::flags::{Loading, Running};
 use super::session::{ConsoleOf, Session, interrupted, is_on_terminal};
 use super::{DONE, FAULTED, Failure, Outcome, interrupt, remark, report};
-use crate::debug::{TracedStep, traced_step};
+use crate::debug::{TracedStep, take_warnings, traced_step};
 use crate::isa::Target;
 use crate::load::{Ending, Execution, Finish, LoadedProgram, RunState, Spectator};
 use crate::view::{hex_number, register_value};
@@ -49,16 +49,20 @@ pub struct Watching {
 
 impl RunArgs {
     pub fn run(self) -> Outcome {
-        self.loading.load(&self.files, |mut program, loader| {
-            self.watching.connect(&mut program)?;
-            let console = Console::new(
-                &self.watching.running.device,
-                loader.options.conventions(),
-                Box::new(StandardInput),
-            );
-            let execution = Execution::start(program, &loader, &self.arguments, console);
-            self.watching.watch(execution, |console| console)
-        })
+        self.loading.load(
+            &self.files,
+            self.watching.running.extra(),
+            |mut program, loader| {
+                self.watching.connect(&mut program)?;
+                let console = Console::new(
+                    &self.watching.running.device,
+                    loader.options.conventions(),
+                    Box::new(StandardInput),
+                );
+                let execution = Execution::start(program, &loader, &self.arguments, console);
+                self.watching.watch(execution, |console| console)
+            },
+        )
     }
 }
 
@@ -79,6 +83,9 @@ impl Watching {
     /// program's host.
     pub fn watch<H: Host>(&self, execution: Execution<H>, console: ConsoleOf<H>) -> Outcome {
         let mut execution = execution.with_step_limit(self.running.limit());
+        if self.running.check {
+            execution.start_checks();
+        }
         let started = Instant::now();
         let wait_for_input = |host: &mut H| console(host).wait_for_input();
         let ending = if self.trace {
@@ -87,6 +94,9 @@ impl Watching {
             Session::run(&mut execution, console)?
         };
         console(&mut execution.host).flush()?;
+        take_warnings(&mut execution)
+            .into_iter()
+            .for_each(|warning| report(&warning.into()));
         self.running.devices.save_screenshot(&execution)?;
         if self.stats {
             let steps = execution.cpu.steps();

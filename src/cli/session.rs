@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::console::Console;
 use super::live::{LiveTerminal, Pace, SpeedChange};
-use super::{interrupt, remark};
+use super::{interrupt, remark, report};
+use crate::debug::take_warnings;
 use crate::load::{Ending, Execution, RunState};
 use crate::vm::{Host, device_rules};
 
@@ -100,6 +101,10 @@ impl<'a, H: Host> Session<'a, H> {
             if let RunState::Ended(ending) = state {
                 return Ok(ending);
             }
+            // A live screen would be torn by them, so there they wait for the end.
+            if self.live.is_none() {
+                self.warn()?;
+            }
             if look_at.take_if(|time| Instant::now() > *time).is_some() {
                 self.speak_of_screen();
             }
@@ -165,6 +170,15 @@ impl<'a, H: Host> Session<'a, H> {
         drawn
     }
 
+    fn warn(&mut self) -> io::Result<()> {
+        for warning in take_warnings(self.execution) {
+            self.console().flush()?;
+            self.console().end_line();
+            report(&warning.into());
+        }
+        Ok(())
+    }
+
     fn speak_of_screen(&mut self) {
         if !self.has_spoken_of_screen
             && let Some(screen) = self.execution.missing_screen()
@@ -190,6 +204,7 @@ impl<'a, H: Host> Session<'a, H> {
             live.close(&output, self.execution.picture())?;
         }
         self.console().flush()?;
+        self.warn()?;
         self.speak_of_screen();
         Ok(())
     }

@@ -3,11 +3,13 @@
 //! The debugger takes and returns only data. The commands and their text are in the front end.
 
 mod history;
+mod mistakes;
 mod motion;
 mod places;
 mod trace;
 
 pub use history::Recorder;
+pub use mistakes::take_warnings;
 pub use motion::{Calls, Pause, WatchedValue};
 pub use trace::{TracedStep, traced_step};
 

@@ -2,7 +2,7 @@
 
 use super::{DebugError, Debugger, StopPoint};
 use crate::load::{Ending, RunState};
-use crate::vm::{Host, RegisterValue};
+use crate::vm::{Action, Host, RegisterValue};
 
 /// How a subroutine call is counted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,10 @@ impl<H: Host> Debugger<H> {
     /// Runs one instruction of a motion. Returns `None` if the motion can go on.
     pub fn advance(&mut self, motion: &mut Motion) -> Option<Pause> {
         let call = match motion.calls {
-            Calls::StepOver => self.execution.cpu.return_address(),
+            Calls::StepOver => match self.execution.cpu.next_action() {
+                Action::Call(address) => Some(address),
+                _ => None,
+            },
             Calls::StepInto => None,
         };
         match self.history.step(&mut self.execution) {

@@ -103,6 +103,12 @@ impl<H: Host> Execution<H> {
         Execution { step_limit, ..self }
     }
 
+    /// Turns the run-time checks on. The loader must have made an outline.
+    pub(crate) fn start_checks(&mut self) {
+        self.cpu
+            .start_checks(self.program.outline.clone().unwrap_or_default());
+    }
+
     pub(crate) fn target(&self) -> Target {
         self.program.target
     }

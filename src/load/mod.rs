@@ -23,7 +23,7 @@ use crate::isa::{Conventions, Segment, Target};
 use crate::link::{LinkOptions, LinkedImage, Linker, Scope};
 use crate::object::Layout;
 use crate::source::{Code, Diagnostic, Diagnostics, Finder, Place, Source};
-use crate::vm::{DeviceSettings, memory_areas};
+use crate::vm::{DeviceSettings, Outline, memory_areas};
 
 /// How a program is to be loaded.
 #[derive(Clone, Copy)]
@@ -39,6 +39,8 @@ pub struct Loader<'a> {
     pub preloads: &'a [Source],
     /// Keeps the arithmetic of each modification.
     pub explains: bool,
+    /// Keeps the outline of each source, for a debugger or the run-time checks.
+    pub makes_outline: bool,
 }
 
 /// A program in memory.
@@ -52,6 +54,8 @@ pub struct LoadedProgram {
     /// for.
     pub target: Target,
     pub devices: DeviceSettings,
+    /// `None` if the loader was not asked for it.
+    pub outline: Option<Outline>,
     lines: Vec<LineMap>,
     labels: Vec<(Arc<str>, u32)>,
     /// The names of the shared objects, in the order of their scopes.
@@ -69,6 +73,7 @@ impl<'a> Loader<'a> {
             enters_first_file: options.conventions().enters_first_file,
             preloads: &[],
             explains: false,
+            makes_outline: false,
         }
     }
 
@@ -109,6 +114,7 @@ impl<'a> Loader<'a> {
             entry: 0,
             target,
             devices: DeviceSettings::default(),
+            outline: self.makes_outline.then(Outline::default),
             lines: Vec::new(),
             labels: Vec::new(),
             shared: Vec::new(),
@@ -183,6 +189,11 @@ impl LoadedProgram {
 
     fn assemble(&mut self, assembler: Assembler, scope: Scope) {
         let linker = &mut self.linker;
+        let assembler = if self.outline.is_some() {
+            assembler.with_outline()
+        } else {
+            assembler
+        };
         match assembler
             .load_and_go(&mut self.image.memory, linker.layout_mut())
             .accepted()
@@ -194,6 +205,9 @@ impl LoadedProgram {
                 }
                 self.lines.push(assembled.product.lines);
                 self.labels.extend(assembled.product.labels);
+                if let Some(outline) = &mut self.outline {
+                    outline.append(assembled.product.outline);
+                }
             }
             Err(errors) => self.diagnostics.append(errors),
         }

@@ -76,6 +76,7 @@ codes! {
         Trap = "trap",
         BadCall = "bad-call",
         StepLimit = "step-limit",
+        LostReturn = "lost-return",
     }
     warnings {
         MissingStart = "missing-start",
@@ -101,6 +102,11 @@ codes! {
         DoubtfulRecord = "doubtful-record",
         CommonLarger = "common-larger",
         UnusedWrap = "unused-wrap",
+        OpenFailed = "open-failed",
+        StoreIntoCode = "store-into-code",
+        CallingConvention = "calling-convention",
+        OutOfBounds = "out-of-bounds",
+        NeverSet = "never-set",
         OpenString = "open-string",
         SkippedDirective = "skipped-directive",
         BaseRegister = "base-register",

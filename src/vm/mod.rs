@@ -5,17 +5,20 @@
 //! PC at the instruction that caused it, with nothing changed.
 
 mod buffers;
+mod check;
 mod devices;
 mod host;
 mod inspection;
 mod machine;
 mod mips;
+mod outline;
 mod routes;
 mod sic;
 
 use std::io;
 
 pub use buffers::Buffers;
+pub use check::{AccessKind, Holder, Mistake, MistakeKind, Purpose};
 pub use devices::{
     Colour, Confidence, DeviceSettings, KeyScript, Picture, Screen, ScreenKind, ScreenRequest,
     StatedDevices, USUAL_KEY_INTERVAL,
@@ -24,6 +27,7 @@ pub use host::{
     DisplayCommand, Host, OpenMode, Received, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT,
     System,
 };
+pub use outline::{CellType, Outline, Variable};
 
 pub use inspection::{FloatValue, Register, RegisterValue, TargetAddress, TargetUsage};
 pub use machine::{Saved, Startup, device_rules, memory_areas};
@@ -55,6 +59,17 @@ pub enum OddEnd {
     ReturnedToItself,
     #[error("ran past its last instruction; system call 10 ends one properly")]
     RanPastItsEnd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// A call that will come back to this address.
+    Call(u32),
+    /// A jump to an address in a register or in memory. A return is such a jump.
+    IndirectJump,
+    /// A system call, or input or output.
+    SystemCall,
+    Other,
 }
 
 /// The loader's services for linking at run time. Each answers 0 on failure.
@@ -104,8 +119,21 @@ pub trait Processor {
     /// How the next instruction computes its target address, if it has one.
     fn next_target(&self) -> Option<TargetAddress>;
 
-    /// Where the next instruction will come back to, if it is a call.
-    fn return_address(&self) -> Option<u32>;
+    /// What the next instruction does, as far as a debugger follows calls.
+    fn next_action(&self) -> Action;
+
+    /// Where the program goes on. After a jump with a delay slot, that is not the PC yet.
+    fn destination(&self) -> u32 {
+        self.pc()
+    }
+
+    /// Turns the run-time checks on. Call this before the first instruction.
+    fn start_checks(&mut self, outline: Outline);
+
+    fn stop_checks(&mut self);
+
+    /// What the checks have found since the last call.
+    fn take_mistakes(&mut self) -> Vec<Mistake>;
 
     fn save(&self) -> Saved;
 

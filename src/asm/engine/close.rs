@@ -33,6 +33,9 @@ impl<E: Encoding> Engine<'_, E> {
         self.report_cycles();
         self.check_against_first_pass();
         self.emit_queue();
+        if self.job.makes_outline {
+            self.add_section_to_outline();
+        }
         let linkage = std::mem::take(&mut self.section.linkage);
         for (problem, span) in linkage.write_into(&mut module, &self.symbols) {
             self.report(problem, span);

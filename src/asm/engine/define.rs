@@ -1,5 +1,6 @@
 //! Giving a symbol its value, by a label or by EQU.
 
+use super::outline::Mark;
 use super::{Encoding, Engine, RENAME_ONE};
 use crate::asm::event::Event;
 use crate::asm::expr::Expression;
@@ -13,6 +14,7 @@ impl<E: Encoding> Engine<'_, E> {
     pub fn define_label(&mut self, name: Name) {
         self.locate_line();
         if let Some(id) = self.declare(name, Role::Label) {
+            self.mark(self.here(), |_| Mark::Label(id));
             self.define(id, SymbolState::Known(self.here().into()));
         }
     }
@@ -52,6 +54,7 @@ impl<E: Encoding> Engine<'_, E> {
         self.log
             .note(|| Event::Literal(self.symbols[id].name.clone()));
         self.symbols[id].definition = Some(span);
+        self.mark(self.here(), |_| Mark::Label(id));
         self.define(id, SymbolState::Known(self.here().into()));
     }
 

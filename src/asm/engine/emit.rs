@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::encoding::SymbolicItem;
+use super::outline::Mark;
 use super::{Encoded, Encoding, Engine, Pass};
 use crate::asm::event::{Event, ItemKind};
 use crate::asm::sink::Piece;
@@ -55,6 +56,7 @@ impl<E: Encoding> Engine<'_, E> {
         let Some((number, address)) = self.new_item(size, encoding.kind(), span) else {
             return;
         };
+        self.mark_operand(address, &formula);
         match self.locate(address) {
             Some(at) => {
                 let item = SymbolicItem {
@@ -153,6 +155,10 @@ impl<E: Encoding> Engine<'_, E> {
             self.stop_at_limit(&format!("{MAX_ITEMS} instructions and constants"), span);
         }
         self.log.note(|| Event::Item { position, kind });
+        self.mark(address, |cell| match kind {
+            ItemKind::Instruction => Mark::Instruction(size as u32),
+            ItemKind::Data => Mark::Data(size as u32, cell),
+        });
         match self.job.pass {
             Pass::First => None,
             Pass::Only | Pass::Second(_) => Some((number, address)),

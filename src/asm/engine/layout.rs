@@ -1,6 +1,7 @@
 //! The statements that move a location counter, and their errors.
 
 use super::counters::CounterError;
+use super::outline::Mark;
 use super::{Encoding, Engine};
 use crate::asm::event::Event;
 use crate::asm::symbols::Role;
@@ -50,6 +51,7 @@ impl<E: Encoding> Engine<'_, E> {
     pub fn reserve(&mut self, size: u64, span: Span) {
         self.log
             .note(|| Event::Reserve(self.section.counters.position()));
+        self.mark(self.here(), |cell| Mark::Reserved(size as u32, cell));
         self.skip(size, span);
     }
 

@@ -20,7 +20,7 @@
 //! | `layout` | Reserve space, and change blocks. |
 //! | `externals` | Export and import names. |
 //! | `close`, `entry` | End a section, and set the entry point. |
-//! | `inspect` | Show the tables to a listing or a trace. |
+//! | `inspect`, `outline` | Describe the program for a listing, a trace or a debugger. |
 //!
 //! An operand that decides where later code goes, such as that of RESB, may use only symbols that
 //! are defined above it. This holds in pass 2 as well, so the strategies agree on every address.
@@ -37,6 +37,7 @@ mod inspect;
 mod layout;
 mod linkage;
 mod lookup;
+mod outline;
 mod reporter;
 
 use std::sync::Arc;
@@ -47,9 +48,11 @@ use super::event::{Event, Log};
 use super::sink::Sink;
 use super::symbols::Symbols;
 use super::tables::Snapshot;
+use super::value::RelativeAddress;
 use crate::isa::{Conventions, PerSegment, Target};
 use crate::object::Module;
 use crate::source::{Code, Diagnostics, Files, Line, Problem, Source, Span};
+use crate::vm::{CellType, Outline};
 use counters::LocationCounters;
 use emit::QueuedItem;
 use encoding::SymbolicItem;
@@ -76,6 +79,7 @@ pub struct Job<'a> {
     pub sink: &'a mut dyn Sink,
     /// Whether to keep the events, for a listing or a trace.
     pub observed: bool,
+    pub makes_outline: bool,
     pub last_line: Option<usize>,
 }
 
@@ -87,6 +91,7 @@ pub struct PassResult {
     pub files: Files,
     pub lines_read: usize,
     pub snapshot: Option<Snapshot>,
+    pub outline: Outline,
 }
 
 pub struct Engine<'a, E> {
@@ -100,6 +105,7 @@ pub struct Engine<'a, E> {
     /// How many items there have been so far. This is also the number of the next item.
     items: u32,
     lines_read: usize,
+    outline: Outline,
 }
 
 /// The control section being assembled.
@@ -114,6 +120,9 @@ struct OpenSection<E> {
     /// The items of the later program blocks, which wait here until their addresses are known.
     queue: Vec<QueuedItem<E>>,
     linkage: Linkage,
+    /// These two are for the outline.
+    marks: Vec<(RelativeAddress, outline::Mark)>,
+    cell: CellType,
 }
 
 impl<E> OpenSection<E> {
@@ -127,6 +136,8 @@ impl<E> OpenSection<E> {
             fixups: FixupLists::new(),
             queue: Vec::new(),
             linkage: Linkage::default(),
+            marks: Vec::new(),
+            cell: CellType::Unknown,
         }
     }
 }
@@ -144,6 +155,7 @@ impl<'a, E: Encoding> Engine<'a, E> {
 
             items: 0,
             lines_read: 0,
+            outline: Outline::default(),
         }
     }
 
@@ -277,6 +289,7 @@ impl<'a, E: Encoding> Engine<'a, E> {
             files: self.reporter.files,
             lines_read: self.lines_read,
             snapshot,
+            outline: self.outline,
         }
     }
 }

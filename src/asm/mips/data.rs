@@ -6,8 +6,17 @@ use super::tree::{DataItem, DataValue, Datum, WrittenString, WrittenValue};
 use crate::asm::event::ItemKind;
 use crate::asm::syntax::{Spanned, StatementResult, reject};
 use crate::source::Code;
+use crate::vm::CellType;
 
 impl Datum {
+    fn cell_type(self) -> CellType {
+        match self {
+            Datum::Integer(size) => CellType::Integer(size.into()),
+            Datum::Single | Datum::Double => CellType::Float(self.alignment()),
+            Datum::String { .. } => CellType::Character,
+        }
+    }
+
     fn alignment(self) -> u32 {
         match self {
             Datum::Integer(size) => size.into(),
@@ -33,6 +42,7 @@ impl MipsAssembler<'_> {
             1
         };
         self.align(alignment, self.line_span);
+        self.engine.declare_cells(datum.cell_type());
         let endian = self.engine.target().endian;
         for item in &items.value {
             if self.engine.is_halted() {

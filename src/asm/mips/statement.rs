@@ -5,6 +5,7 @@ use super::section::SectionKind;
 use super::tree::{Allocation, AllocationKind, MipsStatement};
 use crate::asm::syntax::{Spanned, StatementResult};
 use crate::source::{Code, Line};
+use crate::vm::CellType;
 
 impl MipsAssembler<'_> {
     #[inline]
@@ -23,6 +24,7 @@ impl MipsAssembler<'_> {
             MipsStatement::Space(size) => {
                 let bytes = self.engine.count_now(size).unwrap_or(0);
                 self.align(1, line.whole);
+                self.engine.declare_cells(CellType::Unknown);
                 self.engine.reserve(bytes, size.span);
             }
             MipsStatement::Align(power) => self.alignment(power)?,

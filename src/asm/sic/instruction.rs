@@ -91,6 +91,9 @@ impl SicAssembler<'_> {
             ..self.access(instruction.op, instruction.mode, word)
         };
         let start = self.engine.here();
+        if let Some(base) = self.section.base {
+            self.engine.declare_base(base);
+        }
         self.engine
             .emit_symbolic(SicEncoding::Memory(access), formula, instruction.span);
         if instruction.op == Opcode::Ldb

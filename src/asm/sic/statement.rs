@@ -11,6 +11,19 @@ use crate::asm::syntax::{Name, Spanned, StatementResult, reject};
 use crate::asm::value::{Anchor, Value};
 use crate::isa::Segment;
 use crate::source::{Code, Span};
+use crate::vm::CellType;
+
+fn cell_type(operation: Operation, constants: &[Spanned<Constant>]) -> CellType {
+    let is_text = |bytes: &[u8]| {
+        bytes.len() > 1 && bytes.iter().all(|byte| matches!(byte, b' '..=b'~' | b'\n'))
+    };
+    match (operation, constants.first().map(|constant| &constant.value)) {
+        (Operation::Directive(Directive::Word | Directive::Resw), _) => CellType::Integer(3),
+        (Operation::Directive(Directive::Flot | Directive::Resf), _) => CellType::Float(6),
+        (_, Some(Constant::Bytes(bytes))) if is_text(bytes) => CellType::Character,
+        _ => CellType::Integer(1),
+    }
+}
 
 impl SicAssembler<'_> {
     #[inline]
@@ -46,9 +59,15 @@ impl SicAssembler<'_> {
             Body::Count(op, register, count) => {
                 self.counted_instruction(*op, register.as_ref(), count)?
             }
-            Body::Data(constants) => self.data(constants),
+            Body::Data(constants) => {
+                self.engine
+                    .declare_cells(cell_type(statement.operation, constants));
+                self.data(constants)
+            }
             Body::Reserve { cell_size, count } => {
                 let cells = self.engine.count_now(count).unwrap_or(0);
+                self.engine
+                    .declare_cells(cell_type(statement.operation, &[]));
                 self.engine
                     .reserve(cells.saturating_mul(*cell_size), count.span);
             }

@@ -8,7 +8,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::flags::{Loading, Running};
+use super::flags::{Extra, Loading, Running};
 use super::{DONE, Outcome, files, print, remark};
 use crate::cli::guard;
 use crate::debug::{Debugger, Recorder};
@@ -41,40 +41,42 @@ pub struct DebugArgs {
 
 impl DebugArgs {
     pub fn run(self) -> Outcome {
-        self.loading.load(&self.files, |mut program, loader| {
-            self.running
-                .devices
-                .connect(&mut program, Spectator::User)?;
-            let start = || -> io::Result<_> {
-                let host = Recorder::new(self.console(loader)?);
-                let execution = Execution::start(program.clone(), &loader, &self.arguments, host);
-                Ok(execution.with_step_limit(self.running.limit()))
-            };
-            let mut commands = Commands::new(Debugger::new(start()?));
-            let mut prompt = Prompt::new(&commands.debugger.execution);
-            print(show::next_instruction(&commands.debugger))?;
-            while let Some(line) = prompt.next_command()? {
-                let reply = commands.obey(&line);
-                let console = &mut commands.debugger.execution.host.inner;
-                console.flush()?;
-                if std::mem::take(&mut console.is_mid_line) {
-                    print("\n")?;
-                }
-                match reply {
-                    Ok(Reply::Text(text)) => print(text)?,
-                    Ok(Reply::Restart) => {
-                        commands.debugger.restart(start()?);
-                        print(show::next_instruction(&commands.debugger))?;
+        self.loading
+            .load(&self.files, Extra::Outline, |mut program, loader| {
+                self.running
+                    .devices
+                    .connect(&mut program, Spectator::User)?;
+                let start = || -> io::Result<_> {
+                    let host = Recorder::new(self.console(loader)?);
+                    let execution =
+                        Execution::start(program.clone(), &loader, &self.arguments, host);
+                    Ok(execution.with_step_limit(self.running.limit()))
+                };
+                let mut commands = Commands::new(Debugger::new(start()?));
+                let mut prompt = Prompt::new(&commands.debugger.execution);
+                print(show::next_instruction(&commands.debugger))?;
+                while let Some(line) = prompt.next_command()? {
+                    let reply = commands.obey(&line);
+                    let console = &mut commands.debugger.execution.host.inner;
+                    console.flush()?;
+                    if std::mem::take(&mut console.is_mid_line) {
+                        print("\n")?;
                     }
-                    Ok(Reply::Quit) => break,
-                    Err(error) => remark(&error.to_string()),
+                    match reply {
+                        Ok(Reply::Text(text)) => print(text)?,
+                        Ok(Reply::Restart) => {
+                            commands.debugger.restart(start()?);
+                            print(show::next_instruction(&commands.debugger))?;
+                        }
+                        Ok(Reply::Quit) => break,
+                        Err(error) => remark(&error.to_string()),
+                    }
                 }
-            }
-            self.running
-                .devices
-                .save_screenshot(&commands.debugger.execution)?;
-            Ok(DONE)
-        })
+                self.running
+                    .devices
+                    .save_screenshot(&commands.debugger.execution)?;
+                Ok(DONE)
+            })
     }
 
     fn console(&self, loader: Loader) -> io::Result<Console> {

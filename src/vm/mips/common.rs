@@ -1,5 +1,6 @@
 //! The integer instructions, when nothing goes wrong.
 
+use super::RA;
 use super::memory::Memory;
 use crate::isa::mips::{self, Op, Slot};
 
@@ -19,7 +20,8 @@ pub struct Decoded {
     pub to: u8,
     pub rs: u8,
     pub rt: u8,
-    /// The immediate as the instruction extends it, the shift count or the target address.
+    /// The immediate as the instruction extends it, the shift count or the target address. For `jr`
+    /// it is the address of the `jr` itself.
     pub immediate: u32,
 }
 
@@ -40,6 +42,7 @@ impl Decoded {
             _ => Slot::Rd.get(word),
         };
         let immediate = match spec.slots.last() {
+            _ if spec.op == Op::Jr => address,
             Some(Slot::Signed | Slot::Memory) => word as i16 as u32,
             Some(Slot::Unsigned) => word & 0xFFFF,
             _ => spec.target(word, address).unwrap_or(Slot::Fd.get(word)),
@@ -145,6 +148,8 @@ pub fn execute<const BIG_ENDIAN: bool>(
         Op::Bltz => return branch((r[rs] as i32) < 0),
         Op::Bgez => return branch(r[rs] as i32 >= 0),
         Op::J => return Some(Flow::Jump(immediate)),
+        // Such a return would loop for ever.
+        Op::Jr if r[rs] == immediate && rs == RA => return None,
         Op::Jr => return Some(Flow::Jump(r[rs])),
         Op::Jal => return Some(Flow::Call(immediate)),
         Op::Jalr => return Some(Flow::Call(r[rs])),

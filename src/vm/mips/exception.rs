@@ -112,6 +112,11 @@ impl Exception {
         )
     }
 
+    pub fn return_to_itself() -> Exception {
+        let hint = "jal overwrites $ra, so save it on the stack before a call, and load it again";
+        Stop::Fault(Code::LostReturn.says("this return goes to itself", hint)).into()
+    }
+
     pub fn bad_call(message: String, hint: &str) -> Exception {
         raise(ExceptionCode::Syscall, 0, Code::BadCall.says(message, hint))
     }

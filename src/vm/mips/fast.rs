@@ -4,6 +4,41 @@ use super::MipsCpu;
 use super::common::{self, Flow};
 
 impl MipsCpu {
+    /// Like [`Self::run_cached`], but the checker looks at each instruction first.
+    #[inline(never)]
+    pub(super) fn run_checked<const BIG_ENDIAN: bool>(&mut self, budget: u64) {
+        let Some(mut checker) = self.checker.take() else {
+            return;
+        };
+        for _ in 0..budget {
+            let pc = self.control.pc;
+            let Some(&Some(decoded)) = self.decoded.get(self.memory.text_index(pc)) else {
+                break;
+            };
+            checker.observe(self, decoded);
+            self.control.pc = match common::execute::<BIG_ENDIAN>(
+                &decoded,
+                &mut self.registers,
+                &mut self.memory,
+            ) {
+                Some(Flow::Next) => pc + 4,
+                Some(Flow::Jump(target) | Flow::Call(target))
+                    if self.memory.text_index(target) >= self.decoded.len() =>
+                {
+                    break;
+                }
+                Some(Flow::Jump(target)) => target,
+                Some(Flow::Call(target)) => {
+                    self.registers[usize::from(decoded.to)] = pc + 4;
+                    target
+                }
+                None => break,
+            };
+            self.control.steps += 1;
+        }
+        self.checker = Some(checker);
+    }
+
     /// Runs cached instructions, at most `budget` of them, until one needs plain stepping.
     #[inline(never)]
     pub(super) fn run_cached<const BIG_ENDIAN: bool>(&mut self, budget: u64) {

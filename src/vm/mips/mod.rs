@@ -4,6 +4,7 @@
 //! and `syscall` have the other instructions. `exception` says what happens when an instruction
 //! fails.
 
+mod check;
 mod common;
 mod coprocessor;
 mod devices;
@@ -26,11 +27,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::{
-    DeviceSettings, Host, Journal, OddEnd, Processor, Register, Saved, Stop, TargetAddress,
+    Action, DeviceSettings, Host, Journal, Mistake, OddEnd, Outline, Processor, Register, Saved,
+    Stop, TargetAddress,
 };
 use crate::isa::mips::{self, Op};
 use crate::isa::{Conventions, Endian, Segment, Target};
 use crate::vm::Startup;
+use check::MipsChecker;
 use common::{Decoded, Flow, Registers};
 use devices::DeviceState;
 use exception::Exception;
@@ -98,6 +101,7 @@ pub struct MipsCpu {
     devices: DeviceSettings,
     /// A dialog has shown its question. Like all output, that is not taken back by a debugger.
     has_asked: bool,
+    checker: Option<Box<MipsChecker>>,
 }
 
 fn heap_start(conventions: &Conventions, data_end: u32) -> u32 {
@@ -148,6 +152,7 @@ impl MipsCpu {
             journal: None,
             devices: startup.devices.clone(),
             has_asked: false,
+            checker: None,
         };
         cpu.reset_devices();
         if let Some(screen) = cpu.devices.screen {
@@ -233,8 +238,24 @@ impl MipsCpu {
             || address.is_multiple_of(4) && !is_data && self.memory.is_present(address)
     }
 
+    /// How far after a call its return address is.
+    fn call_length(&self) -> u32 {
+        if self.target.delay_slots { 8 } else { 4 }
+    }
+
+    #[inline(never)]
+    fn check_next(&mut self, decoded: Decoded) {
+        if let Some(mut checker) = self.checker.take() {
+            checker.observe(self, decoded);
+            self.checker = Some(checker);
+        }
+    }
+
     fn execute_next(&mut self, host: &mut dyn Host) -> Result<(), Exception> {
         let decoded = self.fetch()?;
+        if self.checker.is_some() {
+            self.check_next(decoded);
+        }
         let flow = match self.target.endian {
             // Only the stores in `rare` write to the journal.
             _ if self.journal.is_some() && matches!(decoded.op, Op::Sb | Op::Sh | Op::Sw) => None,
@@ -306,6 +327,10 @@ impl Processor for MipsCpu {
             let budget = until.saturating_sub(self.control.steps);
             match (self.target.delay_slots, self.target.endian) {
                 (true, _) => {}
+                (false, Endian::Big) if self.checker.is_some() => self.run_checked::<true>(budget),
+                (false, Endian::Little) if self.checker.is_some() => {
+                    self.run_checked::<false>(budget)
+                }
                 (false, Endian::Big) => self.run_cached::<true>(budget),
                 (false, Endian::Little) => self.run_cached::<false>(budget),
             }
@@ -376,12 +401,61 @@ impl Processor for MipsCpu {
         inspect::next_target(self)
     }
 
-    fn return_address(&self) -> Option<u32> {
-        let is_call = matches!(
-            mips::decode(self.word_at(self.control.pc))?.op,
-            Op::Jal | Op::Jalr | Op::Bgezal | Op::Bltzal
-        );
-        is_call.then(|| self.control.pc + if self.target.delay_slots { 8 } else { 4 })
+    fn next_action(&self) -> Action {
+        let pc = self.control.pc;
+        let cached = self
+            .decoded
+            .get(self.memory.text_index(pc))
+            .copied()
+            .flatten();
+        match cached
+            .or_else(|| Decoded::new(self.word_at(pc), pc))
+            .map(|decoded| decoded.op)
+        {
+            Some(Op::Jal | Op::Jalr | Op::Bgezal | Op::Bltzal) => {
+                Action::Call(pc + self.call_length())
+            }
+            Some(Op::Jr) => Action::IndirectJump,
+            Some(Op::Syscall) => Action::SystemCall,
+            _ => Action::Other,
+        }
+    }
+
+    fn destination(&self) -> u32 {
+        self.control.delayed.unwrap_or(self.control.pc)
+    }
+
+    fn start_checks(&mut self, outline: Outline) {
+        self.checker = Some(Box::new(MipsChecker::new(outline, self)));
+    }
+
+    fn stop_checks(&mut self) {
+        self.checker = None;
+    }
+
+    fn take_mistakes(&mut self) -> Vec<Mistake> {
+        self.checker
+            .as_mut()
+            .map(|it| std::mem::take(&mut it.findings.mistakes))
+            .unwrap_or_default()
+    }
+
+    fn register(&self, name: &str) -> Option<Register> {
+        let number = name
+            .strip_prefix('$')
+            .and_then(mips::register)
+            .map(usize::from);
+        match number {
+            Some(number) => Some(Register::new(
+                format!("${}", mips::REGISTERS[number]),
+                self.registers[number],
+                4,
+            )),
+            None => self
+                .registers()
+                .into_iter()
+                .find(|it| it.name.eq_ignore_ascii_case(name)),
+        }
     }
 
     fn save(&self) -> Saved {

@@ -40,6 +40,7 @@ impl MipsCpu {
         let (position, top) = (Slot::Fd.get(word), Slot::Rd.get(word));
         self.registers[usize::from(decoded.to)] = match op {
             Op::Add | Op::Addi | Op::Sub => return Err(Exception::overflow()),
+            Op::Jr => return Err(Exception::return_to_itself()),
             Op::Clz => s.leading_zeros(),
             Op::Clo => s.leading_ones(),
             Op::Seb => t as i8 as u32,
@@ -159,9 +160,7 @@ impl MipsCpu {
                 self.look_for_interrupts();
             }
             // As the architecture says, these set `$ra` even when they do not branch.
-            Op::Bltzal | Op::Bgezal => {
-                self.registers[RA] = self.return_address().unwrap_or_default()
-            }
+            Op::Bltzal | Op::Bgezal => self.registers[RA] = self.control.pc + self.call_length(),
             Op::Movf | Op::Movt | Op::Bc1f | Op::Bc1t | Op::Nothing => {}
             _ => self.execute_float(op, word, address, t)?,
         }

@@ -137,6 +137,9 @@ impl MipsCpu {
     }
 
     pub(super) fn store_bytes(&mut self, address: u32, bytes: &[u8]) -> Result<(), Exception> {
+        if let Some(checker) = &mut self.checker {
+            checker.note_input(address, bytes.len() as u32, self.control.pc);
+        }
         (0..).zip(bytes).try_for_each(|(offset, &byte)| {
             self.store(address.wrapping_add(offset), byte.into(), 1)
         })
@@ -257,7 +260,11 @@ impl MipsCpu {
         match (call, device) {
             (OPEN, _) => {
                 let opened = self.open_mode(a1).zip(host.system());
-                let device = opened.and_then(|(mode, system)| system.open(&self.name_at(a0), mode));
+                let name = self.name_at(a0);
+                let device = opened.and_then(|(mode, system)| system.open(&name, mode));
+                if let (None, Some(checker), Some(_)) = (device, &mut self.checker, host.system()) {
+                    checker.note_failed_open(name, self.control.pc);
+                }
                 Ok(device.map(u32::from))
             }
             (READ, Some(STANDARD_INPUT)) => {

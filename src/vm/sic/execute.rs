@@ -81,7 +81,16 @@ impl SicCpu {
                 instruction.op.name()
             )));
         }
-        let next = pc + instruction.length;
+        self.execute(instruction, host)
+    }
+
+    #[inline(always)]
+    pub(super) fn execute(
+        &mut self,
+        instruction: Instruction,
+        host: &mut dyn Host,
+    ) -> Result<(), SicException> {
+        let next = self.state.pc + instruction.length;
         self.state.pc = match instruction.operand {
             Operand::None => self.format_1(instruction.op).map(|()| next)?,
             Operand::Pair(first, second) => self
@@ -175,6 +184,7 @@ impl SicCpu {
     }
 
     /// Returns the address of the next instruction.
+    #[inline(always)]
     fn format_3(
         &mut self,
         instruction: Instruction,
@@ -213,6 +223,7 @@ impl SicCpu {
     }
 
     /// Jumps and stores. Returns the address of the next instruction.
+    #[inline(always)]
     fn jump_or_store(&mut self, op: Opcode, address: u32, next: u32) -> Result<u32, SicException> {
         let state = &self.state;
         match op {
@@ -257,6 +268,7 @@ impl SicCpu {
         Ok(target)
     }
 
+    #[inline(always)]
     fn use_operand(
         &mut self,
         op: Opcode,
@@ -311,6 +323,7 @@ impl SicCpu {
         Ok(())
     }
 
+    #[inline(always)]
     fn arithmetic(
         &mut self,
         op: Opcode,
@@ -344,29 +357,43 @@ impl SicCpu {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn check(&self, address: u32, size: u32) -> Result<(), SicException> {
         if (address + size) as usize > self.memory.len() {
-            return Err(FaultKind::OutOfRange
-                .because(format!("address {address:06X} is past the end of memory")));
+            return Err(past_the_end(address));
         }
-        if !self.state.may_access(address) || !self.state.may_access(address + size - 1) {
-            return Err(FaultKind::Protected.because(format!(
-                "address {address:06X} is protected from this process"
-            )));
+        if !self.state.is_supervisor()
+            && !(self.state.may_access(address) && self.state.may_access(address + size - 1))
+        {
+            return Err(protected(address));
         }
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn load(&self, address: u32, size: u32) -> Result<u64, SicException> {
         self.check(address, size)?;
         Ok(Endian::Big.read(&self.memory[address as usize..(address + size) as usize]))
     }
 
+    #[inline(always)]
     fn store(&mut self, address: u32, value: u64, size: u32) -> Result<(), SicException> {
         self.check(address, size)?;
         self.poke(address, &Endian::Big.bytes(value, size as usize));
         Ok(())
     }
+}
+
+#[cold]
+fn past_the_end(address: u32) -> SicException {
+    FaultKind::OutOfRange.because(format!("address {address:06X} is past the end of memory"))
+}
+
+#[cold]
+fn protected(address: u32) -> SicException {
+    FaultKind::Protected.because(format!(
+        "address {address:06X} is protected from this process"
+    ))
 }
 
 pub(super) const ZERO_DIVISOR: &str = "division by zero";

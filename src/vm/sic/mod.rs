@@ -6,6 +6,7 @@
 
 mod cache;
 mod channel;
+mod check;
 mod devices;
 mod entry;
 mod exception;
@@ -19,12 +20,16 @@ mod tests;
 
 use std::cmp::Ordering;
 
-use super::{DeviceSettings, Host, Journal, Processor, Register, Saved, Stop, TargetAddress};
+use super::{
+    Action, DeviceSettings, Host, Journal, Mistake, Outline, Processor, Register, Saved, Stop,
+    TargetAddress,
+};
 use crate::isa::sic::{
-    FloatFormat, Instruction, Opcode, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
+    FloatFormat, Instruction, Mode, Opcode, REGISTERS, SIC_MEMORY, WORD_MASK, XE_MEMORY, decode,
 };
 use crate::isa::{Conventions, Machine};
 use cache::Cache;
+use check::SicChecker;
 use fast::Core;
 use system::{SUPERVISOR, SystemState};
 
@@ -68,6 +73,7 @@ pub struct SicCpu {
     cache: Cache,
     journal: Journal,
     devices: DeviceSettings,
+    checker: Option<Box<SicChecker>>,
 }
 
 impl SicCpu {
@@ -95,6 +101,7 @@ impl SicCpu {
             cache: Cache::unused_until(PLAIN_STEPS_AT_START),
             journal: None,
             devices: DeviceSettings::default(),
+            checker: None,
         }
     }
 
@@ -102,6 +109,31 @@ impl SicCpu {
         self.devices = devices.clone();
         self.state.devices_due = self.next_device_event();
         self
+    }
+
+    /// Runs at most `budget` instructions under the checks. Like the fast loop, it leaves to `step`
+    /// each instruction that fails or that may need attention afterwards.
+    fn run_checked(&mut self, host: &mut dyn Host, budget: u64) {
+        let Some(mut checker) = self.checker.take() else {
+            return;
+        };
+        for _ in 0..budget {
+            let Some(known) = checker.next_instruction(self) else {
+                break;
+            };
+            let op = known.instruction.op;
+            if op.is_privileged() {
+                break;
+            }
+            checker.observe(self, &known);
+            let pc = self.state.pc;
+            if self.execute(known.instruction, host).is_err() || self.state.pc == EXIT {
+                self.state.pc = pc;
+                break;
+            }
+            self.state.steps += 1;
+        }
+        self.checker = Some(checker);
     }
 
     fn next_instruction(&self) -> Option<Instruction> {
@@ -116,7 +148,17 @@ impl Processor for SicCpu {
         if self.state.due_command().is_some() {
             return self.attend_to_system(host);
         }
-        match self.execute_next(host) {
+        // The checker is taken out while an instruction runs, as it has seen that instruction's
+        // store.
+        let mut checker = self.checker.take();
+        if let Some(checker) = &mut checker
+            && let Some(known) = checker.next_instruction(self)
+        {
+            checker.observe(self, &known);
+        }
+        let outcome = self.execute_next(host);
+        self.checker = checker;
+        match outcome {
             Ok(()) => self.state.steps += 1,
             Err(exception) => self.handle(exception, host)?,
         }
@@ -131,10 +173,12 @@ impl Processor for SicCpu {
         let mut core = Core::new(self.floats);
         loop {
             if let Some(quiet_steps) = self.state.quiet_steps() {
-                self.run_cached(
-                    &mut core,
-                    limit.saturating_sub(self.state.steps).min(quiet_steps),
-                );
+                let budget = limit.saturating_sub(self.state.steps).min(quiet_steps);
+                if self.checker.is_some() {
+                    self.run_checked(host, budget);
+                } else {
+                    self.run_cached(&mut core, budget);
+                }
             }
             if self.state.steps >= limit {
                 return Stop::StepLimit;
@@ -191,6 +235,9 @@ impl Processor for SicCpu {
             journal.extend((address..).zip(cells.iter().copied()));
         }
         cells.copy_from_slice(bytes);
+        if let Some(checker) = &mut self.checker {
+            checker.note_written(address, bytes.len() as u32);
+        }
         let written = address..address + bytes.len() as u32;
         self.cache
             .refresh(&self.memory, self.machine, written, self.state.steps);
@@ -201,10 +248,35 @@ impl Processor for SicCpu {
         inspect::next_target(self)
     }
 
-    fn return_address(&self) -> Option<u32> {
-        self.next_instruction()
-            .filter(|instruction| instruction.op == Opcode::Jsub)
-            .map(|call| self.state.pc + call.length)
+    fn next_action(&self) -> Action {
+        let Some(instruction) = self.next_instruction() else {
+            return Action::Other;
+        };
+        let is_indirect = instruction
+            .reference()
+            .is_some_and(|it| it.mode == Mode::Indirect);
+        match instruction.op {
+            Opcode::Jsub => Action::Call(self.state.pc + instruction.length),
+            Opcode::Rsub => Action::IndirectJump,
+            Opcode::J if is_indirect => Action::IndirectJump,
+            Opcode::Svc | Opcode::Rd | Opcode::Wd => Action::SystemCall,
+            _ => Action::Other,
+        }
+    }
+
+    fn start_checks(&mut self, outline: Outline) {
+        self.checker = Some(Box::new(SicChecker::new(outline, self)));
+    }
+
+    fn stop_checks(&mut self) {
+        self.checker = None;
+    }
+
+    fn take_mistakes(&mut self) -> Vec<Mistake> {
+        self.checker
+            .as_mut()
+            .map(|it| std::mem::take(&mut it.findings.mistakes))
+            .unwrap_or_default()
     }
 
     fn save(&self) -> Saved {

@@ -1,0 +1,205 @@
+//! Puts the findings of the run-time checks into words.
+//!
+//! A warning is at the line that did the harm. A note shows the line that met it.
+
+use crate::load::{Execution, LoadedProgram};
+use crate::source::{Code, Diagnostic, Problem, count};
+use crate::vm::{AccessKind, Holder, Mistake, MistakeKind, Purpose, Variable};
+
+/// A warning for each mistake that has been found since the last call.
+pub fn take_warnings<H>(execution: &mut Execution<H>) -> Vec<Diagnostic> {
+    let mistakes = execution.cpu.take_mistakes();
+    mistakes
+        .iter()
+        .map(|mistake| warning(mistake, &execution.program))
+        .collect()
+}
+
+fn warning(mistake: &Mistake, program: &LoadedProgram) -> Diagnostic {
+    let (mut problem, meeting) = describe(&mistake.kind, program);
+    let harm = mistake.cause.unwrap_or(mistake.at);
+    let Some(place) = program.place(harm) else {
+        problem.message += &format!(", at {}", program.target.address(harm));
+        return Diagnostic::from(problem).into_warning();
+    };
+    let others = match mistake.kind {
+        MistakeKind::TemporaryChanged { call, .. } => {
+            vec![(call, "during this call"), (mistake.at, meeting)]
+        }
+        MistakeKind::StoreIntoCode(address) => vec![(address, meeting)],
+        _ => vec![(mistake.at, meeting)],
+    };
+    let mut warning = problem.at(place.clone()).into_warning();
+    for (address, note) in others {
+        if let Some(other) = program
+            .place(address)
+            .filter(|other| other.to_string() != place.to_string())
+        {
+            warning = warning.note(other, note);
+        }
+    }
+    warning
+}
+
+/// The problem, and the words for the line that meets it.
+fn describe(kind: &MistakeKind, program: &LoadedProgram) -> (Problem, &'static str) {
+    let address = |address: u32| program.target.address(address);
+    match *kind {
+        MistakeKind::NeverSet { holder, purpose } => (
+            never_set(holder, purpose, program),
+            "the value is needed here",
+        ),
+        MistakeKind::OutOfBounds {
+            variable,
+            address,
+            access,
+        } => (out_of_bounds(variable, address, access, program), ""),
+        MistakeKind::StackPointerChanged(distance) => {
+            let way = if distance < 0 { "lower" } else { "higher" };
+            let message = format!(
+                "the subroutine returns with $sp {} {way} than it was at the call",
+                count(distance.unsigned_abs() as usize, "byte")
+            );
+            (
+                Code::CallingConvention
+                    .says(message, "add to $sp just as much as was subtracted from it"),
+                "it returns here",
+            )
+        }
+        MistakeKind::SavedRegisterChanged(register) => {
+            let message = format!(
+                "this changes the caller's {register}, and the subroutine does not restore it"
+            );
+            let hint = format!(
+                "save {register} on the stack and load it before the return, or use a $t register"
+            );
+            (
+                Code::CallingConvention.says(message, hint),
+                "it returns here",
+            )
+        }
+        MistakeKind::TemporaryChanged { register, .. } => {
+            let message = format!("this changes {register}, which the caller still needs");
+            let hint = "keep the value in an $s register or on the stack; a result belongs in $v0";
+            (
+                Code::CallingConvention.says(message, hint),
+                "the caller uses it here",
+            )
+        }
+        MistakeKind::ReturnAddressLost { register, expected } => {
+            let lost = expected
+                .map(|it| format!(" {}", address(it)))
+                .unwrap_or_default();
+            let message = format!("this overwrites the return address{lost} in {register}");
+            let hint = format!(
+                "save {register} before a call, and load it from the same place before the return"
+            );
+            (
+                Code::LostReturn.says(message, hint),
+                "so this returns to the wrong place",
+            )
+        }
+        MistakeKind::StoreIntoCode(at) => {
+            let message = format!("this overwrites the instruction at {}", address(at));
+            (
+                Code::StoreIntoCode.says(
+                    message,
+                    "check the address, and the size of the space before the code",
+                ),
+                "this is overwritten",
+            )
+        }
+        MistakeKind::WrongBase { promised, held } => {
+            let message = format!(
+                "register B holds {}, but BASE has promised {}",
+                address(held),
+                address(promised)
+            );
+            (
+                Code::BaseRegister.says(
+                    message,
+                    "BASE only tells the assembler; load B too, as in `LDB #TABLE`",
+                ),
+                "this needs B",
+            )
+        }
+        MistakeKind::OpenFailed(ref name) => {
+            let hint = if name.ends_with('\n') {
+                "the name ends in a line end, which call 8 keeps; remove it"
+            } else {
+                "check the name and the flags; a name is taken from the folder where loadgo runs"
+            };
+            (
+                Code::OpenFailed.says(
+                    format!("the file `{}` cannot be opened", name.trim_end()),
+                    hint,
+                ),
+                "",
+            )
+        }
+    }
+}
+
+fn variable_at(address: u32, program: &LoadedProgram) -> Option<&Variable> {
+    program.outline.as_ref()?.variable_at(address)
+}
+
+fn never_set(holder: Holder, purpose: Purpose, program: &LoadedProgram) -> Problem {
+    let subject = match holder {
+        Holder::Register(name) => name.to_owned(),
+        Holder::Memory(address) => match variable_at(address, program) {
+            Some(variable) if variable.addresses.start == address => format!("`{}`", variable.name),
+            Some(variable) => format!("`{}`+{}", variable.name, address - variable.addresses.start),
+            None => format!("the memory at {}", program.target.address(address)),
+        },
+    };
+    let decided = match purpose {
+        Purpose::Branch => "a branch",
+        Purpose::Address => "an address",
+        Purpose::Output => "what is printed",
+        Purpose::SystemCall => "a system call",
+    };
+    Code::NeverSet.says(
+        format!("{subject} was never set, and its value decides {decided}"),
+        "give it a value first; it happens to be 0 here, but a real machine does not promise that",
+    )
+}
+
+fn out_of_bounds(
+    index: usize,
+    address: u32,
+    access: AccessKind,
+    program: &LoadedProgram,
+) -> Problem {
+    let variables = program
+        .outline
+        .as_ref()
+        .map_or(&[][..], |outline| &outline.variables);
+    let Variable {
+        name, addresses, ..
+    } = &variables[index];
+    let (verb, hint) = match access {
+        AccessKind::Load => ("loads from", "check the index, and where the loop ends"),
+        AccessKind::Store => (
+            "stores to",
+            "check the index and the size, and where the loop ends",
+        ),
+        AccessKind::Input => (
+            "reads input into",
+            "reserve as many bytes as the call may read",
+        ),
+        AccessKind::Output => (
+            "prints",
+            "a string needs a zero at its end, as .asciiz gives it",
+        ),
+    };
+    let offset = i64::from(address) - i64::from(addresses.start);
+    let mut message = format!(
+        "this {verb} `{name}`{offset:+}, but `{name}` has {}",
+        count(addresses.len(), "byte")
+    );
+    if let Some(other) = variable_at(address, program) {
+        message += &format!("; that address is in `{}`", other.name);
+    }
+    Code::OutOfBounds.says(message, hint)
+}
