@@ -6,7 +6,8 @@ use super::console::{Console, StandardInput};
 use super::flags::{Extra, Loading};
 use super::run::Watching;
 use super::{Outcome, files};
-use crate::load::sic::boot;
+use crate::debug::ReplayableHost;
+use crate::load::sic::{WithTape, boot};
 
 /// Run a bootstrap from address 0, which reads the program from device F1 and jumps to it
 #[derive(clap::Args)]
@@ -36,8 +37,14 @@ impl BootArgs {
                     loader.options.conventions(),
                     Box::new(StandardInput),
                 );
-                let execution = boot(loader, &program, rom, console)?;
-                self.watching.watch(execution, |host| &mut host.inner)
+                let execution = boot(loader, &program, rom, |tape| {
+                    ReplayableHost::new(WithTape {
+                        tape,
+                        inner: console,
+                    })
+                })?;
+                self.watching
+                    .watch(execution, |host| &mut host.real().inner)
             },
         )
     }

@@ -198,14 +198,18 @@ impl Host for Console {
         }
     }
 
-    fn has_input(&self) -> bool {
+    fn has_input(&mut self) -> bool {
         !self.input.buffer().is_empty()
             || self.held.as_ref().is_some_and(|held| !held.line.is_empty())
     }
 
-    fn typed_keys(&mut self) -> Option<&mut VecDeque<u8>> {
+    fn has_keyboard(&mut self) -> bool {
         self.wants_keys = self.offers_keys;
-        self.offers_keys.then_some(&mut self.keys)
+        self.offers_keys
+    }
+
+    fn typed_key(&mut self) -> Option<u8> {
+        self.keys.pop_front()
     }
 
     fn command_display(&mut self, command: DisplayCommand) -> io::Result<bool> {
@@ -220,7 +224,7 @@ impl Host for Console {
         Ok(self.is_terminal)
     }
 
-    fn is_ready(&self, device: u8) -> bool {
+    fn is_ready(&mut self, device: u8) -> bool {
         !self.routes.tests_for_typing(device)
             || self.has_input()
             || !self.keys.is_empty()
@@ -245,7 +249,7 @@ impl System for Console {
         self.files.close(device)
     }
 
-    fn now(&self) -> u64 {
+    fn now(&mut self) -> u64 {
         SystemTime::UNIX_EPOCH
             .elapsed()
             .map_or(0, |time| time.as_millis() as u64)

@@ -8,11 +8,13 @@ use super::console::{Console, StandardInput};
 use super::flags::{Loading, Running};
 use super::session::{ConsoleOf, Session, interrupted, is_on_terminal};
 use super::{DONE, FAULTED, Failure, Outcome, interrupt, remark, report};
-use crate::debug::{TracedStep, take_warnings, traced_step};
+use crate::debug::{
+    ReplayableHost, TracedStep, explain_fault, last_open_call, take_warnings, traced_step,
+};
 use crate::isa::Target;
 use crate::load::{Ending, Execution, Finish, LoadedProgram, RunState, Spectator};
 use crate::view::{hex_number, register_value};
-use crate::vm::Host;
+use crate::vm::{Host, OddEnd};
 
 /// Assemble sources into memory, load and link objects, and run the program
 #[derive(clap::Args)]
@@ -59,8 +61,13 @@ impl RunArgs {
                     loader.options.conventions(),
                     Box::new(StandardInput),
                 );
-                let execution = Execution::start(program, &loader, &self.arguments, console);
-                self.watching.watch(execution, |console| console)
+                let execution = Execution::start(
+                    program,
+                    &loader,
+                    &self.arguments,
+                    ReplayableHost::new(console),
+                );
+                self.watching.watch(execution, ReplayableHost::real)
             },
         )
     }
@@ -81,13 +88,17 @@ impl Watching {
 
     /// Runs a program to its end, and reports how it ended. `console` finds the real devices in the
     /// program's host.
-    pub fn watch<H: Host>(&self, execution: Execution<H>, console: ConsoleOf<H>) -> Outcome {
+    pub fn watch<H: Host>(
+        &self,
+        execution: Execution<ReplayableHost<H>>,
+        console: ConsoleOf<ReplayableHost<H>>,
+    ) -> Outcome {
         let mut execution = execution.with_step_limit(self.running.limit());
         if self.running.check {
             execution.start_checks();
         }
         let started = Instant::now();
-        let wait_for_input = |host: &mut H| console(host).wait_for_input();
+        let wait_for_input = |host: &mut ReplayableHost<H>| console(host).wait_for_input();
         let ending = if self.trace {
             trace(&mut execution, wait_for_input).unwrap_or_else(Ending::Io)
         } else {
@@ -109,16 +120,35 @@ impl Watching {
         match ending {
             Ending::Finished(Finish::Exit(status)) => Ok(status as u8),
             Ending::Finished(Finish::Odd(what)) => {
-                remark(&format!("note: the program {what}"));
+                remark(&odd_end_note(&execution, what));
                 Ok(DONE)
             }
             Ending::Fault(fault) => {
-                report(&(*fault).into());
+                console(&mut execution.host).end_line();
+                report(&explain_fault(&execution, *fault).into());
                 Ok(FAULTED)
             }
             Ending::Io(error) => Err(error.into()),
         }
     }
+}
+
+fn odd_end_note<H: Host>(execution: &Execution<ReplayableHost<H>>, what: OddEnd) -> String {
+    let (program, mut note) = (&execution.program, format!("note: the program {what}"));
+    if what == OddEnd::ReturnedToItself {
+        note.extend(
+            program
+                .place(execution.cpu.pc())
+                .map(|place| format!(". The RSUB is at {place}")),
+        );
+        note.extend(last_open_call(execution).map(|call| {
+            format!(
+                ". The return address {} is lost",
+                program.target.address(call.return_address)
+            )
+        }));
+    }
+    note
 }
 
 /// Runs a program to its end, with a line on standard error for each instruction.

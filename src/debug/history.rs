@@ -50,7 +50,7 @@ impl<H: Host> Host for Recorder<H> {
         self.inner.write(device, bytes)
     }
 
-    fn has_input(&self) -> bool {
+    fn has_input(&mut self) -> bool {
         self.unread
             .iter()
             .any(|&(device, _)| device == STANDARD_INPUT)

@@ -2,15 +2,20 @@
 //!
 //! The debugger takes and returns only data. The commands and their text are in the front end.
 
+mod calls;
 mod history;
 mod mistakes;
 mod motion;
 mod places;
+mod post_mortem;
+mod replay;
 mod trace;
 
 pub use history::Recorder;
 pub use mistakes::take_warnings;
 pub use motion::{Calls, Pause, WatchedValue};
+pub use post_mortem::{explain_fault, last_open_call};
+pub use replay::ReplayableHost;
 pub use trace::{TracedStep, traced_step};
 
 use crate::load::Execution;

@@ -8,6 +8,7 @@ use std::io;
 
 use super::{Input, LoadedProgram, Loader};
 use crate::asm::Options;
+use crate::image::Image;
 use crate::isa::{Segment, Target};
 use crate::link::Scope;
 use crate::source::{Code, Diagnostic, Finder, Problem};
@@ -28,6 +29,18 @@ pub struct Execution<H = Buffers> {
     // These are for linking shared objects while the program runs.
     options: Options,
     finder: Finder,
+    /// What is needed to start the program again.
+    beginning: Beginning,
+}
+
+#[derive(Default)]
+struct Beginning {
+    arguments: Vec<String>,
+    at: Option<u32>,
+    memory: Image,
+    data_end: u32,
+    /// The program before it opened its first shared object, if it has opened one.
+    program: Option<LoadedProgram>,
 }
 
 /// Why an execution has returned to its caller.
@@ -92,11 +105,38 @@ impl<H: Host> Execution<H> {
             finish: None,
             options: *loader.options,
             finder: loader.finder.clone(),
+            beginning: Beginning {
+                arguments: arguments.to_vec(),
+                at: loader.at,
+                ..Beginning::default()
+            },
         };
-        execution.copy_into_machine(origins[Segment::Data]);
+        execution.beginning.memory = execution.copy_into_machine(origins[Segment::Data]);
+        execution.beginning.data_end = execution.program.linker.end(Segment::Data);
         let layout = execution.program.linker.layout_mut();
         layout.resume_at(Segment::Data, target.architecture().late_data);
         execution
+    }
+
+    /// The same program at its start, with another host.
+    pub(crate) fn again<G: Host>(&self, host: G) -> Execution<G> {
+        let beginning = &self.beginning;
+        let mut program = beginning.program.as_ref().unwrap_or(&self.program).clone();
+        program.image.memory = beginning.memory.clone();
+        program
+            .linker
+            .layout_mut()
+            .resume_at(Segment::Data, beginning.data_end);
+        let loader = Loader {
+            at: beginning.at,
+            ..Loader::new(&self.options, &self.finder)
+        };
+        Execution::start(program, &loader, &beginning.arguments, host)
+    }
+
+    /// The byte that the loader put at an address, if it put one there.
+    pub(crate) fn loaded_byte(&self, address: u32) -> Option<u8> {
+        self.beginning.memory.get(address)
     }
 
     pub(crate) fn with_step_limit(self, step_limit: u64) -> Self {
@@ -211,13 +251,16 @@ impl<H: Host> Execution<H> {
         RunState::Ended(Ending::Fault(Box::new(fault)))
     }
 
-    /// Moves what the linker has loaded into the machine. Its data starts at `data_start`.
-    fn copy_into_machine(&mut self, data_start: u32) {
+    /// Moves what the linker has loaded into the machine. Its data starts at `data_start`. Returns
+    /// what was moved.
+    fn copy_into_machine(&mut self, data_start: u32) -> Image {
         self.cpu
             .reserve(data_start..self.program.linker.end(Segment::Data));
-        for (address, bytes) in std::mem::take(&mut self.program.image.memory).runs() {
+        let memory = std::mem::take(&mut self.program.image.memory);
+        for (address, bytes) in memory.runs() {
             self.cpu.poke(address, &bytes);
         }
+        memory
     }
 
     /// The loader's services for linking while the program runs.
@@ -242,7 +285,8 @@ impl<H: Host> Execution<H> {
             let data_start = grown.linker.end(Segment::Data);
             grown.add_shared(file, Input::new(&source, loader.options, loader.finder));
             grown.finish(&loader, first).ok()?;
-            self.program = grown;
+            let before = std::mem::replace(&mut self.program, grown);
+            self.beginning.program.get_or_insert(before);
             self.copy_into_machine(data_start);
         }
         let index = self.program.shared.iter().position(|name| name == file)?;

@@ -56,7 +56,7 @@ impl Host for Buffers {
         })
     }
 
-    fn has_input(&self) -> bool {
+    fn has_input(&mut self) -> bool {
         !self.input.is_empty()
     }
 

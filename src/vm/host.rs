@@ -51,13 +51,17 @@ pub trait Host {
     fn write(&mut self, device: u8, bytes: &[u8]) -> io::Result<()>;
 
     /// Whether standard input has a byte that can be read without waiting.
-    fn has_input(&self) -> bool {
+    fn has_input(&mut self) -> bool {
         false
     }
 
-    /// The keys that a user has pressed and the program has not taken yet. `None` means that there
-    /// is no live keyboard.
-    fn typed_keys(&mut self) -> Option<&mut VecDeque<u8>> {
+    /// Whether a user presses keys while the program runs.
+    fn has_keyboard(&mut self) -> bool {
+        false
+    }
+
+    /// The oldest key that the user has pressed and the program has not taken yet.
+    fn typed_key(&mut self) -> Option<u8> {
         None
     }
 
@@ -67,7 +71,7 @@ pub trait Host {
     }
 
     /// What TD says about a device.
-    fn is_ready(&self, _device: u8) -> bool {
+    fn is_ready(&mut self, _device: u8) -> bool {
         true
     }
 
@@ -105,7 +109,7 @@ pub trait System {
     fn close(&mut self, device: u8) -> io::Result<()>;
 
     /// Milliseconds since 1970.
-    fn now(&self) -> u64;
+    fn now(&mut self) -> u64;
 
     fn sleep(&mut self, milliseconds: u32) -> io::Result<()>;
 }

@@ -18,7 +18,9 @@ mod sic;
 use std::io;
 
 pub use buffers::Buffers;
-pub use check::{AccessKind, Holder, Mistake, MistakeKind, Purpose};
+pub use check::{
+    AccessKind, Holder, MAX_CALL_DEPTH, MAX_CALLS_SKIPPED, Mistake, MistakeKind, Purpose,
+};
 pub use devices::{
     Colour, Confidence, DeviceSettings, KeyScript, Picture, Screen, ScreenKind, ScreenRequest,
     StatedDevices, USUAL_KEY_INTERVAL,

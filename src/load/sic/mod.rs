@@ -24,7 +24,7 @@ const END_OF_TRANSMISSION: u8 = 4;
 
 /// A host whose boot device gives the tape first, and then the inner host's input.
 pub struct WithTape<H> {
-    tape: VecDeque<u8>,
+    pub tape: VecDeque<u8>,
     pub inner: H,
 }
 
@@ -42,8 +42,12 @@ impl<H: Host> Host for WithTape<H> {
         self.inner.write(device, bytes)
     }
 
-    fn typed_keys(&mut self) -> Option<&mut VecDeque<u8>> {
-        self.inner.typed_keys()
+    fn has_keyboard(&mut self) -> bool {
+        self.inner.has_keyboard()
+    }
+
+    fn typed_key(&mut self) -> Option<u8> {
+        self.inner.typed_key()
     }
 }
 
@@ -52,8 +56,8 @@ pub fn boot<H: Host>(
     loader: Loader,
     program: &LoadedProgram,
     rom: Option<Source>,
-    host: H,
-) -> Result<Execution<WithTape<H>>, Diagnostics> {
+    host_with_tape: impl FnOnce(VecDeque<u8>) -> H,
+) -> Result<Execution<H>, Diagnostics> {
     if program.target.widest() != Target::XE {
         return Err(Code::MixedMachines
             .says(
@@ -88,10 +92,7 @@ pub fn boot<H: Host>(
     };
     (rom.entry, rom.target) = (0, Target::XE);
     rom.devices = program.devices.clone();
-    let host = WithTape {
-        tape: tape.into_bytes().into(),
-        inner: host,
-    };
+    let host = host_with_tape(tape.into_bytes().into());
     Ok(Execution::start(rom, &own, &[], host))
 }
 

@@ -17,7 +17,7 @@ use foldhash::HashMap;
 pub use mistake::{AccessKind, Holder, Mistake, MistakeKind, Purpose};
 pub use tag::Tag;
 
-use super::{CellType, Outline};
+use super::Outline;
 
 /// More warnings than this help nobody.
 const MAX_MISTAKES: usize = 50;

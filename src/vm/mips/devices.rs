@@ -217,8 +217,8 @@ impl MipsCpu {
         if let Some(script) = &self.devices.keys {
             return Ok(script.typed_by(state.keys_taken, self.control.steps));
         }
-        if let Some(keys) = host.typed_keys() {
-            return Ok(keys.pop_front());
+        if host.has_keyboard() {
+            return Ok(host.typed_key());
         }
         let key = if state.input_has_ended {
             None
@@ -258,7 +258,7 @@ impl MipsCpu {
 
     /// A program that sleeps runs few instructions, so a user's key must not wait for its turn.
     pub(super) fn look_for_live_key(&mut self, host: &mut dyn Host) -> Result<(), Stop> {
-        if self.keys_interrupt() && host.typed_keys().is_some() {
+        if self.keys_interrupt() && host.has_keyboard() {
             self.look_for_key(host)
         } else {
             Ok(())

@@ -84,10 +84,8 @@ impl SicCpu {
         }
         let key = match &self.devices.keys {
             Some(script) => script.typed_by(self.state.keys_typed, steps),
-            None => self
-                .devices
-                .keyboard
-                .and_then(|_| host.typed_keys()?.pop_front()),
+            None if self.devices.keyboard.is_some() && host.has_keyboard() => host.typed_key(),
+            None => None,
         };
         self.state.keys_typed += usize::from(key.is_some());
         if let (Some(key), Some(address)) = (key, self.devices.keyboard) {

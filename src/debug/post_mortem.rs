@@ -1,0 +1,188 @@
+//! Finds out how a program came to its fault, by running it again with the same input.
+//!
+//! So a run that goes well pays nothing for these explanations.
+
+use super::calls::{Call, CallStack};
+use super::replay::ReplayableHost;
+use crate::load::{Execution, LoadedProgram, RunState};
+use crate::source::{Code, Diagnostic};
+use crate::vm::Host;
+
+/// Following the calls takes a plain step for each instruction, which is slow.
+const MAX_STEPS_FOLLOWED: u64 = 50_000_000;
+/// A program that is stopped at its limit may have no fault at all, so less time is spent on it.
+const MAX_STEPS_FOLLOWED_AT_LIMIT: u64 = 5_000_000;
+/// A store is first looked for in the fast loop, in slices of this many instructions.
+const SLICE: u64 = 1_000_000;
+const MAX_STEPS_SEARCHED: u64 = 2_000_000_000;
+const MAX_CALLS_SHOWN: usize = 5;
+
+type Replayable<H> = Execution<ReplayableHost<H>>;
+
+/// What happened on the way to the end of a run.
+#[derive(Default)]
+struct Past {
+    calls: Vec<Call>,
+    /// The last instruction that changed the watched byte.
+    writer: Option<u32>,
+    /// The last instruction that was a part of the loaded program.
+    last_loaded: Option<u32>,
+}
+
+/// Adds to a fault the store that overwrote its instruction, and the calls that led there.
+pub fn explain_fault<H: Host>(failed: &Replayable<H>, mut fault: Diagnostic) -> Diagnostic {
+    let (program, steps) = (&failed.program, failed.cpu.steps());
+    let is_limit = fault.problem.code == Code::StepLimit;
+    let changed = if is_limit {
+        None
+    } else {
+        overwritten_byte(failed)
+    };
+    let most_followed = if is_limit {
+        MAX_STEPS_FOLLOWED_AT_LIMIT
+    } else {
+        MAX_STEPS_FOLLOWED
+    };
+    let past = match changed {
+        _ if steps <= most_followed => follow(failed, 0..steps, changed),
+        Some(address) => find_late_writer(failed, address),
+        None => None,
+    };
+    let past = past.unwrap_or_default();
+    if fault.place.is_none()
+        && let Some(place) = past.last_loaded.and_then(|at| program.place(at))
+    {
+        fault.problem.message += "; the line below is the last of the program that ran";
+        fault.place = Some(place);
+    }
+    if changed.is_some() {
+        fault.problem.message += "; this instruction was overwritten";
+        fault.problem.hint =
+            "check the address of the store, and the size of the space before the code".into();
+        fault = with_note(fault, past.writer, "by this store", program);
+    }
+    if let (Code::LostReturn, Some(call)) = (fault.problem.code, past.calls.last()) {
+        fault.problem.message += &format!(
+            "; the return address {} is lost",
+            program.target.address(call.return_address)
+        );
+    }
+    let from_one_place = past.calls.chunk_by(|a, b| a.site == b.site).rev();
+    for (rank, calls) in from_one_place.take(MAX_CALLS_SHOWN).enumerate() {
+        let times = if calls.len() > 1 {
+            format!(", {} times", calls.len())
+        } else {
+            String::new()
+        };
+        let start = if rank == 0 {
+            "called"
+        } else {
+            "which was called"
+        };
+        fault = with_note(
+            fault,
+            Some(calls[0].site),
+            &format!("{start} from here{times}"),
+            program,
+        );
+    }
+    fault
+}
+
+/// The call that a program has failed to return from, if it has ended inside one.
+pub fn last_open_call<H: Host>(ended: &Replayable<H>) -> Option<Call> {
+    let steps = Some(ended.cpu.steps()).filter(|&steps| steps <= MAX_STEPS_FOLLOWED)?;
+    follow(ended, 0..steps.saturating_sub(1), None)?.calls.pop()
+}
+
+/// With no source line, the note gives the address instead.
+fn with_note(
+    mut fault: Diagnostic,
+    address: Option<u32>,
+    text: &str,
+    program: &LoadedProgram,
+) -> Diagnostic {
+    let Some(address) = address else { return fault };
+    match program.place(address) {
+        Some(place) => fault.note(place, text),
+        None => {
+            fault.problem.message += &format!("; {text}: {}", program.target.address(address));
+            fault
+        }
+    }
+}
+
+/// A byte of the next instruction that is no longer what the loader put there.
+pub fn overwritten_byte<H: Host>(execution: &Execution<H>) -> Option<u32> {
+    let pc = execution.cpu.pc();
+    let addresses = || (0..4).map_while(|offset| pc.checked_add(offset));
+    let loaded = Vec::from_iter(addresses().map_while(|address| execution.loaded_byte(address)));
+    let (_, length) = execution.target().describe(&loaded, pc)?;
+    addresses()
+        .take(length)
+        .find(|&address| execution.cpu.peek(address) != execution.loaded_byte(address))
+}
+
+/// Runs the program again, and watches the steps in this range.
+fn follow<H: Host>(
+    original: &Replayable<H>,
+    steps: std::ops::Range<u64>,
+    watched: Option<u32>,
+) -> Option<Past> {
+    let mut again = original.again(original.host.replay()?);
+    run_to(&mut again, steps.start)?;
+    let has_left_program = original.loaded_byte(original.cpu.pc()).is_none();
+    let (mut past, mut stack) = (Past::default(), CallStack::default());
+    let watched_byte = |again: &Replayable<H>| again.cpu.peek(watched?);
+    while again.cpu.steps() < steps.end {
+        let (pc, action, before) = (
+            again.cpu.pc(),
+            again.cpu.next_action(),
+            watched_byte(&again),
+        );
+        let RunState::Paused = again.step() else {
+            return None;
+        };
+        stack.follow(pc, action, again.cpu.destination());
+        if watched_byte(&again) != before {
+            past.writer = Some(pc);
+        }
+        if has_left_program && again.loaded_byte(pc).is_some() {
+            past.last_loaded = Some(pc);
+        }
+    }
+    // If the run has gone another way, nothing that it shows can be trusted.
+    let is_faithful = steps.end != original.cpu.steps() || again.cpu.pc() == original.cpu.pc();
+    is_faithful.then_some(Past {
+        calls: stack.calls,
+        ..past
+    })
+}
+
+fn run_to<H: Host>(execution: &mut Execution<H>, steps: u64) -> Option<()> {
+    while execution.cpu.steps() < steps {
+        let RunState::Paused = execution.run_slice(steps - execution.cpu.steps()) else {
+            return None;
+        };
+    }
+    Some(())
+}
+
+/// Finds the store in a run that is too long to follow from its start.
+fn find_late_writer<H: Host>(failed: &Replayable<H>, address: u32) -> Option<Past> {
+    let total = Some(failed.cpu.steps()).filter(|&steps| steps <= MAX_STEPS_SEARCHED)?;
+    let mut again = failed.again(failed.host.replay()?);
+    let mut last_change = None;
+    for start in (0..total).step_by(SLICE as usize) {
+        let (before, end) = (again.cpu.peek(address), total.min(start + SLICE));
+        run_to(&mut again, end)?;
+        if again.cpu.peek(address) != before {
+            last_change = Some(start..end);
+        }
+    }
+    let writer = follow(failed, last_change?, Some(address))?.writer;
+    Some(Past {
+        writer,
+        ..Past::default()
+    })
+}
