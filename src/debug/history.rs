@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io;
 
+use super::calls::{CallChange, CallStack};
 use crate::load::{Execution, RunState};
 use crate::vm::{Host, Received, STANDARD_INPUT, Saved, System};
 
@@ -64,6 +65,8 @@ impl<H: Host> Host for Recorder<H> {
 
 /// What is needed to take one step back.
 struct Undo {
+    pc: u32,
+    calls: CallChange,
     state: Saved,
     overwritten: Vec<(u32, u8)>,
     reads: Vec<DeviceRead>,
@@ -86,19 +89,24 @@ impl Undo {
 pub struct History {
     steps: VecDeque<Undo>,
     bytes_written: usize,
+    pub stack: CallStack,
 }
 
 impl History {
     pub fn step<H: Host>(&mut self, execution: &mut Execution<Recorder<H>>) -> RunState {
         let (state, steps_before) = (execution.cpu.save(), execution.cpu.steps());
+        let (pc, action) = (execution.cpu.pc(), execution.cpu.next_action());
         *execution.cpu.journal() = Some(Vec::new());
         let run_state = execution.step();
-        let undo = Undo {
+        let mut undo = Undo {
+            pc,
+            calls: CallChange::None,
             state,
             overwritten: execution.cpu.journal().take().unwrap_or_default(),
             reads: std::mem::take(&mut execution.host.reads),
         };
         if execution.cpu.steps() > steps_before {
+            undo.calls = self.stack.follow(pc, action, execution.cpu.destination());
             self.bytes_written += undo.overwritten.len();
             self.steps.push_back(undo);
         } else if matches!(run_state, RunState::NeedsInput) {
@@ -120,11 +128,21 @@ impl History {
 
     /// Returns false if there is no step to undo. Output is not taken back.
     pub fn undo<H: Host>(&mut self, execution: &mut Execution<Recorder<H>>) -> bool {
-        let Some(undo) = self.steps.pop_back() else {
+        let Some(mut undo) = self.steps.pop_back() else {
             return false;
         };
         self.bytes_written -= undo.overwritten.len();
+        self.stack
+            .undo(std::mem::replace(&mut undo.calls, CallChange::None));
         undo.apply(execution);
         true
+    }
+
+    /// The latest instruction in the history that has written to an address.
+    pub fn last_writer(&self, address: u32) -> Option<u32> {
+        let mut steps = self.steps.iter().rev();
+        steps
+            .find(|undo| undo.overwritten.iter().any(|&(at, _)| at == address))
+            .map(|undo| undo.pc)
     }
 }

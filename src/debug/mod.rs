@@ -3,17 +3,22 @@
 //! The debugger takes and returns only data. The commands and their text are in the front end.
 
 mod calls;
+mod condition;
 mod history;
 mod mistakes;
 mod motion;
+mod operand;
 mod places;
 mod post_mortem;
 mod replay;
 mod trace;
 
+pub use calls::Call;
+pub use condition::BreakCondition;
 pub use history::Recorder;
 pub use mistakes::take_warnings;
-pub use motion::{Calls, Pause, WatchedValue};
+pub use motion::{Goal, Pause, WatchedValue};
+pub use operand::{CellValue, NamedValue, TypedMemory};
 pub use post_mortem::{explain_fault, last_open_call};
 pub use replay::ReplayableHost;
 pub use trace::{TracedStep, traced_step};
@@ -31,12 +36,12 @@ pub struct Debugger<H> {
 
 /// A breakpoint or a watch.
 pub enum StopPoint {
-    /// Before the instruction at this address.
-    Break(u32),
+    /// Before the instruction at this address, if the condition holds there.
+    Break(u32, Option<BreakCondition>),
     /// When the named register changes.
     Register(String),
     /// When these bytes change.
-    Memory { address: u32, length: u32 },
+    Memory(TypedMemory),
 }
 
 /// Why the debugger refuses a request. A refused request changes nothing.
@@ -46,6 +51,12 @@ pub enum DebugError {
     HasEnded,
     #[error("there is no earlier step to go back to")]
     NoHistory,
+    #[error("no subroutine is running; `continue` runs to the end")]
+    NotInSubroutine,
+    #[error("`{0}` is not a register")]
+    NoSuchRegister(String),
+    #[error("a condition compares two values with ==, !=, <, <=, > or >=")]
+    NoComparison,
     #[error("there is no stop {0}")]
     NoSuchStop(usize),
     #[error("`{0}` is neither a label nor an address")]
@@ -56,8 +67,8 @@ pub enum DebugError {
     NoMemory(u32),
     #[error("{file} has no code from line {line} on; an address is written *{line}")]
     NoCode { file: String, line: usize },
-    #[error("no whole word fits at {0:X}")]
-    NoRoomForWord(u32),
+    #[error("the value does not fit in memory at {0:X}")]
+    NoRoom(u32),
 }
 
 impl<H: Host> Debugger<H> {
@@ -73,6 +84,17 @@ impl<H: Host> Debugger<H> {
     pub fn restart(&mut self, execution: Execution<Recorder<H>>) {
         self.execution = execution;
         self.history = History::default();
+    }
+
+    /// The calls that have not returned, the outermost first.
+    pub fn calls(&self) -> &[Call] {
+        &self.history.stack.calls
+    }
+
+    /// If the next instruction has been overwritten, the store that did it, if it is remembered.
+    pub fn overwriting_store(&self) -> Option<u32> {
+        self.history
+            .last_writer(post_mortem::overwritten_byte(&self.execution)?)
     }
 
     /// Returns the stop's number. Numbers start at 1.
@@ -119,13 +141,17 @@ impl<H: Host> Debugger<H> {
         is_set
     }
 
-    pub fn set_word(&mut self, address: u32, bits: u64) -> Result<(), DebugError> {
+    /// Sets the first item of some memory.
+    pub fn set_memory(&mut self, memory: TypedMemory, bits: u64) -> Result<(), DebugError> {
         let target = self.execution.target();
-        let bytes = target.endian.bytes(bits, target.word_size() as usize);
+        let (address, bytes) = (
+            memory.address,
+            target.endian.bytes(bits, memory.item_size() as usize),
+        );
         if self.execution.cpu.poke(address, &bytes) {
             Ok(())
         } else {
-            Err(DebugError::NoRoomForWord(address))
+            Err(DebugError::NoRoom(address))
         }
     }
 }

@@ -1,26 +1,31 @@
 //! Running forward to a stop, and back.
 
+use super::operand::TypedMemory;
 use super::{DebugError, Debugger, StopPoint};
 use crate::load::{Ending, RunState};
 use crate::vm::{Action, Host, RegisterValue};
 
-/// How a subroutine call is counted.
+/// How far a motion goes, unless a stop comes first.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Calls {
-    /// The call is one step, and so is each instruction of the subroutine.
-    StepInto,
-    /// The call and all that it does are one step.
-    StepOver,
+pub enum Goal {
+    /// This many instructions.
+    Steps(u64),
+    /// This many instructions, where a call and all that it does count as one.
+    StepsOverCalls(u64),
+    /// To the return from the subroutine that is running.
+    Return,
+    /// To the next instruction that is a system call.
+    SystemCall,
+    Stop,
 }
 
 /// A command such as `step 5` or `continue` that is in progress. The front end calls
 /// [`Debugger::advance`] for each instruction, and may stop at any time.
 pub struct Motion {
-    calls: Calls,
-    steps_left: u64,
-    /// The return address of the call that is being stepped over. It is here once more for each
-    /// recursive call from the same place.
-    return_addresses: Vec<u32>,
+    goal: Goal,
+    steps_counted: u64,
+    /// The number of open calls when the step that is being counted began.
+    depth: usize,
     /// The number and the latest value of each watch.
     watches: Vec<(usize, WatchedValue)>,
 }
@@ -28,91 +33,97 @@ pub struct Motion {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WatchedValue {
     Register(RegisterValue),
-    Memory(Vec<u8>),
+    Memory(TypedMemory, Vec<u8>),
 }
 
 /// Why a motion cannot go on.
 #[derive(Debug)]
 pub enum Pause {
-    /// It has taken all of its steps.
+    /// It has reached its goal.
     Done,
     /// It has reached the breakpoint with this number.
     Breakpoint(usize),
+    /// The instruction at `writer` changes a watched value from `old` to `new`.
     Changed {
         stop: usize,
         old: WatchedValue,
         new: WatchedValue,
+        writer: u32,
     },
+    /// Going back, it has come to the oldest step that is remembered.
+    StartOfHistory,
     /// It can go on when the host has more input.
     NeedsInput,
     Ended(Ending),
 }
 
 impl<H: Host> Debugger<H> {
-    /// Prepares to take `steps` steps, which must be one or more.
-    pub fn begin_motion(&self, steps: u64, calls: Calls) -> Result<Motion, DebugError> {
+    pub fn begin_motion(&self, goal: Goal) -> Result<Motion, DebugError> {
+        let depth = self.history.stack.depth();
         if self.execution.has_finished() {
             return Err(DebugError::HasEnded);
         }
+        if goal == Goal::Return && depth == 0 {
+            return Err(DebugError::NotInSubroutine);
+        }
         Ok(Motion {
-            calls,
-            steps_left: steps,
-            return_addresses: Vec::new(),
+            goal,
+            steps_counted: 0,
+            depth,
             watches: self.watches(),
         })
     }
 
     /// Runs one instruction of a motion. Returns `None` if the motion can go on.
     pub fn advance(&mut self, motion: &mut Motion) -> Option<Pause> {
-        let call = match motion.calls {
-            Calls::StepOver => match self.execution.cpu.next_action() {
-                Action::Call(address) => Some(address),
-                _ => None,
-            },
-            Calls::StepInto => None,
-        };
+        let writer = self.execution.cpu.pc();
         match self.history.step(&mut self.execution) {
             RunState::Paused => {}
             RunState::NeedsInput => return Some(Pause::NeedsInput),
             RunState::Ended(ending) => return Some(Pause::Ended(ending)),
         }
-        let (pc, returns) = (self.execution.cpu.pc(), &mut motion.return_addresses);
-        if let Some(call) = call
-            && returns.first().is_none_or(|&first| first == call)
-        {
-            returns.push(call);
-        }
-        returns.pop_if(|address| *address == pc);
-        if returns.is_empty() {
-            motion.steps_left -= 1;
-        }
-
         let before = std::mem::replace(&mut motion.watches, self.watches());
-        for ((stop, old), (_, new)) in before.into_iter().zip(&motion.watches) {
-            if old != *new {
-                return Some(Pause::Changed {
-                    stop,
-                    old,
-                    new: new.clone(),
-                });
+        let is_done = self.has_reached_goal(motion);
+        first_change(before, motion.watches.clone(), writer)
+            .or_else(|| self.breakpoint_here())
+            .or(is_done.then_some(Pause::Done))
+    }
+
+    fn has_reached_goal(&self, motion: &mut Motion) -> bool {
+        let (cpu, depth) = (&self.execution.cpu, self.history.stack.depth());
+        let is_in_delay_slot = cpu.pc() != cpu.destination();
+        match motion.goal {
+            Goal::StepsOverCalls(_) if depth > motion.depth || is_in_delay_slot => false,
+            Goal::Steps(steps) | Goal::StepsOverCalls(steps) => {
+                (motion.steps_counted, motion.depth) = (motion.steps_counted + 1, depth);
+                motion.steps_counted >= steps
             }
-        }
-        let is_here =
-            |(_, stop): &(usize, &StopPoint)| matches!(stop, StopPoint::Break(at) if *at == pc);
-        match self.stops().find(is_here) {
-            Some((number, _)) => Some(Pause::Breakpoint(number)),
-            None => (motion.steps_left == 0).then_some(Pause::Done),
+            Goal::Return => depth < motion.depth && !is_in_delay_slot,
+            Goal::SystemCall => cpu.next_action() == Action::SystemCall,
+            Goal::Stop => false,
         }
     }
 
-    fn watches(&self) -> Vec<(usize, WatchedValue)> {
-        let value = |stop: &StopPoint| match *stop {
-            StopPoint::Break(_) => None,
-            StopPoint::Register(ref name) => {
-                Some(WatchedValue::Register(self.register(name)?.value))
+    fn breakpoint_here(&self) -> Option<Pause> {
+        let pc = self.execution.cpu.pc();
+        let is_here = |(_, stop): &(usize, &StopPoint)| match stop {
+            StopPoint::Break(at, condition) => {
+                *at == pc && condition.as_ref().is_none_or(|it| self.holds(it))
             }
-            StopPoint::Memory { address, length } => Some(WatchedValue::Memory(
-                self.execution.cpu.bytes(address, length),
+            StopPoint::Register(_) | StopPoint::Memory(_) => false,
+        };
+        self.stops()
+            .find(is_here)
+            .map(|(number, _)| Pause::Breakpoint(number))
+    }
+
+    fn watches(&self) -> Vec<(usize, WatchedValue)> {
+        let value = |stop: &StopPoint| match stop {
+            StopPoint::Break(..) => None,
+            StopPoint::Register(name) => Some(WatchedValue::Register(self.register(name)?.value)),
+            StopPoint::Memory(cell) => Some(WatchedValue::Memory(
+                *cell,
+                self.execution.cpu.bytes(cell.address, cell.length),
             )),
         };
         self.stops()
@@ -128,4 +139,38 @@ impl<H: Host> Debugger<H> {
             count => Ok(count),
         }
     }
+
+    /// Goes back to a breakpoint, or to just before the latest change of a watched value.
+    pub fn reverse_continue(&mut self) -> Result<Pause, DebugError> {
+        let mut later = self.watches();
+        self.step_back(1)?;
+        loop {
+            let earlier = self.watches();
+            let change = first_change(earlier.clone(), later, self.execution.cpu.pc());
+            if let Some(pause) = change.or_else(|| self.breakpoint_here()) {
+                return Ok(pause);
+            }
+            if !self.history.undo(&mut self.execution) {
+                return Ok(Pause::StartOfHistory);
+            }
+            later = earlier;
+        }
+    }
+}
+
+fn first_change(
+    before: Vec<(usize, WatchedValue)>,
+    after: Vec<(usize, WatchedValue)>,
+    writer: u32,
+) -> Option<Pause> {
+    let ((stop, old), (_, new)) = before
+        .into_iter()
+        .zip(after)
+        .find(|(old, new)| old != new)?;
+    Some(Pause::Changed {
+        stop,
+        old,
+        new,
+        writer,
+    })
 }

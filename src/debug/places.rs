@@ -19,16 +19,17 @@ impl<H: Host> Debugger<H> {
     /// A label or an address in hex. Either may have a decimal offset, as in `BUFFER+3`.
     pub fn data_address(&self, text: &str) -> Result<u32, DebugError> {
         let program = &self.execution.program;
+        let with_offset = |sign: usize| Some((&text[..sign], text[sign..].parse::<i32>().ok()?));
         let (name, offset) = text
-            .split_once('+')
-            .and_then(|(name, offset)| Some((name, offset.parse().ok()?)))
+            .rfind(['+', '-'])
+            .and_then(with_offset)
             .unwrap_or((text, 0));
         let address = program
             .address_of(name)
             .or_else(|| program.address_of(&name.to_uppercase()))
             .or_else(|| hex(name)?.try_into().ok());
         match (address, name.to_owned()) {
-            (Some(address), _) => self.in_memory(address.wrapping_add(offset)),
+            (Some(address), _) => self.in_memory(address.wrapping_add_signed(offset)),
             (None, name) => Err(match nearest(&name, program.names()) {
                 Some(nearest) => DebugError::MisspeltName {
                     name,

@@ -9,7 +9,7 @@ use std::io;
 use super::{Input, LoadedProgram, Loader};
 use crate::asm::Options;
 use crate::image::Image;
-use crate::isa::{Segment, Target};
+use crate::isa::{Conventions, Segment, Target};
 use crate::link::Scope;
 use crate::source::{Code, Diagnostic, Finder, Problem};
 use crate::vm::{Buffers, Host, OddEnd, Processor, Request, Startup, Stop};
@@ -147,6 +147,10 @@ impl<H: Host> Execution<H> {
     pub(crate) fn start_checks(&mut self) {
         self.cpu
             .start_checks(self.program.outline.clone().unwrap_or_default());
+    }
+
+    pub(crate) fn conventions(&self) -> &'static Conventions {
+        self.options.conventions()
     }
 
     pub(crate) fn target(&self) -> Target {

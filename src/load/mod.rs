@@ -306,6 +306,14 @@ impl LoadedProgram {
         label.or_else(|| self.linker.address_of(name, None))
     }
 
+    /// The label at an address, if there is one.
+    pub fn label_at(&self, address: u32) -> Option<&str> {
+        self.labels
+            .iter()
+            .rfind(|&&(_, at)| at == address)
+            .map(|(name, _)| &**name)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let exported = self
             .linker

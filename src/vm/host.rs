@@ -1,6 +1,5 @@
 //! The world outside a running program.
 
-use std::collections::VecDeque;
 use std::io;
 
 use super::Stop;

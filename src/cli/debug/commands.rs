@@ -3,13 +3,15 @@
 
 use std::io::{self, IsTerminal};
 
-use super::show;
+use super::{show, values};
 use crate::cli::console::Console;
 use crate::cli::interrupt;
 use crate::cli::live::picture_lines;
-use crate::debug::{Calls, DebugError, Debugger, Pause, StopPoint};
+use crate::debug::{
+    DebugError, Debugger, Goal, NamedValue, Pause, StopPoint, TypedMemory, take_warnings,
+};
 use crate::load::Ending;
-use crate::source::{count, nearest};
+use crate::source::{Diagnostics, count, nearest};
 use crate::view::{columns, register_table, register_value, sketch};
 use crate::vm::{Picture, RegisterValue};
 
@@ -19,23 +21,37 @@ const MAX_BYTES_SHOWN: u64 = 1 << 16;
 /// Each command's name, operands and purpose. An abbreviation means the first command that starts
 /// with it, so `b` is `break`.
 #[rustfmt::skip]
-const COMMANDS: [(&str, &str, &str); 15] = [
-    ("break", "[PLACE]",
-     "stop before a label, a line, FILE:LINE or *ADDRESS; alone, list the stops"),
-    ("watch", "WHAT [BYTES]", "stop when a register, or memory at a label or address, changes"),
+const COMMANDS: [(&str, &str, &str); 19] = [
+    ("break", "[PLACE [if TEST]]", "stop before a label, a line, FILE:LINE or *ADDRESS"),
+    ("watch", "WHAT [BYTES]", "stop when a register, a variable or other memory changes"),
     ("delete", "[NUMBER]", "remove one stop, or all"),
     ("step", "[COUNT]", "run one instruction"),
     ("next", "[COUNT]", "run one instruction, or the whole subroutine that it calls"),
+    ("finish", "", "run until the subroutine returns"),
+    ("syscall", "", "run to the next system call, or to the next RD, WD or SVC"),
     ("continue", "", "run to the next stop"),
     ("back", "[COUNT]", "undo one instruction"),
+    ("backtrace", "", "show the calls that have not returned"),
     ("registers", "", "show the registers"),
-    ("print", "WHAT", "show a register or a word of memory as a number"),
+    ("print", "WHAT", "show a register, a variable or an operand such as 4($sp) or BUF,X"),
     ("memory", "WHERE [BYTES]", "show memory at a label, an address or the address in a register"),
     ("list", "[PLACE]", "show the source, or the instructions, around a place"),
-    ("set", "WHAT VALUE", "give a register or a word of memory a value, in hex"),
-    ("restart", "", "start again, with the same stops"),
-    ("quit", "", "leave"),
+    ("set", "WHAT VALUE", "give a register or an item of memory a value, in hex"),
     ("screen", "", "show the program's screen"),
+    ("restart", "", "start again, with the same stops"),
+    ("reverse-continue", "", "go back to the last stop"),
+    ("quit", "", "leave"),
+];
+
+/// An empty line repeats one of these.
+const MOTIONS: [&str; 7] = [
+    "step",
+    "next",
+    "finish",
+    "syscall",
+    "continue",
+    "back",
+    "reverse-continue",
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -78,6 +94,7 @@ pub struct Commands {
     pub debugger: Debugger<Console>,
     /// The last command that moved the program. An empty line repeats it.
     last_motion: String,
+    is_checking: bool,
 }
 
 impl Commands {
@@ -85,7 +102,13 @@ impl Commands {
         Commands {
             debugger,
             last_motion: String::new(),
+            is_checking: false,
         }
+    }
+
+    pub fn start_checks(&mut self) {
+        self.debugger.execution.start_checks();
+        self.is_checking = true;
     }
 
     pub fn obey(&mut self, line: &str) -> CommandResult<Reply> {
@@ -94,12 +117,14 @@ impl Commands {
         } else {
             line.to_owned()
         };
-        let words: Vec<&str> = line.split_whitespace().collect();
+        // An operand such as `BUF, X` is one word.
+        let joined = Vec::from_iter(line.split(',').map(str::trim)).join(",");
+        let words: Vec<&str> = joined.split_whitespace().collect();
         let Some((word, operands)) = words.split_first() else {
             return Ok(Reply::Text(String::new()));
         };
         let command = command_named(word.to_lowercase())?;
-        if matches!(command, "step" | "next" | "continue" | "back") {
+        if MOTIONS.contains(&command) {
             self.last_motion.clone_from(&line);
         }
         let (first, second) = (operands.first().copied(), operands.get(1).copied());
@@ -111,7 +136,14 @@ impl Commands {
             ("break", []) => show::stops(debugger),
             ("break", [place]) => {
                 let address = debugger.code_address(place)?;
-                self.add_stop(StopPoint::Break(address))
+                self.add_stop(StopPoint::Break(address, None))
+            }
+            ("break", [place, "if", test @ ..]) => {
+                let stop = StopPoint::Break(
+                    debugger.code_address(place)?,
+                    Some(debugger.condition(&test.join(" "))?),
+                );
+                self.add_stop(stop)
             }
             ("watch", [what] | [what, _]) => self.watch(what, second)?,
             ("delete", []) => {
@@ -123,14 +155,21 @@ impl Commands {
                 debugger.delete_stop(number)?;
                 format!("Stop {number} is deleted.\n")
             }
-            ("step", [] | [_]) => self.go(amount(first, 1)?, Calls::StepInto)?,
-            ("next", [] | [_]) => self.go(amount(first, 1)?, Calls::StepOver)?,
-            ("continue", []) => self.go(u64::MAX, Calls::StepInto)?,
+            ("step", [] | [_]) => self.go(Goal::Steps(amount(first, 1)?))?,
+            ("next", [] | [_]) => self.go(Goal::StepsOverCalls(amount(first, 1)?))?,
+            ("continue", []) => self.go(Goal::Stop)?,
+            ("finish", []) => self.go(Goal::Return)?,
+            ("syscall", []) => self.go(Goal::SystemCall)?,
+            ("reverse-continue", []) => {
+                let pause = debugger.reverse_continue()?;
+                show::pause(debugger, pause)
+            }
+            ("backtrace", []) => show::backtrace(debugger),
             ("back", [] | [_]) => self.back(amount(first, 1)?)?,
             ("registers", []) => register_table(&debugger.execution.cpu.registers()),
-            ("print", [what]) => match debugger.register(what) {
-                Some(register) => show::register(&register),
-                None => show::word_as_number(debugger, debugger.data_address(what)?),
+            ("print", [what]) => match debugger.operand(what)? {
+                NamedValue::Register(register) => show::register(&register),
+                NamedValue::Memory(memory) => values::variable(debugger, memory),
             },
             ("memory", [at] | [at, _]) => self.memory(at, second)?,
             ("screen", []) => screen(debugger)?,
@@ -150,20 +189,19 @@ impl Commands {
     }
 
     fn watch(&mut self, what: &str, length: Option<&str>) -> CommandResult {
-        let word_size = self.debugger.execution.target().word_size();
-        let stop = match self.debugger.register(what) {
-            Some(register) => StopPoint::Register(register.name),
-            None => StopPoint::Memory {
-                address: self.debugger.data_address(what)?,
-                length: amount(length, word_size.into())?.min(MAX_BYTES_WATCHED) as u32,
-            },
+        let stop = match self.debugger.operand(what)? {
+            NamedValue::Register(register) => StopPoint::Register(register.name),
+            NamedValue::Memory(memory) => {
+                let length = amount(length, memory.length.into())?.min(MAX_BYTES_WATCHED) as u32;
+                StopPoint::Memory(TypedMemory { length, ..memory })
+            }
         };
         Ok(self.add_stop(stop))
     }
 
-    fn go(&mut self, steps: u64, calls: Calls) -> CommandResult {
+    fn go(&mut self, goal: Goal) -> CommandResult {
         let debugger = &mut self.debugger;
-        let mut motion = debugger.begin_motion(steps, calls)?;
+        let mut motion = debugger.begin_motion(goal)?;
         loop {
             let pause = match debugger.advance(&mut motion) {
                 Some(Pause::NeedsInput) => match debugger.execution.host.inner.wait_for_input() {
@@ -175,8 +213,14 @@ impl Commands {
                 },
                 pause => pause,
             };
-            if let Some(pause) = pause {
-                return Ok(show::pause(debugger, pause));
+            let warnings = take_warnings(&mut debugger.execution);
+            if pause.is_some() || !warnings.is_empty() {
+                let warnings = String::from_iter(
+                    warnings
+                        .into_iter()
+                        .map(|it| Diagnostics::from(it).to_string()),
+                );
+                return Ok(warnings + &show::pause(debugger, pause.unwrap_or(Pause::Done)));
             }
             if interrupt::is_requested() {
                 return Ok(format!("Interrupted\n{}", show::next_instruction(debugger)));
@@ -203,7 +247,7 @@ impl Commands {
             .and_then(|register| register.value.bits());
         let address = match held.map(u32::try_from) {
             Some(Ok(address)) => self.debugger.in_memory(address)?,
-            _ => self.debugger.data_address(at)?,
+            _ => self.debugger.cell(at)?.address,
         };
         let length = amount(length, 32)?.min(MAX_BYTES_SHOWN);
         Ok(show::memory(&self.debugger, address, length as u32))
@@ -215,11 +259,14 @@ impl Commands {
         let magnitude = debugger
             .number(digits)
             .ok_or_else(|| CommandError::NotHex(value.into()))?;
-        let size = match debugger.register(what).map(|register| register.value) {
-            Some(RegisterValue::Bits { size, .. }) => size,
-            _ => debugger.execution.target().word_size(),
+        let size = match debugger.operand(what)? {
+            NamedValue::Register(register) => match register.value {
+                RegisterValue::Bits { size, .. } => size,
+                RegisterValue::Condition(_) => 1,
+            },
+            NamedValue::Memory(memory) => memory.item_size(),
         };
-        if magnitude >> (8 * size) != 0 {
+        if magnitude.unbounded_shr(8 * size) != 0 {
             return Err(CommandError::TooManyDigits(value.into(), 2 * size));
         }
         let bits = if value.starts_with('-') {
@@ -227,15 +274,22 @@ impl Commands {
         } else {
             magnitude
         };
+        // The checks follow the program's own values, and would be misled by these.
+        let farewell = if std::mem::take(&mut self.is_checking) {
+            debugger.execution.cpu.stop_checks();
+            "The checks are off until `restart`.\n"
+        } else {
+            ""
+        };
         if debugger.set_register(what, bits) {
             let line = debugger
                 .register(what)
                 .map(|register| format!("{} {}\n", register.name, register_value(register.value)));
-            return Ok(line.unwrap_or_default());
+            return Ok(line.unwrap_or_default() + farewell);
         }
-        let address = debugger.data_address(what)?;
-        debugger.set_word(address, bits)?;
-        Ok(show::word(debugger, address) + "\n")
+        let memory = debugger.cell(what)?;
+        debugger.set_memory(memory, bits)?;
+        Ok(values::item_in_hex(debugger, memory) + "\n" + farewell)
     }
 }
 
@@ -271,6 +325,7 @@ fn help() -> String {
     let rows =
         COMMANDS.map(|(name, operands, purpose)| [format!("{name} {operands}"), purpose.into()]);
     columns(&rows)
-        + "A command may be shortened, and an empty line repeats a movement. \
+        + "Alone, `break` lists the stops. A TEST compares two values, as in `$t0 == 10`.\n\
+           A command may be shortened, and an empty line repeats a movement. \
            Ctrl-C interrupts one.\n"
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod prompt;
 mod show;
+mod values;
 
 use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
@@ -53,6 +54,9 @@ impl DebugArgs {
                     Ok(execution.with_step_limit(self.running.limit()))
                 };
                 let mut commands = Commands::new(Debugger::new(start()?));
+                if self.running.check {
+                    commands.start_checks();
+                }
                 let mut prompt = Prompt::new(&commands.debugger.execution);
                 print(show::next_instruction(&commands.debugger))?;
                 while let Some(line) = prompt.next_command()? {
@@ -66,6 +70,9 @@ impl DebugArgs {
                         Ok(Reply::Text(text)) => print(text)?,
                         Ok(Reply::Restart) => {
                             commands.debugger.restart(start()?);
+                            if self.running.check {
+                                commands.start_checks();
+                            }
                             print(show::next_instruction(&commands.debugger))?;
                         }
                         Ok(Reply::Quit) => break,

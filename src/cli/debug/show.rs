@@ -1,12 +1,12 @@
 //! What the debugger's commands print.
 
+use super::values;
 use crate::cli::console::Console;
-use crate::debug::{Debugger, Pause, StopPoint, WatchedValue};
+use crate::debug::{Call, Debugger, Pause, StopPoint, TypedMemory};
 use crate::image::Image;
-use crate::isa::{Target, sign_extend};
 use crate::load::{Ending, Finish};
 use crate::source::{count, printable};
-use crate::view::{dump, hex_number, register_number, register_value, target_address};
+use crate::view::{columns, dump, hex_number, register_number, register_value, target_address};
 use crate::vm::Register;
 
 const LINES_AROUND: usize = 5;
@@ -43,31 +43,54 @@ fn instruction_at(debugger: &Debugger<Console>, address: u32) -> (String, u32) {
     )
 }
 
+/// The source line at an address, or else the instruction there.
+fn statement_at(debugger: &Debugger<Console>, address: u32) -> String {
+    match debugger.execution.program.place(address) {
+        Some(place) => printable(&format!("{place}: {}", place.line_text().trim())).into_owned(),
+        None => instruction_at(debugger, address)
+            .0
+            .trim_start_matches(['=', '>', ' '])
+            .to_owned(),
+    }
+}
+
+/// The next instruction, and then each call that led to it.
+pub fn backtrace(debugger: &Debugger<Console>) -> String {
+    const MAX_SHOWN: usize = 40;
+    let (program, calls) = (&debugger.execution.program, debugger.calls());
+    let places = [debugger.execution.cpu.pc()]
+        .into_iter()
+        .chain(calls.iter().rev().map(|call| call.site));
+    let subroutines = calls
+        .iter()
+        .rev()
+        .map(|call: &Call| call.subroutine)
+        .chain([program.entry]);
+    let row = |(depth, (place, subroutine))| {
+        let name = program
+            .label_at(subroutine)
+            .map_or(program.target.address(subroutine), str::to_owned);
+        [
+            format!("#{depth}"),
+            format!("in {name}"),
+            statement_at(debugger, place),
+        ]
+    };
+    let rows = columns(&Vec::from_iter(
+        places.zip(subroutines).enumerate().take(MAX_SHOWN).map(row),
+    ));
+    match (calls.len() + 1).saturating_sub(MAX_SHOWN) {
+        0 => rows,
+        hidden => format!("{rows}... and {}\n", count(hidden, "more call")),
+    }
+}
+
 pub fn register(register: &Register) -> String {
     let (name, value) = (&register.name, register_value(register.value));
     match register_number(register) {
         Some(number) => format!("{name} {value} = {number}\n"),
         None => format!("{name} {value}\n"),
     }
-}
-
-/// The word at an address, in hex.
-pub fn word(debugger: &Debugger<Console>, address: u32) -> String {
-    let target = debugger.execution.target();
-    let bytes = debugger.execution.cpu.bytes(address, target.word_size());
-    format!(
-        "[{}] {}",
-        target.address(address),
-        hex_number(&bytes, target)
-    )
-}
-
-/// The word at an address, in hex and in decimal.
-pub fn word_as_number(debugger: &Debugger<Console>, address: u32) -> String {
-    let target = debugger.execution.target();
-    let bytes = debugger.execution.cpu.bytes(address, target.word_size());
-    let number = sign_extend(target.endian.read(&bytes) as u32, 8 * target.word_size());
-    format!("{} = {number}\n", word(debugger, address))
 }
 
 pub fn memory(debugger: &Debugger<Console>, address: u32, length: u32) -> String {
@@ -112,12 +135,25 @@ pub fn listing(debugger: &Debugger<Console>, mut address: u32) -> String {
 pub fn stop(debugger: &Debugger<Console>, stop: &StopPoint) -> String {
     let program = &debugger.execution.program;
     match *stop {
-        StopPoint::Break(at) => match program.place(at) {
-            Some(place) => format!("before {}, {place}", program.target.address(at)),
-            None => format!("before {}", program.target.address(at)),
-        },
+        StopPoint::Break(at, ref condition) => {
+            let place = program
+                .place(at)
+                .map(|place| format!(", {place}"))
+                .unwrap_or_default();
+            let condition = condition
+                .as_ref()
+                .map(|it| format!(", if {it}"))
+                .unwrap_or_default();
+            format!(
+                "before {}{place}{}",
+                program.target.address(at),
+                printable(&condition)
+            )
+        }
         StopPoint::Register(ref name) => format!("when {name} changes"),
-        StopPoint::Memory { address, length } => {
+        StopPoint::Memory(TypedMemory {
+            address, length, ..
+        }) => {
             let address = program.target.address(address);
             format!("when the {length} bytes at {address} change")
         }
@@ -140,11 +176,23 @@ pub fn pause(debugger: &Debugger<Console>, pause: Pause) -> String {
     let reason = match pause {
         Pause::Done | Pause::NeedsInput => String::new(),
         Pause::Breakpoint(number) => format!("Stop {number}\n"),
-        Pause::Changed { stop, old, new } => {
-            let [old, new] = [old, new].map(|value| watched(value, debugger.execution.target()));
-            format!("Stop {stop}: {old} has become {new}\n")
+        Pause::Changed {
+            stop,
+            old,
+            new,
+            writer,
+        } => format!(
+            "Stop {stop}: {}\n    written by {}\n",
+            values::change(debugger, old, new),
+            statement_at(debugger, writer)
+        ),
+        Pause::StartOfHistory => "The history reaches back no further.\n".into(),
+        Pause::Ended(Ending::Fault(fault)) => {
+            let store = debugger
+                .overwriting_store()
+                .map(|at| format!("    overwritten by {}\n", statement_at(debugger, at)));
+            format!("Fault: {}\n{}", fault.message(), store.unwrap_or_default())
         }
-        Pause::Ended(Ending::Fault(fault)) => format!("Fault: {}\n", fault.message()),
         Pause::Ended(Ending::Io(error)) => format!("A device has failed: {error}\n"),
         Pause::Ended(Ending::Finished(Finish::Exit(status))) => {
             return format!("The program has ended with status {status}, after {steps}.\n");
@@ -154,12 +202,4 @@ pub fn pause(debugger: &Debugger<Console>, pause: Pause) -> String {
         }
     };
     reason + &next_instruction(debugger)
-}
-
-fn watched(value: WatchedValue, target: Target) -> String {
-    match value {
-        WatchedValue::Register(value) => register_value(value),
-        WatchedValue::Memory(bytes) if bytes.len() <= 4 => hex_number(&bytes, target),
-        WatchedValue::Memory(bytes) => hex::encode_upper(bytes),
-    }
 }
