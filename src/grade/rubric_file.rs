@@ -9,6 +9,7 @@ use toml::Spanned;
 
 use super::assembler_task::AssemblerTask;
 use super::rubric::{Expected, RecordRules, Rubric, Task, Weights};
+use super::trial::Trial;
 use super::written_run::WrittenRun;
 use crate::asm::Options;
 use crate::diff::{
@@ -47,6 +48,8 @@ struct WrittenTask {
     delay_slots: bool,
     #[serde(default)]
     require_fixups: bool,
+    #[serde(default)]
+    check: bool,
     #[serde(default)]
     require_modifications: bool,
     longest_record: Option<usize>,
@@ -202,7 +205,13 @@ impl TaskReader<'_> {
         if weights.0.iter().all(|&(_, weight)| weight == 0.0) {
             return Err(self.error("every weight is 0"));
         }
-        let trial = |run| self.trial(run, model.as_ref(), &with, &options);
+        let trial = |run| {
+            let trial = self.trial(run, model.as_ref(), &with, &options)?;
+            Ok::<_, Diagnostics>(Trial {
+                is_checked: trial.is_checked || written.check,
+                ..trial
+            })
+        };
         Ok(Task {
             name: written.name.unwrap_or_else(|| format!("task {number}")),
             points: written.points.map_or(1.0, |points| points.0),

@@ -65,7 +65,14 @@ impl Task {
             Expected::Program if is_object(source) => {
                 self.unreadable("this is an object program, and the task asks for its source")
             }
-            Expected::Program => self.graded(self.failed_runs(source, 100.0), Some(source)),
+            Expected::Program => {
+                let mut notes = Vec::new();
+                let findings = self.failed_runs(source, 100.0, &mut notes);
+                TaskGrade {
+                    notes,
+                    ..self.graded(findings, Some(source))
+                }
+            }
         }
     }
 
@@ -121,7 +128,8 @@ impl Task {
         for priced in &mut findings {
             priced.cost *= 1.0 - share_of_runs;
         }
-        findings.extend(self.failed_runs(source, 100.0 * share_of_runs));
+        let mut notes = Vec::from_iter(long_record_note(&file));
+        findings.extend(self.failed_runs(source, 100.0 * share_of_runs, &mut notes));
         if let Some(cap) = rules.without_fixups
             && let Some(mut explanation) = not_one_pass(reference, &file)
         {
@@ -132,7 +140,7 @@ impl Task {
             findings.insert(0, Priced { finding, cost });
         }
         TaskGrade {
-            notes: Vec::from_iter(long_record_note(&file)),
+            notes,
             ..self.graded(findings, Some(source))
         }
     }
@@ -156,10 +164,10 @@ impl Task {
     }
 
     /// The runs share `points` equally.
-    fn failed_runs(&self, source: &Source, points: f64) -> Vec<Priced> {
+    fn failed_runs(&self, source: &Source, points: f64, notes: &mut Vec<String>) -> Vec<Priced> {
         let cost = points / self.trials.len().max(1) as f64;
         let mut findings: Vec<Priced> = Vec::new();
-        for finding in self.run_trials(source) {
+        for finding in self.run_trials(source, notes) {
             match findings
                 .iter_mut()
                 .find(|known| known.finding.explanation == finding.explanation)

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::rubric::Task;
 use crate::asm::Options;
+use crate::debug::take_warnings;
 use crate::diff::{Cause, Evidence, Finding, Occurrence};
 use crate::load::{Ending, Execution, Loader};
 use crate::source::{Diagnostic, Finder, NO_FILES, Source, count};
@@ -18,6 +19,8 @@ pub struct Trial {
     pub devices: DeviceSettings,
     /// Ignores blanks at the ends of lines and of the output.
     pub trim: bool,
+    /// Turns the run-time checks on. Their warnings become notes, which cost nothing.
+    pub is_checked: bool,
     pub max_steps: u64,
     pub max_output: usize,
 }
@@ -72,13 +75,15 @@ impl Trial {
     }
 }
 
-/// Runs a program with nothing but the trial's input to read, and returns what it leaves.
+/// Runs a program with nothing but the trial's input to read, and returns what it leaves. The
+/// warnings of the checks are added to `notes`.
 pub fn run_program(
     source: &Source,
     with: &[Source],
     options: &Options,
     finder: &Finder,
     trial: &Trial,
+    notes: &mut Vec<String>,
 ) -> Result<TrialResult, Finding> {
     let failure = |error: &Diagnostic| {
         let place = error
@@ -92,6 +97,7 @@ pub fn run_program(
     // The rubric's files come first, but they may be only subroutines for the submission.
     let loader = Loader {
         enters_first_file: false,
+        makes_outline: trial.is_checked,
         ..Loader::new(options, finder)
     };
     let sources: Vec<Source> = with.iter().chain([source]).cloned().collect();
@@ -106,7 +112,15 @@ pub fn run_program(
     host.work_left = trial.max_steps.max(LEAST_WORK);
     let mut execution =
         Execution::start(program, &loader, &[], host).with_step_limit(trial.max_steps);
+    if trial.is_checked {
+        execution.start_checks();
+    }
     let ending = execution.run_unattended();
+    for note in take_warnings(&mut execution).iter().map(as_note) {
+        if !notes.contains(&note) {
+            notes.push(note);
+        }
+    }
     let picture = execution.picture().map(Arc::new);
     match ending {
         Ending::Finished(_) => Ok(TrialResult {
@@ -132,16 +146,33 @@ pub fn run_program(
 
 impl Task {
     /// One finding for each run that fails.
-    pub(super) fn run_trials(&self, source: &Source) -> Vec<Finding> {
+    pub(super) fn run_trials(&self, source: &Source, notes: &mut Vec<String>) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (number, trial) in (1..).zip(&self.trials) {
-            match run_program(source, &self.with, &self.options, &NO_FILES, trial) {
+            match run_program(source, &self.with, &self.options, &NO_FILES, trial, notes) {
                 Ok(result) => findings.extend(trial.judge(number, result)),
                 Err(failure) => findings.push(failure),
             }
         }
         findings
     }
+}
+
+fn as_note(warning: &Diagnostic) -> String {
+    let place = warning
+        .place
+        .as_ref()
+        .map(|place| format!(" at {place}"))
+        .unwrap_or_default();
+    let others = warning
+        .notes
+        .iter()
+        .map(|(place, text)| format!("; {place}: {text}"));
+    format!(
+        "A warning{place}, which costs nothing: {}{}.",
+        warning.message(),
+        String::from_iter(others)
+    )
 }
 
 fn quoted(bytes: &[u8]) -> String {

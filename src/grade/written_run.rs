@@ -23,6 +23,8 @@ pub(super) struct WrittenRun {
     output: Option<String>,
     #[serde(default)]
     trim: bool,
+    #[serde(default)]
+    check: bool,
     max_steps: Option<u64>,
     max_output: Option<usize>,
     screen: Option<String>,
@@ -43,6 +45,7 @@ impl TaskReader<'_> {
             input: run.input,
             expected: TrialResult::default(),
             trim: run.trim,
+            is_checked: run.check,
             max_steps: run.max_steps.unwrap_or(DEFAULT_STEPS),
             max_output: run.max_output.unwrap_or(DEFAULT_OUTPUT),
         };
@@ -66,12 +69,14 @@ impl TaskReader<'_> {
         trial: &mut Trial,
     ) -> Result<TrialResult, Diagnostics> {
         let run = |trial: &Trial| {
-            run_program(model, with, options, self.finder, trial).map_err(|failure| {
-                self.error(&format!(
-                    "the reference fails a run: {}",
-                    failure.explanation.message
-                ))
-            })
+            run_program(model, with, options, self.finder, trial, &mut Vec::new()).map_err(
+                |failure| {
+                    self.error(&format!(
+                        "the reference fails a run: {}",
+                        failure.explanation.message
+                    ))
+                },
+            )
         };
         let mut result = run(trial)?;
         if result.is_stopped {
