@@ -49,6 +49,7 @@ SAY      MACRO   &CHAR=,&REG=
 FIRST    LDB     #DISCS
          LDS     #C'A'
          LDT     #C'C'
+         CLEAR   X
 .
 . Moves B discs from peg S to peg T.
 MOVE     CLEAR   A

@@ -6,8 +6,13 @@ LIMIT    EQU     100
          USE     TABLE
 STRUCK   RESB    LIMIT         nonzero once a number is known to have a factor
          USE
-FIRST    LDS     #2            S is the candidate
-        +LDT     #LIMIT
+FIRST   +LDT     #LIMIT
+         CLEAR   A
+         CLEAR   X
+WIPE     STCH    STRUCK,X
+         TIXR    T
+         JLT     WIPE
+         LDS     #2            S is the candidate
 TRY      RMO     S,X
          CLEAR   A
          LDCH    STRUCK,X
