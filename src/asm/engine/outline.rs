@@ -74,7 +74,12 @@ impl<E: Encoding> Engine<'_, E> {
                     operands.extend(self.only_label(symbols).map(|label| (*address, label)))
                 }
                 Mark::Base(symbol) => {
-                    let value = self.symbols.settled_value(symbol).ok();
+                    // With a plain number for BASE, a program means to use B as a pointer.
+                    let value = self
+                        .symbols
+                        .settled_value(symbol)
+                        .ok()
+                        .filter(|it| !it.terms.is_empty());
                     outline
                         .bases
                         .extend(value.and_then(|it| Some((*address, self.address_in_memory(it)?))));

@@ -35,6 +35,7 @@ pub struct Findings {
     /// For each variable, whether an address that came from its label has been used inside it.
     was_entered: Vec<bool>,
     reported: BTreeSet<(u8, u32)>,
+    reported_registers: BTreeSet<&'static str>,
     pub mistakes: Vec<Mistake>,
     /// The steps before this one have been looked at. A debugger may run them again.
     next_step: u64,
@@ -48,6 +49,7 @@ impl Findings {
             origins: Vec::new(),
             origin_of_instruction: HashMap::default(),
             reported: BTreeSet::new(),
+            reported_registers: BTreeSet::new(),
             mistakes: Vec::new(),
             next_step: 0,
         }
@@ -103,9 +105,20 @@ impl Findings {
     #[inline(always)]
     pub fn require_set(&mut self, tag: Tag, purpose: Purpose, pc: u32) {
         if let Some(index) = tag.origin() {
-            let (holder, first_use) = self.origins[index];
-            self.report(MistakeKind::NeverSet { holder, purpose }, first_use, pc);
+            self.report_unset(index, purpose, pc);
         }
+    }
+
+    #[cold]
+    fn report_unset(&mut self, origin: usize, purpose: Purpose, pc: u32) {
+        let (holder, first_use) = self.origins[origin];
+        // One line that sets the register mends all of its uses.
+        if let Holder::Register(name) = holder
+            && !self.reported_registers.insert(name)
+        {
+            return;
+        }
+        self.report(MistakeKind::NeverSet { holder, purpose }, first_use, pc);
     }
 
     /// The tag of an address that the item at `address` holds.
