@@ -13,7 +13,7 @@ use crate::object::{Modification, Module};
 
 pub trait MachineRules {
     /// Finds the instructions in a module that has no source.
-    fn outline(&self, module: &Module, text: &Image) -> Outline;
+    fn outline(&self, module: &Module, text: &Image) -> DecodedText;
 
     /// Whether an operation is a directive that takes no room.
     fn is_directive(&self, _operation: &str) -> bool {
@@ -69,7 +69,7 @@ pub fn rules_of(target: Target) -> &'static dyn MachineRules {
 }
 
 #[derive(Default)]
-pub struct Outline {
+pub struct DecodedText {
     /// By address: each instruction's size, and what the base register is thought to hold.
     pub instructions: BTreeMap<u32, (u32, Option<u32>)>,
     /// The addresses that they refer to.

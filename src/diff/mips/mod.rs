@@ -5,7 +5,7 @@
 use super::explain::{Hypothesis, WrongItem};
 use super::finding::Cause;
 use super::items::{Item, ItemRole};
-use super::machine::{AddressField, Addresses, FieldOrigin, MachineRules, Outline};
+use super::machine::{AddressField, Addresses, DecodedText, FieldOrigin, MachineRules};
 use crate::image::Image;
 use crate::isa::Target;
 use crate::isa::mips::{Slot, decode};
@@ -47,12 +47,12 @@ impl MachineRules for MipsRules {
         }
     }
 
-    fn outline(&self, _: &Module, text: &Image) -> Outline {
+    fn outline(&self, _: &Module, text: &Image) -> DecodedText {
         let words = text
             .bytes()
             .map(|(address, _)| address)
             .filter(|address| address % 4 == 0);
-        Outline {
+        DecodedText {
             instructions: words.map(|address| (address, (4, None))).collect(),
             targets: Vec::new(),
         }

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::counter::SizeRule;
 use super::explain::{Hypothesis, WrongItem};
 use super::items::{Item, ItemRole};
-use super::machine::{AddressField, Addresses, FieldOrigin, MachineRules, Outline};
+use super::machine::{AddressField, Addresses, DecodedText, FieldOrigin, MachineRules};
 use crate::image::Image;
 use crate::isa::sic::{Base, Instruction, MemoryOperand, Mode, Operand, decode};
 use crate::isa::{Field, Location, Machine, Segment, Target};
@@ -60,8 +60,8 @@ impl MachineRules for SicRules {
         opcode(code) == opcode(other)
     }
 
-    fn outline(&self, module: &Module, text: &Image) -> Outline {
-        let mut outline = Outline::default();
+    fn outline(&self, module: &Module, text: &Image) -> DecodedText {
+        let mut outline = DecodedText::default();
         let code = find_code(module, text);
         // If the flow of control does not show register B, its only value anywhere will do.
         let bases: HashSet<u32> = code.values().filter_map(|&(_, base)| base).collect();
