@@ -42,9 +42,9 @@ impl ArchiveArgs {
         let (members, warnings) = found.strictly(options.strict).unless_errors(members)?;
         report(&warnings);
         if let Some(path) = &self.output {
-            // The new library has every member of its inputs, so it may replace one of them.
+            // The new library has every member of the old one, so it may replace it.
             for (input, source) in self.files.iter().zip(&sources) {
-                if is_object(source) {
+                if is_object(source) && Input::new(source, &options, &finder).is_library() {
                     guard::release(input);
                 }
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console::{Console, StandardInput};
-use super::flags::{Extra, Loading};
+use super::flags::{Byproduct, Loading};
 use super::run::Watching;
 use super::{Outcome, files};
 use crate::debug::ReplayableHost;
@@ -29,7 +29,7 @@ impl BootArgs {
         let rom = self.rom.as_deref().map(files::read).transpose()?;
         self.loading.load(
             std::slice::from_ref(&self.object),
-            Extra::Nothing,
+            Byproduct::Nothing,
             |mut program, loader| {
                 self.watching.connect(&mut program)?;
                 let console = Console::new(

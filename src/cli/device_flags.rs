@@ -1,11 +1,11 @@
 //! The flags for a screen and a keyboard.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::flags::address;
-use super::{Failure, files};
+use super::{Failure, files, guard};
 use crate::asm::unescaped;
 use crate::load::{DeviceRequest, Execution, LoadedProgram, Spectator};
 use crate::source::Diagnostics;
@@ -99,6 +99,22 @@ impl DeviceFlags {
             }
         }
         Ok(())
+    }
+
+    /// Refuses a screenshot that would replace the file of a device.
+    pub fn check_apart_from(&self, device_file: &Path) -> Result<(), Failure> {
+        let identity = |path: &Path| guard::identity(path).ok();
+        match self.screenshot.as_deref().and_then(identity) {
+            Some(own)
+                if !files::is_dash(device_file) && identity(device_file).as_ref() == Some(&own) =>
+            {
+                let name = device_file.display();
+                Err(Failure::Usage(format!(
+                    "{name} is named for both --device and --screenshot"
+                )))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn save_screenshot<H>(&self, execution: &Execution<H>) -> io::Result<()> {

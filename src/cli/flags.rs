@@ -119,7 +119,7 @@ pub struct Loading {
 
 /// What the loader keeps beside the program.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Extra {
+pub enum Byproduct {
     Nothing,
     /// The arithmetic of each modified field, for `--explain`.
     Arithmetic,
@@ -132,7 +132,7 @@ impl Loading {
     pub fn load<T>(
         &self,
         paths: &[PathBuf],
-        extra: Extra,
+        byproduct: Byproduct,
         job: impl FnOnce(LoadedProgram, Loader) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let sources = files::read_all(paths)?;
@@ -146,8 +146,8 @@ impl Loading {
             at: self.address.at,
             entry: self.entry.as_deref(),
             preloads: &preloads,
-            explains: extra == Extra::Arithmetic,
-            makes_outline: extra == Extra::Outline,
+            explains: byproduct == Byproduct::Arithmetic,
+            makes_outline: byproduct == Byproduct::Outline,
             ..Loader::new(&options, &finder)
         };
         let program = loader.load(&sources)?;
@@ -174,11 +174,11 @@ pub struct Running {
 }
 
 impl Running {
-    pub fn extra(&self) -> Extra {
+    pub fn byproduct(&self) -> Byproduct {
         if self.check {
-            Extra::Outline
+            Byproduct::Outline
         } else {
-            Extra::Nothing
+            Byproduct::Nothing
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Extra, Loading};
+use super::flags::{Byproduct, Loading};
 use super::{DONE, Failure, Outcome, print};
 use crate::isa::Segment;
 use crate::load::LoadedProgram;
@@ -74,30 +74,31 @@ impl LoadArgs {
     }
 
     pub fn run(self) -> Outcome {
-        let extra = if self.explain {
-            Extra::Arithmetic
+        let byproduct = if self.explain {
+            Byproduct::Arithmetic
         } else {
-            Extra::Nothing
+            Byproduct::Nothing
         };
-        self.loading.load(&self.files, extra, |program, loader| {
-            if let Some(format) = self.format {
-                return self.write_image(&program, format);
-            }
-            let linker = &program.linker;
-            let mut parts = Vec::new();
-            if self.map {
-                let landmarks = program.landmarks(loader.options.conventions());
-                parts.push(map(linker, |_| true, &landmarks));
-            }
-            if self.explain {
-                parts.push(explanation(&program.image.modified, linker.target()));
-            }
-            if self.dump || !self.map && !self.explain {
-                parts.push(dump(&program.image.memory, &[], linker.target()));
-            }
-            parts.retain(|part| !part.is_empty());
-            print(parts.join("\n"))?;
-            Ok(DONE)
-        })
+        self.loading
+            .load(&self.files, byproduct, |program, loader| {
+                if let Some(format) = self.format {
+                    return self.write_image(&program, format);
+                }
+                let linker = &program.linker;
+                let mut parts = Vec::new();
+                if self.map {
+                    let landmarks = program.landmarks(loader.options.conventions());
+                    parts.push(map(linker, |_| true, &landmarks));
+                }
+                if self.explain {
+                    parts.push(explanation(&program.image.modified, linker.target()));
+                }
+                if self.dump || !self.map && !self.explain {
+                    parts.push(dump(&program.image.memory, &[], linker.target()));
+                }
+                parts.retain(|part| !part.is_empty());
+                print(parts.join("\n"))?;
+                Ok(DONE)
+            })
     }
 }

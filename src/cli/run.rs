@@ -53,7 +53,7 @@ impl RunArgs {
     pub fn run(self) -> Outcome {
         self.loading.load(
             &self.files,
-            self.watching.running.extra(),
+            self.watching.running.byproduct(),
             |mut program, loader| {
                 self.watching.connect(&mut program)?;
                 let console = Console::new(
@@ -75,6 +75,9 @@ impl RunArgs {
 
 impl Watching {
     pub fn connect(&self, program: &mut LoadedProgram) -> Result<(), Failure> {
+        for (_, path) in &self.running.device {
+            self.running.devices.check_apart_from(path)?;
+        }
         let is_watched = is_on_terminal() && !self.trace;
         self.running.devices.connect(
             program,

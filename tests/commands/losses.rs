@@ -140,3 +140,25 @@ fn mips_opens_a_file_as_the_dialects_tool_does() {
         assert_eq!(folder.read("kept"), left, "{dialect} {flags}");
     }
 }
+
+#[test]
+fn a_library_does_not_replace_a_plain_object() {
+    let folder = Folder::new();
+    let before = folder.read("objects/hello.obj");
+    folder
+        .run("archive objects/hello.obj -o objects/hello.obj")
+        .assert_fails(2, "is an input");
+    assert_eq!(folder.read("objects/hello.obj"), before);
+}
+
+#[test]
+fn a_screenshot_does_not_replace_the_file_of_a_device() {
+    let folder = Folder::new();
+    folder.write("in", "hello");
+    folder
+        .run(&format!(
+            "run {COPY} --screen text --device F1=in --screenshot ./in"
+        ))
+        .assert_fails(2, "both --device and --screenshot");
+    assert_eq!(folder.read("in"), "hello");
+}

@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::flags::{Extra, Loading, Running};
+use super::flags::{Byproduct, Loading, Running};
 use super::{DONE, Outcome, files, print, remark};
 use crate::cli::guard;
 use crate::debug::{Debugger, Recorder};
@@ -43,7 +43,7 @@ pub struct DebugArgs {
 impl DebugArgs {
     pub fn run(self) -> Outcome {
         self.loading
-            .load(&self.files, Extra::Outline, |mut program, loader| {
+            .load(&self.files, Byproduct::Outline, |mut program, loader| {
                 self.running
                     .devices
                     .connect(&mut program, Spectator::User)?;
