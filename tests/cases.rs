@@ -7,6 +7,8 @@
 //! | `expect: CODE` | This line gets that error or warning, and no other line gets any. |
 //! | `expect: line N CODE` | The same for line N of a record file, which cannot hold a comment. |
 //! | `expect: fault CODE` | Running it stops at this line. |
+//! | `expect: check CODE` | `run --check` blames this line, and no other. |
+//! | `expect: clean` | `run --check` blames no line. |
 //! | `expect: memory ADDRESS HEX...` | What is loaded. |
 //! | `expect: record RECORD...` | Records that follow one another in the object program. |
 //! | `expect: prints TEXT` | All of its output. |
@@ -62,6 +64,7 @@ fn check(folder: &Folder, name: &str, text: &str) {
         .filter_map(|(number, line)| Some((number, line.split_once("expect: ")?.1)))
         .collect();
     let mut diagnostics = Vec::new();
+    let mut mistakes: Option<Vec<(usize, &str)>> = None;
     for &(number, expectation) in &expectations {
         match expectation.split_once(' ').unwrap_or((expectation, "")) {
             ("line", rest) => diagnostics.extend(
@@ -69,6 +72,8 @@ fn check(folder: &Folder, name: &str, text: &str) {
                     .map(|(number, code)| (number.parse().unwrap(), code)),
             ),
             ("fault", code) => assert_eq!(diagnosed(&run("run p").err), [(number, code)], "{name}"),
+            ("check", code) => mistakes.get_or_insert_default().push((number, code)),
+            ("clean", _) => mistakes = Some(Vec::new()),
             ("says", words) => assert!(
                 run("run p").err.contains(words),
                 "{name}: {}",
@@ -106,6 +111,18 @@ fn check(folder: &Folder, name: &str, text: &str) {
             }
             (code, _) => diagnostics.push((number, code)),
         }
+    }
+    if let Some(mistakes) = mistakes {
+        let [plain, checked] =
+            ["", "--check"].map(|flag| run(&format!("run p --max-steps 9999 {flag}")));
+        assert_eq!(
+            (plain.status, &plain.out),
+            (checked.status, &checked.out),
+            "{name}"
+        );
+        let mut found = diagnosed(checked.err.strip_suffix(&plain.err).unwrap());
+        found.sort();
+        assert_eq!(found, mistakes, "{name}: {}", checked.err);
     }
     assert!(!expectations.is_empty(), "{name} expects nothing");
     assert_eq!(

@@ -7,6 +7,7 @@ use proptest::sample::{Index, select};
 use super::invariant::agree;
 use super::{seeded, source};
 use crate::asm::{Assembler, Options, Passes};
+use crate::debug::take_warnings;
 use crate::diff::{Level, Reference, check, differences};
 use crate::grade::{Rubric, Submitted, Work};
 use crate::isa::{Dialect, Named};
@@ -139,6 +140,7 @@ fn options() -> impl Strategy<Value = Options> {
 fn load_and_run(file: &Source, options: &Options) {
     let loader = Loader {
         explains: true,
+        makes_outline: true,
         ..Loader::new(options, &NO_FILES)
     };
     match loader.load(std::slice::from_ref(file)) {
@@ -150,10 +152,23 @@ fn load_and_run(file: &Source, options: &Options) {
                     + &dump(&program.image.memory, &[], linker.target()))
                     .is_empty()
             );
-            let host = Buffers::with_input(b"12\nab", 1000);
-            let mut execution = Execution::start(program, &loader, &[], host).with_step_limit(5000);
-            execution.run_unattended();
-            assert!(execution.instructions() <= 5000);
+            let [plain, checked] = [false, true].map(|is_checked| {
+                let host = Buffers::with_input(b"12\nab", 1000);
+                let mut execution =
+                    Execution::start(program.clone(), &loader, &[], host).with_step_limit(5000);
+                if is_checked {
+                    execution.start_checks();
+                }
+                execution.run_unattended();
+                assert!(
+                    take_warnings(&mut execution)
+                        .iter()
+                        .all(|it| !it.is_error())
+                );
+                assert!(execution.instructions() <= 5000);
+                (execution.cpu.save(), execution.take_output())
+            });
+            assert_eq!(plain, checked, "the checks change nothing");
         }
         Err(errors) => assert!(errors.to_string().contains("error[")),
     }

@@ -191,6 +191,8 @@ fn join_rows(found: Vec<FoundVariable>, used: &HashSet<SymbolId>) -> Vec<FoundVa
             && !used.contains(&next.label)
             && !table.is_reserved
             && !next.is_reserved
+            // One number or a string is a variable of its own, and not a row.
+            && next.variable.cell.size().is_some_and(|size| length > size as usize)
             && (table.variable.cell, row_length) == (next.variable.cell, length)
         {
             table

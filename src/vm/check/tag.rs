@@ -12,6 +12,9 @@ impl Tag {
     /// Memory that was never written. It gets an origin when it is loaded.
     pub const UNWRITTEN: Tag = Tag(u32::MAX);
 
+    /// The distance from one variable to another. Adding it to a pointer leads into the other one.
+    const DISTANCE: Tag = Tag(UNSET - 1);
+
     pub(super) fn unset(origin: usize) -> Tag {
         Tag(UNSET | origin as u32)
     }
@@ -32,7 +35,9 @@ impl Tag {
 
     #[inline(always)]
     pub(super) fn variable(self) -> Option<usize> {
-        (self.0 as i32 > 0).then(|| self.0 as usize - 1)
+        (1..Tag::DISTANCE.0)
+            .contains(&self.0)
+            .then(|| self.0 as usize - 1)
     }
 
     /// The tag of a sum. A pointer plus a plain number points into the same variable.
@@ -50,6 +55,8 @@ impl Tag {
     pub fn minus(self, other: Tag) -> Tag {
         if other.0 == 0 {
             self
+        } else if self != other && self.variable().and(other.variable()).is_some() {
+            Tag::DISTANCE
         } else {
             self.mixed_with(other)
         }

@@ -3,7 +3,7 @@
 use super::{MipsChecker, name_of};
 use crate::vm::check::{MAX_CALL_DEPTH, MAX_CALLS_SKIPPED, MistakeKind};
 use crate::vm::mips::common::Registers;
-use crate::vm::mips::{EXIT, RA, SP};
+use crate::vm::mips::{EXIT, MipsCpu, RA, SP};
 
 /// Sets of registers have a bit for each. These are $s0 to $s7, and $fp.
 const SAVED: u32 = 0x40FF_0000;
@@ -44,6 +44,25 @@ pub struct OpenCall {
     caller: RegisterHistory,
 }
 
+/// An instruction that may enter or leave a subroutine.
+#[derive(Clone, Copy)]
+pub enum Transfer {
+    Call,
+    /// A jump to the address in the register `from`.
+    Jump {
+        from: usize,
+        target: u32,
+    },
+}
+
+/// A transfer that takes effect after its delay slot, which still belongs to the old subroutine.
+pub struct DelayedTransfer {
+    transfer: Transfer,
+    pc: u32,
+    /// The instruction count once the delay slot has run.
+    due: u64,
+}
+
 fn members(mut set: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize)?;
@@ -53,7 +72,32 @@ fn members(mut set: u32) -> impl Iterator<Item = usize> {
 }
 
 impl MipsChecker {
-    pub(super) fn enter(&mut self, site: u32, return_address: u32, registers: &Registers) {
+    #[inline(always)]
+    pub(super) fn follow(&mut self, transfer: Transfer, cpu: &MipsCpu) {
+        let (pc, has_delay_slot) = (cpu.control.pc, cpu.call_length() > 4);
+        if has_delay_slot {
+            let due = cpu.control.steps + 2;
+            self.delayed = Some(DelayedTransfer { transfer, pc, due });
+        } else {
+            self.take(transfer, pc, cpu);
+        }
+    }
+
+    #[cold]
+    pub(super) fn finish_delayed(&mut self, cpu: &MipsCpu) {
+        if let Some(delayed) = self.delayed.take_if(|it| it.due <= cpu.control.steps) {
+            self.take(delayed.transfer, delayed.pc, cpu);
+        }
+    }
+
+    fn take(&mut self, transfer: Transfer, pc: u32, cpu: &MipsCpu) {
+        match transfer {
+            Transfer::Call => self.enter(pc, pc + cpu.call_length(), &cpu.registers),
+            Transfer::Jump { from, target } => self.jump(pc, from, target, &cpu.registers),
+        }
+    }
+
+    fn enter(&mut self, site: u32, return_address: u32, registers: &Registers) {
         if self.calls.len() == MAX_CALL_DEPTH {
             self.calls.drain(..MAX_CALL_DEPTH / 2);
         }
@@ -69,9 +113,7 @@ impl MipsChecker {
         };
     }
 
-    /// A jump to the address in the register `from`.
-    pub(super) fn jump(&mut self, pc: u32, from: usize, registers: &Registers) {
-        let target = registers[from];
+    fn jump(&mut self, pc: u32, from: usize, target: u32, registers: &Registers) {
         let mut recent = self.calls.iter().rev().take(MAX_CALLS_SKIPPED);
         match recent.position(|call| call.return_address == target) {
             Some(0) => self.leave(pc, registers),

@@ -7,9 +7,9 @@ mod usage;
 
 use std::sync::LazyLock;
 
-use calls::{OpenCall, RegisterHistory};
+use calls::{DelayedTransfer, OpenCall, RegisterHistory, Transfer};
 use memory::MemoryTags;
-use usage::{Effect, FIRST_FLOAT, FLAGS, Usage};
+use usage::{FIRST_FLOAT, FLAGS, TagRule, Usage};
 
 use super::common::{Decoded, HI, LO};
 use super::{A0, A1, GP, MipsCpu, RA, SP};
@@ -32,6 +32,7 @@ pub struct MipsChecker {
     /// No code of the outline lies in these addresses, which hold nearly all data.
     far_from_code: std::ops::Range<u32>,
     calls: Vec<OpenCall>,
+    delayed: Option<DelayedTransfer>,
     history: RegisterHistory,
     /// For each register that a subroutine has destroyed, where that subroutine was called.
     destroying_calls: [u32; 32],
@@ -72,6 +73,7 @@ impl MipsChecker {
             text_start: cpu.memory.text_start(),
             far_from_code: code_end.unwrap_or(0)..KERNEL_TEXT,
             calls: Vec::new(),
+            delayed: None,
             history: RegisterHistory::default(),
             destroying_calls: [0; 32],
             is_ra_computed: false,
@@ -135,28 +137,31 @@ impl MipsChecker {
         if !self.findings.is_new(cpu.control.steps) {
             return;
         }
+        if self.delayed.is_some() {
+            self.finish_delayed(cpu);
+        }
         let (pc, usage) = (cpu.control.pc, self.usage(cpu, decoded));
         let [first, second] = usage.sources.map(|number| self.tags[usize::from(number)]);
         let base = cpu.registers[usize::from(usage.sources[0])];
         self.use_registers(usage.reads, usage.writes, pc);
-        let result = match usage.effect {
-            Effect::Sum if usage.named != Tag::PLAIN && !first.is_unset() => usage.named,
-            Effect::Sum => self.computed(first.plus(second), pc),
-            Effect::Difference => self.computed(first.minus(second), pc),
-            Effect::Mixture => self.computed(first.mixed_with(second), pc),
-            Effect::Product => {
+        let result = match usage.rule {
+            TagRule::Sum if usage.named != Tag::PLAIN && !first.is_unset() => usage.named,
+            TagRule::Sum => self.computed(first.plus(second), pc),
+            TagRule::Difference => self.computed(first.minus(second), pc),
+            TagRule::Mixture => self.computed(first.mixed_with(second), pc),
+            TagRule::Product => {
                 let product = self.computed(first.mixed_with(second), pc);
                 (self.tags[HI], self.tags[LO]) = (product, product);
                 product
             }
-            Effect::Plain => Tag::PLAIN,
-            Effect::Load(size) => self.load(
+            TagRule::Plain => Tag::PLAIN,
+            TagRule::Load(size) => self.load(
                 base.wrapping_add(usage.immediate),
                 size.into(),
                 (first, usage.named),
                 pc,
             ),
-            Effect::Store(size) => {
+            TagRule::Store(size) => {
                 return self.store(
                     base.wrapping_add(usage.immediate),
                     size.into(),
@@ -165,7 +170,7 @@ impl MipsChecker {
                     pc,
                 );
             }
-            Effect::OtherStore => {
+            TagRule::OtherStore => {
                 let offset = if matches!(decoded.op, Op::Swl | Op::Swr) {
                     usage.immediate
                 } else {
@@ -173,31 +178,32 @@ impl MipsChecker {
                 };
                 return self.memory.set(base.wrapping_add(offset), Tag::PLAIN);
             }
-            Effect::Branch => {
+            TagRule::Branch => {
                 return self
                     .findings
                     .require_set(first.mixed_with(second), Purpose::Branch, pc);
             }
-            Effect::Call => {
+            TagRule::Call => {
                 self.findings.require_set(first, Purpose::Address, pc);
                 if decoded.op == Op::Jal
                     || decoded.op == Op::Jalr
                     || ((base as i32) < 0) == (decoded.op == Op::Bltzal)
                 {
-                    self.enter(pc, pc + cpu.call_length(), &cpu.registers);
+                    self.follow(Transfer::Call, cpu);
                 }
                 Tag::PLAIN
             }
-            Effect::JumpRegister => {
+            TagRule::JumpRegister => {
                 self.findings.require_set(first, Purpose::Address, pc);
-                return self.jump(pc, usage.sources[0].into(), &cpu.registers);
+                let from = usage.sources[0].into();
+                return self.follow(Transfer::Jump { from, target: base }, cpu);
             }
-            Effect::SystemCall => return self.system_call(cpu),
+            TagRule::SystemCall => return self.system_call(cpu),
         };
         let to = usize::from(usage.result);
         (self.tags[to], self.writers[to]) = (result, pc);
         if to == RA {
-            self.is_ra_computed = !matches!(usage.effect, Effect::Call | Effect::Load(_));
+            self.is_ra_computed = !matches!(usage.rule, TagRule::Call | TagRule::Load(_));
         } else if (FIRST_FLOAT..FLAGS).contains(&usage.result) && !result.is_unset() {
             // The instruction may write a double, which takes the other register of the pair too.
             self.tags[to ^ 1] = Tag::PLAIN;

@@ -13,7 +13,7 @@ const NOWHERE: u8 = 97;
 
 #[derive(Clone, Copy)]
 pub struct Usage {
-    pub effect: Effect,
+    pub rule: TagRule,
     /// For a load or a store, the first is the base, and the second is what is stored.
     pub sources: [u8; 2],
     pub result: u8,
@@ -26,7 +26,7 @@ pub struct Usage {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
+pub enum TagRule {
     Sum,
     Difference,
     Mixture,
@@ -60,69 +60,69 @@ impl Usage {
             [Slot::Ft, Slot::Fs, Slot::Fd].map(|slot| FIRST_FLOAT + slot.get(word) as u8);
         let has_ft = decode(word).is_some_and(|spec| spec.slots.contains(&Slot::Ft));
         let (hi, lo) = (HI as u8, LO as u8);
-        let (effect, sources, result) = match op {
-            Xor | Sub | Subu if rs == rt => (Effect::Plain, [0, 0], to),
-            And | Mul if rs == 0 || rt == 0 => (Effect::Plain, [0, 0], to),
-            Andi if immediate == 0 => (Effect::Plain, [0, 0], to),
-            Add | Addu => (Effect::Sum, [rs, rt], to),
-            Or if rs == 0 || rt == 0 => (Effect::Sum, [rs, rt], to),
-            Addi | Addiu => (Effect::Sum, [rs, 0], to),
-            Ori if named != Tag::PLAIN || immediate == 0 => (Effect::Sum, [rs, 0], to),
-            Sub | Subu => (Effect::Difference, [rs, rt], to),
+        let (rule, sources, result) = match op {
+            Xor | Sub | Subu if rs == rt => (TagRule::Plain, [0, 0], to),
+            And | Mul if rs == 0 || rt == 0 => (TagRule::Plain, [0, 0], to),
+            Andi if immediate == 0 => (TagRule::Plain, [0, 0], to),
+            Add | Addu => (TagRule::Sum, [rs, rt], to),
+            Or if rs == 0 || rt == 0 => (TagRule::Sum, [rs, rt], to),
+            Addi | Addiu => (TagRule::Sum, [rs, 0], to),
+            Ori if named != Tag::PLAIN || immediate == 0 => (TagRule::Sum, [rs, 0], to),
+            Sub | Subu => (TagRule::Difference, [rs, rt], to),
             And | Or | Xor | Nor | Slt | Sltu | Sllv | Srlv | Srav | Rotrv => {
-                (Effect::Mixture, [rs, rt], to)
+                (TagRule::Mixture, [rs, rt], to)
             }
-            Slti | Sltiu | Andi | Ori | Xori | Clz | Clo | Ext => (Effect::Mixture, [rs, 0], to),
-            Sll | Srl | Sra | Rotr | Seb | Seh | Wsbh => (Effect::Mixture, [rt, 0], to),
-            Mul => (Effect::Product, [rs, rt], to),
+            Slti | Sltiu | Andi | Ori | Xori | Clz | Clo | Ext => (TagRule::Mixture, [rs, 0], to),
+            Sll | Srl | Sra | Rotr | Seb | Seh | Wsbh => (TagRule::Mixture, [rt, 0], to),
+            Mul => (TagRule::Product, [rs, rt], to),
             Mult | Multu | Div | Divu | Madd | Maddu | Msub | Msubu => {
-                (Effect::Product, [rs, rt], NOWHERE)
+                (TagRule::Product, [rs, rt], NOWHERE)
             }
-            Mfhi => (Effect::Mixture, [hi, 0], to),
-            Mflo => (Effect::Mixture, [lo, 0], to),
-            Mthi => (Effect::Mixture, [rs, 0], hi),
-            Mtlo => (Effect::Mixture, [rs, 0], lo),
+            Mfhi => (TagRule::Mixture, [hi, 0], to),
+            Mflo => (TagRule::Mixture, [lo, 0], to),
+            Mthi => (TagRule::Mixture, [rs, 0], hi),
+            Mtlo => (TagRule::Mixture, [rs, 0], lo),
             Lui | Ins | Movz | Movn | Movf | Movt | Lwl | Lwr | Mfc0 | Cfc0 | Cfc1 | Mfhc1 | Di
-            | Ei | Rdhwr => (Effect::Plain, [0, 0], to),
-            Lb | Lbu => (Effect::Load(1), [rs, 0], to),
-            Lh | Lhu => (Effect::Load(2), [rs, 0], to),
-            Lw => (Effect::Load(4), [rs, 0], to),
-            Lwc1 => (Effect::Load(4), [rs, 0], ft),
-            Ldc1 => (Effect::Load(8), [rs, 0], ft),
-            Sb => (Effect::Store(1), [rs, rt], NOWHERE),
-            Sh => (Effect::Store(2), [rs, rt], NOWHERE),
-            Sw | Sc => (Effect::Store(4), [rs, rt], NOWHERE),
-            Swc1 => (Effect::Store(4), [rs, ft], NOWHERE),
-            Sdc1 => (Effect::Store(8), [rs, ft], NOWHERE),
-            Swl | Swr => (Effect::OtherStore, [rs, 0], NOWHERE),
-            Swxc1 | Sdxc1 => (Effect::OtherStore, [rs, rt], NOWHERE),
-            Beq | Bne if rs == rt => (Effect::Plain, [0, 0], NOWHERE),
-            Beq | Bne => (Effect::Branch, [rs, rt], NOWHERE),
-            Blez | Bgtz | Bltz | Bgez => (Effect::Branch, [rs, 0], NOWHERE),
-            Bc1f | Bc1t => (Effect::Branch, [FLAGS, 0], NOWHERE),
-            Jal => (Effect::Call, [0, 0], to),
-            Jalr | Bltzal | Bgezal => (Effect::Call, [rs, 0], to),
-            Jr => (Effect::JumpRegister, [rs, 0], NOWHERE),
-            Syscall => (Effect::SystemCall, [0, 0], NOWHERE),
-            Mfc1 => (Effect::Mixture, [fs, 0], to),
-            Mtc1 => (Effect::Mixture, [rt, 0], fs),
-            Ctc1 => (Effect::Plain, [0, 0], FLAGS),
-            FCompare => (Effect::Mixture, [fs, ft], FLAGS),
+            | Ei | Rdhwr => (TagRule::Plain, [0, 0], to),
+            Lb | Lbu => (TagRule::Load(1), [rs, 0], to),
+            Lh | Lhu => (TagRule::Load(2), [rs, 0], to),
+            Lw => (TagRule::Load(4), [rs, 0], to),
+            Lwc1 => (TagRule::Load(4), [rs, 0], ft),
+            Ldc1 => (TagRule::Load(8), [rs, 0], ft),
+            Sb => (TagRule::Store(1), [rs, rt], NOWHERE),
+            Sh => (TagRule::Store(2), [rs, rt], NOWHERE),
+            Sw | Sc => (TagRule::Store(4), [rs, rt], NOWHERE),
+            Swc1 => (TagRule::Store(4), [rs, ft], NOWHERE),
+            Sdc1 => (TagRule::Store(8), [rs, ft], NOWHERE),
+            Swl | Swr => (TagRule::OtherStore, [rs, 0], NOWHERE),
+            Swxc1 | Sdxc1 => (TagRule::OtherStore, [rs, rt], NOWHERE),
+            Beq | Bne if rs == rt => (TagRule::Plain, [0, 0], NOWHERE),
+            Beq | Bne => (TagRule::Branch, [rs, rt], NOWHERE),
+            Blez | Bgtz | Bltz | Bgez => (TagRule::Branch, [rs, 0], NOWHERE),
+            Bc1f | Bc1t => (TagRule::Branch, [FLAGS, 0], NOWHERE),
+            Jal => (TagRule::Call, [0, 0], to),
+            Jalr | Bltzal | Bgezal => (TagRule::Call, [rs, 0], to),
+            Jr => (TagRule::JumpRegister, [rs, 0], NOWHERE),
+            Syscall => (TagRule::SystemCall, [0, 0], NOWHERE),
+            Mfc1 => (TagRule::Mixture, [fs, 0], to),
+            Mtc1 => (TagRule::Mixture, [rt, 0], fs),
+            Ctc1 => (TagRule::Plain, [0, 0], FLAGS),
+            FCompare => (TagRule::Mixture, [fs, ft], FLAGS),
             FAdd | FSub | FMul | FDiv | FSqrt | FAbs | FMov | FNeg | FRecip | FRsqrt | Round
             | Trunc | Ceil | Floor | CvtS | CvtD | CvtW => {
-                (Effect::Mixture, [fs, if has_ft { ft } else { 0 }], fd)
+                (TagRule::Mixture, [fs, if has_ft { ft } else { 0 }], fd)
             }
             FMovf | FMovt | FMovz | FMovn | FMadd | FMsub | FNmadd | FNmsub | Lwxc1 | Ldxc1 => {
-                (Effect::Plain, [0, 0], fd)
+                (TagRule::Plain, [0, 0], fd)
             }
-            _ => (Effect::Plain, [0, 0], NOWHERE),
+            _ => (TagRule::Plain, [0, 0], NOWHERE),
         };
         let bit = |register: u8| 1_u32.unbounded_shl(register.into());
         // Saving a register on the stack is no use of its value.
-        let is_saved = matches!(effect, Effect::Store(_)) && rs == super::SP as u8;
+        let is_saved = matches!(rule, TagRule::Store(_)) && rs == super::SP as u8;
         let reads = bit(sources[0]) | if is_saved { 0 } else { bit(sources[1]) };
         Usage {
-            effect,
+            rule,
             sources,
             result,
             reads,
