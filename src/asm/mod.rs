@@ -241,6 +241,9 @@ impl<'a> Assembler<'a> {
             .zip(&moves)
             .flat_map(|(symbols, moves)| symbols.labels(moves))
             .collect();
+        if self.options.conventions().enters_first_file {
+            give_entry_points(&mut outcome.modules);
+        }
         let sections = std::mem::take(&mut outcome.modules)
             .into_iter()
             .zip(moves)

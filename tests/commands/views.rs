@@ -80,3 +80,11 @@ fn there_are_completions_and_a_manual_page() {
     folder.run("man --into man").ok();
     assert!(folder.read("man/loadgo-grade.1").contains("feedback"));
 }
+
+#[test]
+fn the_strategies_agree_on_a_sictools_source_that_names_no_entry_point() {
+    let report = Folder::new()
+        .run("compare programs/library/library.asm --dialect sictools")
+        .ok();
+    assert!(report.contains("All three load the same program"));
+}
