@@ -35,7 +35,9 @@ main:   li    $a0, 0                # A fixed seed makes every game the same.
         li    $s3, 1
         jal   feed
 
-turn:   jal   steer
+turn:   move  $a0, $s2
+        jal   steer
+        move  $s2, $v0
         lw    $t0, ring($s0)
         add   $t0, $t0, $s2         # The cell that the head goes to.
         add   $t1, $t0, $gp
@@ -73,8 +75,9 @@ over:   la    $a0, report
         li    $v0, 10
         syscall
 
-# Takes a key, if one is ready. The snake cannot turn straight back.
-steer:  li    $t0, KEYS
+# Takes the old step in $a0, and gives the new one in $v0. The snake cannot turn straight back.
+steer:  move  $v0, $a0
+        li    $t0, KEYS
         lw    $t1, 0($t0)
         andi  $t1, $t1, 1
         beqz  $t1, steered
@@ -88,9 +91,9 @@ steer:  li    $t0, KEYS
         beq   $t1, 'a', point
         li    $t2, 4
         bne   $t1, 'd', steered
-point:  add   $t3, $t2, $s2
+point:  add   $t3, $t2, $a0
         beqz  $t3, steered
-        move  $s2, $t2
+        move  $v0, $t2
 steered:
         jr    $ra
 
