@@ -46,7 +46,10 @@ impl Class<'_> {
         let costs = task.findings.iter().filter_map(|finding| finding.cost);
         let subtracted: String = costs.map(|cost| format!(" - {cost}")).collect();
         paragraphs.push(match subtracted.is_empty() {
-            true => "Nothing is wrong.\n".into(),
+            true if task.findings.is_empty() && task.notes.is_empty() => {
+                "Nothing is wrong.\n".into()
+            }
+            true => "No points are lost.\n".into(),
             false => format!("The score is 100{subtracted} = {}.\n", task.score),
         });
         paragraphs.join("\n")
