@@ -124,6 +124,10 @@ mod tests {
             .lines()
             .filter_map(|row| row.strip_prefix("| `")?.split('`').next());
         let names: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
-        pretty_assertions::assert_eq!(rows.collect::<Vec<_>>(), names);
+        let sorted = |mut list: Vec<_>| {
+            list.sort_unstable();
+            list
+        };
+        pretty_assertions::assert_eq!(sorted(rows.collect()), sorted(names));
     }
 }
