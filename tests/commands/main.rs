@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod assemblers;
 mod classes;
+mod debugger;
 mod devices;
 mod files;
 mod grading;

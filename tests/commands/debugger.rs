@@ -1,0 +1,151 @@
+//! The debugger's calls, operands and types, and the checks outside `run`.
+
+use pretty_assertions::assert_eq;
+
+use crate::support::Folder;
+
+/// The branch goes to the return address of the recursive call, which is no return.
+const RECURSION: &str = "\
+main: li $a0, 3
+      jal down
+      nop
+      li $v0, 10
+      syscall
+down: addi $sp, $sp, -4
+      sw $ra, 0($sp)
+      addi $a0, $a0, -1
+      beqz $a0, up
+      nop
+      jal down
+      nop
+up:   lw $ra, 0($sp)
+      addi $sp, $sp, 4
+      jr $ra
+      nop
+";
+
+/// What the debugger prints for the last of some commands.
+fn last_answer(folder: &Folder, arguments: &str, commands: &str) -> String {
+    let dialogue = folder.feed(&format!("debug {arguments}"), commands).ok();
+    let last = dialogue.rsplit("(loadgo) ").next().unwrap();
+    last.split_once('\n').unwrap().1.to_owned()
+}
+
+#[test]
+fn calls_are_followed_forward_and_back() {
+    let folder = Folder::new();
+    folder.write("p.s", RECURSION);
+    for (arguments, after_call) in [("p.s", "p.s:12:"), ("p.s --delay-slots", "p.s:13:")] {
+        let answer = |then: &str| {
+            last_answer(
+                &folder,
+                arguments,
+                &format!("break 9 if $a0 <= 0\ncontinue\ndelete\n{then}\n"),
+            )
+        };
+        let depth = |then: &str| answer(&format!("{then}\nbacktrace")).lines().count();
+        assert_eq!(
+            [depth("step"), depth("finish"), depth("finish\nback 2")],
+            [4, 3, 4]
+        );
+        assert!(
+            answer("finish").starts_with(after_call),
+            "{}",
+            answer("finish")
+        );
+        assert!(answer("syscall").starts_with("p.s:5:"));
+        assert_eq!(
+            last_answer(&folder, arguments, "next 2\nprint $a0\n"),
+            "$a0 00000000 = 0\n"
+        );
+    }
+}
+
+#[test]
+fn operands_have_the_types_that_the_source_declares() {
+    let folder = Folder::new();
+    folder.write(
+        "p.asm",
+        "P START 0\n LDX #3\n RSUB\nLIST WORD 5,-6\n\
+         PTR WORD V\nV FLOT 2.5\nTEXT BYTE C'hi'\n END P\n",
+    );
+    for (operand, shown) in [
+        ("LIST", "[0006] 000005 = 5\n    5, -6\n"),
+        ("LIST, X", "[0009] FFFFFA = -6\n"),
+        ("PTR-3", "[0009] FFFFFA = -6\n"),
+        ("@PTR", "[000F] 402A00000000 = 2.5\n"),
+        ("TEXT", "[0015] 68 = 104\n    \"hi\"\n"),
+    ] {
+        assert_eq!(
+            last_answer(&folder, "p.asm", &format!("step\nprint {operand}\n")),
+            shown
+        );
+    }
+    assert!(last_answer(&folder, "p.asm", "set TEXT 41\nprint TEXT\n").contains("\"Ai\""));
+}
+
+#[test]
+fn a_warning_stops_the_debugger_once() {
+    let folder = Folder::new();
+    let dialogue = folder
+        .feed(
+            "debug programs/mips/total.s --check",
+            "continue\nback 9\ncontinue\n",
+        )
+        .ok();
+    assert_eq!(dialogue.matches("warning[out-of-bounds]").count(), 1);
+    assert!(dialogue.contains("has ended"), "{dialogue}");
+}
+
+#[test]
+fn the_projects_programs_get_no_warning() {
+    let folder = Folder::new();
+    for name in [
+        "fig2-1.asm",
+        "fig2-18.asm",
+        "hanoi.asm",
+        "hello.asm",
+        "kernel.asm",
+        "sieve.asm",
+        "mips/queens.s",
+        "games/catch.asm",
+        "games/snake.s",
+    ] {
+        let keys = if name.starts_with("games") {
+            "--keys dsq --key-every 100"
+        } else {
+            ""
+        };
+        let result = folder.feed(&format!("run programs/{name} --check {keys}"), "hi");
+        assert_eq!((result.status, &*result.err), (0, ""), "{name}");
+    }
+}
+
+#[test]
+fn a_fault_is_explained_with_the_same_input_and_no_second_output() {
+    let folder = Folder::new();
+    folder.write(
+        "p.s",
+        "main: li $v0, 5\n syscall\n move $a0, $v0\n li $v0, 1\n syscall\n \
+         beq $a0, 7, bad\n jr $ra\nbad: jal f\nf2: nop\nf: break\n",
+    );
+    let result = folder.feed("run p.s", "7\n");
+    result.assert_fails(3, "called from here");
+    assert_eq!(result.out, "7");
+}
+
+#[test]
+fn a_rubrics_warnings_cost_nothing() {
+    let folder = Folder::new();
+    folder.write(
+        "r.toml",
+        "[[task]]\nsubmit = 'source'\ncheck = true\n[[task.run]]\noutput = '243'\n",
+    );
+    folder.write("class/total.s", folder.read("programs/mips/total.s"));
+    folder.run("grade r.toml class --feedback notes").ok();
+    let note = folder.read("notes/total.s.feedback.txt");
+    assert!(
+        note.contains("100 of 100") && note.contains("`marks`+12"),
+        "{note}"
+    );
+}
