@@ -12,9 +12,10 @@ use std::{env, fs};
 
 use measure::{Cost, compare, heading, loadgo, peer, row, tool};
 
-const TABLES: [(&str, fn()); 5] = [
+const TABLES: [(&str, fn()); 6] = [
     ("Running SIC/XE", run_sic),
     ("Running MIPS", run_mips),
+    ("Run-time checks", checks),
     ("Assembling", assemble),
     ("Starting", start),
     ("Scaling", scale),
@@ -132,6 +133,27 @@ fn run_mips() {
         }
         let [spim, qemu] = peers.map(|peer| times(&peer, &own));
         row(&[name, &own.time(), &speed("p.s", &own), &spim, &qemu]);
+    }
+}
+
+fn checks() {
+    heading(&["Program", "Time", "Times slower with `--check`"]);
+    for name in [
+        "primes.asm",
+        "recursion.asm",
+        "insertion.asm",
+        "recursion.s",
+        "insertion.s",
+        "collatz.s",
+    ] {
+        let source = if name.ends_with(".s") {
+            format!("main: jal work\nli $v0, 10\nsyscall\n{}", program(name))
+        } else {
+            format!("{}{} END FIRST\n", program("caller.asm"), program(name))
+        };
+        fs::write("p", source).unwrap();
+        let (own, [checked]) = compare(loadgo("run p"), [Some(loadgo("run p --check"))]);
+        row(&[name, &own.time(), &times(&checked, &own)]);
     }
 }
 
