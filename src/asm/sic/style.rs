@@ -119,7 +119,9 @@ fn has_curly_quotes(statement: &StatementFields) -> bool {
 
 fn has_other_radix(operand: &str) -> bool {
     let is_marked = |word: &str| {
-        word.starts_with(char::is_numeric) && word.contains(['x', 'X', 'h', 'H', 'o', 'O'])
+        let is_binary = word.starts_with("0b") || word.starts_with("0B");
+        is_binary
+            || word.starts_with(char::is_numeric) && word.contains(['x', 'X', 'h', 'H', 'o', 'O'])
     };
     let mut words = operand.split(|c: char| !c.is_alphanumeric());
     !operand.contains('\'') && words.any(is_marked)
