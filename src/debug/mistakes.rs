@@ -102,7 +102,7 @@ fn describe(kind: &MistakeKind, program: &LoadedProgram) -> (Problem, &'static s
         MistakeKind::StoreIntoCode(at) => {
             let message = format!("this overwrites the instruction at {}", address(at));
             (
-                Code::StoreIntoCode.says(
+                Code::StoreIntoText.says(
                     message,
                     "check the address, and the size of the space before the code",
                 ),

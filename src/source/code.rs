@@ -103,7 +103,7 @@ codes! {
         CommonLarger = "common-larger",
         UnusedWrap = "unused-wrap",
         OpenFailed = "open-failed",
-        StoreIntoCode = "store-into-code",
+        StoreIntoText = "store-into-code",
         CallingConvention = "calling-convention",
         OutOfBounds = "out-of-bounds",
         NeverSet = "never-set",

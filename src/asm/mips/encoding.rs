@@ -98,17 +98,16 @@ impl engine::Encoding for MipsEncoding {
         }
     }
 
-    fn encode(self, value: &Value, at: Location, symbols: &Symbols) -> Result<Encoded, Unresolved> {
+    fn encode(self, value: &Value, at: Location, _: &Symbols) -> Result<Encoded, Unresolved> {
         // In `label+0xFFFF8000` the number is meant as a negative one, so the sum wraps around.
-        if !value.terms.is_empty() && (1 << 31..1 << 33).contains(&value.constant) {
-            let wrapped = Value {
-                constant: (value.constant as i32).into(),
-                ..value.clone()
-            };
-            if value.anchor() != Some(Anchor::Segment(Segment::Fixed)) {
-                return self.encode(&wrapped, at, symbols);
-            }
-        }
+        let wraps = !value.terms.is_empty()
+            && (1 << 31..1 << 33).contains(&value.constant)
+            && value.anchor() != Some(Anchor::Segment(Segment::Fixed));
+        let wrapped = wraps.then(|| Value {
+            constant: (value.constant as i32).into(),
+            ..value.clone()
+        });
+        let value = wrapped.as_ref().unwrap_or(value);
         within(value.constant, WORD_RANGE)?;
         Ok(match self.hole {
             Hole::Datum(4) if !value.terms.is_empty() => self.for_linker(Field::W32),

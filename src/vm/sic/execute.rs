@@ -362,9 +362,9 @@ impl SicCpu {
         if (address + size) as usize > self.memory.len() {
             return Err(past_the_end(address));
         }
-        if !self.state.is_supervisor()
-            && !(self.state.may_access(address) && self.state.may_access(address + size - 1))
-        {
+        let is_allowed = self.state.is_supervisor()
+            || self.state.may_access(address) && self.state.may_access(address + size - 1);
+        if !is_allowed {
             return Err(protected(address));
         }
         Ok(())
