@@ -12,7 +12,7 @@ use crate::isa::{Machine, Named};
 const LARGEST_TRIED: usize = 1 << 20;
 
 impl Assembler<'_> {
-    pub(super) fn advice(&self) -> Option<String> {
+    pub fn advice(&self) -> Option<String> {
         if self.source.text().len() > LARGEST_TRIED || self.last_line.is_some() {
             return None;
         }

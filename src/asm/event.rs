@@ -23,6 +23,7 @@ pub enum ItemKind {
 
 #[derive(Clone, Debug)]
 pub struct SymbolUse {
+    pub symbol: u32,
     pub name: Arc<str>,
     pub span: Span,
 }
@@ -61,6 +62,12 @@ pub enum Event {
     },
     /// An operand names a symbol.
     Use(SymbolUse),
+    /// END's operand names a symbol of the section with this number, which is closed by now.
+    EntryUse(usize, SymbolUse),
+    /// A label, an EQU or a statement such as EXTREF names the symbol that it defines.
+    Declare(SymbolUse),
+    /// A literal gets a symbol, which its pool will define.
+    NewLiteral { symbol: u32, name: Arc<str> },
     /// The operand of the latest item needs a symbol that is defined further down.
     ForwardReference,
     /// The field at `address` joins a symbol's fix-up list.
@@ -82,6 +89,8 @@ pub enum Event {
         name: Arc<str>,
         status: SymbolStatus,
         is_listed: bool,
+        /// The assembler has made the symbol for its own use, as for the start of a block.
+        is_hidden: bool,
     },
     /// Load-and-go writes to memory. The bytes in the range `open` wait for a fix-up.
     Store {
@@ -89,6 +98,8 @@ pub enum Event {
         bytes: Vec<u8>,
         open: Range<usize>,
         is_patch: bool,
+        /// The linking loader must still add an address to one of the fields.
+        is_left_for_loader: bool,
     },
     /// A Text record is written.
     Record { text: String, is_fixup: bool },

@@ -1,7 +1,7 @@
 //! The front end of each machine, and how a source shows which machine it is for.
 
 use super::engine::{Job, PassResult};
-use super::{Assembler, mips, sic};
+use super::{Assembler, Lexicon, mips, sic};
 use crate::isa::Machine;
 use crate::source::{Diagnostics, Source};
 
@@ -11,6 +11,7 @@ pub(super) struct FrontEnd {
     pub assemble: for<'a> fn(&Assembler<'a>, Job<'a>) -> PassResult,
     /// Gives the source as the macro processor leaves it.
     pub expand: fn(&Assembler) -> Result<String, Diagnostics>,
+    pub lexicon: Lexicon,
 }
 
 pub(super) fn front_end(machine: Machine) -> &'static FrontEnd {
@@ -18,6 +19,10 @@ pub(super) fn front_end(machine: Machine) -> &'static FrontEnd {
         Machine::Sic | Machine::Xe => &sic::FRONT_END,
         Machine::Mips => &mips::FRONT_END,
     }
+}
+
+pub fn lexicon(machine: Machine) -> &'static Lexicon {
+    &front_end(machine).lexicon
 }
 
 /// The machine that a line is typical of, if it is typical of any.

@@ -26,14 +26,19 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod value;
+mod words;
+mod written_options;
 
 pub use detect::{is_object, is_source, target_of};
 pub use event::{BlockOffset, Event, ItemKind, SymbolUse};
+pub use machine::lexicon;
 pub use sink::LineMap;
 pub use syntax::unescaped;
 pub use tables::{
     ListedFixup, Snapshot, SymbolEntry, SymbolKind, SymbolStatus, SymbolValue, Tables,
 };
+pub use words::{Lexicon, LineWord, WordKind};
+pub use written_options::WrittenOptions;
 
 use std::sync::Arc;
 
@@ -108,6 +113,7 @@ pub struct Assembler<'a> {
     pub target: Target,
     observed: bool,
     makes_outline: bool,
+    gives_advice: bool,
     last_line: Option<usize>,
 }
 
@@ -125,6 +131,17 @@ pub struct Assembled<T> {
 }
 
 impl<T> Assembled<T> {
+    /// The same assembly, with only a part of its product.
+    pub fn map<U>(self, part: impl FnOnce(T) -> U) -> Assembled<U> {
+        Assembled {
+            product: part(self.product),
+            diagnostics: self.diagnostics,
+            events: self.events,
+            files: self.files,
+            lines_read: self.lines_read,
+        }
+    }
+
     /// This assembly, unless it has errors. Any diagnostics that it still has are warnings.
     pub fn accepted(self) -> Result<Self, Diagnostics> {
         if self.diagnostics.has_errors() {
@@ -154,7 +171,7 @@ pub struct Resident {
 pub struct ObjectProgram {
     pub text: String,
     /// Its sections without their text. Their spans point into the source.
-    modules: Vec<Module>,
+    pub modules: Vec<Module>,
 }
 
 impl ObjectProgram {
@@ -198,6 +215,7 @@ impl<'a> Assembler<'a> {
             target: target_of(source, options),
             observed: false,
             makes_outline: false,
+            gives_advice: true,
             last_line: None,
         }
     }
@@ -214,6 +232,14 @@ impl<'a> Assembler<'a> {
     pub fn with_outline(self) -> Self {
         Assembler {
             makes_outline: true,
+            ..self
+        }
+    }
+
+    /// Does not try other dialects after an error. That is too slow to do at each keystroke.
+    pub fn without_advice(self) -> Self {
+        Assembler {
+            gives_advice: false,
             ..self
         }
     }
@@ -347,7 +373,7 @@ impl<'a> Assembler<'a> {
             ..
         } = outcome;
         diagnostics.sort();
-        if diagnostics.has_errors() {
+        if diagnostics.has_errors() && self.gives_advice {
             diagnostics.advice = self.advice();
         }
         Assembled {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::event::SymbolUse;
 use super::expr::{Expr, Operator};
 use super::syntax::packed;
 use super::value::{Anchor, RelativeAddress, Term, Value};
@@ -136,6 +137,15 @@ pub struct Symbols {
 }
 
 impl Symbols {
+    /// A mention of a symbol, for an event.
+    pub fn use_of(&self, id: SymbolId, span: Span) -> SymbolUse {
+        SymbolUse {
+            symbol: id.0,
+            name: self[id].name.clone(),
+            span,
+        }
+    }
+
     #[inline]
     pub fn find(&self, name: &str) -> Option<SymbolId> {
         match packed(name) {

@@ -14,6 +14,15 @@ pub struct Tables {
     pub blocks: Vec<Block>,
 }
 
+impl Tables {
+    pub fn entry(&self, symbol: u32) -> Option<&SymbolEntry> {
+        let index = self
+            .symbols
+            .binary_search_by_key(&symbol, |entry| entry.symbol);
+        Some(&self.symbols[index.ok()?])
+    }
+}
+
 /// The engine's state between two lines.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
@@ -24,6 +33,8 @@ pub struct Snapshot {
 
 #[derive(Clone, Debug)]
 pub struct SymbolEntry {
+    /// The number of the symbol within its section.
+    pub symbol: u32,
     pub name: Arc<str>,
     pub status: SymbolStatus,
     pub kind: SymbolKind,

@@ -95,6 +95,26 @@ impl Files {
             })
     }
 
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.0.iter().map(|(_, source)| source)
+    }
+
+    /// A range that holds the span of each of these lines of a file. Lines count from 0.
+    pub fn spans_of(&self, file: &str, lines: Range<usize>) -> Range<Span> {
+        let Some((base, source)) = self.0.iter().find(|(_, source)| source.name() == file) else {
+            return Range::default();
+        };
+        let start_of = |line: usize| {
+            let past_end = source.text().len() as u32 + 1;
+            let offset = source.line_starts().get(line).copied().unwrap_or(past_end);
+            Span {
+                start: base + offset,
+                ..Span::default()
+            }
+        };
+        start_of(lines.start)..start_of(lines.end)
+    }
+
     /// The file that was added first.
     pub fn first(&self) -> &Source {
         &self.0[0].1
@@ -177,6 +197,11 @@ impl Place {
     /// The line that the user wrote: the macro call, for generated text.
     pub fn outermost(&self) -> &Place {
         self.call.as_deref().unwrap_or(self)
+    }
+
+    /// Whether the place covers its line from end to end, as it does for text that was rewritten.
+    pub fn is_whole_line(&self) -> bool {
+        self.range.len() == self.line_text().len()
     }
 
     /// A key that sorts places in reading order.

@@ -14,8 +14,8 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::source::printable;
 pub use disasm::disassemble;
-pub use dump::{dump, hex_number, object_code};
-use dump::{hex_bytes, symbol_rows, symbol_value};
+pub use dump::{dump, hex_number, object_code, symbol_value};
+use dump::{hex_bytes, symbol_rows};
 pub use listing::{Listing, Row};
 pub use map::{explanation, map};
 pub use picture::{screenshot, sketch, sketches};

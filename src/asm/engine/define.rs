@@ -46,7 +46,12 @@ impl<E: Encoding> Engine<'_, E> {
 
     /// A symbol for a literal, which gets its address when its pool is placed.
     pub fn new_literal(&mut self, text: &str) -> SymbolId {
-        self.symbols.anonymous(text, Role::Literal)
+        let id = self.symbols.anonymous(text, Role::Literal);
+        self.log.note(|| Event::NewLiteral {
+            symbol: id.0,
+            name: text.into(),
+        });
+        id
     }
 
     /// Gives a literal the current address. `span` is the statement that places the pool.
@@ -115,6 +120,8 @@ impl<E: Encoding> Engine<'_, E> {
         symbol.role = role;
         symbol.definition = Some(span);
         symbol.state = SymbolState::Undefined;
+        self.log
+            .note(|| Event::Declare(self.symbols.use_of(id, span)));
         Some(id)
     }
 

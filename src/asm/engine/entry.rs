@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::lookup::wrong_case;
 use super::{Encoding, Engine};
+use crate::asm::event::Event;
 use crate::asm::expr::{Expression, SourceExpr, Token};
 use crate::asm::symbols::{Leaf, Symbols, WeakSymbols};
 use crate::asm::syntax::Name;
@@ -50,8 +51,10 @@ impl<E: Encoding> Engine<'_, E> {
         let symbols = &self.closed[index].1;
         let mut miscased = None;
         let formula = written.map(&mut |token| match *token {
-            Token::Name(Name { value: name, .. }) => {
+            Token::Name(Name { value: name, span }) => {
                 symbols.find_own(name).map_or(Leaf::Number(0), |id| {
+                    self.log
+                        .note(|| Event::EntryUse(index, symbols.use_of(id, span)));
                     if *symbols[id].name != *name {
                         miscased.get_or_insert_with(|| wrong_case(name, &symbols[id].name));
                     }

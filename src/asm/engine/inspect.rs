@@ -26,6 +26,7 @@ impl<E: Encoding> Engine<'_, E> {
                 name: symbol.name.clone(),
                 status,
                 is_listed,
+                is_hidden: symbol.role == Role::Hidden,
             });
         }
     }
@@ -122,6 +123,7 @@ impl<E: Encoding> Engine<'_, E> {
             let status = self.status(symbols, symbol);
             let fixup_list = fixups.list(id).map(waiter).collect();
             SymbolEntry {
+                symbol: id.0,
                 name: symbol.name.clone(),
                 status,
                 kind,

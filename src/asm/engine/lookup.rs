@@ -2,7 +2,7 @@
 //! a statement such as RESB is evaluated at once.
 
 use super::{Encoding, Engine};
-use crate::asm::SymbolUse;
+
 use crate::asm::event::Event;
 use crate::asm::expr::{Expression, Token};
 use crate::asm::symbols::{Formula, Leaf, SymbolId, Unresolved, WeakSymbols};
@@ -26,12 +26,7 @@ impl<E: Encoding> Engine<'_, E> {
         let Name { value: name, span } = name;
         let id = self.symbols.intern(name);
         self.symbols[id].first_use.get_or_insert(span);
-        self.log.note(|| {
-            Event::Use(SymbolUse {
-                name: self.symbols[id].name.clone(),
-                span,
-            })
-        });
+        self.log.note(|| Event::Use(self.symbols.use_of(id, span)));
         id
     }
 

@@ -25,6 +25,7 @@ mod scratch;
 mod section;
 mod statement;
 mod tree;
+mod words;
 
 use super::Assembler;
 use super::machine::FrontEnd;
@@ -36,6 +37,7 @@ pub(super) static FRONT_END: FrontEnd = FrontEnd {
         front::assemble(assembler.source, assembler.options, assembler.finder, job)
     },
     expand,
+    lexicon: words::LEXICON,
 };
 
 /// Macros are expanded while the source is assembled, so this runs pass 1 and keeps its lines.

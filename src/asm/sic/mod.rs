@@ -26,6 +26,7 @@ mod statement;
 mod style;
 mod survey;
 mod tree;
+mod words;
 
 pub use survey::{is_typical, needs_xe};
 
@@ -34,4 +35,5 @@ use super::machine::FrontEnd;
 pub(super) static FRONT_END: FrontEnd = FrontEnd {
     assemble: |assembler, job| front::assemble(assembler.source, assembler.options, job),
     expand: |assembler| expand::expand(assembler.source),
+    lexicon: words::LEXICON,
 };

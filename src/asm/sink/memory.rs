@@ -86,10 +86,10 @@ impl<'a> MemorySink<'a> {
     }
 
     /// Adds the load address to a field at once. A field is left to the linker if it refers to
-    /// another module or to bss, or if the sum does not fit.
-    fn relocate(&mut self, piece: &Piece) {
+    /// another module or to bss, or if the sum does not fit. Returns whether one is left.
+    fn relocate(&mut self, piece: &Piece) -> bool {
         let Some(first) = piece.modifications.first() else {
-            return;
+            return false;
         };
         let amount = |modification: &Modification| match modification.referent {
             Referent::Segment(Segment::Bss) | Referent::Symbol(_) => None,
@@ -106,6 +106,7 @@ impl<'a> MemorySink<'a> {
         if relocated.is_none() {
             self.for_linker.add(piece);
         }
+        relocated.is_none()
     }
 }
 
@@ -122,12 +123,13 @@ impl Sink for MemorySink<'_> {
             self.clash.get_or_insert((taken, piece.span));
         }
         self.lines.push((addresses.clone(), piece.span));
-        self.relocate(piece);
+        let is_left_for_loader = self.relocate(piece);
         log.note(|| Event::Store {
             address,
             bytes: self.image.read(addresses),
             open: piece.window.clone(),
             is_patch: false,
+            is_left_for_loader,
         });
     }
 
@@ -135,13 +137,14 @@ impl Sink for MemorySink<'_> {
         let address = self.moves.address(piece.at.plus(piece.window.start));
         self.image
             .write(address, &piece.bytes[piece.window.clone()]);
-        self.relocate(piece);
+        let is_left_for_loader = self.relocate(piece);
         let end = address.saturating_add(piece.window.len() as u32);
         log.note(|| Event::Store {
             address,
             bytes: self.image.read(address..end),
             open: 0..0,
             is_patch: true,
+            is_left_for_loader,
         });
     }
 

@@ -214,6 +214,7 @@ impl Step {
                     bytes,
                     open,
                     is_patch,
+                    ..
                 } => {
                     let address = target.address(address);
                     let bytes = hex_bytes(&bytes, open);
@@ -251,6 +252,7 @@ impl Step {
                     name,
                     status,
                     is_listed,
+                    ..
                 } => match status {
                     SymbolStatus::Known(value) if is_listed => Change::Define {
                         symbol: name.to_string(),

@@ -18,7 +18,7 @@ const IGNORED: &str = ".ent .end .frame .mask .fmask .type .size .file .loc .opt
     .ident .abicalls .gnu_attribute .alias .asm0 .bgnb .endb .livereg .noalias .verstamp .vreg";
 
 /// The directives that a hint lists.
-const KNOWN: &str = ".text .data .ktext .kdata .bss .word .half .byte .float .double .ascii \
+pub const KNOWN: &str = ".text .data .ktext .kdata .bss .word .half .byte .float .double .ascii \
     .asciiz .space .align .globl .extern .comm .lcomm .weak .next .eqv .set .macro .end_macro \
     .include";
 

@@ -8,6 +8,7 @@ mod operand;
 mod pieces;
 mod string;
 
+pub use directive::KNOWN as DIRECTIVES;
 pub use operand::{is_label, name, token};
 pub use pieces::pieces;
 
