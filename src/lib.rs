@@ -40,11 +40,13 @@ mod asm;
 mod link;
 
 mod load;
-mod suite;
 mod view;
 
 mod debug;
 mod diff;
+
+mod analysis;
+mod suite;
 
 mod grade;
 

@@ -12,9 +12,9 @@ const LAYERS: [&[&str]; 8] = [
     &["asm", "link"],
     &["load", "view"],
     &["debug", "diff"],
-    &["suite"],
+    &["analysis", "suite"],
     &["grade"],
-    &["api", "cli"],
+    &["api", "cli", "workbench"],
 ];
 
 fn layer(module: &str) -> Option<usize> {

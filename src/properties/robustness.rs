@@ -6,6 +6,7 @@ use proptest::sample::{Index, select};
 
 use super::invariant::agree;
 use super::{seeded, source};
+use crate::analysis::{Analysis, Position};
 use crate::asm::{Assembler, Options, Passes};
 use crate::debug::take_warnings;
 use crate::diff::{Level, Reference, check, differences};
@@ -176,6 +177,32 @@ fn load_and_run(file: &Source, options: &Options) {
 
 proptest! {
     #![proptest_config(seeded(500))]
+
+    #[test]
+    fn an_editor_gets_an_answer_anywhere_in_a_damaged_source(
+        (_, text) in damaged(SOURCES),
+        options in options(),
+        (line, column) in (0..70_usize, 0..30_usize),
+    ) {
+        let file = source(&text);
+        let analysis = Analysis::new(&file, &options, &NO_FILES);
+        let name = file.name();
+        let position = Position { file: name.into(), line, column };
+        let width = |line: usize| file.line(line + 1).unwrap().encode_utf16().count();
+        for pair in analysis.highlights(name, 0..usize::MAX).windows(2) {
+            prop_assert!((pair[0].line, pair[0].end) <= (pair[1].line, pair[1].start));
+            prop_assert!(pair[0].end <= width(pair[0].line));
+        }
+        for notice in analysis.notices(|_| false).iter().take(2) {
+            analysis.quick_fix(notice);
+        }
+        analysis.hover(&position);
+        analysis.completions(&position);
+        analysis.outline(name);
+        analysis.line_codes(name, 0..usize::MAX);
+        let edits = analysis.rename(&position, "NEW").unwrap_or_default();
+        prop_assert!(edits.iter().all(|edit| edit.range.end <= width(edit.range.line)));
+    }
 
     #[test]
     fn a_damaged_source_is_still_judged_alike_by_all_strategies(
