@@ -21,6 +21,7 @@ mod interrupt;
 mod link;
 mod live;
 mod load;
+mod lsp;
 mod manual;
 
 mod run;
@@ -75,6 +76,7 @@ enum Command {
     Disasm(disasm::DisasmArgs),
     Debug(debug::DebugArgs),
     Expand(expand::ExpandArgs),
+    Lsp(lsp::LspArgs),
     Completions(manual::Completions),
     Man(manual::Man),
 }
@@ -117,6 +119,7 @@ pub fn command_line() -> ExitCode {
         Command::Disasm(args) => args.run(),
         Command::Debug(args) => args.run(),
         Command::Expand(args) => args.run(),
+        Command::Lsp(args) => args.run(),
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     };

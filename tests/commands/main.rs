@@ -7,6 +7,7 @@ mod debugger;
 mod devices;
 mod files;
 mod grading;
+mod language_server;
 mod linking;
 #[cfg(unix)]
 mod losses;

@@ -1,0 +1,182 @@
+//! The questions that an editor may ask, and their answers.
+
+use lsp_types::request::{
+    CodeActionRequest, Completion, DocumentHighlightRequest, DocumentSymbolRequest, GotoDefinition,
+    HoverRequest, InlayHintRequest, References, Rename, Request, SemanticTokensFullRequest,
+};
+use lsp_types::{self as lsp, TextDocumentIdentifier, TextDocumentPositionParams};
+use serde_json::{Value, json};
+
+use super::convert;
+use super::documents::Documents;
+use crate::analysis::{Analysis, Position};
+
+/// Each quick fix is tried out, which takes one assembly.
+const MOST_FIXES_TRIED: usize = 8;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RequestError {
+    #[error("loadgo does not answer this request")]
+    UnknownMethod,
+    #[error(transparent)]
+    BadParameters(#[from] serde_json::Error),
+    #[error("{0}")]
+    Refused(String),
+}
+
+pub fn capabilities() -> Value {
+    json!({
+        "textDocumentSync": lsp::TextDocumentSyncKind::FULL,
+        "hoverProvider": true,
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "documentHighlightProvider": true,
+        "renameProvider": true,
+        "completionProvider": { "triggerCharacters": ["$"] },
+        "codeActionProvider": { "codeActionKinds": [lsp::CodeActionKind::QUICKFIX] },
+        "documentSymbolProvider": true,
+        "inlayHintProvider": true,
+        "semanticTokensProvider": {
+            "legend": { "tokenTypes": convert::TOKEN_TYPES, "tokenModifiers": [] },
+            "full": true,
+        },
+    })
+}
+
+pub fn answer(documents: &Documents, method: &str, params: Value) -> Result<Value, RequestError> {
+    fn reply<R: Request>(
+        params: Value,
+        handle: impl FnOnce(R::Params) -> R::Result,
+    ) -> Result<Value, RequestError> {
+        Ok(serde_json::to_value(handle(serde_json::from_value(
+            params,
+        )?))?)
+    }
+    match method {
+        HoverRequest::METHOD => reply::<HoverRequest>(params, |it| {
+            let (analysis, position) = documents.at(&it.text_document_position_params)?;
+            analysis.hover(&position).map(convert::hover)
+        }),
+        GotoDefinition::METHOD => reply::<GotoDefinition>(params, |it| {
+            let (analysis, position) = documents.at(&it.text_document_position_params)?;
+            Some(
+                Vec::from_iter(
+                    analysis
+                        .definitions(&position)
+                        .iter()
+                        .filter_map(convert::location),
+                )
+                .into(),
+            )
+        }),
+        References::METHOD => reply::<References>(params, |it| documents.references(&it)),
+        DocumentHighlightRequest::METHOD => reply::<DocumentHighlightRequest>(params, |it| {
+            let (analysis, position) = documents.at(&it.text_document_position_params)?;
+            let here = analysis
+                .references(&position)
+                .into_iter()
+                .filter(|it| it.file == position.file);
+            Some(
+                here.map(|it| lsp::DocumentHighlight {
+                    range: convert::range(&it),
+                    kind: None,
+                })
+                .collect(),
+            )
+        }),
+        Rename::METHOD => Ok(serde_json::to_value(
+            documents.rename(&serde_json::from_value(params)?)?,
+        )?),
+        Completion::METHOD => reply::<Completion>(params, |it| {
+            let (analysis, position) = documents.at(&it.text_document_position)?;
+            let (typed, found) = analysis.completions(&position)?;
+            Some(Vec::from_iter(found.into_iter().map(|it| convert::completion(it, &typed))).into())
+        }),
+        CodeActionRequest::METHOD => {
+            reply::<CodeActionRequest>(params, |it| documents.quick_fixes(&it))
+        }
+        DocumentSymbolRequest::METHOD => reply::<DocumentSymbolRequest>(params, |it| {
+            let (analysis, file) = documents.of(&it.text_document)?;
+            Some(Vec::from_iter(analysis.outline(file).into_iter().map(convert::symbol)).into())
+        }),
+        InlayHintRequest::METHOD => reply::<InlayHintRequest>(params, |it| {
+            let (analysis, file) = documents.of(&it.text_document)?;
+            Some(
+                analysis
+                    .line_codes(file, lines_of(it.range))
+                    .into_iter()
+                    .map(convert::inlay_hint)
+                    .collect(),
+            )
+        }),
+        SemanticTokensFullRequest::METHOD => reply::<SemanticTokensFullRequest>(params, |it| {
+            let (analysis, file) = documents.of(&it.text_document)?;
+            Some(convert::tokens(&analysis.highlights(file, 0..usize::MAX)).into())
+        }),
+        _ => Err(RequestError::UnknownMethod),
+    }
+}
+
+fn lines_of(range: lsp::Range) -> std::ops::Range<usize> {
+    range.start.line as usize..(range.end.line as usize).saturating_add(1)
+}
+
+impl Documents {
+    fn of<'a>(&self, document: &'a TextDocumentIdentifier) -> Option<(&Analysis, &'a str)> {
+        let file = document.uri.as_str();
+        Some((self.analysis_of(file)?, file))
+    }
+
+    fn at(&self, place: &TextDocumentPositionParams) -> Option<(&Analysis, Position)> {
+        Some((self.of(&place.text_document)?.0, convert::position(place)))
+    }
+
+    fn references(&self, params: &lsp::ReferenceParams) -> Option<Vec<lsp::Location>> {
+        let (analysis, position) = self.at(&params.text_document_position)?;
+        let mut found = analysis.references(&position);
+        if !params.context.include_declaration {
+            let definitions = analysis.definitions(&position);
+            found.retain(|range| !definitions.contains(range));
+        }
+        Some(found.iter().filter_map(convert::location).collect())
+    }
+
+    fn rename(
+        &self,
+        params: &lsp::RenameParams,
+    ) -> Result<Option<lsp::WorkspaceEdit>, RequestError> {
+        let Some((analysis, position)) = self.at(&params.text_document_position) else {
+            return Ok(None);
+        };
+        match analysis.rename(&position, &params.new_name) {
+            Ok(edits) => Ok(Some(convert::workspace_edit(&edits))),
+            Err(reason) => Err(RequestError::Refused(format!(
+                "This cannot be renamed: {reason}."
+            ))),
+        }
+    }
+
+    fn quick_fixes(&self, params: &lsp::CodeActionParams) -> Option<lsp::CodeActionResponse> {
+        let (analysis, file) = self.of(&params.text_document)?;
+        let mut notices = analysis.notices(|_| false);
+        notices.retain(|notice| {
+            notice
+                .range
+                .as_ref()
+                .is_some_and(|it| it.file == file && lines_of(params.range).contains(&it.line))
+        });
+        let actions = notices.iter().take(MOST_FIXES_TRIED).filter_map(|notice| {
+            let fix = analysis.quick_fix(notice)?;
+            let action = lsp::CodeAction {
+                title: fix.title,
+                kind: Some(lsp::CodeActionKind::QUICKFIX),
+                diagnostics: Some(vec![convert::diagnostic(notice)]),
+                edit: Some(convert::workspace_edit(&[fix.edit])),
+                is_preferred: Some(true),
+                ..lsp::CodeAction::default()
+            };
+            Some(action.into())
+        });
+        Some(actions.collect())
+    }
+}
