@@ -32,15 +32,18 @@ fn without_one(long: &str, short: &str) -> bool {
 
 pub(super) fn placeholder(wrong: &WrongItem) -> Option<Explanation> {
     let placeholder = wrong.item.placeholder.as_ref()?;
-    let field =
-        wrong
-            .section
-            .rules()
-            .address_field(wrong.item, wrong.actual, wrong.section.target());
-    // Some assemblers set the addressing bits in the placeholder already.
+    let (rules, target) = (wrong.section.rules(), wrong.section.target());
+    let is_empty = |digits| {
+        rules
+            .address_field(wrong.item, digits, target)
+            .is_some_and(|field| field.value == 0)
+    };
+    // Some assemblers set the addressing bits in the placeholder already. A field that is right to
+    // be 0 shows nothing, though.
     let has_empty_field = wrong.actual.len() == placeholder.len()
         && wrong.actual[..2] == placeholder[..2]
-        && field.is_some_and(|field| field.value == 0);
+        && is_empty(wrong.actual)
+        && !is_empty(wrong.expected);
     let is_literal = wrong.item.operand_text().starts_with('=');
     ((wrong.actual == placeholder || has_empty_field) && !is_literal)
         .then(|| Cause::MissingFixup.says("a forward reference still holds its placeholder"))
