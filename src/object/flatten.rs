@@ -260,7 +260,10 @@ impl ModuleBuilder<'_> {
         let outside = |what: &str, at: Location, size: usize, span: Span| {
             let extent = module.extent(at.segment);
             let end = u64::from(at.offset) + size as u64;
-            if at.offset >= extent.start && end <= extent.end.into() && at.segment != Segment::Bss {
+            if at.offset >= extent.start
+                && end <= u64::from(extent.end)
+                && at.segment != Segment::Bss
+            {
                 return None;
             }
             let [at, start, end] =

@@ -176,7 +176,7 @@ impl LocationCounters {
             return Err(CounterError::OutsideBlock);
         }
         let (address, start) = (address.constant, counter.extent.start);
-        if address < start.into() {
+        if address < i64::from(start) {
             return Err(CounterError::BeforeStart { address, start });
         }
         counter.move_to(address as u64)
