@@ -1,27 +1,15 @@
 //! Reading inputs under a size limit, and writing outputs whole or not at all.
 
-use std::fmt::Display;
+use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::guard::{self, Destination};
 use super::{Failure, interrupt, print};
 use crate::asm::is_object;
 use crate::source::{Code, Diagnostics, FindError, Finder, MAX_FILE_BYTES, Source, printable};
-use std::collections::HashSet;
-
-/// Puts what was being done in front of an error, keeping its kind.
-pub fn about(what: impl Display) -> impl FnOnce(io::Error) -> io::Error {
-    move |error| io::Error::new(error.kind(), format!("{what}: {error}"))
-}
-
-/// Reads one byte past the limit, so that an endless input is noticed without being read.
-pub fn read_limited(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
+pub use crate::source::{about, read_limited};
 
 pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")

@@ -7,6 +7,7 @@
 mod assembler_task;
 mod class;
 mod compare;
+pub mod handin;
 mod record_rules;
 mod report;
 mod rubric;

@@ -6,6 +6,7 @@
 mod code;
 mod diagnostic;
 mod finder;
+mod reading;
 mod render;
 mod span;
 mod wording;
@@ -18,6 +19,7 @@ use memchr::memchr;
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Diagnostics, Problem};
 pub use finder::{FindError, Finder, NO_FILES};
+pub use reading::{about, read_limited};
 pub use span::{Files, Line, Place, Span};
 pub use wording::{count, nearest, printable};
 

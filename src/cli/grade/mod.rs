@@ -1,11 +1,8 @@
 //! `loadgo grade`: finds a class's files, has them graded, and writes the report.
 
-mod archive;
 mod assembler;
 mod feedback;
 mod origins;
-mod stored;
-mod unpack;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,12 +12,11 @@ use rayon::prelude::*;
 
 use super::flags::{Language, named};
 use super::{DONE, Failure, Outcome, WRONG, files, json, remark};
+use crate::grade::handin::{Stored, Unpacked};
 use crate::grade::{
     Class, ClassFiles, Grade, Grouping, Roster, RosterError, Rubric, Site, Student, Submitted,
     Work, group,
 };
-use stored::Stored;
-use unpack::Unpacked;
 
 /// Score a class against a source, an object program or a rubric
 #[derive(clap::Args)]
@@ -175,11 +171,8 @@ impl GradeArgs {
             .submissions
             .par_iter()
             .map(|path| origins::list(path, &grouping));
-        let text_of = |name: &str, file: &Stored| match file.load(name) {
-            Ok(Stored::Bytes(bytes)) => Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
-            _ => None,
-        };
-        let class = group(origins.collect::<io::Result<_>>()?, &grouping, text_of);
+
+        let class = group(origins.collect::<io::Result<_>>()?, &grouping, Stored::text);
         if class.students.is_empty() {
             return Err(Failure::Usage("there are no submissions to grade".into()));
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::archive::ArchiveKind;
 use super::stored::{MAX_TEXT_BYTES, Stored};
 use crate::grade::{SkippedFile, Submitted};
-use crate::source::Source;
+use crate::source::{Source, about};
 
 const MAX_ARCHIVE_DEPTH: usize = 3;
 const MAX_TEXT_FILES: usize = 256;
@@ -43,9 +43,7 @@ impl Unpacked {
                 self.skipped.push(SkippedFile::new(name, reason));
                 continue;
             }
-            let loaded = stored
-                .load(&name)
-                .map_err(crate::cli::files::about(&name))?;
+            let loaded = stored.load(&name).map_err(about(&name))?;
             let content = match loaded {
                 Stored::Bytes(bytes) => {
                     self.expanded_bytes += bytes.len();

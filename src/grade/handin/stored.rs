@@ -1,22 +1,23 @@
 //! A submitted file that has been found, and is read only when its student is graded.
 
-use std::fs::{self};
 use std::io::{self, Read};
-use std::path::PathBuf;
+
 use std::sync::Arc;
 
 use super::archive::{ArchiveKind, SharedZip};
-use crate::cli::files::read_limited;
-use crate::cli::guard;
 use crate::grade::GRADESCOPE_METADATA;
+use crate::source::read_limited;
 
 pub const MAX_TEXT_BYTES: usize = 4 << 20;
 /// For an archive that a student hands in, which may also hold a report.
 pub const MAX_ARCHIVE_BYTES: usize = 128 << 20;
 
+/// Reads a file, given the name by which its student knows it.
+type LoadFile = dyn Fn(&str) -> io::Result<Stored> + Send + Sync;
+
 #[derive(Clone)]
 pub enum Stored {
-    File(PathBuf),
+    File(Arc<LoadFile>),
     ZipMember(SharedZip, usize),
     Bytes(Arc<[u8]>),
     /// A file that will not be read, and a sentence that says why.
@@ -35,11 +36,19 @@ impl Stored {
         Stored::Refused("this is a link or a device, and not an ordinary file".into())
     }
 
+    /// The text of a file that a course site has written.
+    pub fn text(name: &str, file: &Stored) -> Option<String> {
+        match file.load(name) {
+            Ok(Stored::Bytes(bytes)) => Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
+            _ => None,
+        }
+    }
+
     /// Brings the file into memory, so the result is `Bytes` or `Refused`. An error means that
     /// the archive which holds the file is damaged.
     pub fn load(&self, name: &str) -> io::Result<Stored> {
         match self {
-            Stored::File(path) => Ok(load_file(name, path).unwrap_or_else(|error| {
+            Stored::File(load) => Ok(load(name).unwrap_or_else(|error| {
                 Stored::Refused(match error.kind() {
                     io::ErrorKind::NotFound => "the file is missing".into(),
                     _ => format!("the file cannot be read: {error}"),
@@ -52,14 +61,6 @@ impl Stored {
             Stored::Bytes(_) | Stored::Refused(_) => Ok(self.clone()),
         }
     }
-}
-
-fn load_file(name: &str, path: &PathBuf) -> io::Result<Stored> {
-    // Opening a pipe could wait for ever.
-    if !fs::metadata(path)?.is_file() {
-        return Ok(Stored::not_ordinary());
-    }
-    in_memory(name, guard::open(path)?)
 }
 
 /// Reads a file up to the limit for its kind.
