@@ -43,6 +43,14 @@ pub enum DisplayCommand {
     MoveTo { column: u16, row: u16 },
 }
 
+/// A MIDI note. Its pitch and its volume are from 0 to 127, and 60 is middle C.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Tone {
+    pub pitch: u32,
+    pub milliseconds: u32,
+    pub volume: u32,
+}
+
 /// The devices. A host never waits for a user, so a front end stays in control.
 pub trait Host {
     fn read(&mut self, device: u8) -> io::Result<Received>;
@@ -111,4 +119,7 @@ pub trait System {
     fn now(&mut self) -> u64;
 
     fn sleep(&mut self, milliseconds: u32) -> io::Result<()>;
+
+    /// Starts a tone, and does not wait for its end. A host with no loudspeaker ignores it.
+    fn play(&mut self, _tone: Tone) {}
 }

@@ -27,7 +27,7 @@ pub use devices::{
 };
 pub use host::{
     DisplayCommand, Host, OpenMode, Received, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT,
-    System,
+    System, Tone,
 };
 pub use outline::{CellType, Outline, Variable};
 

@@ -9,7 +9,7 @@ use super::random::Random;
 use super::{A0, A1, A2, DEVICE_RULES, MipsCpu, V0};
 use crate::source::Code;
 use crate::vm::{
-    Host, OpenMode, Processor, Request, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, Stop,
+    Host, OpenMode, Processor, Request, STANDARD_ERROR, STANDARD_INPUT, STANDARD_OUTPUT, Stop, Tone,
 };
 
 /// The register that a float is printed from.
@@ -69,17 +69,12 @@ impl MipsCpu {
                 self.registers[A0] = time as u32;
                 self.registers[A1] = (time >> 32) as u32;
             }
-            // Tones are silent, but call 33 waits for as long as its tone would last.
-            31 => {}
+            31 => _ = self.play_tone(host),
             32 => self.sleep(a0, host)?,
-            33 => self.sleep(
-                if (a1 as i32) < 0 {
-                    USUAL_TONE_LENGTH
-                } else {
-                    a1
-                },
-                host,
-            )?,
+            33 => {
+                let length = self.play_tone(host);
+                self.sleep(length, host)?
+            }
             34 => print(format!("{a0:#010x}"))?,
             35 => print(format!("{a0:032b}"))?,
             36 => print(a0.to_string())?,
@@ -112,6 +107,25 @@ impl MipsCpu {
         }
         let clock = self.devices.clock.unwrap_or(DEVICE_RULES.usual_clock);
         self.control.slept + self.control.steps.saturating_mul(1000) / clock
+    }
+
+    /// Starts the tone that the arguments describe, and returns its length. An argument that is out
+    /// of range gets MARS's usual value.
+    fn play_tone(&self, host: &mut dyn Host) -> u32 {
+        let argument = |index: usize, most: u32, usual: u32| {
+            Some(self.registers[A0 + index])
+                .filter(|&value| value <= most)
+                .unwrap_or(usual)
+        };
+        let tone = Tone {
+            pitch: argument(0, 127, 60),
+            milliseconds: argument(1, i32::MAX as u32, USUAL_TONE_LENGTH),
+            volume: argument(3, 127, 100),
+        };
+        if let Some(system) = host.system() {
+            system.play(tone);
+        }
+        tone.milliseconds
     }
 
     fn sleep(&mut self, milliseconds: u32, host: &mut dyn Host) -> Result<(), Stop> {
