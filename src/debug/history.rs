@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io;
 
 use super::calls::{CallChange, CallStack};
+use super::replay::Repeatable;
 use crate::load::{Execution, RunState};
 use crate::vm::{Host, Received, STANDARD_INPUT, Saved, System};
 
@@ -32,6 +33,19 @@ impl<H> Recorder<H> {
             unread: VecDeque::new(),
         }
     }
+
+    /// Call this after steps that will not be undone.
+    pub(super) fn forget_reads(&mut self) {
+        self.reads.clear();
+    }
+}
+
+impl<H: Repeatable> Repeatable for Recorder<H> {
+    type Again = Recorder<H::Again>;
+
+    fn replay(&self) -> Option<Self::Again> {
+        self.inner.replay().map(Recorder::new)
+    }
 }
 
 impl<H: Host> Host for Recorder<H> {
@@ -56,6 +70,18 @@ impl<H: Host> Host for Recorder<H> {
             .iter()
             .any(|&(device, _)| device == STANDARD_INPUT)
             || self.inner.has_input()
+    }
+
+    fn has_keyboard(&mut self) -> bool {
+        self.inner.has_keyboard()
+    }
+
+    fn typed_key(&mut self) -> Option<u8> {
+        self.inner.typed_key()
+    }
+
+    fn is_ready(&mut self, device: u8) -> bool {
+        self.inner.is_ready(device)
     }
 
     fn system(&mut self) -> Option<&mut dyn System> {
@@ -90,6 +116,10 @@ pub struct History {
     steps: VecDeque<Undo>,
     bytes_written: usize,
     pub stack: CallStack,
+    /// The program has run without being watched, so the steps and the calls are out of date.
+    pub has_gap: bool,
+    /// The program may be inside calls that were made before it was watched.
+    pub lacks_early_calls: bool,
 }
 
 impl History {
@@ -136,6 +166,16 @@ impl History {
             .undo(std::mem::replace(&mut undo.calls, CallChange::None));
         undo.apply(execution);
         true
+    }
+
+    /// The addresses that the latest step has written to.
+    pub fn last_written(&self) -> Vec<u32> {
+        let overwritten = self
+            .steps
+            .back()
+            .into_iter()
+            .flat_map(|undo| &undo.overwritten);
+        overwritten.map(|&(address, _)| address).collect()
     }
 
     /// The latest instruction in the history that has written to an address.

@@ -11,13 +11,14 @@ mod operand;
 mod places;
 mod post_mortem;
 mod replay;
+mod sprint;
 mod trace;
 
 pub use calls::Call;
 pub use condition::BreakCondition;
 pub use history::Recorder;
 pub use mistakes::take_warnings;
-pub use motion::{Goal, Pause, WatchedValue};
+pub use motion::{Goal, Motion, Pause, WatchedValue};
 pub use operand::{CellValue, NamedValue, TypedMemory};
 pub use post_mortem::{explain_fault, last_open_call};
 pub use replay::ReplayableHost;
@@ -89,6 +90,16 @@ impl<H: Host> Debugger<H> {
     /// The calls that have not returned, the outermost first.
     pub fn calls(&self) -> &[Call] {
         &self.history.stack.calls
+    }
+
+    /// False if the outermost of [`Self::calls`] may itself be inside a call.
+    pub fn knows_all_calls(&self) -> bool {
+        !self.history.has_gap && !self.history.lacks_early_calls
+    }
+
+    /// The addresses that the latest step has written to.
+    pub fn last_written(&self) -> Vec<u32> {
+        self.history.last_written()
     }
 
     /// If the next instruction has been overwritten, the store that did it, if it is remembered.

@@ -104,7 +104,7 @@ impl<H: Host> Debugger<H> {
         }
     }
 
-    fn breakpoint_here(&self) -> Option<Pause> {
+    pub fn breakpoint_here(&self) -> Option<Pause> {
         let pc = self.execution.cpu.pc();
         let is_here = |(_, stop): &(usize, &StopPoint)| match stop {
             StopPoint::Break(at, condition) => {

@@ -1,7 +1,7 @@
 //! The ways to name a place in a program: a label, a line or an address.
 
 use super::{DebugError, Debugger};
-use crate::source::{Place, nearest};
+use crate::source::nearest;
 use crate::vm::Host;
 
 /// A number in hex, which may start with `*` or `0x`.
@@ -60,12 +60,8 @@ impl<H: Host> Debugger<H> {
             return self.data_address(text);
         };
         let file = first.source.name().to_owned();
-        let candidate = |(address, place): (u32, Place)| {
-            let (source, number) = (&place.outermost().source, place.outermost().line_number());
-            (source.name() == file && number >= line).then_some((number, address))
-        };
-        match lines.filter_map(candidate).min() {
-            Some((_, address)) => Ok(address),
+        match self.execution.program.address_of_line(&file, line) {
+            Some(address) => Ok(address),
             None => Err(DebugError::NoCode { file, line }),
         }
     }

@@ -3,7 +3,7 @@
 //! So a run that goes well pays nothing for these explanations.
 
 use super::calls::{Call, CallStack};
-use super::replay::ReplayableHost;
+use super::replay::Repeatable;
 use crate::load::{Execution, LoadedProgram, RunState};
 use crate::source::{Code, Diagnostic};
 use crate::vm::Host;
@@ -17,8 +17,6 @@ const SLICE: u64 = 1_000_000;
 const MAX_STEPS_SEARCHED: u64 = 2_000_000_000;
 const MAX_CALLS_SHOWN: usize = 5;
 
-type Replayable<H> = Execution<ReplayableHost<H>>;
-
 /// What happened on the way to the end of a run.
 #[derive(Default)]
 struct Past {
@@ -30,7 +28,7 @@ struct Past {
 }
 
 /// Adds to a fault the store that overwrote its instruction, and the calls that led there.
-pub fn explain_fault<H: Host>(failed: &Replayable<H>, mut fault: Diagnostic) -> Diagnostic {
+pub fn explain_fault<H: Repeatable>(failed: &Execution<H>, mut fault: Diagnostic) -> Diagnostic {
     let (program, steps) = (&failed.program, failed.cpu.steps());
     let is_limit = fault.problem.code == Code::StepLimit;
     let changed = if is_limit {
@@ -90,7 +88,7 @@ pub fn explain_fault<H: Host>(failed: &Replayable<H>, mut fault: Diagnostic) -> 
 }
 
 /// The call that a program has failed to return from, if it has ended inside one.
-pub fn last_open_call<H: Host>(ended: &Replayable<H>) -> Option<Call> {
+pub fn last_open_call<H: Repeatable>(ended: &Execution<H>) -> Option<Call> {
     let steps = Some(ended.cpu.steps()).filter(|&steps| steps <= MAX_STEPS_FOLLOWED)?;
     follow(ended, 0..steps.saturating_sub(1), None)?.calls.pop()
 }
@@ -124,8 +122,8 @@ pub fn overwritten_byte<H: Host>(execution: &Execution<H>) -> Option<u32> {
 }
 
 /// Runs the program again, and watches the steps in this range.
-fn follow<H: Host>(
-    original: &Replayable<H>,
+fn follow<H: Repeatable>(
+    original: &Execution<H>,
     steps: std::ops::Range<u64>,
     watched: Option<u32>,
 ) -> Option<Past> {
@@ -133,7 +131,7 @@ fn follow<H: Host>(
     run_to(&mut again, steps.start)?;
     let has_left_program = original.loaded_byte(original.cpu.pc()).is_none();
     let (mut past, mut stack) = (Past::default(), CallStack::default());
-    let watched_byte = |again: &Replayable<H>| again.cpu.peek(watched?);
+    let watched_byte = |again: &Execution<H::Again>| again.cpu.peek(watched?);
     while again.cpu.steps() < steps.end {
         let (pc, action, before) = (
             again.cpu.pc(),
@@ -159,7 +157,7 @@ fn follow<H: Host>(
     })
 }
 
-fn run_to<H: Host>(execution: &mut Execution<H>, steps: u64) -> Option<()> {
+pub(super) fn run_to<H: Host>(execution: &mut Execution<H>, steps: u64) -> Option<()> {
     while execution.cpu.steps() < steps {
         let RunState::Paused = execution.run_slice(steps - execution.cpu.steps()) else {
             return None;
@@ -169,7 +167,7 @@ fn run_to<H: Host>(execution: &mut Execution<H>, steps: u64) -> Option<()> {
 }
 
 /// Finds the store in a run that is too long to follow from its start.
-fn find_late_writer<H: Host>(failed: &Replayable<H>, address: u32) -> Option<Past> {
+fn find_late_writer<H: Repeatable>(failed: &Execution<H>, address: u32) -> Option<Past> {
     let total = Some(failed.cpu.steps()).filter(|&steps| steps <= MAX_STEPS_SEARCHED)?;
     let mut again = failed.again(failed.host.replay()?);
     let mut last_change = None;

@@ -3,12 +3,20 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use crate::vm::{DisplayCommand, Host, OpenMode, Received, System};
+use crate::vm::{DisplayCommand, Host, OpenMode, Received, System, Tone};
 
 /// A run that needs more is not repeated.
 const MAX_ANSWERS: usize = 1 << 20;
 /// The number that stands for "no byte".
 const NOTHING: u64 = 256;
+
+/// A host whose run can be repeated.
+pub trait Repeatable: Host {
+    type Again: Host;
+
+    /// A host that gives the same answers again, if they were all kept.
+    fn replay(&self) -> Option<Self::Again>;
+}
 
 pub struct ReplayableHost<H> {
     /// `None` while the run is being repeated. All output is then dropped.
@@ -41,17 +49,6 @@ impl<H: Host> ReplayableHost<H> {
             .expect("a front end never holds a replay")
     }
 
-    /// A host that gives the same answers again, if they were all kept.
-    pub(super) fn replay(&self) -> Option<Self> {
-        (self.answers.len() < MAX_ANSWERS).then(|| ReplayableHost {
-            real: None,
-            // The next answer is taken from the end.
-            answers: self.answers.iter().rev().copied().collect(),
-            has_keyboard: self.has_keyboard,
-            modes: BTreeMap::new(),
-        })
-    }
-
     fn answer(&mut self, ask: impl FnOnce(&mut H) -> u64) -> u64 {
         let Some(real) = &mut self.real else {
             let Some((answer, times)) = self.answers.pop() else {
@@ -72,6 +69,20 @@ impl<H: Host> ReplayableHost<H> {
 
     fn real_system(&mut self) -> Option<&mut dyn System> {
         self.real.as_mut()?.system()
+    }
+}
+
+impl<H: Host> Repeatable for ReplayableHost<H> {
+    type Again = Self;
+
+    fn replay(&self) -> Option<Self> {
+        (self.answers.len() < MAX_ANSWERS).then(|| ReplayableHost {
+            real: None,
+            // The next answer is taken from the end.
+            answers: self.answers.iter().rev().copied().collect(),
+            has_keyboard: self.has_keyboard,
+            modes: BTreeMap::new(),
+        })
     }
 }
 
@@ -155,5 +166,11 @@ impl<H: Host> System for ReplayableHost<H> {
     fn sleep(&mut self, milliseconds: u32) -> io::Result<()> {
         self.real_system()
             .map_or(Ok(()), |system| system.sleep(milliseconds))
+    }
+
+    fn play(&mut self, tone: Tone) {
+        if let Some(system) = self.real_system() {
+            system.play(tone);
+        }
     }
 }

@@ -296,6 +296,15 @@ impl LoadedProgram {
         self.lines.iter().flat_map(LineMap::iter)
     }
 
+    /// The address of the code on a line of a file, or else on the next line that has any.
+    pub fn address_of_line(&self, file: &str, line: usize) -> Option<u32> {
+        let candidate = |(address, place): (u32, Place)| {
+            let (source, number) = (&place.outermost().source, place.outermost().line_number());
+            (source.name() == file && number >= line).then_some((number, address))
+        };
+        Some(self.lines().filter_map(candidate).min()?.1)
+    }
+
     /// The address of a label in a source, or of an external name.
     pub fn address_of(&self, name: &str) -> Option<u32> {
         let label = self

@@ -1,0 +1,67 @@
+//! Running at full speed under the debugger.
+//!
+//! The fast loop keeps no history, and does not follow calls. When the program pauses, both are
+//! recalled: a twin of the program runs with the same input, and its last steps are recorded.
+
+use super::history::History;
+use super::post_mortem::run_to;
+use super::replay::Repeatable;
+use super::{Debugger, Pause};
+use crate::load::RunState;
+
+/// So many steps before a pause can be undone.
+const STEPS_RECALLED: u64 = 20_000;
+/// These two keep a pause from taking more than about a second.
+const MAX_STEPS_FOLLOWED: u64 = 5_000_000;
+const MAX_STEPS_REPEATED: u64 = 300_000_000;
+
+impl<H: Repeatable> Debugger<H> {
+    /// Runs at most `slice` instructions in the fast loop. It looks for a breakpoint only after the
+    /// last of them. Returns `None` if the program can go on.
+    pub fn sprint(&mut self, slice: u64) -> Option<Pause> {
+        if !self.history.has_gap {
+            self.history = History::default();
+            self.history.has_gap = true;
+        }
+        let state = self.execution.run_slice(slice);
+        self.execution.host.forget_reads();
+        match state {
+            RunState::Paused => self.breakpoint_here(),
+            RunState::NeedsInput => Some(Pause::NeedsInput),
+            RunState::Ended(ending) => Some(Pause::Ended(ending)),
+        }
+    }
+
+    /// Brings the history and the calls up to date after a sprint, as far as that can be done.
+    pub fn recall(&mut self) {
+        if self.history.has_gap {
+            self.history = self.history_of_twin().unwrap_or_else(|| {
+                let mut empty = History::default();
+                empty.lacks_early_calls = true;
+                empty
+            });
+        }
+    }
+
+    fn history_of_twin(&self) -> Option<History> {
+        let end = Some(self.execution.cpu.steps()).filter(|&it| it <= MAX_STEPS_REPEATED)?;
+        let first_recorded = end.saturating_sub(STEPS_RECALLED);
+        let mut twin = self.execution.again(self.execution.host.replay()?);
+        let mut history = History::default();
+        if end > MAX_STEPS_FOLLOWED {
+            history.lacks_early_calls = true;
+            run_to(&mut twin, first_recorded)?;
+        }
+        while twin.cpu.steps() < first_recorded {
+            let (pc, action) = (twin.cpu.pc(), twin.cpu.next_action());
+            let RunState::Paused = twin.step() else {
+                return None;
+            };
+            history.stack.follow(pc, action, twin.cpu.destination());
+        }
+        twin.host.forget_reads();
+        while twin.cpu.steps() < end && matches!(history.step(&mut twin), RunState::Paused) {}
+        // If the twin has gone another way, its steps would not undo those of the real program.
+        (twin.cpu.save() == self.execution.cpu.save()).then_some(history)
+    }
+}
