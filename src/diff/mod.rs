@@ -38,6 +38,7 @@ mod align;
 mod answer;
 mod check;
 mod counter;
+mod exercise;
 mod explain;
 mod finding;
 mod from_source;
@@ -58,6 +59,7 @@ mod tests;
 mod view;
 
 pub use check::check;
+pub use exercise::{ExerciseId, exercises, judge_exercise};
 pub use finding::{Cause, Evidence, Explanation, Finding, Occurrence};
 pub use judgement::{Aspect, Charge, Judgement, Totals};
 pub use lines::compare_cuts;

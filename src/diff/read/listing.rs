@@ -348,7 +348,7 @@ fn code_at(place: ColumnPlace, row: &ListingRow, item: &Item, target: Target) ->
 }
 
 /// A listing shows a word by its value. On a little-endian machine, its bytes are the other way.
-fn in_memory_order(digits: &str, item: &Item, target: Target) -> String {
+pub fn in_memory_order(digits: &str, item: &Item, target: Target) -> String {
     let digits = hex_digits(digits).unwrap_or(digits);
     let is_word =
         digits.len() == 2 * target.word_size() as usize && item.size == target.word_size();
