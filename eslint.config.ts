@@ -2,7 +2,13 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  // The compiler writes these, so nobody can correct them by hand.
-  globalIgnores(["target/", "src/grade/report/page/script.js"]),
+  // The tools write these files, and `editors/` has a configuration of its own.
+  globalIgnores([
+    "target/",
+    "editors/",
+    "web/generated/",
+    "src/grade/report/page/script.js",
+    "src/view/trace/page.js",
+  ]),
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
 );

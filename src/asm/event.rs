@@ -74,6 +74,7 @@ pub enum Event {
     FieldWaits {
         symbol: u32,
         name: Arc<str>,
+        item: u32,
         address: u32,
     },
     /// An EQU joins a symbol's fix-up list.

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::flags::{Address, Language};
-use super::{DONE, Failure, Outcome, files, json, report};
+use super::{DONE, Failure, Outcome, WRONG, files, json, report};
 use crate::asm::{Assembler, Options};
 use crate::object::Layout;
-use crate::view::{Trace, state_after_line};
+use crate::view::{Replay, Trace, state_after_line};
 
 /// Show a one-pass assembly line by line, or its state after one line
 #[derive(clap::Args)]
@@ -48,6 +48,7 @@ impl TraceArgs {
         };
         let assembler = Assembler::new(&source, &options, &finder);
         let layout = Layout::new(assembler.target, options.conventions(), self.address.at);
+        let mut status = DONE;
         let text = match (self.after_line, self.format) {
             (Some(line), TraceFormat::Text) => {
                 let (state, warnings) = state_after_line(assembler, layout, line)?;
@@ -59,17 +60,28 @@ impl TraceArgs {
                     "--after-line gives only text; the page opens at that line with #line={line}"
                 )));
             }
+            (None, TraceFormat::Html) => {
+                // A source with errors gets a page too, which shows what is never resolved.
+                let (replay, diagnostics) = Replay::new(assembler, layout);
+                report(&diagnostics);
+                status = if diagnostics.has_errors() {
+                    WRONG
+                } else {
+                    DONE
+                };
+                replay.page().map_err(std::io::Error::from)?
+            }
             (None, format) => {
                 let (trace, warnings) = Trace::new(assembler, layout)?;
                 report(&warnings);
-                match format {
-                    TraceFormat::Text => trace.text(),
-                    TraceFormat::Json => json(&trace)?,
-                    TraceFormat::Html => trace.page().map_err(std::io::Error::from)?,
+                if matches!(format, TraceFormat::Json) {
+                    json(&trace)?
+                } else {
+                    trace.text()
                 }
             }
         };
         files::write_all(&[(&self.output, text.as_bytes())])?;
-        Ok(DONE)
+        Ok(status)
     }
 }

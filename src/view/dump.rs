@@ -82,19 +82,23 @@ pub fn symbol_value(value: &SymbolValue, target: Target) -> String {
     text
 }
 
-/// A row for each symbol, as in Figs. 2.19 and 2.21. It has the symbol's value, or `*` if it is
-/// undefined, or `&n` and its expression. Then it has the symbol's fix-up list.
+/// A symbol's value, or `*` if it is undefined, or `&n` and its expression.
+pub fn status_text(status: &SymbolStatus, target: Target) -> String {
+    match status {
+        SymbolStatus::Undefined => "*".into(),
+        SymbolStatus::Pending {
+            unknowns,
+            expression,
+        } => format!("&{unknowns} {expression}"),
+        SymbolStatus::External => "external".into(),
+        SymbolStatus::Known(value) => symbol_value(value, target),
+    }
+}
+
+/// A row for each symbol, with its status and its fix-up list, as in Figs. 2.19 and 2.21.
 pub fn symbol_rows(entries: &[SymbolEntry], target: Target) -> String {
     let row = |entry: &SymbolEntry| {
-        let mut text = match &entry.status {
-            SymbolStatus::Undefined => "*".into(),
-            SymbolStatus::Pending {
-                unknowns,
-                expression,
-            } => format!("&{unknowns} {expression}"),
-            SymbolStatus::External => "external".into(),
-            SymbolStatus::Known(value) => symbol_value(value, target),
-        };
+        let mut text = status_text(&entry.status, target);
         for fixup in &entry.fixup_list {
             text.push(' ');
             match fixup {

@@ -12,6 +12,14 @@ pub fn map(
     includes: impl Fn(&Placed) -> bool,
     landmarks: &[(&str, u32)],
 ) -> String {
+    columns(&map_rows(linker, includes, landmarks))
+}
+
+pub fn map_rows(
+    linker: &Linker,
+    includes: impl Fn(&Placed) -> bool,
+    landmarks: &[(&str, u32)],
+) -> Vec<Vec<String>> {
     let target = linker.target();
     let mut rows = Vec::new();
     for placed in linker.placed().iter().filter(|placed| includes(placed)) {
@@ -73,11 +81,15 @@ pub fn map(
             .iter()
             .map(|(name, address)| vec![format!("({name})"), target.address(*address)]),
     );
-    columns(&rows)
+    rows
 }
 
 /// A row for each field: its address, what it held, what was added, and what it holds now.
 pub fn explanation(modified: &[Applied], target: Target) -> String {
+    columns(&explanation_rows(modified, target))
+}
+
+pub fn explanation_rows(modified: &[Applied], target: Target) -> Vec<[String; 5]> {
     let row = |applied: &Applied| {
         let Applied {
             address,
@@ -108,5 +120,5 @@ pub fn explanation(modified: &[Applied], target: Target) -> String {
             format!("{before:0size$X} becomes {after:0size$X}"),
         ]
     };
-    columns(&modified.iter().map(row).collect::<Vec<_>>())
+    modified.iter().map(row).collect()
 }

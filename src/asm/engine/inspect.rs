@@ -50,7 +50,7 @@ impl<E: Encoding> Engine<'_, E> {
             self.log.note(|| Event::FieldWaits {
                 symbol: symbol.0,
                 name: self.symbols[symbol].name.clone(),
-
+                item: item.number,
                 address,
             });
         }

@@ -1,19 +1,24 @@
 //! A one-pass assembly, line by line, as text, as JSON or as a page.
 //!
-//! The source is assembled once into memory and once into records. The engine does the same for
-//! both, so the two sets of events are simply laid side by side.
+//! `lines` gives the events of each line. This file makes the text and the JSON from them, and
+//! `replay` makes the data of the page.
 
+mod lines;
 mod page;
+mod replay;
 
 use serde::Serialize;
 
+pub use replay::Replay;
+
 use super::listing::untabbed;
 use super::{dump, hex_bytes, symbol_rows, symbol_value};
-use crate::asm::{Assembler, Event, Passes, SymbolStatus};
+use crate::asm::{Assembler, Event, SymbolStatus};
 use crate::image::Image;
 use crate::isa::{Endian, Target};
 use crate::object::Layout;
 use crate::source::{Diagnostics, printable};
+use lines::{BothAssemblies, TracedLine};
 
 #[derive(Serialize)]
 pub struct Trace {
@@ -108,36 +113,22 @@ pub fn state_after_line(
 
 impl Trace {
     /// The trace, and the assembly's warnings.
-    pub fn new(
-        assembler: Assembler,
-        mut layout: Layout,
-    ) -> Result<(Trace, Diagnostics), Diagnostics> {
-        let assembler = assembler.observed();
+    pub fn new(assembler: Assembler, layout: Layout) -> Result<(Trace, Diagnostics), Diagnostics> {
         let target = assembler.target;
-        let in_memory = assembler
-            .load_and_go(&mut Image::default(), &mut layout)
-            .accepted()?;
-        let in_records = assembler.records(Passes::One).accepted()?;
-        let starts_line = |_: &Event, next: &Event| !matches!(next, Event::Line { .. });
-        let lines = in_memory
-            .events
-            .chunk_by(starts_line)
-            .zip(in_records.events.chunk_by(starts_line));
-        let has_number_column = Event::any_own_number(&in_memory.events);
+        let both = BothAssemblies::new(assembler, layout);
+        if both.diagnostics.has_errors() {
+            return Err(both.diagnostics);
+        }
         let mut trace = Trace {
             source: assembler.source.name().to_owned(),
             machine: target.to_string(),
             little_endian: target.endian == Endian::Little,
-            steps: lines
-                .filter_map(|(memory, records)| {
-                    Step::new(memory, records, target, has_number_column)
-                })
-                .collect(),
-            records: in_records.product.text.lines().map(str::to_owned).collect(),
+            steps: both.lines().map(|line| Step::new(&line, target)).collect(),
+            records: both.records,
             target,
         };
         trace.add_closing_records();
-        Ok((trace, in_memory.diagnostics))
+        Ok((trace, both.diagnostics))
     }
 
     /// Gives each `Close` the records of its section, apart from the Text records.
@@ -180,27 +171,10 @@ impl Trace {
 }
 
 impl Step {
-    fn new(
-        memory: &[Event],
-        records: &[Event],
-        target: Target,
-        has_number_column: bool,
-    ) -> Option<Step> {
-        let Event::Line {
-            number,
-            is_own_number,
-            text,
-            span,
-        } = memory.first()?
-        else {
-            return None;
-        };
+    fn new(line: &TracedLine, target: Target) -> Step {
         let mut events = Vec::new();
         let mut cause = String::new();
-        let written = records
-            .iter()
-            .filter(|event| matches!(event, Event::Record { .. }));
-        for event in memory.iter().chain(written) {
+        for event in line.events() {
             events.push(match event.clone() {
                 Event::Code {
                     patched_by: Some(symbol),
@@ -289,12 +263,12 @@ impl Step {
                 _ => continue,
             });
         }
-        Some(Step {
-            line: (*is_own_number || !has_number_column || span.is_generated()).then_some(*number),
-            text: text.clone(),
-            generated: span.is_generated(),
+        Step {
+            line: line.number,
+            text: line.text.to_owned(),
+            generated: line.is_generated,
             events,
-        })
+        }
     }
 }
 

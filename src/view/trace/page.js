@@ -1,284 +1,589 @@
+// `npm run scripts` writes this file from web/src/trace/standalone.ts.
 "use strict";
-
-// The page holds only what each line changed. Going forward applies those changes and notes how
-// to undo each; going back undoes them. Text reaches the document only as text nodes.
-
-const trace = JSON.parse(document.getElementById("trace").textContent);
-const steps = trace.steps;
-const byId = (id) => document.getElementById(id);
-
-const PLAY_INTERVAL_MS = 700;
-const MAX_BOXES = 40;
-const MAX_SENTENCES = 6;
-
-// ---- State ----
-
-const state = { read: 0, cells: new Map(), symbols: new Map(), records: [], section: 0 };
-const undoLog = [];
-
-function* cellsOf(event) {
-  const start = parseInt(event.address, 16);
-  for (let i = 0; 2 * i < event.bytes.length; i++) yield [start + i, event.bytes.substr(2 * i, 2)];
-}
-
-function put(map, key, value, undo) {
-  const old = map.get(key);
-  undo.push(() => (old === undefined ? map.delete(key) : map.set(key, old)));
-  map.set(key, value);
-}
-
-function append(list, item, undo) {
-  list.push(item);
-  undo.push(() => list.pop());
-}
-
-function changeSymbol(event, changes, undo) {
-  const key = `${state.section} ${event.id}`;
-  const old = state.symbols.get(key) ?? { name: event.symbol, value: "*", waiting: [] };
-  const symbol = { ...old, ...changes, changedAt: state.read };
-  put(state.symbols, key, symbol, undo);
-  return symbol;
-}
-
-function apply(event, undo) {
-  switch (event.kind) {
-    case "emit":
-    case "patch":
-      for (const [address, cell] of cellsOf(event)) put(state.cells, address, cell, undo);
-      break;
-    case "wait":
-    case "depend":
-      append(changeSymbol(event, {}, undo).waiting, event.field ?? event.equate, undo);
-      break;
-    case "postpone":
-      changeSymbol(event, { value: `&${event.unknowns} ${event.expression}` }, undo);
-      break;
-    case "define":
-      changeSymbol(event, { value: event.value, definedAt: state.read }, undo);
-      break;
-    case "record":
-      append(state.records, { ...event, writtenAt: state.read }, undo);
-      break;
-    case "close":
-      state.section++;
-      undo.push(() => state.section--);
-      break;
+(() => {
+  // web/src/trace/replay.ts
+  function storesOf(step) {
+    return step?.changes.filter((change) => change.kind === "store") ?? [];
   }
-}
-
-function seek(read) {
-  while (state.read < read) {
-    const undo = [];
-    for (const event of steps[state.read++].events) apply(event, undo);
-    undoLog.push(undo);
-  }
-  for (; state.read > read; state.read--) undoLog.pop().reverse().forEach((undo) => undo());
-}
-
-// ---- Panels ----
-
-function span(text, className = "") {
-  return Object.assign(document.createElement("span"), { textContent: text, className });
-}
-
-// A list that builds only the rows in view, so a long program costs no more than a short one.
-class Panel {
-  constructor(id) {
-    this.element = byId(id);
-    this.sheet = this.element.appendChild(document.createElement("div"));
-    this.count = 0;
-    this.element.addEventListener("scroll", () => this.draw());
-  }
-
-  get rowHeight() {
-    return 1.55 * parseFloat(getComputedStyle(document.documentElement).fontSize);
-  }
-
-  // `fill` builds the row at an index. The row at `focus` is brought into view.
-  show(count, fill, focus) {
-    Object.assign(this, { count, fill });
-    const { element, rowHeight } = this;
-    this.sheet.style.height = `${count * rowHeight}px`;
-    const offset = focus * rowHeight - element.scrollTop;
-    if (focus >= 0 && (offset < 0 || offset > element.clientHeight - 2 * rowHeight)) {
-      element.scrollTop = (focus + 0.5) * rowHeight - element.clientHeight / 2;
+  function* cellsOf(store) {
+    for (let index = 0; 2 * index < store.bytes.length; index++) {
+      yield [store.address + index, store.bytes.slice(2 * index, 2 * index + 2)];
     }
-    this.draw();
+  }
+  function stepsThrough({ steps }, line) {
+    const exact = steps.findLastIndex((step) => step.line === line);
+    if (exact >= 0) return exact + 1;
+    return steps.findLastIndex((step) => step.line !== null && step.line < line) + 1;
   }
 
-  draw() {
-    const { element, rowHeight } = this;
-    const first = Math.max(0, Math.floor(element.scrollTop / rowHeight) - 10);
-    const end = Math.min(this.count, first + Math.ceil(element.clientHeight / rowHeight) + 20);
-    const rows = [];
-    for (let index = first; index < end; index++) {
-      const row = Object.assign(document.createElement("div"), { className: "row" });
-      row.style.top = `${index * rowHeight}px`;
-      this.fill(row, index);
-      rows.push(row);
+  // web/src/dom.ts
+  function element(tag, attributes = {}, ...children) {
+    const made = document.createElement(tag);
+    for (const [name, value] of Object.entries(attributes)) {
+      if (value !== void 0 && value !== false)
+        made.setAttribute(name, value === true ? "" : `${value}`);
     }
-    this.sheet.replaceChildren(...rows);
+    fill(made, ...children);
+    return made;
   }
-}
-
-const [source, memory, symbols, records] = ["source", "memory", "symbols", "records"].map((id) => new Panel(id));
-const eventsNow = () => steps[state.read - 1]?.events ?? [];
-
-function showSource() {
-  source.show(steps.length, (row, index) => {
-    const { line, text, generated } = steps[index];
-    row.classList.toggle("now", index === state.read - 1);
-    row.classList.toggle("later", index >= state.read);
-    row.append(span(`${String(line ?? "").padStart(4)}${generated ? "+" : " "} `, "gutter"), span(text, "text"));
-    row.addEventListener("click", () => go(index + 1));
-  }, Math.max(0, state.read - 1));
-}
-
-// The rows that the whole program will fill, with null for each gap, so that nothing jumps about.
-const emits = steps.flatMap((step) => step.events.filter((event) => event.kind === "emit"));
-const rowOf = (address) => address - (address % 16);
-const memoryRows = [...new Set(emits.flatMap((event) => [...cellsOf(event)].map(([address]) => rowOf(address))))]
-  .sort((a, b) => a - b)
-  .flatMap((address, index, all) => (index > 0 && address - all[index - 1] > 16 ? [null, address] : [address]));
-const addressDigits = emits[0]?.address.length ?? 4;
-
-function showMemory() {
-  const marks = new Map();
-  for (const event of eventsNow().filter((event) => event.bytes)) {
-    for (const [address] of cellsOf(event)) marks.set(address, event.kind === "patch" ? "patched" : "fresh");
+  function fill(parent, ...children) {
+    parent.replaceChildren(...children.filter((child) => !!child));
   }
-  const [firstMarked] = marks.keys();
-  memory.show(memoryRows.length, (row, index) => {
-    const start = memoryRows[index];
-    if (start === null) return row.append(span("⋮", "gutter"));
-    row.append(span(`${start.toString(16).toUpperCase().padStart(addressDigits, "0")} `, "gutter"));
-    for (let offset = 0; offset < 16; offset++) {
-      const address = start + (trace.little_endian ? offset ^ 3 : offset);
+  function span(className, ...children) {
+    return element("span", { class: className }, ...children);
+  }
+  function button(label, action, attributes = {}) {
+    const made = element("button", { type: "button", ...attributes }, label);
+    made.addEventListener("click", () => action());
+    return made;
+  }
+  function count(number, noun) {
+    return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  }
+  function hex(number, digits) {
+    return number.toString(16).toUpperCase().padStart(digits, "0");
+  }
+
+  // web/src/rows.ts
+  var ROW_HEIGHT = 1.55;
+  var SPARE_ROWS = 10;
+  var Rows = class {
+    #sheet = element("div");
+    element;
+    #count = 0;
+    #build = () => element("div");
+    constructor(label) {
+      this.element = element(
+        "div",
+        { class: "rows", tabindex: 0, role: "group", "aria-label": label },
+        this.#sheet
+      );
+      this.element.addEventListener("scroll", () => this.#draw());
+      new ResizeObserver(() => this.#draw()).observe(this.element);
+    }
+    get #rowHeight() {
+      return ROW_HEIGHT * parseFloat(getComputedStyle(document.documentElement).fontSize);
+    }
+    /** How many rows fit. */
+    get capacity() {
+      return Math.floor(this.element.clientHeight / this.#rowHeight);
+    }
+    /** The rows from `first` to `last` are brought into view. */
+    show(count2, build, first = -1, last = first) {
+      this.#count = count2;
+      this.#build = build;
+      const height = this.#rowHeight;
+      this.#sheet.style.height = `${count2 * height}px`;
+      const { scrollTop, clientHeight } = this.element;
+      const [top, bottom] = [first * height, (last + 1) * height];
+      if (first >= 0 && (top < scrollTop || bottom > scrollTop + clientHeight)) {
+        this.element.scrollTop = Math.min(top, (top + bottom - clientHeight) / 2);
+      }
+      this.#draw();
+    }
+    #draw() {
+      const height = this.#rowHeight;
+      const first = Math.max(0, Math.floor(this.element.scrollTop / height) - SPARE_ROWS);
+      const end = Math.min(this.#count, first + this.capacity + 2 * SPARE_ROWS);
+      const rows = [];
+      for (let index = first; index < end; index++) {
+        const row = this.#build(index);
+        row.classList.add("row");
+        row.style.top = `${index * height}px`;
+        rows.push(row);
+      }
+      fill(this.#sheet, ...rows);
+    }
+  };
+
+  // web/src/trace/memory.ts
+  var BYTES_PER_ROW = 16;
+  var rowOf = (address) => address - address % BYTES_PER_ROW;
+  function withGaps(addresses) {
+    const starts = [...new Set([...addresses].map(rowOf))].sort((a, b) => a - b);
+    return starts.flatMap(
+      (start, index) => start - (starts[index - 1] ?? start) > BYTES_PER_ROW ? [null, start] : [start]
+    );
+  }
+  function markOf(store) {
+    if (!store.isPatch) return "fresh";
+    return store.isForLoader ? "forLoader" : "patched";
+  }
+  var MemoryPanel = class {
+    rows = new Rows("Memory");
+    caption = element("small");
+    /** The rows that the whole program will fill, so that nothing moves when a row is added. */
+    #allRows;
+    constructor(replay2) {
+      const stores = replay2.steps.flatMap(storesOf);
+      this.#allRows = withGaps(stores.flatMap((store) => [...cellsOf(store)].map(([at]) => at)));
+    }
+    show(state) {
+      const marks = /* @__PURE__ */ new Map();
+      for (const store of storesOf(state.step)) {
+        for (const [address] of cellsOf(store)) marks.set(address, markOf(store));
+      }
+      const changed = withGaps(marks.keys());
+      const indexesIn = (rows2) => [changed[0], changed.at(-1)].map((row) => rows2.indexOf(row ?? -1));
+      const [first, last] = indexesIn(this.#allRows);
+      const isFolded = last - first >= this.rows.capacity && changed.includes(null);
+      let rows = isFolded ? changed : this.#allRows;
+      if (isFolded && rows.length > this.rows.capacity) rows = rows.filter((row) => row !== null);
+      this.caption.textContent = isFolded ? "only the rows that this line changes" : "-- waits for a fix-up";
+      this.rows.show(
+        rows.length,
+        (index) => buildRow(rows[index] ?? null, state, marks),
+        ...indexesIn(rows)
+      );
+    }
+  };
+  function buildRow(start, state, marks) {
+    if (start === null) return element("div", { class: "faint" }, "\u22EE");
+    const { addressDigits, isLittleEndian } = state.replay;
+    const row = element("div", {}, span("faint", `${hex(start, addressDigits)} `));
+    for (let offset = 0; offset < BYTES_PER_ROW; offset++) {
+      const address = start + (isLittleEndian ? offset ^ 3 : offset);
       const cell = state.cells.get(address) ?? "xx";
-      const kind = { xx: "unwritten", "--": "open" }[cell] ?? "";
-      row.append(offset % 4 === 0 ? " " : "", span(cell, `${kind} ${marks.get(address) ?? ""}`));
+      const kind = { xx: "faint", "--": "waits" }[cell] ?? "";
+      row.append(offset % 4 === 0 ? " " : "", span(`${kind} ${marks.get(address) ?? ""}`, cell));
     }
-  }, memoryRows.indexOf(rowOf(firstMarked)));
-}
-
-// Symbols with a list come first, as they are what there is to watch.
-function showSymbols() {
-  const hasList = (symbol) => symbol.waiting.length > 0 && (symbol.definedAt ?? state.read) === state.read;
-  const all = [...state.symbols.values()];
-  const list = [...all.filter(hasList), ...all.filter((symbol) => !hasList(symbol))];
-  const width = list.reduce((widest, symbol) => Math.max(widest, symbol.name.length), 6);
-  symbols.show(list.length, (row, index) => {
-    const symbol = list[index];
-    const isKnown = symbol.definedAt !== undefined;
-    row.classList.toggle("now", symbol.changedAt === state.read);
-    row.append(`${symbol.name.padEnd(width)}  `, span(symbol.value, isKnown ? "" : "open"));
-    const waiting = hasList(symbol) ? symbol.waiting : [];
-    for (const waiter of waiting.slice(0, MAX_BOXES)) row.append(" → ", span(waiter, `box ${isKnown ? "patched" : "open"}`));
-    if (waiting.length > MAX_BOXES) row.append(` and ${waiting.length - MAX_BOXES} more`);
-  }, list.findIndex((symbol) => symbol.changedAt === state.read));
-}
-
-// At the end the header and the other records take their places around the Text records.
-function showRecords() {
-  const written = state.records.values();
-  const whole = () => trace.records.map((text) => (text.startsWith("T") ? written.next().value : { text, writtenAt: state.read }));
-  const list = state.read === steps.length ? whole() : state.records;
-  records.show(list.length, (row, index) => {
-    const { text, fixup, writtenAt } = list[index];
-    row.classList.toggle("now", writtenAt === state.read);
-    row.append(span(`${fixup ? "↩" : " "} ${text}`, fixup ? "fixup" : ""));
-  }, list.length - 1);
-}
-
-function sentence(event) {
-  const value = (bytes) => (trace.little_endian && bytes.length === 8 ? bytes.match(/../g).reverse().join("") : bytes.slice(0, 24));
-  switch (event.kind) {
-    case "emit": return `${value(event.bytes)} goes to ${event.address}.`;
-    case "wait": return `${event.symbol} has no value yet, so the field at ${event.field} joins its list.`;
-    case "depend": return `${event.equate} waits for ${event.symbol}.`;
-    case "queue": return `This is emitted when block ${event.block} has its address.`;
-    case "define": return `${event.symbol} is ${event.value}.`;
-    case "patch": return `The field at ${event.address} is patched to ${value(event.bytes)}.`;
-    default: return null;
+    return row;
   }
-}
 
-function showStory() {
-  const sentences = eventsNow().map(sentence).filter(Boolean);
-  const more = sentences.length > MAX_SENTENCES ? ` And ${sentences.length - MAX_SENTENCES} more.` : "";
-  const quiet = state.read === 0 ? "Step with ← and →, play with Space, or find the next patch with N." : "This line changes nothing in memory.";
-  byId("story").textContent = sentences.slice(0, MAX_SENTENCES).join(" ") + more || quiet;
-}
+  // web/src/trace/state.ts
+  var TraceState = class {
+    constructor(replay2) {
+      this.replay = replay2;
+    }
+    replay;
+    cells = /* @__PURE__ */ new Map();
+    records = [];
+    /** Each control section has a table of its own. */
+    #tables = [/* @__PURE__ */ new Map()];
+    /** For each step that has been taken, the actions that undo it. */
+    #undoLog = [];
+    get stepsTaken() {
+      return this.#undoLog.length;
+    }
+    get step() {
+      return this.replay.steps[this.stepsTaken - 1];
+    }
+    get isAtEnd() {
+      return this.stepsTaken === this.replay.steps.length;
+    }
+    symbols() {
+      return this.#tables.flatMap((table) => [...table.values()]);
+    }
+    seek(stepsTaken) {
+      for (const step of this.replay.steps.slice(this.stepsTaken, stepsTaken)) {
+        this.#undoLog.push([]);
+        step.changes.forEach((change) => this.#apply(change));
+      }
+      while (this.stepsTaken > stepsTaken)
+        this.#undoLog.pop()?.reverse().forEach((undo) => undo());
+    }
+    #apply(change) {
+      switch (change.kind) {
+        case "store":
+          for (const [address, cell] of cellsOf(change)) this.#put(this.cells, address, cell);
+          break;
+        case "symbol":
+          this.#update(change.id, {
+            name: change.name,
+            value: change.value,
+            isListed: change.isListed
+          });
+          break;
+        case "join": {
+          let symbol = this.#update(change.id, {});
+          if (symbol.release) symbol = this.#update(change.id, { fixups: [], release: void 0 });
+          this.#append(symbol.fixups, change.entry);
+          break;
+        }
+        case "release":
+          this.#update(change.id, { release: { fates: change.fates, step: this.stepsTaken } });
+          break;
+        case "record":
+          this.#append(this.records, { ...change, writtenAt: this.stepsTaken });
+          break;
+        case "close":
+          this.#append(this.#tables, /* @__PURE__ */ new Map());
+          break;
+      }
+    }
+    #update(id, changes) {
+      const section = this.#tables.length - 1;
+      const table = this.#tables[section];
+      const old = table.get(id) ?? { section, name: "", value: "*", isListed: false, fixups: [] };
+      const symbol = { ...old, ...changes, changedAt: this.stepsTaken };
+      this.#put(table, id, symbol);
+      return symbol;
+    }
+    #put(map, key, value) {
+      const old = map.get(key);
+      this.#undoLog.at(-1)?.push(() => old === void 0 ? map.delete(key) : map.set(key, old));
+      map.set(key, value);
+    }
+    #append(list, item) {
+      this.#undoLog.at(-1)?.push(() => list.pop());
+      list.push(item);
+    }
+  };
 
-// ---- Controls ----
+  // web/src/trace/story.ts
+  var MOST_SENTENCES = 4;
+  var MOST_DIGITS = 24;
+  function story(state) {
+    const { step, replay: replay2 } = state;
+    if (!step) return "Step with \u2190 and \u2192, play with Space, or go to the next patch with N.";
+    const stores = storesOf(step);
+    const patches = stores.filter((store) => store.isPatch && !store.isForLoader);
+    const changed = state.symbols().filter((symbol) => symbol.changedAt === state.stepsTaken);
+    const sentences = [
+      ...new Set(
+        step.changes.flatMap(
+          (change) => change.kind === "queue" ? `This code is placed when the block ${change.block} has its address.` : []
+        )
+      ),
+      ...shortened(
+        stores.filter((store) => !store.isPatch).map(
+          (store) => `${bytesOf(store, replay2)} goes to ${hex(store.address, replay2.addressDigits)}.`
+        )
+      ),
+      ...shortened(changed.flatMap((symbol) => aboutSymbol(symbol, state))),
+      ...aboutPatches(patches, replay2)
+    ];
+    return sentences.join(" ") || "This line changes nothing in memory.";
+  }
+  function shortened(sentences) {
+    const more = sentences.length - MOST_SENTENCES;
+    return more > 1 ? [...sentences.slice(0, MOST_SENTENCES), `There are ${more} more.`] : sentences;
+  }
+  function bytesOf({ bytes }, replay2) {
+    if (replay2.isLittleEndian && bytes.length === 8) return bytes.match(/../g).reverse().join("");
+    if (bytes.length <= MOST_DIGITS) return bytes;
+    return `${bytes.slice(0, MOST_DIGITS)}\u2026 (${count(bytes.length / 2, "byte")})`;
+  }
+  function aboutSymbol(symbol, state) {
+    const { name, value, fixups, release } = symbol;
+    const fates = release?.step === state.stepsTaken ? release.fates : [];
+    if (!release && fixups.length > 0 && !value.startsWith("&")) {
+      return [
+        `${name} has no ${value === "*" ? "value" : "address"} yet, so ${fixups.at(-1)} joins its fix-up list.`
+      ];
+    }
+    if (value === "*")
+      return fates.length > 0 ? [`${name} is never defined, so its list is never resolved.`] : [];
+    if (value.startsWith("&")) return [`${name} waits for other symbols.`];
+    if (!symbol.isListed) return [];
+    const sentences = [`${name} is ${value}.`];
+    if (fates.includes("forLoader")) sentences.push("Its list is left for the loader.");
+    if (fates.includes("waits"))
+      sentences.push("A field on its list still waits for another symbol.");
+    return sentences;
+  }
+  function aboutPatches(patches, replay2) {
+    if (patches.length > 2) return [`${count(patches.length, "field")} are patched.`];
+    return patches.map(
+      (patch) => `The field at ${hex(patch.address, replay2.addressDigits)} is patched to ${bytesOf(patch, replay2)}.`
+    );
+  }
 
-const patches = steps.flatMap((step, index) => (step.events.some((event) => event.kind === "patch") ? [index + 1] : []));
-const nextPatch = () => patches.find((read) => read > state.read);
-const previousPatch = () => patches.findLast((read) => read < state.read);
-let player = null;
+  // web/src/trace/symbols.ts
+  var MOST_LISTS = 60;
+  var MOST_ENTRIES = 36;
+  var FATES = {
+    patched: "patched",
+    waits: "waits for another symbol",
+    forLoader: "left for the loader",
+    never: "never resolved"
+  };
+  function hasList({ fixups, release }, state) {
+    if (!release) return fixups.length > 0;
+    return release.step === state.stepsTaken || release.fates.includes("never");
+  }
+  var SymbolPanel = class {
+    lists = element("div", {
+      class: "lists",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Fix-up lists"
+    });
+    rows = new Rows("Other symbols");
+    show(state) {
+      const symbols = state.symbols();
+      this.#showLists(
+        symbols.filter((symbol) => hasList(symbol, state)),
+        state
+      );
+      this.#showTables(
+        symbols.filter((symbol) => symbol.isListed && !hasList(symbol, state)),
+        state
+      );
+    }
+    #showLists(symbols, state) {
+      const isChanged = (symbol) => symbol.changedAt === state.stepsTaken;
+      const changedFirst = symbols.toSorted((a, b) => Number(isChanged(b)) - Number(isChanged(a)));
+      const shown = new Set(changedFirst.slice(0, MOST_LISTS));
+      const hidden = symbols.length - shown.size;
+      fill(
+        this.lists,
+        ...symbols.filter((symbol) => shown.has(symbol)).map((symbol) => buildList(symbol, state)),
+        hidden > 0 && element("div", { class: "faint" }, `and ${count(hidden, "more list")}`)
+      );
+      this.lists.hidden = symbols.length === 0;
+      const changed = this.lists.querySelector(".now");
+      if (changed)
+        this.lists.scrollTop = changed.offsetTop + changed.offsetHeight - this.lists.clientHeight;
+    }
+    #showTables(symbols, state) {
+      const { sections } = state.replay;
+      const rows = symbols.flatMap(
+        (symbol, index) => sections.length > 1 && symbol.section !== symbols[index - 1]?.section ? [`Section ${sections[symbol.section] ?? ""}`, symbol] : [symbol]
+      );
+      const width = symbols.reduce((widest, symbol) => Math.max(widest, symbol.name.length), 6);
+      const build = (index) => {
+        const row = rows[index] ?? "";
+        return typeof row === "string" ? element("div", { class: "heading" }, row) : buildSymbol(row, width, state);
+      };
+      const changed = rows.findLastIndex(
+        (row) => typeof row !== "string" && row.changedAt === state.stepsTaken
+      );
+      this.rows.show(rows.length, build, changed);
+    }
+  };
+  function buildSymbol(symbol, width, state) {
+    const isUnknown = /^[*&]/.test(symbol.value);
+    return element(
+      "div",
+      {
+        class: symbol.changedAt === state.stepsTaken ? "symbol now" : "symbol",
+        "data-section": symbol.section
+      },
+      span("entry", `${symbol.name.padEnd(width)} `, span(isUnknown ? "waits" : "", symbol.value))
+    );
+  }
+  function buildList(symbol, state) {
+    const list = buildSymbol(symbol, 6, state);
+    const { fixups, release } = symbol;
+    const first = Math.max(0, fixups.length - MOST_ENTRIES);
+    if (first > 0) list.append(" ", span("faint", `\u2192 ${first} earlier`));
+    fixups.slice(first).forEach((entry, index) => {
+      const fate = release?.fates[first + index];
+      const box = element(
+        "span",
+        { class: `box ${fate ?? "waits"}`, title: fate && FATES[fate] },
+        entry
+      );
+      list.append(" ", span("entry", "\u2192 ", box));
+    });
+    const notes = new Set(
+      release?.fates.filter((fate) => fate !== "patched").map((fate) => FATES[fate])
+    );
+    if (notes.size > 0) list.append(" ", element("small", {}, [...notes].join(", ")));
+    return list;
+  }
 
-function render() {
-  [showSource, showMemory, showSymbols, showRecords, showStory].forEach((show) => show());
-  byId("slider").value = state.read;
-  byId("position").textContent = state.read === 0 ? "Start" : `Line ${steps[state.read - 1].line ?? "–"}`;
-  byId("back").disabled = state.read === 0;
-  byId("forward").disabled = state.read === steps.length;
-  byId("patch").disabled = nextPatch() === undefined;
-  byId("play").textContent = player ? "Pause" : "Play";
-}
+  // web/src/trace/view.ts
+  var MILLISECONDS_PER_STEP = 700;
+  var MOST_ERRORS = 20;
+  function panel(name, title, caption, ...content) {
+    return element("section", { class: name }, element("h2", {}, title, " ", caption), ...content);
+  }
+  var TraceView = class {
+    element = element("div", { class: "trace", tabindex: -1 });
+    state;
+    /** It is called whenever the trace is at another step. */
+    onMove = () => {
+    };
+    #source = new Rows("Source");
+    #memory;
+    #symbols = new SymbolPanel();
+    #records = new Rows("Object program");
+    #story = element("p", { class: "story", "aria-live": "polite", tabindex: 0 });
+    #position = span("position");
+    #slider = element("input", { type: "range", min: 0, "aria-label": "Line" });
+    #back = button("\u2190 Back", () => this.#moveBy(-1));
+    #forward = button("Next \u2192", () => this.#moveBy(1));
+    #play = button("Play", () => this.#togglePlay());
+    #patch = button("Next patch", () => this.go(this.#nextPatch()));
+    /** The steps that patch something. */
+    #patches;
+    #timer;
+    constructor(replay2) {
+      this.state = new TraceState(replay2);
+      this.#memory = new MemoryPanel(replay2);
+      this.#patches = replay2.steps.flatMap(
+        (step, index) => storesOf(step).some((store) => store.isPatch) ? [index + 1] : []
+      );
+      this.#slider.max = `${replay2.steps.length}`;
+      this.#slider.addEventListener("input", () => this.go(this.#slider.valueAsNumber));
+      const controls = element(
+        "div",
+        { class: "controls" },
+        this.#back,
+        this.#forward,
+        this.#play,
+        this.#patch,
+        this.#slider,
+        this.#position
+      );
+      controls.addEventListener("click", (event) => {
+        if (event.detail > 0) this.element.focus({ preventScroll: true });
+      });
+      const errors = replay2.errors.slice(0, MOST_ERRORS).map((error) => element("div", {}, error));
+      const caption = (text) => element("small", {}, text);
+      this.element.append(
+        element("div", { class: "top" }, controls, this.#story),
+        element(
+          "div",
+          { class: "panels" },
+          panel(
+            "source",
+            "Source",
+            null,
+            this.#source.element,
+            errors.length > 0 && element(
+              "div",
+              { class: "errors", tabindex: 0, role: "group", "aria-label": "Errors" },
+              ...errors
+            )
+          ),
+          panel("memory", "Memory", this.#memory.caption, this.#memory.rows.element),
+          panel(
+            "symbols",
+            "SYMTAB",
+            caption("* is undefined, \u2192 is its fix-up list"),
+            this.#symbols.lists,
+            this.#symbols.rows.element
+          ),
+          panel(
+            "records",
+            "Object program",
+            caption(
+              errors.length > 0 ? "is not written, because the source has errors" : "\u21A9 marks a fix-up record"
+            ),
+            this.#records.element
+          )
+        )
+      );
+      new ResizeObserver(() => this.#draw()).observe(this.element);
+    }
+    go(stepsTaken = this.state.stepsTaken) {
+      this.state.seek(Math.max(0, stepsTaken));
+      if (this.state.isAtEnd) this.stop();
+      this.#draw();
+      this.onMove();
+    }
+    stop() {
+      clearInterval(this.#timer);
+      this.#timer = void 0;
+      this.#play.textContent = "Play";
+    }
+    handleKey(event) {
+      const actions = {
+        arrowleft: () => this.#moveBy(-1),
+        arrowright: () => this.#moveBy(1),
+        " ": () => this.#togglePlay(),
+        n: () => this.go(this.#nextPatch()),
+        p: () => this.go(this.#patches.findLast((step) => step < this.state.stepsTaken)),
+        home: () => this.go(0),
+        end: () => this.go(this.state.replay.steps.length)
+      };
+      const action = actions[event.key.toLowerCase()];
+      const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
+      if (!action || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      action();
+    }
+    #moveBy(steps) {
+      this.go(this.state.stepsTaken + steps);
+    }
+    #nextPatch() {
+      return this.#patches.find((step) => step > this.state.stepsTaken);
+    }
+    #togglePlay() {
+      if (this.#timer !== void 0) return this.stop();
+      if (this.state.isAtEnd) this.go(0);
+      this.#timer = window.setInterval(() => this.#moveBy(1), MILLISECONDS_PER_STEP);
+      this.#play.textContent = "Pause";
+    }
+    #draw() {
+      const { state } = this;
+      this.#drawSource();
+      this.#memory.show(state);
+      this.#symbols.show(state);
+      this.#drawRecords();
+      this.#story.textContent = story(state);
+      this.#slider.valueAsNumber = state.stepsTaken;
+      this.#position.textContent = state.step ? `Line ${state.step.line ?? "\u2013"}` : "Start";
+      this.#back.ariaDisabled = `${state.stepsTaken === 0}`;
+      this.#forward.ariaDisabled = `${state.isAtEnd}`;
+      this.#patch.ariaDisabled = `${this.#nextPatch() === void 0}`;
+    }
+    #drawSource() {
+      const {
+        replay: { steps },
+        stepsTaken
+      } = this.state;
+      const build = (index) => {
+        const { line, text, isGenerated } = steps[index];
+        const number = `${line ?? ""}`.padStart(4) + (isGenerated ? "+ " : "  ");
+        const row = element("div", {}, span("faint", number), span("text", text));
+        row.classList.toggle("now", index === stepsTaken - 1);
+        row.classList.toggle("faint", index >= stepsTaken);
+        row.addEventListener("click", () => this.go(index + 1));
+        return row;
+      };
+      this.#source.show(steps.length, build, Math.max(0, stepsTaken - 1), stepsTaken);
+    }
+    #drawRecords() {
+      const { replay: replay2, stepsTaken, isAtEnd } = this.state;
+      const written = this.state.records.values();
+      const records = !isAtEnd || replay2.records.length === 0 ? this.state.records : replay2.records.map(
+        (text) => text.startsWith("T") && written.next().value || {
+          text,
+          isFixup: false,
+          writtenAt: stepsTaken
+        }
+      );
+      const build = (index) => {
+        const { text, isFixup, writtenAt } = records[index];
+        return element(
+          "div",
+          { class: writtenAt === stepsTaken && "now" },
+          span(isFixup ? "fixup" : "", `${isFixup ? "\u21A9" : " "} ${text}`)
+        );
+      };
+      this.#records.show(records.length, build, records.length - 1);
+    }
+  };
 
-function go(read = state.read) {
-  seek(Math.max(0, Math.min(steps.length, read)));
-  if (player && state.read === steps.length) togglePlay();
-  render();
-  const line = steps[state.read - 1]?.line;
-  const link = line !== null && stepsThrough(line) === state.read ? `#line=${line}` : `#step=${state.read}`;
-  // Browsers refuse to change the address too often, as when a key is held down.
-  clearTimeout(go.linkTimer);
-  go.linkTimer = setTimeout(() => history.replaceState(null, "", link), 200);
-}
-
-function togglePlay() {
-  clearInterval(player);
-  player = player ? null : setInterval(() => go(state.read + 1), PLAY_INTERVAL_MS);
-  if (player && state.read === steps.length) seek(0);
-  render();
-}
-
-function stepsThrough(line) {
-  return steps.findLastIndex((step) => step.line === line) + 1 || steps.findLastIndex((step) => step.line !== null && step.line < line) + 1;
-}
-
-function followLink() {
-  const link = new URLSearchParams(location.hash.slice(1));
-  go(link.has("line") ? stepsThrough(Number(link.get("line"))) : Math.trunc(Number(link.get("step"))) || 0);
-}
-
-const actions = {
-  back: () => go(state.read - 1),
-  forward: () => go(state.read + 1),
-  patch: () => go(nextPatch()),
-  play: togglePlay,
-};
-const keys = {
-  ArrowLeft: actions.back,
-  ArrowRight: actions.forward,
-  " ": actions.play,
-  n: actions.patch,
-  p: () => go(previousPatch()),
-  Home: () => go(0),
-  End: () => go(steps.length),
-};
-
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
-byId("slider").addEventListener("input", (event) => go(Number(event.target.value)));
-addEventListener("keydown", (event) => {
-  const action = keys[event.key] ?? keys[event.key.toLowerCase()];
-  const pressesButton = event.key === " " && event.target instanceof HTMLButtonElement;
-  if (!action || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action();
-});
-addEventListener("hashchange", followLink);
-addEventListener("resize", render);
-followLink();
+  // web/src/trace/standalone.ts
+  var LINK_DELAY_MILLISECONDS = 200;
+  var replay = JSON.parse(document.querySelector("#replay").textContent);
+  var view = new TraceView(replay);
+  document.querySelector("main").append(view.element);
+  function linkToStep() {
+    const { step, stepsTaken } = view.state;
+    if (!step) return location.href.replace(/#.*/, "");
+    const endsItsLine = step.line !== null && stepsThrough(replay, step.line) === stepsTaken;
+    return endsItsLine ? `#line=${step.line}` : `#step=${stepsTaken}`;
+  }
+  function followLink() {
+    const link = new URLSearchParams(location.hash.slice(1));
+    const number = Math.trunc(Number(link.get("line") ?? link.get("step"))) || 0;
+    view.go(link.has("line") ? stepsThrough(replay, number) : number);
+  }
+  var timer;
+  view.onMove = () => {
+    clearTimeout(timer);
+    timer = window.setTimeout(
+      () => history.replaceState(null, "", linkToStep()),
+      LINK_DELAY_MILLISECONDS
+    );
+  };
+  addEventListener("keydown", (event) => view.handleKey(event));
+  addEventListener("hashchange", followLink);
+  followLink();
+})();

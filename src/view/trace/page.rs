@@ -1,59 +1,30 @@
-//! The trace as one self-contained HTML page. The page holds the changes, and its script replays
-//! them.
+//! The trace as one self-contained HTML page.
+//!
+//! The page's script is the trace component of the workbench. Edit it in `web/src/trace`, and then
+//! `npm run scripts` writes `page.js`. That file is committed, so that the crate builds with only
+//! Rust.
 
-use maud::{Markup, PreEscaped, html};
+use maud::{PreEscaped, html};
 
-use super::Trace;
+use super::Replay;
 use crate::view::page;
 
-impl Trace {
+const STYLE: &str = concat!(include_str!("trace.css"), include_str!("page.css"));
+
+impl Replay {
     pub fn page(&self) -> Result<String, serde_json::Error> {
         // Every `<` is escaped, so that a `</script>` in the source cannot end the script element.
         let data = serde_json::to_string(self)?.replace('<', "\\u003c");
         let body = html! {
-            (self.controls())
-            main {
-                (panel("source", "Source", html! {}))
-                (panel("memory", "Memory", html! {
-                    b { "--" } " awaits a fix-up, " b { "xx" } " is unwritten"
-                }))
-                (panel("symbols", "Symbol table", html! {
-                    b { "*" } " is undefined; boxes are its fix-up list"
-                }))
-                (panel("records", "Type II records", html! { b { "↩" } " is a fix-up" }))
+            header {
+                h1 { (self.source) " " small { "one-pass assembly for " (self.machine) } }
             }
+            main {}
             noscript { "This page needs JavaScript. `loadgo trace` prints the same as text." }
-            script #trace type="application/json" { (PreEscaped(data)) }
+            script #replay type="application/json" { (PreEscaped(data)) }
             script { (PreEscaped(include_str!("page.js"))) }
         };
         let title = format!("{}: one-pass assembly", self.source);
-        Ok(page(&title, include_str!("page.css"), body))
-    }
-
-    fn controls(&self) -> Markup {
-        html! {
-            header {
-                h1 { (self.source) " " small { "one-pass assembly for " (self.machine) } }
-                nav aria-label="Steps" {
-                    button #back title="Left arrow" { "◀ Back" }
-                    button #play title="Space" { "Play" }
-                    button #forward title="Right arrow" { "Step ▶" }
-                    button #patch title="N; P for the previous one" { "Next patch" }
-                    input #slider type="range" min="0" max=(self.steps.len()) value="0"
-                        aria-label="Lines read";
-                    output #position {}
-                }
-                p #story aria-live="polite" {}
-            }
-        }
-    }
-}
-
-fn panel(id: &str, title: &str, legend: Markup) -> Markup {
-    html! {
-        section {
-            h2 { (title) " " small { (legend) } }
-            div .panel id=(id) tabindex="0" role="region" aria-label=(title) {}
-        }
+        Ok(page(&title, STYLE, body))
     }
 }

@@ -1,7 +1,7 @@
 //! The class on one page: the spread of scores, the faults, and each student's note.
 //!
 //! The markup holds everything, so the page can be read without its script. The script only
-//! sorts and filters the students. Edit `script.ts`, and then `npm run build` writes `script.js`.
+//! sorts and filters the students. Edit `script.ts`, and then `npm run scripts` writes `script.js`.
 //! That file is committed, so that the crate builds with only Rust.
 
 mod root_causes;

@@ -1,4 +1,4 @@
-/*! script.js is generated from script.ts by `npm run build`. Edit only script.ts. */
+// After a change here, `npm run scripts` writes `script.js`.
 
 // Sorts and filters the students of the class page. The controls hold the whole state, and
 // `update` makes the list agree with them.

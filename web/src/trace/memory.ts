@@ -1,0 +1,73 @@
+// The trace's memory, in the style of Fig. 2.19.
+
+import { element, hex, span } from "../dom.js";
+import { Rows } from "../rows.js";
+import { type Replay, type Store, cellsOf, storesOf } from "./replay.js";
+import type { TraceState } from "./state.js";
+
+const BYTES_PER_ROW = 16;
+const rowOf = (address: number) => address - (address % BYTES_PER_ROW);
+
+/** The first address of a row, or `null` for rows that are left out. */
+type Row = number | null;
+
+function withGaps(addresses: Iterable<number>): Row[] {
+  const starts = [...new Set([...addresses].map(rowOf))].sort((a, b) => a - b);
+  return starts.flatMap((start, index) =>
+    start - (starts[index - 1] ?? start) > BYTES_PER_ROW ? [null, start] : [start],
+  );
+}
+
+function markOf(store: Store): string {
+  if (!store.isPatch) return "fresh";
+  return store.isForLoader ? "forLoader" : "patched";
+}
+
+export class MemoryPanel {
+  readonly rows = new Rows("Memory");
+  readonly caption = element("small");
+  /** The rows that the whole program will fill, so that nothing moves when a row is added. */
+  readonly #allRows: Row[];
+
+  constructor(replay: Replay) {
+    const stores = replay.steps.flatMap(storesOf);
+    this.#allRows = withGaps(stores.flatMap((store) => [...cellsOf(store)].map(([at]) => at)));
+  }
+
+  show(state: TraceState): void {
+    const marks = new Map<number, string>();
+    for (const store of storesOf(state.step)) {
+      for (const [address] of cellsOf(store)) marks.set(address, markOf(store));
+    }
+    const changed = withGaps(marks.keys());
+    const indexesIn = (rows: Row[]) =>
+      [changed[0], changed.at(-1)].map((row) => rows.indexOf(row ?? -1)) as [number, number];
+    // Patches that lie far apart can be seen together only without the rows between them.
+    const [first, last] = indexesIn(this.#allRows);
+    const isFolded = last - first >= this.rows.capacity && changed.includes(null);
+    let rows = isFolded ? changed : this.#allRows;
+    if (isFolded && rows.length > this.rows.capacity) rows = rows.filter((row) => row !== null);
+    this.caption.textContent = isFolded
+      ? "only the rows that this line changes"
+      : "-- waits for a fix-up";
+    this.rows.show(
+      rows.length,
+      (index) => buildRow(rows[index] ?? null, state, marks),
+      ...indexesIn(rows),
+    );
+  }
+}
+
+function buildRow(start: Row, state: TraceState, marks: Map<number, string>): HTMLElement {
+  if (start === null) return element("div", { class: "faint" }, "⋮");
+  const { addressDigits, isLittleEndian } = state.replay;
+  const row = element("div", {}, span("faint", `${hex(start, addressDigits)} `));
+  for (let offset = 0; offset < BYTES_PER_ROW; offset++) {
+    // A group of four bytes reads as the value of its word.
+    const address = start + (isLittleEndian ? offset ^ 3 : offset);
+    const cell = state.cells.get(address) ?? "xx";
+    const kind = { xx: "faint", "--": "waits" }[cell] ?? "";
+    row.append(offset % 4 === 0 ? " " : "", span(`${kind} ${marks.get(address) ?? ""}`, cell));
+  }
+  return row;
+}

@@ -1,0 +1,74 @@
+// Says in sentences what the latest line has done.
+
+import { count, hex } from "../dom.js";
+import { type Replay, type Store, storesOf } from "./replay.js";
+import type { TraceState, TracedSymbol } from "./state.js";
+
+const MOST_SENTENCES = 4;
+const MOST_DIGITS = 24;
+
+export function story(state: TraceState): string {
+  const { step, replay } = state;
+  if (!step) return "Step with ← and →, play with Space, or go to the next patch with N.";
+  const stores = storesOf(step);
+  const patches = stores.filter((store) => store.isPatch && !store.isForLoader);
+  const changed = state.symbols().filter((symbol) => symbol.changedAt === state.stepsTaken);
+  const sentences = [
+    ...new Set(
+      step.changes.flatMap((change) =>
+        change.kind === "queue"
+          ? `This code is placed when the block ${change.block} has its address.`
+          : [],
+      ),
+    ),
+    ...shortened(
+      stores
+        .filter((store) => !store.isPatch)
+        .map(
+          (store) =>
+            `${bytesOf(store, replay)} goes to ${hex(store.address, replay.addressDigits)}.`,
+        ),
+    ),
+    ...shortened(changed.flatMap((symbol) => aboutSymbol(symbol, state))),
+    ...aboutPatches(patches, replay),
+  ];
+  return sentences.join(" ") || "This line changes nothing in memory.";
+}
+
+function shortened(sentences: string[]): string[] {
+  const more = sentences.length - MOST_SENTENCES;
+  return more > 1 ? [...sentences.slice(0, MOST_SENTENCES), `There are ${more} more.`] : sentences;
+}
+
+function bytesOf({ bytes }: Store, replay: Replay): string {
+  if (replay.isLittleEndian && bytes.length === 8) return bytes.match(/../g)!.reverse().join("");
+  if (bytes.length <= MOST_DIGITS) return bytes;
+  return `${bytes.slice(0, MOST_DIGITS)}… (${count(bytes.length / 2, "byte")})`;
+}
+
+function aboutSymbol(symbol: TracedSymbol, state: TraceState): string[] {
+  const { name, value, fixups, release } = symbol;
+  const fates = release?.step === state.stepsTaken ? release.fates : [];
+  if (!release && fixups.length > 0 && !value.startsWith("&")) {
+    return [
+      `${name} has no ${value === "*" ? "value" : "address"} yet, so ${fixups.at(-1)} joins its fix-up list.`,
+    ];
+  }
+  if (value === "*")
+    return fates.length > 0 ? [`${name} is never defined, so its list is never resolved.`] : [];
+  if (value.startsWith("&")) return [`${name} waits for other symbols.`];
+  if (!symbol.isListed) return [];
+  const sentences = [`${name} is ${value}.`];
+  if (fates.includes("forLoader")) sentences.push("Its list is left for the loader.");
+  if (fates.includes("waits"))
+    sentences.push("A field on its list still waits for another symbol.");
+  return sentences;
+}
+
+function aboutPatches(patches: Store[], replay: Replay): string[] {
+  if (patches.length > 2) return [`${count(patches.length, "field")} are patched.`];
+  return patches.map(
+    (patch) =>
+      `The field at ${hex(patch.address, replay.addressDigits)} is patched to ${bytesOf(patch, replay)}.`,
+  );
+}
