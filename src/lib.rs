@@ -25,8 +25,11 @@
 //! # Ok::<(), loadgo::Diagnostics>(())
 //! ```
 
-// Much of the core is there for the front ends, so it is unused when none of them is built.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Much of the core is there for one front end, so unused code shows only when both are built.
+#![cfg_attr(
+    not(all(feature = "cli", any(feature = "workbench", test))),
+    allow(dead_code, unused_imports)
+)]
 
 // In layers: a module uses only those in the groups above its own. See docs/architecture.md.
 mod image;
@@ -53,6 +56,8 @@ mod grade;
 mod api;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(any(feature = "workbench", test))]
+mod workbench;
 
 #[cfg(test)]
 mod properties;
@@ -66,3 +71,6 @@ pub use isa::{Dialect, Machine};
 pub use load::Execution;
 pub use object::Relocation;
 pub use source::{Diagnostic, Diagnostics, Source};
+#[cfg(any(feature = "workbench", test))]
+#[doc(hidden)]
+pub use workbench::Workbench;

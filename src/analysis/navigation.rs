@@ -88,6 +88,27 @@ impl Analysis {
             .collect()
     }
 
+    /// The name at a position, if it is one that another file must define.
+    pub fn external_name_at(&self, position: &Position) -> Option<&str> {
+        let &(section, symbol) = self.keys_at(position).first()?;
+        let entry = self.code().sections.get(section)?.entry(symbol)?;
+        (entry.status == SymbolStatus::External).then_some(&entry.name)
+    }
+
+    /// Where the source itself defines a name.
+    pub fn definition_named(&self, name: &str) -> Option<TextRange> {
+        let key = self
+            .declared()
+            .iter()
+            .find(|it| **it.name == *name && !it.is_external)?
+            .key;
+        let mention = self
+            .mentions()
+            .iter()
+            .find(|it| it.is_definition && it.key == key)?;
+        Some(mention.range.clone())
+    }
+
     /// The definitions and the uses, in the order of the text.
     pub fn references(&self, position: &Position) -> Vec<TextRange> {
         self.occurrences(position).into_keys().collect()

@@ -1,0 +1,77 @@
+//! The files of a program that runs in the page. They are copies in memory, so a program can never
+//! change what is in the editor.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+
+use crate::vm::{OpenMode, Received};
+
+const MAX_BYTES_WRITTEN: usize = 16 << 20;
+
+#[derive(Default)]
+pub struct MemoryFiles {
+    bytes: BTreeMap<String, Vec<u8>>,
+    pub written: BTreeSet<String>,
+    bytes_written: usize,
+}
+
+/// An open file.
+pub struct FileHandle {
+    pub name: String,
+    pub mode: OpenMode,
+    position: usize,
+}
+
+impl MemoryFiles {
+    pub fn add(&mut self, name: &str, text: &str) {
+        self.bytes.insert(name.into(), text.into());
+    }
+
+    /// A file's bytes in Base64.
+    pub fn contents(&self, name: &str) -> Option<String> {
+        Some(BASE64_STANDARD.encode(self.bytes.get(name)?))
+    }
+
+    pub fn open(&mut self, name: &str, mode: OpenMode) -> io::Result<FileHandle> {
+        if !mode.creates && !self.bytes.contains_key(name) {
+            return Err(io::Error::other(format!(
+                "no file named {name} is open in the page"
+            )));
+        }
+        let bytes = self.bytes.entry(name.into()).or_default();
+        if mode.empties {
+            bytes.clear();
+        }
+        let position = if mode.appends { bytes.len() } else { 0 };
+        Ok(FileHandle {
+            name: name.into(),
+            mode,
+            position,
+        })
+    }
+
+    pub fn read(&self, handle: &mut FileHandle) -> Received {
+        let byte = self.bytes[&handle.name].get(handle.position).copied();
+        handle.position += usize::from(byte.is_some());
+        byte.into()
+    }
+
+    pub fn write(&mut self, handle: &mut FileHandle, new: &[u8]) -> io::Result<()> {
+        self.bytes_written += new.len();
+        if self.bytes_written > MAX_BYTES_WRITTEN {
+            let limit = MAX_BYTES_WRITTEN >> 20;
+            return Err(io::Error::other(format!(
+                "the program has written more than {limit} MiB to files"
+            )));
+        }
+        let bytes = self.bytes.entry(handle.name.clone()).or_default();
+        let end = handle.position + new.len();
+        bytes.resize(bytes.len().max(end), 0);
+        bytes[handle.position..end].copy_from_slice(new);
+        handle.position = end;
+        self.written.insert(handle.name.clone());
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! The views of an assembly: its trace, its listing, its records, the strategies, and linking.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::project::Project;
+use super::{Answered, Refusal};
+use crate::analysis::explain_records;
+use crate::asm::{Assembler, Options, Passes, is_object};
+use crate::grade::compare;
+use crate::image::Image;
+use crate::load::Loader;
+use crate::object::{Layout, ObjectFile};
+use crate::source::Source;
+use crate::view::{Listing, Replay, dump, explanation_rows, map_rows};
+
+impl Project {
+    /// Gives `job` an assembler for a file. Its records have carets, as the book's do.
+    fn with_assembler(
+        &self,
+        file: &str,
+        job: impl FnOnce(Assembler, Layout) -> Answered,
+    ) -> Answered {
+        let source = self.source(file)?;
+        if is_object(source) {
+            let message = format!("{file} holds object records, and this view needs a source");
+            return Err(Refusal::saying(
+                message,
+                "choose a source, or the view Records or Linking",
+            ));
+        }
+        let (options, finder) = (self.with_carets(), self.finder());
+        let assembler = Assembler::new(source, &options, &finder);
+        job(
+            assembler,
+            Layout::new(
+                assembler.target,
+                options.conventions(),
+                self.load_address()?,
+            ),
+        )
+    }
+
+    fn with_carets(&self) -> Options {
+        Options {
+            carets: true,
+            ..self.options
+        }
+    }
+
+    pub fn trace(&self, file: &str) -> Answered {
+        self.with_assembler(file, |assembler, layout| {
+            Ok(json!(Replay::new(assembler, layout).0))
+        })
+    }
+
+    pub fn listing(&self, file: &str) -> Answered {
+        self.with_assembler(file, |assembler, _| {
+            let assembled = assembler.observed().records(Passes::One).accepted()?;
+            let listing = Listing::new(&assembled.events, assembler.target);
+            Ok(json!({ "listing": listing.text(), "tables": listing.tables(&assembled.files) }))
+        })
+    }
+
+    /// The object programs of a file, each with its title, its text and its explained columns.
+    pub fn records(&self, file: &str) -> Answered {
+        let source = self.source(file)?;
+        if is_object(source) {
+            let object = ObjectFile::read(source);
+            let spelling = self.with_carets().spelling(object.target());
+            let lines = Vec::from_iter(
+                object
+                    .records
+                    .iter()
+                    .map(|(record, _)| spelling.spell(record)),
+            );
+            let columns = explain_records(&lines.join("\n"), object.target());
+            return Ok(json!([{ "title": file, "text": source.text(), "records": columns }]));
+        }
+        self.with_assembler(file, |assembler, _| {
+            let mut programs = Vec::new();
+            for (title, passes) in [("One pass", Passes::One), ("Two passes", Passes::Two)] {
+                let with_carets = assembler.records(passes).accepted()?.product.text;
+                let plain = Assembler::new(source, &self.options, &self.finder())
+                    .records(passes)
+                    .product
+                    .text;
+                let columns = explain_records(&with_carets, assembler.target);
+                programs.push(json!({ "title": title, "text": plain, "records": columns }));
+            }
+            Ok(programs.into())
+        })
+    }
+
+    pub fn strategies(&self, file: &str) -> Answered {
+        self.with_assembler(file, |assembler, mut layout| {
+            let (options, finder) = (self.with_carets(), self.finder());
+            let loader = Loader {
+                options: &options,
+                ..self.loader(&finder)?
+            };
+            // A browser's clock is too coarse to time one assembly.
+            let comparison = compare(assembler.source, loader, None, |_| Duration::ZERO)?;
+            let mut memory = Image::default();
+            assembler.load_and_go(&mut memory, &mut layout);
+            let [one, two] =
+                [Passes::One, Passes::Two].map(|passes| assembler.records(passes).product.text);
+            Ok(json!({
+                "comparison": comparison,
+                "products": [dump(&memory, &[], assembler.target), one, two],
+            }))
+        })
+    }
+
+    /// Each source is turned into records first. Load-and-go would relocate its fields unseen.
+    pub fn linking(&self, file: &str) -> Answered {
+        let finder = self.finder();
+        let sources = self.program_files(file)?;
+        let loader = Loader {
+            explains: true,
+            ..self.loader(&finder)?
+        };
+        // Loading the sources themselves gives errors that point at their lines.
+        loader.load(&sources)?;
+        let as_records = |source: &Source| match is_object(source) {
+            true => source.clone(),
+            false => {
+                let records = Assembler::new(source, &self.options, &finder).records(Passes::One);
+                Source::unlimited(source.name(), records.product.text)
+            }
+        };
+        let program = loader.load(&Vec::from_iter(sources.iter().map(as_records)))?;
+        let (linker, landmarks) = (
+            &program.linker,
+            program.landmarks(self.options.conventions()),
+        );
+        Ok(json!({
+            "files": Vec::from_iter(sources.iter().map(Source::name)),
+            "map": map_rows(linker, |_| true, &landmarks),
+            "modifications": explanation_rows(&program.image.modified, linker.target()),
+            "memory": dump(&program.image.memory, &[], linker.target()),
+        }))
+    }
+}
