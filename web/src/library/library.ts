@@ -1,0 +1,110 @@
+// The page's side of the library. The library runs in a worker, so no job can freeze the page.
+
+import { fromBase64 } from "../bytes.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { Answer, Given, Letter, Notice, Questions, Reply } from "./questions.js";
+
+/** Why a question has no answer. */
+export class Refusal extends Error {
+  constructor(
+    readonly notices: Notice[],
+    readonly advice: string | null = null,
+  ) {
+    super(notices.map(({ message, hint }) => `${message} (${hint})`).join(". "));
+  }
+
+  static saying(message: string, hint: string): Refusal {
+    return new Refusal([{ range: null, severity: "error", code: "", message, hint, related: [] }]);
+  }
+}
+
+const embedded = (id: string) => document.getElementById(id)!.textContent;
+
+/** The build puts the WebAssembly in the page, compressed and in Base64. */
+export async function compileLibrary(): Promise<WebAssembly.Module> {
+  const packed = new Blob([fromBase64(embedded("library"))]).stream();
+  const bytes = new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return WebAssembly.compile(await bytes);
+}
+
+export class Library {
+  #worker?: Worker;
+  #waiting: ((reply: Reply) => void)[] = [];
+  /** The files and the settings that the worker has been told of. */
+  #known?: { texts: Map<string, string>; settings: unknown };
+
+  constructor(
+    private readonly module: WebAssembly.Module,
+    private readonly workspace: Workspace,
+  ) {}
+
+  /** Another worker, for a job that must not keep this one busy. */
+  another(): Library {
+    return new Library(this.module, this.workspace);
+  }
+
+  /** It throws a `Refusal` if there is no answer. */
+  async ask<Name extends keyof Questions>(
+    name: Name,
+    given: Given<Name>,
+    attachments: Letter["attachments"] = [],
+  ): Promise<Answer<Name>> {
+    this.#tellOfChanges();
+    const reply = await this.#send(name, given, attachments);
+    if (typeof reply !== "string") {
+      throw Refusal.saying(
+        `loadgo has stopped: ${reply.crash}`,
+        "your files are safe; try again, or try a smaller file",
+      );
+    }
+    const { answer, refusal } = JSON.parse(reply);
+    if (refusal) throw new Refusal(refusal.notices, refusal.advice);
+    return answer;
+  }
+
+  /** Ends the worker. The next question starts a new one. */
+  close(reason = "the job was cancelled"): void {
+    this.#worker?.terminate();
+    this.#worker = this.#known = undefined;
+    this.#waiting.splice(0).forEach((resolve) => resolve({ crash: reason }));
+  }
+
+  #tellOfChanges(): void {
+    const { texts, settings } = this.workspace;
+    const known = this.#known;
+    if (known?.settings === settings && [...known.texts.keys()].every((name) => texts.has(name))) {
+      for (const [file, text] of texts) {
+        if (known.texts.get(file) !== text) void this.#send("setText", { file, text });
+      }
+    } else {
+      void this.#send("setProject", { files: this.workspace.files(), settings });
+    }
+    this.#known = { texts: new Map(texts), settings };
+  }
+
+  #send<Name extends keyof Questions>(
+    ask: Name,
+    given: Given<Name>,
+    attachments: Letter["attachments"] = [],
+  ): Promise<Reply> {
+    // JSON may hold half of a surrogate pair, but Rust's strings may not.
+    const question = JSON.stringify({ ask, ...given }, (_, value) =>
+      typeof value === "string" ? value.toWellFormed() : value,
+    );
+    this.#worker ??= this.#startWorker();
+    this.#worker.postMessage({ question, attachments } satisfies Letter);
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  #startWorker(): Worker {
+    const script = new Blob([embedded("worker")], { type: "text/javascript" });
+    const worker = new Worker(URL.createObjectURL(script));
+    worker.postMessage(this.module);
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+      if (typeof data === "string") this.#waiting.shift()?.(data);
+      else this.close(data.crash);
+    };
+    worker.onerror = (event) => this.close(event.message);
+    return worker;
+  }
+}

@@ -1,0 +1,18 @@
+// Short messages at the foot of the page.
+
+import { button, element, span } from "./dom.js";
+
+const MILLISECONDS_SHOWN = 12_000;
+
+export const messages = element("div", { class: "messages", role: "status" });
+
+export function say(text: string): void {
+  const message: HTMLElement = element(
+    "div",
+    { class: "card" },
+    span("", text),
+    button("OK", () => message.remove()),
+  );
+  messages.append(message);
+  setTimeout(() => message.remove(), MILLISECONDS_SHOWN);
+}

@@ -1,0 +1,155 @@
+// The small parts that several views are built from.
+
+import { type Child, button, element, span } from "./dom.js";
+import { Refusal } from "./library/library.js";
+import type { Notice, TextRange } from "./library/questions.js";
+import { Rows } from "./rows.js";
+
+/** The library writes code between backquotes. */
+export function prose(text: string): Child[] {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? element("code", {}, part) : part));
+}
+
+export function sentence(text: string): Child[] {
+  return prose(text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : "."));
+}
+
+export function note(...children: Child[]): HTMLElement {
+  return element("p", { class: "note" }, ...children);
+}
+
+export function heading(title: string, ...extras: Child[]): HTMLElement {
+  return element("div", { class: "title" }, element("h2", {}, title), ...extras);
+}
+
+export function labelled(label: string, control: HTMLElement): HTMLElement {
+  const isCheckbox = control instanceof HTMLInputElement && control.type === "checkbox";
+  return isCheckbox
+    ? element("label", {}, control, span("", label))
+    : element("label", {}, span("", label), control);
+}
+
+/** `options` has the label of each value. */
+export function menu(
+  options: Record<string, string>,
+  onChange: (value: string) => void,
+): HTMLSelectElement {
+  const select = element(
+    "select",
+    {},
+    ...Object.entries(options).map(([value, label]) => element("option", { value }, label)),
+  );
+  select.addEventListener("change", () => onChange(select.value));
+  return select;
+}
+
+/** A field for code or a name, in which a phone must not correct the spelling. */
+export function codeField(label: string, placeholder = ""): HTMLInputElement {
+  return element("input", {
+    type: "text",
+    "aria-label": label,
+    placeholder,
+    spellcheck: "false",
+    autocapitalize: "off",
+    autocomplete: "off",
+  });
+}
+
+/** Content that may be wider than its place. The keyboard can scroll it too. */
+export function scrolling(label: string, ...children: Child[]): HTMLElement {
+  return element(
+    "div",
+    { class: "scrolling", tabindex: 0, role: "group", "aria-label": label },
+    ...children,
+  );
+}
+
+export function table(label: string, headings: string[], rows: Child[][]): HTMLElement {
+  const head = element("tr", {}, ...headings.map((text) => element("th", { scope: "col" }, text)));
+  const body = element("tbody");
+  for (const row of rows)
+    body.append(element("tr", {}, ...headings.map((_, column) => element("td", {}, row[column]))));
+  return scrolling(label, element("table", { class: "grid" }, element("thead", {}, head), body));
+}
+
+/** A text of any length. It is as high as its lines, unless its place is lower. */
+export function textRows(
+  label: string,
+  text: string,
+  classOf: (line: string) => string = () => "",
+): HTMLElement {
+  const [rows, lines] = [new Rows(label), text.trimEnd().split("\n")];
+  rows.show(lines.length, (index) =>
+    element("div", { class: classOf(lines[index]!) }, lines[index]),
+  );
+  return rows.element;
+}
+
+export type GoTo = (range: TextRange) => void;
+
+export function placeLink(range: TextRange, goTo: GoTo): HTMLElement {
+  return button(`${range.file}:${range.line + 1}`, () => goTo(range), { class: "link" });
+}
+
+export function noticeItem(notice: Notice, goTo: GoTo): HTMLElement {
+  const { range, severity, message, hint, related } = notice;
+  return element(
+    "li",
+    { class: severity },
+    element(
+      "div",
+      {},
+      element("b", {}, severity),
+      " ",
+      range && placeLink(range, goTo),
+      " ",
+      ...sentence(message),
+    ),
+    ...related.map(([place, text]) =>
+      element("div", {}, placeLink(place, goTo), " ", ...sentence(text)),
+    ),
+    hint && element("div", { class: "faint" }, ...sentence(hint)),
+  );
+}
+
+/** The library's advice names flags of the command. */
+export function adviceItem(advice: string): HTMLElement {
+  return element(
+    "li",
+    { class: "info" },
+    ...sentence(advice),
+    " In this page, choose that under Settings.",
+  );
+}
+
+/** Says why the library has no answer. */
+export function refusalList(error: unknown, goTo: GoTo): HTMLElement {
+  if (!(error instanceof Refusal)) throw error;
+  return element(
+    "ul",
+    { class: "notices" },
+    error.advice && adviceItem(error.advice),
+    ...error.notices.map((notice) => noticeItem(notice, goTo)),
+  );
+}
+
+/** Lets the user choose files. */
+export function chooseFiles(onChosen: (files: File[]) => void): void {
+  const input = element("input", { type: "file", multiple: true });
+  input.addEventListener("change", () => onChosen([...(input.files ?? [])]));
+  input.click();
+}
+
+export function acceptDrops(target: HTMLElement, onDrop: (files: File[]) => void): void {
+  for (const type of ["dragover", "dragleave", "drop"] as const) {
+    target.addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      target.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") onDrop([...event.dataTransfer.files]);
+    });
+  }
+}
