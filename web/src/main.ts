@@ -1,0 +1,129 @@
+// The workbench starts here: it loads the library, and puts the page together.
+
+import { showFiles, showHelp, showSaving, showSettings } from "./dialogs.js";
+import { button, element, fill } from "./dom.js";
+import { Editor } from "./editor/editor.js";
+import { Library, compileLibrary } from "./library/library.js";
+import { messages } from "./messages.js";
+import { openExample, openFiles, openLink } from "./opening.js";
+import { acceptDrops, chooseFiles } from "./parts.js";
+import { RunView } from "./run/view.js";
+import { ViewTabs, fileTabs } from "./tabs.js";
+import { CheckView } from "./views/check.js";
+import { GradeView } from "./views/grade.js";
+import { linkingView } from "./views/linking.js";
+import { listingView } from "./views/listing.js";
+import { PracticeView } from "./views/practice.js";
+import { recordsView } from "./views/records.js";
+import { strategiesView } from "./views/strategies.js";
+import { traceView } from "./views/trace.js";
+import type { Page } from "./views/view.js";
+import { EXAMPLES } from "./workspace/examples.js";
+import { Workspace } from "./workspace/workspace.js";
+
+function exampleMenu(workspace: Workspace): HTMLElement {
+  const groups = Object.entries(EXAMPLES).map(([label, examples]) =>
+    element(
+      "optgroup",
+      { label },
+      ...Object.entries(examples).map(([title, paths]) =>
+        element("option", { value: paths.join(" ") }, title),
+      ),
+    ),
+  );
+  const menu = element(
+    "select",
+    { "aria-label": "Examples" },
+    element("option", { value: "", hidden: true }, "Examples"),
+    ...groups,
+  );
+  menu.addEventListener("change", () => openExample(workspace, menu.value.split(" ")));
+  // It keeps its choice while it has the focus, so that the arrow keys can go through the list.
+  menu.addEventListener("blur", () => (menu.value = ""));
+  return menu;
+}
+
+/** A browser may be full, or may forbid storage. Then the user must know that work is not kept. */
+function storageWarning(workspace: Workspace): HTMLElement {
+  const warning = element(
+    "p",
+    { class: "unsaved", role: "alert" },
+    "This browser is not keeping your files. Press Save before you leave the page.",
+  );
+  const follow = () => (warning.hidden = !workspace.storage.hasLostSomething);
+  workspace.onChange(follow);
+  follow();
+  addEventListener(
+    "beforeunload",
+    (event) => workspace.storage.hasLostSomething && event.preventDefault(),
+  );
+  return warning;
+}
+
+async function start(): Promise<void> {
+  const workspace = new Workspace();
+  const library = new Library(await compileLibrary(), workspace);
+  await openLink(workspace);
+  if (workspace.texts.size === 0) openExample(workspace, ["fig2-18.asm"]);
+  addEventListener("hashchange", () => openLink(workspace));
+
+  const page: Page = { workspace, library, editor: new Editor(workspace, library) };
+  const grading = new GradeView(page);
+  const views: ViewTabs = new ViewTabs(page, {
+    Run: new RunView(page, () => views.choose("Run")),
+    Trace: traceView(page),
+    Strategies: strategiesView(page),
+    Listing: listingView(page),
+    Records: recordsView(page),
+    Linking: linkingView(page),
+    Check: new CheckView(page),
+    Practice: new PracticeView(page),
+    Grade: grading,
+  });
+  const open = (files: File[]) => {
+    const isArchive = ({ name }: File) => /\.(zip|tar|tgz|tar\.gz)$/i.test(name);
+    void openFiles(
+      workspace,
+      library,
+      files.filter((file) => !isArchive(file)),
+    );
+    if (!files.some(isArchive)) return;
+    views.choose("Grade");
+    grading.submissions.take(files.filter(isArchive));
+  };
+  acceptDrops(document.body, open);
+  addEventListener("keydown", (event) => {
+    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    if (!document.querySelector("dialog")) void showSaving(page);
+  });
+
+  fill(
+    document.querySelector("#page")!,
+    element(
+      "header",
+      {},
+      element("h1", {}, "loadgo ", element("small", {}, "workbench")),
+      exampleMenu(workspace),
+      button("Open", () => chooseFiles(open)),
+      button("Save", () => showSaving(page), { title: "Save and share" }),
+      button("Files", () => showFiles(page)),
+      button("Settings", () => showSettings(page)),
+      button("Help", showHelp),
+      storageWarning(workspace),
+    ),
+    element("main", {}, fileTabs(page), page.editor.element, views.tabs, views.panel, messages),
+  );
+  views.choose("Run");
+}
+
+start().catch((error: unknown) => {
+  fill(
+    document.querySelector("#page")!,
+    element(
+      "p",
+      {},
+      `loadgo cannot start in this browser (${error}). It needs a browser from 2024 or later.`,
+    ),
+  );
+});

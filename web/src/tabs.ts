@@ -1,0 +1,98 @@
+// The tabs of the open files, and the tabs of the views.
+
+import { button, element, fill } from "./dom.js";
+import type { Page, View } from "./views/view.js";
+
+/** A view waits this long after a key, so that it is not drawn again for each letter. */
+const PAUSE_MILLISECONDS = 250;
+
+export function fileTabs({ workspace, editor }: Page): HTMLElement {
+  const tabs = element("nav", { class: "tabs files", "aria-label": "Open files" });
+  const thenEdit = (action: () => void) => () => {
+    action();
+    editor.focus();
+  };
+  let shown = "";
+  const draw = () => {
+    const names = [...workspace.texts.keys()];
+    const wanted = JSON.stringify([names, workspace.active]);
+    if (wanted === shown) return;
+    shown = wanted;
+    fill(
+      tabs,
+      ...names.flatMap((name) => [
+        button(
+          name,
+          thenEdit(() => workspace.select(name)),
+          { "aria-current": name === workspace.active && "true" },
+        ),
+        name === workspace.active &&
+          button(
+            "×",
+            thenEdit(() => workspace.close(name)),
+            { class: "close", "aria-label": `Close ${name}` },
+          ),
+      ]),
+      button(
+        "+",
+        thenEdit(() => workspace.create()),
+        { "aria-label": "New file", title: "New file" },
+      ),
+    );
+    const close = tabs.querySelector<HTMLElement>(".close")!;
+    tabs.scrollLeft = close.offsetLeft + 3 * close.offsetWidth - tabs.clientWidth;
+  };
+  workspace.onChange(draw);
+  draw();
+  return tabs;
+}
+
+export class ViewTabs {
+  readonly tabs = element("div", { class: "tabs views", role: "tablist", "aria-label": "Views" });
+  readonly panel = element("div", { class: "panel", role: "tabpanel" });
+  readonly #buttons = new Map<string, HTMLElement>();
+  #chosen?: View;
+
+  constructor(
+    { workspace }: Page,
+    private readonly views: Record<string, View>,
+  ) {
+    for (const [title, view] of Object.entries(views)) {
+      const tab = button(title, () => this.choose(title), { role: "tab" });
+      // After a click with the mouse, the keys are meant for the view, as in the trace.
+      tab.addEventListener("click", (event) => event.detail > 0 && tab.blur());
+      this.#buttons.set(title, tab);
+      this.tabs.append(tab);
+      this.panel.append(view.element);
+    }
+    this.tabs.addEventListener("keydown", (event) => {
+      const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+      if (!move) return;
+      const titles = Object.keys(views);
+      const title = titles.at(
+        (titles.findIndex((it) => views[it] === this.#chosen) + move) % titles.length,
+      )!;
+      this.choose(title);
+      this.#buttons.get(title)?.focus();
+    });
+    let timer: number | undefined;
+    workspace.onChange(() => {
+      clearTimeout(timer);
+      timer = window.setTimeout(() => this.#chosen?.refresh?.(), PAUSE_MILLISECONDS);
+    });
+  }
+
+  choose(chosenTitle: string): void {
+    if (this.#chosen === this.views[chosenTitle]) return;
+    this.#chosen?.leave?.();
+    this.#chosen = this.views[chosenTitle];
+    for (const [title, tab] of this.#buttons) {
+      tab.ariaSelected = `${title === chosenTitle}`;
+      tab.tabIndex = title === chosenTitle ? 0 : -1;
+      this.views[title]!.element.hidden = title !== chosenTitle;
+    }
+    this.panel.ariaLabel = chosenTitle;
+    this.panel.classList.toggle("wide", !!this.#chosen?.isWide);
+    this.#chosen?.refresh?.();
+  }
+}
