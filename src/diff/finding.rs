@@ -30,53 +30,69 @@ macro_rules! causes {
 }
 
 causes! {
-    Opcode = "opcode": "An instruction has another opcode.";
+    Opcode = "opcode": "An instruction has the wrong opcode.";
     AddressingMode = "addressing-mode": "The n, i, b, p or e bits are wrong.";
-    IndexBit = "index-bit": "The x bit is lost or gained.";
-    Displacement = "displacement": "An address or an immediate is computed wrongly.";
-    Register = "register": "A register number or a count is wrong.";
+    IndexBit = "index-bit": "The x bit is 0 when it should be 1, or 1 when it should be 0.";
+    Displacement = "displacement":
+        "An instruction has the wrong address, displacement or immediate value.";
+    Register = "register": "A register number or a shift count is wrong.";
     Constant = "constant": "A constant has the wrong bytes.";
-    MissingFixup = "missing-fixup": "A forward reference still holds its placeholder.";
-    MisplacedFixup = "misplaced-fixup": "A fix-up record does not land on its field.";
-    InstructionSize = "instruction-size": "A statement is written or counted with the wrong size.";
-    ReservedSize = "reserved-size": "Reserved space is counted with the wrong size.";
+    MissingFixup = "missing-fixup":
+        "A forward reference is never filled in, so it still holds its placeholder.";
+    MisplacedFixup = "misplaced-fixup":
+        "A fix-up record has the wrong address, so it misses the field that it should fill in.";
+    InstructionSize = "instruction-size":
+        "A statement has the wrong size, in its object code or in the location counter.";
+    ReservedSize = "reserved-size":
+        "The location counter advances by the wrong amount for reserved space, such as RESW.";
     LiteralPool = "literal-pool": "A literal is missing, repeated or in the wrong place.";
     BlockLayout = "block-layout": "Program blocks have the wrong addresses.";
-    TextAddress = "text-address": "Right code is loaded at a wrong address.";
+    TextAddress = "text-address":
+        "The object code is right, but its Text record loads it at the wrong address.";
     DroppedDigit = "dropped-digit": "Object code has lost a digit, usually a leading zero.";
     ExtraDigit = "extra-digit": "Object code has too many digits.";
     MissingBytes = "missing-bytes": "A statement gets no object code.";
     ExtraBytes = "extra-bytes": "There is object code that the source does not ask for.";
     CutShort = "cut-short": "The output stops before the end of the program.";
-    DecimalStart = "decimal-start": "START's operand is read as a decimal number.";
-    StartAddress = "start-address": "The program starts at another address.";
+    DecimalStart = "decimal-start":
+        "The operand of START is read as a decimal number, but it is hex.";
+    StartAddress = "start-address": "The program has the wrong start address.";
     WrongMachine = "wrong-machine": "The code is for another machine or byte order.";
-    DifferentProgram = "different-program": "Too little of the program can be recognised.";
-    MissingSection = "missing-section": "A control section is absent.";
-    ExtraSection = "extra-section": "There is one control section too many.";
-    SectionName = "section-name": "A section has another name or place.";
-    Definition = "definition": "An exported name is wrong, missing or repeated.";
+    DifferentProgram = "different-program":
+        "So little of the object code matches that it may come from a different source.";
+    MissingSection = "missing-section": "A control section is missing.";
+    ExtraSection = "extra-section": "There are more control sections than the reference has.";
+    SectionName = "section-name":
+        "A control section has the wrong name, or the sections are in the wrong order.";
+    Definition = "definition": "A symbol in a Define record is wrong, missing or repeated.";
     Reference = "reference": "A Refer record names the wrong symbols.";
-    MissingSymbol = "missing-symbol": "A symbol is not in the table or the map.";
-    MissingModification = "missing-modification": "A field is not relocated.";
-    ExtraModification = "extra-modification": "A field is relocated, and should not be.";
-    WrongModification = "wrong-modification": "A field is relocated in the wrong way.";
-    RelocationStyle = "relocation-style": "Relocation is not in the style that the task names.";
-    EntryPoint = "entry-point": "The End record gives another first instruction.";
+    MissingSymbol = "missing-symbol": "A symbol is missing from the symbol table or the load map.";
+    MissingModification = "missing-modification":
+        "A field holds an address, but it is not relocated.";
+    ExtraModification = "extra-modification": "A field is relocated, but it should not be.";
+    WrongModification = "wrong-modification":
+        "A field is relocated wrongly, for example with the wrong length, symbol or sign.";
+    RelocationStyle = "relocation-style":
+        "The records do not use the style of relocation that the task asks for.";
+    EntryPoint = "entry-point":
+        "The End record gives the wrong address for the first instruction to run.";
     TextLength = "text-length": "A Text record's length column is wrong.";
     LongRecord = "long-record": "A Text record is longer than the task allows.";
     HeaderLength = "header-length": "The length of the program is wrong.";
-    MalformedRecord = "malformed-record": "A record cannot be read, or H or E is missing.";
-    MissingRecord = "missing-record": "A record or a line is absent.";
-    ExtraRecord = "extra-record": "A record or a line is not expected.";
-    ChangedRecord = "changed-record": "A record or a line differs.";
-    NotOnePass = "not-one-pass": "The task asks for fix-up records, and most are absent.";
-    WrongOutput = "wrong-output": "A run prints something else.";
-    WrongScreen = "wrong-screen": "A run ends with another picture on its screen.";
-    RunFailed = "run-failed": "A run does not load, faults or reaches a limit.";
-        MissedError = "missed-error": "An assembler accepts a faulty source.";
-    Unreadable =  "unreadable": "There is nothing that can be judged.";
-    Unexplained = "unexplained": "Something differs, and no known mistake gives those digits.";
+    MalformedRecord = "malformed-record":
+        "A record cannot be read, or the Header or End record is missing.";
+    MissingRecord = "missing-record": "A record or a line is missing.";
+    ExtraRecord = "extra-record": "There is a record or a line that the reference does not have.";
+    ChangedRecord = "changed-record": "A record or a line differs from the one in the reference.";
+    NotOnePass = "not-one-pass":
+        "The task asks for one pass, but most of the fix-up records are missing.";
+    WrongOutput = "wrong-output": "When the program runs, it prints the wrong output.";
+    WrongScreen = "wrong-screen": "When the program ends, its screen shows the wrong picture.";
+    RunFailed = "run-failed":
+        "The program cannot be loaded, or it has a fault or reaches a limit when it runs.";
+    MissedError = "missed-error": "An assembler accepts a source that has an error.";
+    Unreadable = "unreadable": "The file cannot be read as the kind of output that was asked for.";
+    Unexplained = "unexplained": "Something is wrong, but it does not match any known mistake.";
 }
 
 /// A cause, with the words for one way in which it happens.

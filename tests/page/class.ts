@@ -171,7 +171,7 @@ test("faults are ranked by root cause, with their meanings and tasks", async () 
     "run-failed, 20 students. In “a program” (20)",
     "unreadable, 20 students. In “a program” (20)",
   ]);
-  assert.equal((await browser.texts(".meaning"))[1], "The x bit is lost or gained.");
+  assert.equal((await browser.texts(".meaning"))[1], "The x bit is 0 when it should be 1, or 1 when it should be 0.");
   await browser.click("[data-fault=run-failed]");
   assert.deepEqual(await names(), whoDid("dropped-digit"));
 });
