@@ -138,7 +138,7 @@ fn one_wrong_field() {
         hanoi,
         &[("4*DISCS", "5*DISCS")],
         "header-length",
-        "less the start",
+        "minus the start",
     );
     misread(SHOUT, &[("LINE,X", "LINE")], "index-bit", "not set");
 }
@@ -152,7 +152,7 @@ fn a_wrong_location_counter() {
         "decimal-start",
         "3E8",
     );
-    misread(copy, &[("RESW", "RESB")], "reserved-size", "three bytes");
+    misread(copy, &[("RESW", "RESB")], "reserved-size", "3 * n bytes");
     misread(SHOUT, &[("RESW", "RESB")], "reserved-size", "BACK RESW 1");
     misread(
         SHOUT,

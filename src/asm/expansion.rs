@@ -56,7 +56,7 @@ impl Budget {
         self.lines = self.lines.saturating_add(lines);
         self.bytes = self.bytes.saturating_add(bytes);
         let hint =
-            "check each repeat count, and that each loop and recursive macro comes to an end";
+            "check each repeat count, and check that each loop and each recursive macro ends";
         within(self.lines, MAX_LINES, "lines long", hint)?;
         within(self.bytes, MAX_BYTES, "bytes long", hint)
     }

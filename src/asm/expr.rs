@@ -277,7 +277,10 @@ impl<G: ?Sized> TreeBuilder<'_, G> {
                 format!("this expression has more than {MAX_OPERATORS} operators and parentheses");
             return fail(
                 at,
-                Code::Limit.says(message, "give its parts names of their own"),
+                Code::Limit.says(
+                    message,
+                    "define a symbol for each part of it, and combine those symbols",
+                ),
             );
         }
         Ok((at, ()))

@@ -356,10 +356,10 @@ impl<'a> Assembler<'a> {
         {
             let message =
                 "relocation bits suit only a standard SIC program with no external references";
-            diagnostics.push(
-                Code::NoRelocationBits
-                    .says(message, "leave out `--relocation bits` to get M records"),
-            );
+            diagnostics.push(Code::NoRelocationBits.says(
+                message,
+                "leave out `--relocation bits` to get Modification records",
+            ));
         }
         relocation
     }

@@ -374,8 +374,8 @@ impl Symbols {
         let is_number =
             value.terms.is_empty() || self.addresses_are_numbers && !value.is_external();
         is_number.then_some(value.constant).ok_or_else(|| {
-            let hint =
-                "an address changes when the program is moved; the difference of two does not";
+            let hint = "an address changes when the program is relocated; use the difference of \
+                two addresses, such as BUFEND-BUFFER, which does not";
             Code::BadExpression
                 .says("an address can only be added to or subtracted from", hint)
                 .into()

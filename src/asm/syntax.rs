@@ -181,7 +181,7 @@ pub fn integer(word: &str, leading_zero: u32) -> Checked<'_, i64> {
             );
         }
         let hint =
-            "a bare number is decimal, so write hex as 0x1F; a name cannot start with a digit";
+            "a hex number must start with 0x, as in 0x1F, and a name cannot start with a digit";
         fail(
             word,
             Code::BadConstant.says(format!("`{word}` is not a number"), hint),

@@ -150,8 +150,8 @@ impl Value {
             let message = format!("this expression has more than {MAX_TERMS} relocatable terms");
             Err(Code::Limit.says(message, "compute it when the program runs"))
         } else if net > 1 || net < -i32::from(self.is_external()) {
-            let hint =
-                "addresses must pair off with opposite signs, leaving at most one, with a plus";
+            let hint = "an expression is absolute if its addresses form pairs such as \
+                BUFEND-BUFFER, and relative if one more address is added";
             Err(Code::BadExpression.says("this expression is neither absolute nor relative", hint))
         } else {
             Ok(self)

@@ -45,9 +45,10 @@ pub fn read_source(path: &Path) -> Result<Source, Failure> {
             "{} holds object records, and a source is needed here",
             source.name()
         );
-        return Err(Diagnostics::from(
-            Code::WrongKind.says(message, "`loadgo disasm` turns records into source"),
-        )
+        return Err(Diagnostics::from(Code::WrongKind.says(
+            message,
+            "`loadgo disasm` turns an object program into a source",
+        ))
         .into());
     }
     Ok(source)

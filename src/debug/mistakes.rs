@@ -61,8 +61,10 @@ fn describe(kind: &MistakeKind, program: &LoadedProgram) -> (Problem, &'static s
                 count(distance.unsigned_abs() as usize, "byte")
             );
             (
-                Code::CallingConvention
-                    .says(message, "add to $sp just as much as was subtracted from it"),
+                Code::CallingConvention.says(
+                    message,
+                    "before the return, add to $sp the same amount that was subtracted from it",
+                ),
                 "it returns here",
             )
         }
@@ -104,7 +106,8 @@ fn describe(kind: &MistakeKind, program: &LoadedProgram) -> (Problem, &'static s
             (
                 Code::StoreIntoText.says(
                     message,
-                    "check the address, and the size of the space before the code",
+                    "check the address, and check that enough space is reserved for the data \
+                     before this code",
                 ),
                 "this is overwritten",
             )
@@ -118,16 +121,18 @@ fn describe(kind: &MistakeKind, program: &LoadedProgram) -> (Problem, &'static s
             (
                 Code::BaseRegister.says(
                     message,
-                    "BASE only tells the assembler; load B too, as in `LDB #TABLE`",
+                    "BASE only tells the assembler what B holds; the program must also load B, as \
+                     in `LDB #TABLE`",
                 ),
                 "this needs B",
             )
         }
         MistakeKind::OpenFailed(ref name) => {
             let hint = if name.ends_with('\n') {
-                "the name ends in a line end, which call 8 keeps; remove it"
+                "the name ends in a newline, because system call 8 stores the newline too; remove \
+                 it"
             } else {
-                "check the name and the flags; a name is taken from the folder where loadgo runs"
+                "check the name and the flags; a path is relative to the folder where loadgo runs"
             };
             (
                 Code::OpenFailed.says(
@@ -161,7 +166,7 @@ fn never_set(holder: Holder, purpose: Purpose, program: &LoadedProgram) -> Probl
     };
     Code::NeverSet.says(
         format!("{subject} was never set, and its value decides {decided}"),
-        "give it a value first; it happens to be 0 here, but a real machine does not promise that",
+        "give it a value first; it is 0 in loadgo, but on a real machine it could be anything",
     )
 }
 
@@ -186,11 +191,11 @@ fn out_of_bounds(
         ),
         AccessKind::Input => (
             "reads input into",
-            "reserve as many bytes as the call may read",
+            "make the buffer as large as the number of bytes that the system call may read",
         ),
         AccessKind::Output => (
             "prints",
-            "a string needs a zero at its end, as .asciiz gives it",
+            "a string must end with a zero byte; .asciiz adds one, but .ascii does not",
         ),
     };
     let offset = i64::from(address) - i64::from(addresses.start);

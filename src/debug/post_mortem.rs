@@ -56,7 +56,9 @@ pub fn explain_fault<H: Repeatable>(failed: &Execution<H>, mut fault: Diagnostic
     if changed.is_some() {
         fault.problem.message += "; this instruction was overwritten";
         fault.problem.hint =
-            "check the address of the store, and the size of the space before the code".into();
+            "check the address of the store, and check that enough space is reserved for the data \
+             before this code"
+                .into();
         fault = with_note(fault, past.writer, "by this store", program);
     }
     if let (Code::LostReturn, Some(call)) = (fault.problem.code, past.calls.last()) {

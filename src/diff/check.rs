@@ -48,9 +48,11 @@ fn misspellings(file: &ObjectFile) -> Vec<(Span, Problem)> {
                 kind,
                 *span,
                 if written == proper {
-                    "end a record before it is too long, and write none that is empty".into()
+                    "start a new Text record before the current one gets too long, and do not \
+                     write empty ones"
+                        .into()
                 } else {
-                    format!("written out, it is {proper}")
+                    format!("with the book's columns, it is {proper}")
                 },
                 0,
             )),
@@ -121,7 +123,7 @@ impl Doubts<'_> {
                 self.add(
                     definition.span,
                     message,
-                    "a section defines a name once, or refers to it",
+                    "a symbol may appear only once in the Define and Refer records of a section",
                 );
             } else if definition.is_address()
                 && !(extent.start..=extent.end).contains(&definition.at.offset)
@@ -130,7 +132,7 @@ impl Doubts<'_> {
                 self.add(
                     definition.span,
                     message,
-                    "check its address, and the header's length",
+                    "check its address, and the length in the Header record",
                 );
             }
         }
@@ -138,7 +140,8 @@ impl Doubts<'_> {
             if let Referent::Symbol(name) = &modification.referent
                 && known.insert(name)
             {
-                let hint = "an M record names the section or an external symbol, not a local label";
+                let hint = "a Modification record must name the section or an external symbol, \
+                    not a local label";
                 self.add(
                     modification.span,
                     format!("no Refer record names `{name}`"),
@@ -153,7 +156,7 @@ impl Doubts<'_> {
         let (fault, hint) = if !self.is_written(at) || !self.is_written(at.plus(field.size() - 1)) {
             (
                 "is loaded by no Text record",
-                "an M record gives the address of the field's first byte",
+                "a Modification record gives the address of the field's first byte",
             )
         } else if rules_of(self.module.target)
             .misses_format_4(modification, &self.images[at.segment])
@@ -165,7 +168,7 @@ impl Doubts<'_> {
         } else if field != Field::W32 && !self.can_start_instruction(at) {
             (
                 "is not in an instruction",
-                "an M record gives the offset of the whole word",
+                "a Modification record gives the offset of the whole word",
             )
         } else {
             return;
@@ -188,7 +191,7 @@ impl Doubts<'_> {
             self.add(
                 self.module.span,
                 message,
-                "the End record gives the first instruction to run",
+                "the End record must give the address of the first instruction to run",
             );
         }
     }
@@ -213,7 +216,7 @@ impl Doubts<'_> {
             self.add(
                 span,
                 message,
-                "a forward reference may lack its fix-up record",
+                "the fix-up record for a forward reference may be missing",
             );
         }
     }

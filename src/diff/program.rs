@@ -102,7 +102,10 @@ pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModificat
     if let Some((_, line)) = respelled {
         let explanation = Cause::MalformedRecord
             .says("a loader cannot find the columns of this record")
-            .because("a Text record has T, six hex digits of address and two of length, and no 0x");
+            .because(
+                "a Text record starts with T, an address of 6 hex digits and a length of 2 hex \
+                 digits, with no 0x",
+            );
         judgement.add(
             Aspect::Form.charge(0.5),
             explanation,

@@ -126,7 +126,7 @@ impl Linker {
                     "{} is absolute, and cannot join a program that moves",
                     absolute.title()
                 ),
-                "put it first, or assemble it with START 0",
+                "give it as the first file, or assemble it with START 0 to make it relocatable",
             );
             return Err(problem.at(absolute.place(absolute.span)).into());
         }

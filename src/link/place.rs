@@ -99,7 +99,11 @@ impl Linker {
                 module.title()
             );
             let warning = Code::CommonLarger
-                .says(message, "the definition wins, so make it as large")
+                .says(
+                    message,
+                    "the linker uses the definition, so make the definition as large as the \
+                     common block",
+                )
                 .at(self.place_in(asker, request.span));
             self.diagnostics
                 .push(warning.note(module.place(winner.definition.span), "defined here"));
@@ -118,7 +122,7 @@ impl Linker {
             let place = self.place_in(index, self.placed[index].module.span);
             self.diagnostics.push(
                 Code::TooLarge
-                    .says(message, "load it lower, or reserve less")
+                    .says(message, "load it at a lower address, or reserve less space")
                     .at(place),
             );
         }
@@ -145,7 +149,8 @@ impl Linker {
                 );
                 let problem = Code::Overlap.says(
                     message,
-                    "change a start address, or assemble one at 0 so that it can be moved",
+                    "change the start address of one of them, or use START 0 to make it \
+                     relocatable",
                 );
                 let [place, other] = [index, other]
                     .map(|index| self.place_in(index, self.placed[index].module.span));

@@ -56,10 +56,12 @@ pub(super) fn overflow(module: &Module, first: &Modification, address: u32) -> D
     );
     let hint = match first.field {
         Field::J26 | Field::Pc16 => {
-            "the target must be an instruction within reach, and .text and .ktext are too far \
-             apart; load the address with `la` and jump with `jr`"
+            "a branch or a jump cannot reach data, or go between .text and .ktext; for a far \
+             target, load its address with `la` and jump with `jr`"
         }
-        _ => "load the program lower, or use an instruction with a wider field",
+        _ => {
+            "load the program at a lower address, or use an instruction with a wider address field"
+        }
     };
     Code::FieldOverflow
         .says(message, hint)
@@ -126,8 +128,10 @@ impl Linker {
                 "address {} already holds other code or data",
                 self.target.address(address)
             );
-            let problem =
-                Code::Overlap.says(message, "give the two parts addresses that keep them apart");
+            let problem = Code::Overlap.says(
+                message,
+                "change the address of one of the two parts, so that they do not overlap",
+            );
             self.diagnostics
                 .push(problem.at(placed.module.place(placed.module.span)));
         }

@@ -96,7 +96,8 @@ impl Linker {
                 );
                 let problem = Code::DuplicateDefinition.says(
                     message,
-                    "rename one, make one weak, or leave one module out",
+                    "rename one of the two symbols, make one of them weak, or leave out one of \
+                     the modules",
                 );
                 self.diagnostics.push(
                     problem
@@ -171,8 +172,8 @@ impl Linker {
             .filter(|name| !wrapped.contains(*name))
             .collect::<BTreeSet<_>>()
         {
-            let hint = "only a use from another module is wrapped, \
-                        and not one that an earlier link has bound";
+            let hint = "--wrap only changes external references, and only those that no earlier \
+                link has resolved";
             self.diagnostics
                 .push(Code::UnusedWrap.says(format!("no use of `{name}` was wrapped"), hint));
         }

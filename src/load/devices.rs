@@ -111,7 +111,8 @@ impl LoadedProgram {
         );
         Err(Code::Device.says(
             message,
-            "make it smaller, put it lower, or choose a larger --machine",
+            "make the screen smaller, give it a lower address, or choose a --machine with more \
+             memory",
         ))
     }
 

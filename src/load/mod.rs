@@ -235,7 +235,8 @@ impl LoadedProgram {
                     Err(reason) => {
                         let problem = Code::MissingSharedObject.says(
                             format!("{title} needs {file}: {reason}"),
-                            "put it beside the program, or name its folder with --search",
+                            "put it in the same folder as the program, or name its folder with \
+                             --search",
                         );
                         self.diagnostics.push(problem.at(place.clone()));
                     }

@@ -68,7 +68,7 @@ impl ModuleBuilder<'_> {
             .iter()
             .any(|(record, _)| matches!(record, Record::End(_)))
         {
-            let hint = "every section ends with an E record; the file may have been cut short";
+            let hint = "every section ends with an End record; the end of the file may be missing";
             let last = records[records.len() - 1].1;
             section.report(
                 last,
@@ -128,7 +128,8 @@ impl ModuleBuilder<'_> {
             .unwrap_or(0);
         self.module.start = start;
         self.module.lengths[Segment::Text] = end.saturating_sub(start);
-        let hint = "a section starts with H, its name, its start address and its length";
+        let hint =
+            "a section starts with a Header record: H, the name, the start address and the length";
         self.report(
             self.module.span,
             Code::MissingHeader.says("no Header record comes before this record", hint),
@@ -164,7 +165,8 @@ impl ModuleBuilder<'_> {
                         span,
                         Code::BadRecord.says(
                             message,
-                            "01 is the section itself, and R records number the rest",
+                            "01 means the section itself; a Refer record must give every other \
+                             number, as in R^02^RDREC",
                         ),
                     );
                     continue;
@@ -209,8 +211,8 @@ impl ModuleBuilder<'_> {
             return;
         };
         if texts().any(|(text, _)| text.mask.is_none() && text.is_whole()) {
-            let hint =
-                "every Text record has a relocation mask, or none has; check the length column";
+            let hint = "check the length column; if the digits are a relocation mask, every Text \
+                record needs one";
             return self.report(
                 masked,
                 Code::OddDigits.says("this Text record has three digits too many", hint),
@@ -246,7 +248,8 @@ impl ModuleBuilder<'_> {
             if let Record::Extension(extension) = record
                 && extend(&mut self.module, &names, extension, span).is_none()
             {
-                let hint = "it must come once, and name something in the section's D or R records";
+                let hint = "it may appear only once, and its symbol must be in a Define or Refer \
+                    record of this section";
                 self.report(
                     span,
                     Code::BadRecord.says("this X record does not belong here", hint),

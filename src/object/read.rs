@@ -57,7 +57,7 @@ impl ObjectFile {
             defects = Code::WrongKind
                 .says(
                     message,
-                    "if it is a source, `loadgo asm` writes its records",
+                    "if it is a source, assemble it first with `loadgo asm`",
                 )
                 .into();
         }
@@ -180,7 +180,7 @@ pub(super) fn text_record(at: Location, declared: usize, mask: Option<u16>, code
         let message = format!("this Text record claims {declared:02X} bytes and holds {held:02X}");
         Some(Code::TextLength.says(
             message,
-            "the length counts the bytes of object code, in hex",
+            "the length is the number of bytes of object code, written in hex",
         ))
     } else {
         None

@@ -154,7 +154,9 @@ fn limit_reached(end: &RunEnd) -> Option<Explanation> {
         RunEnd::Succeeded | RunEnd::Failed(_) => return None,
         RunEnd::TimedOut => Cause::RunFailed
             .says("the assembler does not end within the time limit")
-            .because("it may loop for ever, or wait for something to be typed"),
+            .because(
+                "it may be in an endless loop, or it may be waiting for input from the keyboard",
+            ),
         RunEnd::WroteTooMuch => Cause::RunFailed.says("the assembler writes without end"),
         RunEnd::NotStarted(reason) => Cause::RunFailed.says(format!("it is not run: {reason}")),
     })
@@ -179,7 +181,10 @@ fn missed_error(
     let fault = program.name.replace('-', " ");
     let accepted = Cause::MissedError
         .says(format!("a faulty source is accepted: {fault}"))
-        .because("report an error, end with a failing status, or write no records");
+        .because(
+            "the assembler should report an error, end with an exit status other than 0, or write \
+             no records",
+        );
     limit_reached(&attempt.end).or(is_accepted.then_some(accepted))
 }
 

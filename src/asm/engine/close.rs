@@ -169,8 +169,10 @@ impl<E: Encoding> Engine<'_, E> {
                 let cycle = path[seen[&start]..].iter().chain([&start]);
                 let names: Vec<&str> = cycle.map(|&id| &*self.symbols[id].name).collect();
                 let message = format!("circular definition: {}", names.join(" needs "));
-                let problem = Code::CircularDefinition
-                    .says(message, "define one of these without the others");
+                let problem = Code::CircularDefinition.says(
+                    message,
+                    "define one of these symbols so that it does not depend on the others",
+                );
                 self.report(problem, self.symbols[start].definition.unwrap_or_default());
             }
             for id in path {

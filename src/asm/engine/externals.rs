@@ -82,7 +82,8 @@ impl<E: Encoding> Engine<'_, E> {
         let Name { value: name, span } = name;
         let symbol = &mut self.symbols[id];
         if symbol.definition.is_some() && matches!(symbol.role, Role::Label | Role::Equate) {
-            let hint = "declare it weak first, so that its uses can be left to the linker";
+            let hint = "declare it weak above its definition, so that the linker can choose which \
+                definition is used";
             return self.report(
                 Code::Misplaced.says(format!("`{name}` is made weak after its definition"), hint),
                 span,

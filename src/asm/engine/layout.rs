@@ -94,7 +94,7 @@ impl<E: Encoding> Engine<'_, E> {
                 let (address, start) = (target.address(address), target.address(start));
                 Code::ValueRange.says(
                     format!("address {address} comes before the start, {start}"),
-                    "a bare number here is decimal; write hex as 0x1000",
+                    "a number here is decimal unless it starts with 0x, as in 0x1000",
                 )
             }
         };
@@ -112,7 +112,10 @@ impl<E: Encoding> Engine<'_, E> {
             "reserve less space".into()
         } else {
             let larger = target.widest().machine.name();
-            format!("reserve less, start lower, or assemble with `--machine {larger}`")
+            format!(
+                "reserve less space, use a lower start address, or assemble with `--machine \
+                 {larger}`"
+            )
         };
         Code::TooLarge.says(message, hint)
     }

@@ -56,8 +56,8 @@ impl<E: Encoding> Engine<'_, E> {
 
     /// The value of an operand that decides where later code goes, and so cannot wait.
     pub fn value_now(&mut self, expression: &Expression) -> Option<Value> {
-        const MOVE_UP: &str =
-            "its value decides where later code goes, so move its definition above this line";
+        const MOVE_UP: &str = "the addresses of later code depend on its value, so move its \
+            definition above this line";
         let mut missing = None;
         let formula = expression.tree.map(&mut |token| match *token {
             Token::Number(number) => Leaf::Number(number),
@@ -100,7 +100,8 @@ impl<E: Encoding> Engine<'_, E> {
             ),
             None => Code::BadExpression.says(
                 "a count is needed here, not an address",
-                "the difference of two labels in one block is a count",
+                "give a number, or the difference of two labels in one block, such as \
+                 BUFEND-BUFFER",
             ),
         };
         self.report(problem, expression.span);

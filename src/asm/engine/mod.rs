@@ -211,7 +211,11 @@ impl<'a, E: Encoding> Engine<'a, E> {
         if self.log.is_full() && !self.is_halted() {
             let message = "this source is too long to list, trace or compare";
             self.abandon(
-                Code::Limit.says(message, "assemble it without those, or split it"),
+                Code::Limit.says(
+                    message,
+                    "use `loadgo asm` with no listing or tables, or split the source into several \
+                     files",
+                ),
                 line.whole,
             );
         }

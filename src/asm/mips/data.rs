@@ -30,7 +30,7 @@ impl Datum {
 impl MipsAssembler<'_> {
     pub(super) fn data(&mut self, datum: Datum, items: &Spanned<Vec<DataItem>>) -> StatementResult {
         if self.sections.is_bss() {
-            let hint = "reserve it with .space, or put this in .data";
+            let hint = "use .space to reserve zeros here, or move this line to .data";
             return reject(
                 Code::Misplaced.says("bss holds no values", hint),
                 items.span,

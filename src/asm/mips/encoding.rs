@@ -43,7 +43,13 @@ pub fn range(slot: Slot) -> RangeInclusive<i64> {
 }
 
 fn within(number: i64, range: RangeInclusive<i64>) -> Result<i64, Problem> {
-    let hint = || format!("this operand is from {} to {}", range.start(), range.end());
+    let hint = || {
+        format!(
+            "this operand must be from {} to {}",
+            range.start(),
+            range.end()
+        )
+    };
     if range.contains(&number) {
         Ok(number)
     } else {
@@ -52,7 +58,8 @@ fn within(number: i64, range: RangeInclusive<i64>) -> Result<i64, Problem> {
 }
 
 fn number(value: &Value) -> Result<i64, Problem> {
-    let hint = "an address needs a whole word: use .word or la, or take half with %hi or %lo";
+    let hint = "an address needs 32 bits, so use .word or `la`; %hi and %lo give its upper and \
+        lower 16 bits";
     value
         .as_number()
         .ok_or_else(|| Code::BadExpression.says("a number is needed here, not an address", hint))
@@ -65,14 +72,15 @@ fn is_own_address(value: &Value) -> bool {
 }
 
 fn address_as_value() -> Box<Problem> {
-    let hint = "`lw` loads the word at a label, and `la` its address";
+    let hint =
+        "use `lw` to load the word that is stored at a label, or `la` to load the label's address";
     Box::new(Code::AddressAsValue.says("this uses the label's address as a number", hint))
 }
 
 impl engine::Encoding for MipsEncoding {
     const HINTS: engine::Hints = engine::Hints {
-        undefined: "define it as a label, or with `=`",
-        in_other_section: |owner| format!("it belongs to {owner}: name it in .globl there"),
+        undefined: "define it as a label, or give it a value, as in `SIZE = 10`",
+        in_other_section: |owner| format!("it is defined in {owner}; export it there with .globl"),
         duplicate_in_macro: engine::RENAME_ONE,
     };
 
@@ -170,7 +178,8 @@ impl MipsEncoding {
                     );
                     Code::OutOfReach.says(
                         message,
-                        "a branch reaches whole words up to 128 KiB away; branch around a `j`",
+                        "a branch can only go to an instruction within 128 KiB; use the opposite \
+                         branch to skip over a `j` to the target",
                     )
                 })?,
             // As in SPIM, a plain number after a branch counts words.
@@ -187,8 +196,8 @@ impl MipsEncoding {
                 })?,
             _ if value.anchor().is_some() => return Ok(self.for_linker(field)),
             _ => {
-                let hint =
-                    "an instruction takes one address plus a number; put anything else in a .word";
+                let hint = "an operand can be one address plus a number; put any other expression \
+                    in a .word";
                 return Err(Code::BadExpression
                     .says("this combines addresses that are placed separately", hint));
             }

@@ -210,7 +210,7 @@ impl Emitter<'_, '_> {
     /// The number of a register that is to hold a double. An odd number is reported as an error.
     pub fn double_register(&mut self, number: u8) -> u32 {
         if number % 2 == 1 {
-            let hint = "a double takes an even register and the one after it";
+            let hint = "a double fills two registers, so name an even one, such as $f0 or $f2";
             self.engine.report(
                 Code::BadRegister.says(format!("$f{number} cannot hold a double"), hint),
                 self.span,

@@ -71,7 +71,7 @@ impl MipsAssembler<'_> {
         if let Some(number) = known
             && !WORD_RANGE.contains(&number)
         {
-            let hint = "a word is from -2147483648 to 4294967295";
+            let hint = "a word must be from -2147483648 to 4294967295";
             return reject(
                 Code::ValueRange.says(format!("{number} does not fit 32 bits"), hint),
                 span,

@@ -123,7 +123,7 @@ impl MipsAssembler<'_> {
     pub(super) fn alignment(&mut self, written: &Expression) -> StatementResult {
         let power = self.engine.count_now(written).unwrap_or(0);
         if power > 16 {
-            let hint = "`.align n` aligns to 2^n bytes, up to n = 16";
+            let hint = "`.align n` aligns to a multiple of 2^n bytes, and n can be at most 16";
             return reject(
                 Code::ValueRange.says("this alignment is too large", hint),
                 written.span,

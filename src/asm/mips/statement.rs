@@ -100,7 +100,7 @@ impl MipsAssembler<'_> {
             Ok(source) => source,
             Err(reason) => {
                 let message = format!("cannot include {}: {reason}", file.value);
-                let hint = "the name is taken from the folder of the including file";
+                let hint = "the path is relative to the folder of the file that has this .include";
                 return self
                     .engine
                     .abandon(Code::Include.says(message, hint), file.span);

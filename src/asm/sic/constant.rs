@@ -88,11 +88,11 @@ fn hex_bytes(digits: &str) -> Checked<'_, Vec<u8>> {
         let problem = match digits.chars().find(|c| !c.is_ascii_hexdigit()) {
             Some(stray) => Code::BadConstant.says(
                 format!("`{stray}` is not a hex digit"),
-                "X'..' holds 0-9 and A-F; characters go in C'..'",
+                "X'..' may only hold the digits 0-9 and A-F; write characters as C'..'",
             ),
             None => Code::BadConstant.says(
                 "this constant has an odd number of hex digits",
-                format!("a byte is two digits: X'0{digits}'"),
+                format!("each byte needs two hex digits, as in X'0{digits}'"),
             ),
         };
         fail(digits, problem)

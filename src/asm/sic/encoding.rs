@@ -41,9 +41,10 @@ impl engine::Encoding for SicEncoding {
     const HINTS: engine::Hints = engine::Hints {
         undefined: "define it as a label or by EQU, or name it in EXTREF",
         in_other_section: |owner| {
-            format!("it belongs to section {owner}: name it in EXTDEF there and in EXTREF here")
+            format!("it is defined in section {owner}; name it in EXTDEF there and in EXTREF here")
         },
-        duplicate_in_macro: "in a macro, a label that starts with `$` is another at each call",
+        duplicate_in_macro: "start the label with `$`, as in $LOOP, so that each call of the \
+            macro gets a unique label",
     };
 
     fn placeholder(self) -> Bytes {
@@ -131,7 +132,7 @@ fn format_2(op: Opcode, first: u8, second: u8) -> Bytes {
 }
 
 fn within(number: i64, range: RangeInclusive<i64>, what: &str) -> Result<i64, Problem> {
-    let hint = || format!("{what} is from {} to {}", range.start(), range.end());
+    let hint = || format!("{what} must be from {} to {}", range.start(), range.end());
     if range.contains(&number) {
         Ok(number)
     } else {
@@ -180,7 +181,7 @@ impl Access {
             Box::new(Code::NegativeImmediate.says(
                 message,
                 format!(
-                    "an immediate has no sign; the literal ={} has",
+                    "an immediate operand is unsigned; for a negative number, use the literal ={}",
                     value.constant
                 ),
             ))

@@ -37,7 +37,7 @@ impl Grammar for SicGrammar<'_> {
                 input,
                 Code::BadConstant.says(
                     "a whole number is needed here",
-                    "a fraction is written with FLOT or F'1.5'",
+                    "write a floating-point number with FLOT, or as F'1.5'",
                 ),
             ),
             [b'0'..=b'9', ..] => Ok((rest, Token::Number(integer(name, 10)?))),

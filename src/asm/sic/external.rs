@@ -39,7 +39,7 @@ impl ExternalNames {
                 alike.push(name);
             }
         }
-        let room = format!("records have room for {NAME_WIDTH} characters");
+        let room = format!("a record holds only {NAME_WIDTH} characters of a name");
         let problem = |(name, mention, span): &(String, Mention, Span)| {
             let short = short_name(name);
             let rival = spellings[short].iter().find(|other| *other != name);
@@ -78,7 +78,8 @@ impl ExternalNames {
             .filter(move |(name, ..)| !seen.insert(short_name(name)))
             .map(|(name, _, span)| {
                 let message = format!("an earlier section is also called `{}`", short_name(name));
-                let hint = "rename one; a control section cannot be continued, but a USE block can";
+                let hint = "rename one of them; a control section cannot be continued later, but \
+                    a program block (USE) can";
                 (Code::DuplicateSymbol.says(message, hint), *span)
             })
     }

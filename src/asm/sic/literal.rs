@@ -61,7 +61,7 @@ impl SicAssembler<'_> {
             && !self.engine.is_defined(word)
         {
             let message = format!("`={word}` is a literal only to SicTools");
-            let hint = "write =5, =X'05' or =F'1.5', or give `--dialect sictools`";
+            let hint = "write the literal as =5, =X'05' or =F'1.5', or give `--dialect sictools`";
             return reject(Code::BadConstant.says(message, hint), written.span);
         }
         Ok(())

@@ -187,8 +187,8 @@ impl SicAssembler<'_> {
         let target = self.engine.target();
         if value >= target.capacity(Segment::Text) {
             let message = format!("{target} has no address {value:X}");
-            let hint = "START takes its address in hex; the standard machine ends at 7FFF, \
-                        and SIC/XE at FFFFF";
+            let hint = "the operand of START is in hex; the last address is 7FFF on the standard \
+                SIC, and FFFFF on SIC/XE";
             return reject(Code::TooLarge.says(message, hint), span);
         }
         Ok(value as u32)
@@ -267,8 +267,8 @@ impl SicAssembler<'_> {
             return Ok(());
         }
         let Some(address) = self.section.before_org.take() else {
-            let hint =
-                "a bare ORG goes back to where the counter was before an ORG with an operand";
+            let hint = "ORG with no operand restores the location counter, so an ORG with an \
+                operand must come before it";
             return reject(
                 Code::Misplaced.says("there is no earlier ORG to undo", hint),
                 word.span,

@@ -72,7 +72,10 @@ impl<'a> MemorySink<'a> {
                 self.target.address(address)
             );
             Code::Overlap
-                .says(message, "give the two parts addresses that keep them apart")
+                .says(
+                    message,
+                    "change the address of one of the two parts, so that they do not overlap",
+                )
                 .at(files.place(span))
         });
         (

@@ -101,7 +101,8 @@ pub(super) fn constant(wrong: &WrongItem) -> Option<Hypothesis> {
     let reversed: Vec<u8> = bytes.iter().rev().copied().collect();
     let in_decimal: String = bytes.iter().map(u8::to_string).collect();
     let is = |bytes: &[u8]| actual == hex::encode_upper(bytes);
-    let size = "each character takes one byte, and so do two hex digits; a word has a fixed size";
+    let size = "each character takes one byte, each pair of hex digits takes one byte, and a word \
+        has a fixed size";
     let explanation = if is(expected.as_bytes()) || is(expected.to_lowercase().as_bytes()) {
         Cause::InstructionSize
             .says("hex digits are taken as characters")
@@ -187,7 +188,8 @@ fn number(wrong: &WrongItem, bytes: &[u8]) -> Option<Explanation> {
     let (message, because) = if value < 0 && is_negated {
         (
             "a negative number is not written in two's complement",
-            "a word holds 2 to the power of its bits, plus the negative number",
+            "in two's complement, a word of n bits holds 2^n plus the negative number, so -1 is \
+             all ones",
         )
     } else if value > 9 && given == decimal_digits(value) {
         (

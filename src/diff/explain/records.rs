@@ -38,7 +38,10 @@ pub fn explain(inferred: &Inferred, mismatch: &Mismatch) -> Explanation {
         Fact::RecordAddress { .. } => record_address(inferred, mismatch),
         Fact::RunsOn => Cause::TextAddress
             .says("a Text record goes on across a gap, so this is loaded too early")
-            .because("a Text record ends at reserved space, ORG and USE, where the counter jumps"),
+            .because(
+                "a Text record must end wherever the location counter jumps: at reserved space, \
+                 ORG and USE",
+            ),
         Fact::StatedAddress => unexplained("the address differs"),
         Fact::TextLength => Cause::TextLength
             .says("the length column disagrees with the object code")
@@ -47,10 +50,13 @@ pub fn explain(inferred: &Inferred, mismatch: &Mismatch) -> Explanation {
         Fact::HeaderLength => header_length(inferred, expected, actual),
         Fact::Entry => Cause::EntryPoint
             .says("the End record gives another entry point")
-            .because("it is the value of END's operand, in the one section that holds it"),
+            .because(
+                "the entry point is the value of END's operand, and only the section that \
+                 contains it gives it",
+            ),
         Fact::NoEnd => Cause::MalformedRecord
             .says("the End record is missing or cannot be read")
-            .because("every section ends with an E record"),
+            .because("every section ends with an End record"),
         Fact::MissingModification => Cause::MissingModification
             .says("a field that holds an address has no M record")
             .because("the address changes when the program is moved or linked"),
@@ -103,11 +109,11 @@ fn record_address(inferred: &Inferred, mismatch: &Mismatch) -> Explanation {
 fn header_length(inferred: &Inferred, expected: i64, actual: i64) -> Explanation {
     let end = inferred.section.ends_of(Segment::Text).1;
     let rule = if actual == inferred.counter.address(end) {
-        "this is the last address; the length is that less the start address"
+        "this is the final address; subtract the start address from it to get the length"
     } else if Some(actual) == decimal_digits(expected) {
         "the length is written in hex, and this is decimal"
     } else {
-        "the length is the final value of the location counter, less the start address"
+        "the length is the final value of the location counter minus the start address"
     };
     Cause::HeaderLength
         .says("the Header record gives another length")
@@ -156,7 +162,8 @@ fn slip(inferred: &Inferred, slip: &Slip) -> Explanation {
         SlipKind::BlocksInSourceOrder => Cause::BlockLayout
             .says("the program blocks are left in the order of the source")
             .because(
-                "each block's parts are gathered, and the blocks follow in order of first use",
+                "the parts of each block are put together, and the blocks are placed in the order \
+                 of their first use",
             ),
         SlipKind::BlocksFromZero => lacks_block_address(),
         SlipKind::FollowsCode => unexplained("the location counter differs"),
@@ -240,11 +247,11 @@ fn extra(inferred: &Inferred, extra: &Extra) -> Explanation {
     if is_filler && beside.clone().any(|item| item.role == ItemRole::Space) {
         Cause::ExtraBytes
             .says("reserved space is written out")
-            .because("reserved space has no Text record, and the one before it ends there")
+            .because("reserved space gets no object code, so the Text record must end before it")
     } else if items.iter().any(is_literal) {
         Cause::LiteralPool
             .says("a literal is placed more than once")
-            .because("equal literals in one pool share one place")
+            .because("equal literals in one pool are stored only once")
     } else if digits.len() == 1 {
         Cause::ExtraDigit.says("a digit is added")
     } else {
@@ -308,7 +315,8 @@ fn modification(expected: &RelocatedField, actual: &RelocatedField) -> Explanati
     } else if actual.terms != expected.terms {
         (
             "a field's M records have other names or signs",
-            "each external term of the expression has a record of its own, with its sign",
+            "each external symbol in the expression needs its own Modification record, with its \
+             sign",
         )
     } else {
         (

@@ -110,7 +110,7 @@ fn register(right: Instruction, actual: &str) -> Explanation {
     match right.op.shape() {
         Shape::Shift if pair.map(|pair| pair >> 4) == Some(right_pair >> 4) => Cause::Register
             .says("a shift has another count")
-            .because("the second half-byte holds the count less 1"),
+            .because("the second half-byte holds the count minus 1"),
         _ => Cause::Register.says("a register has another number"),
     }
 }

@@ -7,10 +7,9 @@ use crate::diff::items::{Item, ItemRole};
 
 const FORMATS: &str =
     "format 1 takes 1 byte, format 2 takes 2, format 3 takes 3, and format 4 takes 4";
-const RESERVES: &str =
-    "RESW reserves three bytes for each word, and RESB one for each; the count is decimal";
+const RESERVES: &str = "RESW n reserves 3 * n bytes, and RESB n reserves n bytes; n is decimal";
 const CONSTANTS: &str =
-    "WORD takes 3 bytes, and BYTE one for each character or for each two hex digits";
+    "WORD takes 3 bytes; BYTE takes 1 byte for each character or each pair of hex digits";
 const NO_ROOM: &str = "this directive takes no room, so the location counter stays as it is";
 
 const fn rule(
@@ -82,7 +81,8 @@ pub static RULES: &[SizeRule] = &[
     rule(InstructionSize, "directives are counted as 3 bytes", NO_ROOM,
         |item| is_inner_directive(item).then_some(3)),
 
-    rule(LiteralPool, "literals are given no room", "a pool moves the location counter past it",
+    rule(LiteralPool, "literals are given no room", "the location counter must advance by the \
+        size of each literal in the pool",
         |item| (item.role == ItemRole::Literal).then_some(0)),
     rule(LiteralPool, "every literal is counted as 3 bytes", CONSTANTS,
         |item| (item.role == ItemRole::Literal).then_some(3)),

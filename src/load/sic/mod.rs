@@ -78,7 +78,7 @@ pub fn boot<H: Host>(
         return Err(Code::TooLarge
             .says(
                 "the bootstrap would overwrite itself",
-                "it must start at 0 and end before 80",
+                "the bootstrap must start at address 0, and end before address 80 (hex)",
             )
             .into());
     }
@@ -142,9 +142,9 @@ fn overwrites(program: &LoadedProgram, loader_end: u32) -> Diagnostics {
     );
     let module = &program.linker.placed()[0].module;
     let hint = if module.is_absolute() {
-        "start it at 80, or higher than the loaders"
+        "start the program at address 80 (hex), or at an address after the loaders"
     } else {
-        "move it, as with --at 1000"
+        "load it at a higher address, for example with --at 1000"
     };
     Code::Overlap
         .says(message, hint)

@@ -22,7 +22,8 @@ pub fn read(letter: char, body: &str, span: Span) -> Reading {
         'H' => (
             header(body),
             "Header",
-            "H, a name of 6 characters, and start and length of 6 hex digits each",
+            "H, a name of 6 characters, a start address of 6 hex digits, and a length of 6 hex \
+             digits",
         ),
         'D' => (
             define(body, span),
@@ -33,12 +34,12 @@ pub fn read(letter: char, body: &str, span: Span) -> Reading {
         'M' => (
             modify(body),
             "Modification",
-            "M, an address of 6 hex digits, a length of 01 to 06, and perhaps +NAME",
+            "M, an address of 6 hex digits, a length from 01 to 06, and an optional +NAME or -NAME",
         ),
         'E' => (
             end(body),
             "End",
-            "E, and perhaps an address of 6 hex digits",
+            "E and an optional address of 6 hex digits",
         ),
         _ => return Reading::Other,
     };
@@ -117,7 +118,7 @@ fn text(body: &str) -> Reading {
     let Ok((code, (address, length))) = (column(6), column(2)).parse(body) else {
         return malformed(
             "Text",
-            "T, an address of 6 hex digits, a length of 2, and the object code",
+            "T, an address of 6 hex digits, a length of 2 hex digits, and the object code",
         );
     };
     let code = code.replace(is_separator, "");

@@ -69,7 +69,7 @@ impl Exception {
             0,
             Code::Arithmetic.says(
                 "arithmetic overflow",
-                "addu, addiu and subu wrap around instead",
+                "if the overflow is intended, use addu, addiu or subu, which ignore it",
             ),
         )
     }
@@ -80,13 +80,14 @@ impl Exception {
             0,
             Code::Trap.says(
                 "a trap's condition holds",
-                "a handler at .ktext 0x80000180 can catch it",
+                "to handle the trap, put an exception handler at .ktext 0x80000180",
             ),
         )
     }
 
     pub fn breakpoint() -> Exception {
-        let hint = "div and rem break on a zero divisor, and mulo on overflow";
+        let hint =
+            "div and rem run a break instruction if the divisor is 0, and mulo does so on overflow";
         raise(
             ExceptionCode::Break,
             0,
@@ -95,7 +96,8 @@ impl Exception {
     }
 
     pub fn reserved_instruction(word: u32) -> Exception {
-        let hint = "the program may have run on into data; end it with system call 10";
+        let hint = "the program may have run past its last instruction into data; end it with \
+            system call 10";
         raise(
             ExceptionCode::Reserved,
             0,
@@ -125,7 +127,7 @@ impl Exception {
         let message = format!("unaligned address: {address:08X} is not a multiple of {size}");
         let problem = Code::BadAddress.says(
             message,
-            "multiply the index by the item's size, and put .align before .space",
+            "multiply an array index by the size of one element, and put .align before .space",
         );
         raise(cause, address, problem)
     }
@@ -136,7 +138,8 @@ impl Exception {
             let hint = "check that the recursion ends, and that each function restores $sp";
             return Stop::Fault(Code::StackOverflow.says(message, hint)).into();
         }
-        let hint = "la loads a label's address, and lw the word there";
+        let hint = "check the address; `la` loads a label's address, but `lw` loads the word that \
+            is stored there";
         let message = format!("unmapped address: the program has no memory at {address:08X}");
         let problem = Code::BadAddress.says(message, hint);
 
@@ -219,13 +222,14 @@ impl MipsCpu {
         }
         if op == Some(Op::Syscall) && self.registers[V0] == PRINT_STRING {
             problem.hint = format!(
-                "call 4 needs the address of a string in $a0, which holds {address}; \
-             call 11 prints a character, and call 1 a number"
+                "system call 4 needs the address of a string, but $a0 holds {address}; call 11 \
+                 prints a character, and call 1 prints a number"
             );
         } else if matches!(op, Some(Op::Lw | Op::Lh | Op::Lb | Op::Lbu)) && Slot::Rs.get(word) == 0
         {
-            problem.hint =
-                format!("this reads memory at address {address}; li loads the number itself");
+            problem.hint = format!(
+                "this reads memory at address {address}; to load the number itself, use `li`"
+            );
         }
         problem
     }

@@ -243,7 +243,10 @@ impl MipsCpu {
             let message = format!("the heap cannot grow by {} bytes", size as i32);
             return Err(Stop::Fault(Code::Limit.says(
                 message,
-                format!("it holds up to {} MiB, and never shrinks", MAX_HEAP >> 20),
+                format!(
+                    "the heap holds at most {} MiB, and it cannot become smaller",
+                    MAX_HEAP >> 20
+                ),
             ))
             .into());
         }
@@ -364,7 +367,7 @@ impl MipsCpu {
             42 => {
                 return Err(Exception::bad_call(
                     format!("the bound {} is not positive", argument as i32),
-                    "put the bound in $a1",
+                    "put the upper bound of the random number in $a1",
                 ));
             }
             43 => self.control.floats[0] = generator.single().to_bits(),

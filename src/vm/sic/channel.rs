@@ -113,7 +113,8 @@ impl SicCpu {
                 );
                 Stop::Fault(Code::BadAddress.says(
                     message,
-                    "check its count and address, and that a halt command follows",
+                    "check the command's count and address, and check that a halt command follows \
+                     it",
                 ))
             })
         };

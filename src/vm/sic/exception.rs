@@ -40,22 +40,27 @@ impl FaultKind {
         let (code, hint) = match self {
             FaultKind::Illegal => (
                 Code::IllegalInstruction,
-                "the program may have run on into its data; end it with RSUB or a jump to itself",
+                "the program may have run past its last instruction into data; end it with RSUB \
+                 or a jump to itself",
             ),
             FaultKind::Privileged => (
                 Code::PrivilegedInstruction,
-                "a user program asks the supervisor for this with SVC",
+                "a program in user mode must use SVC to ask the supervisor to do this",
             ),
             FaultKind::OutOfRange => (
                 Code::BadAddress,
-                "check X, B and any pointer, and that the program ends with RSUB or a jump to \
-                 itself",
+                "check X, B and any indirect address, and check that the program ends with RSUB \
+                 or a jump to itself",
             ),
             FaultKind::Protected => (
                 Code::Protection,
-                "a user program may use only the blocks whose key, set by SSK, is its ID",
+                "a program in user mode may only use a block of memory whose key is the program's \
+                 ID; SSK sets the key",
             ),
-            FaultKind::Arithmetic => (Code::Arithmetic, "test the operands first"),
+            FaultKind::Arithmetic => (
+                Code::Arithmetic,
+                "check the values of the operands before this instruction runs",
+            ),
         };
         Stop::Fault(code.says(message, hint))
     }

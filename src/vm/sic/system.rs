@@ -188,8 +188,8 @@ impl SicCpu {
                 Ok((InterruptClass::Program, FaultKind::Illegal as u8))
             }
             SicException::Channel(message) => {
-                let hint =
-                    "A holds the channel's number, from 0 to 15, and TIO tells when it is free";
+                let hint = "put the channel's number, from 0 to 15, in register A, and use TIO to \
+                    wait until the channel is free";
                 return Err(Stop::Fault(Code::IllegalInstruction.says(message, hint)));
             }
             SicException::Stop(stop) => return Err(stop),
@@ -222,8 +222,8 @@ impl SicCpu {
                 );
             }
             SicException::Call(number) => {
-                let hint = "put a status word and a handler's address at 100 hex, \
-                            and allow class I in SW; the loader serves only SVC 10 and 11";
+                let hint = "put a status word and the handler's address at address 100 (hex), and \
+                    enable class I interrupts in SW; the loader handles only SVC 10 and 11";
                 return Err(Stop::Fault(
                     Code::BadCall.says(format!("nothing handles SVC {number}"), hint),
                 ));

@@ -1,3 +1,3 @@
 main: lw $s1, 6 # expect: fault bad-address
  jr $ra
-# expect: says li loads the number itself
+# expect: says to load the number itself

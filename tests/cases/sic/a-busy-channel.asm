@@ -5,4 +5,4 @@ P START 0
  SIO . expect: fault illegal-instruction
 PROG BYTE X'000000000000'
  END P
-. expect: says TIO tells
+. expect: says use TIO

@@ -82,7 +82,7 @@ impl Grammar for LineParser<'_> {
                         word,
                         Code::BadConstant.says(
                             "a whole number is needed here",
-                            "a fraction belongs in .float, .double or li.s",
+                            "use .float, .double or li.s for a floating-point number",
                         ),
                     );
                 }

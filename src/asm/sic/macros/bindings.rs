@@ -105,7 +105,7 @@ pub fn doubtful_comment(operand: &str) -> Option<Problem> {
     let is_argument = first.starts_with(['&', '+', '*'])
         || first.parse::<i64>().is_ok()
         || keyword_argument(first).is_some();
-    let hint = "put a comma before it if it is an argument, or `.` if it is not";
+    let hint = "if it is an argument, put a comma before it; if it is a comment, put `.` before it";
     is_argument
         .then(|| Code::DoubtfulComment.says(format!("`{comment}` is taken as a comment"), hint))
 }

@@ -77,7 +77,8 @@ fn infix(input: &str) -> Option<(&str, Infix, u8)> {
 }
 
 fn number<'a>(value: &str, at: &'a str) -> Checked<'a, i64> {
-    let hint = "macro-time arithmetic needs numbers, and cannot see the assembler's symbols";
+    let hint =
+        "macro-time arithmetic needs numbers; it cannot use labels or symbols that EQU defines";
     value.parse().or_else(|_| {
         fail(
             at,
@@ -171,7 +172,7 @@ impl Bindings<'_> {
                 input,
                 Code::Limit.says(
                     format!("this is nested more than {MAX_NESTING} deep"),
-                    "set a variable to a part of it",
+                    "compute a part of it first with SET, and use that variable here",
                 ),
             );
         }

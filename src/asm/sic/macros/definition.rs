@@ -83,7 +83,8 @@ impl Draft {
                     .parameters
                     .push((upper, default.trim_start().to_owned())),
                 None => {
-                    let hint = "each parameter starts with `&` and has a name of its own";
+                    let hint =
+                        "each parameter must start with `&`, and no two may have the same name";
                     report(
                         Code::Macro.says(format!("`{name}` cannot be a parameter here"), hint),
                         line.span(parameter),
@@ -169,7 +170,8 @@ impl Draft {
             .and_then(self::keyword)
             == Some("IF");
         if matches!(keyword, "ELSEIF" | "ELIF") || keyword == "ELSE" && goes_on_with_if {
-            let hint = "put ELSE on a line of its own, and under it an IF with its own ENDIF";
+            let hint = "write ELSE alone, and start a new IF on the next line; that IF needs its \
+                own ENDIF";
             self.problems.push((
                 Code::Macro.says("ELSE takes no condition", hint),
                 line.whole,
@@ -225,7 +227,7 @@ impl Draft {
 }
 
 fn unpaired(keyword: &str) -> Problem {
-    let hint = "IF pairs with ENDIF, with at most one ELSE between, and WHILE with ENDW";
+    let hint = "each IF needs an ENDIF and may have one ELSE; each WHILE needs an ENDW";
     Code::Macro.says(format!("this {keyword} has no partner"), hint)
 }
 

@@ -189,7 +189,8 @@ impl<'l> StatementParser<'l> {
         };
         let whole = before(input, rest);
         if indexed && mode != Mode::Simple {
-            let hint = "compute the address in a word of memory, and use that indirectly";
+            let hint =
+                "compute the address first, store it in a word such as POINTER, and use @POINTER";
             return fail(
                 whole,
                 Code::BadOperand.says("`#` and `@` cannot be combined with `,X`", hint),

@@ -103,7 +103,7 @@ impl StatementParser<'_> {
         if let Some(&(_, number)) = SPECIAL_REGISTERS.iter().find(|(name, _)| is_named(name)) {
             if !self.conventions.allows_special_registers {
                 let message = format!("an instruction that names {name} is illegal when it runs");
-                let hint = "format 2 works on A, X, L, B, S and T";
+                let hint = "a format 2 instruction can use the registers A, X, L, B, S and T";
                 self.warn(Code::SpecialRegister.says(message, hint), name);
             }
             return Ok((rest, RegisterOperand::Number(number)));
@@ -141,7 +141,8 @@ impl StatementParser<'_> {
         let is_number = |word: &str| word.parse::<i64>().is_ok();
         if comment.eq_ignore_ascii_case("X") || comment.split_whitespace().all(is_number) {
             let message = format!("`{comment}` is taken as a comment");
-            let hint = "put a comma before it if it belongs to the operand, or `.` if it does not";
+            let hint = "if it belongs to the operand, put a comma before it; if it is a comment, \
+                put `.` before it";
             self.warn(Code::DoubtfulComment.says(message, hint), comment);
         }
         Ok(())
