@@ -9,20 +9,20 @@ use crate::link::{archive, contents};
 use crate::load::Input;
 use crate::source::Diagnostics;
 
-/// Make a static library, of which a link takes only the members that it needs
+/// Make a static library. The linker takes from it only the members that a program needs
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   loadgo archive print.obj stack.obj -o lib.a
   loadgo archive --list lib.a")]
 pub struct ArchiveArgs {
-    /// Objects, sources or other libraries. Each control section is a member
+    /// Object programs, sources or other libraries. Each control section becomes one member
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Where the library goes
+    /// Write the library to this file
     #[arg(short, long, value_name = "LIB", required_unless_present = "list")]
     output: Option<PathBuf>,
-    /// List the members, with what each exports and needs
+    /// List the members, with the external symbols that each one defines and uses
     #[arg(long, short = 't')]
     list: bool,
     #[command(flatten)]

@@ -7,30 +7,32 @@ use super::{DONE, Outcome, files, report};
 use crate::asm::{Assembler, Options, Passes};
 use crate::view::Listing;
 
-/// Write an object program: in one pass, with a fix-up record for each forward reference, or in two
+/// Assemble a source into an object program, in one pass or in two passes
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   loadgo asm copy.asm --carets
   loadgo asm copy.asm --two-pass -o copy.obj --listing copy.lst --symbols -")]
 pub struct AsmArgs {
+    /// The source
     file: PathBuf,
-    /// Where the records go
+    /// Write the object program to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
-    /// Assign addresses first, so that no fix-up records are needed
+    /// Use two passes. The default is one pass, which writes a fix-up record for each forward
+    /// reference
     #[arg(long)]
     two_pass: bool,
-    /// Put carets between the columns, as the book does
+    /// Put ^ between the columns of each record, as the book does
     #[arg(long)]
     carets: bool,
-    /// Write each line with its location and object code
+    /// Write a listing, which shows each line with its location and object code
     #[arg(long, value_name = "FILE")]
     listing: Option<PathBuf>,
     /// Write the symbol table with cross-references, and the literal and block tables
     #[arg(long, value_name = "FILE")]
     symbols: Option<PathBuf>,
-    /// Write pass 1's file: each line with its location counter
+    /// Write the intermediate file of pass 1, which shows each line with its location
     #[arg(long, value_name = "FILE")]
     intermediate: Option<PathBuf>,
     #[command(flatten)]

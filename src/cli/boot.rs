@@ -9,13 +9,13 @@ use super::{Outcome, files};
 use crate::debug::ReplayableHost;
 use crate::load::sic::{WithTape, boot};
 
-/// Run a bootstrap from address 0, which reads the program from device F1 and jumps to it
+/// Run a bootstrap loader, which reads the program from device F1 and jumps to it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf hello | loadgo boot copy.obj")]
 pub struct BootArgs {
-    /// The program. It must start at 80, or above the loaders
+    /// The program. It must start at address 80 (hex), or at an address after the loaders
     object: PathBuf,
-    /// Another bootstrap, as source or records
+    /// Use your own bootstrap loader, which runs from address 0. Give a source or an object program
     #[arg(long, value_name = "FILE")]
     rom: Option<PathBuf>,
     #[command(flatten)]

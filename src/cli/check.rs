@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use super::{DONE, Outcome, WRONG, explain, files, report};
 use crate::diff::check;
 
-/// Say what is wrong with record files, with no reference
+/// Check object programs for mistakes, without a source or a right answer
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo check mine.obj")]
 pub struct CheckArgs {
+    /// The object programs to check
     #[arg(required = true, value_name = "OBJECT")]
     objects: Vec<PathBuf>,
-    /// Make warnings errors
+    /// Treat warnings as errors
     #[arg(long)]
     strict: bool,
 }

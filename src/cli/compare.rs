@@ -8,17 +8,20 @@ use crate::grade::compare;
 use crate::load::Loader;
 use crate::source::MAX_FILE_BYTES;
 
-/// Set load-and-go, one pass and two passes side by side, and check that they agree
+/// Assemble a source with load-and-go, one pass and two passes, and compare the results
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  printf hello | loadgo compare copy.asm --run")]
 pub struct CompareArgs {
+    /// The source
     file: PathBuf,
-    /// Also run all three on standard input, and compare their output and instruction counts
+    /// Also run the three programs with the same standard input, and compare their output and
+    /// instruction counts
     #[arg(long)]
     run: bool,
     /// Stop each run after N instructions
     #[arg(long, value_name = "N", default_value = "2000000000")]
     max_steps: u64,
+    /// The format of the output
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
     #[command(flatten)]

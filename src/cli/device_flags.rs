@@ -15,8 +15,8 @@ use crate::vm::{KeyScript, ScreenRequest, USUAL_KEY_INTERVAL};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Screen and keyboard")]
 pub struct DeviceFlags {
-    /// Show a part of memory as text, pixels or digits, as in pixels:32x32@10008000
-    /// [default: as the program's comments say]
+    /// Show a part of memory as a screen of text, pixels or digits, as in pixels:32x32@10008000
+    /// [default: the screen that the program's comments describe]
     #[arg(long, value_name = "KIND[:COLSxROWS][@HEX]")]
     screen: Option<ScreenRequest>,
     /// Connect SIC/XE's keyboard, which stores each key at this address [default: C000]
@@ -25,14 +25,15 @@ pub struct DeviceFlags {
     /// Run this many instructions a second, as in 200k or 15M
     #[arg(long, value_name = "HZ", value_parser = hertz)]
     clock: Option<u64>,
-    /// Type these keys, and do not wait for anything. C's escapes work, as in 'ww\n'
+    /// Type these keys for the program, and run it at full speed. The escapes of C work, as in
+    /// 'ww\n'
     #[arg(long, value_name = "TEXT", value_parser = keys, allow_hyphen_values = true)]
     keys: Option<Arc<[u8]>>,
-    /// The number of instructions before each of those keys
+    /// Run N instructions before each key of --keys
     #[arg(long, value_name = "N", default_value_t = USUAL_KEY_INTERVAL, requires = "keys")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     key_every: u64,
-    /// Save the screen when the run ends, as a PNG file or as text, and do not wait for anything
+    /// Run at full speed, and save the screen when the run ends, as a PNG file or as text
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
 }

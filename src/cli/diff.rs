@@ -17,7 +17,7 @@ use crate::source::{Diagnostics, Finder, Source, count};
 
 const MAX_SHOWN: usize = 50;
 
-/// Compare records, a listing or a table with the right answer, and name each cause
+/// Compare an object program, a listing or a table with the right answer, and explain each mistake
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,23 +30,25 @@ pub struct DiffArgs {
     expected: PathBuf,
     /// The object program, listing or table to judge
     actual: PathBuf,
-    /// What ACTUAL is, if it is not an object program [default: a listing is recognised]
+    /// What ACTUAL is, if it is not an object program. You may leave this out for a listing
     #[arg(long = "as", value_name = "KIND", value_parser = named::<TableKind>())]
     #[arg(conflicts_with = "level")]
     kind: Option<TableKind>,
-    /// The load address of a map or a memory dump, in hexadecimal
+    /// The address, in hex, at which the program in a load map or a memory dump was loaded
     #[arg(long, value_name = "ADDRESS", value_parser = address, requires = "kind")]
     at: Option<u32>,
-    /// What must be the same: what is loaded, the records in any spelling, or every character
+    /// How exactly the files must agree: `program` compares what is loaded, `records` compares the
+    /// records but ignores separators such as ^, and `text` compares every character
     #[arg(long, value_parser = named::<Level>(), default_value = "program")]
     level: Level,
-    /// At the level of records or text, expect a source's one-pass records
-    /// [default: as ACTUAL was made]
+    /// With --level records or text, assemble EXPECTED in one pass [default: one pass if ACTUAL has
+    /// fix-up records, otherwise two passes]
     #[arg(long, conflicts_with = "two_pass")]
     one_pass: bool,
-    /// Likewise, expect its two-pass records
+    /// With --level records or text, assemble EXPECTED in two passes
     #[arg(long)]
     two_pass: bool,
+    /// The format of the output
     #[arg(long, value_enum, default_value = "text")]
     format: TextOrJson,
     #[command(flatten)]

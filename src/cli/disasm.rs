@@ -11,15 +11,16 @@ use crate::view::disassemble;
 const MAX_INSTRUCTIONS: usize = 1_200_000;
 const MAX_CHECKED: usize = 400_000;
 
-/// Write source that assembles back to an object program
+/// Disassemble an object program into a source that can be assembled again
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo disasm copy.obj --listing")]
 pub struct DisasmArgs {
+    /// The object program
     object: PathBuf,
     /// Begin each line with its address and bytes
     #[arg(long)]
     listing: bool,
-    /// Where the source goes
+    /// Write the source to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
 }

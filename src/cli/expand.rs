@@ -10,8 +10,9 @@ use crate::asm::Assembler;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo expand macros.asm")]
 pub struct ExpandArgs {
+    /// The source
     file: PathBuf,
-    /// Where the expanded source goes
+    /// Write the expanded source to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
     #[command(flatten)]

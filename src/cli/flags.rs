@@ -48,23 +48,24 @@ pub enum TextOrJson {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Language")]
 pub struct Language {
-    /// The machine [default: told from the content]
+    /// The machine that the program is for [default: detected from the file's contents]
     #[arg(long, value_parser = named::<Machine>(), ignore_case = true)]
     machine: Option<Machine>,
-    /// Another tool's conventions [default: the book's for SIC/XE, MARS's for MIPS]
+    /// Follow the rules of this assembler where assemblers differ [default: the book's rules for
+    /// SIC and SIC/XE, and MARS's for MIPS]
     #[arg(long, value_parser = named::<Dialect>(), ignore_case = true)]
     dialect: Option<Dialect>,
-    /// How SIC records mark what moves [default: named with externals or several sections, else
-    /// bare]
+    /// How a SIC or SIC/XE object program marks the fields to relocate [default: named if the
+    /// source has external references or several control sections, otherwise bare]
     #[arg(long, value_parser = named::<Relocation>(), ignore_case = true)]
     relocation: Option<Relocation>,
-    /// Big-endian MIPS
+    /// For MIPS, store the most significant byte of a word first
     #[arg(long)]
     big_endian: bool,
-    /// MIPS with branch delay slots
+    /// For MIPS, use delay slots: the instruction after a branch or a jump runs before the target
     #[arg(long)]
     delay_slots: bool,
-    /// Make warnings errors, and reject what goes beyond the book's language
+    /// Treat warnings as errors, and reject extensions to the book's language
     #[arg(long)]
     strict: bool,
 }
@@ -102,13 +103,13 @@ pub struct Address {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Loading")]
 pub struct Loading {
-    /// Start at this label or address, and not where the program says
+    /// Start running at this label or address, instead of the program's entry point
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
-    /// A shared object whose definitions win
+    /// Load this shared object first, so that its definitions hide those of other shared objects
     #[arg(long, value_name = "FILE")]
     preload: Vec<PathBuf>,
-    /// A folder to look in for shared objects, before those in LOADGO_PATH
+    /// Look for shared objects in this folder, before the folders in LOADGO_PATH
     #[arg(long, short = 'L', value_name = "DIR")]
     search: Vec<PathBuf>,
     #[command(flatten)]
@@ -159,14 +160,14 @@ impl Loading {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 pub struct Running {
-    /// Connect a device to a file. Others read standard input and write standard output (02:
-    /// standard error)
+    /// Connect a device to a file, as in F1=in.txt. Any other device reads standard input and
+    /// writes standard output, except that device 02 writes standard error
     #[arg(long, value_name = "XX=PATH", value_parser = device)]
     pub device: Vec<(u8, PathBuf)>,
     /// Stop after N instructions
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
-    /// Warn of mistakes while the program runs, such as a value that was never set
+    /// Warn of mistakes while the program runs, such as using a value that was never set
     #[arg(long)]
     pub check: bool,
     #[command(flatten)]

@@ -9,7 +9,7 @@ use crate::link::{Placed, Product, Scope};
 use crate::load::{Input, LinkedModule, link};
 use crate::view::map;
 
-/// Make one object from many, still relocatable and with no fix-up records
+/// Link several files into one relocatable object program, which has no fix-up records
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -17,25 +17,26 @@ Examples:
   loadgo link --shared greet.obj -o greet.so
   loadgo link main.obj get.obj spy.obj --wrap GET=SPY -o app")]
 pub struct LinkArgs {
-    /// Objects, sources, libraries and shared objects
+    /// Any mixture of sources, object programs, libraries and shared objects
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Where the records go
+    /// Write the object program to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
-    /// Make a shared object, which is bound when a program is loaded
+    /// Make a shared object, which is linked to a program when that program is loaded
     #[arg(long, conflicts_with = "partial")]
     shared: bool,
-    /// Allow undefined names, for a later link to resolve
+    /// Allow undefined external symbols, so that a later link can resolve them
     #[arg(long)]
     partial: bool,
-    /// Send uses of NAME to WRAPPER, except those in the module that defines WRAPPER
+    /// Make references to NAME go to WRAPPER instead, except in the module that defines WRAPPER
     #[arg(long, value_name = "NAME=WRAPPER", value_parser = pair)]
     wrap: Vec<(String, String)>,
-    /// Write where each section and name went, and why each library member was linked
+    /// Write a map, which gives the address of each section and external symbol, and says why each
+    /// library member was linked
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
-    /// Put carets between the columns, as the book does
+    /// Put ^ between the columns of each record, as the book does
     #[arg(long)]
     carets: bool,
     #[command(flatten)]

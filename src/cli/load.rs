@@ -9,26 +9,26 @@ use crate::load::LoadedProgram;
 use crate::view::{Radix, dump, explanation, map, word_lines};
 use std::io::{self, BufWriter, Write};
 
-/// Load as `run` does, and show the result instead of running it
+/// Load a program as `run` does, and show the result instead of running it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo load a.obj b.obj --at 4000 --map --explain --dump")]
 pub struct LoadArgs {
-    /// Sources, objects, libraries and shared objects, in any mixture
+    /// Any mixture of sources, object programs, libraries and shared objects
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Show memory (the default)
     #[arg(long)]
     dump: bool,
-    /// Show where each section and external name is
+    /// Show the load map, which gives the address of each control section and external symbol
     #[arg(long)]
     map: bool,
-    /// Show the arithmetic of each field that the linker modified
+    /// Show how the linker computed each field that it modified
     #[arg(long)]
     explain: bool,
     /// Write one segment as a memory image, with one word on each line
     #[arg(long, value_enum, conflicts_with_all = ["dump", "map", "explain"])]
     format: Option<ImageFormat>,
-    /// The segment for --format. A SIC or SIC/XE program is all text
+    /// The segment that --format writes. A SIC or SIC/XE program has only a text segment
     #[arg(long, value_enum, default_value = "text", requires = "format")]
     segment: ImageSegment,
     #[command(flatten)]

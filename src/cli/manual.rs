@@ -11,14 +11,15 @@ use super::{Cli, DONE, Outcome, files, print};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(loadgo completions bash)")]
 pub struct Completions {
+    /// The shell that you use
     shell: Shell,
 }
 
-/// Print the manual page, or write one for every command
+/// Print the man page, or write a man page for every command
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  loadgo man --into ~/.local/share/man/man1")]
 pub struct Man {
-    /// The folder for the pages
+    /// Write the pages in this folder
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
 }

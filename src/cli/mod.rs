@@ -46,13 +46,18 @@ use crate::source::{Code, Diagnostics};
     after_help = "\
 Examples:
   loadgo run copy.asm                     assemble into memory and run
-  loadgo asm copy.asm -o copy.obj         write one-pass records
-  loadgo diff copy.asm mine.obj           find the first wrong byte
-  loadgo grade copy.asm class.zip         score a class
+  loadgo asm copy.asm -o copy.obj         assemble in one pass
+  loadgo diff copy.asm mine.obj           explain the mistakes in mine.obj
+  loadgo grade copy.asm class.zip         grade a class
 
-A file's kind is told from its content, and `-` is standard input.
-Exit status: 0 done, 1 errors or differences, 2 wrong usage or an unusable file, \
-3 a fault or a limit."
+loadgo looks at a file's contents to see whether it is a source or an object program.
+The file name `-` means standard input or standard output.
+
+Exit status:
+  0  success
+  1  the input has errors, or differences were found
+  2  the command line is wrong, or a file cannot be read or written
+  3  the running program had a fault or reached a limit"
 )]
 struct Cli {
     #[command(subcommand)]

@@ -16,7 +16,7 @@ use crate::load::{Ending, Execution, Finish, LoadedProgram, RunState, Spectator}
 use crate::view::{hex_number, register_value};
 use crate::vm::{Host, OddEnd};
 
-/// Assemble sources into memory, load and link objects, and run the program
+/// Assemble sources into memory, load and link object programs, and run the result
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -24,7 +24,7 @@ Examples:
   loadgo run main.obj lib.a --at 4000 --device F1=in.txt
   loadgo run a.s b.s -- first second")]
 pub struct RunArgs {
-    /// Sources, objects, libraries and shared objects, in any mixture
+    /// Any mixture of sources, object programs, libraries and shared objects
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Arguments for a MIPS program

@@ -15,13 +15,16 @@ Examples:
   loadgo trace copy.asm --after-line 40
   loadgo trace copy.asm --format html -o copy.html")]
 pub struct TraceArgs {
+    /// The source
     file: PathBuf,
-    /// Show memory and the symbol table after this line, by the source's own numbers if it has any
+    /// Show memory and the symbol table after line N. If the source has line numbers, as the book's
+    /// figures do, N is one of those numbers
     #[arg(long, value_name = "N")]
     after_line: Option<usize>,
+    /// The format of the output
     #[arg(long, value_enum, default_value = "text")]
     format: TraceFormat,
-    /// Where the trace goes
+    /// Write the trace to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
     #[command(flatten)]
@@ -34,7 +37,7 @@ pub struct TraceArgs {
 enum TraceFormat {
     Text,
     Json,
-    /// One page that animates the assembly and works offline
+    /// A web page that animates the assembly. It works offline
     Html,
 }
 

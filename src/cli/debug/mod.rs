@@ -17,14 +17,14 @@ use crate::load::{Execution, Loader, Spectator};
 use commands::{Commands, Reply};
 use prompt::{Keyboard, Prompt};
 
-/// Step through a program, forward and back. Commands come from the terminal or a pipe
+/// Run a program step by step, forward or backward, with commands from the terminal or a pipe
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  printf 'break WRREC\\ncontinue\\nregisters\\n' | loadgo debug \
      copy.asm --input in.txt"
 )]
 pub struct DebugArgs {
-    /// Sources, objects, libraries and shared objects, in any mixture
+    /// Any mixture of sources, object programs, libraries and shared objects
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Arguments for a MIPS program

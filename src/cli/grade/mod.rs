@@ -18,7 +18,7 @@ use crate::grade::{
     Work, group,
 };
 
-/// Score a class against a source, an object program or a rubric
+/// Grade the submissions of a class against a source, an object program or a rubric
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -28,40 +28,45 @@ Examples:
 pub struct GradeArgs {
     /// A source, an object program or a TOML rubric
     reference: PathBuf,
-    /// Files, or folders or archives that hold a class, such as a course site's export
+    /// The students' files, or folders or archives that hold a whole class, such as a zip file from
+    /// a course site
     #[arg(required = true)]
     submissions: Vec<PathBuf>,
+    /// The format of the output
     #[arg(long, value_enum, default_value = "text")]
     #[arg(requires_ifs = [("gradebook", "roster"), ("gradebook", "column")])]
     format: GradeFormat,
-    /// Where the grades go
+    /// Write the grades to this file
     #[arg(short, long, value_name = "OUT", default_value = "-")]
     output: PathBuf,
     /// Write a note for each student in this folder
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
-    /// The course site that the files come from [default: it is recognised]
+    /// The course site that the files come from [default: detected from the files' names]
     #[arg(long, value_name = "NAME", value_parser = named::<Site>())]
     site: Option<Site>,
-    /// Take each folder or archive that is given as one student's, not as a class
+    /// Treat each folder or archive on the command line as the work of one student, not of a class
     #[arg(long)]
     each: bool,
-    /// Take a name up to this text as the student's, so that ada_1.obj and ada_2.obj go together
+    /// End the student's name at this text in a file's name. With `_`, ada_1.obj and ada_2.obj both
+    /// belong to ada
     #[arg(long, value_name = "TEXT")]
     name_until: Option<String>,
-    /// A list of names, or a CSV file such as a site's gradebook. Absent students get 0
+    /// The students of the class, as a list of names or a CSV file such as a course site's
+    /// gradebook. A student with no submission gets 0
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// The column of the roster that `--format gradebook` fills
     #[arg(long, value_name = "TITLE")]
     column: Option<String>,
-    /// End with status 1 if any score is lower than this
+    /// End with exit status 1 if any score is lower than this
     #[arg(long, value_name = "SCORE", value_parser = score)]
     fail_under: Option<f64>,
-    /// Allow a rubric to run the students' own programs, with your rights
+    /// Allow a rubric to run the students' own programs. They can then do anything that your user
+    /// account can
     #[arg(long)]
     run_submissions: bool,
-    /// A command that is put before each of the students' commands, such as 'bwrap ...'
+    /// Run each of the students' commands inside this command, such as 'bwrap ...'
     #[arg(long, value_name = "COMMAND", requires = "run_submissions")]
     sandbox: Option<String>,
     #[command(flatten)]
@@ -75,7 +80,7 @@ enum GradeFormat {
     Json,
     Junit,
     Html,
-    /// The roster, with one column filled
+    /// The roster, with the grades in the column that --column names
     Gradebook,
     /// The results.json of a Gradescope autograder, for one student
     Gradescope,

@@ -24,8 +24,9 @@ use workspace::Workspace;
 /// Find the bugs in your own assembler, by running it on many small sources
 #[derive(clap::Args)]
 #[command(after_help = "\
-In COMMAND, {source} and {object} stand for the files' names. Without them, the source is the \
-standard input and the records are the standard output. The default machine is xe.
+In COMMAND, {source} and {object} stand for the names of the source and the object program. \
+Without them, your assembler must read the source from standard input and write the object \
+program to standard output. The default machine is xe.
 
 Examples:
   loadgo test --machine sic -- python3 asm.py {source} {object}
@@ -34,7 +35,7 @@ pub struct TestArgs {
     /// The command that runs your assembler
     #[arg(last = true, required_unless_present_any = ["list", "export"])]
     command: Vec<String>,
-    /// The command runs in a scratch copy of this folder
+    /// Run the command in a temporary copy of this folder
     #[arg(long, default_value = ".")]
     dir: PathBuf,
     /// The file that your assembler reads, if its name is fixed
@@ -47,7 +48,7 @@ pub struct TestArgs {
     #[arg(long = "as", value_name = "KIND", value_parser = named::<TableKind>())]
     #[arg(conflicts_with = "one_pass")]
     kind: Option<TableKind>,
-    /// Require fix-up records, and add the tests for them
+    /// Test a one-pass assembler: require fix-up records, and add the tests for them
     #[arg(long)]
     one_pass: bool,
     /// Test only these features
@@ -57,7 +58,7 @@ pub struct TestArgs {
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = named::<Feature>())]
     #[arg(hide_possible_values = true)]
     skip: Vec<Feature>,
-    /// Run only the test of this name
+    /// Run only the test that has this name
     #[arg(long, value_name = "NAME")]
     only: Option<String>,
     /// List the tests, and run nothing
@@ -66,14 +67,14 @@ pub struct TestArgs {
     /// How the fields of a source are separated
     #[arg(long, value_parser = named::<FieldLayout>(), default_value = "columns")]
     layout: FieldLayout,
-    /// Also try faulty sources, which your assembler should reject
+    /// Also try sources that have errors, which your assembler should reject
     #[arg(long)]
     errors: bool,
-    /// Also try this many generated programs
+    /// Also try N randomly generated programs
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u16).range(..=10_000))]
     random: u16,
-    /// Another seed gives other generated programs
+    /// The seed for --random. The same seed always gives the same programs
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// The time limit for each run
@@ -82,12 +83,13 @@ pub struct TestArgs {
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
-    /// Write the failing sources in this folder
+    /// Save the sources of the failed tests in this folder
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
-    /// Write every source and its answer in this folder
+    /// Save the source and the right answer of every test in this folder
     #[arg(long, value_name = "DIR")]
     export: Option<PathBuf>,
+    /// The format of the output
     #[arg(long, value_enum, default_value = "text")]
     format: TestFormat,
     #[command(flatten)]
