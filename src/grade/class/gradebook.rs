@@ -1,11 +1,11 @@
 //! Writes a roster back as a gradebook, with one column filled and every other cell as it was.
 
-use super::roster::{POINTS_ROW, Roster, RosterError, is_known_heading};
+use super::roster::{Roster, RosterError, is_known_heading, is_points_row, plain};
 
 /// What Blackboard and Brightspace write after a column's title.
 const AFTER_TITLE: [&str; 4] = [" [", " |", "|", " points grade"];
 /// What Blackboard and Brightspace write in a heading before the points possible.
-const BEFORE_POINTS: [&str; 2] = ["Total Pts:", "MaxPoints:"];
+const BEFORE_POINTS: [&str; 2] = ["total pts:", "maxpoints:"];
 /// Only a course site's gradebook has one of these columns.
 const SITE_COLUMNS: [&str; 5] = [
     "Section",
@@ -34,7 +34,7 @@ impl Roster {
         let for_all = points_possible(&rows[header..], column);
         let own_maximum = rows[header]
             .iter()
-            .position(|heading| heading == "Maximum Grade");
+            .position(|heading| plain(heading) == "maximum grade");
         for (person, score) in self.people.iter().zip(scores) {
             let row = &mut rows[person.row + added_rows];
             row.resize(row.len().max(column + 1), String::new());
@@ -73,12 +73,10 @@ impl Roster {
 /// `None` means that a new column should be added. A site's gradebook never gets one, because a
 /// mistyped title would then make a new assignment there.
 fn find_column(headings: &[String], title: &str) -> Result<Option<usize>, RosterError> {
-    let wanted = title.trim().to_lowercase();
+    let wanted = plain(title);
     let fitting = |fits: &dyn Fn(&str) -> bool| -> Vec<usize> {
         let after_title = |index: &usize| {
-            headings[*index]
-                .trim()
-                .to_lowercase()
+            plain(&headings[*index])
                 .strip_prefix(&wanted)
                 .is_some_and(fits)
         };
@@ -94,7 +92,7 @@ fn find_column(headings: &[String], title: &str) -> Result<Option<usize>, Roster
         };
         columns = fitting(&|rest| is_id(rest) || AFTER_TITLE.iter().any(|it| rest.starts_with(it)));
     }
-    let position = |wanted: &str| headings.iter().position(|heading| heading == wanted);
+    let position = |wanted: &str| headings.iter().position(|it| plain(it) == plain(wanted));
     let quoted = |heading: &String| format!("`{heading}`");
     match columns[..] {
         [column] if is_known_heading(&headings[column]) => {
@@ -122,8 +120,9 @@ fn find_column(headings: &[String], title: &str) -> Result<Option<usize>, Roster
 }
 
 fn points_possible(rows: &[Vec<String>], column: usize) -> Option<f64> {
+    let heading = plain(&rows[0][column]);
     let in_heading = |marker: &&str| {
-        let (_, rest) = rows[0][column].split_once(marker)?;
+        let (_, rest) = heading.split_once(marker)?;
         number(
             rest.trim_start()
                 .trim_start_matches("up to ")
@@ -131,8 +130,7 @@ fn points_possible(rows: &[Vec<String>], column: usize) -> Option<f64> {
                 .next()?,
         )
     };
-    let is_points_row = |row: &&Vec<String>| row.iter().any(|cell| cell.trim() == POINTS_ROW);
-    let in_row = || number(rows.iter().find(is_points_row)?.get(column)?);
+    let in_row = || number(rows.iter().find(|row| is_points_row(row))?.get(column)?);
     BEFORE_POINTS.iter().find_map(in_heading).or_else(in_row)
 }
 

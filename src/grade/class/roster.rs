@@ -6,7 +6,7 @@ const NAME_COLUMNS: &[&str] = &["student", "name", "full name", "student name"];
 const FIRST_NAME_COLUMNS: &[&str] = &["first name", "firstname", "given name"];
 const LAST_NAME_COLUMNS: &[&str] = &["last name", "lastname", "surname", "family name"];
 /// Canvas has a row of this name below its header.
-pub(super) const POINTS_ROW: &str = "Points Possible";
+const POINTS_ROW: &str = "points possible";
 
 pub struct Roster {
     /// The cells as they were read. A plain list has one in each row.
@@ -75,7 +75,20 @@ pub(super) fn is_known_heading(cell: &str) -> bool {
 }
 
 fn heading(cell: &str) -> String {
-    cell.trim().to_lowercase().replace('_', " ")
+    plain(&cell.replace('_', " ")).replace("e-mail", "email")
+}
+
+/// In lower case, with one ordinary blank between words.
+pub(super) fn plain(text: &str) -> String {
+    Vec::from_iter(text.to_lowercase().split_whitespace()).join(" ")
+}
+
+pub(super) fn is_points_row(cells: &[String]) -> bool {
+    let may_be = |cell: &&String| cell.len() >= POINTS_ROW.len();
+    cells
+        .iter()
+        .filter(may_be)
+        .any(|cell| plain(cell) == POINTS_ROW)
 }
 
 impl Roster {
@@ -96,9 +109,11 @@ impl Roster {
             Some((rows, header, delimiter)) => (rows, Some(header), delimiter),
             None => (read_list(&text), None, b','),
         };
+        let headings = header.map_or(&[][..], |header| &rows[header]);
+        let headings = Vec::from_iter(headings.iter().map(|cell| heading(cell)));
         let person = |(row, cells): (usize, &Vec<String>)| match header {
             Some(header) if row <= header => None,
-            Some(header) => person_in_table(&rows[header], cells, row),
+            Some(_) => person_in_table(&headings, cells, row),
             None => Some(person_in_list(&cells[0], row)),
         };
         let people = Vec::from_iter(rows.iter().enumerate().filter_map(person));
@@ -108,7 +123,6 @@ impl Roster {
         Ok(Roster {
             rows,
             header,
-
             delimiter,
             has_crlf: text.contains("\r\n"),
             has_byte_order_mark: encoding_rs::Encoding::for_bom(bytes).is_some(),
@@ -162,32 +176,30 @@ fn person_in_list(line: &str, row: usize) -> Person {
 }
 
 fn person_in_table(headings: &[String], cells: &[String], row: usize) -> Option<Person> {
-    let cells = || {
-        let pairs = headings.iter().zip(cells);
-        pairs
-            .map(|(title, cell)| (heading(title), cell.trim()))
-            .filter(|(_, cell)| !cell.is_empty())
+    let filled = || {
+        let pairs = headings.iter().zip(cells.iter().map(|cell| cell.trim()));
+        pairs.filter(|(_, cell)| !cell.is_empty())
     };
     let under = |titles: &[&str]| {
-        cells()
-            .find(|(title, _)| titles.contains(&&**title))
+        filled()
+            .find(|(title, _)| titles.contains(&title.as_str()))
             .map(|(_, cell)| cell)
     };
     let name = match (under(FIRST_NAME_COLUMNS), under(LAST_NAME_COLUMNS)) {
         (Some(first), Some(last)) => Some(format!("{first} {last}")),
         (first, last) => under(NAME_COLUMNS).or(first).or(last).map(str::to_owned),
     };
-    let id = |(title, cell): (String, &str)| {
+    let id = |(title, cell): (&String, &str)| {
         // Moodle writes "Participant 71", Brightspace "#kroe", and some spreadsheets "101.0".
-        let id = match &*title {
+        let id = match title.as_str() {
             "identifier" => cell.rsplit(' ').next().unwrap_or(cell),
             _ => cell.trim_start_matches('#').trim_end_matches(".0"),
         };
         ID_COLUMNS
-            .contains(&&*title)
-            .then(|| (Some(title), id.to_owned()))
+            .contains(&title.as_str())
+            .then(|| (Some(title.clone()), id.to_owned()))
     };
-    let ids: Vec<_> = cells().filter_map(id).collect();
-    let is_person = name.as_deref() != Some(POINTS_ROW) && (name.is_some() || !ids.is_empty());
+    let ids: Vec<_> = filled().filter_map(id).collect();
+    let is_person = !is_points_row(cells) && (name.is_some() || !ids.is_empty());
     is_person.then_some(Person { row, name, ids })
 }

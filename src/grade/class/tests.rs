@@ -213,3 +213,25 @@ fn a_part_of_a_name_that_fits_two_people_is_not_guessed() {
     assert_eq!(matches("k_roe\nroe\n", &file), ["unclear", "unclear"]);
     assert_eq!(matches("k_roe\n", &file), ["HW_k_roe"]);
 }
+
+/// The gradebook of a roster, in which everybody has the score 50.
+fn gradebook(roster: &str) -> String {
+    let roster = Roster::read(roster.as_bytes()).unwrap();
+    let scores = vec![Some(50.0); roster.people.len()];
+    String::from_utf8(roster.gradebook("HW 1", &scores).unwrap()).unwrap()
+}
+
+#[test]
+fn headings_and_the_row_of_points_may_have_any_blanks_and_case() {
+    for (roster, last_row) in [
+        (
+            "Student,HW\u{A0}1\nPoints\u{A0}Possible,20\nKim,\n",
+            "Kim,10\n",
+        ),
+        ("ID,HW  1\npoints possible,20\n7,\n", "7,10\n"),
+        ("E-mail,HW 1 [Total\u{A0}Pts: 8 Score]\nk@x,\n", "k@x,4\n"),
+    ] {
+        let (kept, _) = roster.trim_end().rsplit_once('\n').unwrap();
+        assert_eq!(gradebook(roster), format!("{kept}\n{last_row}"));
+    }
+}
