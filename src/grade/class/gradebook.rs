@@ -27,8 +27,11 @@ impl Roster {
         let column = match find_column(&rows[header], title)? {
             Some(column) => column,
             None => {
+                // A row may have more cells than there are headings.
+                let widest = rows[header..].iter().map(Vec::len).max().unwrap_or(0);
+                rows[header].resize(widest, String::new());
                 rows[header].push(title.to_owned());
-                rows[header].len() - 1
+                widest
             }
         };
         let for_all = points_possible(&rows[header..], column);

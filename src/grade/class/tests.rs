@@ -235,3 +235,11 @@ fn headings_and_the_row_of_points_may_have_any_blanks_and_case() {
         assert_eq!(gradebook(roster), format!("{kept}\n{last_row}"));
     }
 }
+
+#[test]
+fn a_new_column_overwrites_no_cell_that_lacks_a_heading() {
+    assert_eq!(
+        gradebook("ID,Name\n1,Kim,ill\n2,Jo\n"),
+        "ID,Name,,HW 1\n1,Kim,ill,50\n2,Jo,,50\n"
+    );
+}
