@@ -106,6 +106,8 @@ impl Roster {
             .into_iter()
             .max_by_key(|(rows, header, _)| rows[*header].len());
         let (rows, header, delimiter) = match widest {
+            // Under a single heading, a comma is part of a name, as it is in a list.
+            Some((rows, header, _)) if rows[header].len() == 1 => (read_list(&text), Some(0), b','),
             Some((rows, header, delimiter)) => (rows, Some(header), delimiter),
             None => (read_list(&text), None, b','),
         };
@@ -143,11 +145,13 @@ fn header_of(rows: &[Vec<String>]) -> Option<usize> {
         .position(is_header)
 }
 
-/// In a list, the comma of "Roe, Kim" is part of the name.
+/// In a list, the comma of "Roe, Kim" is part of the name. A spreadsheet puts quotes around such a
+/// name, and may add empty cells after it.
 fn read_list(text: &str) -> Vec<Vec<String>> {
+    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';');
     let lines = text
         .split(['\n', '\r'])
-        .map(str::trim)
+        .map(|line| line.trim_matches(is_padding))
         .filter(|line| !line.is_empty());
     lines.map(|line| vec![line.to_owned()]).collect()
 }
@@ -166,12 +170,11 @@ fn read_csv(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, csv::Error> {
         .collect()
 }
 
-fn person_in_list(line: &str, row: usize) -> Person {
-    let name = line.trim_matches('"').to_owned();
+fn person_in_list(name: &str, row: usize) -> Person {
     Person {
         row,
-        ids: vec![(None, name.clone())],
-        name: Some(name),
+        ids: vec![(None, name.to_owned())],
+        name: Some(name.to_owned()),
     }
 }
 

@@ -243,3 +243,15 @@ fn a_new_column_overwrites_no_cell_that_lacks_a_heading() {
         "ID,Name,,HW 1\n1,Kim,ill,50\n2,Jo,,50\n"
     );
 }
+
+#[test]
+fn a_list_keeps_its_names_whole_with_a_heading_or_with_quotes() {
+    for roster in [
+        "Roe, Kim\nJo Doe\n",
+        "Name\nRoe, Kim\nJo Doe\n",
+        "Name\n\"Roe, Kim\"\nJo Doe\n",
+        "\"Roe, Kim\",\nJo Doe,\n,\n",
+    ] {
+        assert_eq!(gradebook(roster), "Name,HW 1\n\"Roe, Kim\",50\nJo Doe,50\n");
+    }
+}
