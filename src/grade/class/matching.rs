@@ -19,6 +19,9 @@ pub enum RosterMatch {
     Unclear,
 }
 
+/// So many words at the start of a name are tried as its given names.
+const MOST_GIVEN_NAMES: usize = 16;
+
 /// A text to compare, and what kind of text it is. Only keys of one kind can be equal.
 type MatchKey = (&'static str, String);
 
@@ -132,7 +135,8 @@ impl Roster {
                     .filter(|&index| !has_other_id(person, &students[index]))
                     .collect();
                 fitting.iter().for_each(|&index| claims[index] += 1);
-                candidates.push((result, Vec::from_iter(fitting)));
+                // Two are enough to show that the match is unclear.
+                candidates.push((result, Vec::from_iter(fitting.into_iter().take(2))));
             }
             for (result, fitting) in candidates {
                 *result = match fitting[..] {
@@ -241,7 +245,7 @@ fn keys_of_person(person: &Person, round: Round) -> Vec<MatchKey> {
             let mut words = words(name);
             keys.push(("name", words.join(" ")));
             // Canvas puts the last name first, and it may be more than one word.
-            for _ in 0..words.len() {
+            for _ in 0..words.len().min(MOST_GIVEN_NAMES) {
                 keys.push(("run together", words.concat()));
                 words.rotate_left(1);
             }

@@ -8,6 +8,12 @@ const LAST_NAME_COLUMNS: &[&str] = &["last name", "lastname", "surname", "family
 /// Canvas has a row of this name below its header.
 const POINTS_ROW: &str = "points possible";
 
+const MOST_TITLE_ROWS: usize = 10;
+const MAX_BYTES: usize = 16 << 20;
+const MAX_ROWS: usize = 100_000;
+/// Each row counts as wide as the widest, because a gradebook may have to fill it up.
+const MAX_CELLS: usize = 5_000_000;
+
 pub struct Roster {
     /// The cells as they were read. A plain list has one in each row.
     pub(super) rows: Vec<Vec<String>>,
@@ -33,6 +39,8 @@ pub enum RosterError {
     NotUnicode,
     #[error("it cannot be read as CSV: {0}")]
     NotCsv(#[from] csv::Error),
+    #[error("it has more than {} MiB, {MAX_ROWS} rows or {MAX_CELLS} cells", MAX_BYTES >> 20)]
+    TooLarge,
     #[error("it lists nobody")]
     Empty,
     #[error(
@@ -93,24 +101,31 @@ pub(super) fn is_points_row(cells: &[String]) -> bool {
 
 impl Roster {
     pub fn read(bytes: &[u8]) -> Result<Roster, RosterError> {
+        if bytes.len() > MAX_BYTES {
+            return Err(RosterError::TooLarge);
+        }
         let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
         if has_errors || text.contains('\0') {
             return Err(RosterError::NotUnicode);
         }
         let mut tables = Vec::new();
         for delimiter in [b';', b'\t', b','] {
-            let rows = read_csv(&text, delimiter)?;
-            tables.extend(header_of(&rows).map(|header| (rows, header, delimiter)));
+            let rows = read_csv(&text, delimiter, MOST_TITLE_ROWS)?;
+            tables.extend(header_of(&rows).map(|header| (rows[header].len(), header, delimiter)));
         }
-        let widest = tables
-            .into_iter()
-            .max_by_key(|(rows, header, _)| rows[*header].len());
-        let (rows, header, delimiter) = match widest {
+        let (rows, header, delimiter) = match tables.into_iter().max_by_key(|&(width, ..)| width) {
             // Under a single heading, a comma is part of a name, as it is in a list.
-            Some((rows, header, _)) if rows[header].len() == 1 => (read_list(&text), Some(0), b','),
-            Some((rows, header, delimiter)) => (rows, Some(header), delimiter),
+            Some((1, ..)) => (read_list(&text), Some(0), b','),
+            Some((_, header, delimiter)) => (
+                read_csv(&text, delimiter, MAX_ROWS + 1)?,
+                Some(header),
+                delimiter,
+            ),
             None => (read_list(&text), None, b','),
         };
+        if rows.len() > MAX_ROWS || rows.iter().any(|row| row.len() > MAX_CELLS / rows.len()) {
+            return Err(RosterError::TooLarge);
+        }
         let headings = header.map_or(&[][..], |header| &rows[header]);
         let headings = Vec::from_iter(headings.iter().map(|cell| heading(cell)));
         let person = |(row, cells): (usize, &Vec<String>)| match header {
@@ -134,15 +149,11 @@ impl Roster {
 }
 
 fn header_of(rows: &[Vec<String>]) -> Option<usize> {
-    const MOST_TITLE_ROWS: usize = 10;
     // Further down in a plain list, a word such as "student" is somebody's user name.
     let is_header = |(index, row): (usize, &Vec<String>)| {
         (index == 0 || row.len() > 1) && row.iter().any(|cell| is_known_heading(cell))
     };
-    rows.iter()
-        .take(MOST_TITLE_ROWS)
-        .enumerate()
-        .position(is_header)
+    rows.iter().enumerate().position(is_header)
 }
 
 /// In a list, the comma of "Roe, Kim" is part of the name. A spreadsheet puts quotes around such a
@@ -153,10 +164,13 @@ fn read_list(text: &str) -> Vec<Vec<String>> {
         .split(['\n', '\r'])
         .map(|line| line.trim_matches(is_padding))
         .filter(|line| !line.is_empty());
-    lines.map(|line| vec![line.to_owned()]).collect()
+    lines
+        .take(MAX_ROWS + 1)
+        .map(|line| vec![line.to_owned()])
+        .collect()
 }
 
-fn read_csv(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, csv::Error> {
+fn read_csv(text: &str, delimiter: u8, most_rows: usize) -> Result<Vec<Vec<String>>, csv::Error> {
     let mut builder = csv::ReaderBuilder::new();
     builder
         .delimiter(delimiter)
@@ -166,6 +180,7 @@ fn read_csv(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, csv::Error> {
     builder
         .from_reader(text.as_bytes())
         .records()
+        .take(most_rows)
         .map(|record| record.map(cells))
         .collect()
 }

@@ -255,3 +255,16 @@ fn a_list_keeps_its_names_whole_with_a_heading_or_with_quotes() {
         assert_eq!(gradebook(roster), "Name,HW 1\n\"Roe, Kim\",50\nJo Doe,50\n");
     }
 }
+
+#[test]
+fn a_roster_over_a_limit_is_refused() {
+    let wide = format!("ID{}\n{}", ",".repeat(5000), "1\n".repeat(1000));
+    for roster in ["a\n".repeat(100_001), "a".repeat((16 << 20) + 1), wide] {
+        assert!(matches!(
+            Roster::read(roster.as_bytes()),
+            Err(RosterError::TooLarge)
+        ));
+    }
+    let longest = Roster::read("a\n".repeat(100_000).as_bytes()).unwrap();
+    assert_eq!(longest.people.len(), 100_000);
+}
