@@ -41,6 +41,8 @@ pub enum RosterError {
     NotCsv(#[from] csv::Error),
     #[error("it has more than {} MiB, {MAX_ROWS} rows or {MAX_CELLS} cells", MAX_BYTES >> 20)]
     TooLarge,
+    #[error("row {0} has a quote that is never closed, so the rows after it cannot be read")]
+    OpenQuote(usize),
     #[error("it lists nobody")]
     Empty,
     #[error(
@@ -116,11 +118,9 @@ impl Roster {
         let (rows, header, delimiter) = match tables.into_iter().max_by_key(|&(width, ..)| width) {
             // Under a single heading, a comma is part of a name, as it is in a list.
             Some((1, ..)) => (read_list(&text), Some(0), b','),
-            Some((_, header, delimiter)) => (
-                read_csv(&text, delimiter, MAX_ROWS + 1)?,
-                Some(header),
-                delimiter,
-            ),
+            Some((_, header, delimiter)) => {
+                (read_table(&text, delimiter)?, Some(header), delimiter)
+            }
             None => (read_list(&text), None, b','),
         };
         if rows.len() > MAX_ROWS || rows.iter().any(|row| row.len() > MAX_CELLS / rows.len()) {
@@ -168,6 +168,17 @@ fn read_list(text: &str) -> Vec<Vec<String>> {
         .take(MAX_ROWS + 1)
         .map(|line| vec![line.to_owned()])
         .collect()
+}
+
+/// The CSV reader lets an open quote take in the rest of the file. A row that is added at the end
+/// shows whether that has happened.
+fn read_table(text: &str, delimiter: u8) -> Result<Vec<Vec<String>>, RosterError> {
+    let mut rows = read_csv(&format!("{text}\n\0"), delimiter, MAX_ROWS + 1)?;
+    match rows.pop() {
+        Some(last) if last == ["\0"] => Ok(rows),
+        _ if rows.len() == MAX_ROWS => Err(RosterError::TooLarge),
+        _ => Err(RosterError::OpenQuote(rows.len() + 1)),
+    }
 }
 
 fn read_csv(text: &str, delimiter: u8, most_rows: usize) -> Result<Vec<Vec<String>>, csv::Error> {

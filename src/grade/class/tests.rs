@@ -268,3 +268,9 @@ fn a_roster_over_a_limit_is_refused() {
     let longest = Roster::read("a\n".repeat(100_000).as_bytes()).unwrap();
     assert_eq!(longest.people.len(), 100_000);
 }
+
+#[test]
+fn a_quote_that_would_swallow_the_later_people_is_refused() {
+    let read = Roster::read(b"ID,Name\n1,Jo Doe\n2,\"Roe, Kim\n3,Ed Fox\n");
+    assert!(matches!(read, Err(RosterError::OpenQuote(3))));
+}
