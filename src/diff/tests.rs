@@ -28,3 +28,26 @@ fn the_example_of_the_method_has_its_two_causes() {
     );
     assert_eq!(judgement.charges.len(), 2);
 }
+
+/// The names of the causes that are found in a table.
+fn causes(source: &str, kind: TableKind, text: &str) -> Vec<&'static str> {
+    let reference = reference(source);
+    let table = ExpectedTable::new(&reference, kind, &Options::default(), None).unwrap();
+    let judgement = table.judge(&reference, &Source::unlimited("t", text));
+    Vec::from_iter(
+        judgement
+            .findings
+            .iter()
+            .map(|it| it.explanation.cause.name()),
+    )
+}
+
+#[test]
+fn a_literal_may_stand_on_the_left_of_the_operation_that_uses_it() {
+    let source = "P START 0\n CLEAR X\n LDA =C'LDA'\n RSUB\n END\n";
+    let listing = "B410,X,CLEAR,0000\n032003,=C'LDA',LDA,0002\n4F0000,,RSUB,0005\n,,END,\n\
+                   4C4441,=C'LDA',*,0008\n";
+    assert_eq!(causes(source, TableKind::Listing, listing), [""; 0]);
+    let wrong = listing.replace("032003", "03A003");
+    assert_eq!(causes(source, TableKind::Listing, &wrong), ["index-bit"]);
+}

@@ -140,8 +140,14 @@ pub fn readings(statements: &[ListedStatement], text: &str) -> Vec<Vec<Option<Li
         .filter_map(|it| it.source.label.as_deref())
         .map(str::to_uppercase)
         .collect();
+    let literal_users: HashSet<&str> = statements
+        .iter()
+        .zip(&keys)
+        .filter(|(it, _)| it.first.role == ItemRole::Instruction && it.source.rest.starts_with('='))
+        .map(|(_, key)| key.as_str())
+        .collect();
     let keyed = lines.iter().enumerate().filter_map(|(index, line)| {
-        let (key, at) = key_of(line, &operations, &labels)?;
+        let (key, at) = key_of(line, &operations, &labels, &literal_users)?;
         Some(KeyedLine { index, key, at })
     });
     let keyed = Vec::from_iter(keyed);
@@ -159,6 +165,7 @@ fn key_of<'a>(
     line: &'a ListingLine,
     operations: &HashSet<&str>,
     labels: &HashSet<String>,
+    literal_users: &HashSet<&str>,
 ) -> Option<(&'a str, usize)> {
     let cells_of_line = &line.cells;
     let is_operation = |cell: &TableWord| operations.contains(&**cell);
@@ -179,7 +186,15 @@ fn key_of<'a>(
         && let at = cells(before).len()
         && operation.is_none_or(|operation| at <= operation)
     {
-        return Some(("=", at));
+        // The literal may be an operand, in a column on the left of its operation.
+        let after_literal = after.splitn(3, '\'').last().unwrap_or_default();
+        let later = cells_of_line
+            .len()
+            .saturating_sub(cells(after_literal).len());
+        let user = (later..cells_of_line.len())
+            .find(|&at| literal_users.contains(&*cells_of_line[at]))
+            .filter(|_| !before.trim_end().ends_with('*'));
+        return Some(user.map_or(("=", at), |at| (&*cells_of_line[at], at)));
     }
     operation.map(|at| (&*cells_of_line[at], at))
 }
