@@ -51,3 +51,13 @@ fn a_literal_may_stand_on_the_left_of_the_operation_that_uses_it() {
     let wrong = listing.replace("032003", "03A003");
     assert_eq!(causes(source, TableKind::Listing, &wrong), ["index-bit"]);
 }
+
+#[test]
+fn code_may_go_on_below_a_numbered_row() {
+    let source = "P START 100\n LDA K\n RSUB\nK BYTE C'ABCDEF'\n END\n";
+    let listing = "1 0100 P START 100\n2 0100 000106 LDA K\n3 0103 4C0000 RSUB\n\
+                   4 0106 414243 K BYTE C'ABCDEF'\n  0109 444546\n5 END\n";
+    assert_eq!(causes(source, TableKind::Listing, listing), [""; 0]);
+    let wrong = listing.replace("444546", "444547");
+    assert_eq!(causes(source, TableKind::Listing, &wrong).len(), 1);
+}

@@ -17,6 +17,9 @@ pub(super) fn by_number(
             .first()
             .is_some_and(|first| is_next(first, numbered.len()))
         {
+            if let Some(row) = numbered.last_mut() {
+                row.continue_with(line);
+            }
             continue;
         }
         // A row that has no code may have lost its line end.
@@ -29,6 +32,7 @@ pub(super) fn by_number(
                 _ => numbered.push(ListingRow {
                     line: line.number,
                     sides: [vec![cell.clone()], Vec::new()],
+                    is_abridged: line.is_abridged(),
                     ..ListingRow::default()
                 }),
             }

@@ -14,6 +14,7 @@ use crate::diff::reference::Reference;
 const MOST_LINES_PER_STATEMENT: usize = 12;
 /// A file may hold several listings, such as one for each pass.
 const MOST_LISTINGS: usize = 8;
+const MOST_CONTINUATIONS: usize = 100;
 
 /// A statement of the reference.
 pub struct ListedStatement<'a> {
@@ -41,6 +42,21 @@ pub(super) struct ListingLine<'a> {
     pub number: usize,
     text: &'a str,
     pub cells: Vec<TableWord>,
+}
+
+impl ListingLine<'_> {
+    pub fn is_abridged(&self) -> bool {
+        self.text.contains("..")
+    }
+}
+
+impl ListingRow {
+    pub(super) fn continue_with(&mut self, line: &ListingLine) {
+        if self.continuations.len() < MOST_CONTINUATIONS {
+            let code = line.text.split('(').next().unwrap_or_default();
+            self.continuations.push(cells(code));
+        }
+    }
 }
 
 /// A line that seems to hold a statement.
@@ -113,7 +129,7 @@ impl ListedStatement<'_> {
             line: line.number,
             sides: [left, right],
             continuations: Vec::new(),
-            is_abridged: line.text.contains(".."),
+            is_abridged: line.is_abridged(),
             shows_statement: true,
         }
     }
@@ -268,14 +284,11 @@ fn by_operation(
             .take_while(|(count, line)| {
                 index + 1 + count < end || line.text.trim_end().ends_with(')')
             });
-        let continuations = later
-            .take(100)
-            .map(|(_, line)| cells(line.text.split('(').next().unwrap_or_default()))
-            .collect();
-        rows[statement] = Some(ListingRow {
-            continuations,
-            ..statements[statement].row(&lines[index], at)
-        });
+        let mut row = statements[statement].row(&lines[index], at);
+        for (_, line) in later.take(MOST_CONTINUATIONS) {
+            row.continue_with(line);
+        }
+        rows[statement] = Some(row);
     }
     rows
 }
