@@ -31,11 +31,14 @@ pub fn judge_map(program: &LoadedProgram, text: &str) -> Judgement {
     let mut rows = Vec::new();
     for Placed { module, moves, .. } in program.linker.placed() {
         let section = rows.len();
+        let title = module.title();
         let mut add = |name, at, length| {
             let wanted = WantedName {
                 name,
                 value: moves.address(at).into(),
                 block_origin: 0,
+                // A row such as `total.data` names a segment, and not the label `total`.
+                is_ambiguous: !module.is_called(name) && title.eq_ignore_ascii_case(name),
             };
             rows.push(MapRow {
                 wanted,

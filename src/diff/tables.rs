@@ -84,6 +84,11 @@ pub fn judge_symbols(reference: &Reference, text: &str) -> Judgement {
         (Some(item), None) if symbol.meaning.to.is_some() => section.items[item].block_origin,
         _ => 0,
     };
+    let references = reference
+        .sections
+        .iter()
+        .flat_map(|it| &it.module.references);
+    let imported = &HashSet::from_iter(references.map(|it| &*it.name));
     let wanted: Vec<WantedName> = reference
         .sections
         .iter()
@@ -92,6 +97,7 @@ pub fn judge_symbols(reference: &Reference, text: &str) -> Judgement {
                 name: &symbol.name,
                 value: symbol.value,
                 block_origin: block_origin(section, symbol),
+                is_ambiguous: imported.contains(&*symbol.name),
             })
         })
         .collect();

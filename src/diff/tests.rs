@@ -61,3 +61,20 @@ fn code_may_go_on_below_a_numbered_row() {
     let wrong = listing.replace("444546", "444547");
     assert_eq!(causes(source, TableKind::Listing, &wrong).len(), 1);
 }
+
+#[test]
+fn the_row_of_an_external_reference_is_not_the_symbols_value() {
+    let source = "A START 0\n EXTDEF N\nGO +LDA N\nOUT RSUB\nN WORD 1\n\
+                  B CSECT\n EXTREF N\nGET +LDA N\n END\n";
+    let table = "GO 0000\nOUT 0004\nN 0007\n\nN 0000 external\nGET 0000\n";
+    assert_eq!(causes(source, TableKind::Symbols, table), [""; 0]);
+    let wrong = table.replace("0007", "0009");
+    assert_eq!(causes(source, TableKind::Symbols, &wrong).len(), 1);
+}
+
+#[test]
+fn the_row_of_a_segment_is_not_the_label_of_the_same_name() {
+    let source = "main: nop\np: jr $ra\n.data\nn: .word 1\n";
+    let map = "p.text 00400000\nmain 00400000\np 00400004\np.data 10010000\nn 10010000\n";
+    assert_eq!(causes(source, TableKind::Map, map), [""; 0]);
+}

@@ -97,8 +97,16 @@ impl Notation {
             self.radix,
         )
         .ok()?;
-        let origin = if self.within_block { block_origin } else { 0 };
-        (number.unsigned_abs() >> 32 == 0).then(|| number + i64::from(origin))
+        (number.unsigned_abs() >> 32 == 0).then(|| number + self.origin(block_origin))
+    }
+
+    /// The address from which a number is counted, in the block that starts at `block_origin`.
+    pub fn origin(self, block_origin: u32) -> i64 {
+        if self.within_block {
+            block_origin.into()
+        } else {
+            0
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Stage 1 for a symbol table or a load map: the value beside each name, in whatever layout.
 
+use std::collections::BTreeMap;
+
 use foldhash::{HashMap, HashSet};
 
 use super::cells::{Notation, TableWord, agreement, best_of, cells};
@@ -12,6 +14,8 @@ pub struct WantedName<'a> {
     pub name: &'a str,
     pub value: i64,
     pub block_origin: u32,
+    /// Other rows may have this name too, such as those of the sections that refer to it.
+    pub is_ambiguous: bool,
 }
 
 /// What the table has for a name.
@@ -30,10 +34,63 @@ struct NameMention {
     after: Vec<TableWord>,
 }
 
+/// What one column holds beside the mentions of one name.
+struct NameColumn {
+    entries: Vec<NameEntry>,
+    /// The index of the first entry that has each value.
+    by_value: BTreeMap<i64, usize>,
+    /// How many of the wanted names have been looked up in it.
+    taken: usize,
+}
+
+impl NameColumn {
+    fn new(mentions: &[NameMention], place: isize, notation: Notation) -> NameColumn {
+        let entry = |mention: &NameMention| {
+            Some(NameEntry {
+                value: mention.number(place, notation)?,
+                line: mention.line,
+                next: mention.number(place + 1, notation),
+            })
+        };
+        let entries = Vec::from_iter(mentions.iter().filter_map(entry));
+        let values = entries
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, it)| (it.value, index));
+        let mut by_value = BTreeMap::new();
+        by_value.extend(values);
+        NameColumn {
+            entries,
+            by_value,
+            taken: 0,
+        }
+    }
+
+    /// The entry for the next of `namesakes` wanted names, which should have this value.
+    fn take(&mut self, value: i64, namesakes: usize, is_ambiguous: bool) -> Option<&NameEntry> {
+        // Two sections may have the same name in them. Otherwise a table that is printed several
+        // times is complete the last time.
+        let count = self.entries.len();
+        let in_turn = (count.saturating_sub(namesakes) + self.taken).min(count.checked_sub(1)?);
+        self.taken += 1;
+        let chosen = if is_ambiguous {
+            let below = self.by_value.range(..value).next_back();
+            let around = self.by_value.range(value..).take(1).chain(below);
+            around
+                .min_by_key(|(given, _)| given.abs_diff(value))
+                .map(|(_, index)| index)
+        } else {
+            self.by_value.get(&value).filter(|_| namesakes > 1)
+        };
+        self.entries.get(chosen.copied().unwrap_or(in_turn))
+    }
+}
+
 impl NameMention {
     /// The number `place` places after the name or, if `place` is negative, before it.
-    fn number(&self, place: isize, notation: Notation, block_origin: u32) -> Option<i64> {
-        let read = |cell: &TableWord| notation.read(cell, block_origin);
+    fn number(&self, place: isize, notation: Notation) -> Option<i64> {
+        let read = |cell: &TableWord| notation.read(cell, 0);
         // A one-letter type, such as A for absolute, is no number.
         let is_value = |cell: &&TableWord| {
             cell.len() > 1 || cell.starts_with(char::is_numeric) || self.after.len() == 1
@@ -113,27 +170,18 @@ pub fn read(
         *namesakes.entry(name).or_default() += 1;
     }
     let entries = |place: isize, notation: Notation| -> Vec<Option<NameEntry>> {
-        let mut seen = HashMap::<String, usize>::default();
+        let mut columns = HashMap::<&str, NameColumn>::default();
         let entry = |(wanted, name): (&WantedName, &String)| {
-            let entry = |mention: &NameMention| {
-                Some(NameEntry {
-                    value: mention.number(place, notation, wanted.block_origin)?,
-                    line: mention.line,
-                    next: mention.number(place + 1, notation, 0),
-                })
-            };
-            let entries: Vec<NameEntry> = mentions[&**name].iter().filter_map(entry).collect();
-            // Two sections may have the same name in them. Otherwise a table that is printed
-            // several times is complete the last time.
-            let namesakes = namesakes[&**name];
-            let earlier = seen.entry(name.clone()).or_default();
-            let index = (entries.len().saturating_sub(namesakes) + *earlier)
-                .min(entries.len().checked_sub(1)?);
-            *earlier += 1;
-            let right = entries
-                .iter()
-                .find(|entry| entry.value == wanted.value && namesakes > 1);
-            Some(right.unwrap_or(&entries[index]).clone())
+            let (name, mentions) = mentions.get_key_value(&**name)?;
+            let column = columns
+                .entry(name)
+                .or_insert_with(|| NameColumn::new(mentions, place, notation));
+            let origin = notation.origin(wanted.block_origin);
+            let entry = column.take(wanted.value - origin, namesakes[name], wanted.is_ambiguous)?;
+            Some(NameEntry {
+                value: entry.value + origin,
+                ..*entry
+            })
         };
         wanted.iter().zip(&names).map(entry).collect()
     };
