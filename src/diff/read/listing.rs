@@ -131,7 +131,9 @@ fn read_rows(
         matched.retain(|(statement, _)| statement.first.is_loaded());
         take_code(reference, &matched, &mut answers).ok_or(ListingError::NoCode)?;
     }
-    for (section, answer) in reference.sections.iter().zip(&mut answers) {
+    for own in statements.chunk_by(|a, b| a.section == b.section) {
+        let section = &reference.sections[own[0].section];
+        let answer = &mut answers[own[0].section];
         let located: foldhash::HashMap<usize, usize> = answer
             .stated
             .iter()
@@ -140,10 +142,7 @@ fn read_rows(
         let has_literals = section.loaded().any(|index| {
             section.items[index].role == ItemRole::Literal && answer.found[index].is_some()
         });
-        for statement in statements
-            .iter()
-            .filter(|it| std::ptr::eq(&reference.sections[it.section], section))
-        {
+        for statement in own {
             // Many listings omit the literal pool. A wrong pool still shows in the addresses.
             let is_unshown = statement.first.role == ItemRole::Literal
                 && !(has_literals && located.contains_key(&statement.items[0]));
