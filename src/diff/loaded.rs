@@ -145,7 +145,8 @@ fn shows_lengths(rows: &[MapRow], entries: &[Option<NameEntry>], text: &str) -> 
 
 pub fn judge_memory(reference: &Reference, program: &LoadedProgram, text: &str) -> Judgement {
     let memory = &program.image.memory;
-    let mut dumped = dump::read(text);
+    let is_in_loaded_word = |address| (0..4).any(|byte| memory.get(address ^ byte).is_some());
+    let mut dumped = dump::read(text, is_in_loaded_word);
     let agreeing = |dumped: &BTreeMap<u32, DumpedByte>| {
         memory
             .bytes()

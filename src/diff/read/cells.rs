@@ -6,6 +6,22 @@ pub type TableWord = String;
 /// Only so much of a line is read, so that garbage is quick to refuse.
 const LONGEST_LINE: usize = 20_000;
 
+/// A file is read only up to so many cells, which keeps its memory within bounds.
+const MOST_CELLS: usize = 5_000_000;
+
+/// The number, the text and the cells of each line, up to the limits.
+pub fn lines_of(
+    text: &str,
+    most_lines: usize,
+) -> impl Iterator<Item = (usize, &str, Vec<TableWord>)> {
+    let lines = (1..).zip(text.lines()).take(most_lines);
+    lines.scan(MOST_CELLS, |room, (number, line)| {
+        let cells = cells(line);
+        *room = room.checked_sub(cells.len())?;
+        Some((number, line, cells))
+    })
+}
+
 pub fn cells(line: &str) -> Vec<TableWord> {
     let line = without_colours(line);
     let mut cells: Vec<TableWord> = Vec::new();
@@ -155,6 +171,14 @@ mod tests {
             ["0X100C", "10H", "EACH", "LOC"].map(hex_digits),
             [Some("100C"), Some("10"), None, None]
         );
+    }
+
+    #[test]
+    fn a_file_is_read_up_to_its_limits() {
+        let text = format!("{}\n", "1 ".repeat(20_000)).repeat(501);
+        assert_eq!(lines_of(&text, 2).count(), 2);
+        let lengths = lines_of(&text, usize::MAX).map(|(.., cells)| cells.len());
+        assert_eq!(Vec::from_iter(lengths), [10_000; 500]);
     }
 
     #[test]

@@ -7,8 +7,8 @@ use super::cells::hex_digits;
 /// A byte of a dump, and its line. It is nothing where the dump has a mark such as `xx`.
 pub type DumpedByte = (Option<u8>, usize);
 
-/// The bytes by address.
-pub fn read(text: &str) -> BTreeMap<u32, DumpedByte> {
+/// The bytes at the wanted addresses.
+pub fn read(text: &str, is_wanted: impl Fn(u32) -> bool) -> BTreeMap<u32, DumpedByte> {
     let rows: Vec<(u32, Vec<Option<u8>>, usize)> = (1..)
         .zip(text.lines())
         .filter_map(|(line, text)| {
@@ -32,6 +32,7 @@ pub fn read(text: &str) -> BTreeMap<u32, DumpedByte> {
         bytes.extend(
             (address..=u32::MAX)
                 .zip(row.into_iter().take(width))
+                .filter(|&(address, _)| is_wanted(address))
                 .map(|(address, byte)| (address, (byte, line))),
         );
     }
@@ -45,13 +46,15 @@ fn row(text: &str) -> Option<(u32, Vec<Option<u8>>)> {
     };
     let mut words = text.split(is_separator).filter(|word| !word.is_empty());
     let address = u32::from_str_radix(hex_digits(words.next()?)?, 16).ok()?;
-    let mut words = Vec::from_iter(words.map(str::to_owned));
+    let mut words = Vec::from_iter(words);
+    let joined;
     // Some loaders print each half-byte by itself.
     if words.len() >= 4 && words.iter().all(|word| word.len() == 1) {
-        words = vec![words.concat()];
+        joined = words.concat();
+        words = vec![&joined];
     }
     let mut bytes = Vec::new();
-    for word in &words {
+    for word in words {
         let word = word
             .strip_prefix("0X")
             .filter(|rest| hex_digits(rest).is_some())
@@ -76,14 +79,14 @@ mod tests {
 
     #[test]
     fn half_bytes_may_stand_apart() {
-        let bytes = Vec::from_iter(read("40 . . 0 3  1 D\n").into_values());
+        let bytes = Vec::from_iter(read("40 . . 0 3  1 D\n", |_| true).into_values());
         assert_eq!(bytes, [(None, 1), (Some(0x03), 1), (Some(0x1D), 1)]);
     }
 
     #[test]
     fn a_heading_and_a_column_of_characters_are_not_bytes() {
         let dump = "ADDR 0 1\n0x10: 41 42 AB\n0x12: xx 3d ..\n0x14: 00 01 ..\n";
-        let bytes: Vec<_> = read(dump)
+        let bytes: Vec<_> = read(dump, |_| true)
             .into_iter()
             .map(|(address, (byte, _))| (address, byte))
             .collect();

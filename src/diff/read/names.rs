@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::cells::{Notation, TableWord, agreement, best_of, cells};
+use super::cells::{Notation, TableWord, agreement, best_of, lines_of};
 
 /// Only so many lines are read for each name, beyond the first thousands.
 const MOST_LINES_PER_NAME: usize = 50;
@@ -123,11 +123,8 @@ pub fn read(
     let names: Vec<String> = wanted.iter().map(|it| it.name.to_uppercase()).collect();
     let mut mentions: HashMap<&str, Vec<NameMention>> =
         names.iter().map(|name| (&**name, Vec::new())).collect();
-    for (line, text) in (1..)
-        .zip(text.lines())
-        .take(MOST_LINES_PER_NAME * wanted.len() + 5000)
-    {
-        let cells: Vec<TableWord> = cells(text)
+    for (line, _, cells) in lines_of(text, MOST_LINES_PER_NAME * wanted.len() + 5000) {
+        let cells: Vec<TableWord> = cells
             .into_iter()
             .map(|cell| {
                 if mentions.contains_key(&*cell) {

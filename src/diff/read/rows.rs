@@ -6,12 +6,12 @@ use foldhash::HashSet;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::bare_rows::{by_number, by_value};
-use super::cells::{TableWord, best_of, cells, hex_digits};
+use super::cells::{TableWord, best_of, cells, hex_digits, lines_of};
 use crate::diff::items::{Item, ItemRole, SourceStatement};
 use crate::diff::reference::Reference;
 
-/// A listing of more lines than this for each statement, and a thousand, is not read to its end.
-const MOST_LINES_PER_STATEMENT: usize = 12;
+/// A listing of more lines than this for each item, and a thousand, is not read to its end.
+const MOST_LINES_PER_ITEM: usize = 12;
 /// A file may hold several listings, such as one for each pass.
 const MOST_LISTINGS: usize = 8;
 const MOST_CONTINUATIONS: usize = 100;
@@ -138,15 +138,13 @@ impl ListedStatement<'_> {
 /// The ways to read a file as a listing: each gives a row for each statement, where it has one.
 /// A file that shows both passes has two.
 pub fn readings(statements: &[ListedStatement], text: &str) -> Vec<Vec<Option<ListingRow>>> {
-    let lines = (1..)
-        .zip(text.lines())
-        .take(MOST_LINES_PER_STATEMENT * statements.len() + 1000);
-    let lines: Vec<ListingLine> = lines
-        .filter(|(_, text)| !is_comment(text))
-        .map(|(number, text)| ListingLine {
+    let items: usize = statements.iter().map(|it| it.items.len()).sum();
+    let lines: Vec<ListingLine> = lines_of(text, MOST_LINES_PER_ITEM * items + 1000)
+        .filter(|(_, text, _)| !is_comment(text))
+        .map(|(number, text, cells)| ListingLine {
             number,
             text,
-            cells: cells(text),
+            cells,
         })
         .collect();
     let keys: Vec<String> = statements.iter().map(ListedStatement::key).collect();
