@@ -29,6 +29,7 @@ mod tests;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 pub use crate::asm::WordKind;
@@ -58,6 +59,7 @@ pub struct Analysis {
     code: OnceCell<code::CodeIndex>,
     mentions: OnceCell<Vec<mentions::SymbolMention>>,
     macros: OnceCell<Vec<(String, TextRange)>>,
+    macro_keys: OnceCell<HashSet<String>>,
 }
 
 /// A word with the kind that decides its colour.
@@ -110,6 +112,7 @@ impl Analysis {
             code: OnceCell::new(),
             mentions: OnceCell::new(),
             macros: OnceCell::new(),
+            macro_keys: OnceCell::new(),
         }
     }
 
@@ -166,16 +169,27 @@ impl Analysis {
         })
     }
 
+    /// The same text for every way to write the name of a macro.
+    fn macro_key(&self, name: &str) -> String {
+        if self.lexicon().macros_ignore_case {
+            name.to_ascii_uppercase()
+        } else {
+            name.to_owned()
+        }
+    }
+
     fn is_same_macro(&self, name: &str, other: &str) -> bool {
-        name == other || self.lexicon().macros_ignore_case && name.eq_ignore_ascii_case(other)
+        self.macro_key(name) == self.macro_key(other)
     }
 
     fn words(&self, text: &str) -> Vec<LineWord> {
-        let is_macro = |word: &str| {
+        let keys = self.macro_keys.get_or_init(|| {
             self.macros()
                 .iter()
-                .any(|(name, _)| self.is_same_macro(name, word))
-        };
+                .map(|(name, _)| self.macro_key(name))
+                .collect()
+        });
+        let is_macro = |word: &str| !keys.is_empty() && keys.contains(&self.macro_key(word));
         (self.lexicon().words)(text, &is_macro)
     }
 
