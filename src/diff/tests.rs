@@ -78,3 +78,11 @@ fn the_row_of_a_segment_is_not_the_label_of_the_same_name() {
     let map = "p.text 00400000\nmain 00400000\np 00400004\np.data 10010000\nn 10010000\n";
     assert_eq!(causes(source, TableKind::Map, map), [""; 0]);
 }
+
+#[test]
+fn a_numbered_blank_line_does_not_shift_the_statements() {
+    let source = "\nP START 1000\n LDA V\n RSUB\nV WORD 7\n END P\n";
+    let listing = "1\n2 1000 P START 1000\n3 1000 001006 LDA V\n4 1003 4C0000 RSUB\n\
+                   5 1006 000007 V WORD 7\n6 END P\n";
+    assert_eq!(causes(source, TableKind::Listing, listing), [""; 0]);
+}

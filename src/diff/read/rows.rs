@@ -136,7 +136,7 @@ impl ListedStatement<'_> {
 }
 
 /// The ways to read a file as a listing: each gives a row for each statement, where it has one.
-/// A file that shows both passes has two.
+/// A file that shows both passes has two. Of two that fill as many rows, the later is better.
 pub fn readings(statements: &[ListedStatement], text: &str) -> Vec<Vec<Option<ListingRow>>> {
     let items: usize = statements.iter().map(|it| it.items.len()).sum();
     let lines: Vec<ListingLine> = lines_of(text, MOST_LINES_PER_ITEM * items + 1000)
@@ -168,9 +168,9 @@ pub fn readings(statements: &[ListedStatement], text: &str) -> Vec<Vec<Option<Li
     let has_start = keys.first().is_some_and(|key| key == "START");
     let listings = keyed.chunk_by(|_, next| !(has_start && next.key == "START"));
     let read = |part| by_operation(statements, &keys, &lines, part);
-    let mut readings = Vec::from_iter(listings.take(MOST_LISTINGS).map(read));
+    let mut readings = vec![by_value(statements, &lines)];
     readings.extend(by_number(statements, &lines));
-    readings.push(by_value(statements, &lines));
+    readings.extend(listings.take(MOST_LISTINGS).map(read));
     readings
 }
 
