@@ -1,13 +1,16 @@
 //! Property tests that cross the layers. They are seeded, so each run tries the same cases. To
 //! search further, set `PROPTEST_CASES` and `PROPTEST_RNG_SEED`.
 
+mod classes;
 mod execution;
 mod invariant;
 mod mips;
 mod records;
 mod robustness;
 mod scores;
+mod screens;
 mod sic;
+mod tables;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -97,33 +97,42 @@ const SCRAPS: &[&str] = &[
     "\nX^WEAK^",
 ];
 
-/// A file in which a few ranges of text are replaced, each by one of `SCRAPS` or by other text from
-/// the file.
-fn damaged(originals: &'static [&'static str]) -> impl Strategy<Value = (&'static str, String)> {
-    let edit = (
+/// One range of text that is replaced, by one of `SCRAPS` or by other text from the file.
+pub type Damage = (Index, usize, &'static str, Option<(Index, usize)>);
+
+pub fn damages() -> impl Strategy<Value = Vec<Damage>> {
+    let damage = (
         any::<Index>(),
         0..6_usize,
         select(SCRAPS),
         prop::option::weighted(0.3, (any::<Index>(), 0..60_usize)),
     );
-    (select(originals), vec(edit, 1..5)).prop_map(|(original, edits)| {
-        let mut chars: Vec<char> = original.chars().collect();
-        for (at, length, scrap, copy) in edits {
-            let copied = copy.map(|(from, length)| {
-                chars[from.index(chars.len())..]
-                    .iter()
-                    .take(length)
-                    .copied()
-                    .collect()
-            });
-            let start = at.index(chars.len());
-            chars.splice(
-                start..chars.len().min(start + length),
-                copied.unwrap_or_else(|| scrap.chars().collect::<Vec<_>>()),
-            );
-        }
-        (original, chars.into_iter().collect())
-    })
+    vec(damage, 1..5)
+}
+
+pub fn damage(original: &str, damages: Vec<Damage>) -> String {
+    let mut chars: Vec<char> = original.chars().collect();
+    for (at, length, scrap, copy) in damages {
+        let copied = copy.map(|(from, length)| {
+            chars[from.index(chars.len())..]
+                .iter()
+                .take(length)
+                .copied()
+                .collect()
+        });
+        let start = at.index(chars.len());
+        chars.splice(
+            start..chars.len().min(start + length),
+            copied.unwrap_or_else(|| scrap.chars().collect::<Vec<_>>()),
+        );
+    }
+    chars.into_iter().collect()
+}
+
+/// One of the files, and a damaged copy of it.
+fn damaged(originals: &'static [&'static str]) -> impl Strategy<Value = (&'static str, String)> {
+    (select(originals), damages())
+        .prop_map(|(original, damages)| (original, damage(original, damages)))
 }
 
 fn options() -> impl Strategy<Value = Options> {
