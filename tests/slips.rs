@@ -321,7 +321,7 @@ fn mips_code_and_data_that_shift() {
 
 #[test]
 fn a_displacement_that_is_right_to_be_0_is_not_a_missing_fixup() {
-    let source = "P START 0\n LDA N,X\nN WORD 10\n END P\n";
+    let source = "P START 0\n CLEAR X\n LDA N,X\nN WORD 10\n END P\n";
     let edits = &[("03A000", "032000")];
     miswritten(source, "--two-pass", edits, "index-bit", "x bit");
 }
