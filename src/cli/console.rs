@@ -11,6 +11,7 @@ use crossterm::terminal::{Clear, ClearType};
 
 use super::device_files::DeviceFiles;
 use super::files::{about, is_dash};
+use super::windows_console::{AnyBytes, read_typing};
 use super::{guard, interrupt, remark};
 use crate::isa::Conventions;
 use crate::vm::{
@@ -22,7 +23,7 @@ pub struct Console {
     /// The last wait reached the end of the input. At a terminal, more may still be typed after
     /// that.
     is_at_end: bool,
-    output: BufWriter<Stdout>,
+    output: BufWriter<AnyBytes<Stdout>>,
     is_terminal: bool,
     /// The last byte on standard output did not end a line.
     pub is_mid_line: bool,
@@ -51,7 +52,7 @@ pub struct StandardInput;
 
 impl Read for StandardInput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        interrupt::while_waiting(|| io::stdin().read(buffer))
+        interrupt::while_waiting(|| read_typing(buffer))
     }
 }
 
@@ -78,7 +79,7 @@ impl Console {
         Console {
             input: BufReader::new(input),
             is_at_end: false,
-            output: BufWriter::new(io::stdout()),
+            output: BufWriter::new(AnyBytes(io::stdout())),
             is_terminal: io::stdout().is_terminal(),
             is_mid_line: false,
             routes: DeviceRoutes::new(devices.iter().map(route).collect(), conventions),
@@ -181,7 +182,7 @@ impl Host for Console {
                 return self
                     .output
                     .flush()
-                    .and_then(|()| io::stderr().write_all(bytes));
+                    .and_then(|()| AnyBytes(io::stderr()).write_all(bytes));
             }
             Route::Standard | Route::StandardError => {}
         }

@@ -28,6 +28,7 @@ mod run;
 mod session;
 mod test;
 mod trace;
+mod windows_console;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -171,7 +172,7 @@ fn remark(text: &str) {
 }
 
 fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
-    let mut out = io::stdout().lock();
+    let mut out = windows_console::AnyBytes(io::stdout().lock());
     out.write_all(text.as_ref())
         .and_then(|()| out.flush())
         .map_err(files::about("cannot write standard output"))
