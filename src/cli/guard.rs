@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use file_id::{FileId, get_file_id};
@@ -17,6 +17,8 @@ pub enum FileIdentity {
     Existing(FileId),
     /// The file is still to be made, with this name in this folder.
     New(FileId, OsString),
+    /// A Windows device, by its name.
+    Device(OsString),
 }
 
 /// How bytes reach a path.
@@ -37,6 +39,9 @@ fn inputs() -> MutexGuard<'static, HashSet<FileIdentity>> {
 }
 
 pub fn identity(path: &Path) -> io::Result<FileIdentity> {
+    if let Some(name) = windows_device(path) {
+        return Ok(FileIdentity::Device(name));
+    }
     get_file_id(path).map(FileIdentity::Existing).or_else(|_| {
         let path = std::path::absolute(link_target(path))?;
         let folder = get_file_id(path.parent().unwrap_or(&path))?;
@@ -45,6 +50,21 @@ pub fn identity(path: &Path) -> io::Result<FileIdentity> {
             path.file_name().unwrap_or_default().to_owned(),
         ))
     })
+}
+
+/// Windows has devices, such as `NUL`, that are in no folder. Their full paths look like `\\.\NUL`.
+fn windows_device(path: &Path) -> Option<OsString> {
+    if !cfg!(windows) {
+        return None;
+    }
+    let full = std::path::absolute(path).ok()?;
+    match full.components().next()? {
+        Component::Prefix(start) if full.file_name().is_none() => match start.kind() {
+            Prefix::DeviceNS(name) => Some(name.to_ascii_uppercase()),
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// The path that a chain of links leads to. The file there need not exist.
@@ -82,6 +102,9 @@ pub fn release(path: &Path) {
 
 /// Says how to write to a path, or refuses if that would destroy something.
 pub fn destination(path: &Path) -> io::Result<Destination> {
+    if windows_device(path).is_some() {
+        return Ok(Destination::Stream);
+    }
     let Ok(metadata) = fs::metadata(path) else {
         return Ok(Destination::File(link_target(path)));
     };
