@@ -16,5 +16,7 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod views;
+#[cfg(windows)]
+mod windows;
 
 const COPY: &str = "programs/fig2-18.asm";

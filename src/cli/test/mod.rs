@@ -1,5 +1,6 @@
 //! `loadgo test`: runs another assembler on the suite, and says what it gets wrong.
 
+mod group;
 pub mod process;
 mod report;
 pub mod runner;

@@ -2,10 +2,11 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
-use std::process::{Child, Command};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
+use super::group::Group;
 use crate::cli::interrupt;
 use crate::suite::RunEnd;
 
@@ -27,7 +28,7 @@ pub fn run(
     streams: &Streams,
     limit: Duration,
 ) -> io::Result<RunEnd> {
-    let mut command = Command::new(&words[0]);
+    let mut command = Command::new(program(&words[0], folder));
     command
         .args(&words[1..])
         .current_dir(folder)
@@ -35,45 +36,31 @@ pub fn run(
     command
         .stdout(File::create(streams.output)?)
         .stderr(File::create(streams.errors)?);
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut child = match spawn(&mut command) {
-        Ok(child) => child,
+    let mut group = match Group::start(command) {
+        Ok(group) => group,
         Err(error) => return Ok(RunEnd::NotStarted(format!("{}: {error}", words[0]))),
     };
-    let end = wait(&mut child, streams, limit);
-    #[cfg(unix)]
-    {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        // This fails only if no process of the group is left.
-        let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
-    }
-    let _ = child.kill();
-    child.wait()?;
+    let end = wait(&mut group, streams, limit);
+    group.end()?;
     end
 }
 
-/// A program that has just been copied can be busy for a moment, if another thread starts a
-/// process while the copy is open.
-fn spawn(command: &mut Command) -> io::Result<Child> {
-    const TRIES: usize = 100;
-    for _ in 1..TRIES {
-        match command.spawn() {
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
-                std::thread::sleep(BETWEEN_LOOKS)
-            }
-            result => return result,
-        }
+/// A path such as `./asm` must start from the folder in which the command runs. Unix does that
+/// itself, but Windows would start from loadgo's own current folder.
+fn program(word: &str, folder: &Path) -> PathBuf {
+    if cfg!(windows) && word.contains(std::path::is_separator) {
+        folder.join(word)
+    } else {
+        word.into()
     }
-    command.spawn()
 }
 
-fn wait(child: &mut Child, streams: &Streams, limit: Duration) -> io::Result<RunEnd> {
+fn wait(group: &mut Group, streams: &Streams, limit: Duration) -> io::Result<RunEnd> {
     let start = Instant::now();
     let is_too_large =
         |path: &Path| fs::metadata(path).is_ok_and(|it| it.len() > MAX_OUTPUT_BYTES as u64);
     loop {
-        let status = child.try_wait()?;
+        let status = group.status()?;
         // The other program has a process group of its own, so Ctrl-C does not reach it.
         if interrupt::is_requested() {
             return Err(io::Error::other("the tests were interrupted"));
