@@ -115,7 +115,11 @@ impl TestReport<'_> {
             .map(String::as_str)
             .chain(only)
             .chain(self.launch.command.iter().map(String::as_str));
-        shlex::try_join(words).unwrap_or_default()
+        if cfg!(windows) {
+            Vec::from_iter(words.map(quoted_for_windows)).join(" ")
+        } else {
+            shlex::try_join(words).unwrap_or_default()
+        }
     }
 
     /// If no test gave anything to compare, the flag that would probably help.
@@ -223,4 +227,27 @@ fn printed(result: &TestResult) -> String {
         "\nThe last lines that the command printed:\n{}",
         String::from_iter(shown)
     )
+}
+
+/// Command Prompt and PowerShell both understand double quotes. In neither is `\` an escape.
+fn quoted_for_windows(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || r"-_./\:".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else {
+        format!("\"{}\"", word.replace('"', "\"\""))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_gets_double_quotes_only_where_it_needs_them() {
+        assert_eq!(
+            [r".\asm.exe", "{source}", r"my work\a.py", ""].map(quoted_for_windows),
+            [r".\asm.exe", r#""{source}""#, r#""my work\a.py""#, r#""""#]
+        );
+    }
 }
