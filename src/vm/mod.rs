@@ -6,6 +6,7 @@
 
 mod buffers;
 mod check;
+mod cursor;
 mod devices;
 mod host;
 mod inspection;

@@ -38,6 +38,18 @@ const STATEMENTS: &[&str] = &[
     "lui $t5, %hi(&)",
     "lw $t2, %lo(&)($t5)",
     "div $t4, $t4, $t2",
+    "jalr $t1",
+    "bnel $t2, $t4, @",
+    // The fast loop runs each of these lines as one idiom.
+    "addiu $t3, $t3, 1; slt $t5, $t3, $t4; bne $t5, $zero, @",
+    "sb $t3, 0($t0); addu $t0, $t0, $t2; sltu $t5, $t2, $t0; bne $t5, $zero, @",
+    "addi $sp, $sp, -8; sw $ra, 0($sp); sw $t3, 4($sp)",
+    "lw $ra, 0($sp); addiu $sp, $sp, 8; jr $ra",
+    "mtc1 $t4, $f0; cvt.d.w $f2, $f0; add.d $f4, $f4, $f2",
+    "l.s $f6, &; mul.s $f6, $f6, $f0; mfc1 $t2, $f6",
+    "s.d $f4, -4($sp); l.d $f8, -4($sp); s.s $f9, &",
+    "c.lt.d $f2, $f4; bc1t @",
+    "c.eq.s 3, $f0, $f6; bc1f 3, @",
 ];
 const DATA: &[&str] = &[
     ".word @",
@@ -168,7 +180,7 @@ proptest! {
     fn the_fast_loop_ends_as_plain_stepping_does(
         text in program(),
         options in options(),
-        limit in 0..600_u64,
+        limit in 0..2000_u64,
     ) {
         let mut fast = start(&text, &options, limit);
         let mut plain = start(&text, &options, limit);

@@ -30,7 +30,7 @@ impl MipsCpu {
     }
 
     pub(super) fn control_register(&mut self, op: Op, number: u8) -> u32 {
-        let flags = u32::from(self.control.float_flags);
+        let flags = u32::from(self.control.floats.flags);
         match (op, number) {
             (Op::Mfc0, COUNT) => self.ticks().wrapping_add(*self.coprocessor(COUNT)),
             (Op::Mfc0, _) => *self.coprocessor(number),
@@ -50,9 +50,9 @@ impl MipsCpu {
             (Op::Mtc0, COUNT) => *self.coprocessor(COUNT) = value.wrapping_sub(self.ticks()),
             (Op::Mtc0, _) => *self.coprocessor(number) = value,
             (Op::Ctc0, _) => *self.coprocessor(CONTROL_0 + number) = value,
-            (_, FCCR) => self.control.float_flags = value as u8,
+            (_, FCCR) => self.control.floats.flags = value as u8,
             (_, FCSR) => {
-                self.control.float_flags = (value >> 23 & 1 | value >> 25 << 1) as u8;
+                self.control.floats.flags = (value >> 23 & 1 | value >> 25 << 1) as u8;
                 *self.coprocessor(CONTROL_1 + FCSR) = value;
             }
             _ => *self.coprocessor(CONTROL_1 + number) = value,

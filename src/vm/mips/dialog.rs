@@ -48,8 +48,8 @@ impl MipsCpu {
                 return Ok(());
             }
             51 => read_into(answer, |number: i32| self.registers[A0] = number as u32),
-            52 => read_into(answer, |number| self.set_single(0, number)),
-            53 => read_into(answer, |number| self.set_double(0, number)),
+            52 => read_into(answer, |number| self.control.floats.set_single(0, number)),
+            53 => read_into(answer, |number| self.control.floats.set_double(0, number)),
             _ if answer.is_empty() => DialogStatus::Empty,
             _ => self.store_answer(answer)?,
         };
@@ -81,8 +81,8 @@ impl MipsCpu {
         let mut message = self.string(self.registers[A0])?;
         message.extend(match call {
             56 => (self.registers[A1] as i32).to_string().into_bytes(),
-            57 => as_java(self.single(F12)).into_bytes(),
-            58 => as_java(self.double(F12)).into_bytes(),
+            57 => as_java(self.control.floats.single(F12)).into_bytes(),
+            58 => as_java(self.control.floats.double(F12)).into_bytes(),
             59 => self.string(self.registers[A1])?,
             _ => Vec::new(),
         });

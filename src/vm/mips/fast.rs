@@ -1,12 +1,88 @@
 //! The fast loop over cached instructions. It leaves anything that could go wrong to `step`.
 
 use super::MipsCpu;
-use super::common::{self, Flow};
+use super::common::{self, Decoded, Flow, Registers};
+use super::entry::{FastEntry, FastKind, LONGEST_IDIOM, is_float, with_instructions};
+use super::float::FloatUnit;
+use super::memory::Memory;
+use crate::isa::Endian;
+use crate::isa::mips::Op;
+use crate::vm::cursor::Cursor;
+
+/// A jump that is taken.
+struct TakenJump {
+    /// The index of the entry that it goes to.
+    target: usize,
+    /// For a call, the register for its return address.
+    link: Option<u8>,
+}
 
 impl MipsCpu {
+    /// Runs cached instructions, at most `budget` of them, until one needs plain stepping.
+    pub(super) fn run_fast(&mut self, budget: u64) {
+        match self.target.endian {
+            Endian::Big => self.choose_loop::<true>(budget),
+            Endian::Little => self.choose_loop::<false>(budget),
+        }
+    }
+
+    fn choose_loop<const BIG_ENDIAN: bool>(&mut self, budget: u64) {
+        match (self.target.delay_slots, &self.checker) {
+            (false, None) => self.run_cached::<BIG_ENDIAN, false>(budget),
+            (false, Some(_)) => self.run_checked::<BIG_ENDIAN>(budget),
+            (true, None) if self.control.delayed.is_none() => {
+                self.run_cached::<BIG_ENDIAN, true>(budget)
+            }
+            (true, _) => {}
+        }
+    }
+
+    #[inline(never)]
+    fn run_cached<const BIG_ENDIAN: bool, const DELAY_SLOTS: bool>(&mut self, budget: u64) {
+        let (code, start) = (&self.fast_code.entries[..], self.memory.text_start());
+        let length = self.decoded.len();
+        let (registers, memory) = (&mut self.registers, &mut self.memory);
+        let address_of = |index: usize| start + 4 * index as u32;
+        let index = memory.text_index(self.control.pc);
+        // Only jumps check the budget. At most the whole text can run between two jumps, so that
+        // many steps are kept in reserve.
+        let Some(budget) = budget.checked_sub(code.len() as u64) else {
+            return;
+        };
+        if index >= length {
+            return;
+        }
+        let mut at = Cursor::new(index, budget);
+        let floats = &mut self.control.floats;
+        while let Some(TakenJump { target, link }) =
+            run_to_jump::<BIG_ENDIAN, DELAY_SLOTS>(code, &mut at, registers, floats, memory)
+        {
+            if target >= length || !at.has_budget() {
+                break;
+            }
+            if let Some(link) = link {
+                registers[usize::from(link)] = address_of(at.index + 1 + usize::from(DELAY_SLOTS));
+            }
+            if DELAY_SLOTS {
+                at.index += 1;
+                let slot = self.decoded.get(at.index).and_then(Option::as_ref);
+                let slot = slot.filter(|_| code[at.index].kind != FastKind::Plain);
+                let flow =
+                    slot.and_then(|slot| common::execute::<BIG_ENDIAN>(slot, registers, memory));
+                if !matches!(flow, Some(Flow::Next)) {
+                    self.control.delayed = Some(address_of(target));
+                    break;
+                }
+            }
+            at.jump(1, target);
+        }
+        self.control.steps += at.steps();
+        self.control.pc = address_of(at.index);
+    }
+
     /// Like [`Self::run_cached`], but the checker looks at each instruction first.
     #[inline(never)]
-    pub(super) fn run_checked<const BIG_ENDIAN: bool>(&mut self, budget: u64) {
+    fn run_checked<const BIG_ENDIAN: bool>(&mut self, budget: u64) {
         let Some(mut checker) = self.checker.take() else {
             return;
         };
@@ -38,45 +114,77 @@ impl MipsCpu {
         }
         self.checker = Some(checker);
     }
+}
 
-    /// Runs cached instructions, at most `budget` of them, until one needs plain stepping.
-    #[inline(never)]
-    pub(super) fn run_cached<const BIG_ENDIAN: bool>(&mut self, budget: u64) {
-        let (code, start) = (&self.decoded[..], self.memory.text_start());
-        let (registers, memory) = (&mut self.registers, &mut self.memory);
-        let mut index = memory.text_index(self.control.pc);
-        // Only jumps check the budget. At most the whole text can run between two jumps, so that
-        // many steps are kept in reserve.
-        let Some(budget) = budget.checked_sub(code.len() as u64) else {
-            return;
-        };
-        if index >= code.len() {
-            return;
-        }
-        // The steps taken so far are always `offset + index`.
-        let mut offset = (index as u64).wrapping_neg();
-        while let Some(Some(decoded)) = code.get(index) {
-            let (address, is_call) = match common::execute::<BIG_ENDIAN>(decoded, registers, memory)
-            {
-                Some(Flow::Next) => {
-                    index += 1;
-                    continue;
+/// Runs consecutive entries. It stops at a jump that is taken, or at an entry that it cannot run.
+#[inline(always)]
+fn run_to_jump<const BIG_ENDIAN: bool, const DELAY_SLOTS: bool>(
+    code: &[FastEntry],
+    at: &mut Cursor,
+    registers: &mut Registers,
+    floats: &mut FloatUnit,
+    memory: &mut Memory,
+) -> Option<TakenJump> {
+    while let Some(window) = code.get(at.index..at.index + LONGEST_IDIOM) {
+        let first = at.index;
+        macro_rules! run {
+            ($($op:ident)+) => {
+                loop {
+                    let mut entries = window.iter();
+                    $(let decoded = entries.next()?.decoded(Op::$op);
+                    let jump = execute::<BIG_ENDIAN>(&decoded, registers, floats, memory)?;
+                    match jump {
+                        None => at.index += 1,
+                        // An idiom that is a whole loop repeats, and is not chosen again.
+                        Some(TakenJump { target, link: None })
+                            if target == first && !DELAY_SLOTS && at.has_budget() =>
+                        {
+                            at.jump(1, first);
+                            continue;
+                        }
+                        _ => return jump,
+                    })+
+                    break;
                 }
-                Some(Flow::Jump(address)) => (address, false),
-                Some(Flow::Call(address)) => (address, true),
-                None => break,
             };
-            let target = address.wrapping_sub(start).rotate_right(2) as usize;
-            let taken = offset.wrapping_add(index as u64 + 1);
-            if target >= code.len() || taken > budget {
-                break;
-            }
-            if is_call {
-                registers[usize::from(decoded.to)] = start + 4 * (index as u32 + 1);
-            }
-            (offset, index) = (taken.wrapping_sub(target as u64), target);
         }
-        self.control.steps += offset.wrapping_add(index as u64);
-        self.control.pc = start + 4 * index as u32;
+        macro_rules! dispatch {
+            ([$($integer:ident)*] [$($float:ident)*] $($idiom:ident: $($part:ident)+;)*) => {
+                match window[0].kind {
+                    FastKind::Plain => return None,
+                    $(FastKind::$integer => run!($integer),)*
+                    $(FastKind::$float => run!($float),)*
+                    $(FastKind::$idiom => run!($($part)+),)*
+                }
+            };
+        }
+        with_instructions!(dispatch);
     }
+    None
+}
+
+/// Runs one entry, and gives its jump if it takes one. Returns `None` if it cannot run the entry.
+#[inline(always)]
+fn execute<const BIG_ENDIAN: bool>(
+    decoded: &Decoded,
+    registers: &mut Registers,
+    floats: &mut FloatUnit,
+    memory: &mut Memory,
+) -> Option<Option<TakenJump>> {
+    let flow = if is_float(decoded.op) {
+        floats.execute::<BIG_ENDIAN>(decoded, registers, memory)?
+    } else {
+        common::execute::<BIG_ENDIAN>(decoded, registers, memory)?
+    };
+    let (destination, link) = match flow {
+        Flow::Next => return Some(None),
+        Flow::Jump(destination) => (destination, None),
+        Flow::Call(destination) => (destination, Some(decoded.to)),
+    };
+    // Only a jump through a register goes to an address. The others have an index already.
+    let target = match decoded.op {
+        Op::Jr | Op::Jalr => memory.text_index(destination),
+        _ => destination as usize,
+    };
+    Some(Some(TakenJump { target, link }))
 }

@@ -17,11 +17,15 @@ pub fn registers(cpu: &MipsCpu) -> Vec<Register> {
     let special = special.map(|(name, value)| Register::new(name, value, 4));
     let floats = (0..32).map(|number| Register {
         float: Some(FloatValue::Either {
-            single: cpu.single(number),
-            double: (number % 2 == 0).then(|| cpu.double(number)),
+            single: cpu.control.floats.single(number),
+            double: (number % 2 == 0).then(|| cpu.control.floats.double(number)),
         }),
         is_spare: true,
-        ..Register::new(format!("$f{number}"), cpu.control.floats[number], 4)
+        ..Register::new(
+            format!("$f{number}"),
+            cpu.control.floats.registers[number],
+            4,
+        )
     });
     general.chain(special).chain(floats).collect()
 }
@@ -38,7 +42,7 @@ pub fn register<'a>(cpu: &'a mut MipsCpu, name: &str) -> Option<&'a mut u32> {
         "lo" => Some(&mut cpu.registers[LO]),
         _ => {
             let number: usize = name.strip_prefix("$f")?.parse().ok()?;
-            cpu.control.floats.get_mut(number)
+            cpu.control.floats.registers.get_mut(number)
         }
     }
 }

@@ -2,13 +2,14 @@
 //!
 //! `common` has the integer instructions, which both `step` and the fast loop use. `rare`, `float`
 //! and `syscall` have the other instructions. `exception` says what happens when an instruction
-//! fails.
+//! fails. `entry` and `fast` are the fast loop.
 
 mod check;
 mod common;
 mod coprocessor;
 mod devices;
 mod dialog;
+mod entry;
 mod exception;
 mod fast;
 mod float;
@@ -36,7 +37,9 @@ use crate::vm::Startup;
 use check::MipsChecker;
 use common::{Decoded, Flow, Registers};
 use devices::DeviceState;
+use entry::FastCode;
 use exception::Exception;
+use float::FloatUnit;
 use memory::Memory;
 use random::Random;
 
@@ -61,8 +64,7 @@ struct Control {
     /// Where to go after the instruction in a delay slot.
     delayed: Option<u32>,
     steps: u64,
-    floats: [u32; 32],
-    float_flags: u8,
+    floats: FloatUnit,
     /// The registers of coprocessor 0, and the control registers of both, once written.
     coprocessor: BTreeMap<u8, u32>,
     heap: Range<u32>,
@@ -92,6 +94,7 @@ pub struct MipsCpu {
     memory: Memory,
     /// For each word of the text segment, its decoding once it has run.
     decoded: Vec<Option<Decoded>>,
+    fast_code: FastCode,
     /// For each word of the text segment, whether the program has anything there.
     is_loaded: Vec<bool>,
     has_handler: bool,
@@ -145,6 +148,7 @@ impl MipsCpu {
             control,
             memory,
             decoded,
+            fast_code: FastCode::default(),
             is_loaded,
             has_handler: false,
             target,
@@ -227,6 +231,7 @@ impl MipsCpu {
             Decoded::new(word, pc).ok_or_else(|| Exception::reserved_instruction(word))?;
         if let Some(cached) = self.decoded.get_mut(index) {
             *cached = Some(decoded);
+            self.fast_code.add(index, decoded, word, &self.memory);
         }
         Ok(decoded)
     }
@@ -325,15 +330,7 @@ impl Processor for MipsCpu {
         loop {
             let until = self.control.devices.due.map_or(limit, |due| due.min(limit));
             let budget = until.saturating_sub(self.control.steps);
-            match (self.target.delay_slots, self.target.endian) {
-                (true, _) => {}
-                (false, Endian::Big) if self.checker.is_some() => self.run_checked::<true>(budget),
-                (false, Endian::Little) if self.checker.is_some() => {
-                    self.run_checked::<false>(budget)
-                }
-                (false, Endian::Big) => self.run_cached::<true>(budget),
-                (false, Endian::Little) => self.run_cached::<false>(budget),
-            }
+            self.run_fast(budget);
             if self.control.steps >= limit {
                 return Stop::StepLimit;
             }
@@ -387,7 +384,10 @@ impl Processor for MipsCpu {
                 self.decoded.resize(words, None);
                 self.is_loaded.resize(words, false);
                 self.memory.guard_text(words as u32);
-                (self.decoded[index], self.is_loaded[index]) = (None, true);
+                self.is_loaded[index] = true;
+                if self.decoded[index].take().is_some() {
+                    self.fast_code.remove(index);
+                }
             }
         }
         true

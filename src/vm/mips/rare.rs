@@ -51,11 +51,11 @@ impl MipsCpu {
                 let mask = u32::MAX >> (31 - top) & u32::MAX << position;
                 t & !mask | s << position & mask
             }
-            Op::Movf | Op::Movt if self.flag_agrees(word) => s,
+            Op::Movf | Op::Movt if self.control.floats.flag_agrees(word) => s,
             // No register here has a select other than 0.
             Op::Mfc0 if word & 7 != 0 => 0,
             Op::Mfc0 | Op::Cfc0 | Op::Cfc1 => self.control_register(op, top as u8),
-            Op::Mfhc1 => self.control.floats[top as usize | 1],
+            Op::Mfhc1 => self.control.floats.registers[top as usize | 1],
             Op::Di | Op::Ei => {
                 let old = *self.coprocessor(STATUS);
                 *self.coprocessor(STATUS) = old & !INTERRUPTS_ENABLED | u32::from(op == Op::Ei);
@@ -71,7 +71,7 @@ impl MipsCpu {
                     0
                 }
             }
-            Op::Mfc1 => self.control.floats[top as usize],
+            Op::Mfc1 => self.control.floats.registers[top as usize],
             Op::Lb | Op::Lbu | Op::Lh | Op::Lhu | Op::Lw | Op::Lwl | Op::Lwr | Op::Sc => {
                 let address = s.wrapping_add(decoded.immediate);
                 if address >= DEVICE_PAGE {
@@ -82,7 +82,7 @@ impl MipsCpu {
             Op::Bltzal | Op::Bgezal if ((s as i32) < 0) == (op == Op::Bltzal) => {
                 return Ok(Flow::Call(decoded.immediate));
             }
-            Op::Bc1f | Op::Bc1t if self.flag_agrees(word) => {
+            Op::Bc1f | Op::Bc1t if self.control.floats.flag_agrees(word) => {
                 return Ok(Flow::Jump(decoded.immediate));
             }
             Op::Eret => {
@@ -149,12 +149,12 @@ impl MipsCpu {
             Op::Syscall => self.system_call(host)?,
             Op::Break => return Err(Exception::breakpoint()),
             Op::Mtc0 if word & 7 != 0 => {}
-            Op::Mthc1 => self.control.floats[usize::from(number | 1)] = t,
+            Op::Mthc1 => self.control.floats.registers[usize::from(number | 1)] = t,
             Op::Lwxc1 | Op::Swxc1 | Op::Ldxc1 | Op::Sdxc1 => {
                 self.execute_float(op, word, s.wrapping_add(t), t)?
             }
             Op::Mtc0 | Op::Ctc0 | Op::Ctc1 => self.set_control_register(op, number, t),
-            Op::Mtc1 => self.control.floats[usize::from(number)] = t,
+            Op::Mtc1 => self.control.floats.registers[usize::from(number)] = t,
             Op::Rfe => {
                 *self.coprocessor(STATUS) &= !EXCEPTION_LEVEL;
                 self.look_for_interrupts();

@@ -33,10 +33,14 @@ impl MipsCpu {
         let mut print = |text: String| host.write(STANDARD_OUTPUT, text.as_bytes());
         match call {
             1 => print((a0 as i32).to_string())?,
-            2 if self.conventions.prints_floats_like_c => print(as_c_single(self.single(F12)))?,
-            2 => print(as_java(self.single(F12)))?,
-            3 if self.conventions.prints_floats_like_c => print(as_c_double(self.double(F12)))?,
-            3 => print(as_java(self.double(F12)))?,
+            2 if self.conventions.prints_floats_like_c => {
+                print(as_c_single(self.control.floats.single(F12)))?
+            }
+            2 => print(as_java(self.control.floats.single(F12)))?,
+            3 if self.conventions.prints_floats_like_c => {
+                print(as_c_double(self.control.floats.double(F12)))?
+            }
+            3 => print(as_java(self.control.floats.double(F12)))?,
             4 => host.write(STANDARD_OUTPUT, &self.string(a0)?)?,
             5 if self.conventions.reads_input_like_c => {
                 self.registers[V0] = self.read_number::<i64>("an integer", host)? as u32
@@ -44,10 +48,10 @@ impl MipsCpu {
             5 => self.registers[V0] = self.read_number::<i32>("an integer", host)? as u32,
             6 => self
                 .read_number("a number", host)
-                .map(|number| self.set_single(0, number))?,
+                .map(|number| self.control.floats.set_single(0, number))?,
             7 => self
                 .read_number("a number", host)
-                .map(|number| self.set_double(0, number))?,
+                .map(|number| self.control.floats.set_double(0, number))?,
             8 => self.read_string(a0, a1 as i32, host)?,
             9 => self.registers[V0] = self.grow_heap(a0)?,
             10 => return Err(Stop::Exit(0).into()),
@@ -370,10 +374,10 @@ impl MipsCpu {
                     "put the upper bound of the random number in $a1",
                 ));
             }
-            43 => self.control.floats[0] = generator.single().to_bits(),
+            43 => self.control.floats.registers[0] = generator.single().to_bits(),
             _ => {
                 let number = generator.double();
-                self.set_double(0, number);
+                self.control.floats.set_double(0, number);
             }
         }
         Ok(())
