@@ -7,11 +7,13 @@ use std::cmp::Ordering;
 
 use super::cache::{Cache, LONGEST_RUN};
 use super::entry::{CacheEntry, EQUAL, EntryKind, GREATER, LESS, Origin, with_kinds};
-use super::execute::{float_result, rotate_left, signed};
+use super::execute::{float_result, rotate_left, signed, uses_float};
+use super::guard::Guarded;
 use super::{A, L, SicCpu, X};
 use crate::isa::Endian;
 use crate::isa::sic::{FloatFormat, Opcode, WORD_MASK};
 use crate::vm::STANDARD_INPUT;
+use crate::vm::cursor::Cursor;
 
 /// The registers while the loop runs. There are 256, so that a `u8` can index them without a bounds
 /// check. Those after T stay zero.
@@ -50,7 +52,7 @@ enum NextStep {
 
 impl SicCpu {
     /// Runs at most `budget` instructions, and stops early at one that it cannot run.
-    pub(super) fn run_cached(&mut self, core: &mut Core, budget: u64) {
+    pub(super) fn run_cached<const GUARDED: bool>(&mut self, core: &mut Core, budget: u64) {
         let state = &mut self.state;
         if budget <= LONGEST_RUN
             || state.steps < self.cache.resume_at
@@ -61,15 +63,15 @@ impl SicCpu {
         core.registers[..6].copy_from_slice(&state.registers);
         core.condition = bit(state.condition);
         core.f = state.f;
+        let protection = state.protection();
         let last_start = state.steps.saturating_add(budget - LONGEST_RUN);
         let mut index = self.cache.entry_for(&self.memory, self.machine, state.pc);
         loop {
-            let exit = core.run(
-                &mut self.cache,
-                &mut self.memory,
-                index,
-                last_start - state.steps,
-            );
+            let memory = Guarded::<GUARDED> {
+                bytes: &mut self.memory,
+                protection: &protection,
+            };
+            let exit = core.run(&mut self.cache, memory, index, last_start - state.steps);
             index = exit.index;
             state.pc = self.cache.origins[index].address;
             state.steps += exit.steps;
@@ -96,12 +98,6 @@ fn bit(ordering: Ordering) -> u8 {
     }
 }
 
-#[inline(always)]
-fn word(memory: &[u8], address: u32) -> Option<u32> {
-    let bytes = memory.get(address as usize..address as usize + 3)?;
-    Some(u32::from(u16::from_be_bytes([bytes[0], bytes[1]])) << 8 | u32::from(bytes[2]))
-}
-
 impl Core {
     pub fn new(floats: FloatFormat) -> Core {
         Core {
@@ -112,79 +108,64 @@ impl Core {
         }
     }
 
-    /// Runs from the entry `index`. Steps are counted only at jumps, from how far the index has
-    /// moved since the previous jump.
+    /// Runs from the entry `index`.
     #[inline(never)]
-    fn run(
+    fn run<const GUARDED: bool>(
         &mut self,
         cache: &mut Cache,
-        memory: &mut [u8],
-        mut index: usize,
+        mut memory: Guarded<GUARDED>,
+        index: usize,
         budget: u64,
     ) -> LoopExit {
         let view = &mut View {
             entries: &mut cache.entries,
             origins: &cache.origins,
-            starts: &cache.starts[..memory.len()],
-            watched: &cache.watched[..memory.len()],
+            starts: &cache.starts[..memory.bytes.len()],
+            watched: &cache.watched[..memory.bytes.len()],
         };
-        // The steps taken so far are always `offset + index`.
-        let mut offset = (index as u64).wrapping_neg();
-        loop {
-            let flow = self.run_to_jump(view, memory, &mut index);
-            let steps_before = |index: usize| offset.wrapping_add(index as u64);
-            let (steps, target) = match flow {
-                Some(NextStep::Jump(target)) => (steps_before(index + 1), target),
-                Some(NextStep::Continue(target)) => (steps_before(index), target),
+        let mut at = Cursor::new(index, budget);
+        let written = loop {
+            match self.run_to_jump(view, &mut memory, &mut at) {
+                Some(NextStep::Jump(target)) => at.jump(1, target),
+                Some(NextStep::Continue(target)) => at.jump(0, target),
                 Some(NextStep::Wrote(address)) => {
-                    return LoopExit {
-                        index: index + 1,
-                        steps: steps_before(index + 1),
-                        written: Some(address),
-                    };
+                    at.index += 1;
+                    break Some(address);
                 }
-                _ => {
-                    return LoopExit {
-                        index,
-                        steps: steps_before(index),
-                        written: None,
-                    };
-                }
-            };
-            if steps >= budget {
-                return LoopExit {
-                    index: target,
-                    steps,
-                    written: None,
-                };
+                _ => break None,
             }
-            offset = steps.wrapping_sub(target as u64);
-            index = target;
+            if !at.has_budget() {
+                break None;
+            }
+        };
+        LoopExit {
+            index: at.index,
+            steps: at.steps(),
+            written,
         }
     }
 
-    /// Runs consecutive entries. It leaves `index` at the first entry that does not simply go on to
-    /// the next.
+    /// Runs consecutive entries. It stops at the first one that does not simply go on to the next.
     #[inline(always)]
-    fn run_to_jump(
+    fn run_to_jump<const GUARDED: bool>(
         &mut self,
         view: &mut View,
-        memory: &mut [u8],
-        index: &mut usize,
+        memory: &mut Guarded<GUARDED>,
+        at: &mut Cursor,
     ) -> Option<NextStep> {
         macro_rules! run {
-            ($kind:expr) => {
-                match self.execute($kind, *index, view, memory)? {
-                    NextStep::Next => *index += 1,
+            ($($kind:ident)+) => {{
+                $(match self.execute(EntryKind::$kind, at.index, view, memory)? {
+                    NextStep::Next => at.index += 1,
                     flow => return Some(flow),
-                }
-            };
+                })+
+            }};
         }
         macro_rules! dispatch {
             ([$($single:ident)*] $($idiom:ident: $($part:ident)+;)*) => {
-                match view.entries.get(*index)?.kind {
-                    $(EntryKind::$single => run!(EntryKind::$single),)*
-                    $(EntryKind::$idiom => { $(run!(EntryKind::$part);)+ })*
+                match view.entries.get(at.index)?.kind {
+                    $(EntryKind::$single => run!($single),)*
+                    $(EntryKind::$idiom => run!($($part)+),)*
                 }
             };
         }
@@ -194,83 +175,94 @@ impl Core {
     }
 
     #[inline(always)]
-    fn execute(
+    fn execute<const GUARDED: bool>(
         &mut self,
         kind: EntryKind,
         index: usize,
         cache: &mut View,
-        memory: &mut [u8],
+        memory: &mut Guarded<GUARDED>,
     ) -> Option<NextStep> {
         let entry = cache.entries.get(index)?;
+        if GUARDED && kind != EntryKind::Continue {
+            let origin = cache.origins[index];
+            memory.check(origin.address, origin.length.max(1).into())?;
+        }
         let to = usize::from(entry.register);
         let from = usize::from(entry.base);
         let operand = entry.operand;
         let r = &mut self.registers;
         let sum = |r: &[u32; 256]| (operand + r[from] + r[usize::from(entry.index)]) & WORD_MASK;
         let with_byte = |a: u32, byte: u8| a & !0xFF | u32::from(byte);
-        let quotient =
-            |a: u32, divisor: u32| Some(signed(a).checked_div(signed(divisor))? as u32 & WORD_MASK);
+        let value = |word: u32| i64::from(signed(word));
+        // The operand is read first, because `memory` cannot be borrowed twice at once.
+        macro_rules! compute {
+            ($register:expr, $sign:tt, $operand:expr) => {{
+                let operand = value($operand);
+                r[$register] = memory.fitted(value(r[$register]) $sign operand)?
+            }};
+        }
+        let quotient = |a: u32, divisor: u32| signed(a).checked_div(signed(divisor)).map(i64::from);
         match kind {
-            EntryKind::LoadDirect => r[to] = word(memory, operand)?,
-            EntryKind::Load => r[to] = word(memory, sum(r))?,
-            EntryKind::LoadIndirect => r[to] = word(memory, word(memory, sum(r))?)?,
+            EntryKind::LoadDirect => r[to] = memory.word(operand)?,
+            EntryKind::Load => r[to] = memory.word(sum(r))?,
+            EntryKind::LoadIndirect => r[to] = memory.indirect_word(sum(r))?,
             EntryKind::Set => r[to] = operand,
             EntryKind::Move => r[to] = r[from],
-            EntryKind::LoadByte => r[A] = with_byte(r[A], *memory.get(sum(r) as usize)?),
+            EntryKind::LoadByte => r[A] = with_byte(r[A], memory.byte(sum(r))?),
             EntryKind::LoadByteIndirect => {
-                r[A] = with_byte(r[A], *memory.get(word(memory, sum(r))? as usize)?)
+                let address = memory.word(sum(r))?;
+                r[A] = with_byte(r[A], memory.byte(address)?)
             }
             EntryKind::SetByte => r[A] = with_byte(r[A], operand as u8),
-            EntryKind::StoreDirect => return store_word(cache, memory, operand, r[to]),
-            EntryKind::Store => return store_word(cache, memory, sum(r), r[to]),
+            EntryKind::StoreDirect => return store_word(cache, operand, r[to], memory),
+            EntryKind::Store => return store_word(cache, sum(r), r[to], memory),
             EntryKind::StoreIndirect => {
-                return store_word(cache, memory, word(memory, sum(r))?, r[to]);
+                return store_word(cache, memory.word(sum(r))?, r[to], memory);
             }
-            EntryKind::StoreByte => return store_byte(cache, memory, sum(r), r[A]),
+            EntryKind::StoreByte => return store_byte(cache, sum(r), r[A], memory),
             EntryKind::StoreByteIndirect => {
-                return store_byte(cache, memory, word(memory, sum(r))?, r[A]);
+                return store_byte(cache, memory.word(sum(r))?, r[A], memory);
             }
-            EntryKind::AddDirect => r[A] = (r[A] + word(memory, operand)?) & WORD_MASK,
-            EntryKind::Add => r[A] = (r[A] + word(memory, sum(r))?) & WORD_MASK,
-            EntryKind::AddIndirect => {
-                r[A] = (r[A] + word(memory, word(memory, sum(r))?)?) & WORD_MASK
+            EntryKind::AddDirect => compute!(A, +, memory.word(operand)?),
+            EntryKind::Add => compute!(A, +, memory.word(sum(r))?),
+            EntryKind::AddIndirect => compute!(A, +, memory.indirect_word(sum(r))?),
+            EntryKind::AddConstant => compute!(A, +, operand),
+            EntryKind::AddRegister => compute!(to, +, r[from]),
+            EntryKind::SubDirect => compute!(A, -, memory.word(operand)?),
+            EntryKind::Sub => compute!(A, -, memory.word(sum(r))?),
+            EntryKind::SubIndirect => compute!(A, -, memory.indirect_word(sum(r))?),
+            EntryKind::SubRegister => compute!(to, -, r[from]),
+            EntryKind::MulDirect => compute!(A, *, memory.word(operand)?),
+            EntryKind::Mul => compute!(A, *, memory.word(sum(r))?),
+            EntryKind::MulConstant => compute!(A, *, operand),
+            EntryKind::MulRegister => compute!(to, *, r[from]),
+            EntryKind::Div => {
+                let divisor = memory.word(sum(r))?;
+                r[A] = memory.fitted(quotient(r[A], divisor)?)?
             }
-            EntryKind::AddConstant => r[A] = r[A].wrapping_add(operand) & WORD_MASK,
-            EntryKind::AddRegister => r[to] = (r[to] + r[from]) & WORD_MASK,
-            EntryKind::SubDirect => r[A] = r[A].wrapping_sub(word(memory, operand)?) & WORD_MASK,
-            EntryKind::Sub => r[A] = r[A].wrapping_sub(word(memory, sum(r))?) & WORD_MASK,
-            EntryKind::SubIndirect => {
-                r[A] = r[A].wrapping_sub(word(memory, word(memory, sum(r))?)?) & WORD_MASK
-            }
-            EntryKind::SubRegister => r[to] = r[to].wrapping_sub(r[from]) & WORD_MASK,
-            EntryKind::MulDirect => r[A] = r[A].wrapping_mul(word(memory, operand)?) & WORD_MASK,
-            EntryKind::Mul => r[A] = r[A].wrapping_mul(word(memory, sum(r))?) & WORD_MASK,
-            EntryKind::MulConstant => r[A] = r[A].wrapping_mul(operand) & WORD_MASK,
-            EntryKind::MulRegister => r[to] = r[to].wrapping_mul(r[from]) & WORD_MASK,
-            EntryKind::Div => r[A] = quotient(r[A], word(memory, sum(r))?)?,
-            EntryKind::DivConstant => r[A] = quotient(r[A], operand)?,
-            EntryKind::DivRegister => r[to] = quotient(r[to], r[from])?,
-            EntryKind::AndDirect => r[A] &= word(memory, operand)?,
-            EntryKind::And => r[A] &= word(memory, sum(r))?,
+            EntryKind::DivConstant => r[A] = memory.fitted(quotient(r[A], operand)?)?,
+            EntryKind::DivRegister => r[to] = memory.fitted(quotient(r[to], r[from])?)?,
+            EntryKind::AndDirect => r[A] &= memory.word(operand)?,
+            EntryKind::And => r[A] &= memory.word(sum(r))?,
             EntryKind::AndConstant => r[A] &= operand,
-            EntryKind::OrDirect => r[A] |= word(memory, operand)?,
-            EntryKind::Or => r[A] |= word(memory, sum(r))?,
+            EntryKind::OrDirect => r[A] |= memory.word(operand)?,
+            EntryKind::Or => r[A] |= memory.word(sum(r))?,
             EntryKind::OrConstant => r[A] |= operand,
             EntryKind::Rotate => r[to] = rotate_left(r[to], operand),
             EntryKind::Shift => r[to] = (signed(r[to]) >> operand) as u32 & WORD_MASK,
-            EntryKind::CompDirect => return self.compare(A, word(memory, operand)?),
+            EntryKind::CompDirect => return self.compare(A, memory.word(operand)?),
             EntryKind::Comp => {
-                let value = word(memory, sum(r))?;
+                let value = memory.word(sum(r))?;
                 return self.compare(A, value);
             }
             EntryKind::CompIndirect => {
-                let value = word(memory, word(memory, sum(r))?)?;
+                let value = memory.indirect_word(sum(r))?;
                 return self.compare(A, value);
             }
             EntryKind::CompConstant => return self.compare(A, operand),
             EntryKind::CompRegister => return self.compare(from, self.registers[to]),
             EntryKind::TixDirect => {
-                let limit = word(memory, operand)?;
+                let limit = memory.word(operand)?;
                 r[X] = (r[X] + 1) & WORD_MASK;
                 return self.compare(X, limit);
             }
@@ -282,14 +274,14 @@ impl Core {
                 r[X] = (r[X] + 1) & WORD_MASK;
                 return self.compare(X, self.registers[from]);
             }
-            // Only standard input can be "not ready", and the host decides that.
-            EntryKind::TestDevice if *memory.get(sum(r) as usize)? == STANDARD_INPUT => {
+            // TD is privileged. Only standard input can be "not ready", and the host decides that.
+            EntryKind::TestDevice if GUARDED || memory.byte(sum(r))? == STANDARD_INPUT => {
                 return None;
             }
             EntryKind::TestDevice => self.condition = LESS,
             EntryKind::Floating => {
                 let op = Opcode::from_code(entry.register)?;
-                let address = sum(r) as usize;
+                let address = sum(r);
                 self.floating(op, address, cache.watched, memory)?
             }
             EntryKind::Branch if entry.register & self.condition != 0 => {
@@ -301,7 +293,7 @@ impl Core {
                 return Some(NextStep::Jump(operand as usize));
             }
             EntryKind::Return => return jump_to(cache, r[L], index),
-            EntryKind::JumpIndirect => return jump_to(cache, word(memory, sum(r))?, index),
+            EntryKind::JumpIndirect => return jump_to(cache, memory.word(sum(r))?, index),
             EntryKind::Continue => return Some(NextStep::Continue(operand as usize)),
             _ => return None,
         }
@@ -309,22 +301,29 @@ impl Core {
     }
 
     #[inline(never)]
-    fn floating(
+    fn floating<const GUARDED: bool>(
         &mut self,
         op: Opcode,
-        address: usize,
+        address: u32,
         watched: &[bool],
-        memory: &mut [u8],
+        memory: &mut Guarded<GUARDED>,
     ) -> Option<()> {
         let floats = self.floats;
-        let cells = memory.get_mut(address..)?.first_chunk_mut::<6>()?;
+        let mut unused = [0; 6];
+        let cells = if uses_float(op) {
+            memory.cells(address)?
+        } else {
+            &mut unused
+        };
         let operand = floats.loaded(Endian::Big.read(cells));
         match op {
             Opcode::Float => self.f = floats.float(signed(self.registers[A])),
             Opcode::Fix => self.registers[A] = floats.fix(self.f) as u32 & WORD_MASK,
             Opcode::Norm => self.f = floats.normalise(self.f),
             Opcode::Compf => self.condition = bit(floats.compare(self.f, operand)),
-            Opcode::Stf if watched[address] || watched[address + 3] => return None,
+            Opcode::Stf if watched[address as usize] || watched[address as usize + 3] => {
+                return None;
+            }
             Opcode::Stf => cells.copy_from_slice(&floats.stored(self.f).to_be_bytes()[2..]),
             _ => self.f = float_result(floats, op, self.f, operand)?,
         }
@@ -349,9 +348,14 @@ fn jump_to(cache: &View, address: u32, from: usize) -> Option<NextStep> {
 }
 
 #[inline(always)]
-fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> Option<NextStep> {
+fn store_word<const GUARDED: bool>(
+    cache: &mut View,
+    address: u32,
+    value: u32,
+    memory: &mut Guarded<GUARDED>,
+) -> Option<NextStep> {
     let is_stale = *cache.watched.get(address as usize)? && {
-        let old = word(memory, address)?;
+        let old = memory.word(address)?;
         update_operand(
             cache.entries,
             cache.origins,
@@ -361,7 +365,7 @@ fn store_word(cache: &mut View, memory: &mut [u8], address: u32, value: u32) -> 
         )
         .is_none()
     };
-    let cells = memory.get_mut(address as usize..address as usize + 3)?;
+    let cells = memory.cells::<3>(address)?;
     cells[..2].copy_from_slice(&((value >> 8) as u16).to_be_bytes());
     cells[2] = value as u8;
     Some(if is_stale {
@@ -390,9 +394,14 @@ fn update_operand(
 }
 
 #[inline(always)]
-fn store_byte(cache: &View, memory: &mut [u8], address: u32, value: u32) -> Option<NextStep> {
+fn store_byte<const GUARDED: bool>(
+    cache: &View,
+    address: u32,
+    value: u32,
+    memory: &mut Guarded<GUARDED>,
+) -> Option<NextStep> {
     let is_watched = *cache.watched.get(address as usize)?;
-    *memory.get_mut(address as usize)? = value as u8;
+    *memory.cells(address)? = [value as u8];
     Some(if is_watched {
         NextStep::Wrote(address)
     } else {

@@ -12,6 +12,7 @@ mod entry;
 mod exception;
 mod execute;
 mod fast;
+mod guard;
 mod inspect;
 mod stated;
 mod system;
@@ -172,13 +173,14 @@ impl Processor for SicCpu {
     fn run(&mut self, host: &mut dyn Host, limit: u64) -> Stop {
         let mut core = Core::new(self.floats);
         loop {
-            if let Some(quiet_steps) = self.state.quiet_steps() {
-                let budget = limit.saturating_sub(self.state.steps).min(quiet_steps);
-                if self.checker.is_some() {
-                    self.run_checked(host, budget);
-                } else {
-                    self.run_cached(&mut core, budget);
-                }
+            let budget = limit
+                .saturating_sub(self.state.steps)
+                .min(self.state.quiet_steps());
+            match (&self.checker, self.state.is_guarded()) {
+                (None, false) => self.run_cached::<false>(&mut core, budget),
+                (None, true) => self.run_cached::<true>(&mut core, budget),
+                (Some(_), false) => self.run_checked(host, budget),
+                (Some(_), true) => {}
             }
             if self.state.steps >= limit {
                 return Stop::StepLimit;

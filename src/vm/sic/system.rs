@@ -56,7 +56,27 @@ pub(super) struct SystemState {
     /// A bit for each channel whose interrupt is pending.
     pub finished_channels: u16,
     /// The storage keys. They are in an `Arc`, because a debugger copies the state at every step.
-    keys: Option<Arc<[u8; (XE_MEMORY / KEYED_BLOCK) as usize]>>,
+    keys: Option<Arc<StorageKeys>>,
+}
+
+type StorageKeys = [u8; (XE_MEMORY / KEYED_BLOCK) as usize];
+
+/// What the running process must not do.
+pub(super) struct Protection {
+    /// There are none in supervisor mode, and none until the first SSK.
+    keys: Option<Arc<StorageKeys>>,
+    process_id: u8,
+    pub traps_overflow: bool,
+}
+
+impl Protection {
+    #[inline(always)]
+    pub fn allows(&self, address: u32) -> bool {
+        let block = (address / KEYED_BLOCK) as usize;
+        self.keys
+            .as_ref()
+            .is_none_or(|keys| keys.get(block) == Some(&self.process_id))
+    }
 }
 
 impl SicState {
@@ -101,8 +121,29 @@ impl SicState {
             .keys
             .as_ref()
             .map(|keys| keys[(address / KEYED_BLOCK) as usize]);
-        let process_id = self.status >> 18 & 15;
-        self.is_supervisor() || key.is_none_or(|key| u32::from(key) == process_id)
+        self.is_supervisor() || key.is_none_or(|key| key == self.process_id())
+    }
+
+    fn process_id(&self) -> u8 {
+        (self.status >> 18 & 15) as u8
+    }
+
+    /// Whether an instruction can fail in a way that it cannot in a plain program.
+    pub(super) fn is_guarded(&self) -> bool {
+        !self.is_supervisor() || self.traps_faults()
+    }
+
+    pub(super) fn protection(&self) -> Protection {
+        Protection {
+            keys: self
+                .system
+                .keys
+                .as_ref()
+                .filter(|_| !self.is_supervisor())
+                .cloned(),
+            process_id: self.process_id(),
+            traps_overflow: self.traps_faults(),
+        }
     }
 
     pub(super) fn set_key(&mut self, address: u32) {
@@ -149,15 +190,13 @@ impl SicState {
     }
 
     /// How many instructions the fast loop may run before the timer, a channel or a device needs
-    /// attention. Returns `None` in user mode or with program interrupts on, because then every
-    /// instruction must be checked.
-    pub(super) fn quiet_steps(&self) -> Option<u64> {
+    /// attention.
+    pub(super) fn quiet_steps(&self) -> u64 {
         let until = |due: u64| due.saturating_sub(self.now() + 1);
         let until_devices = self
             .devices_due
             .map_or(u64::MAX, |due| due.saturating_sub(self.steps + 1));
-        (self.is_supervisor() && !self.traps_faults())
-            .then(|| self.next_event().map_or(u64::MAX, until).min(until_devices))
+        self.next_event().map_or(u64::MAX, until).min(until_devices)
     }
 }
 

@@ -182,6 +182,12 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
             3 | 4 => Base::Pc,
             _ => Base::Zero,
         };
+        let field = match variety {
+            _ if op.is_jump() => 3 * i32::from(word % 30),
+            // This operand lies near the border of two blocks, which may have different keys.
+            5 => 0x7FA + i32::from(word % 8),
+            _ => 3 * i32::from(word),
+        };
         let (operand, length) = match op.shape() {
             Shape::Bare => (Operand::None, 1),
             shape if shape.addresses_memory() => (
@@ -189,7 +195,7 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
                     mode,
                     base,
                     indexed,
-                    field: 3 * i32::from(if op.is_jump() { word % 30 } else { word }),
+                    field,
                 }),
                 3,
             ),
@@ -259,16 +265,23 @@ proptest! {
     fn the_cached_loop_ends_as_plain_stepping_does(
         code in vec(prop_oneof![12 => instruction(), 1 => self_modification()], 1..30),
         limit in 0..5000_u64,
-        status in select(&[0x80_0000, 0x80_2000, 0x80_6000][..]),
+        // The first three are supervisor mode, and the others are user mode with the ID 0.
+        status in select(&[0x80_0000, 0x80_2000, 0x80_6000, 0, 0x2000, 0x6000][..]),
+        foreign_block in proptest::option::of(0..2_u32),
     ) {
         let machine = || {
             let mut cpu = SicCpu::new(Machine::Xe, Conventions::of(None), 0);
             cpu.cache.resume_at = 0;
             cpu.poke(0, &[code.concat(), vec![0x3F, 0, 0]].concat());
-            // Each interrupt goes back to the start, with the timer allowed.
-            cpu.poke(0x130, &[0x80, 0x20]);
-            cpu.poke(0x160, &[0x80, 0x20]);
-            cpu.set_register("SW", status);
+            // Each interrupt goes back to the start, with the same status.
+            for work_area in [0x130, 0x160] {
+                cpu.poke(work_area, &u32::to_be_bytes(status | 0x2000)[1..]);
+            }
+            if let Some(block) = foreign_block {
+                cpu.set_register("A", 1);
+                cpu.state.set_key(block * 0x800);
+            }
+            cpu.set_register("SW", status.into());
             cpu.state.set_timer(1);
             (cpu, Buffers::with_input(b"input", 9999))
         };
