@@ -13,7 +13,7 @@ export class Console {
     role: "log",
     "aria-label": "Output",
   });
-  readonly #field = codeField("Input", "Type a line of input, and press Enter");
+  readonly #field = codeField("Input", "A line of input");
   readonly element: HTMLElement;
   #text = "";
   #isDrawPlanned = false;

@@ -4,6 +4,9 @@ import { element, fill, hex, span } from "../dom.js";
 import type { Given, Inspection, Memory } from "../library/questions.js";
 import { type GoTo, codeField, heading, note, placeLink, scrolling, sentence } from "../parts.js";
 
+/** A longer number would be cut off, so it is shown only when the user points at its register. */
+const fits = (number: string | null) => number !== null && number.length <= 7;
+
 export class Inspector {
   readonly #next = element("p", { class: "next" });
   readonly #registers = element("dl", { class: "registers" });
@@ -16,9 +19,9 @@ export class Inspector {
     this.#next,
     heading("Registers"),
     this.#registers,
+    this.#calls,
     heading("Memory", this.#place),
     this.#memory,
-    this.#calls,
   );
 
   #shownStart?: number;
@@ -63,7 +66,7 @@ export class Inspector {
           "div",
           { class: this.#note(name, value) && "changed", title: number ?? undefined },
           element("dt", {}, name),
-          element("dd", {}, value, " ", element("small", {}, number)),
+          element("dd", {}, value, " ", fits(number) && element("small", {}, number)),
         ),
       ),
     );

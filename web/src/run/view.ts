@@ -3,10 +3,11 @@
 import { download, fromBase64 } from "../bytes.js";
 import { button, count, element, fill, span } from "../dom.js";
 import type { Movement, Progress, TextRange } from "../library/questions.js";
-import { labelled, menu, note, noticeItem, refusalList } from "../parts.js";
+import { labelled, menu, noticeItem, refusalList } from "../parts.js";
 import type { Page, View } from "../views/view.js";
 import { Console } from "./console.js";
 import { Loudspeaker, Screen } from "./devices.js";
+import { guide } from "./guide.js";
 import { Inspector } from "./inspector.js";
 import { Runner } from "./runner.js";
 
@@ -45,9 +46,7 @@ export class RunView implements View {
   readonly #steps = span("faint");
   readonly #notices = element("ul", { class: "notices", "aria-label": "Warnings and faults" });
   readonly #written = element("div", { class: "line" });
-  readonly #hint = note(
-    "Press Run to assemble and run the program, or Step to go one instruction at a time. Click a line number to set a breakpoint. Point at an instruction to see its bits.",
-  );
+  readonly #guide = guide();
   readonly #console = new Console((text) => this.#giveInput(text));
   readonly #screen = new Screen((code) =>
     this.#guard(() => this.#runner.library.ask("pressKey", { code })),
@@ -104,7 +103,7 @@ export class RunView implements View {
         this.#screen.element,
         this.#console.element,
         this.#written,
-        this.#hint,
+        this.#guide,
         this.#inspector.element,
       ),
     );
@@ -158,7 +157,7 @@ export class RunView implements View {
     this.#screen.show(null);
     fill(this.#notices);
     this.#reason.textContent = "Ready.";
-    this.#hint.hidden = false;
+    this.#guide.hidden = false;
   }
 
   /** Does a job. If the library refuses it, the program stops and the reason is shown. */
@@ -196,7 +195,7 @@ export class RunView implements View {
   async #load(): Promise<void> {
     const { workspace, editor } = this.page;
     this.#reset();
-    this.#hint.hidden = true;
+    this.#guide.hidden = true;
     this.#loadedWith = { texts: new Map(workspace.texts), settings: workspace.settings };
     this.#isLoading = true;
     try {
@@ -219,7 +218,10 @@ export class RunView implements View {
         state === "running" ? "Pause" : state === "paused" ? "Continue" : "Run";
       this.#reason.textContent = reason || "Running…";
       this.#console.acceptsInput = state !== "ended" && state !== "faulted";
-      if (state === "needsInput") this.#console.askForInput();
+      if (state === "needsInput") {
+        this.#reason.append(" Type a line, or press End input.");
+        this.#console.askForInput();
+      }
     }
     this.#progress = progress;
     this.#console.print(output);
