@@ -1,4 +1,4 @@
-// The class page in a real browser. After `npm run build`, run
+// The class page in a real browser. After `npx tsc`, run
 // `node target/typescript/tests/page/class.js target/debug/loadgo [FOLDER]`.
 // With a folder, it also saves screenshots and a PDF there. Poppler's programs read the PDFs.
 

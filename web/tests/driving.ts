@@ -1,0 +1,64 @@
+// Using the workbench as a person does. `CHROMIUM` names the browser, if it is not `chromium` on the
+// search path.
+
+import { execFileSync } from "node:child_process";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+
+import { type Browser, type Page, chromium } from "playwright-core";
+
+import type { TextFile } from "../src/library/questions.js";
+
+export const WORKBENCH = pathToFileURL(resolve("web/dist/loadgo.html")).href;
+
+export function launchBrowser(): Promise<Browser> {
+  return chromium.launch({
+    executablePath:
+      process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+  });
+}
+
+/** Opens the workbench, and then drops these files on it. */
+export async function openWorkbench(page: Page, files: Record<string, string> = {}): Promise<void> {
+  await page.goto(WORKBENCH);
+  await see(page, ".summary", "No errors");
+  const given = Object.entries(files).map(([name, text]) => ({ name, text }));
+  if (!given[0]) return;
+  await drop(page, "body", given);
+  await see(page, "[aria-current]", given[0].name);
+}
+
+export async function drop(
+  page: Page,
+  selector: string,
+  files: (TextFile | { name: string; bytes: number[] })[],
+): Promise<void> {
+  const dataTransfer = await page.evaluateHandle((files) => {
+    const transfer = new DataTransfer();
+    for (const file of files)
+      transfer.items.add(
+        new File(["text" in file ? file.text : new Uint8Array(file.bytes)], file.name),
+      );
+    return transfer;
+  }, files);
+  await page.dispatchEvent(selector, "drop", { dataTransfer });
+}
+
+/** Waits until an element with this text is shown. */
+export function see(page: Page, selector: string, hasText: string | RegExp): Promise<void> {
+  return page.locator(selector, { hasText }).filter({ visible: true }).first().waitFor();
+}
+
+/** The text of each element, with runs of blanks made one. */
+export async function texts(page: Page, selector: string): Promise<string[]> {
+  return (await page.locator(selector).allTextContents()).map((text) =>
+    text.trim().replace(/\s+/g, " "),
+  );
+}
+
+export const press = (page: Page, name: string) =>
+  page.getByRole("button", { name, exact: true }).click();
+export const showView = (page: Page, name: string) => page.getByRole("tab", { name }).click();
+export const openExample = (page: Page, label: string) =>
+  page.getByLabel("Examples").selectOption({ label });
+

@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+
+import { openExample, openWorkbench, press, see, texts } from "./driving.js";
+import { pageTest } from "./support.js";
+
+const PROGRAM = "P START 0\nFIRST LDA COUNT\n RSUB\nCOUNT WORD 5\n END FIRST\n";
+
+pageTest("it opens on Fig. 2.18, with each line's location and code", async (page) => {
+  await openWorkbench(page);
+  assert.deepEqual(await texts(page, "[aria-current]"), ["fig2-18.asm"]);
+  assert.ok((await texts(page, ".codes .cm-gutterElement")).includes("200F141009"));
+});
+
+pageTest("every example assembles", async (page) => {
+  await openWorkbench(page);
+  for (const label of (await texts(page, "header optgroup option")).reverse()) {
+    await openExample(page, label);
+    await press(page, "Step");
+    await see(page, ".state", "Paused");
+    await press(page, "Reset");
+  }
+});
+
+pageTest("an error appears as it is typed, and its fix corrects it", async (page) => {
+  await openWorkbench(page, { "p.asm": PROGRAM });
+  await page.locator(".cm-line", { hasText: "RSUB" }).click();
+  await page.keyboard.type("\nSTA CONUT");
+  await see(page, ".problems li", /p\.asm:4.*CONUT/);
+  assert.deepEqual(await texts(page, ".cm-lintRange-error"), ["CONUT"]);
+  await page.locator(".fix").click();
+  await see(page, ".summary", "No errors");
+  await see(page, ".cm-line", "STA COUNT");
+});
+
+pageTest("a word explains its bits, and a label leads to its definition", async (page) => {
+  await openWorkbench(page, { "p.asm": PROGRAM.replace("LDA", "+LDA") });
+  await page.locator(".word-instruction", { hasText: "LDA" }).hover();
+  await see(page, ".encoding", "03100007");
+  assert.equal(
+    (await texts(page, ".encoding .bits")).join(""),
+    (0x03100007).toString(2).padStart(32, "0"),
+  );
+  await page.keyboard.press("Escape");
+  await page.mouse.move(0, 0);
+  await page.locator(".word-symbol", { hasText: "COUNT" }).click({ modifiers: ["Control"] });
+  await page.waitForFunction(() => `${getSelection()}` === "COUNT");
+  await page.keyboard.press("End");
+  await page.keyboard.type("6");
+  await see(page, ".cm-line", "WORD 56");
+});
+
+pageTest("labels complete, and Enter alone never changes a word", async (page) => {
+  await openWorkbench(page, { "p.asm": PROGRAM });
+  await page.locator(".cm-line", { hasText: "RSUB" }).click();
+  await page.keyboard.type("\nSTA CO");
+  await see(page, ".cm-tooltip-autocomplete", "COUNT");
+  await page.keyboard.press("Enter");
+  await see(page, ".cm-line", /STA CO$/);
+});
+
+pageTest("a source for another dialect says which setting it needs", async (page) => {
+  await openWorkbench(page, {
+    "p.asm": "p START 0\n LDA #last/3\nhalt J halt\nlast BYTE C''\n END p\n",
+  });
+  await see(page, ".problems .info", /sictools.*Settings/);
+  await press(page, "Settings");
+  await page.getByLabel("Dialect").selectOption("sictools");
+  await see(page, ".summary", "No errors");
+});
