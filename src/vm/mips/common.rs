@@ -61,8 +61,12 @@ impl Decoded {
 
 /// Runs an instruction. If it cannot, it changes nothing and returns `None`, and `rare` runs the
 /// instruction instead.
-#[inline(always)]
+///
+/// The fast loop has hundreds of copies of this function. `op` is passed by itself, so that the
+/// compiler keeps only one arm of each copy from the start. Otherwise a build takes many minutes.
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn execute<const BIG_ENDIAN: bool>(
+    op: Op,
     decoded: &Decoded,
     r: &mut Registers,
     memory: &mut Memory,
@@ -80,7 +84,7 @@ pub fn execute<const BIG_ENDIAN: bool>(
     let address = |r: &Registers| r[rs].wrapping_add(immediate);
     let word = |word: u32| if BIG_ENDIAN { word.swap_bytes() } else { word };
     let half = |half: u16| if BIG_ENDIAN { half.swap_bytes() } else { half };
-    r[usize::from(decoded.to)] = match decoded.op {
+    r[usize::from(decoded.to)] = match op {
         Op::Add => (r[rs] as i32).checked_add(r[rt] as i32)? as u32,
         Op::Addu => r[rs].wrapping_add(r[rt]),
         Op::Sub => (r[rs] as i32).checked_sub(r[rt] as i32)? as u32,
@@ -107,7 +111,8 @@ pub fn execute<const BIG_ENDIAN: bool>(
         Op::Srlv => r[rt].wrapping_shr(r[rs]),
         Op::Srav => (r[rt] as i32).wrapping_shr(r[rs]) as u32,
         Op::Rotrv => r[rt].rotate_right(r[rs]),
-        Op::Movz | Op::Movn if (r[rt] == 0) == (decoded.op == Op::Movz) => r[rs],
+        Op::Movz if r[rt] == 0 => r[rs],
+        Op::Movn if r[rt] != 0 => r[rs],
         Op::Movz | Op::Movn => return Some(Flow::Next),
         Op::Mfhi => r[HI],
         Op::Mflo => r[LO],

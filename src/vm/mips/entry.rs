@@ -139,8 +139,6 @@ macro_rules! define_kinds {
                 _ => kinds[0],
             }
         }
-
-
     };
 }
 with_instructions!(define_kinds);

@@ -67,8 +67,9 @@ impl MipsCpu {
                 at.index += 1;
                 let slot = self.decoded.get(at.index).and_then(Option::as_ref);
                 let slot = slot.filter(|_| code[at.index].kind != FastKind::Plain);
-                let flow =
-                    slot.and_then(|slot| common::execute::<BIG_ENDIAN>(slot, registers, memory));
+                let flow = slot.and_then(|slot| {
+                    common::execute::<BIG_ENDIAN>(slot.op, slot, registers, memory)
+                });
                 if !matches!(flow, Some(Flow::Next)) {
                     self.control.delayed = Some(address_of(target));
                     break;
@@ -93,6 +94,7 @@ impl MipsCpu {
             };
             checker.observe(self, decoded);
             self.control.pc = match common::execute::<BIG_ENDIAN>(
+                decoded.op,
                 &decoded,
                 &mut self.registers,
                 &mut self.memory,
@@ -132,7 +134,7 @@ fn run_to_jump<const BIG_ENDIAN: bool, const DELAY_SLOTS: bool>(
                 loop {
                     let mut entries = window.iter();
                     $(let decoded = entries.next()?.decoded(Op::$op);
-                    let jump = execute::<BIG_ENDIAN>(&decoded, registers, floats, memory)?;
+                    let jump = execute::<BIG_ENDIAN>(Op::$op, &decoded, registers, floats, memory)?;
                     match jump {
                         None => at.index += 1,
                         // An idiom that is a whole loop repeats, and is not chosen again.
@@ -164,17 +166,18 @@ fn run_to_jump<const BIG_ENDIAN: bool, const DELAY_SLOTS: bool>(
 }
 
 /// Runs one entry, and gives its jump if it takes one. Returns `None` if it cannot run the entry.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn execute<const BIG_ENDIAN: bool>(
+    op: Op,
     decoded: &Decoded,
     registers: &mut Registers,
     floats: &mut FloatUnit,
     memory: &mut Memory,
 ) -> Option<Option<TakenJump>> {
-    let flow = if is_float(decoded.op) {
-        floats.execute::<BIG_ENDIAN>(decoded, registers, memory)?
+    let flow = if is_float(op) {
+        floats.execute::<BIG_ENDIAN>(op, decoded, registers, memory)?
     } else {
-        common::execute::<BIG_ENDIAN>(decoded, registers, memory)?
+        common::execute::<BIG_ENDIAN>(op, decoded, registers, memory)?
     };
     let (destination, link) = match flow {
         Flow::Next => return Some(None),
@@ -182,7 +185,7 @@ fn execute<const BIG_ENDIAN: bool>(
         Flow::Call(destination) => (destination, Some(decoded.to)),
     };
     // Only a jump through a register goes to an address. The others have an index already.
-    let target = match decoded.op {
+    let target = match op {
         Op::Jr | Op::Jalr => memory.text_index(destination),
         _ => destination as usize,
     };

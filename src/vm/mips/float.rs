@@ -96,9 +96,10 @@ impl FloatUnit {
 
     /// Runs an instruction for the fast loop, as `common::execute` does. Unless the instruction has
     /// an address, its `immediate` is its whole word.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn execute<const BIG_ENDIAN: bool>(
         &mut self,
+        op: Op,
         decoded: &Decoded,
         r: &mut Registers,
         memory: &mut Memory,
@@ -108,7 +109,7 @@ impl FloatUnit {
         let address = r[usize::from(decoded.rs)].wrapping_add(decoded.immediate);
         let single = |bits: u32| if BIG_ENDIAN { bits.swap_bytes() } else { bits };
         let double = |bits: u64| if BIG_ENDIAN { bits.swap_bytes() } else { bits };
-        match decoded.op {
+        match op {
             Op::Lwc1 => self.registers[rt] = single(u32::from_le_bytes(memory.read(address)?)),
             Op::Swc1 => memory.write(address, single(self.registers[rt]).to_le_bytes())?,
             Op::Ldc1 => {
@@ -126,7 +127,7 @@ impl FloatUnit {
                 return Some(Flow::Jump(decoded.immediate));
             }
             Op::Bc1f | Op::Bc1t => {}
-            op => self.compute(op, word, r[rt]),
+            _ => self.compute(op, word, r[rt]),
         }
         Some(Flow::Next)
     }

@@ -264,10 +264,15 @@ impl MipsCpu {
         let flow = match self.target.endian {
             // Only the stores in `rare` write to the journal.
             _ if self.journal.is_some() && matches!(decoded.op, Op::Sb | Op::Sh | Op::Sw) => None,
-            Endian::Big => common::execute::<true>(&decoded, &mut self.registers, &mut self.memory),
-            Endian::Little => {
-                common::execute::<false>(&decoded, &mut self.registers, &mut self.memory)
+            Endian::Big => {
+                common::execute::<true>(decoded.op, &decoded, &mut self.registers, &mut self.memory)
             }
+            Endian::Little => common::execute::<false>(
+                decoded.op,
+                &decoded,
+                &mut self.registers,
+                &mut self.memory,
+            ),
         };
         let flow = match flow {
             Some(flow) => flow,

@@ -174,7 +174,8 @@ impl Core {
         }
     }
 
-    #[inline(always)]
+    /// There is a copy of this for each part of each idiom, which makes a debug build slow.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn execute<const GUARDED: bool>(
         &mut self,
         kind: EntryKind,
