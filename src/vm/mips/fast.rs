@@ -127,45 +127,67 @@ fn run_to_jump<const BIG_ENDIAN: bool, const DELAY_SLOTS: bool>(
     floats: &mut FloatUnit,
     memory: &mut Memory,
 ) -> Option<TakenJump> {
-    while let Some(window) = code.get(at.index..at.index + LONGEST_IDIOM) {
-        let first = at.index;
-        macro_rules! run {
-            ($($op:ident)+) => {
-                loop {
-                    let mut entries = window.iter();
-                    $(let decoded = entries.next()?.decoded(Op::$op);
-                    let jump = execute::<BIG_ENDIAN>(Op::$op, &decoded, registers, floats, memory)?;
-                    match jump {
-                        None => at.index += 1,
-                        // An idiom that is a whole loop repeats, and is not chosen again.
-                        Some(TakenJump { target, link: None })
-                            if target == first && !DELAY_SLOTS && at.has_budget() =>
-                        {
-                            at.jump(1, first);
-                            continue;
-                        }
-                        _ => return jump,
-                    })+
-                    break;
-                }
-            };
+    loop {
+        let window = code
+            .get(at.index..at.index + LONGEST_IDIOM)?
+            .first_chunk()?;
+        let jump = run_idiom::<BIG_ENDIAN, DELAY_SLOTS>(window, at, registers, floats, memory)?;
+        if jump.is_some() {
+            return jump;
         }
-        macro_rules! dispatch {
-            ([$($integer:ident)*] [$($float:ident)*] $($idiom:ident: $($part:ident)+;)*) => {
-                match window[0].kind {
-                    FastKind::Plain => return None,
-                    $(FastKind::$integer => run!($integer),)*
-                    $(FastKind::$float => run!($float),)*
-                    $(FastKind::$idiom => run!($($part)+),)*
-                }
-            };
-        }
-        with_instructions!(dispatch);
     }
-    None
+}
+
+/// Runs the idiom or the single instruction that `window` begins with, up to a jump that is taken.
+/// Returns `None` at an entry that it cannot run.
+///
+/// A debug build has so many overflow checks that inlining this function would take minutes.
+#[cfg_attr(debug_assertions, inline(never))]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn run_idiom<const BIG_ENDIAN: bool, const DELAY_SLOTS: bool>(
+    window: &[FastEntry; LONGEST_IDIOM],
+    at: &mut Cursor,
+    registers: &mut Registers,
+    floats: &mut FloatUnit,
+    memory: &mut Memory,
+) -> Option<Option<TakenJump>> {
+    let first = at.index;
+    macro_rules! run {
+        ($($op:ident)+) => {
+            loop {
+                // A long idiom may be a whole loop. Then it repeats, and is not chosen again.
+                const MAY_REPEAT: bool = [$(Op::$op),+].len() > 2;
+                let mut entries = window.iter();
+                $(let decoded = entries.next()?.decoded(Op::$op);
+                match execute::<BIG_ENDIAN>(Op::$op, &decoded, registers, floats, memory)? {
+                    None => at.index += 1,
+                    Some(TakenJump { target, link: None })
+                        if MAY_REPEAT && !DELAY_SLOTS && target == first && at.has_budget() =>
+                    {
+                        at.jump(1, first);
+                        continue;
+                    }
+                    jump => return Some(jump),
+                })+
+                return Some(None);
+            }
+        };
+    }
+    macro_rules! dispatch {
+        ([$($integer:ident)*] [$($float:ident)*] $($idiom:ident: $($part:ident)+;)*) => {
+            match window[0].kind {
+                FastKind::Plain => None,
+                $(FastKind::$integer => run!($integer),)*
+                $(FastKind::$float => run!($float),)*
+                $(FastKind::$idiom => run!($($part)+),)*
+            }
+        };
+    }
+    with_instructions!(dispatch)
 }
 
 /// Runs one entry, and gives its jump if it takes one. Returns `None` if it cannot run the entry.
+#[cfg_attr(debug_assertions, inline(never))]
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn execute<const BIG_ENDIAN: bool>(
     op: Op,
