@@ -2,7 +2,7 @@
 
 mod support;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use support::{files_under, read, root};
 
@@ -161,7 +161,8 @@ fn the_search_for_forbidden_words_finds_them_only_in_code() {
 
 #[test]
 fn no_two_types_have_one_name() {
-    let mut files_by_type = BTreeMap::<String, Vec<String>>::new();
+    // One file can define a type twice only by giving it a version for each operating system.
+    let mut files_by_type = BTreeMap::<String, BTreeSet<String>>::new();
     for (name, _, text) in sources() {
         // An indented `type` belongs to a trait, and has the name that the trait gives it.
         for line in text.lines().filter(|line| !line.starts_with(' ')) {
@@ -174,7 +175,7 @@ fn no_two_types_have_one_name() {
                 files_by_type
                     .entry(word.into())
                     .or_default()
-                    .push(name.clone());
+                    .insert(name.clone());
             }
         }
     }
