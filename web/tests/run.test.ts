@@ -49,6 +49,16 @@ pageTest("devices read and write files", async (page) => {
   assert.equal(await downloaded(page, "Download out.txt"), "from a fileEOF");
 });
 
+pageTest("the main button says what it does for the file that is shown", async (page) => {
+  await openWorkbench(page, { "p.s": DOUBLE });
+  await press(page, "Step");
+  await see(page, ".controls .primary", "Continue");
+  await press(page, "fig2-18.asm");
+  await see(page, ".controls .primary", "Run");
+  await press(page, "p.s");
+  await see(page, ".controls .primary", "Continue");
+});
+
 pageTest("the keyboard alone sets a breakpoint, steps, and steps back", async (page) => {
   await openWorkbench(page, { "p.s": DOUBLE });
   await page.locator(".editor .cm-content").focus();

@@ -128,6 +128,7 @@ export class RunView implements View {
   #followWorkspace(): void {
     const { texts, settings } = this.page.workspace;
     this.#checks.checked = settings.checks;
+    this.#nameRunButton();
     const loaded = this.#loadedWith;
     if (
       !loaded ||
@@ -142,7 +143,7 @@ export class RunView implements View {
   #stop(): void {
     this.#runner.unload();
     this.#progress = this.#loadedWith = undefined;
-    this.#run.textContent = "Run";
+    this.#nameRunButton();
     this.#steps.textContent = "";
     this.#console.acceptsInput = this.#screen.hasKeyboard = false;
     this.#loudspeaker.silence();
@@ -169,11 +170,21 @@ export class RunView implements View {
     });
   }
 
+  /** The state of the program that the active file belongs to, if that program is loaded. */
+  #activeState(): Progress["state"] | undefined {
+    const isLoaded = this.#runner.files.includes(this.page.workspace.active);
+    return isLoaded ? this.#progress?.state : undefined;
+  }
+
+  #nameRunButton(): void {
+    const state = this.#activeState();
+    const name = state === "running" ? "Pause" : state === "paused" ? "Continue" : "Run";
+    // Replacing the text between the press and the release of the mouse can lose the click.
+    if (this.#run.textContent !== name) this.#run.textContent = name;
+  }
+
   #runOrPause(): void {
-    const isBusy =
-      this.#progress?.state === "running" &&
-      this.#runner.files.includes(this.page.workspace.active);
-    if (isBusy) this.#guard(() => this.#runner.move("pause"));
+    if (this.#activeState() === "running") this.#guard(() => this.#runner.move("pause"));
     else this.#move("run");
   }
 
@@ -214,8 +225,6 @@ export class RunView implements View {
   #show(progress: Progress): void {
     const { state, reason, steps, output, notices, tones, wantsKeys } = progress;
     if (state !== this.#progress?.state || reason !== this.#progress.reason) {
-      this.#run.textContent =
-        state === "running" ? "Pause" : state === "paused" ? "Continue" : "Run";
       this.#reason.textContent = reason || "Running…";
       this.#console.acceptsInput = state !== "ended" && state !== "faulted";
       if (state === "needsInput") {
@@ -224,6 +233,7 @@ export class RunView implements View {
       }
     }
     this.#progress = progress;
+    this.#nameRunButton();
     this.#console.print(output);
     tones.forEach((tone) => this.#loudspeaker.play(tone));
     for (const notice of notices) {
