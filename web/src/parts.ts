@@ -13,7 +13,9 @@ export function prose(text: string): Child[] {
 }
 
 export function sentence(text: string): Child[] {
-  return prose(text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : "."));
+  // Only a plain word gets a capital letter. A name such as `copy.asm` must stay as it is.
+  const capitalised = text.replace(/^[a-z](?=[a-z'-]*[,:]?( |$))/, (first) => first.toUpperCase());
+  return prose(capitalised + (/[.?!]$/.test(text) ? "" : "."));
 }
 
 export function note(...children: Child[]): HTMLElement {

@@ -32,6 +32,12 @@ pageTest("an error appears as it is typed, and its fix corrects it", async (page
   await see(page, ".cm-line", "STA COUNT");
 });
 
+pageTest("a message that begins with a file's name keeps its small letter", async (page) => {
+  await openWorkbench(page, { "far.asm": "P START 0\n LDA =1\n RESB 9000\n END P\n" });
+  await see(page, ".problems li", /far\.asm assembles with --dialect sictools/);
+  await see(page, ".problems li", /The target is/);
+});
+
 pageTest("a word explains its bits, and a label leads to its definition", async (page) => {
   await openWorkbench(page, { "p.asm": PROGRAM.replace("LDA", "+LDA") });
   await page.locator(".word-instruction", { hasText: "LDA" }).hover();
