@@ -103,7 +103,8 @@ impl StatementParser<'_> {
         if let Some(&(_, number)) = SPECIAL_REGISTERS.iter().find(|(name, _)| is_named(name)) {
             if !self.conventions.allows_special_registers {
                 let message = format!("an instruction that names {name} is illegal when it runs");
-                let hint = "a format 2 instruction can use the registers A, X, L, B, S and T";
+                let hint = "a format 2 instruction can use the registers A, X, L, B, S and T; \
+                            only `--dialect sictools` allows the others";
                 self.warn(Code::SpecialRegister.says(message, hint), name);
             }
             return Ok((rest, RegisterOperand::Number(number)));
