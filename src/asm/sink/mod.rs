@@ -86,8 +86,8 @@ impl Gathered {
     }
 
     fn take(&mut self) -> Vec<Modification> {
-        // They are nearly in order already, which a stable sort makes use of.
-        self.0.sort_by_key(|(item, _)| *item);
+        // A modification is large. This sort orders the keys first, and then moves each one once.
+        self.0.sort_by_cached_key(|(item, _)| *item);
         std::mem::take(&mut self.0)
             .into_iter()
             .map(|(_, modification)| modification)
