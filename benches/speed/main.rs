@@ -4,6 +4,7 @@
 //! `cargo bench -- WORD` runs only the tables whose titles contain WORD.
 
 mod measure;
+mod scaling;
 mod sources;
 
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ const TABLES: [(&str, fn()); 6] = [
     ("Run-time checks", checks),
     ("Assembling", assemble),
     ("Starting", start),
-    ("Scaling", scale),
+    ("Scaling", scaling::table),
 ];
 
 fn main() {
@@ -64,7 +65,7 @@ fn run_sic() {
     heading(&[
         "Program",
         "Time",
-        "M instructions/s",
+        "Million instructions a second",
         "SicTools ÷ loadgo",
         "sicvm ÷ loadgo",
     ]);
@@ -105,7 +106,7 @@ fn run_mips() {
     heading(&[
         "Program",
         "Time",
-        "M instructions/s",
+        "Million instructions a second",
         "SPIM ÷ loadgo",
         "qemu-mipsel ÷ loadgo",
     ]);
@@ -196,53 +197,4 @@ fn start() {
     let (version, [hello]) = compare(loadgo("--version"), [Some(loadgo("run hello.asm"))]);
     heading(&["`--version`", "`run hello.asm` ÷ `--version`"]);
     row(&[&version.time(), &times(&hello, &version)]);
-}
-
-fn scale() {
-    let lines = |count| {
-        sources::sic(&format!("{count}.asm"), count);
-        loadgo(&format!("asm {count}.asm -o out.obj"))
-    };
-    let modules = |count| {
-        sources::sections(&format!("{count}.asm"), count);
-        measure::once(&mut loadgo(&format!("asm {count}.asm -o {count}.obj")));
-        loadgo(&format!("link {count}.obj -o out.obj"))
-    };
-    let submissions = |count| {
-        fs::copy(in_project("programs/fig2-1.asm"), "copy.asm").unwrap();
-        let records = measure::once(&mut loadgo("asm --two-pass copy.asm")).output;
-        fs::create_dir(format!("{count}")).unwrap();
-        for number in 0..count {
-            fs::write(
-                format!("{count}/{number}.obj"),
-                sources::submission(&records, number),
-            )
-            .unwrap();
-        }
-        loadgo(&format!("grade copy.asm {count} --format csv"))
-    };
-    heading(&[
-        "Job",
-        "Time",
-        "Memory",
-        "Time ÷ a tenth's",
-        "Memory ÷ a tenth's",
-    ]);
-    for (job, tenth, whole) in [
-        ("Assemble 300,000 lines", lines(30_000), lines(300_000)),
-        ("Link 20,000 modules", modules(2_000), modules(20_000)),
-        (
-            "Grade 10,000 submissions",
-            submissions(1_000),
-            submissions(10_000),
-        ),
-    ] {
-        let (tenth, [Some(whole)]) = compare(tenth, [Some(whole)]) else {
-            continue;
-        };
-        assert_eq!((tenth.status, whole.status), (0, 0), "{job}");
-        let [time, memory] = [whole.seconds / tenth.seconds, whole.bytes / tenth.bytes]
-            .map(|ratio| format!("{ratio:.1}"));
-        row(&[job, &whole.time(), &whole.memory(), &time, &memory]);
-    }
 }

@@ -39,8 +39,9 @@ fn command(program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
     command
 }
 
+/// The command for this build of loadgo, or for the one whose path is in `LOADGO`.
 pub fn loadgo(arguments: &str) -> Command {
-    command(env!("CARGO_BIN_EXE_loadgo"), arguments)
+    peer("LOADGO", arguments).unwrap_or_else(|| command(env!("CARGO_BIN_EXE_loadgo"), arguments))
 }
 
 /// The command for another tool, or `None` if that tool is not on the search path.
