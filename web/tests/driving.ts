@@ -61,4 +61,3 @@ export const press = (page: Page, name: string) =>
 export const showView = (page: Page, name: string) => page.getByRole("tab", { name }).click();
 export const openExample = (page: Page, label: string) =>
   page.getByLabel("Examples").selectOption({ label });
-

@@ -3,7 +3,16 @@ import { deflateSync } from "node:zlib";
 
 import type { Page } from "playwright-core";
 
-import { WORKBENCH, drop, openExample, openWorkbench, press, see, showView, texts } from "./driving.js";
+import {
+  WORKBENCH,
+  drop,
+  openExample,
+  openWorkbench,
+  press,
+  see,
+  showView,
+  texts,
+} from "./driving.js";
 import { browser, downloaded, pageTest, read } from "./support.js";
 
 const linkTo = (json: string) => `${WORKBENCH}#v1=${deflateSync(json).toString("base64url")}`;
