@@ -33,7 +33,7 @@ pageTest("an error appears as it is typed, and its fix corrects it", async (page
 });
 
 pageTest("a message that begins with a file's name keeps its small letter", async (page) => {
-  await openWorkbench(page, { "far.asm": "P START 0\n LDA =1\n RESB 9000\n END P\n" });
+  await openWorkbench(page, { "far.asm": "P START 0\n CLEAR X\n LDA =1\n RESB 9000\n END P\n" });
   await see(page, ".problems li", /far\.asm assembles with --dialect sictools/);
   await see(page, ".problems li", /The target is/);
 });
