@@ -1,5 +1,5 @@
 # Sorts 7,000 pseudo-random words by insertion, and returns the middle one.
-work:   la    $t0, list
+work:   la    $t0, list+4
         addiu $t1, $t0, 28000
         move  $t2, $t0
         li    $t3, 1
@@ -24,5 +24,5 @@ place:  sw    $t3, 0($t4)
         lw    $v0, 14000($t0)
         jr    $ra
         .data
-        .word -1                # stops every shift
-list:   .space 28000
+list:   .word -1                # stops every shift
+        .space 28000
