@@ -175,14 +175,14 @@ impl Symbols {
 
     fn enter(&mut self, name: &str) -> SymbolId {
         let id = self.anonymous(name, Role::Label);
-        self.bind(self[id].name.clone(), id);
+        self.bind(name, id);
         id
     }
 
-    fn bind(&mut self, name: Arc<str>, id: SymbolId) {
-        match packed(&name) {
+    fn bind(&mut self, name: &str, id: SymbolId) {
+        match packed(name) {
             Some(key) => self.short_ids.insert(key, id),
-            None => self.long_ids.insert(name, id),
+            None => self.long_ids.insert(name.into(), id),
         };
     }
 
@@ -193,7 +193,7 @@ impl Symbols {
             Some(key) => self.short_ids.remove(&key),
             None => self.long_ids.remove(old),
         };
-        self.bind(name.into(), id);
+        self.bind(name, id);
     }
 
     /// Adds a symbol that the source cannot refer to. Its name is used only in traces and messages.
