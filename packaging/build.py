@@ -28,6 +28,10 @@ COMPLETIONS = {
     "powershell": "loadgo.ps1",
     "zsh": "_loadgo",
 }
+# The counts make the fast loop of SIC/XE slower, so the compiler does not get them for it.
+UNTRAINED_FUNCTION = "sic.fast.Core.run"
+# The loop that chooses each instruction is a quarter slower if it lies across two cache lines.
+ALIGNED_LOOPS = "-Cllvm-args=-align-loops=64"
 
 
 def run(*words: str | Path, env: dict[str, str] | None = None) -> str:
@@ -95,8 +99,8 @@ def trained_flags(scratch: Path) -> list[str]:
     counts, profile = scratch / "counts", scratch / "loadgo.profdata"
     # With %m, all the runs add their counts to one file.
     train(extract_binary(wheel), {**os.environ, "LLVM_PROFILE_FILE": str(counts / "%m.profraw")})
-    run(profdata, "merge", "--output", profile, counts)
-    return [f"-Cprofile-use={profile}"]
+    run(profdata, "merge", f"--no-function={UNTRAINED_FUNCTION}", "--output", profile, counts)
+    return [f"-Cprofile-use={profile}", ALIGNED_LOOPS]
 
 
 def write_archive(binary: Path, page: Path, scratch: Path, out: Path) -> str:
