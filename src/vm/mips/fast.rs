@@ -155,8 +155,10 @@ fn run_idiom<const BIG_ENDIAN: bool, const DELAY_SLOTS: bool>(
     macro_rules! run {
         ($($op:ident)+) => {
             loop {
-                // A long idiom may be a whole loop. Then it repeats, and is not chosen again.
-                const MAY_REPEAT: bool = [$(Op::$op),+].len() > 2;
+                // An idiom that fills an array may be a whole loop. Then it repeats, and is not
+                // chosen again.
+                const MAY_REPEAT: bool =
+                    matches!([$(Op::$op),+].as_slice(), [Op::Sb | Op::Sw, _, _, ..]);
                 let mut entries = window.iter();
                 $(let decoded = entries.next()?.decoded(Op::$op);
                 match execute::<BIG_ENDIAN>(Op::$op, &decoded, registers, floats, memory)? {
