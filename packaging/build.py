@@ -30,7 +30,7 @@ COMPLETIONS = {
 }
 # The counts make the fast loop of SIC/XE slower, so the compiler does not get them for it.
 UNTRAINED_FUNCTION = "sic.fast.Core.run"
-# The loop that chooses each instruction is a quarter slower if it lies across two cache lines.
+# This script's flags replace those of .cargo/config.toml, which gives the reason for this one.
 ALIGNED_LOOPS = "-Cllvm-args=-align-loops=64"
 
 
@@ -52,7 +52,7 @@ def compile_wheel(flags: list[str], folder: Path, is_static: bool) -> Path:
     """A static binary has the C library inside it, so it needs nothing installed."""
     static = ["-Ctarget-feature=+crt-static"] if is_static else []
     # Unlike RUSTFLAGS, this form allows blanks in a path.
-    env = {**os.environ, "CARGO_ENCODED_RUSTFLAGS": "\x1f".join(static + flags)}
+    env = {**os.environ, "CARGO_ENCODED_RUSTFLAGS": "\x1f".join([ALIGNED_LOOPS, *static, *flags])}
     # Naming the target keeps the flags away from procedural macros, which cannot be static.
     target = run("rustc", "--print", "host-tuple")
     words = ["build", "--release", "--target", target]
@@ -100,7 +100,7 @@ def trained_flags(scratch: Path) -> list[str]:
     # With %m, all the runs add their counts to one file.
     train(extract_binary(wheel), {**os.environ, "LLVM_PROFILE_FILE": str(counts / "%m.profraw")})
     run(profdata, "merge", f"--no-function={UNTRAINED_FUNCTION}", "--output", profile, counts)
-    return [f"-Cprofile-use={profile}", ALIGNED_LOOPS]
+    return [f"-Cprofile-use={profile}"]
 
 
 def write_archive(binary: Path, page: Path, scratch: Path, out: Path) -> str:
