@@ -43,6 +43,7 @@ pub(super) fn uses_float(op: Opcode) -> bool {
 }
 
 /// Register F after a load or arithmetic. Returns `None` on overflow or division by zero.
+#[inline(always)]
 pub(super) fn float_result(floats: FloatFormat, op: Opcode, f: u64, operand: u64) -> Option<u64> {
     match op {
         Opcode::Addf => floats.add(f, operand),

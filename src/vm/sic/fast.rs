@@ -283,7 +283,14 @@ impl Core {
             EntryKind::Floating => {
                 let op = Opcode::from_code(entry.register)?;
                 let address = sum(r);
-                self.floating(op, address, cache.watched, memory)?
+                match self.floats {
+                    FloatFormat::Book => {
+                        self.floating::<GUARDED, false>(op, address, cache.watched, memory)?
+                    }
+                    FloatFormat::Ieee => {
+                        self.floating::<GUARDED, true>(op, address, cache.watched, memory)?
+                    }
+                }
             }
             EntryKind::Branch if entry.register & self.condition != 0 => {
                 return Some(NextStep::Jump(operand as usize));
@@ -301,15 +308,20 @@ impl Core {
         Some(NextStep::Next)
     }
 
+    /// Each format has its own copy of this, so that the format is tested only once.
     #[inline(never)]
-    fn floating<const GUARDED: bool>(
+    fn floating<const GUARDED: bool, const IEEE: bool>(
         &mut self,
         op: Opcode,
         address: u32,
         watched: &[bool],
         memory: &mut Guarded<GUARDED>,
     ) -> Option<()> {
-        let floats = self.floats;
+        let floats = if IEEE {
+            FloatFormat::Ieee
+        } else {
+            FloatFormat::Book
+        };
         let mut unused = [0; 6];
         let cells = if uses_float(op) {
             memory.cells(address)?
