@@ -28,9 +28,9 @@ COMPLETIONS = {
     "powershell": "loadgo.ps1",
     "zsh": "_loadgo",
 }
-# The counts make the fast loop of SIC/XE slower, so the compiler does not get them for it.
+# Training makes this function slower, so its counts are removed. It is the fast loop of SIC/XE.
 UNTRAINED_FUNCTION = "sic.fast.Core.run"
-# This script's flags replace those of .cargo/config.toml, which gives the reason for this one.
+# .cargo/config.toml explains this flag. Cargo ignores that file's flags when it is given others.
 ALIGNED_LOOPS = "-Cllvm-args=-align-loops=64"
 
 

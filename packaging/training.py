@@ -18,8 +18,9 @@ import sources
 
 ROOT = Path(__file__).resolve().parent.parent
 DONE, WRONG, STOPPED = 0, 1, 3
-# Running must not have so many counts that assembling looks unimportant beside it. But a run that
-# is stopped within 5 million steps is repeated slowly to find its calls, and that would count most.
+# With many more steps, the compiler would treat assembling as unimportant. With 5 million or fewer,
+# loadgo would run each stopped program again to find its calls, and the compiler would learn mostly
+# from that slow second run.
 STEPS = 6_000_000
 LINES = 60_000
 STUDENTS = 400

@@ -155,8 +155,8 @@ fn run_idiom<const BIG_ENDIAN: bool, const DELAY_SLOTS: bool>(
     macro_rules! run {
         ($($op:ident)+) => {
             loop {
-                // An idiom that fills an array may be a whole loop. Then it repeats, and is not
-                // chosen again.
+                // An idiom that fills an array may jump back to its own start. Then it repeats
+                // here, which is quicker than going through the `match` below again.
                 const MAY_REPEAT: bool =
                     matches!([$(Op::$op),+].as_slice(), [Op::Sb | Op::Sw, _, _, ..]);
                 let mut entries = window.iter();

@@ -308,7 +308,8 @@ impl Core {
         Some(NextStep::Next)
     }
 
-    /// Each format has its own copy of this, so that the format is tested only once.
+    /// Runs a floating-point instruction. `IEEE` is a constant, so the compiler makes one copy of
+    /// this function for each float format, and neither copy has to test the format.
     #[inline(never)]
     fn floating<const GUARDED: bool, const IEEE: bool>(
         &mut self,
