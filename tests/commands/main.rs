@@ -11,6 +11,7 @@ mod linking;
 mod losses;
 #[cfg(unix)]
 mod own_tools;
+mod owners;
 mod reviews;
 #[path = "../support/mod.rs"]
 mod support;

@@ -5,16 +5,16 @@ use pretty_assertions::assert_eq;
 use crate::COPY;
 use crate::support::{Folder, read};
 
-fn right() -> String {
+pub fn right() -> String {
     read("objects/fig2-18.obj")
 }
 
-fn wrong() -> String {
+pub fn wrong() -> String {
     right().replace("54900F", "54100F")
 }
 
 /// The submission and the score of each row.
-fn scores(folder: &Folder, arguments: &str) -> Vec<String> {
+pub fn scores(folder: &Folder, arguments: &str) -> Vec<String> {
     let report = folder.run(&format!("grade {arguments} --format csv")).ok();
     let start = |row: &str| Vec::from_iter(row.split(',').take(2)).join(" ");
     report.lines().skip(1).map(start).collect()
@@ -79,35 +79,6 @@ fn work_that_cannot_be_read_needs_review_and_an_override_settles_it() {
             .run(&format!("grade {arguments} --overrides o.csv"))
             .assert_fails(2, saying);
     }
-}
-
-#[test]
-fn the_instructor_names_the_members_of_a_canvas_team() {
-    let folder = Folder::new();
-    folder.write("c/teama_101_9001_p.obj", right());
-    folder.write(
-        "book.csv",
-        "Student,ID,Section\nKim Roe,101,A\nJo Doe,102,A\nAl Poe,103,A\n",
-    );
-    let arguments = format!("{COPY} c --roster book.csv");
-    assert_eq!(
-        scores(&folder, &arguments),
-        ["Al Poe ", "Jo Doe ", "teama_101 100"]
-    );
-    folder.write(
-        "o.csv",
-        "submission,student\nteama_101,101\nteama_101,Jo Doe\n",
-    );
-    let settled = scores(
-        &folder,
-        &format!("{arguments} --overrides o.csv --feedback n"),
-    );
-    assert_eq!(settled, ["Al Poe 0", "teama_101 100", "teama_101 100"]);
-    assert!(
-        folder
-            .read("n/Jo Doe - 102.feedback.txt")
-            .contains("for Jo Doe")
-    );
 }
 
 #[test]
@@ -214,60 +185,6 @@ fn the_work_of_a_system_call_counts_toward_the_limit() {
 }
 
 #[test]
-fn a_person_whom_a_name_mentions_gets_no_certain_score_from_another_file() {
-    let folder = Folder::new();
-    for name in ["ann_bob.obj", "kroe.obj", "kroe (1).obj"] {
-        folder.write(format!("c/{name}"), right());
-    }
-    folder.write("r.txt", "ann\nbob\nkroe\n");
-    assert_eq!(
-        scores(&folder, &format!("{COPY} c --roster r.txt")),
-        ["ann ", "ann_bob.obj ", "bob ", "kroe (1).obj ", "kroe.obj "]
-    );
-
-    folder.write("export/doejo_102_9002_p.obj", right());
-    folder.write("export/poeal_103_9003_p.obj", right());
-    folder.write("export/late from Kim Roe.pdf", "%PDF-1.4");
-    folder.write("r.txt", "Jo Doe\nAl Poe\nKim Roe\nCy Loe\n");
-    let rows = scores(&folder, &format!("{COPY} export --roster r.txt"));
-    assert_eq!(rows[..2], ["Kim Roe ", "Cy Loe 0"]);
-}
-
-#[test]
-fn names_that_may_be_one_student_or_two_need_review() {
-    let folder = Folder::new();
-    folder.write("c/ann_1.obj", right());
-    folder.write("c/ann_lee_1.obj", right());
-    folder.write("r.txt", "ann\nann_lee\n");
-    let rows = scores(&folder, &format!("{COPY} c --roster r.txt --name-until _"));
-    assert!(rows.iter().all(|row| row.ends_with(' ')), "{rows:?}");
-
-    folder.write("d/ann.obj", right());
-    folder.write(
-        "d/ann.asm",
-        read("programs/class/submissions/right/upper.asm"),
-    );
-    let arguments = "programs/class/rubric.toml d";
-    assert_eq!(scores(&folder, arguments), ["ann.asm ", "ann.obj "]);
-}
-
-#[test]
-fn a_members_override_counts_more_than_the_teams_in_either_order() {
-    let folder = Folder::new();
-    folder.write("c/red.obj", right());
-    folder.write("r.csv", "Name,Team\nKim Roe,red\nJo Doe,red\n");
-    for rows in ["Jo Doe,50\nred.obj,90", "red.obj,90\nJo Doe,50"] {
-        folder.write("o.csv", format!("submission,score\n{rows}\n"));
-        let mut rows = scores(
-            &folder,
-            &format!("{COPY} c --roster r.csv --overrides o.csv"),
-        );
-        rows.sort();
-        assert_eq!(rows, ["red.obj 50", "red.obj 90"]);
-    }
-}
-
-#[test]
 fn a_second_answer_in_the_same_file_or_typed_into_the_site_needs_review() {
     let folder = Folder::new();
     folder.write("c/twice.obj", wrong() + &right());
@@ -355,17 +272,6 @@ fn records_that_copying_from_a_terminal_has_damaged_need_review() {
     );
 }
 
-#[test]
-fn a_spreadsheets_rows_of_points_and_of_averages_are_no_students() {
-    let folder = Folder::new();
-    folder.write("c/ann.obj", right());
-    folder.write("r.csv", "Name,HW\nMax points,20\nann,\nAverage,\n");
-    let book = folder.run(&format!(
-        "grade {COPY} c --roster r.csv --format gradebook --column HW"
-    ));
-    assert_eq!(book.ok(), "Name,HW\nMax points,20\nann,20\nAverage,\n");
-}
-
 /// A rubric with one task for each of the book's two programs.
 fn write_two_tasks(folder: &Folder) -> String {
     folder.write("one.asm", read(COPY));
@@ -390,62 +296,6 @@ fn one_file_earns_one_task_and_gives_no_other_a_certain_zero_by_mistake() {
     );
     folder.write("o.csv", "submission,task,score\nboth,one,100\n");
     assert_eq!(scores(&folder, "r.toml c --overrides o.csv")[0], "both ");
-}
-
-#[test]
-fn a_teammate_of_a_student_with_work_gets_no_certain_zero() {
-    for heading in ["Team", "Pair", "Group ID"] {
-        let folder = Folder::new();
-        folder.write("c/ann/p.obj", right());
-        folder.write("c/bob/p.obj", "");
-        let people = "ann,Red\nbob,red\ncy,RED\ndee,Blue\n";
-        folder.write("r.csv", format!("Username,{heading}\n{people}"));
-        assert_eq!(
-            scores(&folder, &format!("{COPY} c --roster r.csv")),
-            ["bob ", "cy ", "ann 100", "dee 0"]
-        );
-    }
-}
-
-#[test]
-fn work_that_the_gradebook_knows_of_and_the_export_lacks_needs_review() {
-    let folder = Folder::new();
-    folder.write("c/ann.obj", right());
-    let people = "ann,Needs Grading\nbob,Needs Grading\ncy,In Progress\ndee,\n";
-    folder.write("r.csv", format!("Username,HW\n{people}"));
-    let book = format!("grade {COPY} c --roster r.csv --format gradebook --column HW");
-    assert_eq!(
-        folder.run(&book).ok(),
-        "Username,HW\nann,100\nbob,Needs Grading\ncy,In Progress\ndee,0\n"
-    );
-}
-
-#[test]
-fn a_row_that_names_one_member_changes_nothing_for_the_others() {
-    let folder = Folder::new();
-    folder.write("c/teama_101_9001_p.obj", right());
-    folder.write(
-        "r.csv",
-        "Student,ID,Section\nKim Roe,101,A\nJo Doe,102,A\nAl Poe,103,A\n",
-    );
-    let rows = "teama_101,101,,\nteama_101,102,40,Absent.\nteama_101,103,60,\n";
-    folder.write("o.csv", format!("submission,student,score,comment\n{rows}"));
-    let command = format!("grade {COPY} c --roster r.csv --overrides o.csv --format");
-    let book = folder
-        .run(&format!("{command} gradebook --column Section"))
-        .ok();
-    assert!(
-        book.ends_with("101,A\nJo Doe,102,40\nAl Poe,103,60\n"),
-        "{book}"
-    );
-    assert_eq!(
-        folder
-            .run(&format!("{command} json"))
-            .ok()
-            .matches("Absent.")
-            .count(),
-        1
-    );
 }
 
 #[test]
@@ -479,25 +329,6 @@ fn a_starter_file_or_text_around_an_answer_gives_no_certain_score() {
 }
 
 #[test]
-fn no_member_of_a_canvas_team_gets_a_certain_zero() {
-    let folder = Folder::new();
-    folder.write("c/kimroesgroup_101_9001_p.obj", right());
-    folder.write(
-        "r.csv",
-        "Student,ID,Section,HW (1)\nKim Roe,101,A,\nJo Doe,102,A,\n",
-    );
-    folder.write("o.csv", "submission,student\nkimroesgroup_101,102\n");
-    let command = format!("grade {COPY} c --roster r.csv --format gradebook --column HW");
-    for (flags, rows) in [
-        ("", "A,100\nJo Doe,102,A,\n"),
-        ("--overrides o.csv", "A,\nJo Doe,102,A,100\n"),
-    ] {
-        let book = folder.run(&format!("{command} {flags}")).ok();
-        assert!(book.ends_with(rows), "{book}");
-    }
-}
-
-#[test]
 fn a_students_id_beside_right_records_is_no_mistake() {
     let folder = Folder::new();
     folder.write("c/above.obj", format!("D0912345 Kim Roe\n{}", right()));
@@ -506,68 +337,4 @@ fn a_students_id_beside_right_records_is_no_mistake() {
         scores(&folder, &format!("{COPY} c")),
         ["above.obj 100", "below.obj 100"]
     );
-}
-
-#[test]
-fn a_row_for_a_known_member_leaves_a_gradescope_team_whole() {
-    let folder = Folder::new();
-    folder.write("c/submission_5/p.obj", right());
-    let members = "  - :name: Kim Roe\n    :sid: '1'\n  - :name: Jo Doe\n    :sid: '2'\n";
-    folder.write(
-        "c/submission_metadata.yml",
-        format!("submission_5:\n  :submitters:\n{members}"),
-    );
-    folder.write("r.csv", "SID,Name\n1,Kim Roe\n2,Jo Doe\n");
-    folder.write("o.csv", "submission,student,score\nsubmission_5,2,40\n");
-    let flags = "--roster r.csv --overrides o.csv --format gradebook --column HW";
-    let book = folder.run(&format!("grade {COPY} c {flags}")).ok();
-    assert_eq!(book, "SID,Name,HW\n1,Kim Roe,100\n2,Jo Doe,40\n");
-
-    folder.write("r.csv", "SID,Name\n1,Kim Roe\n2,Jo Doe\n3,Al Poe\n");
-    let rows = "submission_5,1\nsubmission_5,2\nsubmission_5,3\n";
-    folder.write("o.csv", format!("submission,student\n{rows}"));
-    let book = folder.run(&format!("grade {COPY} c {flags}")).ok();
-    assert_eq!(book.matches(",100\n").count(), 3, "{book}");
-}
-
-#[test]
-fn a_note_for_reassigned_work_names_only_its_new_owner() {
-    let folder = Folder::new();
-    folder.write("c/roekim_101_9001_p.obj", right());
-    folder.write("r.csv", "Student,ID,Section\nKim Roe,101,A\nJo Doe,102,A\n");
-    folder.write("o.csv", "submission,student\nroekim_101,102\n");
-    folder
-        .run(&format!(
-            "grade {COPY} c --roster r.csv --overrides o.csv --feedback n"
-        ))
-        .ok();
-    let again = folder.run(&format!("grade {COPY} c --roster r.csv --feedback n"));
-    assert!(again.err.contains("earlier run"), "{}", again.err);
-    let note = folder.read("n/Jo Doe - 102.feedback.txt");
-    assert!(
-        note.contains("Jo Doe (102): 100") && !note.contains("roekim"),
-        "{note}"
-    );
-}
-
-#[test]
-fn a_teams_score_keeps_an_excuse_and_a_closed_archive_may_hold_the_answer() {
-    let folder = Folder::new();
-    folder.write("c/teama_101_9001_p.obj", wrong());
-    folder.write("c/teama_101_9002_fixed.rar", b"Rar!\x1A\x07\0\0");
-    folder.write(
-        "r.toml",
-        format!("[[task]]\nreference = '{COPY}'\nfile = 'p.obj'\n"),
-    );
-    assert_eq!(scores(&folder, "r.toml c --site canvas"), ["teama_101 "]);
-    for (student, document) in [("ann", "p_final.pdf"), ("bob", "notes.pdf")] {
-        folder.write(format!("d/{student}/p.obj"), wrong());
-        folder.write(format!("d/{student}/{document}"), "%PDF-1.4");
-    }
-    assert_eq!(scores(&folder, "r.toml d"), ["ann ", "bob 79.2"]);
-    let book = "Student,ID,Section,HW (1)\nKim Roe,101,A,EX\n";
-    folder.write("r.csv", book);
-    folder.write("o.csv", "submission,score\nteama_101,60\n");
-    let flags = "--roster r.csv --overrides o.csv --format gradebook --column HW";
-    assert_eq!(folder.run(&format!("grade r.toml c {flags}")).ok(), book);
 }
