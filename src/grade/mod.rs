@@ -1,13 +1,15 @@
 //! Grading: a rubric, the students of a class, their scores and the reports.
 //!
-//! [`class`] works out who handed in which files, and [`handin`] reads them. [`submission`] chooses
+//! [`class`] works out who handed in which files, and [`handin`] reads them. [`choice`] chooses
 //! a student's file for each task, [`task`] has it judged by `diff` and run, and [`score`] prices
 //! what `diff` found. [`report`] writes the result.
 //!
 //! No step guesses. Where a score is not certain, the result is a [`review`], which the instructor
 //! settles with [`overrides`].
 
+mod choice;
 mod class;
+mod file_names;
 pub mod handin;
 mod includes;
 mod overrides;

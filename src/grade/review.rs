@@ -12,6 +12,8 @@ pub enum Review {
     OtherName { name: String, wanted: String },
     #[error("the only answer is {0}, and its name suggests that it was handed out")]
     HandedOut(String),
+    #[error("{0} was handed out, but it is not a right answer, so it may be the student's own")]
+    ChangedHandout(String),
     #[error("the latest attempt has no answer, but {0} of an earlier attempt may be one")]
     EarlierAttempt(String),
     #[error("the answer is for SIC/XE, and the task does not say that it must be for SIC")]
@@ -31,6 +33,7 @@ impl Review {
             Review::SeveralAnswers(_) | Review::HandedOut(_) => {
                 "Send only the file that is your answer.".into()
             }
+            Review::ChangedHandout(_) => "Send your answer under a name of its own.".into(),
             Review::OtherName { wanted, .. } => format!("Send it with a name like {wanted}."),
             Review::EarlierAttempt(_) => "Send all of your files together.".into(),
             Review::OtherMachine => "Ask your instructor which machine the task is for.".into(),

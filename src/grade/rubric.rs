@@ -1,5 +1,7 @@
 //! A rubric as it is used. `rubric_file.rs` reads one from TOML.
 
+use super::file_names::matches_pattern;
+use super::handin::Upload;
 use super::tool_task::ToolTask;
 use super::trial::Trial;
 use crate::asm::Options;
@@ -12,6 +14,8 @@ pub struct Rubric {
     pub tasks: Vec<Task>,
     /// An autograder's results may show the expected code and the lines of the reference.
     pub shows_answers: bool,
+    /// The files and folders that every student was given, if the rubric says.
+    pub handouts: Option<Vec<String>>,
     /// Finds what the rubric's own files include.
     pub finder: Finder,
 }
@@ -81,6 +85,13 @@ impl Weights {
 }
 
 impl Task {
+    pub(super) fn takes(&self, upload: &Upload) -> bool {
+        match &self.file {
+            Some(pattern) => upload.is_typed_answer || matches_pattern(upload, pattern),
+            None => true,
+        }
+    }
+
     pub fn reference(&self) -> Option<&Reference> {
         match &self.expected {
             Expected::Records(reference, _) | Expected::Table(reference, _) => Some(reference),

@@ -28,6 +28,7 @@ struct RubricFile {
     title: Option<String>,
     #[serde(default)]
     show_answers: bool,
+    handouts: Option<Vec<String>>,
     task: Vec<Spanned<WrittenTask>>,
 }
 
@@ -192,6 +193,7 @@ pub fn read(source: &Source, options: &Options, finder: &Finder) -> Result<Rubri
         title: written.title.unwrap_or_else(|| source.stem().to_owned()),
         tasks,
         shows_answers: written.show_answers,
+        handouts: written.handouts,
         finder: finder.clone(),
     })
 }
@@ -212,6 +214,7 @@ pub fn of_reference(
         title: name.clone(),
         tasks: vec![reader.task(WrittenTask::default(), Some(source.clone()), name, *options)?],
         shows_answers: false,
+        handouts: None,
         finder: finder.clone(),
     })
 }

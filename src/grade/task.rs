@@ -3,13 +3,13 @@
 
 use serde::Serialize;
 
+use super::choice::POOR_SCORE;
 use super::record_rules::{
     has_several_programs, ignored_lines_note, is_damaged_by_copying, long_record_note,
 };
 use super::review::Review;
 use super::rubric::{Expected, RecordRules, Task};
 use super::score::{self, FULL};
-use super::submission::POOR_SCORE;
 use super::tool_task::FailedRun;
 use super::trial::RunFailure;
 use crate::asm::{Assembler, Options, Passes, is_named_as_source, is_object, is_source};

@@ -302,6 +302,7 @@ fn one_file_earns_one_task_and_gives_no_other_a_certain_zero_by_mistake() {
 fn a_starter_file_or_text_around_an_answer_gives_no_certain_score() {
     let folder = Folder::new();
     folder.write("c/ann/tests/sample_output.obj", right());
+    folder.write("c/ann/README.md", "Write an assembler.");
     folder.write("c/bob/example/format.obj", wrong());
     folder.write(
         "c/cy/p.obj",
@@ -337,4 +338,41 @@ fn a_students_id_beside_right_records_is_no_mistake() {
         scores(&folder, &format!("{COPY} c")),
         ["above.obj 100", "below.obj 100"]
     );
+}
+
+#[test]
+fn a_file_that_was_handed_out_earns_nothing_and_is_no_rival() {
+    let folder = Folder::new();
+    for (student, own) in [("idle", String::new()), ("tried", wrong())] {
+        folder.write(format!("c/{student}/answers/a/p.obj"), right());
+        folder.write(format!("c/{student}/mine.txt"), own);
+    }
+    folder.write("c/changed/answers/a/p.obj", wrong());
+    folder.write("c/zipped/solution/p.obj", right());
+    assert_eq!(
+        scores(&folder, &format!("{COPY} c")),
+        ["idle ", "tried ", "changed 79.2", "zipped 100"]
+    );
+    for pattern in ["answers", "./answers/", "answers/*", "a/p.obj"] {
+        let rubric = format!("handouts = ['{pattern}']\n[[task]]\nreference = '{COPY}'\n");
+        folder.write("r.toml", rubric);
+        assert_eq!(
+            scores(&folder, "r.toml c"),
+            ["changed ", "idle 0", "tried 79.2", "zipped 100"]
+        );
+    }
+}
+
+#[test]
+fn a_name_suggests_a_handout_only_if_nothing_else_explains_it() {
+    let folder = Folder::new();
+    folder.write("c/Sam Sample_7_assignsubmission_file/sample.obj", right());
+    folder.write("c/Jo Doe_8_assignsubmission_file/sample.obj", right());
+    let rows = scores(&folder, &format!("{COPY} c"));
+    assert!(rows[0].starts_with("Jo Doe") && rows[0].ends_with(' ') && rows[1].ends_with(" 100"));
+    folder.write(
+        "r.toml",
+        format!("handouts = []\n[[task]]\nreference = '{COPY}'\n"),
+    );
+    assert!(scores(&folder, "r.toml c")[0].ends_with(" 100"));
 }
