@@ -110,28 +110,27 @@ impl<'a> Ownership<'a> {
     ) -> Result<Self, ClassError> {
         let common_start = common_start(&graded);
         let matcher = Matcher::new(roster, &common_start);
-        let mut owners = Vec::new();
-        let mut certain = vec![Vec::new(); roster.people.len()];
-        let (mut possible, mut named_in_rows) = (certain.clone(), certain.clone());
-        let mut members = BTreeMap::<String, Vec<usize>>::new();
-        for Grade { student, .. } in &graded {
-            if !overrides.owners(&student.submission).is_empty() {
-                let known = members.entry(student.submission.clone()).or_default();
-                match matcher.owners(student) {
-                    Owners::Certain(people) => known.extend(people),
-                    Owners::MemberOfTeam(person) => known.push(person),
-                    Owners::Possible(_) => {}
-                }
-            }
-        }
+        let members = known_members(&graded, &matcher, overrides);
         // Gradescope has a grade for each member. If the instructor names them, one serves for all.
         let mut seen = BTreeSet::new();
         graded.retain(|Grade { student, .. }| {
             !members.contains_key(&student.submission) || seen.insert(student.submission.clone())
         });
-        for (index, grade) in graded.iter().enumerate() {
-            let mut found = owners_of(&grade.student, &matcher, overrides, &mut named_in_rows)?;
-            let known = members.get(&grade.student.submission);
+        let none_for_each = vec![Vec::new(); roster.people.len()];
+        let mut ownership = Ownership {
+            roster,
+            graded: Vec::new(),
+            owners: Vec::new(),
+            certain: none_for_each.clone(),
+            possible: none_for_each.clone(),
+            named_in_rows: none_for_each,
+            statuses_of_work: BTreeSet::new(),
+            unsettled: Vec::new(),
+        };
+        for grade in graded {
+            let student = &grade.student;
+            let mut found = owners_of(student, &matcher, overrides, &mut ownership.named_in_rows)?;
+            let known = members.get(&student.submission);
             // A row that names a known member of a team leaves the team as it is.
             if let (Owners::Certain(named), Some(known)) = (&found, known)
                 && !named.is_empty()
@@ -139,53 +138,42 @@ impl<'a> Ownership<'a> {
             {
                 found = Owners::Certain(known.clone());
             }
-            match &found {
-                Owners::Certain(people) => {
-                    for &person in people {
-                        certain[person].push(index);
-                    }
-                }
-                Owners::MemberOfTeam(person) => certain[*person].push(index),
-                Owners::Possible(people) => {
-                    for &person in people.iter().take(MOST_POSSIBLE_OWNERS) {
-                        possible[person].push(index);
-                    }
-                }
-            }
             // The instructor may have named only the other members of a team.
             let others = match known {
                 Some(known) => known.clone(),
-                None => matcher.people_mentioned(&grade.student),
+                None => matcher.people_mentioned(student),
             };
-            for person in others {
-                if possible[person].last() != Some(&index) {
-                    possible[person].push(index);
-                }
-            }
-            owners.push(found);
+            ownership.add(grade, found, others);
         }
         let unknown = Owners::Possible(Vec::new());
-        if owners.iter().all(|found| *found == unknown) {
+        if ownership.owners.iter().all(|found| *found == unknown) {
             let person = roster.people[0].label().to_owned();
-            let submission = graded[0].student.submission.clone();
+            let submission = ownership.graded[0].student.submission.clone();
             return Err(RosterError::MatchesNobody { person, submission }.into());
         }
-        let mut statuses_of_work = BTreeSet::new();
-        for (person, own) in certain.iter().enumerate() {
-            statuses_of_work.extend(roster.status(person).filter(|_| !own.is_empty()));
+        Ok(ownership)
+    }
+
+    /// Adds a submission. Besides its `owners`, it may be the work of the `others`.
+    fn add(&mut self, grade: Grade, owners: Owners, mut others: Vec<usize>) {
+        let index = self.graded.len();
+        let mut certain = Vec::new();
+        match &owners {
+            Owners::Certain(people) => certain.extend(people),
+            Owners::MemberOfTeam(person) => certain.push(*person),
+            Owners::Possible(people) => others.extend(people.iter().take(MOST_POSSIBLE_OWNERS)),
         }
-        // "No submission" never means that there is work, even if the worksheet is out of date.
-        statuses_of_work.remove("No");
-        Ok(Ownership {
-            statuses_of_work,
-            roster,
-            graded,
-            owners,
-            certain,
-            possible,
-            named_in_rows,
-            unsettled: Vec::new(),
-        })
+        for person in certain {
+            self.certain[person].push(index);
+            // "No submission" never means that there is work, even if the worksheet is out of date.
+            let status = self.roster.status(person).filter(|&status| status != "No");
+            self.statuses_of_work.extend(status);
+        }
+        for person in BTreeSet::from_iter(others) {
+            self.possible[person].push(index);
+        }
+        self.graded.push(grade);
+        self.owners.push(owners);
     }
 
     /// The rows of the submissions that do not become a person's row. It also notes which
@@ -268,7 +256,12 @@ impl<'a> Ownership<'a> {
             return Some(format!("there are several submissions: {names}"));
         }
         if let Some(names) = named(&self.possible[person]) {
-            return Some(format!("{names} may be this student's work"));
+            let is_given_away = |&index: &usize| matches!(self.owners[index], Owners::Certain(_));
+            let advice = match self.possible[person].iter().all(is_given_away) {
+                true => " too; if it is, add a row with this `student` to the overrides",
+                false => "",
+            };
+            return Some(format!("{names} may be this student's work{advice}"));
         }
         let row = &self.roster.sheet.rows[self.roster.people[person].row];
         if self.roster.kind == RosterKind::MoodleWorksheet
@@ -288,6 +281,26 @@ impl<'a> Ownership<'a> {
             "no work was found, but {names} may be this student's or their team's"
         ))
     }
+}
+
+/// For each submission whose owners the instructor names, the people whom its own name gives.
+fn known_members(
+    graded: &[Grade],
+    matcher: &Matcher,
+    overrides: &Overrides,
+) -> BTreeMap<String, Vec<usize>> {
+    let mut members = BTreeMap::<String, Vec<usize>>::new();
+    for Grade { student, .. } in graded {
+        if !overrides.owners(&student.submission).is_empty() {
+            let known = members.entry(student.submission.clone()).or_default();
+            match matcher.owners(student) {
+                Owners::Certain(people) => known.extend(people),
+                Owners::MemberOfTeam(person) => known.push(person),
+                Owners::Possible(_) => {}
+            }
+        }
+    }
+    members
 }
 
 fn owners_of(
