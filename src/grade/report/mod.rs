@@ -5,6 +5,8 @@ mod note;
 mod page;
 mod table;
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 pub use table::{as_text, without_text_mark};
@@ -65,7 +67,7 @@ impl<'a> Class<'a> {
             let reason = "it is not named as the site names a submission, and answers no task";
             skipped.push(SkippedFile::new(stray.student.submission, reason));
         }
-        overrides.apply(&mut grades)?;
+        overrides.apply(&mut grades, roster)?;
         grades
             .sort_by_cached_key(|grade| (grade.score.is_some(), grade.student.submission.clone()));
         let mut absent = Vec::new();
@@ -123,7 +125,7 @@ impl<'a> Class<'a> {
                 ));
             }
         }
-        lines
+        without_repeats(lines)
     }
 
     /// Lines about the skipped files that belong to no student.
@@ -132,20 +134,35 @@ impl<'a> Class<'a> {
         lines.map(|files| format!("skipped {files}")).collect()
     }
 
+    /// For each submission, a line for each reason to skip some of its files.
+    fn students_skipped_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for grade in &self.grades {
+            for files in by_reason(&grade.skipped) {
+                lines.push(format!("{}: skipped {files}", grade.student.submission));
+            }
+        }
+        without_repeats(lines)
+    }
+
     /// A line for each choice between files, and for each reason to skip some.
     pub fn choices_and_skipped_files(&self) -> Vec<String> {
         let mut lines = self.skipped_lines();
         for grade in &self.grades {
-            let submission = &grade.student.submission;
             for choice in grade.tasks.iter().filter_map(choice) {
-                lines.push(format!("{submission}: {choice}"));
-            }
-            for files in by_reason(&grade.skipped) {
-                lines.push(format!("{submission}: skipped {files}"));
+                lines.push(format!("{}: {choice}", grade.student.submission));
             }
         }
-        lines
+        lines.extend(self.students_skipped_lines());
+        without_repeats(lines)
     }
+}
+
+/// The members of a team have the same lines.
+fn without_repeats(mut lines: Vec<String>) -> Vec<String> {
+    let mut seen = HashSet::new();
+    lines.retain(|line| seen.insert(line.clone()));
+    lines
 }
 
 /// One text for each reason, such as `a.pdf, b.pdf (the file is not a text file)`.

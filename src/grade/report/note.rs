@@ -38,11 +38,13 @@ impl Class<'_> {
 
     pub fn feedback(&self, grade: &Grade) -> String {
         let (title, student) = (printable(self.title), who(grade));
-        let mut note = format!(
-            "Feedback on {title}\nfor {}: {}\n",
-            printable(&student),
-            result(grade.score)
-        );
+        let mut note = format!("Feedback on {title}\nfor {}: ", printable(&student));
+        // An absent student may be excused, or may have a grade for work on paper.
+        let is_set = grade.overridden || grade.tasks.iter().any(|task| task.overridden);
+        if !grade.submitted && !is_set && grade.score.is_some() {
+            return format!("{note}nothing was submitted\n{}", comments(grade));
+        }
+        note += &format!("{}\n", result(grade.score));
         note += &comments(grade);
         // Such a student may have handed in work, so the note does not say that there is none.
         if grade.student.doubt.is_some() && !grade.submitted {

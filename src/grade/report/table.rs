@@ -57,12 +57,7 @@ impl Class<'_> {
         for index in 0..self.rubric.tasks.len() {
             text.extend(self.by_feature(index).map(|table| table + "\n"));
         }
-        let mut skipped = self.skipped_lines();
-        for grade in &self.grades {
-            for files in by_reason(&grade.skipped) {
-                skipped.push(format!("{}: skipped {files}", grade.student.submission));
-            }
-        }
+        let skipped = [self.skipped_lines(), self.students_skipped_lines()].concat();
         for lines in [self.review_lines(), skipped] {
             for line in &lines {
                 text += &format!("{}\n", printable(line));
