@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::class::{Identity, Sheet, SheetError, number};
+use super::class::{Identity, Matcher, Roster, Sheet, SheetError, number};
 use super::handin::{HandIn, HandedFile};
 use super::report::{as_text, without_text_mark};
 use super::rubric::{Rubric, Task};
@@ -191,10 +191,16 @@ impl Overrides {
     }
 
     /// Sets the scores and adds the comments. It also checks that each chosen file was used.
-    pub(super) fn apply(&self, grades: &mut [Grade]) -> Result<(), OverridesError> {
+    pub(super) fn apply(
+        &self,
+        grades: &mut [Grade],
+        roster: Option<&Roster>,
+    ) -> Result<(), OverridesError> {
+        let roster = roster.filter(|_| !self.0.is_empty());
+        let matcher = roster.map(|roster| Matcher::new(roster, ""));
         let mut decisions = Vec::new();
         for row in &self.0 {
-            let found = row.grades_meant(grades);
+            let found = row.grades_meant(grades, matcher.as_ref());
             decisions.push((row, found.map_err(|it| OverridesError::Row(row.row, it))?));
         }
         // A row for one member counts more than a row for the whole team, so it comes later.
@@ -209,8 +215,10 @@ impl Overrides {
                 }
                 row.apply(&mut grades[index]).map_err(wrong)?;
                 let student = &grades[index].student;
-                let is_for_team =
-                    student.is_in_team && row.student.is_none() && row.is_for(&student.submission);
+                let is_for_team = found.len() > 1
+                    || student.is_in_team
+                        && row.student.is_none()
+                        && row.is_for(&student.submission);
                 grades[index].is_set_alone |= row.score.is_some() && !is_for_team;
             }
         }
@@ -259,27 +267,36 @@ impl Override {
 
     /// A team's submission has a grade for each member. A name or an id means one student, and
     /// so does a row that names its `student`.
-    fn grades_meant(&self, grades: &[Grade]) -> Result<Vec<usize>, String> {
-        let (mut by_submission, mut by_student) = (Vec::new(), Vec::new());
+    fn grades_meant(
+        &self,
+        grades: &[Grade],
+        matcher: Option<&Matcher>,
+    ) -> Result<Vec<usize>, String> {
+        let name = &self.submission;
+        let called = matcher.map(|it| it.people_called(name)).unwrap_or_default();
+        let members = matcher
+            .map(|it| it.members_of_team(name))
+            .unwrap_or_default();
+        let (mut by_submission, mut by_student, mut by_team) = (Vec::new(), Vec::new(), Vec::new());
         for (index, Grade { student, .. }) in grades.iter().enumerate() {
+            let is_among = |people: &[usize]| student.person.is_some_and(|it| people.contains(&it));
+            let mut own_names = student.name.iter().chain(&student.id);
             if student.named_in_rows.contains(&self.row) {
                 return Ok(vec![index]);
             } else if self.is_for(&student.submission) {
                 by_submission.push(index);
-            } else if student
-                .name
-                .iter()
-                .chain(&student.id)
-                .any(|it| self.is_for(it))
-            {
+            } else if is_among(&called) || own_names.any(|it| self.is_for(it)) {
                 by_student.push(index);
+            } else if is_among(&members) {
+                by_team.push(index);
             }
         }
-        let name = &self.submission;
-        match by_student.len() {
+        let is_only_a_score = self.file.is_none() && self.student.is_none();
+        match (by_student.len(), by_team.len()) {
             _ if !by_submission.is_empty() => Ok(by_submission),
-            1 if self.file.is_none() && self.student.is_none() => Ok(by_student),
-            2.. => Err(format!(
+            (1, 0) if is_only_a_score => Ok(by_student),
+            (0, 1..) if is_only_a_score => Ok(by_team),
+            (2.., _) | (1, 1..) => Err(format!(
                 "`{name}` fits several students; name the submission"
             )),
             _ => Err(format!(

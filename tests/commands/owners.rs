@@ -238,3 +238,32 @@ fn a_teams_score_keeps_an_excuse_and_a_closed_archive_may_hold_the_answer() {
     let flags = "--roster r.csv --overrides o.csv --format gradebook --column HW";
     assert_eq!(folder.run(&format!("grade r.toml c {flags}")).ok(), book);
 }
+
+#[test]
+fn an_override_finds_a_person_or_a_team_by_any_name_that_the_roster_gives() {
+    let folder = Folder::new();
+    folder.write("c/byu.obj", wrong());
+    let people = "\"Yu, Bo\",byu,7,Team 1\nJo Doe,jdoe,8,Team 10\nAl Poe,apoe,9,Team 10\n";
+    folder.write("r.csv", format!("Name,Username,ID,Team\n{people}"));
+    let arguments = format!("{COPY} c --roster r.csv --overrides o.csv");
+    for (name, scores_of_all) in [
+        ("Bo Yu", ["Al Poe 0", "Jo Doe 0", "byu.obj 5"]),
+        ("jdoe", ["Al Poe 0", "Jo Doe 5", "byu.obj 79.2"]),
+        ("team 10", ["Al Poe 5", "Jo Doe 5", "byu.obj 79.2"]),
+    ] {
+        folder.write("o.csv", format!("submission,score\n{name},5\n"));
+        assert_eq!(scores(&folder, &arguments), scores_of_all);
+    }
+}
+
+#[test]
+fn an_absent_students_note_gives_no_score_because_they_may_be_excused() {
+    let folder = Folder::new();
+    folder.write("c/ann.obj", right());
+    folder.write("r.csv", "Username,HW\nann,\nbob,EX\n");
+    folder
+        .run(&format!("grade {COPY} c --roster r.csv --feedback n"))
+        .ok();
+    let note = folder.read("n/bob.feedback.txt");
+    assert!(note.ends_with("for bob: nothing was submitted\n"), "{note}");
+}

@@ -193,6 +193,13 @@ impl<'a> Matcher<'a> {
         self.people_with(&[Key::AnyId(folded(text)), name_key(text)])
     }
 
+    pub fn members_of_team(&self, name: &str) -> Vec<usize> {
+        let mut members = self.people_with(&[Key::Group(letters(name))]);
+        let is_named = |group: &String| folded(group) == folded(name);
+        members.retain(|&person| self.roster.people[person].groups.iter().any(is_named));
+        members
+    }
+
     fn people_with(&self, keys: &[Key]) -> Vec<usize> {
         let mut people = BTreeSet::new();
         for key in keys {
