@@ -1,15 +1,14 @@
 //! `loadgo disasm`: turns records back into source.
 
-use std::io;
 use std::path::PathBuf;
 
 use super::flags::{address, search_path};
 use super::{DONE, Failure, Outcome, files, remark, report};
-use crate::asm::{Assembler, Options, Passes};
-use crate::diff::{has_locations, reassembles};
+use crate::asm::Options;
+use crate::diff::reassembles;
 use crate::load::Loader;
 use crate::object::ObjectFile;
-use crate::source::{Diagnostics, NO_FILES, Source};
+use crate::source::Diagnostics;
 use crate::view::disassemble;
 
 const MAX_INSTRUCTIONS: usize = 1_200_000;
@@ -53,7 +52,7 @@ impl DisasmArgs {
             let program = loader.load(&[source])?;
             report(&program.diagnostics);
             let text = disassemble(&[program.as_module()], self.listing);
-            self.write(&text)?;
+            files::write_source(&self.output, &text)?;
             return Ok(DONE);
         }
         report(&file.defects);
@@ -67,20 +66,7 @@ impl DisasmArgs {
                 "note: this source will not give quite the same program: {reason}"
             ));
         }
-        self.write(&text)?;
+        files::write_source(&self.output, &text)?;
         Ok(DONE)
-    }
-
-    /// `disasm main.obj -o main.asm` must not replace the source that the object came from. Only a
-    /// disassembly gives itself again, when it is assembled and disassembled.
-    fn write(&self, text: &str) -> io::Result<()> {
-        files::write_source(&self.output, text, |old| {
-            let (source, options) = (Source::unlimited("", old), Options::default());
-            let assembled = Assembler::new(&source, &options, &NO_FILES).records(Passes::Two);
-            match assembled.accepted() {
-                Ok(it) => disassemble(&it.product.read_back("").modules, false) == old,
-                Err(_) => self.listing && has_locations(old),
-            }
-        })
     }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::about;
 use super::guard::{self, Destination, FileIdentity};
+use super::overwrite;
 use crate::vm::{FileSystem, OpenMode, Received};
 
 pub struct Disk;
@@ -53,6 +54,9 @@ impl FileSystem for Disk {
         }
         if path.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
+        }
+        if mode.empties {
+            overwrite::keep_what_would_be_lost(path, b"")?;
         }
         let file = File::options()
             .read(mode.reads)

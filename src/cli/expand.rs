@@ -1,12 +1,10 @@
 //! `loadgo expand`: shows the output of the macro processor.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::flags::Language;
 use super::{DONE, Failure, Outcome, files};
 use crate::asm::Assembler;
-use crate::source::Source;
 
 /// Show a source with its macros expanded
 #[derive(clap::Args)]
@@ -34,28 +32,7 @@ impl ExpandArgs {
             let refusal = || Failure::Usage("--tables is for the macros of SIC and SIC/XE".into());
             text = assembler.macro_tables().ok_or_else(refusal)?;
         }
-        // An earlier expansion has no macros left, and has mostly the same lines.
-        let has_macros = |text: &str| {
-            let again =
-                Assembler::new(&Source::unlimited(source.name(), text), &options, &finder).expand();
-            again.is_ok_and(|it| !it.split_whitespace().eq(text.split_whitespace()))
-        };
-        let name = self
-            .output
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let is_named_after_it = name
-            .strip_prefix(source.stem())
-            .is_some_and(|it| it.starts_with(['.', '_', '-']));
-        let lines = HashSet::<&str>::from_iter(text.lines());
-        let is_earlier = |old: &str| {
-            let kept = old.lines().filter(|line| lines.contains(line));
-            2 * kept.count() >= old.lines().count()
-                && (has_macros(source.text()) || is_named_after_it)
-                && !has_macros(old)
-        };
-        files::write_source(&self.output, &text, is_earlier)?;
+        files::write_source(&self.output, &text)?;
         Ok(DONE)
     }
 }

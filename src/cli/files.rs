@@ -2,16 +2,15 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::guard::{self, Destination};
+use super::overwrite::{self, FileKind};
 use super::{Failure, interrupt, print};
-use crate::asm::{has_source_ending, is_object, is_statement};
+use crate::asm::is_object;
 use crate::source::{Code, Diagnostics, FindError, Finder, MAX_FILE_BYTES, Source, printable};
 pub use crate::source::{about, read_limited};
-
-const A_SOURCE: &str = "a source";
 
 pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
@@ -75,81 +74,13 @@ pub fn finder(search: &[PathBuf]) -> Finder {
 /// ready.
 pub fn write_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
     for &(path, bytes) in outputs {
-        check_writable(path)?;
-        if let Some(kind) = other_kind_in(path, bytes) {
-            let reason = format!("it holds {kind}, which would be lost; use another name");
-            return Err(cannot_write(path)(io::Error::other(reason)));
-        }
+        check_writable(path, FileKind::of(bytes))?;
     }
     replace_all(outputs)
 }
 
-/// Says what a file holds, if it is a source or an object program and `new` is another kind of
-/// text. The user then meant it as an input, as in `link --map a.obj b.obj`.
-fn other_kind_in(path: &Path, new: &[u8]) -> Option<&'static str> {
-    const MOST_BYTES: usize = 1 << 20;
-    let start = |bytes: &[u8]| {
-        Source::unlimited(
-            "",
-            String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_BYTES)]),
-        )
-    };
-    // Standard output may be a file that the shell has opened.
-    let Ok(Destination::File(_)) = guard::destination(path) else {
-        return None;
-    };
-    let file = File::open(path).ok().filter(|_| !is_dash(path))?;
-    let old = start(&read_limited(file, MOST_BYTES).ok()?);
-    if is_object(&old) {
-        return (!is_object(&start(new))).then_some("an object program");
-    }
-    let starts_alike =
-        old.text().split_whitespace().next() == start(new).text().split_whitespace().next();
-    (has_mostly_statements(old.text()) && !starts_alike).then_some(A_SOURCE)
-}
-
-pub fn holds_source(path: &Path) -> bool {
-    path.is_file()
-        && (has_source_ending(&path.to_string_lossy())
-            || other_kind_in(path, b"") == Some(A_SOURCE))
-}
-
-pub fn first_line(path: &Path) -> Option<String> {
-    io::BufReader::new(File::open(path).ok()?)
-        .lines()
-        .next()?
-        .ok()
-}
-
-/// A listing, a trace and a report have statements too, but also much else.
-fn has_mostly_statements(text: &str) -> bool {
-    let (mut statements, mut others) = (0, 0);
-    for line in text.lines().map(str::trim) {
-        if is_statement(line) {
-            statements += 1;
-        } else if line.starts_with(char::is_alphanumeric) {
-            others += 1;
-        }
-    }
-    statements > 2 * others
-}
-
-/// Writes a generated source. It replaces another source only if `is_generated` says that this is
-/// an earlier output, and not somebody's work.
-pub fn write_source(
-    path: &Path,
-    text: &str,
-    is_generated: impl Fn(&str) -> bool,
-) -> io::Result<()> {
-    if let (false, Ok(Destination::File(_))) = (is_dash(path), guard::destination(path))
-        && let Ok(bytes) = fs::read(path)
-        && let old = String::from_utf8_lossy(&bytes)
-        && (has_source_ending(&path.to_string_lossy()) || has_mostly_statements(&old))
-        && !(old.trim().is_empty() || old == text || is_generated(&old))
-    {
-        let reason = "it holds another source, which would be lost; use another name";
-        return Err(cannot_write(path)(io::Error::other(reason)));
-    }
+pub fn write_source(path: &Path, text: &str) -> io::Result<()> {
+    check_writable(path, FileKind::Source)?;
     replace_all(&[(path, text.as_bytes())])
 }
 
@@ -168,12 +99,16 @@ fn replace_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
             continue;
         };
         if !named.insert(guard::identity(&real).map_err(cannot_write(path))?) {
-            return Err(cannot_write(path)(io::Error::other(
+            return Err(cannot_write(path)(overwrite::refusal(
                 "it is named for two outputs",
             )));
         }
         interrupt::postpone();
-        staged.push((stage(&real, bytes).map_err(cannot_write(path))?, real));
+        staged.push((
+            stage(&real, bytes).map_err(cannot_write(path))?,
+            real,
+            bytes,
+        ));
     }
     // A stream can still fail, as a full device does, and cannot be taken back. So it goes first.
     // Only a reader that has seen enough, such as `head`, is no reason to drop the files.
@@ -189,24 +124,24 @@ fn replace_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
             other => other?,
         }
     }
-    for (file, path) in staged {
+    for (_, path, bytes) in &staged {
+        overwrite::keep_what_would_be_lost(path, bytes).map_err(cannot_write(path))?;
+    }
+    for (file, path, _) in staged {
         file.persist(&path)
             .map_err(|failure| cannot_write(&path)(failure.error))?;
     }
     outcome
 }
 
-/// Fails now if [`write_all`] would refuse this path later.
-pub fn check_writable(path: &Path) -> io::Result<()> {
+/// Fails now if an output of this kind would be refused later.
+pub fn check_writable(path: &Path, kind: FileKind) -> io::Result<()> {
     if is_dash(path) {
         return Ok(());
     }
-    let checked = guard::destination(path).and_then(|_| guard::identity(path));
-    checked.map_err(cannot_write(path))?;
-    // With the output's name forgotten, `-o a.asm b.asm` would put records in place of a source.
-    if path.is_file() && has_source_ending(&path.to_string_lossy()) {
-        let reason = "it is a source, and would be overwritten; give the output another name";
-        return Err(cannot_write(path)(io::Error::other(reason)));
+    guard::identity(path).map_err(cannot_write(path))?;
+    if let Destination::File(_) = guard::destination(path).map_err(cannot_write(path))? {
+        overwrite::check(path, kind).map_err(cannot_write(path))?;
     }
     Ok(())
 }

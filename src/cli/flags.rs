@@ -206,15 +206,8 @@ impl Running {
     ) -> Result<(), Failure> {
         for (_, path) in &self.device {
             self.devices.check_apart_from(path)?;
-        }
-        // A program may read a source, but a mistyped name must not empty one. If two sources have
-        // the same first line, one is taken for an earlier copy of the other.
-        let mut sources = Vec::from_iter(self.device.iter().map(|(_, path)| path));
-        sources.retain(|path| files::holds_source(path));
-        for path in &sources {
-            let own = files::first_line(path);
-            let alike = sources.iter().filter(|it| files::first_line(it) == own);
-            if alike.count() == 1 || has_source_ending(&path.to_string_lossy()) {
+            // A program may read a source, but a mistyped name must not empty one.
+            if has_source_ending(&path.to_string_lossy()) {
                 guard::protect(path);
             }
         }

@@ -12,6 +12,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use file_id::{FileId, get_file_id};
 
+use super::overwrite::refusal;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum FileIdentity {
     Existing(FileId),
@@ -111,7 +113,7 @@ pub fn destination(path: &Path) -> io::Result<Destination> {
     let own = identity(path)?;
     let is_same_as = |name: &str| identity(Path::new(name)).is_ok_and(|other| other == own);
     if metadata.is_file() && inputs().contains(&own) {
-        Err(io::Error::other(
+        Err(refusal(
             "it is an input of this command, or a source, and would be overwritten",
         ))
     } else if metadata.is_dir() {

@@ -24,6 +24,7 @@ mod live;
 mod load;
 mod lsp;
 mod manual;
+mod overwrite;
 
 mod run;
 mod session;
@@ -140,15 +141,13 @@ fn explain(failure: Failure) -> u8 {
     let (diagnostics, status) = match failure {
         // Whoever was reading has all that they want.
         Failure::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => return DONE,
-        Failure::Io(error) => (
-            Code::Io
-                .says(
-                    error.to_string(),
-                    "check the name, the permissions and the free space",
-                )
-                .into(),
-            UNUSABLE,
-        ),
+        Failure::Io(error) => {
+            let hint = match error.kind() {
+                io::ErrorKind::AlreadyExists => "give the output another name",
+                _ => "check the name, the permissions and the free space",
+            };
+            (Code::Io.says(error.to_string(), hint).into(), UNUSABLE)
+        }
         Failure::Usage(message) => (
             Code::Usage
                 .says(message, "`loadgo help` describes each command")

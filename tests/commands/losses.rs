@@ -199,31 +199,45 @@ fn a_failure_on_any_output_replaces_none() {
 #[test]
 fn an_output_replaces_only_its_own_kind_of_file() {
     let folder = Folder::new();
-    folder.write("source.txt", folder.read(COPY).replace("RDREC", "?"));
-    folder.write("mine.asm", folder.read(COPY));
-    folder
-        .run("disasm tests/frozen/aligned.obj -o again.asm")
-        .ok();
-    folder
-        .run("expand programs/hanoi.asm -o mine.asm")
-        .assert_fails(2, "another source");
-    for name in ["again.asm", "again.asm", "mine.asm", "source.txt"] {
-        let status = folder
-            .run(&format!("disasm objects/fig2-18.obj -o {name}"))
-            .status;
-        assert_eq!(status == 0, name == "again.asm");
+    folder.write("source", folder.read(COPY).replace("LDA", "LAD"));
+    folder.write("object", folder.read("objects/hello.obj"));
+    folder.write("library", folder.read("objects/library.a"));
+    for (command, own_kind) in [
+        (format!("asm {COPY} -o"), "object"),
+        (format!("asm {COPY} -o - --listing"), "none"),
+        (format!("link {COPY} --map"), "none"),
+        (format!("archive {COPY} -o"), "library"),
+        (format!("expand {COPY} -o"), "source"),
+    ] {
+        for old in ["source", "object", "library"] {
+            folder.write("out", folder.read(old));
+            let result = folder.run(&format!("{command} out"));
+            assert_eq!(result.status == 0, old == own_kind, "{command} {old}");
+            assert_eq!(folder.read("out") != folder.read(old), old == own_kind);
+        }
     }
-    for _ in 0..2 {
-        folder
-            .run(&format!("asm {COPY} -o a --listing b --symbols c"))
-            .ok();
+}
+
+#[test]
+fn a_command_can_be_repeated_and_keeps_no_copy_of_its_own_output() {
+    let folder = Folder::new();
+    for command in [
+        "asm p -o - --listing",
+        "asm p -o - --intermediate",
+        "asm p -o - --symbols",
+        "trace p -o",
+        "expand p --tables -o",
+    ] {
+        for source in [COPY, "programs/hanoi.asm", "programs/hello.asm", COPY] {
+            folder.write("p", folder.read(source));
+            let result = folder.run(&format!("{command} out"));
+            assert_eq!(result.status, 0, "{command} {source}: {result:?}");
+            assert!(
+                !folder.path().join("out.~1~").exists(),
+                "{command} {source}"
+            );
+        }
     }
-    folder
-        .run(&format!("link --map a {COPY} -o app"))
-        .assert_fails(2, "an object program");
-    folder
-        .run(&format!("asm -o source.txt {COPY}"))
-        .assert_fails(2, "a source");
 }
 
 #[test]
@@ -239,39 +253,22 @@ fn a_saved_test_replaces_no_file() {
 }
 
 #[test]
-fn expand_replaces_only_an_earlier_expansion() {
-    let folder = Folder::new();
-    let plain = "P START 0\n LDA #1\n CLEAR X\n CLEAR S\n RSUB\n END P\n";
-    let with_macro = plain.replace(" RSUB", "M MACRO\n RSUB\n MEND\n M");
-    for value in ["#1", "#2"] {
-        folder.write("m.asm", with_macro.replace("#1", value));
-        folder.run("expand m.asm -o out.asm").ok();
-    }
-    for value in ["#2", "#1"] {
-        folder.write("one.asm", plain.replace("#1", value));
-        folder.run("expand one.asm -o one.plain.asm").ok();
-    }
-    folder.write("one.txt", plain);
-    for name in ["one.asm", "one.txt"] {
-        let output = folder.feed(&format!("run {COPY} --device 05={name}"), "hi");
-        assert!(output.status != 0 && folder.read(name) == plain);
-    }
-    folder.write("other.txt", plain.replace("P START", "Q START"));
-    let output = folder.run(&format!(
-        "run {COPY} --device F1=one.txt --device 05=other.txt"
-    ));
-    assert!(output.status != 0 && folder.read("other.txt").starts_with("Q START"));
-    for _ in 0..2 {
-        folder
-            .run(&format!(
-                "run {COPY} --device F1=one.txt --device 05=copy.txt"
-            ))
-            .ok();
-    }
-    folder.write("two.asm", plain.replace("#1", "#2"));
-    for names in ["out.asm -o m.asm", "one.asm -o two.asm"] {
-        folder
-            .run(&format!("expand {names}"))
-            .assert_fails(2, "another source");
+fn a_source_or_a_member_that_is_replaced_is_kept_in_a_copy() {
+    for (command, old) in [
+        ("expand programs/hanoi.asm -o out", COPY),
+        ("disasm objects/fig2-18.obj -o out", COPY),
+        ("run programs/hello.asm --device 01=out", COPY),
+        ("archive objects/hello.obj -o out", "objects/library.a"),
+    ] {
+        let folder = Folder::new();
+        folder.write("out.~1~", "an older copy");
+        for _ in 0..2 {
+            folder.write("out", folder.read(old));
+            let result = folder.run(command);
+            assert!(result.err.contains("kept in out.~2~"), "{result:?}");
+            assert_eq!(folder.read("out.~2~"), folder.read(old));
+        }
+        assert_eq!(folder.run(command).err, "");
+        assert_eq!(folder.read("out.~1~"), "an older copy");
     }
 }

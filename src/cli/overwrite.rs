@@ -1,0 +1,120 @@
+//! What happens to the file that an output replaces.
+//!
+//! A source, an object program or a library gives way only to an output of its own kind. The user
+//! has otherwise meant it as an input, as in `link --map a.obj b.obj`. And if the old file may hold
+//! work that the output lacks, a copy of it is kept.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::remark;
+use crate::asm::{has_source_ending, is_object, is_statement};
+use crate::object::ObjectFile;
+use crate::source::{MAX_FILE_BYTES, Source, read_limited};
+
+/// The start of a file shows its kind.
+const BYTES_TO_LOOK_AT: usize = 1 << 16;
+const COMMENT_SIGNS: [char; 5] = ['.', '#', ';', '/', '*'];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileKind {
+    Source,
+    ObjectProgram,
+    Library,
+    /// A listing, a report, a picture or a program's output.
+    Other,
+}
+
+impl FileKind {
+    pub fn of(bytes: &[u8]) -> FileKind {
+        let start = as_text(&bytes[..bytes.len().min(BYTES_TO_LOOK_AT)]);
+        if is_object(&start) {
+            return match ObjectFile::read(&start).is_library() {
+                true => FileKind::Library,
+                false => FileKind::ObjectProgram,
+            };
+        }
+        // A listing has statements too, after a line number and a location.
+        let (mut statements, mut others) = (0, 0);
+        for line in start.text().lines().map(str::trim) {
+            let mut start = line.split_whitespace().take(2);
+            let is_listed = start.all(|word| word.starts_with(char::is_numeric));
+            if is_statement(line) && !is_listed {
+                statements += 1;
+            } else if !line.is_empty() && !line.starts_with(COMMENT_SIGNS) {
+                others += 1;
+            }
+        }
+        match statements > others {
+            true => FileKind::Source,
+            false => FileKind::Other,
+        }
+    }
+
+    fn of_file(path: &Path) -> FileKind {
+        let start = File::open(path).and_then(|file| read_limited(file, BYTES_TO_LOOK_AT));
+        match start {
+            Ok(start) if start.is_empty() => FileKind::Other,
+            Ok(_) if has_source_ending(&path.to_string_lossy()) => FileKind::Source,
+            Ok(start) => FileKind::of(&start),
+            Err(_) => FileKind::Other,
+        }
+    }
+}
+
+fn as_text(bytes: &[u8]) -> Source {
+    Source::unlimited("", String::from_utf8_lossy(bytes))
+}
+
+/// Refuses to replace the file at `path` with an output of another kind.
+pub fn check(path: &Path, new: FileKind) -> io::Result<()> {
+    let held = match FileKind::of_file(path) {
+        old if old == new => return Ok(()),
+        FileKind::Other => return Ok(()),
+        FileKind::Source => "a source",
+        FileKind::ObjectProgram => "an object program",
+        FileKind::Library => "a library",
+    };
+    Err(refusal(&format!("it holds {held}, which would be lost")))
+}
+
+pub fn refusal(reason: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::AlreadyExists, reason)
+}
+
+/// Keeps a copy of a source that `new` will replace, or of a library that will lose members.
+pub fn keep_what_would_be_lost(path: &Path, new: &[u8]) -> io::Result<()> {
+    let kind = FileKind::of_file(path);
+    if !matches!(kind, FileKind::Source | FileKind::Library) {
+        return Ok(());
+    }
+    let old = read_limited(File::open(path)?, MAX_FILE_BYTES)?;
+    if old == new || kind == FileKind::Library && members(&old).is_subset(&members(new)) {
+        return Ok(());
+    }
+    let mut number = 1;
+    let copy = loop {
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!(".~{number}~"));
+        let copy = PathBuf::from(name);
+        if !copy.exists() {
+            fs::copy(path, &copy)?;
+        }
+        if read_limited(File::open(&copy)?, MAX_FILE_BYTES)? == old {
+            break copy;
+        }
+        number += 1;
+    };
+    let (path, copy) = (path.display(), copy.display());
+    remark(&format!(
+        "note: {path} is replaced; what it held is kept in {copy}"
+    ));
+    Ok(())
+}
+
+fn members(library: &[u8]) -> HashSet<String> {
+    let modules = ObjectFile::read(&as_text(library)).modules;
+    modules.iter().map(|it| it.name.to_string()).collect()
+}
