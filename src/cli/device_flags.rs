@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::flags::address;
-use super::overwrite::FileKind;
+use super::overwrite::OutputKind;
 use super::{Failure, files, guard};
 use crate::asm::unescaped;
 use crate::load::{DeviceRequest, Execution, LoadedProgram, Spectator};
@@ -95,7 +95,7 @@ impl DeviceFlags {
                 return Err(Failure::Usage(message));
             }
             // A long run must not be wasted on a file that cannot be written.
-            files::check_writable(path, FileKind::Other)?;
+            files::check_writable(path, OutputKind::Other)?;
             // Nothing may wait for a user's keys.
             if io::stdin().is_terminal() {
                 program

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::guard::{self, Destination};
-use super::overwrite::{self, FileKind};
+use super::overwrite::{self, OutputKind};
 use super::{Failure, interrupt, print};
 use crate::asm::is_object;
 use crate::source::{Code, Diagnostics, FindError, Finder, MAX_FILE_BYTES, Source, printable};
@@ -74,13 +74,13 @@ pub fn finder(search: &[PathBuf]) -> Finder {
 /// ready.
 pub fn write_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
     for &(path, bytes) in outputs {
-        check_writable(path, FileKind::of(bytes))?;
+        check_writable(path, OutputKind::of(bytes))?;
     }
     replace_all(outputs)
 }
 
 pub fn write_source(path: &Path, text: &str) -> io::Result<()> {
-    check_writable(path, FileKind::Source)?;
+    check_writable(path, OutputKind::Source)?;
     replace_all(&[(path, text.as_bytes())])
 }
 
@@ -135,7 +135,7 @@ fn replace_all(outputs: &[(&Path, &[u8])]) -> io::Result<()> {
 }
 
 /// Fails now if an output of this kind would be refused later.
-pub fn check_writable(path: &Path, kind: FileKind) -> io::Result<()> {
+pub fn check_writable(path: &Path, kind: OutputKind) -> io::Result<()> {
     if is_dash(path) {
         return Ok(());
     }

@@ -19,7 +19,7 @@ const BYTES_TO_LOOK_AT: usize = 1 << 16;
 const COMMENT_SIGNS: [char; 5] = ['.', '#', ';', '/', '*'];
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum FileKind {
+pub enum OutputKind {
     Source,
     ObjectProgram,
     Library,
@@ -27,13 +27,13 @@ pub enum FileKind {
     Other,
 }
 
-impl FileKind {
-    pub fn of(bytes: &[u8]) -> FileKind {
+impl OutputKind {
+    pub fn of(bytes: &[u8]) -> OutputKind {
         let start = as_text(&bytes[..bytes.len().min(BYTES_TO_LOOK_AT)]);
         if is_object(&start) {
             return match ObjectFile::read(&start).is_library() {
-                true => FileKind::Library,
-                false => FileKind::ObjectProgram,
+                true => OutputKind::Library,
+                false => OutputKind::ObjectProgram,
             };
         }
         // A listing has statements too, after a line number and a location.
@@ -48,18 +48,18 @@ impl FileKind {
             }
         }
         match statements > others {
-            true => FileKind::Source,
-            false => FileKind::Other,
+            true => OutputKind::Source,
+            false => OutputKind::Other,
         }
     }
 
-    fn of_file(path: &Path) -> FileKind {
+    fn of_file(path: &Path) -> OutputKind {
         let start = File::open(path).and_then(|file| read_limited(file, BYTES_TO_LOOK_AT));
         match start {
-            Ok(start) if start.is_empty() => FileKind::Other,
-            Ok(_) if has_source_ending(&path.to_string_lossy()) => FileKind::Source,
-            Ok(start) => FileKind::of(&start),
-            Err(_) => FileKind::Other,
+            Ok(start) if start.is_empty() => OutputKind::Other,
+            Ok(_) if has_source_ending(&path.to_string_lossy()) => OutputKind::Source,
+            Ok(start) => OutputKind::of(&start),
+            Err(_) => OutputKind::Other,
         }
     }
 }
@@ -69,13 +69,13 @@ fn as_text(bytes: &[u8]) -> Source {
 }
 
 /// Refuses to replace the file at `path` with an output of another kind.
-pub fn check(path: &Path, new: FileKind) -> io::Result<()> {
-    let held = match FileKind::of_file(path) {
+pub fn check(path: &Path, new: OutputKind) -> io::Result<()> {
+    let held = match OutputKind::of_file(path) {
         old if old == new => return Ok(()),
-        FileKind::Other => return Ok(()),
-        FileKind::Source => "a source",
-        FileKind::ObjectProgram => "an object program",
-        FileKind::Library => "a library",
+        OutputKind::Other => return Ok(()),
+        OutputKind::Source => "a source",
+        OutputKind::ObjectProgram => "an object program",
+        OutputKind::Library => "a library",
     };
     Err(refusal(&format!("it holds {held}, which would be lost")))
 }
@@ -86,12 +86,12 @@ pub fn refusal(reason: &str) -> io::Error {
 
 /// Keeps a copy of a source that `new` will replace, or of a library that will lose members.
 pub fn keep_what_would_be_lost(path: &Path, new: &[u8]) -> io::Result<()> {
-    let kind = FileKind::of_file(path);
-    if !matches!(kind, FileKind::Source | FileKind::Library) {
+    let kind = OutputKind::of_file(path);
+    if !matches!(kind, OutputKind::Source | OutputKind::Library) {
         return Ok(());
     }
     let old = read_limited(File::open(path)?, MAX_FILE_BYTES)?;
-    if old == new || kind == FileKind::Library && members(&old).is_subset(&members(new)) {
+    if old == new || kind == OutputKind::Library && members(&old).is_subset(&members(new)) {
         return Ok(());
     }
     let mut number = 1;
