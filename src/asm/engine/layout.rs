@@ -36,6 +36,10 @@ impl<E: Encoding> Engine<'_, E> {
         left
     }
 
+    pub fn has_used_first_block(&self) -> bool {
+        !self.section.counters.all()[0].extent.is_empty()
+    }
+
     pub fn use_block(&mut self, block: usize) {
         self.job.sink.pause(&mut self.log);
         self.section.counters.use_block(block);

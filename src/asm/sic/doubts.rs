@@ -26,6 +26,8 @@ pub struct OpenDoubts {
     label_marks: Vec<String>,
     /// Lines such as `- LDAA N`, with their mark and their next word. They are read as comments.
     marked_lines: Vec<(String, String, Span)>,
+    /// An operation has stood in column 1, so that column does not show that a word is a label.
+    pub is_unindented: bool,
     /// The number on the line of START.
     start_number: Option<usize>,
     /// Whether the column of numbers holds locations. The first instruction or constant tells.

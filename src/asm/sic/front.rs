@@ -143,7 +143,10 @@ impl Consumer for SicAssembler<'_> {
                 second,
                 is_indented,
             } => self.unknown(first, second, is_indented, line),
-            LineKind::Statement(statement) => self.statement(&statement, line),
+            LineKind::Statement(statement) => {
+                self.doubts.is_unindented |= line.text.as_ptr() == statement.word.as_ptr();
+                self.statement(&statement, line)
+            }
         }
     }
 

@@ -23,7 +23,7 @@ const FOREIGN: [(&str, &str); 11] = [
 
 impl SicAssembler<'_> {
     pub(super) fn lone_label(&mut self, label: &str, is_indented: bool, line: &Line) {
-        if is_indented {
+        if is_indented || self.doubts.is_unindented && foreign(label).is_some() {
             self.watch_label(label, line);
         }
         self.beyond_book("a label on a line of its own", line.span(label));
@@ -53,7 +53,7 @@ impl SicAssembler<'_> {
                 ),
                 Some(operation) => {
                     let message = format!("`{label}` is no operation, and no label in use");
-                    let hint = format!("did you mean `{operation}`? A label belongs in column 1");
+                    let hint = format!("did you mean `{operation}`? If it is a label, delete it");
                     Code::Ambiguous
                         .says(message, hint)
                         .replacing(&label, operation)

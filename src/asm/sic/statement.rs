@@ -44,7 +44,7 @@ impl SicAssembler<'_> {
             | Body::Common(..)
             | Body::Extnext { .. } => {}
             Body::Use(block) => {
-                self.use_block(block);
+                self.use_block(block, word);
                 self.label(label);
             }
             _ => self.label(label),
@@ -288,7 +288,7 @@ impl SicAssembler<'_> {
         Ok(())
     }
 
-    fn use_block(&mut self, name: &str) {
+    fn use_block(&mut self, name: &str, word: Name) {
         self.require_section();
         self.section.block_left = None;
         let key = name.to_uppercase();
@@ -296,6 +296,12 @@ impl SicAssembler<'_> {
             Some(&block) => block,
             None if name.is_empty() => 0,
             None => {
+                if key == "DEFAULT" && self.engine.has_used_first_block() {
+                    let message = format!("`{name}` may be a new block, or the block with no name");
+                    let hint = "to go back to the default block, write USE alone";
+                    self.engine
+                        .report(Code::Ambiguous.says(message, hint), word.span);
+                }
                 let block = self.engine.add_block(name);
                 self.section.blocks.insert(key, block);
                 block

@@ -36,6 +36,12 @@ impl StatementParser<'_> {
                 span,
             });
             match comma(rest) {
+                Ok((next, ())) if is_thousands(before(input, rest), rest) => {
+                    let message = "this may be one number, or a list of constants";
+                    let hint = "write a number without commas, or a list without leading zeros";
+                    let number = before(input, &next[3..]);
+                    return fail(number, Code::Ambiguous.says(message, hint));
+                }
                 Ok((next, ())) => input = next,
                 Err(_) => return Ok((rest, Body::Data(constants))),
             }
@@ -114,6 +120,16 @@ impl StatementParser<'_> {
         };
         Ok((rest, constant))
     }
+}
+
+/// Whether a number and the `rest` after it read like `1,024`. No list has such a leading zero.
+fn is_thousands(number: &str, rest: &str) -> bool {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let number = number.trim_start_matches('-');
+    rest.starts_with(",0")
+        && digits(&rest[1..]) == 3
+        && digits(number) == number.len()
+        && !number.starts_with('0')
 }
 
 /// The bytes with zeros after them, up to a multiple of `cell_size`.

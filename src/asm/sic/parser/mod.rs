@@ -28,7 +28,7 @@ use crate::asm::syntax::{
 use crate::isa::Conventions;
 use crate::isa::sic::{Mode, Opcode, Shape};
 use crate::source::{Code, Line, Problem};
-use operand::{can_be_comment, comma};
+use operand::{can_be_comment, comma, doubtful_index};
 
 pub struct StatementParser<'l> {
     line: &'l Line<'l>,
@@ -179,6 +179,11 @@ impl<'l> StatementParser<'l> {
         };
         let (rest, indexed) = index(rest)?;
         let whole = before(input, rest);
+        // After any other instruction, a comment has no reason to start with X.
+        let is_about_x = matches!(op, Opcode::Ldx | Opcode::Stx | Opcode::Tix);
+        if rest.starts_with(" X ") && mode == Mode::Simple && !indexed && !is_about_x {
+            return fail(&rest[1..2], doubtful_index("X"));
+        }
         if indexed && mode != Mode::Simple {
             let hint =
                 "compute the address first, store it in a word such as POINTER, and use @POINTER";

@@ -38,6 +38,13 @@ pub fn bad_register(name: &str) -> Problem {
     )
 }
 
+pub fn doubtful_index(index: &str) -> Problem {
+    Code::Ambiguous.says(
+        format!("`{index}` may be an index or a comment"),
+        "indexed addressing is written with a comma, as in BUFFER,X; a comment may start with `.`",
+    )
+}
+
 impl StatementParser<'_> {
     pub(super) fn symbol<'a>(&self, input: &'a str) -> Parsed<'a, Name<'a>> {
         name.map(|text| Name::on(self.line, text)).parse(input)
@@ -114,9 +121,7 @@ impl StatementParser<'_> {
     /// Checks that only a comment follows the operand. `is_data` says that more constants could.
     pub(super) fn end_of_operand<'a>(&self, rest: &'a str, is_data: bool) -> Checked<'a> {
         if let Some(index) = misspelt_index(rest) {
-            let message = format!("`{index}` may be an index or a comment");
-            let hint = "indexed addressing is written with a comma, as in BUFFER,X";
-            return fail(index, Code::Ambiguous.says(message, hint));
+            return fail(index, doubtful_index(index));
         }
         if is_done(rest) {
             return Ok(());
