@@ -267,3 +267,18 @@ fn an_absent_students_note_gives_no_score_because_they_may_be_excused() {
     let note = folder.read("n/bob.feedback.txt");
     assert!(note.ends_with("for bob: nothing was submitted\n"), "{note}");
 }
+
+#[test]
+fn a_person_with_an_id_is_a_student_whatever_their_name() {
+    let folder = Folder::new();
+    folder.write("c/red.obj", right());
+    let people = "1,Max Points,red\n2,Wei Chen,red\n3,Wei Chen,red\n";
+    folder.write("r.csv", format!("ID,Name,Team\n{people}"));
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv --feedback n"));
+    assert_eq!(rows.len(), 3);
+    assert!(
+        folder
+            .read("n/Wei Chen - red.obj - 3.feedback.txt")
+            .contains("3)")
+    );
+}

@@ -270,6 +270,12 @@ impl<'a> Ownership<'a> {
         {
             return Some("the worksheet says that there is work, but the export has none".into());
         }
+        if row
+            .iter()
+            .any(|cell| cell.text.contains("Extension granted"))
+        {
+            return Some("the worksheet says that this student has an extension".into());
+        }
         if row.iter().any(|cell| awaits_grade(&cell.text)) {
             return Some("the gradebook says that there is work, but the export has none".into());
         }

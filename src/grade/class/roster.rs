@@ -310,16 +310,26 @@ impl Roster {
         };
         let (mut first, mut last) = (None, None);
         let mut unnamed = Vec::new();
+        // A real person may be called "Max Points" or "Mean".
+        let mut has_id = false;
+        for (index, column) in self.columns.iter().enumerate() {
+            let is_id = matches!(column, Some(Id | Participant | StudentNumber | Email));
+            has_id |= is_id
+                && self
+                    .sheet
+                    .cell(row, index)
+                    .contains(|c: char| c.is_numeric() || c == '@');
+        }
         for (index, column) in self.columns.iter().enumerate() {
             let text = self.sheet.cell(row, index);
             let is_one_of = |words: &[&str]| text.len() < 20 && words.contains(&&*plain(text));
             match *column {
                 _ if text.is_empty() => {}
-                _ if is_one_of(&POINTS_ROWS) => {
+                _ if is_one_of(&POINTS_ROWS) && !has_id => {
                     self.points_row = Some(row);
                     return;
                 }
-                Some(_) if is_one_of(&SUMMARY_ROWS) => return,
+                Some(_) if is_one_of(&SUMMARY_ROWS) && !has_id => return,
                 Some(Name) => _ = person.name.get_or_insert(text.to_owned()),
                 Some(FirstName) => first = Some(text),
                 Some(LastName) => last = Some(text),

@@ -1,7 +1,7 @@
 //! The note for one student. It has all that is needed to check the score by hand, and nothing
 //! about any other student.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Class, by_reason, choice};
 use crate::grade::Grade;
@@ -23,9 +23,19 @@ pub(super) enum Answers {
 impl Class<'_> {
     /// The name of a file for each student's note, and the note. No two names differ only in case.
     pub fn notes(&self) -> impl Iterator<Item = (String, String)> {
+        // Two members of a team may have one name.
+        let mut uses = HashMap::<String, usize>::new();
+        for grade in &self.grades {
+            *uses.entry(grade.note_name()).or_default() += 1;
+        }
         let mut taken = HashSet::new();
         self.grades.iter().map(move |grade| {
-            let stem = grade.note_name();
+            let mut stem = grade.note_name();
+            if uses[&stem] > 1
+                && let Some(id) = &grade.student.id
+            {
+                stem += &format!(" - {}", harmless(id, 40));
+            }
             let mut name = format!("{stem}.feedback.txt");
             let mut copy = 1;
             while !taken.insert(name.to_lowercase()) {
@@ -157,18 +167,19 @@ impl Grade {
             }
             _ => path.to_owned(),
         };
-        let mut name = String::new();
-        for c in whole.trim_start_matches(['.', '-']).chars() {
-            if name.len() < MAX_BYTES {
-                name.push(if c.is_alphanumeric() || matches!(c, '-' | '.' | ' ') {
-                    c
-                } else {
-                    '_'
-                });
-            }
-        }
-        name
+        harmless(&whole, MAX_BYTES)
     }
+}
+
+fn harmless(text: &str, most_bytes: usize) -> String {
+    let mut name = String::new();
+    for c in text.trim_start_matches(['.', '-']).chars() {
+        let is_kept = c.is_alphanumeric() || matches!(c, '-' | '.' | ' ');
+        if name.len() < most_bytes {
+            name.push(if is_kept { c } else { '_' });
+        }
+    }
+    name
 }
 
 fn result(score: Option<f64>) -> String {
