@@ -4,7 +4,7 @@
 //! review.
 
 use super::class::{Identity, folded, is_named_as_archive};
-use super::file_names::{is_named_as_handout, is_within};
+use super::file_names::{Listed, how_listed, is_named_as_handout};
 use super::handin::{Content, HandIn, HandedFile, may_hold_code};
 use super::includes::Includes;
 use super::overrides::Overrides;
@@ -85,7 +85,7 @@ impl<'a> Choice<'a> {
                 let name = answer.file.clone().unwrap_or_default();
                 answer.needing(Review::HandedOut(name))
             }
-            Some(answer) if answer.score == Some(100.0) => answer,
+            Some(answer) if answer.score == Some(100.0) => self.unless_beside_own(task, answer),
             Some(answer) => self.unless_in_doubt(task, answer),
             None => self.unanswered(task, &own),
         }
@@ -112,14 +112,24 @@ impl<'a> Choice<'a> {
         self.candidates.iter().flatten()
     }
 
-    fn is_handout(&self, file: &HandedFile) -> bool {
-        let mut patterns = self.rubric.handouts.iter().flatten();
-        patterns.any(|pattern| is_within(&file.upload, pattern))
+    fn listed(&self, file: &HandedFile) -> Listed {
+        let mut listed = Listed::No;
+        for pattern in self.rubric.handouts.iter().flatten() {
+            for path in file.upload.names() {
+                listed = listed.max(how_listed(path, pattern));
+            }
+        }
+        listed
     }
 
-    /// Where the rubric does not say what was handed out, only a name can suggest it.
+    fn is_handout(&self, file: &HandedFile) -> bool {
+        self.listed(file) != Listed::No
+    }
+
+    /// A rubric's list may miss a file, so a name counts too, unless nothing was handed out.
     fn may_be_handout(&self, task: &Task, answer: &TaskGrade) -> bool {
-        let (None, Some(path)) = (&self.rubric.handouts, &answer.file) else {
+        let is_none_handed_out = self.rubric.handouts.as_ref().is_some_and(Vec::is_empty);
+        let (Some(path), false) = (&answer.file, is_none_handed_out) else {
             return false;
         };
         let given_names = [
@@ -211,6 +221,32 @@ impl<'a> Choice<'a> {
         files
     }
 
+    /// The grade of a right answer, unless it lies in a folder as a handout might, and a file
+    /// outside that folder looks like the student's own attempt.
+    fn unless_beside_own(&self, task: &Task, answer: TaskGrade) -> TaskGrade {
+        let path = answer.file.clone().unwrap_or_default();
+        let Some((folder, name)) = path.rsplit_once('/') else {
+            return answer;
+        };
+        for file in self.spare_files() {
+            let upload = &file.upload;
+            if upload.is_earlier || upload.name.starts_with(folder) || self.is_handout(file) {
+                continue;
+            }
+            let other = self.judge(task, file).grade;
+            let is_attempt =
+                upload.file_name() == name || other.suitability == Suitability::AsAsked;
+            if is_attempt && other.score != answer.score {
+                let reason = format!(
+                    "{path} is right, but {} may be the real answer",
+                    upload.name
+                );
+                return answer.needing(Review::SeveralAnswers(reason));
+            }
+        }
+        answer
+    }
+
     /// The grade of a wrong answer, unless another file is likelier to be the real one.
     fn unless_in_doubt(&self, task: &Task, answer: TaskGrade) -> TaskGrade {
         let is_poor = answer.score < Some(POOR_SCORE);
@@ -240,20 +276,23 @@ impl<'a> Choice<'a> {
     /// The grade when none of the task's `own` candidates is an answer. It is 0, unless the answer
     /// may be in a file that cannot be read, has another name, or belongs to an earlier attempt.
     fn unanswered(&self, task: &Task, own: &[&JudgedFile]) -> TaskGrade {
-        let has_an_answer = self.all_candidates().any(|it| it.grade.is_answer());
+        // Beside a handout or the answer to another task, a text is likelier to be a README.
+        let has_other_purpose = self.all_candidates().any(|it| it.grade.is_answer())
+            || self.hand_in.files.iter().any(|file| self.is_handout(file));
         let mut unreadable = None;
         for file in self.spare_files() {
             let name = file.upload.name.clone();
-            if let Some(known) = own.iter().find(|known| known.is(file)) {
-                if known.grade.review.is_some() && unreadable.is_none() {
-                    unreadable = Some(known.grade.clone());
-                }
-                continue;
-            }
-            let grade = self.judge(task, file).grade;
+            let known = own.iter().find(|known| known.is(file));
+            let grade = match known {
+                Some(known) => known.grade.clone(),
+                None => self.judge(task, file).grade,
+            };
             if self.is_handout(file) {
-                // A wrong answer in that place may be the student's own, written over the handout.
-                if grade.is_answer() && grade.score < Some(100.0) {
+                // A student may complete a skeleton, or write their own output over a handout.
+                let is_untouched = self.listed(file) == Listed::ByFolder
+                    && task.reference().is_some()
+                    && grade.score == Some(100.0);
+                if grade.is_answer() && !is_untouched {
                     return task.for_review(Review::ChangedHandout(name));
                 }
                 continue;
@@ -266,11 +305,20 @@ impl<'a> Choice<'a> {
                     let wanted = task.file.clone().unwrap_or_default();
                     return task.for_review(Review::OtherName { name, wanted });
                 }
-                // Beside the answer to another task, a text is likelier to be a README.
-                (Content::Text(source), _) if has_an_answer && !may_hold_code(source.text()) => {}
-                (_, false) if grade.review.is_some() => _ = unreadable.get_or_insert(grade),
+                (Content::Text(text), _) if has_other_purpose && !may_hold_code(text.text()) => {}
+                (_, false) if grade.review.is_some() => {
+                    if unreadable.is_none() || known.is_some() {
+                        unreadable = Some(grade);
+                    }
+                }
                 _ => {}
             }
+        }
+        if let Some(grade) = &mut unreadable
+            && let (Some(Review::Unreadable(reason)), Some(name)) = (&mut grade.review, &grade.file)
+            && self.hand_in.files.len() > 1
+        {
+            *reason += &format!(" ({name})");
         }
         let other_work = own.iter().find(|it| it.grade.review.is_none());
         match (unreadable, other_work, &task.file) {

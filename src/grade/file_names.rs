@@ -4,10 +4,12 @@ use super::class::folded;
 use super::handin::{HandIn, Upload};
 
 #[rustfmt::skip]
-const HANDOUT_WORDS: [&str; 10] = [
-    "expected", "example", "given", "golden", "handout", "provided", "reference", "sample",
-    "starter", "template",
+const HANDOUT_WORDS: [&str; 11] = [
+    "expected", "example", "given", "golden", "handout", "provided", "readme", "reference",
+    "sample", "starter", "template",
 ];
+/// These count only as whole words, because they are parts of `keyes.obj` and `corrected.obj`.
+const SHORT_HANDOUT_WORDS: [&str; 3] = ["correct", "key", "ref"];
 /// A student may call their own file `test.obj`, so these count only in the name of a folder.
 #[rustfmt::skip]
 const HANDOUT_FOLDERS: [&str; 10] = [
@@ -20,6 +22,9 @@ const HANDOUT_FOLDERS: [&str; 10] = [
 pub(super) fn is_named_as_handout(path: &str, given_names: &str, hand_in: &HandIn) -> bool {
     let mut words = Vec::from_iter(HANDOUT_WORDS);
     words.retain(|word| folded(path).contains(word));
+    for word in folded(path).split(|c: char| !c.is_alphabetic()) {
+        words.extend(SHORT_HANDOUT_WORDS.iter().filter(|it| **it == word));
+    }
     let mut start = 0;
     for (end, _) in path.match_indices('/') {
         // A folder that holds all of the student's files sets none of them apart.
@@ -44,14 +49,28 @@ pub(super) fn matches_pattern(upload: &Upload, pattern: &str) -> bool {
     })
 }
 
-/// Whether a pattern names this file, or a folder that holds it.
-pub(super) fn is_within(upload: &Upload, pattern: &str) -> bool {
-    let pattern = pattern.trim_start_matches("./").trim_matches('/');
-    let (file, folder) = (format!("*/{pattern}"), format!("*/{pattern}/*"));
-    upload.names().any(|path| {
-        let path = format!("/{path}");
-        fits(&file, &path) || fits(&folder, &path)
-    })
+/// How a file is among those that a rubric says were handed out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Listed {
+    No,
+    ByName,
+    ByFolder,
+}
+
+/// As in a `.gitignore`, a pattern is for files and folders at any depth.
+pub(super) fn how_listed(path: &str, pattern: &str) -> Listed {
+    let (path, pattern) = (format!("/{path}"), pattern.replace('\\', "/"));
+    let pattern = pattern.trim_start_matches("./").trim_start_matches("**/");
+    let pattern = pattern.trim_matches('/');
+    if fits(&format!("*/{pattern}/*"), &path) {
+        Listed::ByFolder
+    } else if !fits(&format!("*/{pattern}"), &path) {
+        Listed::No
+    } else if pattern.contains('/') {
+        Listed::ByFolder
+    } else {
+        Listed::ByName
+    }
 }
 
 /// Whether a file's name fits a pattern in which `*` stands for anything, in any case.

@@ -12,7 +12,9 @@ pub enum Review {
     OtherName { name: String, wanted: String },
     #[error("the only answer is {0}, and its name suggests that it was handed out")]
     HandedOut(String),
-    #[error("{0} was handed out, but it is not a right answer, so it may be the student's own")]
+    #[error(
+        "the only answer is {0}, which was handed out, but the student may have written it anew"
+    )]
     ChangedHandout(String),
     #[error("the latest attempt has no answer, but {0} of an earlier attempt may be one")]
     EarlierAttempt(String),

@@ -353,7 +353,7 @@ fn a_file_that_was_handed_out_earns_nothing_and_is_no_rival() {
         scores(&folder, &format!("{COPY} c")),
         ["idle ", "tried ", "changed 79.2", "zipped 100"]
     );
-    for pattern in ["answers", "./answers/", "answers/*", "a/p.obj"] {
+    for pattern in ["answers", "./answers/", "**/answers/*", "a\\p.obj"] {
         let rubric = format!("handouts = ['{pattern}']\n[[task]]\nreference = '{COPY}'\n");
         folder.write("r.toml", rubric);
         assert_eq!(
@@ -375,4 +375,28 @@ fn a_name_suggests_a_handout_only_if_nothing_else_explains_it() {
         format!("handouts = []\n[[task]]\nreference = '{COPY}'\n"),
     );
     assert!(scores(&folder, "r.toml c")[0].ends_with(" 100"));
+}
+
+#[test]
+fn no_doubt_about_a_handout_gives_a_certain_score() {
+    let folder = Folder::new();
+    folder.write("c/key/answer_key.obj", right());
+    folder.write("c/quoted/README.md", format!("Print this:\n{}", right()));
+    folder.write("c/rewritten/given.txt", right());
+    folder.write("c/second/docs/p.obj", right());
+    folder.write("c/second/out.txt", wrong());
+    folder.write("c/untouched/starter/p.obj", right());
+    folder.write("c/untouched/README.md", "Write an assembler.");
+    let task = format!("[[task]]\nreference = '{COPY}'\nfile = '*.obj'\n");
+    folder.write(
+        "r.toml",
+        format!("handouts = ['starter', 'given.txt', 'oops']\n{task}"),
+    );
+    let rows = ["key ", "quoted ", "rewritten ", "second ", "untouched 0"];
+    assert_eq!(scores(&folder, "r.toml c"), rows);
+    let notes = folder.run("grade r.toml c").err;
+    assert!(
+        notes.contains("`oops`") && !notes.contains("`starter`"),
+        "{notes}"
+    );
 }

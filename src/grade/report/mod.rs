@@ -12,6 +12,7 @@ use serde::Serialize;
 pub use table::{as_text, without_text_mark};
 
 use super::class::{ClassFiles, Roster, RosterError};
+use super::file_names::{Listed, how_listed};
 use super::handin::SkippedFile;
 use super::overrides::{Overrides, OverridesError};
 use super::rubric::Rubric;
@@ -70,6 +71,7 @@ impl<'a> Class<'a> {
         overrides.apply(&mut grades, roster)?;
         grades
             .sort_by_cached_key(|grade| (grade.score.is_some(), grade.student.submission.clone()));
+        remarks.extend(unused_handouts(rubric, &grades));
         let mut absent = Vec::new();
         for grade in &grades {
             if grade.student.person.is_some() && !grade.submitted && grade.score == Some(0.0) {
@@ -156,6 +158,21 @@ impl<'a> Class<'a> {
         lines.extend(self.students_skipped_lines());
         without_repeats(lines)
     }
+}
+
+/// A misspelt name in `handouts` would let a handout earn points.
+fn unused_handouts(rubric: &Rubric, grades: &[Grade]) -> Vec<String> {
+    let mut remarks = Vec::new();
+    for pattern in rubric.handouts.iter().flatten() {
+        let is_listed = |path: &String| how_listed(path, pattern) != Listed::No;
+        let mut skipped = grades.iter().flat_map(|grade| &grade.skipped);
+        if grades.len() > 1 && !skipped.any(|it| is_listed(&it.file)) {
+            remarks.push(format!(
+                "no submission has the handout `{pattern}`; check its name"
+            ));
+        }
+    }
+    remarks
 }
 
 /// The members of a team have the same lines.
