@@ -95,7 +95,7 @@ causes! {
         "The program cannot be loaded, or it has a fault or reaches a limit when it runs.";
     MissedError = "missed-error": "A student's program accepts an input that has an error.";
     Unreadable = "unreadable": "The file cannot be read as the kind of output that was asked for.";
-    Unexplained = "unexplained": "These digits have nothing in common with the statement's code.";
+    Unexplained = "unexplained": "These digits cannot be matched with any statement's code.";
 }
 
 /// The words of a finding. Differences that have the same words make one finding.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::align::common_digits;
 use super::finding::Occurrence;
 use super::machine::{FieldOrigin, MachineRules, rules_of};
 use crate::image::Image;
@@ -104,6 +105,11 @@ impl Item {
         !self.code.is_empty()
     }
 
+    /// Its code, and any placeholder.
+    pub fn forms(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.code).chain(&self.placeholder)
+    }
+
     /// The operation of its statement, or nothing if there is no source.
     pub fn operation(&self) -> &str {
         self.statement.as_ref().map_or("", |it| &it.operation)
@@ -192,6 +198,21 @@ impl ExpectedSection {
         let start = self.items.partition_point(|it| it.at.segment < segment);
         let after = self.items.partition_point(|it| it.at.segment <= segment);
         (Point::at(start), Point::at(after - 1))
+    }
+
+    /// Whether some digits can be recognised as those of an item, although they may be wrong.
+    pub fn resembles(&self, item: &Item, digits: &str) -> bool {
+        let is_like = |code: &String| {
+            let is_alike = code == digits || code.replace('0', "") == digits.replace('0', "");
+            let shared = common_digits(code.as_bytes(), digits.as_bytes());
+            if item.role != ItemRole::Instruction {
+                return is_alike || item.operand.to.is_some() || 2 * shared >= code.len().min(12);
+            }
+            let padded = self.rules().padded(code, digits);
+            let is_same = |digits| self.rules().is_same_operation(code, digits, self.target());
+            is_alike || 3 * shared >= 2 * code.len() || is_same(padded.as_deref().unwrap_or(digits))
+        };
+        item.forms().any(is_like)
     }
 
     /// The indexes of the instructions and constants.

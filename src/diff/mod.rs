@@ -18,7 +18,7 @@
 //!
 //! 1. **Read** ([`read`]). The Text records become one row of digits,
 //!    `00100B5410094C0000000005`. Their addresses are set aside, as they cannot be trusted yet.
-//! 2. **Align** ([`align`], [`answer`]). Each instruction and constant of the reference is found in
+//! 2. **Align** ([`align`]). Each instruction and constant of the reference is found in
 //!    those digits, by its looks: `00100B` is the LDA, and `541009` is the STCH.
 //! 3. **Recover the location counter** ([`counter`]). Three numbers are 4 too small: the operand
 //!    100B, the record address 100B, and the length 0E. The address of BUF is right. So the counter

@@ -9,6 +9,7 @@ use super::finding::{Cause, Explanation, Occurrence};
 use super::items::{ExpectedSection, ItemRole};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
 use super::read::records::{self, WrittenSection};
+use super::read::respell::respell;
 use super::reference::Reference;
 use crate::isa::Segment;
 use crate::object::{Module, ObjectFile};
@@ -20,9 +21,29 @@ const MOST_EXTRA_SECTIONS: usize = 100;
 const LEAST_RECOGNISED: f64 = 0.6;
 
 pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModifications) -> Judgement {
-    let respelled = records::respell(file);
-    let reread = respelled.as_ref().map(|it| ObjectFile::read(&it.0));
-    let file = reread.as_ref().unwrap_or(file);
+    let Some((respelled, respelling)) = respell(reference, file) else {
+        return judge_columns(reference, file, own, Vec::new());
+    };
+    let mut judgement = judge_columns(reference, &respelled, own, respelling.faults);
+    for place in judgement
+        .findings
+        .iter_mut()
+        .flat_map(|it| &mut it.occurrences)
+    {
+        place.line = place
+            .line
+            .and_then(|line| respelling.origins.get(line.checked_sub(1)?).copied());
+    }
+    judgement
+}
+
+/// Judges records whose columns can be found. `misspelt` says what had to be changed for that.
+fn judge_columns(
+    reference: &Reference,
+    file: &ObjectFile,
+    own: OwnModifications,
+    misspelt: Vec<(usize, Explanation)>,
+) -> Judgement {
     // A lone line such as `E32035` is likelier to be an instruction than an End record.
     if file.modules.is_empty() || !super::has_records(file) && file.records.len() < 3 {
         return Judgement::unreadable("the file holds no object records");
@@ -72,7 +93,7 @@ pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModificat
     let expected = judgement.totals.items;
     let (right, given) = (&sections[0].module, &file.modules[0]);
     let is_unlike = match has_same_header(right, given) {
-        true => 2 * strange > 4 && recognised < 3,
+        true => false,
         false if right.name != given.name && right.start != given.start => strange > 0,
         false => 2 * strange > recognised.max(4),
     };
@@ -96,7 +117,7 @@ pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModificat
             place,
         );
     }
-    add_defects(file, respelled.map(|it| it.1), &at_start, &mut judgement);
+    add_defects(file, misspelt, &at_start, &mut judgement);
     judgement.finished()
 }
 
@@ -168,7 +189,7 @@ fn compare_section(
             .add(Aspect::Bytes.charge(HALF), explanation, place);
     }
     comparison.compare_lengths(records);
-    comparison.compare_relocation(written.module, own);
+    comparison.compare_relocation(written, own);
     comparison.compare_frame(written, &reference.sections);
     answer
 }
@@ -180,23 +201,11 @@ fn recognition(section: &ExpectedSection, answer: &Answer) -> (usize, usize) {
         extra_digits += extra.found.digits.trim_matches(['0', 'F']).len();
     }
     for (item, found) in section.items.iter().zip(&answer.found) {
-        let (Some(found), code) = (found, &*item.code) else {
-            continue;
-        };
-        let digits = &*found.digits;
-        let is_alike = code.replace('0', "") == digits.replace('0', "");
-        if item.role != ItemRole::Instruction {
+        match found {
+            Some(found) if section.resembles(item, &found.digits) => known += 1,
             // Any digits may be a wrong constant, so only instructions speak against the program.
-            known += usize::from(is_alike || item.operand.to.is_some());
-        } else if is_alike
-            || code.get(2..) == digits.get(2..)
-            || section
-                .rules()
-                .is_same_operation(code, digits, section.target())
-        {
-            known += 1;
-        } else {
-            strange += 1;
+            Some(_) if item.role == ItemRole::Instruction => strange += 1,
+            _ => {}
         }
     }
     (known, strange + extra_digits / 6)
@@ -266,12 +275,11 @@ fn missing_section(
 /// Adds what a loader would refuse, apart from what the stages have reported in their own way.
 fn add_defects(
     file: &ObjectFile,
-    misspelt: Option<Vec<(usize, Explanation)>>,
+    mut defects: Vec<(usize, Explanation)>,
     at_start: &Occurrence,
     judgement: &mut Judgement,
 ) {
     let has_findings = !judgement.findings.is_empty();
-    let mut defects = misspelt.unwrap_or_default();
     for defect in file.defects.iter().filter(|defect| defect.is_error()) {
         let is_reported = match defect.problem.code {
             Code::TextLength | Code::OddDigits | Code::OutsideProgram | Code::MissingEndRecord => {

@@ -50,6 +50,13 @@ struct FaultyAssembler {
     items_per_record: usize,
 }
 
+const SOUND: FaultyAssembler = FaultyAssembler {
+    sizes: Vec::new(),
+    formula: RIGHT,
+    separator: "",
+    items_per_record: 7,
+};
+
 impl Line {
     fn is_like(self, other: Line) -> bool {
         std::mem::discriminant(&self) == std::mem::discriminant(&other)
@@ -170,10 +177,9 @@ fn wrong_formulas() -> impl Strategy<Value = Displacements> {
 fn sound_assemblers() -> impl Strategy<Value = FaultyAssembler> {
     (select(&["", "^", " "][..]), 1..8_usize).prop_map(|(separator, items_per_record)| {
         FaultyAssembler {
-            sizes: Vec::new(),
-            formula: RIGHT,
             separator,
             items_per_record,
+            ..SOUND
         }
     })
 }
@@ -320,4 +326,46 @@ proptest! {
         let is_sound = !found.is_empty() && found.iter().all(|it| it.explanation.why.is_none());
         prop_assert!(is_sound, "{}{}{:#?}", text_of(&lines), records, found);
     }
+
+    #[test]
+    fn a_way_of_printing_the_columns_is_one_finding(lines in programs(), style in 0..7) {
+        let assembler = FaultyAssembler { items_per_record: 5, ..SOUND };
+        let mut records = String::new();
+        for line in assembler.assemble(&lines).lines() {
+            let Some((address, length, code)) = text_columns(line) else {
+                records += &format!("{line}\n");
+                continue;
+            };
+            records += &match style {
+                0 => format!("T{}{length}{code}\n", &address[2..]),
+                1 => format!("T{address}0{length}{code}\n"),
+                2 => format!("T{address}0000{length}{code}\n"),
+                3 => format!("T{address}{code}\n"),
+                4 => format!("T^{address}^{code}\n"),
+                5 => format!("T{address}{code}{length}\n"),
+                _ => line.to_owned(),
+            };
+        }
+        let found = findings(&lines, &records);
+        let causes = Vec::from_iter(found.iter().map(|it| it.explanation.cause));
+        prop_assert_eq!(causes, [Cause::MalformedRecord], "{}", records);
+    }
+
+    #[test]
+    fn a_habit_of_padding_wrongly_is_one_finding(lines in programs(), is_short: bool) {
+        let assembler = FaultyAssembler { separator: "^", ..SOUND };
+        let (padded, cause) = match is_short {
+            true => ("^32", Cause::DroppedDigit),
+            false => ("^03002", Cause::ExtraDigit),
+        };
+        let records = assembler.assemble(&lines).replace("^032", padded).replace('^', "");
+        let found = findings(&lines, &records);
+        let causes = Vec::from_iter(found.iter().map(|it| it.explanation.cause));
+        prop_assert_eq!(causes, [cause], "{}", records);
+    }
+}
+
+fn text_columns(line: &str) -> Option<(&str, &str, &str)> {
+    let body = line.strip_prefix('T')?;
+    Some((&body[..6], &body[6..8], &body[8..]))
 }

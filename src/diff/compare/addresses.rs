@@ -114,7 +114,7 @@ impl SectionPair<'_> {
     /// Length columns that agree neither with their digits nor with the items that those stand for.
     pub fn compare_lengths(&mut self, records: &[WrittenText]) {
         // For each line, how many more digits it would have with its items at their right lengths,
-        // with the missing items after them too, and with the sizes that the student counted.
+        // with the missing items and without the extras too, and with the student's own sizes.
         let mut corrections = HashMap::<usize, [i64; 3]>::default();
         let mut line = 0;
         for index in self.section.loaded() {
@@ -130,6 +130,10 @@ impl SectionPair<'_> {
                 .or_default();
             let counted = lost + 2 * self.counter.size_errors[index];
             *sums = [sums[0] + lost, sums[1] + lost, sums[2] + counted];
+        }
+        for extra in &self.answer.extras {
+            let sums = corrections.entry(extra.found.line).or_default();
+            sums[1] -= extra.found.digits.len() as i64;
         }
         for record in records.iter().filter(|record| !record.is_whole()) {
             let (digits, declared) = (record.digits.len() as i64, 2 * record.declared as i64);

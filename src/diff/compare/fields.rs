@@ -1,13 +1,15 @@
 //! Items whose digits are wrong. The field that differs gives the cause.
 
-use super::SectionPair;
 use super::formulas::Proofs;
+use super::{SectionPair, unexplained};
 use crate::diff::align::common_digits;
 use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::{Item, ItemRole};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::machine::{Addresses, FieldPair, field_pairs};
 use crate::source::count;
+
+const PADDING_RULE: &str = "every byte is two digits, and every field keeps its leading zeros";
 
 /// An item that the student has, right or wrong.
 pub struct WrittenItem<'a> {
@@ -130,6 +132,9 @@ impl<'a> SectionPair<'a> {
         if let Some(whole) = proofs.about_whole_item(self.section, wrong) {
             return vec![whole];
         }
+        if self.answer.doubtful.contains(&wrong.index) {
+            return vec![unexplained()];
+        }
         let (expected, actual) = (&*wrong.expected, wrong.actual);
         let is_instruction = wrong.item.role == ItemRole::Instruction;
         let is_hex = actual.bytes().all(|digit| digit.is_ascii_hexdigit());
@@ -165,12 +170,18 @@ impl<'a> SectionPair<'a> {
                 vec![last.map_or(Cause::Opcode, |field| field.cause)]
             }
         };
+        if causes.len() > 1 && expected.replace('0', "") == actual.replace('0', "") {
+            let message = "the zeros of an instruction are in the wrong places";
+            return vec![Cause::DroppedDigit.says(message).because(PADDING_RULE)];
+        }
         for cause in causes {
-            explanations.extend(proofs.about_field(wrong, cause));
+            // Where zeros had to be put back, an address is wrong only if a formula shows that.
+            let is_guess = cause == Cause::Displacement && actual.len() != expected.len() && is_hex;
+            let explanation = proofs.about_field(wrong, cause);
+            explanations.extend(explanation.filter(|it| !is_guess || it.why.is_some()));
         }
         if explanations.is_empty() {
-            let message = "these digits have nothing in common with the right code";
-            explanations.push(Cause::Unexplained.says(message));
+            explanations.push(unexplained());
         }
         explanations
     }
@@ -190,7 +201,7 @@ impl<'a> SectionPair<'a> {
             long.starts_with(short) || long.ends_with(short) || is_within(short, long, |_| true);
         let dropped = Cause::DroppedDigit
             .says("object code has too few digits")
-            .because("every byte is two digits, and every field keeps its leading zeros");
+            .because(PADDING_RULE);
         let added = Cause::ExtraDigit.says("object code has too many digits");
         Some(if wrong.has_only_lost_zeros() {
             dropped

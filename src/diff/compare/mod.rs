@@ -233,6 +233,10 @@ impl<'a> SectionPair<'a> {
     }
 }
 
+fn unexplained() -> Explanation {
+    Cause::Unexplained.says("these digits cannot be matched with the right code")
+}
+
 fn explain_start(right: i64, given: i64, is_decimal: bool) -> Explanation {
     let rule = "START's operand and all addresses are in hex";
     let why = is_decimal.then(|| "all addresses are written in decimal".to_owned());

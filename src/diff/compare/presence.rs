@@ -1,7 +1,7 @@
 //! Items that are missing or out of order, and digits that belong to no item.
 
-use super::SectionPair;
 use super::fields::evidence;
+use super::{SectionPair, unexplained};
 use crate::diff::answer::Extra;
 use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::{Item, ItemRole, Point};
@@ -63,6 +63,8 @@ impl SectionPair<'_> {
             if item.role == ItemRole::Literal {
                 root = root.or(self.findings.literal_pool);
                 explanation = about_pool("a literal is never placed");
+            } else if answer.doubtful.contains(&index) {
+                explanation = unexplained();
             }
             let mut place = self.place(index);
             place.expected = Some(evidence(item, &item.code, item.at.offset.into()));
@@ -129,7 +131,14 @@ impl SectionPair<'_> {
         let is_filler = digits.bytes().all(|digit| digit == digits.as_bytes()[0]);
         let mut beside = items[extra.after.saturating_sub(1)..].iter().take(4);
         let is_repeated = |it: &Item| it.role == ItemRole::Literal && digits.starts_with(&it.code);
-        if digits.len() == 1 {
+        let next = (extra.after + 1..items.len()).find(|&it| self.answer.found[it].is_some());
+        if [Some(extra.after), next]
+            .iter()
+            .flatten()
+            .any(|it| self.answer.doubtful.contains(it))
+        {
+            unexplained()
+        } else if digits.len() == 1 {
             Cause::ExtraDigit.says("object code has too many digits")
         } else if is_filler && beside.any(|item| item.role == ItemRole::Space) {
             Cause::ExtraBytes

@@ -8,6 +8,7 @@ use crate::diff::counter::decimal_digits;
 use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::Point;
 use crate::diff::judgement::{Aspect, HALF};
+use crate::diff::read::records::WrittenSection;
 use crate::isa::{Field, Location, Segment};
 use crate::object::{Module, Record, Referent, RelocationName, Spelling};
 
@@ -116,8 +117,8 @@ pub fn relocated_fields(
 }
 
 impl SectionPair<'_> {
-    pub fn compare_relocation(&mut self, actual: &Module, own: OwnModifications) {
-        let (section, expected) = (self.section, &self.section.module);
+    pub fn compare_relocation(&mut self, written: &WrittenSection, own: OwnModifications) {
+        let (section, expected, actual) = (self.section, &self.section.module, written.module);
         let first = actual
             .modifications
             .first()
@@ -129,6 +130,7 @@ impl SectionPair<'_> {
             "M record"
         };
         let (missing, mut extra) = self.unmatched_fields(actual, own);
+        extra.retain(|field| written.false_masks.binary_search(&field.line).is_err());
         let is_one_for_one = missing.len() == extra.len();
         let tried = if missing.len() * extra.len() <= MOST_PAIRS && !uses_bits {
             extra.len()

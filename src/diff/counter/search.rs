@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::clues::{Shift, Witness, shifts};
-use super::{Clue, Slip, SlipKind, StudentCounter, decimal_digits, sizes, whole};
+use super::{Clue, Slip, SlipKind, StudentCounter, sizes, whole};
 use crate::diff::answer::Answer;
 use crate::diff::items::ExpectedSection;
 
@@ -69,7 +69,7 @@ impl SlipSearch<'_> {
         let badness = |(counter, left): &Guess| {
             left.iter().filter(|shift| shift.error != 0).count() + 2 * counter.slips.len()
         };
-        let right = self.guess(Vec::new());
+        let right = self.guess(whole::decimal_start(self.section, self.answer));
         let is_short = self.section.items.len() <= SHORT_PROGRAM;
         let mut finished = Vec::new();
         for mut guess in
@@ -122,14 +122,7 @@ impl SlipSearch<'_> {
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
         for slip in candidates {
-            // One address that is just the decimal reading of START is no coincidence.
-            let is_evident = match slip.kind {
-                SlipKind::Start {
-                    start,
-                    is_decimal: false,
-                } => decimal_digits(start) == Some(section.module.start.into()),
-                _ => matches!(slip.kind, SlipKind::FollowsCode(_)),
-            };
+            let is_evident = matches!(slip.kind, SlipKind::FollowsCode(_));
             let is_of_sizes = matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_));
             let guess = self.guess([&counter.slips[..], &[slip]].concat());
             if is_of_sizes && spoils_a_right_size(left, &guess.1) {

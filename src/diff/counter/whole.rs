@@ -1,12 +1,29 @@
 //! The slips that need no solving: those of the whole program, and those that the code shows.
 
-use super::{Clue, Slip, SlipKind, StudentCounter};
+use super::{Clue, Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::answer::Answer;
 use crate::diff::items::ExpectedSection;
 use crate::isa::Segment;
 
 /// So many of the first addresses are each tried as the sign of a wrong start.
 const STARTS_TRIED: usize = 3;
+
+/// The first address that the student states may show by itself that START was read as decimal.
+pub fn decimal_start(section: &ExpectedSection, answer: &Answer) -> Vec<Slip> {
+    let right = i64::from(section.module.start);
+    let first = answer.stated.iter().min_by_key(|it| it.point.item);
+    let start = first.map(|it| right + it.address - section.address(it.point));
+    match start.filter(|&start| start != right && decimal_digits(start) == Some(right)) {
+        Some(start) => vec![Slip {
+            kind: SlipKind::Start {
+                start,
+                is_decimal: false,
+            },
+            size_errors: Vec::new(),
+        }],
+        None => Vec::new(),
+    }
+}
 
 /// A wrong start, addresses in decimal, and blocks that are not put in their places.
 pub fn slips(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]) -> Vec<Slip> {

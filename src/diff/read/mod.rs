@@ -8,5 +8,6 @@ pub mod dump;
 pub mod listing;
 pub mod names;
 pub mod records;
+pub mod respell;
 mod rows;
 mod strays;

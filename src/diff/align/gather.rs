@@ -1,0 +1,344 @@
+//! Takes the items off the tape, applies the fix-up records, and looks for missing items among the
+//! extra digits.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+use super::align;
+use super::tape::Tape;
+use crate::diff::answer::{Answer, Extra, Found, MOST_EXTRAS_TRIED, StatedAddress};
+use crate::diff::items::{ExpectedSection, Item, ItemRole, Point};
+use crate::diff::read::records::WrittenText;
+use crate::isa::{Location, Segment};
+
+impl Answer {
+    pub fn from_records(section: &ExpectedSection, records: &[WrittenText]) -> Answer {
+        let mut answer = Answer::empty(section);
+        answer.has_fixups = records.iter().any(|record| record.is_fixup);
+        let mut orphans = lines_of_orphan_fixups(section, records);
+        orphans.retain(|_| answer.has_fixups);
+        for segment in Segment::ALL {
+            let mut own = Vec::from_iter(records.iter().filter(|it| it.at.segment == segment));
+            own.retain(|record| !record.is_fixup && !orphans.contains(&record.line));
+            answer.read_segment(section, segment, own);
+        }
+        answer.apply_fixups(section, records);
+        answer.find_moved_items(section);
+        for index in section.loaded().filter(|&it| answer.found[it].is_some()) {
+            if !answer.doubtful.contains(&index) {
+                answer.last_order = answer.last_order.max(section.items[index].order);
+            }
+        }
+        answer
+    }
+
+    /// An assembler writes its records in order of address, or in the order of the source. The
+    /// cheaper of the two alignments counts.
+    fn read_segment(
+        &mut self,
+        section: &ExpectedSection,
+        segment: Segment,
+        in_file_order: Vec<&WrittenText>,
+    ) {
+        let items = &section.items;
+        if in_file_order.is_empty() {
+            return;
+        }
+        let attempt = |indexes: &[usize], records: &[&WrittenText]| {
+            let items = Vec::from_iter(indexes.iter().map(|&index| &items[index]));
+            align(&items, &Tape::new(records))
+        };
+        let mut indexes = Vec::from_iter(
+            section
+                .loaded()
+                .filter(|&it| items[it].at.segment == segment),
+        );
+        let mut records = in_file_order.clone();
+        records.sort_by_key(|record| record.at);
+        let mut alignment = attempt(&indexes, &records);
+        let mut by_source = indexes.clone();
+        by_source.sort_by_key(|&index| items[index].order);
+        if by_source != indexes || !in_file_order.is_sorted_by_key(|record| record.at) {
+            let other = attempt(&by_source, &in_file_order);
+            if other.cost < alignment.cost {
+                (alignment, indexes, records) = (other, by_source, in_file_order);
+            }
+        }
+        let mut present = Vec::from_iter(indexes.into_iter().zip(alignment.ranges));
+        let tape = Tape::new(&records);
+        lengthen_constants(&mut present, &tape, section);
+        self.find_doubtful(&tape, section, &present);
+        present.retain(|(_, range)| !range.is_empty());
+        let start_item = section.ends_of(segment).0.item;
+        self.take_from(&tape, section, start_item, present);
+    }
+
+    /// Digits that do not resemble their item are known to be its own only by their place. That
+    /// place is in doubt if digits are also lost or added before the next item that is recognised.
+    fn find_doubtful(
+        &mut self,
+        tape: &Tape,
+        section: &ExpectedSection,
+        all: &[(usize, Range<usize>)],
+    ) {
+        let is_anchor = |(index, range): &(usize, Range<usize>)| {
+            let (item, digits) = (&section.items[*index], &tape.digits[range.clone()]);
+            !digits.is_empty()
+                && (section.resembles(item, digits)
+                    || item.role == ItemRole::Constant && tape.is_set_apart(range))
+        };
+        let (mut stretch_start, mut reached) = (0, 0);
+        for position in 0..=all.len() {
+            let anchor = all.get(position);
+            if anchor.is_some_and(|it| !is_anchor(it)) {
+                continue;
+            }
+            let stretch = &all[stretch_start..position];
+            let end = anchor.map_or(tape.digits.len(), |(_, range)| range.start);
+            let (mut lengths, mut missing, mut resized, mut instructions) = (0, 0, 0, 0);
+            for (index, range) in stretch {
+                let (item, is_there) = (&section.items[*index], !range.is_empty());
+                lengths += range.len();
+                missing += usize::from(!is_there);
+                resized += usize::from(is_there && range.len() != item.code.len());
+                instructions += usize::from(is_there && item.role == ItemRole::Instruction);
+            }
+            let has_extra = reached + lengths < end && missing < stretch.len();
+            if has_extra
+                || resized > 0 && stretch.len() > 1
+                || instructions > 0 && resized + missing > 0
+            {
+                // Where many are missing, that much is certain.
+                let is_in_doubt =
+                    |(_, range): &&(usize, Range<usize>)| !range.is_empty() || missing == 1;
+                self.doubtful
+                    .extend(stretch.iter().filter(is_in_doubt).map(|it| it.0));
+            }
+            (stretch_start, reached) = (position + 1, anchor.map_or(0, |(_, range)| range.end));
+        }
+    }
+
+    fn take_from(
+        &mut self,
+        tape: &Tape,
+        section: &ExpectedSection,
+        start_item: usize,
+        present: Vec<(usize, Range<usize>)>,
+    ) {
+        let (mut previous, mut reached) = (start_item, 0);
+        for (index, range) in present {
+            let (record_start, record) = tape.records[tape.record_at(range.start)];
+            let follows_in_record = record_start < reached;
+            // Digits that start a record belong with the item after them, not the one before.
+            let extras_start = record_start.max(reached);
+            self.add_extras(tape, previous, reached..extras_start);
+            let after = if follows_in_record {
+                previous
+            } else {
+                index - 1
+            };
+            self.add_extras(tape, after, extras_start..range.start);
+
+            let mut found = found_at(tape, range.clone());
+            if follows_in_record {
+                self.neighbours.push((previous, index));
+                if let Some(before) = &self.found[previous]
+                    && !record.is_whole()
+                    && before.line == found.line
+                {
+                    let size = section.items[previous].size as usize;
+                    found.loaded = before.loaded.plus(size + (range.start - reached) / 2);
+                }
+            }
+            // Each record that starts at this item, or inside it, states the item's address.
+            let first = tape.record_at(range.start) + usize::from(follows_in_record);
+            for &(start, record) in &tape.records[first..=tape.record_at(range.end - 1)] {
+                if start <= range.start || range.len() == section.items[index].code.len() {
+                    let offset = (start as i64 - range.start as i64) / 2;
+                    let item = index;
+                    self.stated.push(StatedAddress {
+                        point: Point { item, offset },
+                        address: record.at.offset.into(),
+                        line: record.line,
+                    });
+                }
+            }
+            self.found[index] = Some(found);
+            (previous, reached) = (index, range.end);
+        }
+        self.add_extras(tape, previous, reached..tape.digits.len());
+    }
+
+    /// Adds one extra for each record that the range reaches into.
+    fn add_extras(&mut self, tape: &Tape, after: usize, mut range: Range<usize>) {
+        while !range.is_empty() {
+            let (start, record) = tape.records[tape.record_at(range.start)];
+            let end = range.end.min(start + record.digits.len());
+            self.extras.push(Extra {
+                after,
+                found: found_at(tape, range.start..end),
+                is_fixup: false,
+            });
+            range.start = end;
+        }
+    }
+
+    /// A fix-up must end where an item ends. One that does not is kept as an extra.
+    fn apply_fixups(&mut self, section: &ExpectedSection, records: &[WrittenText]) {
+        let (mut items, mut extras) = (BTreeMap::new(), BTreeMap::new());
+        for index in section.loaded() {
+            items.extend(
+                self.found[index]
+                    .as_ref()
+                    .map(|found| (found.loaded, index)),
+            );
+        }
+        for extra in &self.extras {
+            extras.insert(extra.found.loaded, extra.found.digits.len() / 2);
+        }
+        for fixup in records.iter().filter(|record| record.is_fixup) {
+            // How far the fix-up is from the last place before it, and what is there.
+            let holder = |places: &BTreeMap<Location, usize>| {
+                let (at, &value) = places
+                    .range(fixup.at.segment.at(0)..=fixup.at)
+                    .next_back()?;
+                Some(((fixup.at.offset - at.offset) as usize, value))
+            };
+            // An instruction that should not be there may have a fix-up too. That is no new fault.
+            if holder(&extras).is_some_and(|(offset, size)| offset < size) {
+                continue;
+            }
+            let (offset, index) = holder(&items).unwrap_or_default();
+            let ends = [fixup.declared, fixup.digits.len().div_ceil(2)].map(|it| 2 * (offset + it));
+            if let Some(found) = &mut self.found[index]
+                && (ends.contains(&section.items[index].code.len())
+                    || ends.contains(&found.digits.len()))
+            {
+                // If the item has lost a digit, no byte of it is where the fix-up expects it.
+                if found.digits.len() % 2 == 0 {
+                    found.digits.truncate(2 * offset);
+                    found.digits += &fixup.digits;
+                    found.patched_on = Some(fixup.line);
+                    found.digits_to_end = None;
+                }
+                continue;
+            }
+            let found = Found {
+                digits: fixup.digits.clone(),
+                loaded: fixup.at,
+                line: fixup.line,
+                digits_to_end: Some(fixup.digits.len()),
+                ..Found::default()
+            };
+            self.extras.push(Extra {
+                after: index,
+                found,
+                is_fixup: true,
+            });
+        }
+    }
+
+    /// A missing item may be among the extra digits, as a literal in another pool is.
+    fn find_moved_items(&mut self, section: &ExpectedSection) {
+        for index in section.loaded() {
+            if self.found[index].is_some() || self.extras.len() > MOST_EXTRAS_TRIED {
+                continue;
+            }
+            let item = &section.items[index];
+            let mut extras = self.extras.iter().enumerate();
+            let found =
+                extras.find_map(|(which, it)| Some((which, position_in(&it.found.digits, item)?)));
+            let Some((which, start)) = found else {
+                continue;
+            };
+            let extra = self.extras.remove(which);
+            let part = |range: Range<usize>| Found {
+                digits: extra.found.digits[range.clone()].to_owned(),
+                loaded: extra.found.loaded.plus(range.start / 2),
+                digits_to_end: extra.found.digits_to_end.map(|all| all - range.start),
+                moved_after: Some(extra.after),
+                ..extra.found
+            };
+            let end = start + item.code.len();
+            let mut own = part(start..end);
+            own.moved_after
+                .take_if(|_| own.loaded == item.at && item.role != ItemRole::Literal);
+            self.found[index] = Some(own);
+            for rest in [0..start, end..extra.found.digits.len()] {
+                let found = part(rest);
+                self.extras
+                    .extend((!found.digits.is_empty()).then_some(Extra { found, ..extra }));
+            }
+        }
+    }
+}
+
+/// Where an item starts in some extra digits. Only a literal may be one of several things there.
+fn position_in(digits: &str, item: &Item) -> Option<usize> {
+    if item.role == ItemRole::Literal {
+        return digits.find(&item.code).filter(|start| start % 2 == 0);
+    }
+    let has_same_opcode = item.role == ItemRole::Instruction
+        && digits.get(..3) == item.code.get(..3)
+        && digits.len() > 2;
+    (digits.len() == item.code.len() && (has_same_opcode || digits == item.code)).then_some(0)
+}
+
+/// If a Text record is missing, its fix-ups overwrite nothing, and look like ordinary records. They
+/// hold only the end of a forward reference, and no other record holds its start.
+fn lines_of_orphan_fixups(section: &ExpectedSection, records: &[WrittenText]) -> HashSet<usize> {
+    let mut sizes_by_end = HashMap::default();
+    for item in section.items.iter().filter(|it| it.placeholder.is_some()) {
+        sizes_by_end.insert(item.at.plus(item.size as usize), item.size as usize);
+    }
+    let ends = HashSet::from_iter(records.iter().map(|it| it.at.plus(it.declared)));
+    let mut lines = HashSet::default();
+    for record in records
+        .iter()
+        .filter(|it| it.is_whole() && !ends.contains(&it.at))
+    {
+        let size = sizes_by_end.get(&record.at.plus(record.declared));
+        if size.is_some_and(|&size| record.declared < size) {
+            lines.insert(record.line);
+        }
+    }
+    lines
+}
+
+/// Extra digits straight after a wrong constant are taken to be the rest of that constant.
+fn lengthen_constants(
+    present: &mut [(usize, Range<usize>)],
+    tape: &Tape,
+    section: &ExpectedSection,
+) {
+    for position in 0..present.len() {
+        if present[position].1.is_empty() {
+            continue;
+        }
+        let next = present[position + 1..].iter().find(|it| !it.1.is_empty());
+        let next_start = next.map_or(tape.digits.len(), |(_, next)| next.start);
+        let (index, range) = &mut present[position];
+        let item = &section.items[*index];
+        let (start, record) = tape.records[tape.record_at(range.end - 1)];
+        if item.role == ItemRole::Constant
+            && item.placeholder.is_none()
+            && tape.digits[range.clone()] != item.code
+            && record.separators.is_empty()
+        {
+            range.end = next_start.min(start + record.digits.len());
+        }
+    }
+}
+
+fn found_at(tape: &Tape, range: Range<usize>) -> Found {
+    let (start, record) = tape.records[tape.record_at(range.start)];
+    Found {
+        loaded: record.at.plus((range.start - start) / 2),
+        digits_to_end: Some(start + record.digits.len() - range.start),
+        digits: tape.digits[range].to_owned(),
+        line: record.line,
+        ..Found::default()
+    }
+}

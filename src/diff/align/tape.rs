@@ -1,0 +1,77 @@
+//! The student's object code as one row of digits.
+
+use std::ops::Range;
+
+use crate::diff::items::Item;
+use crate::diff::read::records::WrittenText;
+
+/// What stands before a digit.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Boundary {
+    /// The record has no separators, so an item may start here.
+    Unknown,
+    /// The record has separators, and none is here.
+    Absent,
+    /// A separator, or the start of a record.
+    Present,
+}
+
+/// The digits of some Text records, one record after another.
+pub struct Tape<'a> {
+    pub digits: String,
+    /// Each record with the position of its first digit.
+    pub records: Vec<(usize, &'a WrittenText)>,
+    pub boundaries: Vec<Boundary>,
+    /// Where each digit is loaded, in half-bytes.
+    addresses: Vec<u64>,
+}
+
+impl<'a> Tape<'a> {
+    pub fn new(records: &[&'a WrittenText]) -> Self {
+        let mut tape = Tape {
+            digits: String::new(),
+            records: Vec::new(),
+            boundaries: Vec::new(),
+            addresses: Vec::new(),
+        };
+        for &record in records.iter().filter(|record| !record.digits.is_empty()) {
+            let start = tape.digits.len();
+            tape.records.push((start, record));
+            tape.digits += &record.digits;
+            let inside = if record.separators.is_empty() {
+                Boundary::Unknown
+            } else {
+                Boundary::Absent
+            };
+            tape.boundaries.resize(tape.digits.len(), inside);
+            for offset in record.separators.iter().chain(&[0]) {
+                tape.boundaries[start + offset] = Boundary::Present;
+            }
+            tape.addresses
+                .extend((2 * u64::from(record.at.offset)..).take(record.digits.len()));
+        }
+        tape.boundaries.push(Boundary::Present);
+        tape
+    }
+
+    /// The index of the record that a digit is in.
+    pub fn record_at(&self, position: usize) -> usize {
+        self.records
+            .partition_point(|&(start, _)| start <= position)
+            - 1
+    }
+
+    pub fn is_at_its_address(&self, item: &Item, position: usize) -> bool {
+        self.addresses.get(position) == Some(&(2 * u64::from(item.at.offset)))
+    }
+
+    pub fn has_exactly(&self, item: &Item, position: usize) -> bool {
+        let rest = self.digits.get(position..).unwrap_or_default();
+        item.forms().any(|code| rest.starts_with(code))
+    }
+
+    /// Whether separators, or the ends of a record, stand on both sides of some digits.
+    pub fn is_set_apart(&self, range: &Range<usize>) -> bool {
+        [range.start, range.end].map(|it| self.boundaries[it]) == [Boundary::Present; 2]
+    }
+}
