@@ -14,7 +14,7 @@ mod wording;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use memchr::memchr;
+use memchr::{memchr, memchr_iter};
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Diagnostics, Fix, Problem};
@@ -66,7 +66,9 @@ impl Source {
             let what = format!("is larger than {} MiB", MAX_FILE_BYTES >> 20);
             return refuse(Code::Limit, &what, "check that this is the file you meant");
         }
-        let mut text = decode(bytes).text;
+        let reading::Decoding {
+            mut text, is_exact, ..
+        } = decode(bytes);
         // A program in C may write the NUL that ends its string. MS-DOS ended a file with Ctrl-Z.
         let content =
             text.trim_end_matches(|c: char| matches!(c, '\0' | '\u{1A}') || c.is_whitespace());
@@ -81,6 +83,10 @@ impl Source {
                 let what = format!("is {kind}, and not plain text");
                 return refuse(Code::NotText, &what, "save it as plain text");
             }
+        }
+        // Such a program may print a stray NUL too. The line that has it then gets its own message.
+        if is_exact && (1..text.len() / 50).contains(&memchr_iter(0, text.as_bytes()).count()) {
+            text = text.replace('\0', "\u{FFFD}");
         }
         if let Some(at) = memchr(0, text.as_bytes()) {
             let line = 1 + text[..at].matches('\n').count();
