@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::remark;
 use crate::asm::{has_source_ending, is_object, is_statement};
-use crate::object::ObjectFile;
+use crate::object::{Binding, ObjectFile};
 use crate::source::{MAX_FILE_BYTES, Source, read_limited};
 
 /// The start of a file shows its kind.
@@ -84,14 +84,15 @@ pub fn refusal(reason: &str) -> io::Error {
     io::Error::new(io::ErrorKind::AlreadyExists, reason)
 }
 
-/// Keeps a copy of a source that `new` will replace, or of a library that will lose members.
+/// Keeps a copy of a source that `new` will replace, of a library that will lose names, and of an
+/// object program that a device will empty.
 pub fn keep_what_would_be_lost(path: &Path, new: &[u8]) -> io::Result<()> {
     let kind = OutputKind::of_file(path);
-    if !matches!(kind, OutputKind::Source | OutputKind::Library) {
+    if kind == OutputKind::Other || kind == OutputKind::ObjectProgram && !new.is_empty() {
         return Ok(());
     }
     let old = read_limited(File::open(path)?, MAX_FILE_BYTES)?;
-    if old == new || kind == OutputKind::Library && members(&old).is_subset(&members(new)) {
+    if old == new || kind == OutputKind::Library && names(&old).is_subset(&names(new)) {
         return Ok(());
     }
     let mut number = 1;
@@ -114,7 +115,14 @@ pub fn keep_what_would_be_lost(path: &Path, new: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-fn members(library: &[u8]) -> HashSet<String> {
-    let modules = ObjectFile::read(&as_text(library)).modules;
-    modules.iter().map(|it| it.name.to_string()).collect()
+/// The names of a library's members, and of what they export.
+fn names(library: &[u8]) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for module in ObjectFile::read(&as_text(library)).modules {
+        names.insert(module.name.to_string());
+        let mut exports = module.definitions;
+        exports.retain(|it| it.binding != Binding::Implicit);
+        names.extend(exports.iter().map(|it| it.name.to_string()));
+    }
+    names
 }

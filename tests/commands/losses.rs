@@ -258,6 +258,10 @@ fn a_source_or_a_member_that_is_replaced_is_kept_in_a_copy() {
         ("expand programs/hanoi.asm -o out", COPY),
         ("disasm objects/fig2-18.obj -o out", COPY),
         ("run programs/hello.asm --device 01=out", COPY),
+        (
+            "run programs/hello.asm --device 01=out",
+            "objects/hello.obj",
+        ),
         ("archive objects/hello.obj -o out", "objects/library.a"),
     ] {
         let folder = Folder::new();
@@ -271,4 +275,19 @@ fn a_source_or_a_member_that_is_replaced_is_kept_in_a_copy() {
         assert_eq!(folder.run(command).err, "");
         assert_eq!(folder.read("out.~1~"), "an older copy");
     }
+}
+
+#[test]
+fn a_member_that_gives_way_to_another_of_its_name_is_kept_in_a_copy() {
+    let folder = Folder::new();
+    for name in ["f", "g"] {
+        folder.write(
+            format!("{name}/util.s"),
+            format!(".globl {name}\n{name}: jr $ra\n"),
+        );
+    }
+    folder.run("archive f/util.s -o v.a").ok();
+    let old = folder.read("v.a");
+    folder.run("archive v.a g/util.s -o v.a").ok();
+    assert_eq!(folder.read("v.a.~1~"), old);
 }
