@@ -1,5 +1,6 @@
 //! `loadgo link`: links several files into one object program.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::flags::{Language, pair, search_path};
@@ -68,6 +69,7 @@ impl LinkArgs {
                 }
             }
         }
+        self.check_shared_names(&inputs)?;
         let product = if self.shared {
             Product::Shared
         } else if self.partial {
@@ -93,5 +95,29 @@ impl LinkArgs {
         }
         files::write_all(&outputs)?;
         Ok(DONE)
+    }
+
+    /// A program records only the name of a shared object, and the loader looks beside it first.
+    fn check_shared_names(&self, inputs: &[Input]) -> Result<(), Failure> {
+        let mut by_name = HashMap::new();
+        for source in inputs.iter().filter(|it| it.is_shared()).map(Input::source) {
+            let name = source.file_name();
+            let beside = self.output.with_file_name(name);
+            let is_read =
+                !files::is_dash(&self.output) && beside != self.output && beside.is_file();
+            let first = match is_read {
+                true => files::read(&beside)?,
+                false => by_name.entry(name).or_insert(source.clone()).clone(),
+            };
+            if first.text() != source.text() {
+                return Err(Failure::Usage(format!(
+                    "the program would run with another {name}, {}, and not with {}; rename one \
+                     of the two, or write the program to another folder",
+                    first.name(),
+                    source.name()
+                )));
+            }
+        }
+        Ok(())
     }
 }
