@@ -44,8 +44,8 @@ impl Assembler<'_> {
         }
         if let Some((_, flags)) = accepted {
             sentences.push(format!(
-                "{name} assembles {flags}; if it was written for that, the errors below do not \
-                 apply"
+                "{name} assembles {flags}; use that only if it was written for it, and otherwise \
+                 correct the errors below"
             ));
         }
         (!sentences.is_empty()).then(|| sentences.join("; "))

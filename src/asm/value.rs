@@ -156,7 +156,8 @@ impl Value {
             Err(Code::Limit.says(message, "compute it when the program runs"))
         } else if net > 1 || net < -i32::from(self.is_external()) {
             let hint = "an expression is absolute if its addresses form pairs such as \
-                BUFEND-BUFFER, and relative if one more address is added";
+                BUFEND-BUFFER, and relative if one more address is added; to compute with the \
+                contents of variables, use instructions such as ADD";
             Err(Code::BadExpression.says("this expression is neither absolute nor relative", hint))
         } else {
             Ok(self)

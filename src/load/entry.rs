@@ -1,8 +1,10 @@
 //! Where a loaded program starts.
 
+use std::collections::HashSet;
+
 use super::{LoadedProgram, Loader};
 use crate::isa::Segment;
-use crate::link::Placed;
+use crate::link::{Placed, Scope};
 use crate::source::{Code, Problem, nearest};
 
 impl LoadedProgram {
@@ -17,6 +19,7 @@ impl LoadedProgram {
         let names_entry = |placed: &Placed| {
             placed.module.entry.is_some() && placed.module.source().name() == file.name()
         };
+        self.is_entry_by_order = loader.entry.is_none() && self.has_rival_entries();
         if loader.enters_first_file && !self.linker.placed().iter().any(names_entry) {
             return Ok(start);
         }
@@ -26,6 +29,22 @@ impl LoadedProgram {
             && self.address_of("main") == Some(entry)
             && (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, entry);
         Ok(if has_set_up { start } else { entry })
+    }
+
+    /// Whether there are several files, and nothing marks one of them as the main one.
+    fn has_rival_entries(&self) -> bool {
+        let (mut files, mut files_with_entry) = (HashSet::new(), HashSet::new());
+        for placed in self.linker.placed() {
+            if placed.scope == Scope::Program && placed.reason.is_none() {
+                let name = placed.module.source().name().to_owned();
+                files_with_entry.extend(placed.module.entry.map(|_| name.clone()));
+                files.insert(name);
+            }
+        }
+        let mut labels = self.target.architecture().entry_labels.iter();
+        files.len() > 1
+            && files_with_entry.len() != 1
+            && labels.all(|it| self.address_of(it).is_none())
     }
 
     fn word_at(&self, address: u32) -> Option<u32> {

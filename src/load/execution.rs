@@ -251,10 +251,16 @@ impl<H: Host> Execution<H> {
         if let Some((instruction, _)) = self.target().describe(&self.cpu.bytes(pc, 4), pc) {
             problem.message += &format!(": {instruction}");
         }
-        let fault = match self.program.place(pc) {
+        let mut fault = match self.program.place(pc) {
             Some(place) => problem.at(place),
-            None => problem.into(),
+            None => Diagnostic::from(problem),
         };
+        if self.program.is_entry_by_order
+            && let Some(start) = self.program.place(self.program.entry)
+        {
+            let note = "the run began here, only because of the order of the files";
+            fault = fault.note(start, note);
+        }
         RunState::Ended(Ending::Fault(Box::new(fault)))
     }
 

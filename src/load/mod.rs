@@ -54,6 +54,8 @@ pub struct LoadedProgram {
     pub memory: Image,
     pub diagnostics: Diagnostics,
     pub entry: u32,
+    /// There are several files, and only their order has chosen the entry point.
+    is_entry_by_order: bool,
     /// The machine that runs the program. It may be smaller than the machine that it was linked
     /// for.
     pub target: Target,
@@ -113,6 +115,7 @@ impl<'a> Loader<'a> {
             memory: Image::default(),
             diagnostics: Diagnostics::default(),
             entry: 0,
+            is_entry_by_order: false,
             target,
             devices: DeviceSettings::default(),
             outline: self.makes_outline.then(Outline::default),

@@ -62,7 +62,7 @@ pub enum Stop {
 pub enum OddEnd {
     #[error("ended at an RSUB that returns to itself; JSUB overwrites L, so save it with STL")]
     ReturnedToItself,
-    #[error("ran past its last instruction; system call 10 ends one properly")]
+    #[error("ran past its last instruction; end it with `li $v0, 10` and `syscall`")]
     RanPastItsEnd,
 }
 

@@ -138,3 +138,34 @@ fn a_new_member_replaces_the_librarys_old_one() {
         assert_eq!(folder.run("run m.s lib.a").ok(), value);
     }
 }
+
+#[test]
+fn a_program_is_not_linked_with_one_shared_object_to_run_with_another() {
+    let folder = Folder::new();
+    folder.write("main.s", "main: jal f\n li $v0, 10\n syscall\n");
+    folder.write("new/f.s", ".globl f\nf: nop\n jr $ra\n");
+    folder.write("f.s", ".globl f\nf: jr $ra\n");
+    folder.run("link --shared new/f.s -o new/f.so").ok();
+    folder.run("link main.s new/f.so -o app").ok();
+    folder.run("link --shared f.s -o f.so").ok();
+    for files in ["new/f.so -o app", "f.so new/f.so -o new/app"] {
+        folder
+            .run(&format!("link main.s {files}"))
+            .assert_fails(2, "another f.so");
+    }
+    folder.run("link main.s new/f.so -o new/app").ok();
+}
+
+#[test]
+fn a_fault_says_where_a_run_began_if_no_file_names_an_entry_point() {
+    let folder = Folder::new();
+    folder.write("f.s", "f: lb $t0, 0($a0)\n jr $ra\n");
+    folder.write("runner.s", "runner: jal f\n");
+    assert!(
+        folder
+            .run("run f.s runner.s")
+            .err
+            .contains("the order of the files")
+    );
+    assert!(!folder.run("run f.s").err.contains("order"));
+}

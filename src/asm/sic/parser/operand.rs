@@ -41,7 +41,8 @@ pub fn bad_register(name: &str) -> Problem {
 pub fn doubtful_index(index: &str) -> Problem {
     Code::Ambiguous.says(
         format!("`{index}` may be an index or a comment"),
-        "indexed addressing is written with a comma, as in BUFFER,X; a comment may start with `.`",
+        "an address is indexed with a comma, as in BUFFER,X; put `.` before a comment; and give \
+         each instruction only its own operands",
     )
 }
 
