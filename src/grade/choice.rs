@@ -3,8 +3,11 @@
 //! A task gets a score only if every choice of file would give that score. Otherwise it needs
 //! review.
 
+use std::cmp::Reverse;
+use std::mem::discriminant;
+
 use super::class::{Identity, folded, is_named_as_archive};
-use super::file_names::{Listed, how_listed, is_named_as_handout};
+use super::file_names::{Listed, how_listed, is_named_as_document, is_named_as_handout};
 use super::handin::{Content, HandIn, HandedFile, may_hold_code};
 use super::includes::Includes;
 use super::overrides::Overrides;
@@ -16,7 +19,6 @@ use super::task::{Suitability, TaskGrade};
 const MOST_RIVALS_NAMED: usize = 5;
 /// A file that scores less may be only a sample or a draft.
 pub(super) const POOR_SCORE: f64 = 50.0;
-const DOCUMENT_ENDINGS: [&str; 7] = [".pdf", ".docx", ".doc", ".rtf", ".odt", ".png", ".jpg"];
 const WORDS_OF_LATER_VERSIONS: [&str; 3] = ["correct", "final", "fix"];
 
 pub(super) struct Choice<'a> {
@@ -257,7 +259,7 @@ impl<'a> Choice<'a> {
             }
             let (name, other) = (&file.upload.name, self.judge(task, file).grade);
             let plain = folded(name);
-            let is_document = DOCUMENT_ENDINGS.iter().any(|it| plain.ends_with(it))
+            let is_document = is_named_as_document(name)
                 && (!plain.contains("report") || answer.score == Some(0.0));
             let is_later_version = WORDS_OF_LATER_VERSIONS.iter().any(|it| plain.contains(it));
             if other.suitability >= answer.suitability && other.score > answer.score
@@ -273,6 +275,34 @@ impl<'a> Choice<'a> {
         answer
     }
 
+    /// The file that would answer a task best, if the task took it. The answer to a task of another
+    /// kind counts too, because one file may hold both a listing and records.
+    fn answer_under_another_name(&self, task: &Task) -> Option<String> {
+        let spare = self.spare_files();
+        let mut answers = Vec::new();
+        for file in self
+            .hand_in
+            .files
+            .iter()
+            .filter(|it| !it.upload.is_earlier && !self.is_handout(it))
+        {
+            let grade = self.judge(task, file).grade;
+            let mut others = self.rubric.tasks.iter().zip(&self.candidates);
+            let answers_this_kind = others.any(|(other, judged)| {
+                discriminant(&other.expected) == discriminant(&task.expected)
+                    && judged.iter().any(|it| it.is(file) && it.grade.is_answer())
+            });
+            let holds_both = !answers_this_kind
+                && grade.suitability == Suitability::AsAsked
+                && grade.score >= Some(POOR_SCORE);
+            if holds_both || grade.is_answer() && spare.iter().any(|&it| std::ptr::eq(it, file)) {
+                answers.push(grade);
+            }
+        }
+        answers.sort_by_key(|it| Reverse((it.suitability, it.score.map(|score| score as u32))));
+        answers.into_iter().next()?.file
+    }
+
     /// The grade when none of the task's `own` candidates is an answer. It is 0, unless the answer
     /// may be in a file that cannot be read, has another name, or belongs to an earlier attempt.
     fn unanswered(&self, task: &Task, own: &[&JudgedFile]) -> TaskGrade {
@@ -280,6 +310,10 @@ impl<'a> Choice<'a> {
         let has_other_purpose = self.all_candidates().any(|it| it.grade.is_answer())
             || self.hand_in.files.iter().any(|file| self.is_handout(file));
         let mut unreadable = None;
+        if let Some(name) = self.answer_under_another_name(task) {
+            let wanted = task.file.clone().unwrap_or_default();
+            return task.for_review(Review::OtherName { name, wanted });
+        }
         for file in self.spare_files() {
             let name = file.upload.name.clone();
             let known = own.iter().find(|known| known.is(file));
@@ -301,11 +335,10 @@ impl<'a> Choice<'a> {
                 (_, true) if grade.is_answer() => {
                     return task.for_review(Review::EarlierAttempt(name));
                 }
-                (_, false) if grade.is_answer() => {
-                    let wanted = task.file.clone().unwrap_or_default();
-                    return task.for_review(Review::OtherName { name, wanted });
-                }
-                (Content::Text(text), _) if has_other_purpose && !may_hold_code(text.text()) => {}
+                (Content::Text(text), _)
+                    if has_other_purpose
+                        && !may_hold_code(text.text())
+                        && !is_named_as_document(&name) => {}
                 (_, false) if grade.review.is_some() => {
                     if unreadable.is_none() || known.is_some() {
                         unreadable = Some(grade);

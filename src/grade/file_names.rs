@@ -17,6 +17,13 @@ const HANDOUT_FOLDERS: [&str; 10] = [
     "test",
 ];
 
+pub(super) fn is_named_as_document(name: &str) -> bool {
+    let endings = [
+        ".pdf", ".docx", ".doc", ".rtf", ".odt", ".png", ".jpg", ".jpeg",
+    ];
+    endings.iter().any(|ending| folded(name).ends_with(ending))
+}
+
 /// A starter repository often holds an answer, under a name that says so. A word that is among
 /// the `given_names` of the task or the student, as in `sample.asm`, says nothing.
 pub(super) fn is_named_as_handout(path: &str, given_names: &str, hand_in: &HandIn) -> bool {

@@ -400,3 +400,30 @@ fn no_doubt_about_a_handout_gives_a_certain_score() {
         "{notes}"
     );
 }
+
+#[test]
+fn a_task_with_no_file_of_its_own_needs_review_if_another_file_may_hold_its_answer() {
+    let folder = Folder::new();
+    let listing = folder.run(&format!("asm {COPY} -o p.obj --listing -")).ok();
+    let task = |name, kind| {
+        format!("[[task]]\nreference = '{COPY}'\nfile = '{name}'\nsubmit = '{kind}'\n")
+    };
+    folder.write(
+        "r.toml",
+        task("*.obj", "object") + &task("*.lst", "listing"),
+    );
+    folder.write("c/both/p.lst", listing.clone() + &right());
+    folder.write("c/half/p.lst", &listing);
+    folder.write("c/other half/p.obj", right());
+    folder.write("c/picture/p.lst", &listing);
+    folder.write("c/picture/records.png", "PNG");
+    folder.write("c/renamed/p.lst.txt", &listing);
+    folder.write("c/renamed/p.obj.txt", right());
+    let rows = ["both ", "picture ", "renamed ", "half 50", "other half 50"];
+    assert_eq!(scores(&folder, "r.toml c"), rows);
+    let report = folder.run("grade r.toml c").ok();
+    assert!(
+        report.contains("*.obj, but p.obj.txt") && report.contains("*.lst, but p.lst.txt"),
+        "{report}"
+    );
+}

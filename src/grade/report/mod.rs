@@ -5,7 +5,7 @@ mod note;
 mod page;
 mod table;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
@@ -136,15 +136,28 @@ impl<'a> Class<'a> {
         lines.map(|files| format!("skipped {files}")).collect()
     }
 
-    /// For each submission, a line for each reason to skip some of its files.
+    /// For each submission, a line for each reason to skip some of its files. What many have alike,
+    /// such as the README of a starter repository, is said once.
     fn students_skipped_lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
+        let mut submissions = BTreeMap::<String, Vec<&str>>::new();
         for grade in &self.grades {
             for files in by_reason(&grade.skipped) {
-                lines.push(format!("{}: skipped {files}", grade.student.submission));
+                submissions
+                    .entry(files)
+                    .or_default()
+                    .push(&grade.student.submission);
             }
         }
-        without_repeats(lines)
+        let mut lines = Vec::new();
+        for (files, mut names) in submissions {
+            names.dedup();
+            match names.len() > MOST_FILES_NAMED {
+                true => lines.push(format!("{}: skipped {files}", some_of(&names, ", "))),
+                false => lines.extend(names.iter().map(|name| format!("{name}: skipped {files}"))),
+            }
+        }
+        lines.sort();
+        lines
     }
 
     /// A line for each choice between files, and for each reason to skip some.
