@@ -81,9 +81,12 @@ fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
             }
             AddressingMode | IndexBit => line.replace(|c| !"+#@=,".contains(c), ""),
             Displacement | MissingFixup => format!("{operation} {operand}"),
+            TextAddress => finding.message.clone(),
             _ => operation.to_owned(),
         };
-        places.push(format!("{} {part}", finding.cause.name()));
+        // An empty address field has either name, which depends on the program's other fields.
+        let cause = if finding.cause == MissingFixup { Displacement } else { finding.cause };
+        places.push(format!("{} {part}", cause.name()));
     }
     Some(places)
 }

@@ -86,6 +86,11 @@ impl Suite {
         if let Some(failure) = limit_reached(&attempt).or(crash(&attempt, &findings)) {
             findings = vec![failure.at(Occurrence::default())];
         }
+        // A tool may write its complaint where its answer should be.
+        for finding in findings.iter_mut().filter(|it| it.explanation.cause == Cause::Unreadable) {
+            let first = product.text().lines().position(|line| !line.trim().is_empty());
+            finding.occurrences[0].line = first.map(|index| index + 1);
+        }
         let show = |finding| ShownFinding::new(finding, target, Some(&product));
         TestResult {
             findings: findings.iter().map(show).collect(),
