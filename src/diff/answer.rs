@@ -110,7 +110,9 @@ impl Answer {
         let is_added = |it: &Extra| it.after == index && it.found.digits.len() as i64 == 2 * error;
         let length = section.items[index].code.len() as i64;
         match &self.found[index] {
-            None if length > 0 => true,
+            None if length > 0 => {
+                section.items[index].order < self.last_order || length == -2 * error
+            }
             Some(found) if (found.digits.len() as i64 - length - 2 * error).abs() <= 1 => true,
             _ => self.extras.iter().take(MOST_EXTRAS_TRIED).any(is_added),
         }

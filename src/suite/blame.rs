@@ -85,7 +85,11 @@ fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
             _ => operation.to_owned(),
         };
         // An empty address field has either name, which depends on the program's other fields.
-        let cause = if finding.cause == MissingFixup { Displacement } else { finding.cause };
+        let cause = if finding.cause == MissingFixup {
+            Displacement
+        } else {
+            finding.cause
+        };
         places.push(format!("{} {part}", cause.name()));
     }
     Some(places)

@@ -87,8 +87,14 @@ impl Suite {
             findings = vec![failure.at(Occurrence::default())];
         }
         // A tool may write its complaint where its answer should be.
-        for finding in findings.iter_mut().filter(|it| it.explanation.cause == Cause::Unreadable) {
-            let first = product.text().lines().position(|line| !line.trim().is_empty());
+        for finding in findings
+            .iter_mut()
+            .filter(|it| it.explanation.cause == Cause::Unreadable)
+        {
+            let first = product
+                .text()
+                .lines()
+                .position(|line| !line.trim().is_empty());
             finding.occurrences[0].line = first.map(|index| index + 1);
         }
         let show = |finding| ShownFinding::new(finding, target, Some(&product));

@@ -95,7 +95,10 @@ fn best_flags(runner: &Runner, basics: &TestResult) -> io::Result<Option<(Rank, 
             break;
         }
     }
-    let is_for_other_machine = basics.findings.iter().any(|it| it.cause == Cause::WrongMachine);
+    let is_for_other_machine = basics
+        .findings
+        .iter()
+        .any(|it| it.cause == Cause::WrongMachine);
     let is_understood = basics.has_answer() && !is_for_other_machine;
     let is_progress = |rank: &Rank| rank.1 == 0 || !rank.0 && !is_understood;
     Ok(best.filter(|(rank, flags)| is_progress(rank) && !flags.is_empty()))

@@ -48,7 +48,7 @@ impl Answer {
         }
         let attempt = |indexes: &[usize], records: &[&WrittenText]| {
             let items = Vec::from_iter(indexes.iter().map(|&index| &items[index]));
-            align(&items, &Tape::new(records))
+            align(&items, &Tape::new(records, self.has_fixups))
         };
         let mut indexes = Vec::from_iter(
             section
@@ -67,7 +67,7 @@ impl Answer {
             }
         }
         let mut present = Vec::from_iter(indexes.into_iter().zip(alignment.ranges));
-        let tape = Tape::new(&records);
+        let tape = Tape::new(&records, self.has_fixups);
         lengthen_constants(&mut present, &tape, section);
         self.find_doubtful(&tape, section, &present);
         present.retain(|(_, range)| !range.is_empty());
@@ -105,14 +105,15 @@ impl Answer {
                 resized += usize::from(is_there && range.len() != item.code.len());
                 instructions += usize::from(is_there && item.role == ItemRole::Instruction);
             }
-            let has_extra = reached + lengths < end && missing < stretch.len();
+            let has_extra = reached + lengths < end;
             if has_extra
                 || resized > 0 && stretch.len() > 1
                 || instructions > 0 && resized + missing > 0
             {
                 // Where many are missing, that much is certain.
-                let is_in_doubt =
-                    |(_, range): &&(usize, Range<usize>)| !range.is_empty() || missing == 1;
+                let is_in_doubt = |(_, range): &&(usize, Range<usize>)| {
+                    !range.is_empty() || missing == 1 || has_extra
+                };
                 self.doubtful
                     .extend(stretch.iter().filter(is_in_doubt).map(|it| it.0));
             }

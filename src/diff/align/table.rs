@@ -97,7 +97,9 @@ impl CostTable<'_> {
             });
             starts.push(cell.plus(tape.cost_of_start(item, position)));
         }
-        for code in item.forms().map(String::as_bytes) {
+        // The zeros of a placeholder agree with much by chance, so they need a reason to be there.
+        let forms = item.forms().take(if tape.has_fixups { 2 } else { 1 });
+        for code in forms.map(String::as_bytes) {
             let edited = self.edited(item, code, first, &starts);
             for (offset, end) in ends.iter_mut().enumerate() {
                 let parting = tape.cost_of_parting(first + offset);

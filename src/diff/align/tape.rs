@@ -21,16 +21,19 @@ pub struct Tape<'a> {
     pub digits: String,
     /// Each record with the position of its first digit.
     pub records: Vec<(usize, &'a WrittenText)>,
+    /// The section has fix-up records, which are not on the tape.
+    pub has_fixups: bool,
     pub boundaries: Vec<Boundary>,
     /// Where each digit is loaded, in half-bytes.
     addresses: Vec<u64>,
 }
 
 impl<'a> Tape<'a> {
-    pub fn new(records: &[&'a WrittenText]) -> Self {
+    pub fn new(records: &[&'a WrittenText], has_fixups: bool) -> Self {
         let mut tape = Tape {
             digits: String::new(),
             records: Vec::new(),
+            has_fixups,
             boundaries: Vec::new(),
             addresses: Vec::new(),
         };

@@ -170,7 +170,10 @@ impl<'a> SectionPair<'a> {
                 vec![last.map_or(Cause::Opcode, |field| field.cause)]
             }
         };
-        if causes.len() > 1 && expected.replace('0', "") == actual.replace('0', "") {
+        let is_padded_in_front = actual.starts_with('0') && !expected.starts_with('0');
+        if (causes.len() > 1 || is_instruction && is_padded_in_front && expected.len() > 4)
+            && expected.replace('0', "") == actual.replace('0', "")
+        {
             let message = "the zeros of an instruction are in the wrong places";
             return vec![Cause::DroppedDigit.says(message).because(PADDING_RULE)];
         }
@@ -215,6 +218,8 @@ impl<'a> SectionPair<'a> {
             Cause::InstructionSize
                 .says("an instruction is in another format")
                 .because(size)
+        } else if actual.ends_with(expected) && !actual.starts_with('0') {
+            added
         } else if !is_instruction
             && is_whole_bytes
             && (is_related || wrong.item.operand_text().contains(['\'', '"']))

@@ -19,7 +19,8 @@ pub struct Proofs {
     /// A field that holds its placeholder has lost a fix-up. This does not hold in a file that
     /// fills in other forward references without any fix-up record.
     relies_on_fixups: bool,
-    /// The items whose operation is wrong in the same way wherever it is used, and how often it is.
+    /// The items whose operation is wrong in the same way wherever it is used, and in how many
+    /// of those uses the operand is right.
     wrong_opcodes: BTreeMap<usize, usize>,
     /// What every indexed instruction has added to its address, in place of the x bit.
     in_place_of_x: Option<u64>,
@@ -85,7 +86,9 @@ impl Proofs {
             _ if cause == Cause::Opcode || is_opcode && !bits.is_empty() => {
                 let why = "each such operation is wrong in the same way wherever it is used, as if \
                            the opcode table had a wrong entry";
-                let why = uses.filter(|&&uses| uses > 1).map(|_| why.to_owned());
+                let why = uses
+                    .filter(|&&clean_uses| clean_uses > 1)
+                    .map(|_| why.to_owned());
                 Cause::Opcode
                     .says("an instruction has the wrong opcode")
                     .why(why)
@@ -150,7 +153,7 @@ fn is_placeholder(section: &ExpectedSection, written: &WrittenItem) -> bool {
 
 fn wrong_opcodes(all: &[WrittenItem]) -> BTreeMap<usize, usize> {
     // For each opcode: its items, the errors in them, and whether the opcode's own bits differ.
-    let mut uses = BTreeMap::<u64, (Vec<usize>, BTreeSet<u64>, bool)>::new();
+    let mut uses = BTreeMap::<u64, (Vec<(usize, bool)>, BTreeSet<u64>, bool)>::new();
     for written in all.iter().filter(|written| !written.fields.is_empty()) {
         let (mut opcode, mut expected, mut actual, mut differs) = (1, 0, 0, false);
         for field in written.fields.iter().filter(|it| it.is_in_operation()) {
@@ -162,14 +165,21 @@ fn wrong_opcodes(all: &[WrittenItem]) -> BTreeMap<usize, usize> {
             }
         }
         let (items, errors, is_wrong) = uses.entry(opcode).or_default();
-        items.push(written.index);
+        items.push((
+            written.index,
+            written
+                .fields
+                .iter()
+                .all(|it| it.is_in_operation() || !it.differs()),
+        ));
         errors.insert(actual.wrapping_sub(expected));
         *is_wrong |= differs;
     }
     let mut wrong = BTreeMap::new();
     for (items, errors, is_wrong) in uses.into_values() {
         if is_wrong && errors.len() == 1 {
-            wrong.extend(items.iter().map(|&index| (index, items.len())));
+            let clean_uses = items.iter().filter(|(_, is_clean)| *is_clean).count();
+            wrong.extend(items.iter().map(|&(index, _)| (index, clean_uses)));
         }
     }
     wrong

@@ -131,21 +131,20 @@ impl SectionPair<'_> {
         let is_filler = digits.bytes().all(|digit| digit == digits.as_bytes()[0]);
         let mut beside = items[extra.after.saturating_sub(1)..].iter().take(4);
         let is_repeated = |it: &Item| it.role == ItemRole::Literal && digits.starts_with(&it.code);
-        let next = (extra.after + 1..items.len()).find(|&it| self.answer.found[it].is_some());
-        if [Some(extra.after), next]
-            .iter()
-            .flatten()
-            .any(|it| self.answer.doubtful.contains(it))
-        {
-            unexplained()
-        } else if digits.len() == 1 {
-            Cause::ExtraDigit.says("object code has too many digits")
-        } else if is_filler && beside.any(|item| item.role == ItemRole::Space) {
+        let next = (extra.after + 1..items.len()).find(|&it| items[it].is_loaded());
+        let is_doubtful = |index: usize| {
+            self.answer.doubtful.contains(&index) && items[index].role != ItemRole::Literal
+        };
+        if is_filler && digits.len() > 1 && beside.any(|item| item.role == ItemRole::Space) {
             Cause::ExtraBytes
                 .says("reserved space is written out")
                 .because("reserved space gets no object code, so a Text record must end before it")
         } else if items.iter().any(is_repeated) {
             about_pool("a literal is placed more than once")
+        } else if is_doubtful(extra.after) || next.is_some_and(is_doubtful) {
+            unexplained()
+        } else if digits.len() == 1 {
+            Cause::ExtraDigit.says("object code has too many digits")
         } else {
             Cause::ExtraBytes.says("there is object code that belongs to no statement")
         }

@@ -76,8 +76,11 @@ pub fn following_the_code(section: &ExpectedSection, answer: &Answer) -> Vec<Sli
         extra.push((added.after, (added.found.digits.len() / 2) as i64));
     }
     let all = [&missing[..], &shorter, &extra].concat();
+    // Pass 1 has counted what is missing only because the output stops early.
+    let mut skipped = missing.clone();
+    skipped.retain(|&(index, _)| section.items[index].order < answer.last_order);
     let mut slips = Vec::new();
-    for mut size_errors in [moved, missing, shorter, longer, extra, all] {
+    for mut size_errors in [moved, missing, skipped, shorter, longer, extra, all] {
         let kind = SlipKind::FollowsCode(std::mem::take(&mut new_addresses));
         size_errors.retain(|&(_, error)| error != 0);
         size_errors.sort();
