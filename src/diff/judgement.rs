@@ -109,6 +109,14 @@ impl Judgement {
         finding
     }
 
+    /// Each of these faults of a table spoils half of a row.
+    pub fn add_faults(&mut self, faults: Vec<Finding>) {
+        for mut fault in faults {
+            let place = fault.occurrences.remove(0);
+            self.add(Aspect::Bytes.charge(HALF), fault.explanation, place);
+        }
+    }
+
     /// Adds an occurrence to the finding that has this explanation.
     pub fn report(&mut self, explanation: Explanation, occurrence: Occurrence) -> usize {
         let Explanation { message, why, .. } = explanation.clone();

@@ -30,7 +30,8 @@
 //! only if the whole file agrees with that mistake.
 //!
 //! A listing, an intermediate file and a table of names have readers of their own, and then go
-//! through stages 3 and 4 ([`tables`]). A loader's output needs no counter ([`loaded`]).
+//! through stages 3 and 4 ([`listing`], [`tables`]). A loader's [`map`] and [`memory`] need no
+//! counter.
 
 mod align;
 mod answer;
@@ -42,8 +43,10 @@ mod from_source;
 mod items;
 mod judgement;
 mod lines;
-mod loaded;
+mod listing;
 mod machine;
+mod map;
+mod memory;
 mod mips;
 mod program;
 mod read;
@@ -71,7 +74,7 @@ use crate::isa::{Endian, Named};
 use crate::load::{Input, LoadedProgram};
 use crate::object::{ObjectFile, looks_like_records};
 use crate::source::{Diagnostics, NO_FILES, Source};
-use read::listing::{self, ListingColumns, ListingError};
+use read::listing::{ListingColumns, ListingError};
 
 /// What two object programs must share to be equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,13 +166,13 @@ impl ExpectedTable {
 
     pub fn judge(&self, reference: &Reference, actual: &Source) -> Judgement {
         let text = actual.text();
-        let read = |columns| match listing::read(reference, text, columns) {
-            Ok(listing) => tables::judge_listing(reference, listing),
+        let read = |columns| match read::listing::read(reference, text, columns) {
+            Ok(listing) => listing::judge_listing(reference, listing),
             Err(error) => unreadable_listing(error),
         };
         match (self.kind, &self.loaded) {
-            (TableKind::Map, Some(program)) => loaded::judge_map(reference, program, text),
-            (TableKind::Memory, Some(program)) => loaded::judge_memory(reference, program, text),
+            (TableKind::Map, Some(program)) => map::judge_map(reference, program, text),
+            (TableKind::Memory, Some(program)) => memory::judge_memory(reference, program, text),
             (TableKind::Symbols, _) => tables::judge_names(reference, text, tables::symbols_of),
             (TableKind::Literals, _) => {
                 match tables::judge_names(reference, text, tables::literals_of) {
@@ -202,9 +205,9 @@ pub fn judge_if_listing(reference: &Reference, file: &ObjectFile) -> Option<Judg
         return None;
     }
     let text = file.files.first().text();
-    match listing::read(reference, text, ListingColumns::LocationsAndCode) {
+    match read::listing::read(reference, text, ListingColumns::LocationsAndCode) {
         Ok(listing) if listing.shows_statements || !file.has_text() => {
-            Some(tables::judge_listing(reference, listing))
+            Some(listing::judge_listing(reference, listing))
         }
         Err(error @ ListingError::NoCode) if !file.has_text() => Some(unreadable_listing(error)),
         Err(error @ ListingError::NoLocations) if !file.has_text() && has_locations(text) => {

@@ -7,6 +7,7 @@ pub mod columns;
 pub mod dump;
 pub mod listing;
 pub mod names;
+mod record_style;
 pub mod records;
 pub mod respell;
 mod rows;

@@ -1,0 +1,206 @@
+//! Finds the columns of a student's Text records.
+//!
+//! One assembler prints all of its Text records in one style. So each style is tried on the whole
+//! file. The best one gives lengths that fit the code, and addresses at which that code belongs.
+
+use foldhash::{HashMap, HashSet};
+
+use super::records::is_separator;
+use crate::diff::counter::decimal_digits;
+
+/// The widths that each column may have in one file. The book's come first.
+const ADDRESS_WIDTHS: [&[usize]; 5] = [&[6], &[5], &[4], &[4, 5, 3, 2, 1], &[0]];
+const LENGTH_WIDTHS: [&[usize]; 6] = [&[2], &[2, 1], &[3], &[4], &[6], &[0]];
+/// Some other style fits a faulty record by chance.
+const BOOK_STYLE_BONUS: i32 = 2;
+/// C prints a negative length with 8 digits, such as `FFFFDF9B`.
+pub const NEGATIVE_WIDTH: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct RecordStyle {
+    address_widths: &'static [usize],
+    length_widths: &'static [usize],
+    is_length_last: bool,
+}
+
+/// One way to cut a Text record.
+pub struct TextColumns<'a> {
+    pub address: &'a str,
+    pub length: &'a str,
+    pub code: &'a str,
+    /// Whether a separator follows the address, and whether one parts the length from the code.
+    is_parted: [bool; 2],
+}
+
+/// The first two digits of the right code at each address.
+pub type FirstDigits<'a> = HashMap<u32, &'a str>;
+
+pub fn starts_with_number(text: &str) -> bool {
+    text.trim_start_matches(is_separator)
+        .starts_with(char::is_numeric)
+}
+
+pub fn digit_count(text: &str) -> usize {
+    text.chars().filter(|&c| !is_separator(c)).count()
+}
+
+/// How many digits more a Text record has than its length says, if it has the book's columns.
+pub fn excess_digits(body: &str) -> Option<i64> {
+    TextColumns::cut(body, 6, 2, false)?.excess_digits()
+}
+
+impl RecordStyle {
+    /// The book's style comes first. Of equally good ones, the earlier counts.
+    pub fn best(bodies: &[&str], first_digits: &FirstDigits) -> RecordStyle {
+        let mut styles = Vec::new();
+        for address_widths in ADDRESS_WIDTHS {
+            for length_widths in LENGTH_WIDTHS {
+                styles.push(RecordStyle {
+                    address_widths,
+                    length_widths,
+                    is_length_last: false,
+                });
+            }
+        }
+        styles.push(RecordStyle {
+            is_length_last: true,
+            ..styles[0]
+        });
+        let (mut best, mut best_score) = (styles[0], i32::MIN);
+        for style in styles {
+            let mut score = if best_score == i32::MIN {
+                BOOK_STYLE_BONUS
+            } else {
+                0
+            };
+            // A narrow column gives many records the address 0, and that proves nothing.
+            let mut addresses = HashSet::default();
+            for (own_score, columns) in bodies.iter().filter_map(|it| style.read(it, first_digits))
+            {
+                if columns.address.is_empty() || addresses.insert(columns.address) {
+                    score += own_score;
+                }
+            }
+            if score > best_score {
+                (best, best_score) = (style, score);
+            }
+        }
+        best
+    }
+
+    /// The best way to cut a record in this style, and its score.
+    pub fn read<'a>(
+        self,
+        body: &'a str,
+        first_digits: &FirstDigits,
+    ) -> Option<(i32, TextColumns<'a>)> {
+        let mut best: Option<(i32, TextColumns)> = None;
+        for &address_width in self.address_widths {
+            for &length_width in [NEGATIVE_WIDTH].iter().chain(self.length_widths) {
+                let cut = TextColumns::cut(body, address_width, length_width, self.is_length_last);
+                let Some(columns) = cut else {
+                    continue;
+                };
+                // A column whose width varies is not padded.
+                let is_padded = |widths: &[usize], it: &str| {
+                    widths.len() > 1 && it.len() > 1 && it.starts_with('0')
+                };
+                if is_padded(self.address_widths, columns.address)
+                    || is_padded(self.length_widths, columns.length)
+                    || self.is_length_last && columns.excess_digits() != Some(0)
+                {
+                    continue;
+                }
+                let score = columns.score(first_digits);
+                if best.as_ref().is_none_or(|(best, _)| score > *best) {
+                    best = Some((score, columns));
+                }
+            }
+        }
+        best.filter(|_| starts_with_number(body) || self.address_widths == [0])
+    }
+}
+
+/// The first `width` hex digits of a text, or fewer if a separator ends them, and the rest.
+fn column(text: &str, width: usize) -> Option<(&str, &str)> {
+    let text = text.trim_start_matches(is_separator);
+    let digits = text.bytes().take(width).take_while(u8::is_ascii_hexdigit);
+    let (column, rest) = text.split_at(digits.count());
+    (column.len() == width || !column.is_empty() && rest.starts_with(is_separator))
+        .then_some((column, rest))
+}
+
+impl<'a> TextColumns<'a> {
+    fn cut(
+        body: &'a str,
+        address_width: usize,
+        length_width: usize,
+        is_length_last: bool,
+    ) -> Option<Self> {
+        let (address, rest) = column(body, address_width)?;
+        let (mut length, mut code) = column(rest, length_width)?;
+        if is_length_last {
+            let rest = rest.trim_end_matches(is_separator);
+            (code, length) = rest.split_at_checked(rest.len().checked_sub(length_width)?)?;
+        }
+        let is_negative =
+            length.len() == NEGATIVE_WIDTH && length.to_uppercase().starts_with("FFFF");
+        let is_code_parted = match length_width {
+            0 => rest.starts_with(is_separator),
+            _ if is_length_last => code.ends_with(is_separator),
+            _ => code.starts_with(is_separator),
+        };
+        let is_parted = [rest.starts_with(is_separator), is_code_parted];
+        let columns = TextColumns {
+            address,
+            length,
+            code,
+            is_parted,
+        };
+        (length_width < NEGATIVE_WIDTH || is_negative && digit_count(rest) != 2 + 2 * 0xFF)
+            .then_some(columns)
+    }
+
+    fn excess_digits(&self) -> Option<i64> {
+        Some(digit_count(self.code) as i64 - 2 * i64::from_str_radix(self.length, 16).ok()?)
+    }
+
+    /// How much speaks for this way to cut the record.
+    fn score(&self, first_digits: &FirstDigits) -> i32 {
+        let digits = digit_count(self.code) as i64;
+        let mut score = match i64::from_str_radix(self.length, 16).ok() {
+            _ if self.length.len() == NEGATIVE_WIDTH => 5,
+            Some(_) if digits == 0 && self.address.len() == 6 && self.length.len() == 2 => 4,
+            // Three more digits are a relocation mask.
+            Some(length) if length > 0 && [digits, digits - 3].contains(&(2 * length)) => 4,
+            Some(0) => 0,
+            Some(length) if self.length.len() == 2 && (2 * length - digits).abs() <= 2 => 2,
+            Some(length) if length == digits || decimal_digits(digits / 2) == Some(length) => 2,
+            _ => 0,
+        };
+        let address = u32::from_str_radix(self.address, 16).ok();
+        if let Some(right) = address.and_then(|it| first_digits.get(&it)) {
+            let given = self.code.trim_start_matches(is_separator).get(..2);
+            score += 1 + 2 * i32::from(given.is_some_and(|it| it.eq_ignore_ascii_case(right)));
+        }
+        // Where the student has a separator, a column ends.
+        let first_piece = self.code.split(is_separator).next().unwrap_or_default();
+        let is_split =
+            !self.is_parted[1] && (1..4).contains(&first_piece.len()) && first_piece != self.code;
+        score + i32::from(self.is_parted[0] && self.is_parted[1]) - 2 * i32::from(is_split)
+    }
+
+    /// What keeps a loader from finding these columns.
+    pub fn fault(&self, style: RecordStyle) -> Option<&'static str> {
+        Some(match (self.address.len(), self.length.len()) {
+            _ if style.is_length_last => "the length of a Text record comes after its code",
+            (_, NEGATIVE_WIDTH) => "the length of a Text record is negative",
+            (0, _) => "a Text record has no address",
+            (_, 0) => "a Text record has no length",
+            (..6, _) if !self.is_parted[0] => "the address of a Text record has too few digits",
+            (_, 2) => return None,
+            (_, 1) if self.is_parted[1] => return None,
+            _ => "the length column of a Text record does not have two digits",
+        })
+    }
+}
