@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Analysis, Position, TextEdit, TextRange};
+use super::{Analysis, Position, TextEdit, TextRange, WordKind};
 use crate::isa::Location;
 use crate::object::{Binding, Spelling};
 
@@ -21,6 +21,8 @@ pub enum RenameError {
     SeveralDefinitions(String),
     #[error("`{0}` is in use in another open file")]
     InOtherFile(String),
+    #[error("line {0} is not assembled, so it is not known which of several labels it means")]
+    Unassembled(usize),
     #[error("the program would start at another place")]
     MovesEntry,
     #[error(
@@ -42,6 +44,34 @@ impl Analysis {
             }
         }
         None
+    }
+
+    /// Where a name stands in lines that give no code now, such as those of a macro that is not
+    /// called, or of a branch that is not taken.
+    fn unassembled_mentions(&self, name: &str) -> Result<Vec<TextRange>, RenameError> {
+        let mut ranges = Vec::new();
+        for source in self.sources() {
+            for (line, text) in source
+                .text()
+                .lines()
+                .enumerate()
+                .filter(|it| it.1.contains(name))
+            {
+                for word in self.words(text) {
+                    let is_name = matches!(word.kind, WordKind::Label | WordKind::Symbol);
+                    if is_name && text[word.range.clone()] == *name {
+                        ranges.push(TextRange::new(source, line, word.range));
+                    }
+                }
+            }
+        }
+        ranges.retain(|range| self.mentions().iter().all(|it| it.range != *range));
+        let mut symbols = self.declared();
+        symbols.retain(|it| **it.name == *name && !it.is_external);
+        match ranges.first() {
+            Some(first) if symbols.len() > 1 => Err(RenameError::Unassembled(first.line + 1)),
+            _ => Ok(ranges),
+        }
     }
 
     /// Where the source names something that it leaves for the linker to find.
@@ -216,7 +246,18 @@ impl OpenFiles<'_> {
             return Err(RenameError::SeveralDefinitions(old.into()));
         }
         let mut edits = Vec::new();
-        for range in self.references(position) {
+        let mut ranges = self.references(position);
+        for analysis in self.related(position) {
+            if ranges
+                .iter()
+                .any(|it| analysis.source_named(&it.file).is_some())
+            {
+                let mut unassembled = analysis.unassembled_mentions(old)?;
+                unassembled.retain(|range| !ranges.contains(range));
+                ranges.extend(unassembled);
+            }
+        }
+        for range in ranges {
             let text = new.to_owned();
             edits.push(TextEdit { range, text });
         }

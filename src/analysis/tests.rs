@@ -86,6 +86,17 @@ fn names_are_found_in_included_files_and_beside_aliases() {
 }
 
 #[test]
+fn a_rename_reaches_the_lines_that_are_not_assembled() {
+    let body = "M MACRO &TO=ONE\n IF (1 EQ 2)\n ADD ONE\n ENDIF\n STA &TO\n MEND\n M\n";
+    let analysis = analyse(&format!("P START 0\nONE WORD 1\n{body} END\n"));
+    let edits = OpenFiles(vec![&analysis]).rename(&at(1, 0), "UNO").unwrap();
+    assert_eq!(
+        Vec::from_iter(edits.iter().map(|it| it.range.line)),
+        [1, 2, 4]
+    );
+}
+
+#[test]
 fn a_rename_that_would_change_the_program_is_refused() {
     let analysis = analyse(SECTIONS);
     assert_eq!(
