@@ -44,8 +44,7 @@ impl Assembler<'_> {
         }
         if let Some((_, flags)) = accepted {
             sentences.push(format!(
-                "{name} assembles {flags}; use that only if it was written for it, and otherwise \
-                 correct the errors below"
+                "{name} assembles {flags}; that is right only if it was written for it"
             ));
         }
         (!sentences.is_empty()).then(|| sentences.join("; "))

@@ -45,6 +45,12 @@ impl Infix {
                 {
                     truth(test(Ordering::Equal))
                 }
+                // As text, `5+5` would be less than 6.
+                (Some(_), None) | (None, Some(_))
+                    if is_about_order(test) && !is_empty(left) && !is_empty(right) =>
+                {
+                    truth(test(number(left, at)?.cmp(&number(right, at)?)))
+                }
                 _ => truth(test(left.trim().cmp(right.trim()))),
             },
             Infix::Arithmetic(operator) => {
@@ -59,6 +65,10 @@ impl Infix {
             }
         })
     }
+}
+
+fn is_about_order(test: fn(Ordering) -> bool) -> bool {
+    test(Ordering::Less) != test(Ordering::Greater)
 }
 
 /// Whether a value is one of the ways to write an empty argument. In print, `''` looks like `' '`.
@@ -99,8 +109,8 @@ fn as_number(value: &str) -> Option<i64> {
 }
 
 fn number<'a>(value: &str, at: &'a str) -> Checked<'a, i64> {
-    let hint =
-        "macro-time arithmetic needs numbers; it cannot use labels or symbols that EQU defines";
+    let hint = "this needs a plain number; compute it with SET, which cannot use labels or \
+         symbols that EQU defines";
     let Some(number) = as_number(value) else {
         let message = format!("`{value}` is not a number");
         return fail(at, Code::Macro.says(message, hint));
