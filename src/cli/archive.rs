@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::flags::Language;
-use super::{DONE, Outcome, files, guard, print, report};
+use super::{DONE, Outcome, files, guard, print, remark, report};
 use crate::asm::is_object;
 use crate::link::{archive, contents};
 use crate::load::Input;
@@ -56,6 +56,8 @@ impl ArchiveArgs {
         for (module, is_old) in modules {
             if !is_old || !new_names.contains(&module.name) {
                 members.push(module);
+            } else {
+                remark(&format!("note: the member {} is replaced", module.name));
             }
         }
         let (members, warnings) = found.strictly(options.strict).unless_errors(members)?;

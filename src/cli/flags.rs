@@ -204,7 +204,15 @@ impl Running {
         program: &mut LoadedProgram,
         spectator: Spectator,
     ) -> Result<(), Failure> {
-        for (_, path) in &self.device {
+        for (index, (device, path)) in self.device.iter().enumerate() {
+            if self.device[..index]
+                .iter()
+                .any(|(other, file)| other == device && file != path)
+            {
+                return Err(Failure::Usage(format!(
+                    "device {device:02X} is given two files"
+                )));
+            }
             self.devices.check_apart_from(path)?;
             // A program may read a source, but a mistyped name must not empty one.
             if has_source_ending(&path.to_string_lossy()) {

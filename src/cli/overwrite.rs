@@ -41,7 +41,10 @@ impl OutputKind {
         for line in start.text().lines().map(str::trim) {
             let mut start = line.split_whitespace().take(2);
             let is_listed = start.all(|word| word.starts_with(char::is_numeric));
-            if is_statement(line) && !is_listed {
+            if line.eq_ignore_ascii_case("MEND") {
+                // A file of macros may have no ordinary statement.
+                return OutputKind::Source;
+            } else if is_statement(line) && !is_listed {
                 statements += 1;
             } else if !line.is_empty() && !line.starts_with(COMMENT_SIGNS) {
                 others += 1;

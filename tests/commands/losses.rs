@@ -199,6 +199,10 @@ fn a_failure_on_any_output_replaces_none() {
 #[test]
 fn an_output_replaces_only_its_own_kind_of_file() {
     let folder = Folder::new();
+    folder.write("macros", "PUSH MACRO &R\n ST&R STACK,X\n MEND\n");
+    folder
+        .run(&format!("asm {COPY} -o macros"))
+        .assert_fails(2, "a source");
     folder.write("source", folder.read(COPY).replace("LDA", "LAD"));
     folder.write("object", folder.read("objects/hello.obj"));
     folder.write("library", folder.read("objects/library.a"));
