@@ -61,28 +61,29 @@ pub(super) fn has_several_programs(reference: &Reference, file: &ObjectFile) -> 
     file.modules.len() > reference.sections.len() && file.modules[1..].iter().any(is_first)
 }
 
-/// Whether a loader refuses the records because of how they were copied from a terminal.
+/// Whether wrong records may be wrong only because of how they were copied from a terminal.
 pub(super) fn is_damaged_by_copying(file: &ObjectFile) -> bool {
     const MOST_LINES: usize = 100;
     const LONGEST_END: usize = "E^0x000000".len();
     let source = file.files.first();
     let is_code = |text: &str| text.chars().all(|c| c.is_ascii_hexdigit() || c == '^');
-    for defect in file
-        .defects
-        .iter()
-        .take(MOST_LINES)
-        .filter(|_| file.defects.has_errors())
-    {
+    let has_own_line = |record: &str| source.text().lines().any(|line| line.trim() == record);
+    for defect in file.defects.iter().take(MOST_LINES) {
         let Some(number) = defect.line() else {
             continue;
         };
         let [line, next] =
             [number, number + 1].map(|it| source.line(it).unwrap_or_default().trim());
         let is_damaged = match defect.problem.code {
-            // A prompt stands before the Header record.
+            // A prompt or a caption stands before a record.
             Code::SkippedLine => {
-                let mut starts = line.match_indices('H').take(MOST_LINES);
-                starts.any(|(at, _)| at > 0 && looks_like_records(&line[at..]))
+                let mut starts = line.match_indices(['H', 'T', 'M', 'E']).take(MOST_LINES);
+                starts.any(|(at, _)| {
+                    let (caption, rest) = line.split_at(at);
+                    let is_short_record =
+                        caption.trim_end().ends_with(':') && rest.len() > 6 && is_code(&rest[1..]);
+                    at > 0 && (looks_like_records(rest) || is_short_record) && !has_own_line(rest)
+                })
             }
             // A prompt or a message follows the End record.
             Code::BadRecord if line.starts_with('E') => {

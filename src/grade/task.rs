@@ -286,7 +286,7 @@ impl Task {
                 false => grade.suiting(Suitability::AsAsked),
             };
         }
-        if is_damaged_by_copying(&file) {
+        if !judgement.findings.is_empty() && is_damaged_by_copying(&file) {
             let reason =
                 "a record is wrapped onto another line, or shares its line with other text";
             return self.unreadable(reason).suiting(Suitability::AsAsked);

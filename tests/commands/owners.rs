@@ -282,3 +282,13 @@ fn a_person_with_an_id_is_a_student_whatever_their_name() {
             .contains("3)")
     );
 }
+
+#[test]
+fn a_user_name_counts_more_than_another_persons_name() {
+    let folder = Folder::new();
+    folder.write("c/hw1-ann-lee/p.obj", right());
+    folder.write("c/hw1-al/p.obj", wrong());
+    folder.write("r.csv", "Name,Username\nAnn Poe,ann-lee\nAnn Lee,al\n");
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    assert_eq!(rows, ["hw1-al 79.2", "hw1-ann-lee 100"]);
+}

@@ -265,10 +265,12 @@ fn records_that_copying_from_a_terminal_has_damaged_need_review() {
     let folder = Folder::new();
     folder.write("c/after", right().trim_end().to_owned() + "kim@lab:~$ ");
     folder.write("c/before", format!("File name: {}", right()));
+    folder.write("c/end", right().replace("\nE", "\nEnd record: E"));
+    folder.write("c/text", right().replacen("\nT", "\nText records: T", 1));
     folder.write("c/wrapped", right().replace("54900F", "549\n00F"));
     assert_eq!(
         scores(&folder, &format!("{COPY} c")),
-        ["after ", "before ", "wrapped "]
+        ["after ", "before ", "end ", "text ", "wrapped "]
     );
 }
 
@@ -426,4 +428,20 @@ fn a_task_with_no_file_of_its_own_needs_review_if_another_file_may_hold_its_answ
         report.contains("*.obj, but p.obj.txt") && report.contains("*.lst, but p.lst.txt"),
         "{report}"
     );
+}
+
+#[test]
+fn a_file_that_a_receipt_lists_and_the_export_lacks_needs_review() {
+    let folder = Folder::new();
+    write_two_tasks(&folder);
+    for (user, listed) in [("ann", 2), ("bob", 1)] {
+        let start = format!("c/HW_{user}_attempt_2026-03-02-10-00-00");
+        let files = "\tFilename: p.obj\n".repeat(listed);
+        folder.write(
+            format!("{start}.txt"),
+            format!("Name: A ({user})\nFiles:\n{files}"),
+        );
+        folder.write(format!("{start}_p.obj"), right());
+    }
+    assert_eq!(scores(&folder, "r.toml c"), ["HW_ann ", "HW_bob 50"]);
 }

@@ -44,6 +44,13 @@ pub fn read_receipt(text: &str, identity: &mut Identity) -> Option<String> {
     (!is_empty).then(|| typed.to_owned())
 }
 
+pub fn files_in_receipt(text: &str) -> usize {
+    let lines = text
+        .lines()
+        .filter(|line| line.trim_start().starts_with("Filename:"));
+    lines.count()
+}
+
 /// Gradescope's list of who handed in each folder.
 pub struct GradescopeMetadata(Yaml);
 

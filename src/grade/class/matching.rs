@@ -278,7 +278,8 @@ impl<'a> Matcher<'a> {
         ];
         evidence.push(vec![Key::Group(letters(stem))]);
         let groups = Vec::from_iter(parts.extract_if(.., |key| matches!(key, Key::Group(_))));
-        evidence.push(parts);
+        let names = Vec::from_iter(parts.extract_if(.., |key| matches!(key, Key::Name(_))));
+        evidence.extend([parts, names]);
         evidence.extend(groups.into_iter().map(|group| vec![group]));
         evidence
     }

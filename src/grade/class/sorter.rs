@@ -1,0 +1,250 @@
+//! Gives each file of a class to its student.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::identities::{
+    GradescopeMetadata, files_in_receipt, read_receipt, read_text, without_tags,
+};
+use super::sites::{FileRole, GRADESCOPE_METADATA, SiteName};
+use super::{Identity, Site, Student, canvas};
+use crate::grade::handin::{Entry, SkippedFile, Stored, Upload, may_hold_code};
+
+const WRITTEN_BY_SITE: &str = "the course site wrote this file";
+
+#[derive(Default)]
+pub struct Sorter<'a> {
+    site: Site,
+    /// Most names are the site's, so any other file may be a stray.
+    is_export: bool,
+    name_until: Option<&'a str>,
+    /// The latest attempt of each submission.
+    latest: BTreeMap<String, Vec<u32>>,
+    /// How many files each attempt at each submission has, with any receipt.
+    files_of_attempts: BTreeMap<(String, Vec<u32>), usize>,
+    /// If the names may come from Canvas: how many files each student would have there.
+    files_on_canvas: BTreeMap<String, usize>,
+    /// The only submission holds nothing but folders, so it may be the whole class.
+    pub is_one_folder_of_folders: bool,
+    students: BTreeMap<String, Student>,
+    metadata: Vec<GradescopeMetadata>,
+}
+
+impl<'a> Sorter<'a> {
+    /// `names` are those of all the files and folders at the top.
+    pub fn new(site: Option<Site>, names: &BTreeSet<&str>, name_until: Option<&'a str>) -> Self {
+        let mut sorter = Sorter {
+            site: site.unwrap_or(Site::Plain),
+            is_export: site.is_some_and(|site| site.has_most_of(names)),
+            name_until,
+            ..Sorter::default()
+        };
+        for name in names {
+            sorter.note_name(name, site.is_none());
+        }
+        sorter
+    }
+
+    fn note_name(&mut self, name: &str, may_be_from_canvas: bool) {
+        if let Some(SiteName {
+            submission,
+            attempt,
+            ..
+        }) = self.site.read_name(name)
+        {
+            *self
+                .files_of_attempts
+                .entry((submission.clone(), attempt.clone()))
+                .or_default() += 1;
+            let latest = self.latest.entry(submission).or_default();
+            *latest = attempt.max(latest.clone());
+        } else if may_be_from_canvas && let Some(read) = Site::Canvas.read_name(name) {
+            *self.files_on_canvas.entry(read.submission).or_default() += 1;
+        }
+    }
+
+    /// Returns the entry as a skipped file, if it belongs to no student.
+    pub fn add(&mut self, prefix: &str, entry: Entry) -> Option<SkippedFile> {
+        let top = &entry.path[0];
+        if self.site.is_own_file(top) {
+            if top == GRADESCOPE_METADATA {
+                self.metadata
+                    .extend(entry.file.as_ref().and_then(GradescopeMetadata::read));
+            }
+            return Some(SkippedFile::new(top, WRITTEN_BY_SITE));
+        }
+        match self.site.read_name(top) {
+            _ if SkippedFile::litter(&entry.path[..1]).is_some() => {
+                return SkippedFile::litter(&entry.path);
+            }
+            Some(name) => self.add_from_site(&name, &entry),
+            None => self.add_plain(prefix, &entry),
+        }
+        None
+    }
+
+    fn add_from_site(&mut self, name: &SiteName, entry: &Entry) {
+        let student = self
+            .students
+            .entry(name.submission.clone())
+            .or_insert_with(|| Student {
+                identity: name.identity(),
+                ..Student::default()
+            });
+        student.identity.late = student.identity.late.max(name.late);
+        let Some(stored) = &entry.file else { return };
+        let mut path = entry.path.clone();
+        if !name.file.is_empty() {
+            path[0] = name.file.to_owned();
+        } else if path.len() > 1 {
+            path.remove(0);
+        }
+        let mut upload = Upload::new(path.join("/"), stored.clone());
+        upload.is_earlier = name.attempt < self.latest[&name.submission];
+        if name.site == Site::Canvas {
+            upload.original_name = canvas::name_before_renaming(&upload.name);
+        }
+        let typed = match name.role {
+            FileRole::Upload => None,
+            FileRole::OnlineText => Some(read_text(stored)),
+            FileRole::Receipt => {
+                let text = read_text(stored);
+                let attempt = (name.submission.clone(), name.attempt.clone());
+                if files_in_receipt(&text) >= self.files_of_attempts[&attempt] {
+                    let reason = "the receipt lists a file that the export does not have";
+                    let stored = Stored::Refused(reason.into());
+                    student.add(
+                        &path,
+                        Upload {
+                            stored,
+                            ..upload.clone()
+                        },
+                    );
+                }
+                let typed = read_receipt(&text, &mut student.identity);
+                if typed.is_none() {
+                    let receipt = SkippedFile::new(upload.name, WRITTEN_BY_SITE);
+                    return student.skipped.push(receipt);
+                }
+                typed
+            }
+        };
+        if let Some(text) = typed {
+            let reason = "this was typed into the course site, and is not a file";
+            upload.stored = Stored::Refused(reason.into());
+            upload.is_typed_answer = may_hold_code(&without_tags(&text));
+        }
+        student.add(&path, upload);
+    }
+
+    fn add_plain(&mut self, prefix: &str, entry: &Entry) {
+        let top = &entry.path[0];
+        let is_folder = entry.path.len() > 1 || entry.file.is_none();
+        let cut = self.name_until.and_then(|end| top.split_once(end));
+        let mut submission = format!("{prefix}{}", cut.map_or(top.as_str(), |(start, _)| start));
+        // Two members of a zip can have one name.
+        while cut.is_none()
+            && !is_folder
+            && self.name_until.is_none()
+            && self.students.contains_key(&submission)
+        {
+            submission += " (again)";
+        }
+        let on_canvas = Site::Canvas
+            .read_name(top)
+            .and_then(|name| self.files_on_canvas.get(&name.submission));
+        let doubt = if on_canvas.is_some_and(|&files| files > 1) {
+            Some(
+                "on Canvas, this would be one of several files of one student; \
+                 give --site canvas or --site plain",
+            )
+        } else if self.is_one_folder_of_folders {
+            Some(
+                "this folder may hold the whole class; \
+                 give it alone, with --each if it is one student's",
+            )
+        } else {
+            None
+        };
+        let student = self
+            .students
+            .entry(submission.clone())
+            .or_insert_with(|| Student {
+                identity: Identity {
+                    submission,
+                    is_folder: is_folder || cut.is_some(),
+                    is_stray: self.is_export,
+                    doubt: doubt.map(str::to_owned),
+                    ..Identity::default()
+                },
+                ..Student::default()
+            });
+        if cut.is_some() && student.identity.uncut_names.last() != Some(top) {
+            student.identity.uncut_names.push(top.clone());
+        }
+        if let Some(stored) = &entry.file {
+            let path = &entry.path[usize::from(is_folder)..];
+            let mut upload = Upload::new(path.join("/"), stored.clone());
+            if let Some((_, own_name)) = cut.filter(|_| !is_folder) {
+                upload.original_name = Some(own_name.to_owned());
+            }
+            student.add(path, upload);
+        }
+    }
+
+    pub fn into_students(mut self) -> Vec<Student> {
+        for folder in self.metadata.iter().flat_map(GradescopeMetadata::folders) {
+            if let (Some(name), false) = (
+                self.site.read_name(folder),
+                self.students.contains_key(folder),
+            ) {
+                let reason =
+                    format!("{GRADESCOPE_METADATA} lists this folder, but it is not there");
+                let student = Student {
+                    identity: name.identity(),
+                    uploads: vec![Upload::new(folder.into(), Stored::Refused(reason))],
+                    skipped: Vec::new(),
+                };
+                self.students.insert(folder.into(), student);
+            }
+        }
+        let mut students = Vec::new();
+        for mut student in self.students.into_values() {
+            student.skipped.dedup();
+            match student.identity.site {
+                Site::Gradescope => {
+                    for identity in
+                        GradescopeMetadata::submitters(&self.metadata, &student.identity)
+                    {
+                        students.push(Student {
+                            identity,
+                            ..student.clone()
+                        });
+                    }
+                    continue;
+                }
+                // Blackboard puts what a student has typed into the receipt.
+                Site::Blackboard if student.uploads.iter().all(|upload| upload.is_earlier) => {
+                    if let Some(receipt) = student.skipped.pop() {
+                        let reason =
+                            "no file came with this receipt, but it may hold a typed answer";
+                        student
+                            .uploads
+                            .push(Upload::new(receipt.file, Stored::Refused(reason.into())));
+                    }
+                }
+                _ => {}
+            }
+            students.push(student);
+        }
+        students
+    }
+}
+
+impl Student {
+    fn add(&mut self, path: &[String], upload: Upload) {
+        match SkippedFile::litter(path) {
+            Some(litter) => self.skipped.push(litter),
+            None => self.uploads.push(upload),
+        }
+    }
+}
