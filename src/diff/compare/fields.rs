@@ -3,6 +3,7 @@
 use super::formulas::Proofs;
 use super::{SectionPair, unexplained};
 use crate::diff::align::common_digits;
+use crate::diff::counter::StudentCounter;
 use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::{Item, ItemRole};
 use crate::diff::judgement::{Aspect, HALF};
@@ -80,10 +81,18 @@ impl<'a> SectionPair<'a> {
         }
         let all = Vec::from_iter(section.loaded().filter_map(|index| self.written(index)));
         let proofs = Proofs::find(section, &all, self.answer.has_fixups);
+        let right_counter = StudentCounter::with(section, Vec::new());
         for wrong in all.iter().filter(|it| it.actual != it.expected) {
-            let at = wrong.addresses.at;
+            // Code for the student's own addresses is shown only if those are all known.
+            let (code, addresses) = match self.counter.gives_every_address {
+                true => (&wrong.expected, wrong.addresses),
+                false => (
+                    &wrong.item.code,
+                    right_counter.addresses_for(section, wrong.index),
+                ),
+            };
             let [expected, actual] =
-                [&wrong.expected, wrong.actual].map(|it| evidence(wrong.item, it, at));
+                [code, wrong.actual].map(|it| evidence(wrong.item, it, addresses.at));
             let mut place = self.place(wrong.index).between(expected, actual);
             let found = self.answer.found[wrong.index].as_ref();
             place.line = found.and_then(|it| it.patched_on).or(place.line);
@@ -92,8 +101,7 @@ impl<'a> SectionPair<'a> {
             let charge = Aspect::Bytes.charge(wrong.share_lost() / explanations.len() as f64);
             for mut explanation in explanations {
                 if wrong.item.role == ItemRole::Instruction && explanation.because.is_none() {
-                    explanation.because =
-                        section.rules().arithmetic(&wrong.expected, wrong.addresses);
+                    explanation.because = section.rules().arithmetic(code, addresses);
                 }
                 let root = self.root_of(wrong, explanation.cause);
                 let finding = self.add(root, charge, explanation, place.clone());

@@ -59,7 +59,9 @@ impl SectionPair<'_> {
                     .says("the Header record gives another length")
                     .why(why.map(str::to_owned))
                     .because("the length is the final location counter minus the start address");
-                let place = self.place(0).between_numbers(counted, given);
+                let place = self
+                    .place(0)
+                    .between_numbers(expected.lengths[segment], given);
                 self.add(None, Aspect::Form.charge(HALF), explanation, place);
             }
         }

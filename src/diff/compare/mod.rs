@@ -201,7 +201,10 @@ impl<'a> SectionPair<'a> {
         };
         let size = i64::from(items[first].size);
         let last = items[suspects[suspects.len() - 1]].at.offset;
-        let is_proven = self.counter.gives_every_address || slip.size_errors.len() > 1;
+        // A wrong ORG moves the same addresses as a wrong size does.
+        let has_org = items.iter().any(|item| item.operation() == "ORG");
+        let is_proven =
+            !has_org && (self.counter.gives_every_address || slip.size_errors.len() > 1);
         let because = match slip.kind {
             SlipKind::Step(_) if suspects.len() > 1 => format!(
                 "the counter becomes {} too {}, at this statement or at another up to {}",

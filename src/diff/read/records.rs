@@ -81,12 +81,7 @@ fn section<'a>(
             Record::Header { .. } => section.header_line = Some(place.line_number()),
             Record::End(_) => section.end_line = Some(place.line_number()),
             Record::Text(text) => {
-                let mut fields = place
-                    .line_text()
-                    .split(is_separator)
-                    .filter(|it| !it.is_empty());
-                let shows_mask =
-                    text.mask.is_some() && fields.nth(3).is_some_and(|it| it.len() == 3);
+                let shows_mask = shows_mask(place.line_text(), text);
                 let count = digit_count(text, has_masks || shows_mask);
                 if text.mask.is_some() && !has_masks && !shows_mask {
                     section.false_masks.push(place.line_number());
@@ -122,6 +117,19 @@ fn section<'a>(
     section
 }
 
+/// Whether separators set three digits apart after the length, and either the length or their bits
+/// show them to be a mask. A short instruction would have bits for words that are not there.
+fn shows_mask(line: &str, text: &TextRecord) -> bool {
+    let fields = Vec::from_iter(line.split(is_separator).filter(|it| !it.is_empty()));
+    let [_, _, _, mask, code @ ..] = &fields[..] else {
+        return false;
+    };
+    let words = code.len().max(code.concat().len().div_ceil(6)) as u32;
+    let bits = u16::from_str_radix(mask, 16);
+    let fits = words > 0 && bits.is_ok_and(|bits| bits.trailing_zeros() + words >= 12);
+    mask.len() == 3 && (text.mask.is_some() || fits && code.iter().all(|it| it.len() > 3))
+}
+
 /// The reader sees a relocation mask in any record that has three digits too many. Whether there
 /// really is one depends on the other records.
 fn digit_count(text: &TextRecord, has_masks: bool) -> usize {
@@ -154,7 +162,10 @@ fn last_digits(line: &str, count: usize) -> (String, Vec<usize>) {
     let pieces = separators.len() + 1;
     let is_stray = count > 12 * pieces && !line.chars().take(10).any(is_separator);
     let has_whole_bytes = separators.iter().all(|offset| offset % 2 == 0);
-    if count < 4 * pieces && has_whole_bytes || count < 2 * pieces || is_stray {
+    if count < 4 * pieces && has_whole_bytes && (pieces > 4 || count <= 3 * pieces)
+        || count < 2 * pieces
+        || is_stray
+    {
         separators.clear();
     }
     (reversed.into_iter().rev().collect(), separators)
