@@ -28,7 +28,6 @@ pub struct ToolTask {
     pub launch: Launch,
     /// It is empty if there is nothing to build.
     pub build: Vec<String>,
-    /// A feature that is not here has the weight 1.
     pub weights: BTreeMap<Feature, f64>,
 }
 
@@ -95,7 +94,14 @@ impl ToolTask {
         tallies: &[FeatureTally],
         faults: &[ToolFault],
     ) -> Vec<f64> {
-        let weight = |feature| self.weights.get(&feature).copied().unwrap_or(1.0);
+        let given = |feature| self.weights.get(&feature).copied();
+        let others = tallies.iter().filter(|it| it.feature != Feature::Basics);
+        let others: f64 = others.map(|it| given(it.feature).unwrap_or(1.0)).sum();
+        // A mistake in the basics spoils nearly every output, so it costs a quarter of the score.
+        let weight = |feature| match feature {
+            Feature::Basics => given(feature).unwrap_or((others / 3.0).max(1.0)),
+            _ => given(feature).unwrap_or(1.0),
+        };
         let total: f64 = tallies.iter().map(|tally| weight(tally.feature)).sum();
         let mut costs = vec![0.0; faults.len()];
         for tally in tallies {

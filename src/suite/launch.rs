@@ -74,20 +74,17 @@ impl Launch {
             }
         }
         // One file, or the standard input, has all of a loader's object files.
-        let usual = format!("source.{}", suite.input_extension());
-        let source = self.source_name.clone().unwrap_or(usual);
+        let source = self.source_name(suite);
         if self.source_name.is_some() || self.mentions(SOURCE_MARK) {
             plan.files.push((source.clone(), plan.input.clone()));
         }
         if !plan.files.is_empty() {
             plan.input.clear();
         }
-        let usual = if source == "source.obj" {
-            "source.out"
-        } else {
-            "source.obj"
-        };
-        let object = self.object_name.as_deref().unwrap_or(usual);
+        let object = self
+            .object_name
+            .as_deref()
+            .unwrap_or(usual_object_name(&source));
         if self.object_name.is_some() || self.mentions(OBJECT_MARK) {
             plan.product = Some(object.into());
         }
@@ -106,6 +103,18 @@ impl Launch {
         plan
     }
 
+    /// What `{object}` stands for, if the command has it.
+    pub fn object_argument(&self, suite: &Suite) -> Option<&str> {
+        let usual = usual_object_name(&self.source_name(suite));
+        let name = self.object_name.as_deref().unwrap_or(usual);
+        self.mentions(OBJECT_MARK).then_some(name)
+    }
+
+    fn source_name(&self, suite: &Suite) -> String {
+        let usual = format!("source.{}", suite.input_extension());
+        self.source_name.clone().unwrap_or(usual)
+    }
+
     /// Whether the command is told where its input is.
     pub fn names_input(&self) -> bool {
         self.source_name.is_some() || self.mentions(SOURCE_MARK) || self.mentions(OBJECTS_MARK)
@@ -117,6 +126,14 @@ impl Launch {
 
     fn mentions(&self, mark: &str) -> bool {
         self.command.iter().any(|word| word.contains(mark))
+    }
+}
+
+fn usual_object_name(source: &str) -> &'static str {
+    if source == "source.obj" {
+        "source.out"
+    } else {
+        "source.obj"
     }
 }
 

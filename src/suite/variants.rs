@@ -33,7 +33,11 @@ impl Variant {
     }
 
     pub fn writing(&self, name: &str) -> Variant {
-        let flag = format!("--object-name {name}");
+        let mut flag = format!("--object-name {name}");
+        // The flag changes `{object}` too, and the tool would then derive yet another name.
+        if let Some(old) = self.launch.object_argument(&self.suite) {
+            flag += &format!(" (with {old} in place of {{object}})");
+        }
         self.with(flag, |it| it.launch.object_name = Some(name.into()))
     }
 

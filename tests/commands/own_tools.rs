@@ -185,3 +185,34 @@ fn a_loader_may_expect_names_with_padding_or_without() {
             .ok();
     }
 }
+
+#[test]
+fn a_mistake_that_spoils_every_output_costs_a_quarter() {
+    let folder = Folder::new();
+    let task = "submit = 'assembler'\nmachine = 'sic'\ncommand = ['sh', 'go', '{source}']\n";
+    folder.write("r.toml", format!("[[task]]\n{task}"));
+    folder.write("c/a/go", assembler("$1 | grep -v ^H"));
+    let report = folder
+        .run("grade r.toml c --run-submissions --format csv")
+        .ok();
+    let score = report.lines().nth(1).and_then(|row| row.split(',').nth(1));
+    let score: f64 = score.unwrap().parse().unwrap();
+    assert!((50.0..=75.0).contains(&score), "{report}");
+}
+
+#[test]
+fn a_hint_about_the_name_of_the_output_works_when_it_is_followed() {
+    let folder = Folder::new();
+    folder.write("hw/go", assembler("$1 -o $2.obj"));
+    let hint = folder
+        .run(&format!("{FLAGS} -- sh go {{source}} {{object}}"))
+        .out;
+    let flag = "--object-name source.obj.obj";
+    assert!(
+        hint.contains(&format!("{flag} (with source.obj in place of")),
+        "{hint}"
+    );
+    folder
+        .run(&format!("{FLAGS} {flag} -- sh go {{source}} source.obj"))
+        .ok();
+}

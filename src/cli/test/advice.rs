@@ -54,7 +54,10 @@ pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String
             "put {source} where the command takes a file's name, or give --source-name if the \
              name is fixed"
         }
-        _ if matches!(attempt.end, RunEnd::Killed(_) | RunEnd::WroteTooMuch) => {
+        _ if matches!(attempt.end, RunEnd::Killed(_) | RunEnd::WroteTooMuch)
+            || attempt.command.contains('|')
+            || !attempt.errors.is_empty() && attempt.output.is_empty() =>
+        {
             "no other machine or usual format helps"
         }
         _ => {
