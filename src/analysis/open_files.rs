@@ -6,8 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::{Analysis, Position, TextEdit, TextRange, WordKind};
-use crate::isa::Location;
-use crate::object::{Binding, Spelling};
+use crate::object::{Binding, Module, Spelling};
 
 pub struct OpenFiles<'a>(pub Vec<&'a Analysis>);
 
@@ -102,17 +101,6 @@ impl Analysis {
         names.len()
     }
 
-    /// The entry label, such as `main`, or else the entry point of the End record.
-    fn entry(&self) -> Option<Location> {
-        let module = self.modules.first()?;
-        for label in self.target.architecture().entry_labels {
-            if let Some(found) = module.definitions.iter().find(|it| *it.name == **label) {
-                return Some(found.at);
-            }
-        }
-        module.entry
-    }
-
     /// Assembles the edited source. It must give the same program, and no new error.
     fn check_edits(&self, edits: &[TextEdit], name: &str) -> Result<(), RenameError> {
         let changes = || RenameError::ChangesProgram(name.into());
@@ -125,7 +113,8 @@ impl Analysis {
         if !is_same {
             return Err(changes());
         }
-        if after.entry() != self.entry() {
+        let entry = |analysis: &Analysis| analysis.modules.first().and_then(Module::own_entry);
+        if entry(&after) != entry(self) {
             return Err(RenameError::MovesEntry);
         }
         Ok(())

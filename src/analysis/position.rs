@@ -30,7 +30,7 @@ pub(super) fn utf16_columns(line: &str, bytes: Range<usize>) -> Range<usize> {
 }
 
 /// The byte at a column. A column past the end of the line stands for its end.
-pub(super) fn byte_at(line: &str, column: usize) -> usize {
+fn byte_at(line: &str, column: usize) -> usize {
     let mut passed = 0;
     let found = line.char_indices().find(|(_, character)| {
         passed += character.len_utf16();

@@ -86,11 +86,7 @@ impl Narrator<'_> {
                 format!("{title} goes to CSADDR = {start}; the next is {start} + {length} = {end}")
             });
             rows.push(EstabRow {
-                section: if has_segments {
-                    format!("{title}.{name}")
-                } else {
-                    title.clone()
-                },
+                section: placed.module.segment_title(segment),
                 symbol: String::new(),
                 address: start,
                 length,

@@ -173,6 +173,15 @@ impl Module {
         self.start != 0
     }
 
+    /// The name of one of its segments in a load map or in ESTAB, such as `main.data`.
+    pub fn segment_title(&self, segment: Segment) -> String {
+        if self.target.architecture().has_segments {
+            format!("{}.{}", self.title(), segment.name())
+        } else {
+            self.title()
+        }
+    }
+
     /// Where it starts if it is loaded alone. A label such as `main` comes before the End record.
     pub fn own_entry(&self) -> Option<Location> {
         for label in self.target.architecture().entry_labels {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::columns;
-use crate::isa::{Field, Named, Segment, Target};
+use crate::isa::{Field, Segment, Target};
 use crate::link::{Applied, AppliedTerm, LinkEvent, Linker, Placed, Scope, precedence_rule};
 use crate::object::{Binding, Definition, Referent};
 use crate::source::count;
@@ -44,13 +44,8 @@ pub fn map_rows(
             let addresses = placed.addresses(segment);
             let length = module.lengths[segment];
             if length > 0 || segment == Segment::Text {
-                let name = if target.architecture().has_segments {
-                    format!("{}.{}", module.title(), segment.name())
-                } else {
-                    module.title()
-                };
                 rows.push(vec![
-                    name,
+                    module.segment_title(segment),
                     target.address(addresses.start as u32),
                     target.address(length),
                     origin.take().unwrap_or_default(),

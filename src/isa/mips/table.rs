@@ -325,7 +325,7 @@ impl Spec {
     }
 
     /// Whether it is an indexed load or store, or a multiply-add. Their lowest bit means "double".
-    pub fn is_cop1x(&self) -> bool {
+    fn is_cop1x(&self) -> bool {
         self.bits >> 26 == 0x13
     }
 
