@@ -14,13 +14,15 @@ use crate::isa::{Field, Location, Segment};
 use crate::object::{Binding, Definition, Modification, Module, Referent};
 use crate::source::Code;
 
+type LabelsByPlace<'a> = BTreeMap<Location, Vec<&'a Definition>>;
+
 /// Turns each reference to an export of `module` into a reference to its name, unless the name is
 /// to be `left` alone.
 pub fn open_own_exports(module: &mut Module, left: impl Fn(&str) -> bool) {
     if !module.target.architecture().has_segments {
         return;
     }
-    let mut labels: BTreeMap<Location, Vec<&Definition>> = BTreeMap::new();
+    let mut labels = LabelsByPlace::new();
     let mut exports = BTreeMap::new();
     for definition in module.definitions.iter().filter(|it| it.is_address()) {
         labels.entry(definition.at).or_default().push(definition);
@@ -43,26 +45,11 @@ pub fn open_own_exports(module: &mut Module, left: impl Fn(&str) -> bool) {
             let operand = &place.line_text()[place.columns()];
             names.extend(operand.split(|c: char| !c.is_alphanumeric() && !"_$.".contains(c)));
         } else {
-            let segment = target.segment;
-            let mut in_segment = labels.range(segment.at(0)..=segment.at(u32::MAX));
-            let (first, second) = (in_segment.next(), in_segment.next());
-            // `table+40` and `table-4($t0)` may reach into a neighbour, if there is one.
-            let meant = match (first, second) {
-                (Some((_, only)), None) if segment != Segment::Text => Some(only),
-                _ if segment == Segment::Text || is_direct_use(module, term, image) => {
-                    labels.get(&target)
-                }
-                _ => None,
-            };
-            // A routine's first label may be that of a loop too, but only a routine is called.
-            let is_call = instruction_at(module, term.at.offset, image).starts_with("jal");
-            match meant {
-                Some(found) if found.len() == 1 || is_call => {
-                    names.extend(found.iter().map(|it| &*it.name));
-                }
-                _ if segment != Segment::Text => _ = segments_in_doubt.insert(segment),
-                _ => {}
+            let meant = labels_meant(module, term, target, image, &labels);
+            if meant.is_empty() && target.segment != Segment::Text {
+                segments_in_doubt.insert(target.segment);
             }
+            names.extend(meant.iter().map(|label| &*label.name));
         }
         names.retain(|name| exports.contains_key(name));
         if let [name] = names[..] {
@@ -77,6 +64,30 @@ pub fn open_own_exports(module: &mut Module, left: impl Fn(&str) -> bool) {
             modification.referent = Referent::Symbol(export.name);
             modification.addend = modification.addend.wrapping_sub_unsigned(export.at.offset);
         }
+    }
+}
+
+/// The labels that a field of an object file must mean. There are none if that is in doubt.
+fn labels_meant<'a>(
+    module: &Module,
+    term: &Modification,
+    target: Location,
+    image: &Image,
+    labels: &'a LabelsByPlace,
+) -> &'a [&'a Definition] {
+    let segment = target.segment;
+    let mut in_segment = labels.range(segment.at(0)..=segment.at(u32::MAX));
+    // `table+40` and `table-4($t0)` may reach into a neighbour, if there is one.
+    let meant = match (in_segment.next(), in_segment.next()) {
+        (Some((_, only)), None) if segment != Segment::Text => Some(only),
+        _ if segment == Segment::Text || is_direct_use(module, term, image) => labels.get(&target),
+        _ => None,
+    };
+    // A routine's first label may be that of a loop too, but only a routine is called.
+    let is_call = instruction_at(module, term.at.offset, image).starts_with("jal");
+    match meant {
+        Some(found) if found.len() == 1 || is_call => found,
+        _ => &[],
     }
 }
 

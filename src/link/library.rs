@@ -114,7 +114,7 @@ impl Linker {
             let asker = format!("in {}", self.placed[user].module.title());
             for usage in self.uses(user) {
                 if !usage.reference.weak {
-                    let known = self.known_binding(self.meanings(&usage));
+                    let known = known_binding(self.meanings(&usage));
                     self.pull_member(&usage.wanted, known, &asker);
                 }
             }
@@ -124,7 +124,7 @@ impl Linker {
 
     /// Links the member that defines the name of the entry point, if no other file does.
     pub fn pull_entry(&mut self, name: &str) {
-        let known = self.known_binding(self.candidates(name).iter());
+        let known = known_binding(self.candidates(name));
         if known.is_none() {
             self.pull_member(&name.into(), known, "as the entry point");
         }
@@ -132,21 +132,13 @@ impl Linker {
 
     /// A library may hold the routine that starts a program and then calls its `main`.
     pub fn pull_start_up_routine(&mut self) {
+        let index = &self.library.index;
         if let Some(&name) = self.target.architecture().entry_labels.first()
             && !self.placed.is_empty()
-            && self
-                .library
-                .index
-                .contains_key(&(name.into(), Offer::Exported))
+            && index.contains_key(&(name.into(), Offer::Exported))
         {
             self.pull_entry(name);
         }
-    }
-
-    /// A preloaded definition hides a member's definition, but the member is still linked.
-    fn known_binding<'a>(&self, mut found: impl Iterator<Item = &'a Candidate>) -> Option<Binding> {
-        let known = found.find(|candidate| candidate.scope >= Scope::Program)?;
-        Some(known.definition.binding)
     }
 
     /// Links the first member that has a better definition of `name` than the `known` one.
@@ -158,10 +150,8 @@ impl Linker {
             Some(Binding::Common) => offered(Offer::Strong),
             Some(Binding::Weak | Binding::Strong) => None,
         };
-        let Some(member) = index
-            .copied()
-            .and_then(|index| self.library.members[index].take())
-        else {
+        let Some(&index) = index else { return };
+        let Some(member) = self.library.members[index].take() else {
             return;
         };
         let reason = format!("from {}, for {name} {asker}", member.source().name());
@@ -169,4 +159,10 @@ impl Linker {
         self.pass_1(vec![member], Scope::Program);
         self.placed[index].reason = Some(reason);
     }
+}
+
+/// A preloaded definition hides a member's definition, but the member is still linked.
+fn known_binding<'a>(found: impl IntoIterator<Item = &'a Candidate>) -> Option<Binding> {
+    let known = found.into_iter().find(|it| it.scope >= Scope::Program)?;
+    Some(known.definition.binding)
 }

@@ -57,10 +57,9 @@ impl Linker {
         for &index in &own {
             let mut meanings = HashMap::default();
             for usage in self.uses(index) {
-                meanings.insert(
-                    usage.reference.name.clone(),
-                    self.meaning(usage, product, &mut merged, &mut missing),
-                );
+                let written = usage.reference.name.clone();
+                let meaning = self.meaning(usage, product, &mut merged, &mut missing);
+                meanings.insert(written, meaning);
             }
             let placed = &self.placed[index];
             merged.unshareable.extend(placed.module.unshareable.clone());
@@ -70,11 +69,10 @@ impl Linker {
             self.merge_modifications(index, &meanings, &mut images, &mut merged);
         }
         self.report_undefined(missing);
-        let mut seen = HashSet::default();
-        merged.references.sort_by_key(|reference| reference.weak);
-        merged
-            .references
-            .retain(|reference| seen.insert(reference.name.clone()));
+        // Each name is kept once. It is weak only if all its uses are weak.
+        let (references, mut seen) = (&mut merged.references, HashSet::default());
+        references.sort_by_key(|reference| reference.weak);
+        references.retain(|reference| seen.insert(reference.name.clone()));
         merged.definitions = self.definitions(&own, &merged.name);
         merged.entry = self.entry();
         merged.is_shared = product == Product::Shared;
@@ -92,9 +90,8 @@ impl Linker {
         let hint =
             "libraries and shared objects only supply what a program needs; give the program too";
         let Some(&first) = own.first() else {
-            return Err(Code::NothingToRun
-                .says("there is nothing to link", hint)
-                .into());
+            let problem = Code::NothingToRun.says("there is nothing to link", hint);
+            return Err(problem.into());
         };
         let first = &self.placed[first].module;
         let mut texts = Vec::new();
@@ -104,13 +101,8 @@ impl Linker {
             start = start.min(addresses.start as u32);
             texts.push((addresses, index));
         }
-        let mut merged = Module::new(
-            first.name.clone(),
-            self.target,
-            start,
-            first.files.clone(),
-            first.span,
-        );
+        let (name, files) = (first.name.clone(), first.files.clone());
+        let mut merged = Module::new(name, self.target, start, files, first.span);
         for &index in own {
             let module = &self.placed[index].module;
             if start == 0 && module.is_absolute() {
@@ -145,15 +137,8 @@ impl Linker {
         missing: &mut Vec<Use>,
     ) -> Meaning {
         let found = self.resolve(&usage);
-        let stays_open = |candidate: &Candidate| match (product, candidate.definition.binding) {
-            _ if candidate.scope != Scope::Program => true,
-            (Product::Executable, _) | (Product::Partial, Binding::Strong) => false,
-            // A later file may export the name of a plain label. That does not hold for a section.
-            (_, Binding::Implicit) => !self.target.architecture().module_name_is_symbol,
-            _ => true,
-        };
         if let Some(candidate) = &found
-            && !stays_open(candidate)
+            && !self.stays_open(candidate, product)
         {
             return Meaning::Bound(self.location(candidate));
         }
@@ -168,14 +153,24 @@ impl Linker {
                 ..usage.reference.clone()
             });
         }
-        if found.is_none()
-            && product == Product::Executable
-            && !usage.reference.weak
-            && !self.lacks_shared_object
-        {
+        let must_be_found = product == Product::Executable && !self.lacks_shared_object;
+        if found.is_none() && must_be_found && !usage.reference.weak {
             missing.push(usage);
         }
         Meaning::Open(name)
+    }
+
+    /// Whether a use of this definition stays an external reference.
+    fn stays_open(&self, candidate: &Candidate, product: Product) -> bool {
+        if candidate.scope != Scope::Program {
+            return true;
+        }
+        match (product, candidate.definition.binding) {
+            (Product::Executable, _) | (Product::Partial, Binding::Strong) => false,
+            // A later file may export the name of a plain label. That does not hold for a section.
+            (_, Binding::Implicit) => !self.target.architecture().module_name_is_symbol,
+            _ => true,
+        }
     }
 
     /// Rewrites a module's modifications for the merged module, and adds the offsets that are now
@@ -214,8 +209,11 @@ impl Linker {
                 }
                 sum += term.amount(offset);
                 new.addend = 0;
-                let never_moves = new.referent == Referent::Segment(Segment::Fixed)
-                    || merged.is_absolute() && matches!(new.referent, Referent::Segment(_));
+                let never_moves = match new.referent {
+                    Referent::Segment(segment) => segment == Segment::Fixed || merged.is_absolute(),
+                    Referent::Symbol(_) => false,
+                };
+                // Adding an address and subtracting it cancel out, as in `BUFEND-BUFFER`.
                 let opposite = kept.iter().rposition(|other| {
                     other.referent == new.referent && other.negative != new.negative
                 });
@@ -265,10 +263,8 @@ impl Linker {
 
     /// A module's definition of a name, if it won, or if only plain labels have the name.
     fn surviving(&self, name: &str, owner: usize) -> Option<&Candidate> {
-        let mut rivals = self
-            .candidates(name)
-            .iter()
-            .filter(|candidate| candidate.scope == Scope::Program);
+        let candidates = self.candidates(name).iter();
+        let mut rivals = candidates.filter(|candidate| candidate.scope == Scope::Program);
         let best = rivals.next()?;
         if best.owner == owner {
             return Some(best);
@@ -279,18 +275,13 @@ impl Linker {
     }
 
     fn carried_over(&self, candidate: &Candidate) -> Definition {
-        let definition = candidate.definition.clone();
-        match definition.binding {
-            Binding::Common if !self.table.commons.contains_key(&definition.name) => definition,
-            Binding::Common => Definition {
-                at: self.location(candidate),
-                binding: Binding::Strong,
-                ..definition
-            },
-            _ => Definition {
-                at: self.location(candidate),
-                ..definition
-            },
+        let mut definition = candidate.definition.clone();
+        if !self.is_unplaced_common(&definition) {
+            definition.at = self.location(candidate);
+            if definition.binding == Binding::Common {
+                definition.binding = Binding::Strong;
+            }
         }
+        definition
     }
 }

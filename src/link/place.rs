@@ -90,15 +90,14 @@ impl Linker {
     fn check_room(&mut self, winner: &Candidate, asker: usize, request: &Definition) {
         let module = &self.placed[winner.owner].module;
         let at = winner.definition.at;
-        let mut end = None;
+        let mut later_starts = Vec::new();
         for other in &module.definitions {
-            let is_later = other.at.segment == at.segment && other.at > at;
-            let is_nearest = end.is_none_or(|end| other.at.offset < end);
-            if other.binding != Binding::Common && is_later && is_nearest {
-                end = Some(other.at.offset);
+            if other.binding != Binding::Common && other.at.segment == at.segment && other.at > at {
+                later_starts.push(other.at.offset);
             }
         }
-        let end = end.unwrap_or(module.extent(at.segment).end);
+        let next_start = later_starts.into_iter().min();
+        let end = next_start.unwrap_or(module.extent(at.segment).end);
         let room = end.saturating_sub(at.offset);
         if room < request.at.offset {
             let message = format!(
@@ -107,13 +106,10 @@ impl Linker {
                 request.at.offset,
                 module.title()
             );
-            let warning = Code::CommonLarger
-                .says(
-                    message,
-                    "the linker uses the definition, so make the definition as large as the \
-                     common block",
-                )
-                .at(self.place_in(asker, request.span));
+            let hint = "the linker uses the definition, so make the definition as large as the \
+                common block";
+            let problem = Code::CommonLarger.says(message, hint);
+            let warning = problem.at(self.place_in(asker, request.span));
             self.diagnostics
                 .push(warning.note(module.place(winner.definition.span), "defined here"));
         }
@@ -125,19 +121,14 @@ impl Linker {
 
     /// Returns whether something that ends at `end` is within memory.
     fn check_end(&mut self, what: &str, end: u64, index: usize) -> bool {
-        let fits = end <= self.target.memory_end();
+        let (target, limit) = (self.target, self.target.memory_end());
+        let fits = end <= limit;
         if !fits {
-            let message = format!(
-                "{what} would end at {end:X}, and {} memory ends at {:X}",
-                self.target,
-                self.target.memory_end()
-            );
-            let place = self.header_place(index);
-            self.diagnostics.push(
-                Code::TooLarge
-                    .says(message, "load it at a lower address, or reserve less space")
-                    .at(place),
-            );
+            let message =
+                format!("{what} would end at {end:X}, and {target} memory ends at {limit:X}");
+            let hint = "load it at a lower address, or reserve less space";
+            let problem = Code::TooLarge.says(message, hint);
+            self.diagnostics.push(problem.at(self.header_place(index)));
         }
         fits
     }
@@ -158,15 +149,11 @@ impl Linker {
             {
                 let from = self.target.address(addresses.start as u32);
                 let to = self.target.address(end.min(addresses.end) as u32);
-                let message = format!(
-                    "{title} and {} overlap from {from} to {to}",
-                    self.placed[other].module.title()
-                );
-                let problem = Code::Overlap.says(
-                    message,
-                    "change the start address of one of them, or use START 0 to make it \
-                     relocatable",
-                );
+                let other_title = self.placed[other].module.title();
+                let message = format!("{title} and {other_title} overlap from {from} to {to}");
+                let hint = "change the start address of one of them, or use START 0 to make it \
+                    relocatable";
+                let problem = Code::Overlap.says(message, hint);
                 let (place, other) = (self.header_place(index), self.header_place(other));
                 self.diagnostics
                     .push(problem.at(place).note(other, "the other starts here"));

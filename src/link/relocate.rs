@@ -40,22 +40,18 @@ pub(super) fn by_field(module: &Module) -> Vec<Vec<&Modification>> {
 /// Whether the value `held` in a field may be a negative constant. It cannot be if it is an address
 /// within the module and no external symbol is added to it.
 pub(super) fn may_be_negative(module: &Module, terms: &[&Modification], held: u32) -> bool {
-    held > module.extent(Segment::Text).end
-        || terms
-            .iter()
-            .any(|term| matches!(term.referent, Referent::Symbol(_)))
+    let is_symbol = |term: &&Modification| matches!(term.referent, Referent::Symbol(_));
+    held > module.extent(Segment::Text).end || terms.iter().any(is_symbol)
 }
 
 pub(super) fn overflow(module: &Module, first: &Modification, address: u32) -> Diagnostic {
-    let message = format!(
-        "the address that belongs at {} does not fit its {}-bit field",
-        module.target.address(address),
-        if first.field == Field::MaskedWord {
-            15
-        } else {
-            first.field.bits()
-        }
-    );
+    let bits = match first.field {
+        Field::MaskedWord => 15,
+        field => field.bits(),
+    };
+    let address = module.target.address(address);
+    let message =
+        format!("the address that belongs at {address} does not fit its {bits}-bit field");
     let hint = match first.field {
         Field::J26 | Field::Pc16 => {
             "a branch or a jump cannot reach data, or go between .text and .ktext; for a far \
@@ -106,13 +102,12 @@ impl Linker {
                 }
             }
             let (address, field) = (placed.moves.address(records[0].at), records[0].field);
+            let negative = |held| may_be_negative(module, &records, held);
             let (before, after) =
-                relocate(memory, self.target.endian, (address, field), sum, |held| {
-                    may_be_negative(module, &records, held)
-                });
+                relocate(memory, self.target.endian, (address, field), sum, negative);
             // A relocation bit adds to a whole word, but its address must stay below the x bit.
-            let spills = |after: &u32| field == Field::MaskedWord && (before ^ after) >> 15 != 0;
-            let Some(after) = after.filter(|after| !spills(after)) else {
+            let fits = |after: &u32| field != Field::MaskedWord || before >> 15 == after >> 15;
+            let Some(after) = after.filter(fits) else {
                 let mut error = overflow(module, records[0], address);
                 if self.options.allows_field_overflow {
                     error = error.into_warning();

@@ -76,16 +76,16 @@ impl Linker {
     /// are an error.
     pub(super) fn enter_symbol(&mut self, definition: Definition, owner: usize) {
         let name = definition.name.clone();
-        let rival = self
-            .options
-            .is_observed
-            .then(|| self.winner(&name).cloned());
         let new = Candidate {
             definition,
             owner,
             scope: self.placed[owner].scope,
         };
-        let rivals = self.table.candidates.entry(name.clone()).or_default();
+        let mut rival = None;
+        if self.options.is_observed {
+            rival = self.winner(&name).cloned();
+        }
+        let rivals = self.table.candidates.entry(name).or_default();
         let position = rivals.partition_point(|rival| rival.rank() <= new.rank());
         if new.definition.binding == Binding::Strong
             && let Some(first) = rivals[..position].last()
@@ -93,9 +93,6 @@ impl Linker {
         {
             self.diagnostics.push(duplicate(first, &new, &self.placed));
         }
-        let Some(rival) = rival else {
-            return rivals.insert(position, new);
-        };
         rivals.insert(position, new.clone());
         self.note(|linker| LinkEvent::Enter {
             owner,
@@ -114,7 +111,7 @@ impl Linker {
 
     /// The definition of a name that the whole program sees.
     pub(super) fn winner(&self, name: &str) -> Option<&Candidate> {
-        self.contenders(name).next()
+        self.contenders(name).first()
     }
 
     /// The definition that wins over one of the module `owner`, with its own module.
@@ -126,20 +123,22 @@ impl Linker {
 
     /// The definitions that can win, best first. A common block only asks for space. So a strong
     /// definition in a shared object wins over it, unless the block has an address already.
-    fn contenders(&self, name: &str) -> impl Iterator<Item = &Candidate> {
+    pub(super) fn contenders(&self, name: &str) -> &[Candidate] {
         let candidates = self.candidates(name);
-        let mut first = 0;
-        if candidates
-            .first()
-            .is_some_and(|best| best.definition.binding == Binding::Common)
-            && !self.table.commons.contains_key(name)
-            && let Some(strong) = candidates
-                .iter()
-                .position(|it| it.definition.replaces_common(self.target))
+        if let Some(best) = candidates.first()
+            && self.is_unplaced_common(&best.definition)
         {
-            first = strong;
+            for (index, candidate) in candidates.iter().enumerate() {
+                if candidate.definition.replaces_common(self.target) {
+                    return &candidates[index..];
+                }
+            }
         }
-        candidates[first..].iter()
+        candidates
+    }
+
+    pub(super) fn is_unplaced_common(&self, definition: &Definition) -> bool {
+        definition.binding == Binding::Common && !self.table.commons.contains_key(&definition.name)
     }
 
     /// Finds the address of each symbol that a module uses. The others are added to `undefined`.
@@ -152,11 +151,14 @@ impl Linker {
         let mut addresses = SymbolAddresses::default();
         for usage in self.uses(user) {
             let found = self.resolve(&usage);
-            if found.is_none() && !usage.reference.weak {
-                undefined.push(usage);
-                continue;
-            }
-            let address = found.as_ref().map_or(0, |it| self.location(it).offset);
+            let address = match &found {
+                Some(candidate) => self.location(candidate).offset,
+                None if usage.reference.weak => 0,
+                None => {
+                    undefined.push(usage);
+                    continue;
+                }
+            };
             addresses.insert(usage.reference.name.clone(), address);
             self.note(|_| LinkEvent::LookUp {
                 user,
@@ -240,18 +242,19 @@ impl Linker {
 
     /// The definitions that a use could mean, best first.
     pub(super) fn meanings(&self, usage: &Use) -> impl Iterator<Item = &Candidate> {
-        // EXTNEXT and `.next` look only in the scopes after that of their own module.
-        let (is_next, own_scope) = (
-            usage.reference.next.is_some(),
-            self.placed[usage.user].scope,
-        );
-        // A shared object that has a plain label does not mean another file's label of that name.
+        let own_scope = self.placed[usage.user].scope;
+        let is_next = usage.reference.next.is_some();
         let has_own = own_scope != Scope::Program && self.defines(usage.user, &usage.wanted);
-        self.contenders(&usage.wanted).filter(move |candidate| {
-            let is_plain = candidate.definition.binding == Binding::Implicit;
-            match is_next {
-                true => candidate.scope > own_scope,
-                false => !(is_plain && has_own && candidate.scope != own_scope),
+        let contenders = self.contenders(&usage.wanted);
+        contenders.iter().filter(move |candidate| {
+            if is_next {
+                // EXTNEXT and `.next` look only in the scopes after that of their own module.
+                candidate.scope > own_scope
+            } else if has_own && candidate.definition.binding == Binding::Implicit {
+                // A shared object with a plain label does not mean another file's label.
+                candidate.scope == own_scope
+            } else {
+                true
             }
         })
     }
@@ -289,17 +292,14 @@ impl Linker {
 
     /// The address of a name as one scope defines it, or as the whole program sees it.
     pub fn address_of(&self, name: &str, scope: Option<Scope>) -> Option<u32> {
-        let found = match scope {
+        let mut found = match scope {
             Some(scope) => self.candidates(name).iter().find(|it| it.scope == scope)?,
             None => self.winner(name)?,
         };
-        let is_replaced_block =
-            found.definition.binding == Binding::Common && !self.table.commons.contains_key(name);
-        let found = if is_replaced_block {
-            self.winner(name)?
-        } else {
-            found
-        };
+        // A common block gets no address if a definition has replaced it.
+        if self.is_unplaced_common(&found.definition) {
+            found = self.winner(name)?;
+        }
         Some(self.location(found).offset)
     }
 
@@ -349,13 +349,9 @@ impl Linker {
             Some(near) => format!("give the file that exports it; or did you mean `{near}`?"),
             None => "define it, or give the file or library that exports it".into(),
         };
-        let problem = Code::UndefinedReference.says(
-            format!(
-                "`{name}` is not defined, and is used by {}",
-                users.join(", ")
-            ),
-            hint,
-        );
+        let users = users.join(", ");
+        let message = format!("`{name}` is not defined, and is used by {users}");
+        let problem = Code::UndefinedReference.says(message, hint);
         let mut error = problem.at(place(&shown[0]));
         for usage in &shown[1..] {
             error = error.note(place(usage), "also used here");
