@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::resolve::Candidate;
+use super::estab::Candidate;
 use super::{Linker, Scope, mixed};
 use crate::object::{Binding, Extension, Module, Record, Spelling};
 use crate::source::Diagnostics;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::estab::Candidate;
 use super::relocate::{by_field, may_be_negative, overflow};
-use super::resolve::{Candidate, Use};
+use super::resolve::Use;
 use super::{Linker, Placed, Scope};
 use crate::image::Image;
 use crate::isa::{Location, PerSegment, Segment};

@@ -7,6 +7,7 @@
 //! All that the linker knows about a machine's instructions is their kinds of field.
 
 mod absolute;
+mod estab;
 mod event;
 mod interpose;
 mod library;
@@ -29,8 +30,8 @@ pub use relocate::{Applied, AppliedTerm};
 use crate::isa::{Location, PerSegment, Segment, Target};
 use crate::object::{Layout, Module};
 use crate::source::{Code, Diagnostic, Diagnostics};
+use estab::Table;
 use library::Library;
-use resolve::Table;
 
 /// Where a module stands in the order in which names are looked up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

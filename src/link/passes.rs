@@ -8,7 +8,7 @@
 //! | A control section | A [`Module`] |
 //! | PROGADDR | The address at which the [`Layout`](crate::object::Layout) starts |
 //! | CSADDR | `moves`, which has an address for each segment. SIC has only one segment. |
-//! | ESTAB | `Linker::table` |
+//! | ESTAB | `Linker::table`, in `estab.rs` |
 //! | EXECADDR | [`Linker::entry`] |
 
 use super::{LinkEvent, Linker, Placed, Scope, mixed};

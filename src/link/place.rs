@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::resolve::Candidate;
+use super::estab::Candidate;
 use super::{Common, Linker, Placed};
 use crate::isa::Segment;
 use crate::object::{Binding, Definition};
