@@ -9,7 +9,7 @@
 //! | `code` | What are the location and the object code of a line? |
 //! | `hover` | What does this word mean, and how is this line encoded? |
 //! | `mentions`, `navigation` | Where is this name defined and used? |
-//! | `open_files` | Which other files use it, and can it be renamed? |
+//! | `open_files`, `rename` | Which other files use it, and can it be renamed? |
 //! | `by_hand`, `decode` | How does a statement become hex, and what does some hex do? |
 //! | `statements` | What are the location, the code and the working of every statement? |
 //! | `completion` | What can be typed here? |
@@ -28,6 +28,7 @@ mod notices;
 mod open_files;
 mod position;
 mod records;
+mod rename;
 mod sic;
 mod statements;
 #[cfg(test)]

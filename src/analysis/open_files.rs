@@ -1,38 +1,18 @@
-//! Names that several files share, and renaming them.
+//! Names that several files share.
 //!
 //! Files share a name if one includes the other, or if one leaves it for the linker to find in the
 //! other. Two files that each define their own `loop` have nothing to do with each other.
 
 use std::collections::BTreeSet;
 
-use super::{Analysis, Position, TextEdit, TextRange, WordKind};
-use crate::object::{Binding, Module, Spelling};
+use super::{Analysis, Position, TextRange};
+use crate::object::{Binding, Spelling};
 
 pub struct OpenFiles<'a>(pub Vec<&'a Analysis>);
 
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum RenameError {
-    #[error("there is no label or macro here that an open file defines")]
-    NoDefinition,
-    #[error("`{0}` cannot be a name")]
-    BadName(String),
-    #[error("several open files define `{0}`, and another file uses one of them")]
-    SeveralDefinitions(String),
-    #[error("`{0}` is in use in another open file")]
-    InOtherFile(String),
-    #[error("line {0} is not assembled, so it is not known which of several labels it means")]
-    Unassembled(usize),
-    #[error("the program would start at another place")]
-    MovesEntry,
-    #[error(
-        "the program would change; `{0}` may be in use already, or a macro may build the old name"
-    )]
-    ChangesProgram(String),
-}
-
 impl Analysis {
     /// How the source offers a name to other files, if it does.
-    fn offer(&self, name: &str) -> Option<Binding> {
+    pub(super) fn offer(&self, name: &str) -> Option<Binding> {
         let name = Spelling::plain(self.target).external_name(&name.into());
         for module in &self.modules {
             if let Some(found) = module.definitions.iter().find(|it| it.name == name) {
@@ -45,36 +25,8 @@ impl Analysis {
         None
     }
 
-    /// Where a name stands in lines that give no code now, such as those of a macro that is not
-    /// called, or of a branch that is not taken.
-    fn unassembled_mentions(&self, name: &str) -> Result<Vec<TextRange>, RenameError> {
-        let mut ranges = Vec::new();
-        for source in self.sources() {
-            for (line, text) in source
-                .text()
-                .lines()
-                .enumerate()
-                .filter(|it| it.1.contains(name))
-            {
-                for word in self.words(text) {
-                    let is_name = matches!(word.kind, WordKind::Label | WordKind::Symbol);
-                    if is_name && text[word.range.clone()] == *name {
-                        ranges.push(TextRange::new(source, line, word.range));
-                    }
-                }
-            }
-        }
-        ranges.retain(|range| self.mentions().iter().all(|it| it.range != *range));
-        let mut symbols = self.declared();
-        symbols.retain(|it| **it.name == *name && !it.is_external);
-        match ranges.first() {
-            Some(first) if symbols.len() > 1 => Err(RenameError::Unassembled(first.line + 1)),
-            _ => Ok(ranges),
-        }
-    }
-
     /// Where the source names something that it leaves for the linker to find.
-    fn external_mentions(&self, name: &str) -> Vec<TextRange> {
+    pub(super) fn external_mentions(&self, name: &str) -> Vec<TextRange> {
         let mut keys = Vec::new();
         for declared in self.declared() {
             if declared.is_external && **declared.name == *name {
@@ -89,48 +41,18 @@ impl Analysis {
         }
         ranges
     }
-
-    /// How many different names the linker sees.
-    fn linker_names(&self) -> usize {
-        let mut names = BTreeSet::new();
-        for module in &self.modules {
-            names.extend(module.definitions.iter().map(|it| &it.name));
-            names.extend(module.references.iter().map(|it| &it.name));
-            names.extend(module.is_called(&module.name).then_some(&module.name));
-        }
-        names.len()
-    }
-
-    /// Assembles the edited source. It must give the same program, and no new error.
-    fn check_edits(&self, edits: &[TextEdit], name: &str) -> Result<(), RenameError> {
-        let changes = || RenameError::ChangesProgram(name.into());
-        let after = self.edited(edits).ok_or_else(changes)?;
-        let (old, new) = (self.code().items.iter(), after.code().items.iter());
-        let is_same = after.diagnostics.errors() <= self.diagnostics.errors()
-            && after.declared().len() == self.declared().len()
-            && after.linker_names() == self.linker_names()
-            && old.map(|it| &it.bytes).eq(new.map(|it| &it.bytes));
-        if !is_same {
-            return Err(changes());
-        }
-        let entry = |analysis: &Analysis| analysis.modules.first().and_then(Module::own_entry);
-        if entry(&after) != entry(self) {
-            return Err(RenameError::MovesEntry);
-        }
-        Ok(())
-    }
 }
 
 impl OpenFiles<'_> {
     /// The analyses that hold the file of a position.
-    fn holding(&self, position: &Position) -> Vec<&Analysis> {
+    pub(super) fn holding(&self, position: &Position) -> Vec<&Analysis> {
         let mut found = self.0.clone();
         found.retain(|analysis| analysis.source_named(&position.file).is_some());
         found
     }
 
     /// The analyses that could be linked with the file of a position.
-    fn related(&self, position: &Position) -> Vec<&Analysis> {
+    pub(super) fn related(&self, position: &Position) -> Vec<&Analysis> {
         let Some(machine) = self.holding(position).first().map(|it| it.target.machine) else {
             return Vec::new();
         };
@@ -140,7 +62,7 @@ impl OpenFiles<'_> {
     }
 
     /// The definitions that the linker could choose: the exported ones, or else the plain labels.
-    fn offers(&self, position: &Position, name: &str) -> BTreeSet<TextRange> {
+    pub(super) fn offers(&self, position: &Position, name: &str) -> BTreeSet<TextRange> {
         let (mut exported, mut plain) = (BTreeSet::new(), BTreeSet::new());
         for analysis in self.related(position) {
             match analysis.offer(name) {
@@ -167,22 +89,18 @@ impl OpenFiles<'_> {
         Vec::from_iter(found)
     }
 
-    fn name_at(&self, position: &Position) -> Option<&str> {
+    pub(super) fn name_at(&self, position: &Position) -> Option<&str> {
         Some(self.holding(position).first()?.word_at(position)?.0)
     }
 
     /// The places in other files that the linker would send to the name at a position.
-    fn linked_uses(&self, position: &Position) -> Vec<TextRange> {
+    pub(super) fn linked_uses(&self, position: &Position) -> Vec<TextRange> {
         let Some(name) = self.name_at(position) else {
             return Vec::new();
         };
         let offers = self.offers(position, name);
-        let mut uses = Vec::new();
-        if self
-            .definitions(position)
-            .iter()
-            .any(|it| offers.contains(it))
-        {
+        let (definitions, mut uses) = (self.definitions(position), Vec::new());
+        if definitions.iter().any(|it| offers.contains(it)) {
             for analysis in self.related(position) {
                 uses.extend(analysis.external_mentions(name));
             }
@@ -207,69 +125,5 @@ impl OpenFiles<'_> {
             }
         }
         Vec::from_iter(found)
-    }
-
-    /// The edits that rename what is at a position. They are refused if any program would change.
-    pub fn rename(&self, position: &Position, new: &str) -> Result<Vec<TextEdit>, RenameError> {
-        let holders = self.holding(position);
-        let (Some(first), Some(old)) = (holders.first(), self.name_at(position)) else {
-            return Err(RenameError::NoDefinition);
-        };
-        let offers = self.offers(position, old);
-        let is_undefined = first.external_name_at(position).is_some() && offers.is_empty();
-        let is_own_block = first.offer(old) == Some(Binding::Common);
-        if self.definitions(position).is_empty() || is_undefined && !is_own_block {
-            return Err(RenameError::NoDefinition);
-        }
-        if !(first.lexicon().is_name)(new) {
-            return Err(RenameError::BadName(new.into()));
-        }
-        let is_linked = !self.linked_uses(position).is_empty();
-        let is_exported = first.offer(old).is_some_and(|it| it != Binding::Implicit);
-        let has_partner = self.related(position).iter().any(|other| {
-            !std::ptr::eq(*other, *first)
-                && matches!(other.offer(old), Some(Binding::Weak | Binding::Common))
-        });
-        let is_default = matches!(first.offer(old), Some(Binding::Weak | Binding::Common));
-        if offers.len() > 1 && (is_linked || is_default) || is_exported && has_partner {
-            return Err(RenameError::SeveralDefinitions(old.into()));
-        }
-        let mut edits = Vec::new();
-        let mut ranges = self.references(position);
-        for analysis in self.related(position) {
-            if ranges
-                .iter()
-                .any(|it| analysis.source_named(&it.file).is_some())
-            {
-                let mut unassembled = analysis.unassembled_mentions(old)?;
-                unassembled.retain(|range| !ranges.contains(range));
-                ranges.extend(unassembled);
-            }
-        }
-        for range in ranges {
-            let text = new.to_owned();
-            edits.push(TextEdit { range, text });
-        }
-        let entry_labels = first.target.architecture().entry_labels;
-        let has_other_files = is_linked || first.modules.iter().any(|it| !it.references.is_empty());
-        if has_other_files && (entry_labels.contains(&old) || entry_labels.contains(&new)) {
-            return Err(RenameError::MovesEntry);
-        }
-        for analysis in self.related(position) {
-            let is_edited = |edit: &TextEdit| analysis.source_named(&edit.range.file).is_some();
-            if edits.iter().any(is_edited) {
-                analysis.check_edits(&edits, new)?;
-                continue;
-            }
-            let clashes = match analysis.offer(new) {
-                Some(Binding::Implicit) => is_linked && !is_exported,
-                Some(_) => is_linked || is_exported,
-                None => first.offer(old).is_some() && !analysis.external_mentions(new).is_empty(),
-            };
-            if clashes {
-                return Err(RenameError::InOtherFile(new.into()));
-            }
-        }
-        Ok(edits)
     }
 }

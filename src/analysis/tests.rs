@@ -1,7 +1,7 @@
 use pretty_assertions::assert_eq;
 
 use super::machine::explainer;
-use super::open_files::RenameError;
+use super::rename::RenameError;
 use super::*;
 use crate::source::{FindError, NO_FILES};
 
