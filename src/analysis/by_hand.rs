@@ -29,10 +29,8 @@ impl Analysis {
         let (bases, has_numbers) = (self.promised_bases(), Event::any_own_number(&self.events));
         let (mut section, mut next_item, mut is_wanted) = (0, 0, false);
         let mut paragraphs = Vec::new();
-        for events in self
-            .events
-            .chunk_by(|_, next| !matches!(next, Event::Line { .. }))
-        {
+        let is_same_line = |_: &Event, next: &Event| !matches!(next, Event::Line { .. });
+        for events in self.events.chunk_by(is_same_line) {
             let (mut lines, mut declared) = (Vec::new(), Vec::new());
             let first_item = next_item;
             for event in events {
@@ -75,10 +73,8 @@ impl Analysis {
             for line in lines {
                 paragraph += &format!("{}\n", printable(&line.replace('`', "")));
             }
-            for item in self.code().items[first_item..next_item]
-                .iter()
-                .take(MOST_ITEMS)
-            {
+            let items = &self.code().items[first_item..next_item];
+            for item in items.iter().take(MOST_ITEMS) {
                 paragraph += &self.working_of(item, &bases);
             }
             paragraphs.push(paragraph);

@@ -36,6 +36,12 @@ pub(super) struct Working {
     pub lines: Vec<String>,
 }
 
+impl Working {
+    pub fn say(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+}
+
 fn digits_of(text: &str) -> String {
     let text = text.trim().to_uppercase().replace([' ', '_', '\''], "");
     text.trim_start_matches("0X")
@@ -82,9 +88,7 @@ impl GivenValues {
         for name in names {
             match self.registers.get(*name) {
                 Some(&value) => values.push(value),
-                None => working
-                    .lines
-                    .push(format!("The value of {name} is needed, and not given")),
+                None => working.say(format!("The value of {name} is needed, and not given")),
             }
         }
         (values.len() == names.len()).then_some(values)
@@ -93,32 +97,26 @@ impl GivenValues {
     /// The bytes at an address, in hex. If any is missing, a line of the working says so.
     pub fn memory(&self, address: u32, size: u32, working: &mut Working) -> Option<String> {
         if u64::from(address) + u64::from(size) > self.target.capacity(Segment::Fixed) {
-            working
-                .lines
-                .push("That is outside memory, so it is an addressing error".into());
+            working.say("That is outside memory, so it is an addressing error");
             return None;
         }
         let addresses = (0..size).map(|offset| address.wrapping_add(offset));
         let bytes = Option::<Vec<u8>>::from_iter(addresses.map(|at| self.memory.get(at)));
         if bytes.is_none() {
             let address = self.target.address(address);
-            working
-                .lines
-                .push(format!("The value at {address} is needed, and not given"));
+            working.say(format!("The value at {address} is needed, and not given"));
         }
         Some(hex_number(&bytes?, self.target))
     }
 }
 
 pub(super) fn field_table(fields: &[BitField]) -> String {
-    let row = |it: &BitField| {
-        [
-            format!("  {}", it.name),
-            it.bits.clone(),
-            it.meaning.clone(),
-        ]
-    };
-    columns(&Vec::from_iter(fields.iter().map(row)))
+    let mut rows = Vec::new();
+    for field in fields {
+        let name = format!("  {}", field.name);
+        rows.push([name, field.bits.clone(), field.meaning.clone()]);
+    }
+    columns(&rows)
 }
 
 /// `values` are registers or addresses, each with its value in hex.
@@ -145,11 +143,8 @@ pub fn explain_code(
     if let (Some(last), Some(meaning)) = (fields.last_mut(), working.last_field) {
         last.meaning = meaning;
     }
-    let mut text = format!(
-        "{digits}  {}\n{}",
-        working.instruction,
-        field_table(&fields)
-    );
+    let table = field_table(&fields);
+    let mut text = format!("{digits}  {}\n{table}", working.instruction);
     for line in working.lines {
         text += &format!("{line}\n");
     }

@@ -24,10 +24,8 @@ pub fn work_out(bytes: &[u8], given: &GivenValues, target: Target) -> Option<Wor
         instruction: format!("{name} {operands}"),
         ..Working::default()
     };
-    let (base, offset) = (
-        REGISTERS[Slot::Rs.get(word) as usize],
-        i32::from(word as i16),
-    );
+    let base = REGISTERS[Slot::Rs.get(word) as usize];
+    let offset = i32::from(word as i16);
     let value_of = |name: &str, working: &mut Working| match name {
         "$zero" => Some(0),
         _ => Some(given.registers(&[name], working)?[0]),
@@ -66,12 +64,12 @@ pub fn work_out(bytes: &[u8], given: &GivenValues, target: Target) -> Option<Wor
         }
         _ => None,
     };
-    working
-        .lines
-        .extend(calculation.as_ref().map(target_address));
-    if has_target && calculation.is_some() {
-        let reminder = "The given PC is taken as its value after the fetch: the next instruction";
-        working.lines.push(reminder.into());
+    let Some(calculation) = calculation else {
+        return Some(working);
+    };
+    working.say(target_address(&calculation));
+    if has_target {
+        working.say("The given PC is taken as its value after the fetch: the next instruction");
     }
     let size = match spec.op {
         Op::Lw => 4,
@@ -79,16 +77,12 @@ pub fn work_out(bytes: &[u8], given: &GivenValues, target: Target) -> Option<Wor
         Op::Lb | Op::Lbu => 1,
         _ => return Some(working),
     };
-    if let Some(TargetAddress::Offset { base, .. }) = calculation {
+    if let TargetAddress::Offset { base, .. } = calculation {
         let address = base.wrapping_add_signed(offset);
         if !address.is_multiple_of(size) {
-            working
-                .lines
-                .push("That address is not aligned, so the load faults".into());
+            working.say("That address is not aligned, so the load faults");
         } else if let Some(value) = given.memory(address, size, &mut working) {
-            working
-                .lines
-                .push(format!("The operand is at {address:08X}, and is {value}"));
+            working.say(format!("The operand is at {address:08X}, and is {value}"));
         }
     }
     Some(working)

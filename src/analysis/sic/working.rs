@@ -38,9 +38,7 @@ pub fn work_out(bytes: &[u8], given: &GivenValues, target: Target) -> Option<Wor
     };
     let Some(operand) = instruction.reference() else {
         if instruction.op == Opcode::Rsub {
-            working
-                .lines
-                .push("RSUB has no target address, and returns to the one in L".into());
+            working.say("RSUB has no target address, and returns to the one in L");
         }
         return Some(working);
     };
@@ -70,12 +68,9 @@ fn find_target(operand: MemoryOperand, given: &GivenValues, working: &mut Workin
     };
     let names = Vec::from_iter(base.into_iter().chain(operand.indexed.then_some("X")));
     let values = given.registers(&names, working)?;
-    let sum = values
-        .iter()
-        .sum::<u32>()
-        .wrapping_add_signed(operand.field)
-        & 0xFF_FFFF;
-    working.lines.push(target_address(&TargetAddress::Sum {
+    let registers: u32 = values.iter().sum();
+    let sum = registers.wrapping_add_signed(operand.field) & 0xFF_FFFF;
+    working.say(target_address(&TargetAddress::Sum {
         base: base.map(|name| (name, values[0])),
         displacement: operand.field,
         index: values.last().copied().filter(|_| operand.indexed),
@@ -95,7 +90,7 @@ fn use_target(
     let (op, name) = (instruction.op, instruction.op.name());
     if operand.mode == Mode::Indirect {
         let held = given.memory(address, 3, working)?;
-        working.lines.push(format!(
+        working.say(format!(
             "The word at {address:04X} is {held}, the operand's address"
         ));
         address = u32::from_str_radix(&held, 16).ok()?;
@@ -108,9 +103,7 @@ fn use_target(
             Opcode::J | Opcode::Jsub => ("jumps to", ""),
             _ => ("uses the memory at", ""),
         };
-        working
-            .lines
-            .push(format!("{name} {verb} {address:04X}{condition}"));
+        working.say(format!("{name} {verb} {address:04X}{condition}"));
         return Some(());
     }
     let size = match op {
@@ -124,24 +117,16 @@ fn use_target(
         } else {
             format!("{address:06X}")
         };
-        working
-            .lines
-            .push(format!("The operand is TA itself, {value}"));
+        working.say(format!("The operand is TA itself, {value}"));
         value
     } else {
         let value = given.memory(address, size, working)?;
-        working
-            .lines
-            .push(format!("The operand is at {address:04X}, and is {value}"));
+        working.say(format!("The operand is at {address:04X}, and is {value}"));
         value
     };
     match name.strip_prefix("LD") {
-        Some("CH") => working
-            .lines
-            .push(format!("{value} is loaded into the last byte of A")),
-        Some(register) => working
-            .lines
-            .push(format!("{value} is loaded into {register}")),
+        Some("CH") => working.say(format!("{value} is loaded into the last byte of A")),
+        Some(register) => working.say(format!("{value} is loaded into {register}")),
         None => {}
     }
     Some(())
