@@ -72,12 +72,9 @@ impl Narrator<'_> {
             if addresses.is_empty() && segment != Segment::Text {
                 continue;
             }
-            let [start, end, length] = [
-                addresses.start,
-                addresses.end,
-                addresses.end - addresses.start,
-            ]
-            .map(|it| self.address(it as u32));
+            let start = self.address(addresses.start as u32);
+            let end = self.address(addresses.end as u32);
+            let length = self.address((addresses.end - addresses.start) as u32);
             says.push(if has_segments {
                 format!("its own {name} starts at 0, and joins the {name} segment at {start}")
             } else if placed.module.is_absolute() {
@@ -123,10 +120,8 @@ impl Narrator<'_> {
         let moved = self.linker.placed()[owner].moves[at.segment];
         let sentence = match definition.binding {
             Binding::Common => {
-                format!(
-                    "{name} is a common block of {}",
-                    count(at.offset as usize, "byte")
-                )
+                let size = count(at.offset as usize, "byte");
+                format!("{name} is a common block of {size}")
             }
             _ => {
                 let (moved, offset) = (self.address(moved), self.address(at.offset));

@@ -57,16 +57,14 @@ impl Narrator<'_> {
             _ => false,
         };
         let has_fixups = events.iter().any(overwrites);
+        // The look-ups come first, then the Text records, and then the Modification records.
         let mut events = Vec::from_iter(events);
         events.sort_by_key(|event| match event {
             LinkEvent::Copy { text, .. } => (1, Some(placed.module.text[*text].span)),
-            LinkEvent::Modify { applied } => {
-                let goes_with_text = applied.field == Field::MaskedWord && !has_fixups;
-                (
-                    if goes_with_text { 1 } else { 2 },
-                    Some(applied.terms[0].span),
-                )
+            LinkEvent::Modify { applied } if applied.field == Field::MaskedWord && !has_fixups => {
+                (1, Some(applied.terms[0].span))
             }
+            LinkEvent::Modify { applied } => (2, Some(applied.terms[0].span)),
             _ => (0, None),
         });
         for event in events {
@@ -76,35 +74,31 @@ impl Narrator<'_> {
                 _ => self.look_up(event),
             }
         }
-        let labels = placed
-            .module
-            .target
-            .architecture()
-            .entry_labels
-            .join(" or ");
-        let mut earlier = self.linker.placed()[..owner].iter();
-        let has_earlier_entry =
-            earlier.any(|it| it.scope == Scope::Program && it.module.entry.is_some());
-        let sentence = match placed.module.entry {
-            Some(at) if !labels.is_empty() => format!(
-                "its first instruction, at {}, can be the entry point only if no file has {labels}",
-                self.address(placed.moves.address(at))
-            ),
-            Some(at) if has_earlier_entry => format!(
-                "its entry point {} does not count, since loadgo takes the first; the book's \
-                 loader takes the last",
-                self.address(placed.moves.address(at))
-            ),
-            Some(at) => format!(
-                "its entry point is {}",
-                self.address(placed.moves.address(at))
-            ),
-            None => "it names no entry point".into(),
+        let sentence = format!("{title} ends, and {}", self.about_entry(owner));
+        self.say(self.records.first(owner, 'E'), sentence);
+    }
+
+    fn about_entry(&self, owner: usize) -> String {
+        let placed = &self.linker.placed()[owner];
+        let Some(at) = placed.module.entry else {
+            return "it names no entry point".into();
         };
-        self.say(
-            self.records.first(owner, 'E'),
-            format!("{title} ends, and {sentence}"),
-        );
+        let entry = self.address(placed.moves.address(at));
+        let labels = placed.module.target.architecture().entry_labels;
+        let mut earlier = self.linker.placed()[..owner].iter();
+        if !labels.is_empty() {
+            format!(
+                "its first instruction, at {entry}, can be the entry point only if no file has {}",
+                labels.join(" or ")
+            )
+        } else if earlier.any(|it| it.scope == Scope::Program && it.module.entry.is_some()) {
+            format!(
+                "its entry point {entry} does not count, since loadgo takes the first; the book's \
+                 loader takes the last"
+            )
+        } else {
+            format!("its entry point is {entry}")
+        }
     }
 
     fn look_up(&mut self, event: &LinkEvent) {
@@ -146,10 +140,8 @@ impl Narrator<'_> {
     fn copy(&mut self, owner: usize, index: usize, old: &[Option<u8>]) {
         let placed = &self.linker.placed()[owner];
         let text = &placed.module.text[index];
-        let (record, address) = (
-            self.records.at(owner, text.span),
-            placed.moves.address(text.at),
-        );
+        let record = self.records.at(owner, text.span);
+        let address = placed.moves.address(text.at);
         let mut place = self.address(address);
         if address != text.at.offset {
             let moved = self.address(placed.moves[text.at.segment]);
@@ -167,13 +159,9 @@ impl Narrator<'_> {
         if let Some(Record::Text(written)) = record.map(|it| &self.records.records[it - 1])
             && let Some(mask) = written.mask
         {
-            let bits = [8, 4, 0]
-                .map(|shift| format!("{:04b}", mask >> shift & 15))
-                .join(" ");
-            self.say(
-                record,
-                format!("the mask {mask:03X} is {bits}; each 1 moves its word"),
-            );
+            let bits = format!("{:04b} {:04b} {:04b}", mask >> 8, mask >> 4 & 15, mask & 15);
+            let sentence = format!("the mask {mask:03X} is {bits}; each 1 moves its word");
+            self.say(record, sentence);
         }
     }
 
@@ -208,12 +196,8 @@ impl Narrator<'_> {
             let (record, place) = (self.records.at(owner, term.span), self.address(own.address));
             self.say(record, format!("at {place}: {sum} {result}, so {change}"));
             let [old, new] = [before, after].map(|it| target.endian.bytes(it.into(), field.size()));
-            self.write(
-                record,
-                own.address,
-                &new,
-                &Vec::from_iter(old.iter().copied().map(Some)),
-            );
+            let old = Vec::from_iter(old.into_iter().map(Some));
+            self.write(record, own.address, &new, &old);
             before = after;
         }
     }

@@ -40,11 +40,8 @@ impl Narrator<'_> {
         let mut registers = vec!["5. Set the registers; all others are 0".to_owned()];
         for register in cpu.registers() {
             if register.value.bits() != Some(0) && register.name != "PC" {
-                registers.push(format!(
-                    "{} = {}",
-                    register.name,
-                    register_value(register.value)
-                ));
+                let value = register_value(register.value);
+                registers.push(format!("{} = {value}", register.name));
             }
         }
         self.step(STAGE, None).says = registers;

@@ -26,11 +26,8 @@ pub fn booting(loader: &Loader, files: &[Source]) -> Result<LoadTrace, Diagnosti
         run: Vec::new(),
     };
     let rom = Vec::from_iter((0..LOAD_POINT).map_while(|at| execution.loaded_byte(at)));
-    story.write(
-        0,
-        &rom,
-        "the machine starts at 0000, with only this loader in its memory".into(),
-    );
+    let sentence = "the machine starts at 0000, with only this loader in its memory";
+    story.write(0, &rom, sentence.into());
     while !execution.host.tape.is_empty() || execution.cpu.pc() != program.entry {
         if story.stage == BOOTSTRAP && execution.cpu.pc() >= LOAD_POINT {
             story.next_stage(ABSOLUTE_LOADER, LOAD_POINT);
@@ -52,11 +49,8 @@ pub fn booting(loader: &Loader, files: &[Source]) -> Result<LoadTrace, Diagnosti
     }
     story.next_stage("The program", execution.cpu.pc());
     let start = Target::XE.address(execution.cpu.pc());
-    story.write(
-        0,
-        &[],
-        format!("it runs from {start}, and device F1 now gives its own input"),
-    );
+    let sentence = format!("it runs from {start}, and device F1 now gives its own input");
+    story.write(0, &[], sentence);
     Ok(trace)
 }
 
@@ -70,10 +64,7 @@ struct BootStory<'a> {
 
 impl BootStory<'_> {
     fn store(&mut self, address: u32, byte: u8) {
-        let goes_on = self
-            .run
-            .last()
-            .is_some_and(|&(last, _)| last + 1 == address);
+        let goes_on = matches!(self.run.last(), Some(&(last, _)) if last + 1 == address);
         if !goes_on || self.run.len() == LONGEST_RUN {
             self.end_run();
         }
@@ -86,16 +77,11 @@ impl BootStory<'_> {
         };
         let bytes = Vec::from_iter(self.run.drain(..).map(|(_, byte)| byte));
         let (size, place) = (count(bytes.len(), "byte"), Target::XE.address(start));
-        let over = if self.memory.get(start).is_some() {
-            ", over earlier ones"
-        } else {
-            ""
-        };
-        self.write(
-            start,
-            &bytes,
-            format!("read {size} from device F1 to {place}{over}"),
-        );
+        let mut sentence = format!("read {size} from device F1 to {place}");
+        if self.memory.get(start).is_some() {
+            sentence += ", over earlier ones";
+        }
+        self.write(start, &bytes, sentence);
     }
 
     fn next_stage(&mut self, stage: &'static str, address: u32) {
