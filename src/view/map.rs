@@ -37,10 +37,6 @@ pub fn map_rows(
             Scope::Shared(_) => Some(format!("shared, from {}", source.name())),
         };
         for segment in Segment::ALL {
-            let definitions = module
-                .definitions
-                .iter()
-                .filter(|d| d.at.segment == segment && d.binding != Binding::Common);
             let addresses = placed.addresses(segment);
             let length = module.lengths[segment];
             if length > 0 || segment == Segment::Text {
@@ -51,7 +47,10 @@ pub fn map_rows(
                     origin.take().unwrap_or_default(),
                 ]);
             }
-            for definition in definitions {
+            for definition in &module.definitions {
+                if definition.at.segment != segment || definition.binding == Binding::Common {
+                    continue;
+                }
                 let address = placed.moves.address(definition.at);
                 let note = standing(linker, definition, index);
                 rows.push(vec![
@@ -69,40 +68,31 @@ pub fn map_rows(
             if includes(placed) && definition.binding == Binding::Common && is_lost {
                 let (title, size) = (placed.module.title(), definition.at.offset as usize);
                 let (size, fate) = (count(size, "byte"), standing(linker, definition, index));
-                rows.push(remark(
-                    "common",
-                    format!("{} in {title}, {size}, {fate}", definition.name),
-                ));
+                let text = format!("{} in {title}, {size}, {fate}", definition.name);
+                rows.push(remark("common", text));
             }
         }
         if !includes(placed) {
             let file = placed.module.source();
-            rows.push(remark(
-                "shared",
-                format!("{} is bound at load time", file.file_name()),
-            ));
+            let text = format!("{} is bound at load time", file.file_name());
+            rows.push(remark("shared", text));
         }
     }
     for (name, wrapper) in BTreeMap::from_iter(linker.wraps()) {
-        rows.push(remark(
-            "wrapped",
-            format!("references to {name} go to {wrapper}"),
-        ));
+        let text = format!("references to {name} go to {wrapper}");
+        rows.push(remark("wrapped", text));
     }
-    let commons = linker.commons().iter();
-    rows.extend(commons.map(|common| {
-        vec![
-            common.name.to_string(),
+    for common in linker.commons() {
+        let name = common.name.to_string();
+        let (address, size) = (
             target.address(common.at.offset),
             target.address(common.size),
-            "common".into(),
-        ]
-    }));
-    rows.extend(
-        landmarks
-            .iter()
-            .map(|(name, address)| vec![format!("({name})"), target.address(*address)]),
-    );
+        );
+        rows.push(vec![name, address, size, "common".into()]);
+    }
+    for (name, address) in landmarks {
+        rows.push(vec![format!("({name})"), target.address(*address)]);
+    }
     rows
 }
 
@@ -122,21 +112,19 @@ fn standing(linker: &Linker, definition: &Definition, owner: usize) -> String {
     let rule = precedence_rule(best.binding, definition.binding, winner.scope == own.scope);
     let title = winner.module.title();
     // A section's own references reach its strong definition, unless they go through ESTAB.
-    let by_name = Referent::Symbol(definition.name.clone());
-    let asks_linker = own
-        .module
-        .modifications
-        .iter()
-        .any(|it| it.referent == by_name);
+    let refers_to = |referent| {
+        own.module
+            .modifications
+            .iter()
+            .any(|it| it.referent == referent)
+    };
+    let asks_linker = refers_to(Referent::Symbol(definition.name.clone()));
     if definition.binding == Binding::Strong && !asks_linker {
-        return format!(
-            "{} keeps it, and other files get that of {title}",
-            own.module.title()
-        );
+        let own_title = own.module.title();
+        return format!("{own_title} keeps it, and other files get that of {title}");
     }
     // In a linked program, the references to a weak definition have their addresses already.
-    let at = Referent::Segment(definition.at.segment);
-    let has_own_references = own.module.modifications.iter().any(|it| it.referent == at);
+    let has_own_references = refers_to(Referent::Segment(definition.at.segment));
     if winner.scope != own.scope && !asks_linker && has_own_references {
         return format!("overridden by {title}, except where a link has resolved it already");
     }
@@ -160,12 +148,7 @@ pub fn explanation_rows(linker: &Linker) -> Vec<[String; 5]> {
 
 /// The record, the field, the sum, its result, and the change in memory.
 pub fn arithmetic(applied: &Applied, target: Target) -> [String; 5] {
-    let Applied {
-        field,
-        before,
-        after,
-        ..
-    } = *applied;
+    let (field, before, after) = (applied.field, applied.before, applied.after);
     let digits = field.bits().div_ceil(4) as usize;
     let mut terms = Vec::new();
     for AppliedTerm { name, amount, .. } in &applied.terms {

@@ -47,26 +47,22 @@ pub fn page(title: &str, style: &str, body: Markup) -> String {
 pub fn columns<R: AsRef<[String]>>(rows: &[R]) -> String {
     // One long cell should not push every row across the page.
     const WIDEST: usize = 48;
-    let count = rows.iter().map(|row| row.as_ref().len()).max().unwrap_or(0);
-    let width = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.as_ref().get(column))
-            .map(|cell| cell.chars().count())
-            .max()
-    };
-    let widths: Vec<usize> = (0..count)
-        .map(|column| width(column).unwrap_or(0).min(WIDEST))
-        .collect();
-    let line = |row: &R| {
-        let cells = row
-            .as_ref()
-            .iter()
-            .zip(&widths)
-            .filter(|&(_, &width)| width > 0);
-        let text: String = cells
-            .map(|(cell, &width)| format!("{cell:width$}  "))
-            .collect();
-        format!("{}\n", printable(text.trim_end()))
-    };
-    rows.iter().map(line).collect()
+    let mut widths = Vec::new();
+    for row in rows {
+        widths.resize(widths.len().max(row.as_ref().len()), 0);
+        for (column, cell) in row.as_ref().iter().enumerate() {
+            widths[column] = cell.chars().count().clamp(widths[column], WIDEST);
+        }
+    }
+    let mut text = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (cell, &width) in row.as_ref().iter().zip(&widths) {
+            if width > 0 {
+                line += &format!("{cell:width$}  ");
+            }
+        }
+        text += &format!("{}\n", printable(line.trim_end()));
+    }
+    text
 }

@@ -13,11 +13,8 @@ pub fn object_tables(modules: &[Module]) -> String {
         let images = module.images();
         let mut entries = Vec::new();
         for modification in &module.modifications {
-            entries.push(entry(
-                module,
-                modification,
-                &images[modification.at.segment],
-            ));
+            let image = &images[modification.at.segment];
+            entries.push(entry(module, modification, image));
         }
         for (title, rows) in [
             ("Symbols", symbols(module)),
@@ -49,22 +46,14 @@ fn section(module: &Module) -> String {
             ]);
         }
     }
-    rows.extend(
-        module
-            .own_entry()
-            .map(|at| ["entry".into(), location(module, at)]),
-    );
-    rows.extend(
-        module
-            .needs
-            .iter()
-            .map(|file| ["needs".into(), file.clone()]),
-    );
-    format!(
-        "Section {}, {kind}\n{}",
-        printable(&module.title()),
-        columns(&rows)
-    )
+    if let Some(at) = module.own_entry() {
+        rows.push(["entry".into(), location(module, at)]);
+    }
+    for file in &module.needs {
+        rows.push(["needs".into(), file.clone()]);
+    }
+    let title = printable(&module.title()).into_owned();
+    format!("Section {title}, {kind}\n{}", columns(&rows))
 }
 
 fn location(module: &Module, at: Location) -> String {
