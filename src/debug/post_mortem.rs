@@ -36,15 +36,10 @@ pub fn explain_fault<H: Host>(
 ) -> Diagnostic {
     let (program, steps) = (&failed.program, failed.cpu.steps());
     let is_limit = fault.problem.code == Code::StepLimit;
-    let changed = if is_limit {
-        None
+    let (changed, most_followed) = if is_limit {
+        (None, MAX_STEPS_FOLLOWED_AT_LIMIT)
     } else {
-        overwritten_byte(failed)
-    };
-    let most_followed = if is_limit {
-        MAX_STEPS_FOLLOWED_AT_LIMIT
-    } else {
-        MAX_STEPS_FOLLOWED
+        (overwritten_byte(failed), MAX_STEPS_FOLLOWED)
     };
     let past = match changed {
         _ if steps <= most_followed => follow(failed, 0..steps, changed),
@@ -82,22 +77,14 @@ pub fn explain_fault<H: Host>(
     }
     let from_one_place = past.calls.chunk_by(|a, b| a.site == b.site).rev();
     for (rank, calls) in from_one_place.take(MAX_CALLS_SHOWN).enumerate() {
-        let times = if calls.len() > 1 {
-            format!(", {} times", calls.len())
-        } else {
-            String::new()
+        let mut text = match rank {
+            0 => "called from here".to_owned(),
+            _ => "which was called from here".to_owned(),
         };
-        let start = if rank == 0 {
-            "called"
-        } else {
-            "which was called"
-        };
-        fault = with_note(
-            fault,
-            Some(calls[0].site),
-            &format!("{start} from here{times}"),
-            program,
-        );
+        if calls.len() > 1 {
+            text += &format!(", {} times", calls.len());
+        }
+        fault = with_note(fault, Some(calls[0].site), &text, program);
     }
     fault
 }

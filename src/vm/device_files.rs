@@ -172,11 +172,8 @@ impl<S: FileSystem> DeviceFiles<S> {
         };
         if file.writer.is_none() && file.reader.is_none() {
             for other in routes.files_apart_from(device) {
-                if self
-                    .system
-                    .identity(other, false)
-                    .is_ok_and(|it| it == file.identity)
-                {
+                let identity = self.system.identity(other, false);
+                if identity.is_ok_and(|it| it == file.identity) {
                     file.replaced = contents(&mut self.system, path).map_err(failure)?;
                 }
             }

@@ -20,7 +20,6 @@ pub enum Route<'a> {
     OwnFile,
     /// Standard input and standard output.
     Standard,
-
     /// Standard input and standard error.
     StandardError,
 }

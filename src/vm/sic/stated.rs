@@ -108,17 +108,13 @@ impl<'a> Parts<'a> {
         let address = about_screen.and_then(address_in).unwrap_or(usual.address);
         let is_used = self.has_number(address);
         let is_screen_name = |&(name, value): &(&str, u32)| value == address && names_screen(name);
-        let confidence = if line.is_some_and(|line| is_used || starts_with_screen(line))
-            || is_used && self.line_about(&["screen size:"]).is_some()
-        {
+        let is_setting = line.is_some_and(starts_with_screen);
+        let is_described = line.is_some() || self.line_about(&["screen size:"]).is_some();
+        let says_screen = |line: &&str| words(line).any(|word| word == "screen");
+        let is_mentioned = self.opening().iter().any(says_screen);
+        let confidence = if is_setting || is_used && is_described {
             Confidence::Stated
-        } else if self.numbers.iter().any(is_screen_name)
-            || is_used
-                && self
-                    .opening()
-                    .iter()
-                    .any(|line| words(line).any(|it| it == "screen"))
-        {
+        } else if self.numbers.iter().any(is_screen_name) || is_used && is_mentioned {
             Confidence::Named
         } else {
             Confidence::Guessed
