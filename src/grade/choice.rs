@@ -339,10 +339,10 @@ impl<'a> Choice<'a> {
                     if has_other_purpose
                         && !may_hold_code(text.text())
                         && !is_named_as_document(&name) => {}
-                (_, false) if grade.review.is_some() => {
-                    if unreadable.is_none() || known.is_some() {
-                        unreadable = Some(grade);
-                    }
+                (_, false)
+                    if grade.review.is_some() && (unreadable.is_none() || known.is_some()) =>
+                {
+                    unreadable = Some(grade);
                 }
                 _ => {}
             }
