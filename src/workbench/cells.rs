@@ -47,10 +47,8 @@ impl RunningProgram {
         let is_whole = bytes.len() == size as usize;
         let mut hex = hex_number(&bytes, execution.target());
         hex += &"xx".repeat(size as usize - bytes.len());
-        let is_written = self
-            .debugger
-            .last_written()
-            .any(|written| written.wrapping_sub(address) < size);
+        let mut stores = self.debugger.last_written();
+        let is_written = stores.any(|store| store.wrapping_sub(address) < size);
         let text = match format {
             _ if !is_whole => hex.clone(),
             CellFormat::Hex => hex.clone(),
@@ -98,32 +96,20 @@ impl RunningProgram {
                 ..in_hex
             }];
         };
+        let number = register_number(register).unwrap_or_default();
         let other = match wanted {
             Some(CellFormat::Hex) => return vec![in_hex],
-            _ if register.float.is_some() => cell(
-                CellFormat::Float,
-                register_number(register).unwrap_or_default(),
-            ),
+            _ if register.float.is_some() => cell(CellFormat::Float, number),
             Some(CellFormat::Text) => {
                 let length = (bits.checked_ilog2().unwrap_or(0) / 8 + 1) as usize;
                 cell(CellFormat::Text, escaped(&Endian::Big.bytes(bits, length)))
             }
             Some(CellFormat::Float) if size == self.float_size(CellFormat::Float) => {
-                let bytes = self
-                    .debugger
-                    .execution
-                    .target()
-                    .endian
-                    .bytes(bits, size as usize);
-                cell(
-                    CellFormat::Float,
-                    self.number(CellType::Float(size), &bytes),
-                )
+                let endian = self.debugger.execution.target().endian;
+                let text = self.number(CellType::Float(size), &endian.bytes(bits, size as usize));
+                cell(CellFormat::Float, text)
             }
-            _ => cell(
-                CellFormat::Decimal,
-                register_number(register).unwrap_or_default(),
-            ),
+            _ => cell(CellFormat::Decimal, number),
         };
         vec![in_hex, other]
     }
@@ -205,17 +191,13 @@ impl RunningProgram {
     }
 
     fn float_bits(&self, number: f64, size: u32) -> Option<u64> {
+        let own_format = self.debugger.execution.conventions().float_format;
         match size {
             4 if (number as f32).is_finite() != number.is_finite() => None,
             4 => Some((number as f32).to_bits().into()),
             8 => Some(number.to_bits()),
             _ if !number.is_finite() => None,
-            _ => self
-                .debugger
-                .execution
-                .conventions()
-                .float_format
-                .encode(number),
+            _ => own_format.encode(number),
         }
     }
 }

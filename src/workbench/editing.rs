@@ -87,18 +87,15 @@ impl Workbench {
     pub(super) fn definition(&mut self, position: &Position) -> Answered<Option<TextRange>> {
         let analysis = self.analysis_of(&position.file)?;
         let own = analysis.definitions(position).into_iter().next();
-        let (external, target) = (
-            analysis.external_name_at(position).map(str::to_owned),
-            analysis.target,
-        );
-        let elsewhere = external.and_then(|name| {
-            let source = *self
-                .project
-                .exporters(&name, &position.file, target)
-                .first()?;
-            Analysis::new(source, &self.project.options, &self.project.finder())
-                .definition_named(&name)
-        });
-        Ok(elsewhere.or(own))
+        let Some(name) = analysis.external_name_at(position) else {
+            return Ok(own);
+        };
+        let (name, target) = (name.to_owned(), analysis.target);
+        let project = &self.project;
+        let Some(&exporter) = project.exporters(&name, &position.file, target).first() else {
+            return Ok(own);
+        };
+        let elsewhere = Analysis::new(exporter, &project.options, &project.finder());
+        Ok(elsewhere.definition_named(&name).or(own))
     }
 }

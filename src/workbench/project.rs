@@ -77,15 +77,6 @@ pub fn without_folder(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
-/// A finder for a set of files that has no folders.
-pub fn finder_of(sources: Vec<Source>) -> Finder {
-    Finder::new(move |_, name| {
-        let name = without_folder(name);
-        let found = sources.iter().find(|source| source.name() == name);
-        found.cloned().ok_or(FindError::Missing)
-    })
-}
-
 impl Project {
     pub fn new(files: Vec<ProjectFile>, settings: ProjectSettings) -> Answered<Project> {
         let options = settings.options.over(Options::default());
@@ -173,18 +164,26 @@ impl Project {
     }
 
     pub fn finder(&self) -> Finder {
-        finder_of(self.sources().cloned().collect())
+        let sources = Vec::from_iter(self.sources().cloned());
+        Finder::new(move |_, path| {
+            let found = sources.iter().find(|it| it.name() == without_folder(path));
+            found.cloned().ok_or(FindError::Missing)
+        })
     }
 
     pub fn load_address(&self) -> Answered<Option<u32>> {
         let text = self.settings.load_address.trim();
-        let read = || u32::from_str_radix(text.trim_start_matches("0x"), 16);
-        (!text.is_empty()).then(read).transpose().map_err(|_| {
-            Refusal::saying(
-                format!("`{text}` is not a load address"),
+        if text.is_empty() {
+            return Ok(None);
+        }
+        let Ok(address) = u32::from_str_radix(text.trim_start_matches("0x"), 16) else {
+            let message = format!("`{text}` is not a load address");
+            return Err(Refusal::saying(
+                message,
                 "give up to 8 hex digits under Settings",
-            )
-        })
+            ));
+        };
+        Ok(Some(address))
     }
 
     pub fn loader<'a>(&'a self, finder: &'a Finder) -> Answered<Loader<'a>> {

@@ -20,6 +20,9 @@ use crate::vm::{DeviceRoutes, Screen, Tone, device_rules, stack_registers};
 
 /// Finding the calls runs the program again. Before a prompt, that must take no time to speak of.
 const MOST_STEPS_RECALLED_FOR_INPUT: u64 = 200_000;
+const AT_BREAKPOINT: &str = "Paused at a breakpoint.";
+const PAST_THE_END: &str =
+    "The program has ended. Back goes into it again, and Run starts it anew.";
 
 #[derive(Clone, Copy, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -99,12 +102,14 @@ impl RunningProgram {
         };
         let mut sources = project.program_files(file)?;
         let mut program = loader.load(&sources)?;
-        let screen = Some(settings.screen.trim()).filter(|text| !text.is_empty());
-        let screen = screen.map(str::parse).transpose();
-        let request = DeviceRequest {
-            screen: screen.map_err(|error| {
+        let screen = match settings.screen.trim() {
+            "" => None,
+            text => Some(text.parse().map_err(|error| {
                 Refusal::saying(format!("{error}"), "change the screen under Settings")
-            })?,
+            })?),
+        };
+        let request = DeviceRequest {
+            screen,
             wants_keyboard: settings.keyboard,
             spectator: Spectator::User,
             ..DeviceRequest::default()
@@ -223,30 +228,24 @@ impl RunningProgram {
     }
 
     fn end(&mut self, ending: Ending) -> Progress {
-        match ending {
-            Ending::Finished(Finish::Exit(0)) => {
-                self.progress(ProgramState::Ended, "The program has ended.")
-            }
-            Ending::Finished(Finish::Exit(status)) => self.progress(
-                ProgramState::Ended,
-                &format!("The program has ended with the status {status}."),
+        use ProgramState::{Ended, Faulted};
+        let (state, reason) = match ending {
+            Ending::Finished(Finish::Exit(0)) => (Ended, "The program has ended.".into()),
+            Ending::Finished(Finish::Exit(status)) => (
+                Ended,
+                format!("The program has ended with the status {status}."),
             ),
-            Ending::Finished(Finish::Odd(how)) => {
-                self.progress(ProgramState::Ended, &format!("The program {how}."))
-            }
-            Ending::Io(error) => self.progress(
-                ProgramState::Faulted,
-                &format!("A device has failed: {error}."),
-            ),
+            Ending::Finished(Finish::Odd(how)) => (Ended, format!("The program {how}.")),
+            Ending::Io(error) => (Faulted, format!("A device has failed: {error}.")),
             Ending::Fault(fault) => {
                 let fault = explain_fault(&self.debugger.execution, *fault);
                 self.debugger.recall();
-                let mut progress =
-                    self.progress(ProgramState::Faulted, "The program has stopped at a fault.");
+                let mut progress = self.progress(Faulted, "The program has stopped at a fault.");
                 progress.notices.extend(for_page(vec![Notice::new(&fault)]));
-                progress
+                return progress;
             }
-        }
+        };
+        self.progress(state, &reason)
     }
 
     pub fn pause(&mut self) -> Progress {
@@ -292,10 +291,7 @@ impl RunningProgram {
     }
 
     fn progress(&mut self, state: ProgramState, reason: &str) -> Progress {
-        let notices = take_warnings(&mut self.debugger.execution)
-            .iter()
-            .map(Notice::new)
-            .collect();
+        let warnings = take_warnings(&mut self.debugger.execution);
         let steps = self.debugger.execution.cpu.steps();
         let host = self.host();
         Progress {
@@ -304,14 +300,10 @@ impl RunningProgram {
             steps,
             output: host.console.new_text(),
             unread_input: host.console.unread(),
-            notices: for_page(notices),
+            notices: for_page(warnings.iter().map(Notice::new).collect()),
             tones: std::mem::take(&mut host.tones),
             sleep: host.sleep.take(),
             wants_keys: host.wants_keys,
         }
     }
 }
-
-const AT_BREAKPOINT: &str = "Paused at a breakpoint.";
-const PAST_THE_END: &str =
-    "The program has ended. Back goes into it again, and Run starts it anew.";

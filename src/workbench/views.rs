@@ -75,14 +75,8 @@ impl Project {
         }
         let (options, finder) = (self.with_carets(), self.finder());
         let assembler = Assembler::new(source, &options, &finder);
-        job(
-            assembler,
-            Layout::new(
-                assembler.target,
-                options.conventions(),
-                self.load_address()?,
-            ),
-        )
+        let (conventions, at) = (options.conventions(), self.load_address()?);
+        job(assembler, Layout::new(assembler.target, conventions, at))
     }
 
     fn with_carets(&self) -> Options {
@@ -126,12 +120,10 @@ impl Project {
         if is_object(source) {
             let object = ObjectFile::read(source);
             let spelling = self.with_carets().spelling(object.target());
-            let lines = Vec::from_iter(
-                object
-                    .records
-                    .iter()
-                    .map(|(record, _)| spelling.spell(record)),
-            );
+            let mut lines = Vec::new();
+            for (record, _) in &object.records {
+                lines.push(spelling.spell(record));
+            }
             let columns = explain_records(&lines.join("\n"), object.target());
             return Ok(vec![ExplainedProgram {
                 title: file.into(),
@@ -143,15 +135,12 @@ impl Project {
             let mut programs = Vec::new();
             for (title, passes) in [("One pass", Passes::One), ("Two passes", Passes::Two)] {
                 let with_carets = assembler.records(passes).accepted()?.product.text;
-                let plain = Assembler::new(source, &self.options, &self.finder())
-                    .records(passes)
-                    .product
-                    .text;
-                let columns = explain_records(&with_carets, assembler.target);
+                let finder = self.finder();
+                let plain = Assembler::new(source, &self.options, &finder).records(passes);
                 programs.push(ExplainedProgram {
                     title: title.into(),
-                    text: plain,
-                    records: columns,
+                    text: plain.product.text,
+                    records: explain_records(&with_carets, assembler.target),
                 });
             }
             Ok(programs)
@@ -187,10 +176,8 @@ impl Project {
         // Loading the sources themselves gives errors that point at their lines.
         loader.load(&sources)?;
         let program = load_as_records(&loader, &sources)?;
-        let (linker, landmarks) = (
-            &program.linker,
-            program.landmarks(self.options.conventions()),
-        );
+        let linker = &program.linker;
+        let landmarks = program.landmarks(self.options.conventions());
         Ok(Linking {
             files: sources.iter().map(|it| it.name().to_owned()).collect(),
             map: map_rows(linker, |_| true, &landmarks),

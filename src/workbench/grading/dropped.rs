@@ -29,6 +29,10 @@ pub fn new_scratch() -> Box<dyn Scratch> {
     Box::new(Cursor::new(Vec::new()))
 }
 
+fn is_opened(path: &GivenPath) -> bool {
+    matches!(path.content, GivenContent::Tree(_))
+}
+
 impl DroppedFile {
     fn has_ending(&self, ending: &str) -> bool {
         self.name.to_lowercase().ends_with(ending)
@@ -58,22 +62,15 @@ impl DroppedFile {
 
     /// Whether this is an archive whose members have the names that a course site gives.
     fn is_export(&self) -> bool {
-        let Ok(
-            given @ GivenPath {
-                content: GivenContent::Tree(_),
-                ..
-            },
-        ) = self.list(false)
-        else {
+        let Ok(given) = self.list(false) else {
             return false;
         };
+        if !is_opened(&given) {
+            return false;
+        }
         let found = ClassFiles::find(vec![given], &Grouping::default(), new_scratch);
-        found.is_ok_and(|class| {
-            class
-                .students
-                .iter()
-                .any(|it| it.identity.site != Site::Plain)
-        })
+        let students = found.map(|class| class.students).unwrap_or_default();
+        students.iter().any(|it| it.identity.site != Site::Plain)
     }
 }
 
@@ -99,7 +96,6 @@ pub fn list_all(
             false => file.unopened(),
         });
     }
-    let is_opened = |path: &GivenPath| matches!(path.content, GivenContent::Tree(_));
     let has_archive =
         given.iter().any(is_opened) || files.iter().any(|it| is_named_as_archive(&it.name));
     Ok((given, has_archive.then_some(is_each)))

@@ -218,13 +218,11 @@ impl<'a> GradingJob<'a> {
                 named_columns.push(text.parse().map_err(wrong)?);
             }
         }
-        let roster = self
-            .files_as(GivenRole::Roster)
-            .pop()
-            .map(|file| GivenRoster {
-                bytes: &file.bytes,
-                named_columns: &named_columns,
-            });
+        let roster_file = self.files_as(GivenRole::Roster).pop();
+        let roster = roster_file.map(|file| GivenRoster {
+            bytes: &file.bytes,
+            named_columns: &named_columns,
+        });
         let submissions = self.files_as(GivenRole::Submission);
         let (given, each) = dropped::list_all(&submissions, choices.each).map_err(damaged)?;
         let grouping = Grouping {

@@ -100,11 +100,9 @@ impl<'a> PastedText<'a> {
         let line = place.line?.checked_sub(1)?;
         match (place.expected.as_ref(), place.actual.as_ref()?) {
             (Some(Digits(right)), Digits(own)) if cause == Cause::TextLength => {
-                let columns = self
-                    .words(line)
-                    .into_iter()
-                    .filter(|it| it.len() == own.len());
-                in_number(columns, hex_value(right)?, hex_value(own)?)
+                let mut columns = self.words(line);
+                columns.retain(|column| column.len() == own.len());
+                in_number(&columns, hex_value(right)?, hex_value(own)?)
             }
             (right, Digits(own) | Instruction(own, _)) => {
                 let right = match right {
@@ -115,11 +113,11 @@ impl<'a> PastedText<'a> {
             }
             // The length is the last column, and the start address may be the same number.
             (Some(&Number(right)), &Number(own)) if cause == Cause::HeaderLength => {
-                in_number(self.words(line).into_iter().rev(), right, own)
+                let mut columns = self.words(line);
+                columns.reverse();
+                in_number(&columns, right, own)
             }
-            (Some(&Number(right)), &Number(own)) => {
-                in_number(self.words(line).into_iter(), right, own)
-            }
+            (Some(&Number(right)), &Number(own)) => in_number(&self.words(line), right, own),
             (_, &Number(own)) => Some(self.in_words(line, "", &format!("{own:X}"))),
             (Some(Text(right)), Text(own)) => {
                 let in_record = self.in_record(line, right, own);
@@ -221,10 +219,8 @@ impl<'a> PastedText<'a> {
             }
             let characters = words.concat();
             if let Some(start) = text_of(&characters).rfind(&own) {
-                return Some(differing_code(
-                    &characters[start..start + own.len()],
-                    &right,
-                ));
+                let code = &characters[start..start + own.len()];
+                return Some(differing_code(code, &right));
             }
         }
         None
@@ -328,17 +324,12 @@ impl<'a> PastedText<'a> {
 }
 
 /// The wrong digits of the first word that is the student's number, in hex or else in decimal.
-fn in_number(words: impl Iterator<Item = Characters>, right: i64, own: i64) -> Option<Characters> {
-    let words = Vec::from_iter(words);
+fn in_number(words: &[Characters], right: i64, own: i64) -> Option<Characters> {
     if let Some(word) = words.iter().find(|it| hex_value(&text_of(it)) == Some(own)) {
-        return Some(differing(
-            word,
-            &format!("{right:0width$X}", width = word.len()),
-        ));
+        let width = word.len();
+        return Some(differing(word, &format!("{right:0width$X}")));
     }
     let word = words.iter().find(|it| text_of(it).parse() == Ok(own))?;
-    Some(differing(
-        word,
-        &format!("{right:0width$}", width = word.len()),
-    ))
+    let width = word.len();
+    Some(differing(word, &format!("{right:0width$}")))
 }
