@@ -159,8 +159,8 @@ fn records(symbol: &AwaitedSymbol, history: &FixupHistory, source: &WorkedSource
     for field in &symbol.fields {
         let address = source.target.address(field.address);
         let record = history.records.get(&(symbol.section, field.address));
-        let (Some(record), true) = (record, history.completed_by.get(&field.item) == Some(name))
-        else {
+        let is_complete = history.completed_by.get(&field.item) == Some(name);
+        let Some(record) = record.filter(|_| is_complete) else {
             paragraphs.push(format!(
                 "The field at {address} still waits for another symbol.\n"
             ));
@@ -178,10 +178,6 @@ fn records(symbol: &AwaitedSymbol, history: &FixupHistory, source: &WorkedSource
     }
     let heading = source.heading(name, symbol.section);
     let subject = format!("Fix-up records for {name}");
-    Exercise::new(
-        &heading,
-        subject,
-        AnswerKey::Records(key),
-        paragraphs.join("\n"),
-    )
+    let working = paragraphs.join("\n");
+    Exercise::new(&heading, subject, AnswerKey::Records(key), working)
 }

@@ -74,13 +74,8 @@ impl FromStr for ProblemName {
 
 impl fmt::Display for ProblemName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}-{}-{}",
-            self.kind.name(),
-            self.machine.name(),
-            self.seed
-        )
+        let (kind, machine) = (self.kind.name(), self.machine.name());
+        write!(f, "{kind}-{machine}-{}", self.seed)
     }
 }
 
@@ -91,15 +86,11 @@ pub(super) struct GeneratedProgram {
 
 impl ProblemName {
     pub fn worksheet(self) -> Practice<Worksheet> {
-        let options = self.options();
         if self.kind == PracticeKind::Targets {
             let mut dice = Dice::new(self.seed.into());
             let situation = (practice_of(self.machine).situation)(&mut dice);
-            return Ok(targets::worksheet(
-                &situation,
-                &mut dice,
-                options.target_for(self.machine),
-            ));
+            let target = self.options().target_for(self.machine);
+            return Ok(targets::worksheet(&situation, &mut dice, target));
         }
         Ok(self.program_and_worksheet()?.1)
     }

@@ -3,6 +3,7 @@
 use super::marking::{EarlierAnswer, NumberKey, OtherValue};
 use super::{
     Exercise, MOST_LINES, Practice, PracticeError, PracticeKind, Worksheet, require_book_records,
+    require_relocatable,
 };
 use crate::asm::{Assembler, Passes, is_object};
 use crate::isa::Segment;
@@ -19,14 +20,8 @@ pub fn worksheet(files: &[Source], loader: Loader) -> Practice<Worksheet> {
     // Loading the sources themselves gives errors that point at their lines.
     let unmoved = Loader { at: None, ..loader }.load(files)?;
     require_book_records(unmoved.target)?;
-    if unmoved
-        .linker
-        .placed()
-        .iter()
-        .any(|it| it.module.is_absolute())
-    {
-        let reason = "this program does not start at 0, so it is absolute, and is never relocated";
-        return Err(PracticeError::Unsuitable(reason));
+    for placed in unmoved.linker.placed() {
+        require_relocatable(&placed.module)?;
     }
     let mut objects = files.to_vec();
     for file in objects.iter_mut().filter(|file| !is_object(file)) {

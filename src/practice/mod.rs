@@ -37,6 +37,7 @@ use crate::analysis::{Analysis, WorkedStatement};
 use crate::asm::{Event, Options, is_object};
 use crate::isa::{Named, Target};
 use crate::load::Loader;
+use crate::object::Module;
 use crate::source::{Diagnostics, Source};
 use marking::AnswerKey;
 
@@ -242,6 +243,14 @@ impl WorkedSource {
 fn require_book_records(target: Target) -> Practice<()> {
     if target.architecture().has_segments {
         let reason = "this kind of problem is about the book's records, for SIC or SIC/XE";
+        return Err(PracticeError::Unsuitable(reason));
+    }
+    Ok(())
+}
+
+fn require_relocatable(module: &Module) -> Practice<()> {
+    if module.is_absolute() {
+        let reason = "this program does not start at 0, so it is absolute, and is never relocated";
         return Err(PracticeError::Unsuitable(reason));
     }
     Ok(())

@@ -4,7 +4,8 @@ use super::marking::{AnswerKey, CancellingPairs, RecordsKey};
 use super::terms::SignedNames;
 use super::typed::{MODIFICATION_RECORD, RecordParts};
 use super::{
-    Exercise, Practice, PracticeError, PracticeKind, WorkedSource, Worksheet, require_book_records,
+    Exercise, Practice, PracticeKind, WorkedSource, Worksheet, require_book_records,
+    require_relocatable,
 };
 use crate::analysis::WorkedItem;
 use crate::isa::Field;
@@ -17,18 +18,15 @@ const TASK: &str = "Give the Modification records of each statement, as in `M^00
 pub fn worksheet(source: &WorkedSource) -> Practice<Worksheet> {
     require_book_records(source.target)?;
     let modules = &source.analysis.modules;
-    if modules.iter().any(Module::is_absolute) {
-        let reason = "this program does not start at 0, so it is absolute, and is never relocated";
-        return Err(PracticeError::Unsuitable(reason));
+    for module in modules {
+        require_relocatable(module)?;
     }
     let is_linked = modules.len() > 1 || modules.iter().any(|it| !it.references.is_empty());
     let mut sheet = source.worksheet(PracticeKind::Modifications, TASK);
     for (line, statement) in source.statements.iter().enumerate() {
         let heading = source.heading("Modification records", statement.section);
-        let (module, terms) = (
-            &modules[statement.section],
-            SignedNames::of(&statement.operand),
-        );
+        let module = &modules[statement.section];
+        let terms = SignedNames::of(&statement.operand);
         for item in &statement.items {
             let mut key = RecordsKey::new(&MODIFICATION_RECORD);
             let mut working = format!("{}{}", statement.facts, item.working);
@@ -55,11 +53,8 @@ pub fn worksheet(source: &WorkedSource) -> Practice<Worksheet> {
             if item.modifications.is_empty() {
                 working += "These bytes are the same wherever the program is loaded.\n";
             }
-            let subject = format!(
-                "{}  {}",
-                source.target.address(item.address),
-                statement.text
-            );
+            let address = source.target.address(item.address);
+            let subject = format!("{address}  {}", statement.text);
             let mut exercise = Exercise::new(&heading, subject, AnswerKey::Records(key), working);
             exercise.remark = item.part.clone();
             sheet.exercises.push(exercise.on_line(line));

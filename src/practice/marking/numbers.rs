@@ -116,11 +116,8 @@ impl ListKey {
                 flaws.push(Flaw::NotInList(shown));
             }
         }
-        let missing = self
-            .addresses
-            .iter()
-            .filter(|it| !given.contains(it))
-            .count();
+        let is_missing = |address: &&u32| !given.contains(address);
+        let missing = self.addresses.iter().filter(is_missing).count();
         // A wrong address stands for one of the missing ones.
         if missing > flaws.len() {
             flaws.push(Flaw::MissingFromList(missing));

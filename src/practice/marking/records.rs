@@ -71,33 +71,36 @@ impl RecordsKey {
         let mut flaws = Vec::new();
         // The right records are paired first, then those with one wrong column, and so on.
         for allowed in 0..=3 {
-            given.retain(|record| {
-                let mut nearest = wanted
-                    .iter()
-                    .map(|it| self.wrong_columns(record, it))
-                    .enumerate();
-                let Some((index, columns)) = nearest.find(|it| it.1.len() <= allowed) else {
-                    return true;
-                };
-                let lacks_sign = wanted.remove(index).iter().any(|right| {
-                    let name = right.rest.strip_prefix(['+', '-']);
-                    name.is_some_and(|name| name.eq_ignore_ascii_case(&record.rest))
-                });
-                for column in columns {
-                    let record = self.shape.spell(record);
-                    flaws.push(match lacks_sign && column == self.shape.name_of_rest {
-                        true => Flaw::MissingSign(record),
-                        false => Flaw::WrongColumn { record, column },
-                    });
+            for record in std::mem::take(&mut given) {
+                let is_near = |right: &&Vec<_>| self.wrong_columns(&record, right).len() <= allowed;
+                match wanted.iter().position(is_near) {
+                    Some(index) => flaws.extend(self.flaws_of(&record, wanted.remove(index))),
+                    None => given.push(record),
                 }
-                false
-            });
+            }
         }
         for record in &given {
             flaws.push(Flaw::ExtraRecord(self.shape.spell(record)));
         }
         if !wanted.is_empty() {
             flaws.push(Flaw::MissingRecords(wanted.len()));
+        }
+        flaws
+    }
+
+    fn flaws_of(&self, given: &RecordParts, spellings: &[RecordParts]) -> Vec<Flaw> {
+        let lacks_sign = spellings.iter().any(|right| {
+            let name = right.rest.strip_prefix(['+', '-']);
+            name.is_some_and(|name| name.eq_ignore_ascii_case(&given.rest))
+        });
+        let mut flaws = Vec::new();
+        for column in self.wrong_columns(given, spellings) {
+            let record = self.shape.spell(given);
+            if lacks_sign && column == self.shape.name_of_rest {
+                flaws.push(Flaw::MissingSign(record));
+            } else {
+                flaws.push(Flaw::WrongColumn { record, column });
+            }
         }
         flaws
     }
@@ -117,10 +120,7 @@ impl RecordsKey {
             }
             columns
         };
-        spellings
-            .iter()
-            .map(differences)
-            .min_by_key(Vec::len)
-            .unwrap_or_default()
+        let nearest = spellings.iter().map(differences).min_by_key(Vec::len);
+        nearest.unwrap_or_default()
     }
 }

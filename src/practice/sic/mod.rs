@@ -45,32 +45,18 @@ fn aligned(dice: &mut Dice, start: u32, end: u32) -> u32 {
 /// Six loads, each with another kind of addressing.
 fn situation(dice: &mut Dice) -> Situation {
     // Each way to address has a part of memory for itself, and none can reach the instruction.
-    let near = |dice: &mut Dice| aligned(dice, 0x120, 0x7F0) as i32;
+    let field = |dice: &mut Dice, start, end| aligned(dice, start, end) as i32;
+    let near = |dice: &mut Dice| field(dice, 0x120, 0x7F0);
     let any_base = |dice: &mut Dice| *dice.pick(&[Base::Zero, Base::Pc, Base::Register]);
     let [immediate_base, indirect_base] = [any_base(dice), any_base(dice)];
     let mut loads = vec![
         (Mode::Simple, Base::Pc, near(dice), 3),
         (Mode::Simple, Base::Pc, -near(dice), 3),
-        (
-            Mode::Simple,
-            Base::Register,
-            aligned(dice, 0x30, 0xFF0) as i32,
-            3,
-        ),
+        (Mode::Simple, Base::Register, field(dice, 0x30, 0xFF0), 3),
         (Mode::Immediate, immediate_base, near(dice), 3),
         (Mode::Indirect, indirect_base, near(dice), 3),
-        (
-            Mode::Simple,
-            Base::Zero,
-            aligned(dice, 0xC000, 0xF_0000) as i32,
-            4,
-        ),
-        (
-            Mode::Sic,
-            Base::Zero,
-            aligned(dice, 0x1000, 0x2000) as i32,
-            3,
-        ),
+        (Mode::Simple, Base::Zero, field(dice, 0xC000, 0xF_0000), 4),
+        (Mode::Sic, Base::Zero, field(dice, 0x1000, 0x2000), 3),
     ];
     let mut instructions = Vec::new();
     while instructions.len() < 6 {
@@ -82,16 +68,12 @@ fn situation(dice: &mut Dice) -> Situation {
             indexed,
             field,
         });
-        let op = Opcode::Lda;
-        instructions.push(
-            Instruction {
-                op,
-                operand,
-                length,
-            }
-            .encode()
-            .to_vec(),
-        );
+        let load = Instruction {
+            op: Opcode::Lda,
+            operand,
+            length,
+        };
+        instructions.push(load.encode().to_vec());
     }
     Situation {
         pc: aligned(dice, 0x3000, 0x4000),
