@@ -5,6 +5,7 @@
 //! parts together.
 
 mod cells;
+mod changing;
 mod console;
 mod data;
 mod editing;
