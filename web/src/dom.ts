@@ -1,7 +1,7 @@
 // Builds elements. Text reaches the document only as text nodes, so it can never become markup.
 
 export type Child = Node | string | false | null | undefined;
-type Attributes = Record<string, string | number | boolean | undefined>;
+export type Attributes = Record<string, string | number | boolean | undefined>;
 
 /** For example, `element("p", { class: "note" }, "Hello")`. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(

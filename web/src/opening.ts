@@ -1,7 +1,7 @@
 // Opens what the user gives: files, saved workspaces and links.
 
 import { type Library, Refusal } from "./library/library.js";
-import type { Letter } from "./library/questions.js";
+import type { Attachment } from "./library/questions.js";
 import { say } from "./messages.js";
 import { Contents } from "./workspace/contents.js";
 import { exampleBundles } from "./workspace/examples.js";
@@ -18,7 +18,7 @@ import {
 } from "./workspace/saved.js";
 import type { Workspace } from "./workspace/workspace.js";
 
-export async function bytesOf(file: File): Promise<Letter["attachments"][number]> {
+export async function bytesOf(file: File): Promise<Attachment> {
   const bytes = await file.arrayBuffer().catch(() => {
     throw Refusal.saying(
       `${file.name} cannot be read`,

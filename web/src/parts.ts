@@ -1,6 +1,6 @@
 // The small parts that several views are built from.
 
-import { type Child, button, element, span } from "./dom.js";
+import { type Child, button, element, fill, span } from "./dom.js";
 import { Refusal } from "./library/library.js";
 import type { Notice, TextRange } from "./library/types.js";
 import { Rows } from "./rows.js";
@@ -37,16 +37,18 @@ export function labelled(label: string, control: HTMLElement): HTMLElement {
     : element("label", {}, span("", label), control);
 }
 
+/** Each option is a value and its label. */
+export function setOptions(select: HTMLSelectElement, options: string[][]): HTMLSelectElement {
+  fill(select, ...options.map(([value, label]) => element("option", { value }, label)));
+  return select;
+}
+
 /** `options` has the label of each value. */
 export function menu(
   options: Record<string, string>,
   onChange: (value: string) => void,
 ): HTMLSelectElement {
-  const select = element(
-    "select",
-    {},
-    ...Object.entries(options).map(([value, label]) => element("option", { value }, label)),
-  );
+  const select = setOptions(element("select"), Object.entries(options));
   select.addEventListener("change", () => onChange(select.value));
   return select;
 }
@@ -125,7 +127,7 @@ export function adviceItem(advice: string): HTMLElement {
 }
 
 /** Says why the library has no answer. */
-export function refusalList(error: unknown, goTo: GoTo): HTMLElement {
+export function refusalList(error: unknown, goTo: GoTo = () => {}): HTMLElement {
   if (!(error instanceof Refusal)) throw error;
   return element(
     "ul",

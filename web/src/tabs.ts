@@ -1,6 +1,6 @@
 // The tabs of the open files, and the tabs of the views.
 
-import { button, element, fill } from "./dom.js";
+import { type Attributes, button, element, fill } from "./dom.js";
 import { Splitter } from "./splitter.js";
 import type { Page, View } from "./views/view.js";
 
@@ -9,9 +9,13 @@ const PAUSE_MILLISECONDS = 250;
 
 export function fileTabs({ workspace, editor }: Page): HTMLElement {
   const tabs = element("nav", { class: "tabs files", "aria-label": "Open files" });
-  const thenEdit = (action: () => void) => () => {
-    action();
-    editor.focus();
+  /** The keys go to the editor again after a click. */
+  const addTab = (label: string, action: () => void, attributes: Attributes) => {
+    const act = () => {
+      action();
+      editor.focus();
+    };
+    tabs.append(button(label, act, attributes));
   };
   let shown = "";
   const draw = () => {
@@ -19,27 +23,14 @@ export function fileTabs({ workspace, editor }: Page): HTMLElement {
     const wanted = JSON.stringify([names, workspace.active]);
     if (wanted === shown) return;
     shown = wanted;
-    fill(
-      tabs,
-      ...names.flatMap((name) => [
-        button(
-          name,
-          thenEdit(() => workspace.select(name)),
-          { "aria-current": name === workspace.active && "true" },
-        ),
-        name === workspace.active &&
-          button(
-            "×",
-            thenEdit(() => workspace.close(name)),
-            { class: "close", "aria-label": `Close ${name}` },
-          ),
-      ]),
-      button(
-        "+",
-        thenEdit(() => workspace.create()),
-        { "aria-label": "New file", title: "New file" },
-      ),
-    );
+    fill(tabs);
+    for (const name of names) {
+      const isActive = name === workspace.active;
+      addTab(name, () => workspace.select(name), { "aria-current": isActive && "true" });
+      if (isActive)
+        addTab("×", () => workspace.close(name), { class: "close", "aria-label": `Close ${name}` });
+    }
+    addTab("+", () => workspace.create(), { "aria-label": "New file", title: "New file" });
     const close = tabs.querySelector<HTMLElement>(".close")!;
     tabs.scrollLeft = close.offsetLeft + 3 * close.offsetWidth - tabs.clientWidth;
   };

@@ -37,7 +37,7 @@ export const STUDENTS: Student[] = FIRST_NAMES.flatMap((first, row) =>
   })),
 );
 
-export const RUBRIC = "programs/class/rubric.toml";
+const RUBRIC = "programs/class/rubric.toml";
 export const RIGHT_RECORDS = "programs/class/submissions/right/copy.obj";
 
 /** Writes `STUDENTS` as Moodle exports them, and returns the arguments of `loadgo grade`. */

@@ -40,7 +40,7 @@ export async function showSaving(workspace: Workspace): Promise<void> {
         address,
         `The link itself holds ${[...project.files.keys()].join(", ")}, the settings and the breakpoints. Nothing is uploaded.`,
       ),
-    (error: unknown) => [refusalList(error, () => {})],
+    (error: unknown) => [refusalList(error)],
   );
   showDialog(
     "Save and share",

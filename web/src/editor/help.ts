@@ -10,7 +10,7 @@ import type { EncodedItem, Position, TextRange } from "../library/types.js";
 import { prose } from "../parts.js";
 import { offsetOf } from "./marks.js";
 
-export interface HelpSources {
+interface HelpSources {
   library: Library;
   file: string;
   goTo(range: TextRange): void;

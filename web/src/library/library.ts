@@ -3,7 +3,7 @@
 import { fromBase64 } from "../bytes.js";
 import type { Contents } from "../workspace/contents.js";
 import type { Workspace } from "../workspace/workspace.js";
-import type { Answer, Given, Letter, QuestionName, Reply } from "./questions.js";
+import type { Answer, Attachment, Given, Letter, QuestionName, Reply } from "./questions.js";
 import type { Notice, PageReply } from "./types.js";
 
 /** Why a question has no answer. */
@@ -49,7 +49,7 @@ export class Library {
   async ask<Name extends QuestionName>(
     name: Name,
     given: Given<Name>,
-    attachments: Letter["attachments"] = [],
+    attachments: Attachment[] = [],
   ): Promise<Answer<Name>> {
     return (await this.askTimed(name, given, attachments)).answer;
   }
@@ -58,7 +58,7 @@ export class Library {
   async askTimed<Name extends QuestionName>(
     name: Name,
     given: Given<Name>,
-    attachments: Letter["attachments"] = [],
+    attachments: Attachment[] = [],
   ): Promise<{ answer: Answer<Name>; milliseconds: number }> {
     this.#tellOfChanges();
     const reply = await this.#send(name, given, attachments);
@@ -101,7 +101,7 @@ export class Library {
   #send<Name extends QuestionName>(
     ask: Name,
     given: Given<Name>,
-    attachments: Letter["attachments"] = [],
+    attachments: Attachment[] = [],
   ): Promise<Reply> {
     // JSON may hold half of a surrogate pair, but Rust's strings may not.
     const question = JSON.stringify({ ask, ...given }, (_, value) =>

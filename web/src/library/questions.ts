@@ -7,10 +7,12 @@ export type QuestionName = Question["ask"];
 export type Given<Name extends QuestionName> = Omit<Extract<Question, { ask: Name }>, "ask">;
 export type Answer<Name extends QuestionName> = Extract<PageAnswer, { ask: Name }>["answer"];
 
+export type Attachment = { name: string; bytes: ArrayBuffer };
+
 /** What the page sends to a worker, after the compiled library. */
 export interface Letter {
   question: string;
-  attachments: { name: string; bytes: ArrayBuffer }[];
+  attachments: Attachment[];
 }
 
 /** What a worker sends back. `json` is a `PageReply`, which has taken the library so long. */

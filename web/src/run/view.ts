@@ -379,12 +379,9 @@ export class RunView implements View {
     // A running program does not take the user away from another file.
     if (this.#progress?.state !== "running" || this.#runner.files.includes(workspace.active))
       editor.reveal(file, line);
-    const places = [range, inMacro].filter((it) => it?.file === file);
-    editor.mark(
-      "next",
-      file,
-      places.map((it) => it!.line),
-    );
+    const lines = [];
+    for (const place of [range, inMacro]) if (place?.file === file) lines.push(place.line);
+    editor.mark("next", file, lines);
   }
 
   #showWrittenFiles(names: string[]): void {

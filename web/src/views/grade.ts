@@ -92,7 +92,7 @@ export class GradeView implements View {
     } catch (error) {
       if (number !== this.#latest) return;
       this.#showNothing();
-      const reasons = refusalList(error, () => {});
+      const reasons = refusalList(error);
       fill(this.#status, note("There are no grades yet, because of this:"), reasons);
     }
   }

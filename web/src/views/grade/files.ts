@@ -2,14 +2,13 @@
 
 import { button, element, fill, span } from "../../dom.js";
 import { Refusal } from "../../library/library.js";
-import type { Letter } from "../../library/questions.js";
+import type { Attachment } from "../../library/questions.js";
 import type { GivenRole } from "../../library/types.js";
 import { bytesOf } from "../../opening.js";
 import { acceptDrops, chooseFiles, heading, note } from "../../parts.js";
 
 const MOST_BYTES = 512 << 20;
 
-type Attachment = Letter["attachments"][number];
 type Role = Exclude<GivenRole, "overrides">;
 
 const ZONES: Record<Role, { title: string; about: string }> = {
@@ -70,11 +69,10 @@ export class GivenFiles {
     const { remark } = this.#zones.get(role)!;
     fill(remark);
     try {
-      const sizes = [
-        ...files.map((it) => it.size),
-        ...this.#files.map((it) => it.bytes.byteLength),
-      ];
-      if (sizes.reduce((sum, size) => sum + size, 0) > MOST_BYTES) {
+      let size = 0;
+      for (const file of files) size += file.size;
+      for (const file of this.#files) size += file.bytes.byteLength;
+      if (size > MOST_BYTES) {
         const message = `these files hold more than ${MOST_BYTES >> 20} MiB`;
         throw Refusal.saying(message, "use the command loadgo grade");
       }
@@ -114,8 +112,8 @@ export class GivenFiles {
     this.#files = [...this.#files.filter((it) => it !== old), { name, bytes, role }];
   }
 
-  #remove(role: Role, name?: string): void {
-    this.#files = this.#files.filter((it) => it.role !== role || (name ?? it.name) !== it.name);
+  #remove(role: Role, names: string[]): void {
+    this.#files = this.#files.filter((it) => it.role !== role || !names.includes(it.name));
     fill(this.#zones.get(role)!.remark);
     if (role !== "roster") this.onLoss();
     this.#changed();
@@ -131,7 +129,7 @@ export class GivenFiles {
       const names = this.#files.filter((it) => it.role === role).map(({ name }) => name);
       const item = (label: string, action: string, name?: string) => {
         const attributes = { class: "link", "aria-label": `Remove ${label}` };
-        const remove = button(action, () => this.#remove(role, name), attributes);
+        const remove = button(action, () => this.#remove(role, name ? [name] : names), attributes);
         return element("li", {}, name ? element("b", {}, label) : span("", label), remove);
       };
       fill(

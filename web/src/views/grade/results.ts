@@ -4,7 +4,7 @@ import { download, fromBase64 } from "../../bytes.js";
 import { type Child, button, count, element, fill } from "../../dom.js";
 import type { GradedClass, RosterChoices } from "../../library/types.js";
 import { putOnPaper } from "../../paper.js";
-import { heading, labelled, line, note, sentence } from "../../parts.js";
+import { heading, labelled, line, note, sentence, setOptions } from "../../parts.js";
 
 export class Results {
   readonly element: HTMLElement;
@@ -82,9 +82,8 @@ export class Results {
     const chosen = this.#existing.value;
     // The column of an earlier roster stays in the menu, so that the reason for its error is seen.
     const columns = new Set([...roster.columns, chosen].filter(Boolean));
-    const options = [...columns].map((value) => element("option", { value }, value));
-    fill(this.#existing, element("option", { value: "" }, "Choose…"), ...options);
-    this.#existing.value = chosen;
+    const options = [...columns].map((column) => [column, column]);
+    setOptions(this.#existing, [["", "Choose…"], ...options]).value = chosen;
     this.#addedLabel.style.display = roster.takesNewColumn || this.#added.value ? "" : "none";
     const waiting = work.filter(({ score }) => score === null).length;
     const warning = (...text: Child[]) => note(element("b", { class: "bad" }, ...text));

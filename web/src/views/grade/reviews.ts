@@ -2,12 +2,12 @@
 
 import { button, count, element, fill } from "../../dom.js";
 import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
-import { heading, labelled, line, note, refusalList, sentence } from "../../parts.js";
+import { heading, labelled, line, note, refusalList, sentence, setOptions } from "../../parts.js";
 
 /** The next ones appear as these are settled. */
 const MOST_FORMS = 20;
 
-export interface ReviewActions {
+interface ReviewActions {
   /** It throws a `Refusal` if the decision cannot be used. */
   decide(decision: Override): Promise<void>;
   open(submission: string, file: string): void;
@@ -20,10 +20,7 @@ interface Matter {
   reason: string | null;
 }
 
-function select(options: [value: string, label: string][]): HTMLSelectElement {
-  const items = options.map(([value, label]) => element("option", { value }, label));
-  return element("select", {}, ...items);
-}
+const select = (options: string[][]) => setOptions(element("select"), options);
 
 function titleOf({ submission, name }: ReviewedWork): string {
   return name && name !== submission ? `${name} (${submission})` : submission;
@@ -86,7 +83,7 @@ export class Reviews {
     const details = element("details", { class: "review" }, summary);
     const addContents = () => {
       const who = select(graded.work.map((work, index) => [`${index}`, titleOf(work)]));
-      const tasks = graded.tasks.map((task): [string, string] => [task, task]);
+      const tasks = graded.tasks.map((task) => [task, task]);
       const what = select([...tasks, ["", "The whole work"]]);
       const place = element("div");
       const draw = () => {
@@ -104,14 +101,11 @@ export class Reviews {
   #form({ work, task, reason }: Matter, { tasks, roster }: GradedClass): HTMLElement {
     const { submission, member } = work;
     const files = work.files ?? [];
-    const file = select([["", "Choose…"], ...files.map((it): [string, string] => [it, it])]);
+    const file = select([["", "Choose…"], ...files.map((it) => [it, it])]);
     const people = task === null && work.files && roster ? roster.people : [];
     const owner = select([
       ["", "Choose…"],
-      ...people.map(({ key, name }): [string, string] => [
-        key,
-        key === name ? key : `${name} (${key})`,
-      ]),
+      ...people.map(({ key, name }) => [key, key === name ? key : `${name} (${key})`]),
       ["nobody", "Nobody on the roster"],
     ]);
     const score = element("input", { type: "number", min: 0, max: 100, step: "any" });
@@ -159,10 +153,7 @@ export class Reviews {
         form.reset();
         fill(trouble);
       } catch (error) {
-        fill(
-          trouble,
-          refusalList(error, () => {}),
-        );
+        fill(trouble, refusalList(error));
       }
     });
     return form;

@@ -1,8 +1,8 @@
 // The controls that choose a problem. The choice is kept with the project.
 
-import { button, element, fill } from "../../dom.js";
+import { button } from "../../dom.js";
 import type { ChosenProblem, OfferedKind } from "../../library/types.js";
-import { codeField, labelled, menu } from "../../parts.js";
+import { codeField, labelled, menu, setOptions } from "../../parts.js";
 import type { Page } from "../view.js";
 
 /** The value of the menu's entry for the active file. The other values are machines. */
@@ -58,8 +58,8 @@ export class ProblemChooser {
     const programs = kind.machines.map(([machine, title]) => [machine, `Generated, for ${title}`]);
     if (kind.takesAFile) programs.unshift([OWN_FILE, workspace.active]);
     const kinds = this.#kinds.map(({ name, title }) => [name, title]);
-    setOptions(this.#kind, kinds, kind.name);
-    setOptions(this.#program, programs, program);
+    setOptions(this.#kind, kinds).value = kind.name;
+    setOptions(this.#program, programs).value = program;
     this.#seed.value = seed;
     this.#seedLabel.style.display = name === undefined ? "none" : "";
     return name === undefined ? { kind: kind.name, file: workspace.active } : { name };
@@ -81,9 +81,4 @@ export class ProblemChooser {
     const [machine] = machines.find(([name]) => name === program) ?? machines[0]!;
     this.choose({ name: `${kind}-${machine}-${this.#seed.value.trim() || newSeed()}` });
   }
-}
-
-function setOptions(select: HTMLSelectElement, options: string[][], chosen: string): void {
-  fill(select, ...options.map(([value, label]) => element("option", { value }, label)));
-  select.value = chosen;
 }

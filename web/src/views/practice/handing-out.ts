@@ -74,7 +74,7 @@ export function showPrinting(library: Library, first: ChosenProblem): void {
         sections.push(draw(`${index + 1}. ${sheet.title} (${name})`, sheet));
       }
     } catch (error) {
-      return dialog.append(refusalList(error, () => {}));
+      return dialog.append(refusalList(error));
     }
     putOnPaper(...sections);
     print();

@@ -56,10 +56,7 @@ class ExerciseRow {
   }
 
   showError(error: unknown): void {
-    fill(
-      this.#verdict,
-      refusalList(error, () => {}),
-    );
+    fill(this.#verdict, refusalList(error));
   }
 }
 
