@@ -58,6 +58,8 @@ pageTest("the wrong digit is marked and shown, and so is its statement", async (
     const { x, y } = digit.getBoundingClientRect();
     return document.elementFromPoint(x + 2, y + 5) === digit;
   });
+  await drop(page, ".pasted", [{ name: "two.obj", text: read(WRONG).replace("50900F", "50100F") }]);
+  await see(page, ".evidence dd", /^206B: .*LDCH +BUFFER,X: 50100F, not 50900F$/);
   const listing = loadgo(["asm", COPY, "-o", join(folder, "copy.obj"), "--listing", "-"]);
   await drop(page, ".pasted", [{ name: "mine.lst", text: listing }]);
   await see(page, ".good", "This is right");

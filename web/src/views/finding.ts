@@ -1,43 +1,37 @@
-import { element } from "../dom.js";
-import type { ShownField, ShownFinding } from "../library/types.js";
+import { type Child, count, element } from "../dom.js";
+import type { ShownField, ShownFinding, ShownOccurrence } from "../library/types.js";
 import { prose } from "../parts.js";
 
-const MOST_PLACES = 8;
+/** One line, such as `2045: RD INPUT: D9205D, not D8205D`. */
+function summary(other: ShownOccurrence): string {
+  let place = [other.address, other.section].filter(Boolean).join(" in ");
+  if (!place && other.actual_line) place = `line ${other.actual_line}`;
+  // An instruction's digits come before its meaning.
+  const values = [other.actual, other.expected].map((text) => text?.split("  ")[0]);
+  return [place, other.statement, values.filter(Boolean).join(", not ")].filter(Boolean).join(": ");
+}
 
 /** A finding's evidence, with the same words as `loadgo diff`. */
 export function findingDetails(finding: ShownFinding): HTMLElement {
-  const {
-    why,
-    statement,
-    expected,
-    actual,
-    explanation,
-    also_at: others,
-    cause,
-    address,
-  } = finding;
-  const alsoAt =
-    others.slice(0, MOST_PLACES).join(", ") + (others.length > MOST_PLACES ? ", …" : "");
-  const details = {
-    Why: why,
-    Source: statement,
-    Expected: expected,
-    Yours: actual,
-    Because: explanation,
-    "Also at": alsoAt,
+  const { cause, address, fields, others } = finding;
+  const list = element("dl", { class: "evidence" });
+  const add = (label: string, ...value: Child[]) =>
+    list.append(element("dt", {}, label), element("dd", {}, ...value));
+  const places = others.map(summary);
+  const more = finding.also_at.length - others.length;
+  if (more > 0) places.push(`and at ${count(more, "more place")}`);
+  const texts = {
+    Why: finding.why,
+    Source: finding.statement,
+    Expected: finding.expected,
+    Yours: finding.actual,
+    Because: finding.explanation,
+    "Also at": places.filter(Boolean).join("\n"),
   };
-  return element(
-    "dl",
-    { class: "evidence" },
-    ...Object.entries(details).flatMap(([label, text]) =>
-      text ? [element("dt", {}, label), element("dd", {}, ...prose(text))] : [],
-    ),
-    ...(finding.fields.length > 0
-      ? [element("dt", {}, "Fields"), element("dd", {}, fieldTable(finding.fields))]
-      : []),
-    element("dt", {}, "Cause"),
-    element("dd", {}, address ? `${cause} at ${address}` : cause),
-  );
+  for (const [label, text] of Object.entries(texts)) if (text) add(label, ...prose(text));
+  if (fields.length > 0) add("Fields", fieldTable(fields));
+  add("Cause", address ? `${cause} at ${address}` : cause);
+  return list;
 }
 
 /** The two instructions field by field, with the student's wrong fields marked. */
