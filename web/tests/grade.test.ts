@@ -113,6 +113,20 @@ pageTest("an instructor goes from a site's export to its gradebook", async (page
   assert.equal(await downloaded(page, "Save the decisions"), read(overrides));
 });
 
+pageTest("the instructor names each member of a team", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await page.getByText("Change another grade").click();
+  const other = page.locator("details.review");
+  await other.getByLabel("Student").selectOption({ label: "Doe, Jo (doejo_102)" });
+  await other.getByLabel("Task").selectOption("The whole work");
+  await other.getByRole("button", { name: "Add a team member" }).click();
+  await decide(page, /doejo/, { "Whose work it is": "102", "Member 2": "104" });
+  const overrides = await downloaded(page, "Save the decisions");
+  assert.match(overrides, /\ndoejo_102,,,,,102\ndoejo_102,,,,,104\n$/);
+  assert.match(await downloaded(page, "Download the CSV"), /doejo_102,100,,"Moe, Max"/);
+});
+
 pageTest("students' own zips stay apart, and a rubric's files join it", async (page) => {
   const rubric = "programs/class/rubric.toml";
   const zips = ["right", "two-passes", "dropped-digit"].map((name) =>

@@ -26,7 +26,7 @@ export class GradeView implements View {
   readonly #decisions = new Decisions(() => this.#grade());
   readonly #results = new Results(() => this.#grade());
   readonly #reviews = new Reviews({
-    decide: (decision) => this.#decide(decision),
+    decide: (rows) => this.#decide(rows),
     open: (submission, file) => this.#open(submission, file),
   });
   readonly #status = element("div", { role: "status" });
@@ -111,9 +111,9 @@ export class GradeView implements View {
   }
 
   /** It throws a `Refusal` if the decision cannot be used. Nothing has changed then. */
-  async #decide(decision: Override): Promise<void> {
+  async #decide(rows: Override[]): Promise<void> {
     const number = ++this.#latest;
-    const decisions = this.#decisions.with(decision);
+    const decisions = this.#decisions.with(rows);
     this.#setBusy(true);
     try {
       const choices = this.#choices(decisions);

@@ -46,19 +46,20 @@ export class Decisions {
     this.#save.disabled = isBusy;
   }
 
-  /** All decisions with one more. Its file and its score replace earlier ones for that work. */
-  with(added: Override): Override[] {
+  /** All decisions with these rows. A file or a score replaces the earlier one for that work. */
+  with(rows: Override[]): Override[] {
     const all = [];
     for (const old of this.all) {
       const kept = { ...old };
-      if (old.submission === added.submission && old.task === added.task) {
+      for (const added of rows) {
+        if (old.submission !== added.submission || old.task !== added.task) continue;
         if (added.file !== null) kept.file = null;
         if (added.score !== null) kept.score = null;
       }
       if ([kept.file, kept.score, kept.comment, kept.student].some((it) => it !== null))
         all.push(kept);
     }
-    return [...all, added];
+    return [...all, ...rows];
   }
 
   replaceAll(decisions: Override[]): void {

@@ -1,7 +1,7 @@
 // The forms with which the instructor settles a review, or changes any other grade.
 
 import { button, count, element, fill } from "../../dom.js";
-import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
+import type { GradedClass, OfferedPerson, Override, ReviewedWork } from "../../library/types.js";
 import { heading, labelled, line, note, refusalList, sentence, setOptions } from "../../parts.js";
 
 /** The next ones appear as these are settled. */
@@ -9,7 +9,7 @@ const MOST_FORMS = 20;
 
 interface ReviewActions {
   /** It throws a `Refusal` if the decision cannot be used. */
-  decide(decision: Override): Promise<void>;
+  decide(rows: Override[]): Promise<void>;
   open(submission: string, file: string): void;
 }
 
@@ -21,6 +21,11 @@ interface Matter {
 }
 
 const select = (options: string[][]) => setOptions(element("select"), options);
+
+function ownerMenu(people: OfferedPerson[]): HTMLSelectElement {
+  const options = people.map(({ key, name }) => [key, key === name ? key : `${name} (${key})`]);
+  return select([["", "Choose…"], ...options, ["nobody", "Nobody on the roster"]]);
+}
 
 function titleOf({ submission, name }: ReviewedWork): string {
   return name && name !== submission ? `${name} (${submission})` : submission;
@@ -103,11 +108,13 @@ export class Reviews {
     const files = work.files ?? [];
     const file = select([["", "Choose…"], ...files.map((it) => [it, it])]);
     const people = task === null && work.files && roster ? roster.people : [];
-    const owner = select([
-      ["", "Choose…"],
-      ...people.map(({ key, name }) => [key, key === name ? key : `${name} (${key})`]),
-      ["nobody", "Nobody on the roster"],
-    ]);
+    const owners = [ownerMenu(people)];
+    const addMember = button("Add a team member", () => {
+      const added = ownerMenu(people);
+      owners.push(added);
+      addMember.before(labelled(`Member ${owners.length}`, added));
+      added.focus();
+    });
     const score = element("input", { type: "number", min: 0, max: 100, step: "any" });
     const comment = element("input", { type: "text" });
     const trouble = element("div", { role: "alert" });
@@ -126,7 +133,8 @@ export class Reviews {
       ),
       line(
         task !== null && files.length > 0 && labelled("File that counts", file),
-        people.length > 0 && labelled("Whose work it is", owner),
+        people.length > 0 && labelled("Whose work it is", owners[0]!),
+        people.length > 0 && addMember,
         labelled(task === null ? "Whole score, of 100" : "Score, of 100", score),
         labelled("Comment", comment),
         element("button", { class: "primary" }, "Apply"),
@@ -136,20 +144,22 @@ export class Reviews {
     form.addEventListener("submit", async (event) => {
       event.preventDefault();
       if (this.#isBusy) return;
+      const students = [...new Set(owners.map(({ value }) => value).filter(Boolean))];
       // A review of a task is about the team's work. Any other score is for this member alone.
-      const isForMember = !file.value && !owner.value && !(task !== null && reason);
+      const isForMember = !file.value && students.length === 0 && !(task !== null && reason);
       const decision: Override = {
         submission: isForMember ? (member ?? submission) : submission,
         task: task ?? (tasks.length === 1 && score.value ? tasks[0]! : null),
         file: file.value || null,
         score: score.value ? score.valueAsNumber : null,
         comment: comment.value.trim() || null,
-        student: owner.value || null,
+        student: null,
       };
-      if (![file, owner, score].some(({ value }) => value) && !decision.comment)
+      const rows = students.map((student) => ({ ...decision, student }));
+      if (rows.length === 0 && !file.value && !score.value && !decision.comment)
         return fill(trouble, note("Make a choice, or give a score."));
       try {
-        await this.actions.decide(decision);
+        await this.actions.decide(rows.length > 0 ? rows : [decision]);
         form.reset();
         fill(trouble);
       } catch (error) {
