@@ -77,6 +77,11 @@ fn usage(mnemonic: &Mnemonic, word: &str, operands: &str) -> String {
             return format!("`{word}` takes a register; write `{other}` to go to a label");
         }
     }
+    if word.to_lowercase().starts_with("div") && !word.contains('.') {
+        return format!(
+            "`{word} $t0, $t1` writes only HI and LO, and `{word} $t0, $t1, 2` writes `$t0`"
+        );
+    }
     let example = format!("{word} {}", example(mnemonic));
     format!("write it like `{}`", example.trim_end())
 }

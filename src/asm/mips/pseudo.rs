@@ -82,10 +82,8 @@ impl Emitter<'_, '_> {
             }
             (Not | Negate(_) | Abs, &[Register(both)]) => self.unary(pseudo, r(both), r(both)),
             (Done | PutChar | PutString | GetChar, _) => self.service(pseudo, operands)?,
-            (Wide(op @ (Op::Div | Op::Divu), Op::Mflo), [Register(left), right @ Value(_)]) => {
-                let right = self.in_register(right)?;
-                self.put(op, [r(*left), right]);
-            }
+            // In some assemblers `div $t1, 2` writes `$t1`, and in others only HI and LO.
+            (Wide(Op::Div | Op::Divu, Op::Mflo), [Register(_), Value(_)]) => return None,
             (_, [Register(to), Register(left), right]) => {
                 self.binary(pseudo, r(*to), r(*left), right)?
             }
