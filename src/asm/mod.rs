@@ -163,6 +163,7 @@ pub struct Resident {
     pub sections: Vec<(Module, PerSegment<u32>)>,
     pub lines: LineMap,
     pub labels: Vec<(Arc<str>, u32)>,
+    pub constants: Vec<Arc<str>>,
     /// It is empty unless the assembler is [`Assembler::with_outline`].
     pub outline: Outline,
     /// The state at the line given to [`Assembler::until_line`].
@@ -270,10 +271,11 @@ impl<'a> Assembler<'a> {
         if self.options.conventions().enters_first_file {
             give_entry_points(&mut outcome.modules);
         }
-        let mut labels = Vec::new();
+        let (mut labels, mut constants) = (Vec::new(), Vec::new());
         let mut sections = Vec::new();
         for (index, module) in outcome.modules.drain(..).enumerate() {
             labels.extend(outcome.tables[index].labels(&moves[index]));
+            constants.extend(outcome.tables[index].constants());
             sections.push((module, moves[index]));
         }
         let snapshot = outcome.snapshot.take();
@@ -281,6 +283,7 @@ impl<'a> Assembler<'a> {
             sections,
             lines,
             labels,
+            constants,
             snapshot,
             outline: std::mem::take(&mut outcome.outline),
         };

@@ -237,6 +237,17 @@ impl Symbols {
         })
     }
 
+    /// The names of the symbols that are plain numbers.
+    pub fn constants(&self) -> impl Iterator<Item = Arc<str>> {
+        let is_number = |id| {
+            self.settled_value(id)
+                .is_ok_and(|it| it.as_number().is_some())
+        };
+        self.defined()
+            .filter(move |&(id, _)| is_number(id))
+            .map(|(_, symbol)| symbol.name.clone())
+    }
+
     /// The address of each label and section name, after the segments have moved by `moves`.
     pub fn labels(&self, moves: &PerSegment<u32>) -> Vec<(Arc<str>, u32)> {
         let mut labels = Vec::new();

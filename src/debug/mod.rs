@@ -68,6 +68,8 @@ pub enum DebugError {
     UnknownName(String),
     #[error("`{name}` is neither a label nor an address; did you mean `{nearest}`?")]
     MisspeltName { name: String, nearest: String },
+    #[error("`{0}` is a constant of the source, and no place; write its value")]
+    Constant(String),
     #[error("there is no memory at {0:X}")]
     NoMemory(u32),
     #[error("{file} has no code from line {line} on; an address is written *{line}")]

@@ -13,7 +13,10 @@ impl<H: Host> Debugger<H> {
     /// The address of a label, or else a number in hex.
     pub fn number(&self, text: &str) -> Option<u64> {
         let address = self.execution.program.address_of(text);
-        address.map(u64::from).or_else(|| hex(text))
+        let is_constant = self.execution.program.is_constant(text);
+        address
+            .map(u64::from)
+            .or(hex(text).filter(|_| !is_constant))
     }
 
     /// A label or an address in hex. Either may have a decimal offset, as in `BUFFER+3`.
@@ -24,6 +27,9 @@ impl<H: Host> Debugger<H> {
             .rfind(['+', '-'])
             .and_then(with_offset)
             .unwrap_or((text, 0));
+        if program.is_constant(name) {
+            return Err(DebugError::Constant(name.into()));
+        }
         let address = program
             .address_of(name)
             .or_else(|| program.address_of(&name.to_uppercase()))

@@ -64,6 +64,7 @@ pub struct LoadedProgram {
     pub outline: Option<Outline>,
     lines: Vec<LineMap>,
     labels: Vec<(Arc<str>, u32)>,
+    constants: Vec<Arc<str>>,
     /// The names of the shared objects, in the order of their scopes.
     shared: Vec<String>,
     main: Source,
@@ -121,6 +122,7 @@ impl<'a> Loader<'a> {
             outline: self.makes_outline.then(Outline::default),
             lines: Vec::new(),
             labels: Vec::new(),
+            constants: Vec::new(),
             shared: Vec::new(),
             main: sources[0].clone(),
         };
@@ -214,6 +216,7 @@ impl LoadedProgram {
                 }
                 self.lines.push(assembled.product.lines);
                 self.labels.extend(assembled.product.labels);
+                self.constants.extend(assembled.product.constants);
                 if let Some(outline) = &mut self.outline {
                     outline.append(assembled.product.outline);
                 }
@@ -325,6 +328,10 @@ impl LoadedProgram {
             Some(&(_, address)) => Some(address),
             None => self.linker.address_of(name, None),
         }
+    }
+
+    pub fn is_constant(&self, name: &str) -> bool {
+        self.address_of(name).is_none() && self.constants.iter().any(|it| **it == *name)
     }
 
     /// The label at an address, if there is one.

@@ -149,3 +149,11 @@ fn a_rubrics_warnings_cost_nothing() {
         "{note}"
     );
 }
+
+#[test]
+fn a_constant_whose_name_is_hex_digits_is_not_taken_for_an_address() {
+    let folder = Folder::new();
+    folder.write("p.asm", "P START 0\nDEC EQU 7\n LDA #DEC\n RSUB\n END P\n");
+    let output = folder.feed("debug p.asm", "print DEC\n");
+    assert!((output.out + &output.err).contains("is a constant"));
+}
