@@ -1,9 +1,10 @@
 //! `loadgo archive`: makes a static library, or lists its members.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::flags::Language;
+use super::overwrite::exports;
 use super::{DONE, Outcome, files, guard, print, remark, report};
 use crate::asm::is_object;
 use crate::link::{archive, contents};
@@ -41,23 +42,31 @@ impl ArchiveArgs {
             .as_deref()
             .and_then(|path| guard::identity(path).ok());
         // Each module, and whether it is an old member of the library that is being written.
-        let (mut modules, mut new_names) = (Vec::new(), HashSet::new());
+        let mut modules = Vec::new();
         for (path, source) in self.files.iter().zip(&sources) {
             let is_old = output.is_some() && guard::identity(path).ok() == output;
             for module in Input::new(source, &options, &finder).into_modules(&mut found) {
-                if !is_old && !module.name.is_empty() {
-                    new_names.insert(module.name.clone());
-                }
                 modules.push((module, is_old));
             }
         }
-        // As with `ar`, a new module takes the place of the old member of that name.
+        let mut new_by_name = HashMap::<_, Vec<_>>::new();
+        for (module, _) in modules.iter().filter(|(_, is_old)| !is_old) {
+            new_by_name
+                .entry(module.name.clone())
+                .or_default()
+                .push(exports(module));
+        }
+        // As with `ar`, a new module takes the place of the old member of that name. But one that
+        // exports quite other names only happens to have that name.
         let mut members = Vec::new();
         for (module, is_old) in modules {
-            if !is_old || !new_names.contains(&module.name) {
-                members.push(module);
-            } else {
+            let own = exports(&module);
+            let mut namesakes = new_by_name.get(&module.name).into_iter().flatten();
+            let is_replaced = namesakes.any(|new| own.is_empty() || !new.is_disjoint(&own));
+            if is_old && is_replaced && !module.name.is_empty() {
                 remark(&format!("note: the member {} is replaced", module.name));
+            } else {
+                members.push(module);
             }
         }
         let (members, warnings) = found.strictly(options.strict).unless_errors(members)?;

@@ -4,7 +4,11 @@ use std::path::PathBuf;
 
 use super::flags::Language;
 use super::{DONE, Failure, Outcome, files};
-use crate::asm::Assembler;
+use crate::asm::{Assembler, Passes};
+use crate::image::Image;
+use crate::isa::PerSegment;
+use crate::object::Module;
+use crate::source::Source;
 
 /// Show a source with its macros expanded
 #[derive(clap::Args)]
@@ -28,6 +32,16 @@ impl ExpandArgs {
         let (options, finder) = (self.language.options(), files::finder(&[]));
         let assembler = Assembler::new(&source, &options, &finder);
         let mut text = assembler.expand()?;
+        let (plain, name) = (Source::unlimited(source.name(), &*text), source.name());
+        if !self.tables
+            && let Some(code) = code_of(assembler)
+            && code_of(Assembler::new(&plain, &options, &finder)) != Some(code)
+        {
+            return Err(Failure::Usage(format!(
+                "the expansion of {name} would be another program; give each call of a macro a \
+                 line of its own"
+            )));
+        }
         if self.tables {
             let refusal = || Failure::Usage("--tables is for the macros of SIC and SIC/XE".into());
             text = assembler.macro_tables().ok_or_else(refusal)?;
@@ -35,4 +49,14 @@ impl ExpandArgs {
         files::write_source(&self.output, &text)?;
         Ok(DONE)
     }
+}
+
+fn code_of(assembler: Assembler) -> Option<Vec<PerSegment<Image>>> {
+    let modules = assembler
+        .records(Passes::One)
+        .accepted()
+        .ok()?
+        .product
+        .into_modules();
+    Some(modules.iter().map(Module::images).collect())
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use super::remark;
 use crate::asm::{has_source_ending, is_object, is_statement};
-use crate::object::{Binding, ObjectFile};
+use crate::object::{Binding, Module, ObjectFile};
 use crate::source::{MAX_FILE_BYTES, Source, read_limited};
 
 /// The start of a file shows its kind.
@@ -123,9 +123,15 @@ fn names(library: &[u8]) -> HashSet<String> {
     let mut names = HashSet::new();
     for module in ObjectFile::read(&as_text(library)).modules {
         names.insert(module.name.to_string());
-        let mut exports = module.definitions;
-        exports.retain(|it| it.binding != Binding::Implicit);
-        names.extend(exports.iter().map(|it| it.name.to_string()));
+        names.extend(exports(&module));
     }
     names
+}
+
+pub fn exports(module: &Module) -> HashSet<String> {
+    let exported = module
+        .definitions
+        .iter()
+        .filter(|it| it.binding != Binding::Implicit);
+    exported.map(|it| it.name.to_string()).collect()
 }

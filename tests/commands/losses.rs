@@ -282,7 +282,7 @@ fn a_source_or_a_member_that_is_replaced_is_kept_in_a_copy() {
 }
 
 #[test]
-fn a_member_that_gives_way_to_another_of_its_name_is_kept_in_a_copy() {
+fn a_member_gives_way_only_to_a_new_version_of_itself() {
     let folder = Folder::new();
     for name in ["f", "g"] {
         folder.write(
@@ -291,7 +291,22 @@ fn a_member_that_gives_way_to_another_of_its_name_is_kept_in_a_copy() {
         );
     }
     folder.run("archive f/util.s -o v.a").ok();
-    let old = folder.read("v.a");
-    folder.run("archive v.a g/util.s -o v.a").ok();
-    assert_eq!(folder.read("v.a.~1~"), old);
+    for name in ["g", "f"] {
+        let members = folder
+            .run(&format!("archive v.a {name}/util.s -o v.a --list"))
+            .ok();
+        assert_eq!(members.matches("util").count(), 2, "{members}");
+    }
+}
+
+#[test]
+fn an_expansion_that_would_be_another_program_is_refused() {
+    let folder = Folder::new();
+    folder.write(
+        "p.s",
+        ".macro m\n nop\n.end_macro\nmain: m; addi $s0, $s0, 1\n",
+    );
+    folder
+        .run("expand p.s")
+        .assert_fails(2, "a line of its own");
 }
