@@ -51,7 +51,11 @@ fn check(folder: &Folder, name: &str, text: &str) {
         &[]
     };
     for &(passes, object) in assemblies {
-        let assembled = run(&format!("asm p {passes} -o {object}"));
+        let mut assembled = run(&format!("asm p {passes} -o {object}"));
+        let reminder = assembled.err.find("note: give --dialect");
+        assembled
+            .err
+            .truncate(reminder.unwrap_or(assembled.err.len()));
         assert_eq!(
             (assembled.status, &assembled.err),
             (loaded.status, &loaded.err),

@@ -20,7 +20,8 @@ pub enum RenameError {
     #[error("the program would start at another place")]
     MovesEntry,
     #[error(
-        "the program would change; `{0}` may be in use already, or a macro may build the old name"
+        "the program would change; `{0}` may be in use already or too long for a record, or a \
+         macro may build the old name"
     )]
     ChangesProgram(String),
 }

@@ -62,6 +62,7 @@ impl AsmArgs {
         let assembled = assembler.records(passes).accepted()?;
         report(&assembled.diagnostics);
         let listing = Listing::new(&assembled.events, assembler.target);
+        self.language.remind_of_dialect(&self.output);
         let texts = [
             self.intermediate.map(|path| {
                 let first_pass = assembler.first_pass();

@@ -1,11 +1,11 @@
 //! The flags that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::device_flags::DeviceFlags;
-use super::{Failure, files, guard, report};
+use super::{Failure, files, guard, remark, report};
 use crate::asm::{Options, has_source_ending};
 use crate::isa::{Dialect, Machine, Named};
 use crate::load::{LoadedProgram, Loader, Spectator};
@@ -72,6 +72,16 @@ pub struct Language {
 }
 
 impl Language {
+    /// A dialect also says how a program runs, and records have no place for it.
+    pub fn remind_of_dialect(&self, output: &Path) {
+        if let Some(dialect) = self.dialect.filter(|_| !files::is_dash(output)) {
+            let (name, file) = (dialect.name(), output.display());
+            remark(&format!(
+                "note: give --dialect {name} again when you run {file}"
+            ));
+        }
+    }
+
     pub fn options(&self) -> Options {
         let Language {
             machine,

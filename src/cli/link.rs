@@ -88,6 +88,7 @@ impl LinkArgs {
         let records = spelling.module_text(&module);
         let is_own = |placed: &Placed| placed.scope == Scope::Program;
         let map = self.map.map(|path| (path, map(&linker, is_own, &[])));
+        self.language.remind_of_dialect(&self.output);
         let texts = [map, Some((self.output, records))];
         let mut outputs = Vec::new();
         for (path, text) in texts.iter().flatten() {

@@ -87,6 +87,13 @@ pub(super) fn common_target(inputs: &[Input], options: &Options) -> Result<Targe
     {
         return Err(conflict(first, "--machine names another".into()).into());
     }
+    // An object program has been assembled already, so these flags cannot change it.
+    let wanted = options.target_for(first_target.machine);
+    if options.big_endian && wanted.endian != first_target.endian
+        || wanted.delay_slots && !first_target.delay_slots
+    {
+        return Err(conflict(first, format!("the flags ask for {wanted}")).into());
+    }
     let mut target = first_target;
     for input in inputs {
         let Some(shared) = target.shared_with(input.target(options)) else {

@@ -169,3 +169,16 @@ fn a_fault_says_where_a_run_began_if_no_file_names_an_entry_point() {
     );
     assert!(!folder.run("run f.s").err.contains("order"));
 }
+
+#[test]
+fn flags_cannot_change_an_object_program_and_it_forgets_its_dialect() {
+    let folder = Folder::new();
+    folder.write("p.s", "main: li $v0, 10\n syscall\n");
+    let output = folder.run("asm --dialect spim p.s -o p.obj");
+    assert!(output.err.contains("--dialect spim again"), "{output:?}");
+    for flag in ["--delay-slots", "--big-endian"] {
+        folder
+            .run(&format!("run p.obj {flag}"))
+            .assert_fails(1, "the flags ask for");
+    }
+}
