@@ -48,7 +48,9 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
             if owner.is_none() {
                 charged.extend(marks.into_iter().map(|mark| (own, mark)));
             }
-            if owner.is_none() || places.is_none() {
+            // The scaffolding is PC-relative too, so its fault hides just what that feature tests.
+            let is_own_subject = own == Feature::Relative && finding.cause == Cause::AddressingMode;
+            if owner.is_none() || places.is_none() || is_own_subject {
                 result.findings.push(finding);
             }
         }
@@ -79,7 +81,12 @@ fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
             Displacement | MissingFixup | DroppedDigit | ExtraDigit if operand.contains("LAST") => {
                 "LAST".to_owned()
             }
-            AddressingMode | IndexBit => line.replace(|c| !"+#@=,".contains(c), ""),
+            IndexBit => line.replace(|c| !"+#@=,".contains(c), ""),
+            // The digit with the bits b and p tells the modes apart that have no sign.
+            AddressingMode => {
+                let flags = occurrence.expected.as_deref().and_then(|it| it.get(2..3));
+                line.replace(|c| !"+#@=,".contains(c), "") + flags.unwrap_or_default()
+            }
             Displacement | MissingFixup => format!("{operation} {operand}"),
             TextAddress => finding.message.clone(),
             _ => operation.to_owned(),

@@ -294,6 +294,30 @@ fn one_more_crash_does_not_excuse_another() {
 }
 
 #[test]
+fn a_fault_of_the_basics_passes_no_test_of_that_same_thing() {
+    let output = &[
+        ("032", "030"),
+        ("3F2", "3F0"),
+        ("034", "030"),
+        ("0F2", "0F0"),
+        ("3F4", "3F0"),
+        ("53C", "538"),
+    ];
+    let results = results(
+        &suite(Tool::Assembler, Machine::Xe),
+        Flaw { input: &[], output },
+    );
+    for tally in tallies(&results) {
+        match tally.feature {
+            Feature::Relative => assert_eq!(tally.passed, 0),
+            Feature::Base => assert!(tally.passed <= 2, "{}", tally.passed),
+            Feature::Registers => assert_eq!(tally.passed, tally.tests),
+            _ => {}
+        }
+    }
+}
+
+#[test]
 fn a_tool_that_does_nothing_passes_nothing() {
     for (_, tool) in Tool::NAMES {
         let suite = suite(*tool, Machine::Xe);

@@ -12,6 +12,8 @@ use crate::suite::{Feature, RunEnd, TestResult, Tool, Variant, has_records};
 /// A tool may hang on every format but its own.
 const LONGEST_TRY: Duration = Duration::from_secs(2);
 const MOST_NAMES_TRIED: usize = 3;
+const CHECK_THE_PATH: &str =
+    "the command runs in a copy of your folder, so check its paths from there";
 
 /// How well a try went. A smaller one is better: nothing readable, the findings, the flags.
 type Rank = (bool, usize, usize);
@@ -24,8 +26,9 @@ pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String
     };
     let attempt = &basics.attempt;
     if let RunEnd::NotStarted(_) = attempt.end {
-        let usual = "the command runs in a copy of your folder, so check its path from there";
-        return Ok(Some(attempt.about_line_ends().unwrap_or(usual.into())));
+        return Ok(Some(
+            attempt.about_line_ends().unwrap_or(CHECK_THE_PATH.into()),
+        ));
     }
     if attempt.windows_script.is_some() && !basics.has_answer() {
         return Ok(attempt.about_line_ends());
@@ -41,7 +44,10 @@ pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String
             flags.join(" ")
         )));
     }
-    let launch = runner.launch;
+    let (launch, output) = (runner.launch, attempt.output.to_lowercase());
+    let asks_for_a_name = ["enter", "name", "?"]
+        .iter()
+        .any(|word| output.contains(word));
     Ok(Some(String::from(match runner.suite.tool {
         _ if basics.has_answer() => return Ok(None),
         Tool::Assembler if has_records(&attempt.output) && attempt.product.is_empty() => {
@@ -54,16 +60,11 @@ pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String
             "put {source} where the command takes a file's name, or give --source-name if the \
              name is fixed"
         }
-        _ if matches!(attempt.end, RunEnd::Killed(_) | RunEnd::WroteTooMuch)
-            || attempt.command.contains('|')
-            || !attempt.errors.is_empty() && attempt.output.is_empty() =>
-        {
-            "no other machine or usual format helps"
+        _ if attempt.errors.contains("No such file") => CHECK_THE_PATH,
+        _ if asks_for_a_name && !attempt.command.contains('|') => {
+            "if it asks for names, answer in the command, as in: sh -c 'echo {source} | ./asm'"
         }
-        _ => {
-            "no other machine or usual format helps. If it asks for names, answer in the command, \
-             as in: sh -c 'echo {source} | ./asm'"
-        }
+        _ => "no other machine or usual format helps",
     })))
 }
 
