@@ -244,7 +244,7 @@ pub fn not_one_pass(reference: &Reference, file: &ObjectFile) -> Option<Explanat
 fn stops_early() -> Explanation {
     Cause::CutShort
         .says("the output stops before the end of the program")
-        .because("the assembler may have crashed, or not closed its file")
+        .because("the assembler may have refused a line, crashed, or not closed its file")
 }
 
 /// Why a disassembly is not quite the program that it was made from.

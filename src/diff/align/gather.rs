@@ -213,7 +213,12 @@ impl Answer {
             }
             let (offset, index) = holder(&items).unwrap_or_default();
             let ends = [fixup.declared, fixup.digits.len().div_ceil(2)].map(|it| 2 * (offset + it));
-            if let Some(found) = &mut self.found[index]
+            // Another instruction in the same place is a record with a wrong address.
+            let item = &section.items[index];
+            let is_other_code = offset == 0
+                && item.role == ItemRole::Instruction
+                && !section.resembles(item, &fixup.digits);
+            if let Some(found) = self.found[index].as_mut().filter(|_| !is_other_code)
                 && (ends.contains(&section.items[index].code.len())
                     || ends.contains(&found.digits.len()))
             {

@@ -216,7 +216,7 @@ impl<'a> SectionPair<'a> {
         let added = Cause::ExtraDigit.says("object code has too many digits");
         Some(if wrong.has_only_lost_zeros() {
             dropped
-        } else if is_within(expected, actual, |digit| digit == b'F') {
+        } else if actual.contains("FFF") && is_within(expected, actual, |digit| digit == b'F') {
             added.because("a negative number must be cut to the width of its field")
         } else if is_instruction
             && is_whole_bytes
