@@ -445,3 +445,36 @@ fn a_file_that_a_receipt_lists_and_the_export_lacks_needs_review() {
     }
     assert_eq!(scores(&folder, "r.toml c"), ["HW_ann ", "HW_bob 50"]);
 }
+
+#[test]
+fn a_source_in_the_wrong_place_gives_no_certain_zero() {
+    let folder = Folder::new();
+    let task =
+        |n| format!("[[task]]\nsubmit = 'source'\nfile = 'q{n}*'\n[[task.run]]\noutput = '{n}'\n");
+    folder.write("r.toml", task(1) + &task(2));
+    let printing = |n| format!("main: li $a0, {n}\n li $v0, 1\n syscall\n li $v0, 10\n syscall\n");
+    let caller = printing(2).replace("main:", "main: jal f\n");
+    for (student, first, name, second) in [
+        ("half", printing(1), "notes.txt", "I gave up.".to_owned()),
+        (
+            "link",
+            printing(1),
+            "link.txt",
+            "https://example.org/q2".to_owned(),
+        ),
+        ("parts", printing(1), "q2.s", caller),
+        ("swapped", printing(2), "q2.s", printing(1)),
+    ] {
+        folder.write(format!("c/{student}/q1.s"), first);
+        folder.write(format!("c/{student}/{name}"), second);
+    }
+    folder.write("c/parts/lib.s", ".globl f\nf: jr $ra\n");
+    assert_eq!(
+        scores(&folder, "r.toml c"),
+        ["link ", "parts ", "swapped ", "half 50"]
+    );
+
+    let source = read("programs/class/submissions/right/upper.asm");
+    folder.write("d/ann/copy.obj", format!("{}Part 2:\n{source}", right()));
+    assert_eq!(scores(&folder, "programs/class/rubric.toml d"), ["ann "]);
+}

@@ -69,6 +69,9 @@ impl Class<'_> {
         }
         let has_several_tasks = grade.tasks.len() > 1;
         for (index, task) in grade.tasks.iter().enumerate() {
+            if grade.overridden && task.review.is_some() && has_several_tasks {
+                continue;
+            }
             if has_several_tasks {
                 note += &format!(
                     "\n== {}: {} ==\n",

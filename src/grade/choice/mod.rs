@@ -3,23 +3,22 @@
 //! A task gets a score only if every choice of file would give that score. Otherwise it needs
 //! review.
 
-use std::cmp::Reverse;
-use std::mem::discriminant;
+mod doubts;
 
 use super::class::{Identity, folded, is_named_as_archive};
-use super::file_names::{Listed, how_listed, is_named_as_document, is_named_as_handout};
-use super::handin::{Content, HandIn, HandedFile, may_hold_code};
+use super::file_names::{Listed, how_listed, is_named_as_handout};
+use super::handin::{Content, HandIn, HandedFile};
 use super::includes::Includes;
 use super::overrides::Overrides;
 use super::review::Review;
 use super::rubric::{Expected, Rubric, Task};
 use super::task::{Suitability, TaskGrade};
+use crate::diff::Cause;
 
 /// A review names at most this many files.
 const MOST_RIVALS_NAMED: usize = 5;
 /// A file that scores less may be only a sample or a draft.
-pub(super) const POOR_SCORE: f64 = 50.0;
-const WORDS_OF_LATER_VERSIONS: [&str; 3] = ["correct", "final", "fix"];
+pub const POOR_SCORE: f64 = 50.0;
 
 pub(super) struct Choice<'a> {
     rubric: &'a Rubric,
@@ -105,7 +104,10 @@ impl<'a> Choice<'a> {
             _ if self.is_handout(file) => "it was handed out".into(),
             (Content::Unreadable(reason), _) => reason.clone(),
             (_, None) if !is_asked_for => "no task asks for a file of this name".into(),
-            (_, Some(it)) if !it.grade.is_answer() => it.grade.findings[0].message.clone(),
+            (_, Some(it)) if !it.grade.is_answer() => match &it.grade.findings[0] {
+                first if first.cause == Cause::Unreadable => first.message.clone(),
+                _ => "it is another program than the task's".into(),
+            },
             _ => "another file is the answer".into(),
         }
     }
@@ -210,157 +212,6 @@ impl<'a> Choice<'a> {
     fn have_one_program(&self, task: usize, other: usize) -> bool {
         let program = |at: usize| self.rubric.tasks[at].reference().map(|it| it.source.text());
         program(task) == program(other)
-    }
-
-    /// The files that have no score as the answer to any task, and are no part of another file.
-    fn spare_files(&self) -> Vec<&'a HandedFile> {
-        let mut files = Vec::from_iter(&self.hand_in.files);
-        files.retain(|&file| {
-            let answers =
-                |it: &JudgedFile| it.is(file) && it.grade.is_answer() && it.grade.score.is_some();
-            !self.all_candidates().any(answers) && !self.is_included(file)
-        });
-        files
-    }
-
-    /// The grade of a right answer, unless it lies in a folder as a handout might, and a file
-    /// outside that folder looks like the student's own attempt.
-    fn unless_beside_own(&self, task: &Task, answer: TaskGrade) -> TaskGrade {
-        let path = answer.file.clone().unwrap_or_default();
-        let Some((folder, name)) = path.rsplit_once('/') else {
-            return answer;
-        };
-        for file in self.spare_files() {
-            let upload = &file.upload;
-            if upload.is_earlier || upload.name.starts_with(folder) || self.is_handout(file) {
-                continue;
-            }
-            let other = self.judge(task, file).grade;
-            let is_attempt =
-                upload.file_name() == name || other.suitability == Suitability::AsAsked;
-            if is_attempt && other.score != answer.score {
-                let reason = format!(
-                    "{path} is right, but {} may be the real answer",
-                    upload.name
-                );
-                return answer.needing(Review::SeveralAnswers(reason));
-            }
-        }
-        answer
-    }
-
-    /// The grade of a wrong answer, unless another file is likelier to be the real one.
-    fn unless_in_doubt(&self, task: &Task, answer: TaskGrade) -> TaskGrade {
-        let is_poor = answer.score < Some(POOR_SCORE);
-        let own = answer.file.as_deref().unwrap_or_default();
-        for file in self.spare_files() {
-            if file.upload.is_earlier && !is_poor || self.is_handout(file) {
-                continue;
-            }
-            let (name, other) = (&file.upload.name, self.judge(task, file).grade);
-            let plain = folded(name);
-            let is_document = is_named_as_document(name)
-                && (!plain.contains("report") || answer.score == Some(0.0));
-            let is_later_version = WORDS_OF_LATER_VERSIONS.iter().any(|it| plain.contains(it));
-            if other.suitability >= answer.suitability && other.score > answer.score
-                || is_poor && other.is_answer() && other.score > answer.score
-                || is_document && (is_poor || is_later_version)
-                || is_named_as_archive(name)
-            {
-                let score = answer.score.unwrap_or(0.0);
-                let reason = format!("{own} scores {score}, and {name} may be the real answer");
-                return answer.needing(Review::SeveralAnswers(reason));
-            }
-        }
-        answer
-    }
-
-    /// The file that would answer a task best, if the task took it. The answer to a task of another
-    /// kind counts too, because one file may hold both a listing and records.
-    fn answer_under_another_name(&self, task: &Task) -> Option<String> {
-        let spare = self.spare_files();
-        let mut answers = Vec::new();
-        for file in self
-            .hand_in
-            .files
-            .iter()
-            .filter(|it| !it.upload.is_earlier && !self.is_handout(it))
-        {
-            let grade = self.judge(task, file).grade;
-            let mut others = self.rubric.tasks.iter().zip(&self.candidates);
-            let answers_this_kind = others.any(|(other, judged)| {
-                discriminant(&other.expected) == discriminant(&task.expected)
-                    && judged.iter().any(|it| it.is(file) && it.grade.is_answer())
-            });
-            let holds_both = !answers_this_kind
-                && grade.suitability == Suitability::AsAsked
-                && grade.score >= Some(POOR_SCORE);
-            if holds_both || grade.is_answer() && spare.iter().any(|&it| std::ptr::eq(it, file)) {
-                answers.push(grade);
-            }
-        }
-        answers.sort_by_key(|it| Reverse((it.suitability, it.score.map(|score| score as u32))));
-        answers.into_iter().next()?.file
-    }
-
-    /// The grade when none of the task's `own` candidates is an answer. It is 0, unless the answer
-    /// may be in a file that cannot be read, has another name, or belongs to an earlier attempt.
-    fn unanswered(&self, task: &Task, own: &[&JudgedFile]) -> TaskGrade {
-        // Beside a handout or the answer to another task, a text is likelier to be a README.
-        let has_other_purpose = self.all_candidates().any(|it| it.grade.is_answer())
-            || self.hand_in.files.iter().any(|file| self.is_handout(file));
-        let mut unreadable = None;
-        if let Some(name) = self.answer_under_another_name(task) {
-            let wanted = task.file.clone().unwrap_or_default();
-            return task.for_review(Review::OtherName { name, wanted });
-        }
-        for file in self.spare_files() {
-            let name = file.upload.name.clone();
-            let known = own.iter().find(|known| known.is(file));
-            let grade = match known {
-                Some(known) => known.grade.clone(),
-                None => self.judge(task, file).grade,
-            };
-            if self.is_handout(file) {
-                // A student may complete a skeleton, or write their own output over a handout.
-                let is_untouched = self.listed(file) == Listed::ByFolder
-                    && task.reference().is_some()
-                    && grade.score == Some(100.0);
-                if grade.is_answer() && !is_untouched {
-                    return task.for_review(Review::ChangedHandout(name));
-                }
-                continue;
-            }
-            match (&file.content, file.upload.is_earlier) {
-                (_, true) if grade.is_answer() => {
-                    return task.for_review(Review::EarlierAttempt(name));
-                }
-                (Content::Text(text), _)
-                    if has_other_purpose
-                        && !may_hold_code(text.text())
-                        && !is_named_as_document(&name) => {}
-                (_, false)
-                    if grade.review.is_some() && (unreadable.is_none() || known.is_some()) =>
-                {
-                    unreadable = Some(grade);
-                }
-                _ => {}
-            }
-        }
-        if let Some(grade) = &mut unreadable
-            && let (Some(Review::Unreadable(reason)), Some(name)) = (&mut grade.review, &grade.file)
-            && self.hand_in.files.len() > 1
-        {
-            *reason += &format!(" ({name})");
-        }
-        let other_work = own.iter().find(|it| it.grade.review.is_none());
-        match (unreadable, other_work, &task.file) {
-            (Some(grade), ..) => grade,
-            (_, Some(candidate), _) => candidate.grade.clone(),
-            _ if self.hand_in.files.is_empty() => task.no_answer("nothing was submitted"),
-            (.., Some(pattern)) => task.no_answer(&format!("no file is named {pattern}")),
-            (.., None) => task.no_answer("no file answers this task"),
-        }
     }
 }
 

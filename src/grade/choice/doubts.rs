@@ -1,0 +1,228 @@
+//! Looks through a student's other files for a reason not to trust the score of a task.
+
+use std::cmp::Reverse;
+
+use super::{Choice, JudgedFile, POOR_SCORE};
+use crate::asm::is_statement;
+use crate::diff::has_locations;
+use crate::grade::class::{folded, is_named_as_archive};
+use crate::grade::file_names::{Listed, is_named_as_document};
+use crate::grade::handin::{Content, HandedFile, may_hold_code};
+use crate::grade::review::Review;
+use crate::grade::rubric::{Expected, Task};
+use crate::grade::task::{Suitability, TaskGrade};
+use crate::object::looks_like_records;
+
+const WORDS_OF_LATER_VERSIONS: [&str; 3] = ["correct", "final", "fix"];
+
+impl<'a> Choice<'a> {
+    /// The files that have no score as the answer to any task, and are no part of another file.
+    fn spare_files(&self) -> Vec<&'a HandedFile> {
+        let mut files = Vec::from_iter(&self.hand_in.files);
+        files.retain(|&file| {
+            let answers =
+                |it: &JudgedFile| it.is(file) && it.grade.is_answer() && it.grade.score.is_some();
+            !self.all_candidates().any(answers) && !self.is_included(file)
+        });
+        files
+    }
+
+    /// The grade of a right answer, unless it lies in a folder as a handout might, and a file
+    /// outside that folder looks like the student's own attempt.
+    pub(super) fn unless_beside_own(&self, task: &Task, answer: TaskGrade) -> TaskGrade {
+        let path = answer.file.clone().unwrap_or_default();
+        let Some((folder, name)) = path.rsplit_once('/') else {
+            return answer;
+        };
+        for file in self.spare_files() {
+            let upload = &file.upload;
+            if upload.is_earlier || upload.name.starts_with(folder) || self.is_handout(file) {
+                continue;
+            }
+            let other = self.judge(task, file).grade;
+            let is_attempt =
+                upload.file_name() == name || other.suitability == Suitability::AsAsked;
+            if is_attempt && other.score != answer.score {
+                let reason = format!(
+                    "{path} is right, but {} may be the real answer",
+                    upload.name
+                );
+                return answer.needing(Review::SeveralAnswers(reason));
+            }
+        }
+        answer
+    }
+
+    /// The grade of a wrong answer, unless another file is likelier to be the real one.
+    pub(super) fn unless_in_doubt(&self, task: &Task, answer: TaskGrade) -> TaskGrade {
+        let is_poor = answer.score < Some(POOR_SCORE);
+        let mut better = self.other_answers(task);
+        better.retain(|(file, other)| {
+            let is_comparable = other.suitability >= answer.suitability && !file.upload.is_earlier;
+            other.score > answer.score && (is_poor || is_comparable)
+        });
+        let mut suspect = better.first().map(|&(file, _)| file);
+        for file in self.spare_files() {
+            if file.upload.is_earlier && !is_poor || self.is_handout(file) {
+                continue;
+            }
+            let name = folded(&file.upload.name);
+            let is_document = is_named_as_document(&name)
+                && (!name.contains("report") || answer.score == Some(0.0));
+            let is_later_version = WORDS_OF_LATER_VERSIONS.iter().any(|it| name.contains(it));
+            if is_document && (is_poor || is_later_version)
+                || is_named_as_archive(&name)
+                || is_poor && task.takes_a_source() && exports_names(file)
+            {
+                suspect.get_or_insert(file);
+            }
+        }
+        let Some(HandedFile { upload, .. }) = suspect else {
+            return answer;
+        };
+        let (own, score) = (
+            answer.file.as_deref().unwrap_or_default(),
+            answer.score.unwrap_or(0.0),
+        );
+        let reason = format!(
+            "{own} scores {score}, and {} may be the real answer or a part of it",
+            upload.name
+        );
+        answer.needing(Review::SeveralAnswers(reason))
+    }
+
+    /// Each file that could answer a task, with its grade there, the best first. One that answers
+    /// another task counts too if it does well here. It may have the other's name, or hold both.
+    fn other_answers(&self, task: &Task) -> Vec<(&'a HandedFile, TaskGrade)> {
+        let mut answers = Vec::new();
+        for file in self.hand_in.files.iter().filter(|it| !self.is_handout(it)) {
+            let grade = self.judge(task, file).grade;
+            let mut elsewhere = self
+                .all_candidates()
+                .filter(|it| it.is(file) && it.grade.is_answer());
+            let is_free = match elsewhere.find(|it| it.grade.score.is_some()) {
+                None => !self.is_included(file),
+                Some(other) if other.grade.task == task.name => false,
+                Some(other) => {
+                    grade.suitability == Suitability::AsAsked
+                        && grade.score >= Some(POOR_SCORE)
+                        && (grade.score > other.grade.score || !self.is_of_kind(other, task))
+                }
+            };
+            if grade.is_answer() && is_free {
+                answers.push((file, grade));
+            }
+        }
+        answers.sort_by_key(|(file, grade)| {
+            let score = grade.score.map(|score| score as u32);
+            (file.upload.is_earlier, Reverse((grade.suitability, score)))
+        });
+        answers
+    }
+
+    /// Whether a file was judged for a task that asks for the same kind of answer as this one.
+    fn is_of_kind(&self, judged: &JudgedFile, task: &Task) -> bool {
+        let kind = |task: &Task| std::mem::discriminant(&task.expected);
+        let mut tasks = self.rubric.tasks.iter();
+        tasks.any(|other| other.name == judged.grade.task && kind(other) == kind(task))
+    }
+
+    /// The grade when none of the task's `own` candidates is an answer. It is 0, unless the answer
+    /// may be in a file that cannot be read, has another name, or belongs to an earlier attempt.
+    pub(super) fn unanswered(&self, task: &Task, own: &[&JudgedFile]) -> TaskGrade {
+        let wanted = task
+            .file
+            .clone()
+            .unwrap_or_else(|| "as the task asks".into());
+        let mut other = self.other_answers(task).first().map(|&(file, _)| file);
+        if task.takes_a_source() {
+            other = other.or(self
+                .hand_in
+                .files
+                .iter()
+                .find(|it| has_source_beside_records(it)));
+        }
+        if let Some(HandedFile { upload, .. }) = other {
+            return task.for_review(match upload.name.clone() {
+                name if upload.is_earlier => Review::EarlierAttempt(name),
+                name => Review::OtherName { name, wanted },
+            });
+        }
+        let mut unreadable = None;
+        for file in self
+            .spare_files()
+            .into_iter()
+            .filter(|it| !it.upload.is_earlier)
+        {
+            let (name, grade) = (&file.upload.name, self.judge(task, file).grade);
+            let is_asked_for = task.file.is_some() && task.takes(&file.upload);
+            if self.is_handout(file) {
+                // A student may complete a skeleton, or write their own output over a handout.
+                let is_untouched = self.listed(file) == Listed::ByFolder
+                    && task.reference().is_some()
+                    && grade.score == Some(100.0);
+                if grade.is_answer() && !is_untouched {
+                    return task.for_review(Review::ChangedHandout(name.clone()));
+                }
+            } else if grade.review.is_some()
+                && (is_asked_for || unreadable.is_none() && !self.is_remark(file))
+            {
+                unreadable = Some(grade);
+            }
+        }
+        if let Some(grade) = &mut unreadable
+            && let (Some(Review::Unreadable(reason)), Some(name)) = (&mut grade.review, &grade.file)
+            && self.hand_in.files.len() > 1
+        {
+            *reason += &format!(" ({name})");
+        }
+        let other_work = own.iter().find(|it| it.grade.review.is_none());
+        match (unreadable, other_work, &task.file) {
+            (Some(grade), ..) => grade,
+            (_, Some(candidate), _) => candidate.grade.clone(),
+            _ if self.hand_in.files.is_empty() => task.no_answer("nothing was submitted"),
+            (.., Some(pattern)) => task.no_answer(&format!("no file is named {pattern}")),
+            (.., None) => task.no_answer("no file answers this task"),
+        }
+    }
+
+    /// Beside a handout or the answer to another task, a text with no code or link is no answer.
+    fn is_remark(&self, file: &HandedFile) -> bool {
+        let Content::Text(source) = &file.content else {
+            return false;
+        };
+        let name = folded(file.upload.file_name());
+        let has_link = source.text().contains("://") && !name.starts_with("readme");
+        let has_company = self.all_candidates().any(|it| it.grade.is_answer())
+            || self.hand_in.files.iter().any(|file| self.is_handout(file));
+        has_company && !may_hold_code(source.text()) && !has_link && !is_named_as_document(&name)
+    }
+}
+
+impl Task {
+    fn takes_a_source(&self) -> bool {
+        matches!(self.expected, Expected::Program)
+    }
+}
+
+/// Such a source may be meant to be linked with the answer.
+fn exports_names(file: &HandedFile) -> bool {
+    let Content::Text(source) = &file.content else {
+        return false;
+    };
+    let mut words = source.text().split_whitespace();
+    words.any(|word| {
+        [".globl", "EXTDEF"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(word))
+    })
+}
+
+fn has_source_beside_records(file: &HandedFile) -> bool {
+    let Content::Text(source) = &file.content else {
+        return false;
+    };
+    let text = source.text();
+    let statements = text.lines().filter(|line| is_statement(line)).count();
+    text.lines().any(looks_like_records) && statements >= 3 && !has_locations(text)
+}
