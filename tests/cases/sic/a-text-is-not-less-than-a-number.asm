@@ -5,4 +5,11 @@ M MACRO &N
  ENDIF
  MEND
  M 5+5
+N MACRO &F
+ IF (F EQ 1) . expect: macro
+ ENDIF
+ MEND
+ N 1
+PUT MACRO CH . expect: macro
+ MEND
  END

@@ -45,9 +45,11 @@ impl Infix {
                 {
                     truth(test(Ordering::Equal))
                 }
-                // As text, `5+5` would be less than 6.
+                // As text, `5+5` would be less than 6, and `DEBUG EQ 1` would never hold.
                 (Some(_), None) | (None, Some(_))
-                    if is_about_order(test) && !is_empty(left) && !is_empty(right) =>
+                    if (is_about_order(test) || !at.contains(['&', '%']))
+                        && !is_empty(left)
+                        && !is_empty(right) =>
                 {
                     truth(test(number(left, at)?.cmp(&number(right, at)?)))
                 }
@@ -109,8 +111,8 @@ fn as_number(value: &str) -> Option<i64> {
 }
 
 fn number<'a>(value: &str, at: &'a str) -> Checked<'a, i64> {
-    let hint = "this needs a plain number; compute it with SET, which cannot use labels or \
-         symbols that EQU defines";
+    let hint = "a variable starts with `&`, and SET can compute a number; the macro processor \
+         cannot see labels, or symbols that EQU defines";
     let Some(number) = as_number(value) else {
         let message = format!("`{value}` is not a number");
         return fail(at, Code::Macro.says(message, hint));

@@ -63,7 +63,15 @@ impl Draft {
             );
         }
         let mut definition = SicMacro::default();
-        let prototype = if statement.operand.starts_with('&') || statement.operand.contains(",&") {
+        // One word is likelier to be a parameter that lacks its `&` than a comment.
+        let is_one_word = statement.operand.starts_with(char::is_alphabetic)
+            && statement
+                .operand
+                .split(['.', ';'])
+                .next()
+                .is_some_and(|it| it.split_whitespace().count() == 1);
+        let has_parameters = statement.operand.starts_with('&') || statement.operand.contains(",&");
+        let prototype = if has_parameters || is_one_word {
             arguments(statement.operand).0
         } else {
             Vec::new()
@@ -83,8 +91,8 @@ impl Draft {
                     .parameters
                     .push((upper, default.trim_start().to_owned())),
                 None => {
-                    let hint =
-                        "each parameter must start with `&`, and no two may have the same name";
+                    let hint = "each parameter must start with `&`, and no two may have the same \
+                        name; a comment may start with `.`";
                     report(
                         Code::Macro.says(format!("`{name}` cannot be a parameter here"), hint),
                         line.span(parameter),
