@@ -1,11 +1,12 @@
 //! The flags that several commands share.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::device_flags::DeviceFlags;
-use super::{Failure, files, guard, remark, report};
+use super::{Failure, files, guard, overwrite, remark, report};
 use crate::asm::{Options, has_source_ending};
 use crate::isa::{Dialect, Machine, Named};
 use crate::load::{LoadedProgram, Loader, Spectator};
@@ -230,6 +231,21 @@ impl Running {
             }
         }
         self.devices.connect(program, spectator)
+    }
+
+    /// A debugger can stop or restart a program between its writing and its reading of one file.
+    pub fn keep_shared_files(&self) -> Result<(), Failure> {
+        let mut seen = HashSet::new();
+        for (_, path) in self.device.iter().filter(|(_, path)| path.is_file()) {
+            if !seen.insert(guard::identity(path)?) {
+                let copy = overwrite::keep_copy(path)?;
+                remark(&format!(
+                    "note: two devices share a file, so it is kept in {}",
+                    copy.display()
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub fn byproduct(&self) -> Byproduct {

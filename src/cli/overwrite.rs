@@ -16,6 +16,8 @@ use crate::source::{MAX_FILE_BYTES, Source, read_limited};
 
 /// The start of a file shows its kind.
 const BYTES_TO_LOOK_AT: usize = 1 << 16;
+/// A student's own assembler often lies in the same folder.
+const TOOL_ENDINGS: [&str; 8] = ["c", "cc", "cpp", "go", "h", "java", "py", "rs"];
 const COMMENT_SIGNS: [char; 5] = ['.', '#', ';', '/', '*'];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,9 +60,14 @@ impl OutputKind {
 
     fn of_file(path: &Path) -> OutputKind {
         let start = File::open(path).and_then(|file| read_limited(file, BYTES_TO_LOOK_AT));
+        let is_own_tool = path
+            .extension()
+            .is_some_and(|it| TOOL_ENDINGS.iter().any(|end| it == *end));
         match start {
             Ok(start) if start.is_empty() => OutputKind::Other,
-            Ok(_) if has_source_ending(&path.to_string_lossy()) => OutputKind::Source,
+            Ok(_) if has_source_ending(&path.to_string_lossy()) || is_own_tool => {
+                OutputKind::Source
+            }
             Ok(start) => OutputKind::of(&start),
             Err(_) => OutputKind::Other,
         }
@@ -98,8 +105,19 @@ pub fn keep_what_would_be_lost(path: &Path, new: &[u8]) -> io::Result<()> {
     if old == new || kind == OutputKind::Library && names(&old).is_subset(&names(new)) {
         return Ok(());
     }
+    let copy = keep_copy(path)?;
+    let (path, copy) = (path.display(), copy.display());
+    remark(&format!(
+        "note: {path} is replaced; what it held is kept in {copy}"
+    ));
+    Ok(())
+}
+
+/// Copies a file to a name such as `lib.a.~1~`, unless such a copy is there already.
+pub fn keep_copy(path: &Path) -> io::Result<PathBuf> {
+    let old = read_limited(File::open(path)?, MAX_FILE_BYTES)?;
     let mut number = 1;
-    let copy = loop {
+    loop {
         let mut name = path.as_os_str().to_owned();
         name.push(format!(".~{number}~"));
         let copy = PathBuf::from(name);
@@ -107,15 +125,10 @@ pub fn keep_what_would_be_lost(path: &Path, new: &[u8]) -> io::Result<()> {
             fs::copy(path, &copy)?;
         }
         if read_limited(File::open(&copy)?, MAX_FILE_BYTES)? == old {
-            break copy;
+            return Ok(copy);
         }
         number += 1;
-    };
-    let (path, copy) = (path.display(), copy.display());
-    remark(&format!(
-        "note: {path} is replaced; what it held is kept in {copy}"
-    ));
-    Ok(())
+    }
 }
 
 /// The names of a library's members, and of what they export.

@@ -172,6 +172,12 @@ fn a_file_that_is_both_input_and_output_keeps_its_input() {
     let refused = folder.run(&format!("run ask.asm {devices}"));
     refused.assert_fails(2, "give each device its own file");
     assert_eq!(folder.read("f"), "ab");
+    folder.feed(
+        &format!("debug ask.asm {devices}"),
+        "step\nrestart\ncontinue\n",
+    );
+    assert_eq!(folder.read("f.~1~"), "ab");
+    folder.write("f", "ab");
     let copy = "P START 0\nL RD #4\n COMP #0\n JEQ H\n WD #5\n J L\nH RSUB\n END\n";
     folder.write("copy.asm", copy);
     folder.run(&format!("run copy.asm {devices}")).ok();
@@ -199,6 +205,10 @@ fn a_failure_on_any_output_replaces_none() {
 #[test]
 fn an_output_replaces_only_its_own_kind_of_file() {
     let folder = Folder::new();
+    folder.write("asm.py", "print(1)");
+    folder
+        .run(&format!("asm {COPY} -o asm.py"))
+        .assert_fails(2, "a source");
     folder.write("macros", "PUSH MACRO &R\n ST&R STACK,X\n MEND\n");
     folder
         .run(&format!("asm {COPY} -o macros"))

@@ -45,6 +45,7 @@ impl DebugArgs {
         self.loading
             .load(&self.files, Byproduct::Outline, |mut program, loader| {
                 self.running.connect(&mut program, Spectator::User)?;
+                self.running.keep_shared_files()?;
                 let start = || -> io::Result<_> {
                     let host = Recorder::new(self.console(loader)?);
                     let execution =
