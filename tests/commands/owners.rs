@@ -292,3 +292,27 @@ fn a_user_name_counts_more_than_another_persons_name() {
     let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
     assert_eq!(rows, ["hw1-al 79.2", "hw1-ann-lee 100"]);
 }
+
+#[test]
+fn an_id_that_contradicts_the_name_gives_nobody_the_grade() {
+    let folder = Folder::new();
+    folder.write("c/submission_5/p.obj", right());
+    let metadata = "submission_5:\n  :submitters:\n  - :name: Kim Roe\n    :sid: '13'\n";
+    folder.write("c/submission_metadata.yml", metadata);
+    folder.write("r.csv", "SID,Name\n31,Kim Roe\n13,Al Poe\n");
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    assert_eq!(rows, ["Al Poe ", "Kim Roe ", "submission_5 "]);
+}
+
+#[test]
+fn the_override_of_a_task_replaces_an_earlier_grade() {
+    let folder = Folder::new();
+    folder.write("c/ann/copy.obj", right());
+    folder.write("o.csv", "submission,task,score\nann,one-pass records,0\n");
+    for old in ["75", "EX"] {
+        folder.write("r.csv", format!("Username,HW\nann,{old}\n"));
+        let flags = "--roster r.csv --overrides o.csv --format gradebook --column HW";
+        let book = folder.run(&format!("grade programs/class/rubric.toml c {flags}"));
+        assert_eq!(book.ok(), "Username,HW\nann,0\n");
+    }
+}

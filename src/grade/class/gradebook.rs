@@ -70,8 +70,9 @@ impl Roster {
             }
             // A word such as `EX` is an excuse. And where loadgo finds no work, the instructor may
             // have graded some on paper.
-            let is_excused = old_points.is_none() && !(grade.overridden && grade.is_set_alone);
-            if !is_empty && (is_excused || score == 0.0 && !grade.overridden) {
+            let is_decided = grade.overridden || grade.tasks.iter().any(|task| task.overridden);
+            let is_excused = old_points.is_none() && !grade.is_set_alone;
+            if !is_empty && (is_excused || score == 0.0 && !is_decided) {
                 kept.push(format!("{} ({old})", person.label()));
                 continue;
             }

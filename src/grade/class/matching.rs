@@ -97,6 +97,15 @@ impl<'a> Matcher<'a> {
                 }
             }
         }
+        // A student may mistype their id, and hit that of a classmate.
+        if let ([person], Some(name)) = (&certain[..], &student.name)
+            && !self.has_name(*person, student)
+            && !self
+                .people_with(&[Key::Group(letters(name))])
+                .contains(person)
+        {
+            longer.push(name_key(name));
+        }
         // The folder `2` may be of the person with that id, or of team 2.
         let team = Key::Group(letters(&student.submission));
         let members = self.people_with(std::slice::from_ref(&team));
@@ -137,6 +146,7 @@ impl<'a> Matcher<'a> {
                     if part.len() > 3 || !is_number(part) {
                         let run_together = Key::RunTogether(letters(part));
                         keys.extend([Key::AnyId(folded(part)), name_key(part), run_together]);
+                        keys.extend(student.is_stray.then(|| Key::Word(letters(part))));
                     }
                 }
                 starts.push(end + 1);

@@ -5,7 +5,7 @@ mod note;
 mod page;
 mod table;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 
@@ -139,21 +139,27 @@ impl<'a> Class<'a> {
     /// For each submission, a line for each reason to skip some of its files. What many have alike,
     /// such as the README of a starter repository, is said once.
     fn students_skipped_lines(&self) -> Vec<String> {
-        let mut submissions = BTreeMap::<String, Vec<&str>>::new();
+        let mut by_kind = BTreeMap::<&str, Vec<(&str, Vec<SkippedFile>)>>::new();
         for grade in &self.grades {
-            for files in by_reason(&grade.skipped) {
-                submissions
-                    .entry(files)
-                    .or_default()
-                    .push(&grade.student.submission);
+            for reason in BTreeSet::from_iter(grade.skipped.iter().map(|file| &*file.reason)) {
+                let mut files = grade.skipped.clone();
+                files.retain(|file| file.reason == reason);
+                let entry = (&*grade.student.submission, files);
+                by_kind.entry(reason).or_default().push(entry);
             }
         }
         let mut lines = Vec::new();
-        for (files, mut names) in submissions {
-            names.dedup();
-            match names.len() > MOST_FILES_NAMED {
-                true => lines.push(format!("{}: skipped {files}", some_of(&names, ", "))),
-                false => lines.extend(names.iter().map(|name| format!("{name}: skipped {files}"))),
+        for mut entries in by_kind.into_values() {
+            entries.dedup();
+            let size = if entries.len() > MOST_FILES_NAMED {
+                entries.len()
+            } else {
+                1
+            };
+            for group in entries.chunks(size) {
+                let names = some_of(&Vec::from_iter(group.iter().map(|it| it.0)), ", ");
+                let files = Vec::from_iter(group.iter().flat_map(|it| it.1.clone()));
+                lines.push(format!("{names}: skipped {}", by_reason(&files).concat()));
             }
         }
         lines.sort();
@@ -200,7 +206,9 @@ fn by_reason(skipped: &[SkippedFile]) -> Vec<String> {
     let mut sorted = Vec::from_iter(skipped);
     sorted.sort_by_key(|file| &file.reason);
     let describe = |group: &[&SkippedFile]| {
-        let names = Vec::from_iter(group.iter().map(|skipped| &*skipped.file));
+        let mut seen = HashSet::new();
+        let mut names = Vec::from_iter(group.iter().map(|skipped| &*skipped.file));
+        names.retain(|&name| seen.insert(name));
         format!("{} ({})", some_of(&names, ", "), group[0].reason)
     };
     sorted
