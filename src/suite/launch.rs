@@ -3,7 +3,7 @@
 use std::path::{Component, Path};
 use std::time::Duration;
 
-use super::{Suite, Test};
+use super::{Suite, Test, Tool};
 
 const SOURCE_MARK: &str = "{source}";
 const OBJECT_MARK: &str = "{object}";
@@ -19,7 +19,7 @@ pub struct Launch {
 }
 
 /// All that is needed for one run.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct RunPlan {
     pub words: Vec<String>,
     /// The standard input.
@@ -64,6 +64,26 @@ impl Launch {
 
     /// The command for one test, with the files that it needs.
     pub fn plan(&self, suite: &Suite, test: &Test) -> RunPlan {
+        self.plan_at(suite, test, test.load_address)
+    }
+
+    /// The other ways in which a right loader may expect a test.
+    pub fn other_plans(&self, suite: &Suite, test: &Test) -> Vec<RunPlan> {
+        if suite.tool != Tool::Loader {
+            return Vec::new();
+        }
+        // The book pads the last name of a record to its columns, and many files do not.
+        let mut plans = vec![self.plan(suite, test).without_padding()];
+        // The book's linking loader adds its load address to the addresses of any program.
+        if test.is_absolute() {
+            plans.push(self.plan_at(suite, test, 0));
+        }
+        let usual = self.plan(suite, test);
+        plans.retain(|plan| *plan != usual);
+        plans
+    }
+
+    fn plan_at(&self, suite: &Suite, test: &Test, address: u32) -> RunPlan {
         let (mut plan, mut names) = (RunPlan::default(), Vec::new());
         for input in suite.inputs(test) {
             plan.input += &input.text;
@@ -94,7 +114,7 @@ impl Launch {
                 continue;
             }
             let word = word.replace(OBJECTS_MARK, &names.join(" "));
-            let word = word.replace(ADDRESS_MARK, &format!("{:X}", test.load_address));
+            let word = word.replace(ADDRESS_MARK, &format!("{address:X}"));
             plan.words.push(
                 word.replace(SOURCE_MARK, &source)
                     .replace(OBJECT_MARK, object),
@@ -148,7 +168,7 @@ pub fn stays_inside(path: &str) -> bool {
 
 impl RunPlan {
     /// The same run, with no blanks at the ends of its inputs' lines.
-    pub fn without_padding(mut self) -> RunPlan {
+    fn without_padding(mut self) -> RunPlan {
         let texts = self.files.iter_mut().map(|(_, text)| text);
         for text in texts.chain([&mut self.input]) {
             *text = String::from_iter(text.lines().map(|line| format!("{}\n", line.trim_end())));

@@ -37,6 +37,13 @@ pub struct TestFile {
 }
 
 impl Test {
+    pub(super) fn is_absolute(&self) -> bool {
+        match &self.answer {
+            RightAnswer::Table(table) => table.0.two_pass.modules[0].is_absolute(),
+            _ => false,
+        }
+    }
+
     pub fn name(&self) -> &str {
         &self.program.name
     }

@@ -8,7 +8,13 @@ use crate::diff::TableKind;
 use crate::isa::{Machine, Named};
 
 /// The columns that courses are known to prescribe, apart from the usual ones.
-const OTHER_COLUMNS: [[usize; 3]; 4] = [[1, 12, 22], [1, 11, 21], [1, 9, 17], [1, 8, 15]];
+const OTHER_COLUMNS: [[usize; 3]; 5] = [
+    [1, 12, 22],
+    [1, 11, 21],
+    [1, 9, 17],
+    [1, 8, 15],
+    [2, 11, 19],
+];
 const EMPTY_MARKS: [&str; 3] = ["**", "-", "*"];
 
 /// One way to test a tool, and the flags that choose it.

@@ -216,3 +216,12 @@ fn a_hint_about_the_name_of_the_output_works_when_it_is_followed() {
         .run(&format!("{FLAGS} {flag} -- sh go {{source}} source.obj"))
         .ok();
 }
+
+#[test]
+fn a_loader_may_add_its_address_to_an_absolute_program_as_the_books_does() {
+    let folder = Folder::new();
+    folder.write("hw/go", format!("test $1 = 0 && '{BINARY}' load $2\n"));
+    let report =
+        folder.run("test --tool loader --features absolute --dir hw -- sh go {address} {objects}");
+    assert!(report.out.contains("6 of 6"), "{}", report.out);
+}

@@ -72,12 +72,10 @@ impl Runner<'_> {
 
     fn result(&self, test: &Arc<Test>, progress: &ProgressBar) -> io::Result<TestResult> {
         let mut result = self.suite.judge(test, self.run(test)?);
-        // The book pads the last name of a record to its columns, and many files do not.
-        if self.suite.tool == Tool::Loader
-            && !result.is_passed()
-            && result.attempt.end != RunEnd::TimedOut
-        {
-            let plan = self.launch.plan(self.suite, test).without_padding();
+        for plan in self.launch.other_plans(self.suite, test) {
+            if result.is_passed() || result.attempt.end == RunEnd::TimedOut {
+                break;
+            }
             let attempt = self.run_plan(tempfile::tempdir()?.path(), plan)?;
             let other = self.suite.judge(test, attempt);
             if other.is_passed() {
