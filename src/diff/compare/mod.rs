@@ -207,11 +207,13 @@ impl<'a> SectionPair<'a> {
             !has_org && (self.counter.gives_every_address || slip.size_errors.len() > 1);
         let because = match slip.kind {
             SlipKind::Step(_) if suspects.len() > 1 => format!(
-                "the counter becomes {} too {}, at this statement or at another up to {}",
+                "the counter becomes {} too {}, at this statement or at another from {} to {}",
                 error.abs(),
                 if error > 0 { "large" } else { "small" },
+                self.section.target().address(items[suspects[0]].at.offset),
                 self.section.target().address(last)
             ),
+            _ if has_org => "the addresses go wrong here, or else at an ORG".into(),
             // With addresses that no slip gives, one statement's size is only the best guess.
             _ if !is_proven => format!(
                 "the later addresses are {} too {}; the mistake may be here or further up",

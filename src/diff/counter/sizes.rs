@@ -283,10 +283,13 @@ pub fn steps(
         narrow(&mut suspects, |it| {
             !right_kinds.contains(&kind_of(&items[it]))
         });
-        let likeliest = suspects
-            .iter()
-            .find(|&&it| items[it].size > 0)
-            .or(suspects.first());
+        // Nearly every assembler counts an instruction of three bytes rightly.
+        let likeliest = suspects.iter().min_by_key(|&&it| {
+            (
+                items[it].size == 0,
+                items[it].role == ItemRole::Instruction && items[it].size == 3,
+            )
+        });
         if let Some(&index) = likeliest {
             let (kind, size_errors) = (SlipKind::Step(suspects), vec![(index, error)]);
             slips.push(Slip { kind, size_errors });
