@@ -100,6 +100,11 @@ impl<'a> Sorter<'a> {
         }
         let mut upload = Upload::new(path.join("/"), stored.clone());
         upload.is_earlier = name.attempt < self.latest[&name.submission];
+        // Attempts often have files of one name, and an override must be able to choose either.
+        if upload.is_earlier {
+            let time = Vec::from_iter(name.attempt.iter().map(|number| format!("{number:02}")));
+            upload.name = format!("attempt {}/{}", time.join("-"), upload.name);
+        }
         if name.site == Site::Canvas {
             upload.original_name = canvas::name_before_renaming(&upload.name);
         }

@@ -84,13 +84,9 @@ pub fn people_of(roster: &Roster) -> Vec<OfferedPerson> {
     people
 }
 
-/// Of two attempts with one name, the later one is meant.
 pub fn bytes_of(hand_in: &HandIn, name: &str) -> io::Result<Vec<u8>> {
-    let uploads = hand_in.files.iter().map(|file| &file.upload);
-    let Some(upload) = uploads
-        .filter(|it| it.name == name)
-        .min_by_key(|it| it.is_earlier)
-    else {
+    let mut uploads = hand_in.files.iter().map(|file| &file.upload);
+    let Some(upload) = uploads.find(|it| it.name == name) else {
         return Err(io::Error::other(format!("there is no file {name}")));
     };
     let bytes = upload.stored.read(MAX_FILE_BYTES + 1)?;
