@@ -478,3 +478,43 @@ fn a_source_in_the_wrong_place_gives_no_certain_zero() {
     folder.write("d/ann/copy.obj", format!("{}Part 2:\n{source}", right()));
     assert_eq!(scores(&folder, "programs/class/rubric.toml d"), ["ann "]);
 }
+
+#[test]
+fn an_override_can_choose_either_attempt_of_one_name() {
+    let folder = Folder::new();
+    let poor = String::from_iter(right().split_inclusive('\n').take(2));
+    folder.write("c/HW_ann_attempt_2026-03-02-10-00-00_p.obj", right());
+    folder.write("c/HW_ann_attempt_2026-03-03-10-00-00_p.obj", poor);
+    assert_eq!(scores(&folder, &format!("{COPY} c")), ["HW_ann "]);
+    let choose = |file: &str| {
+        folder.write("o.csv", format!("submission,file\nHW_ann,{file}\n"));
+        scores(&folder, &format!("{COPY} c --overrides o.csv"))
+    };
+    assert_eq!(choose("attempt 2026-03-02-10-00-00/p.obj"), ["HW_ann 100"]);
+    assert_ne!(choose("p.obj"), ["HW_ann 100"]);
+}
+
+#[test]
+fn one_answer_under_two_names_earns_no_points_for_a_like_program() {
+    let folder = Folder::new();
+    let second = write_two_tasks(&folder);
+    let rubric = folder.read("r.toml");
+    let rubric = rubric.replace("'one'\n", "'one'\nfile = 'one.obj'\n");
+    folder.write("r.toml", rubric + "file = 'two.obj'\n");
+    for (student, first) in [("ann", second.clone()), ("bob", right())] {
+        folder.write(format!("c/{student}/one.obj"), first);
+        folder.write(format!("c/{student}/two.obj"), &second);
+    }
+    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob 100"]);
+}
+
+#[test]
+fn of_two_files_with_one_score_the_note_is_about_the_outer_one() {
+    let folder = Folder::new();
+    for path in ["c/ann/old/p.obj", "c/ann/p.obj", "c/bob/p.obj"] {
+        folder.write(path, wrong());
+    }
+    scores(&folder, &format!("{COPY} c --feedback n"));
+    let note = folder.read("n/ann.feedback.txt");
+    assert!(note.contains("p.obj counts, not old/p.obj"), "{note}");
+}

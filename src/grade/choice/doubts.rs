@@ -53,6 +53,31 @@ impl<'a> Choice<'a> {
         answer
     }
 
+    /// One file may be uploaded twice. A like program would then earn points, with false causes.
+    pub(super) fn why_copied(&self, task: usize, answer: &TaskGrade) -> Option<String> {
+        let name = answer.file.as_ref()?;
+        let mut files = self.hand_in.files.iter();
+        let Content::Text(own) = &files.find(|it| it.upload.name == *name)?.content else {
+            return None;
+        };
+        for (other_task, candidates) in self.candidates.iter().enumerate() {
+            for JudgedFile { file, grade } in candidates {
+                if let Content::Text(other) = &file.content
+                    && grade.score == Some(100.0)
+                    && other.text() == own.text()
+                    && file.upload.name != *name
+                    && !self.have_one_program(task, other_task)
+                {
+                    let (original, task) = (&file.upload.name, &grade.task);
+                    return Some(format!(
+                        "{name} is a copy of {original}, which is right for {task}"
+                    ));
+                }
+            }
+        }
+        None
+    }
+
     /// The grade of a wrong answer, unless another file is likelier to be the real one.
     pub(super) fn unless_in_doubt(&self, task: &Task, answer: TaskGrade) -> TaskGrade {
         let is_poor = answer.score < Some(POOR_SCORE);

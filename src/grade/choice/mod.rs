@@ -78,7 +78,11 @@ impl<'a> Choice<'a> {
     pub fn grade(&self, index: usize) -> TaskGrade {
         let task = &self.rubric.tasks[index];
         let mut own = self.own_candidates(index);
-        own.sort_by_key(|candidate| self.may_be_handout(task, &candidate.grade));
+        // Of files with one score, the note is about the first. A folder often holds an old copy.
+        own.sort_by_key(|candidate| {
+            let depth = candidate.file.upload.name.matches('/').count();
+            (self.may_be_handout(task, &candidate.grade), depth)
+        });
         let chosen = self.overrides.chosen_file(self.student, task, self.hand_in);
         match best_answer(task, &own) {
             Some(answer) if chosen.is_some() || answer.score.is_none() => answer,
@@ -87,7 +91,10 @@ impl<'a> Choice<'a> {
                 answer.needing(Review::HandedOut(name))
             }
             Some(answer) if answer.score == Some(100.0) => self.unless_beside_own(task, answer),
-            Some(answer) => self.unless_in_doubt(task, answer),
+            Some(answer) => match self.why_copied(index, &answer) {
+                Some(reason) => answer.needing(Review::SeveralAnswers(reason)),
+                None => self.unless_in_doubt(task, answer),
+            },
             None => self.unanswered(task, &own),
         }
     }
