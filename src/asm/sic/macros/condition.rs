@@ -47,7 +47,9 @@ impl Infix {
                 }
                 // As text, `5+5` would be less than 6, and `DEBUG EQ 1` would never hold.
                 (Some(_), None) | (None, Some(_))
-                    if (is_about_order(test) || !at.contains(['&', '%']))
+                    if (is_about_order(test)
+                        || !at.contains(['&', '%'])
+                        || is_arithmetic(left) && is_arithmetic(right))
                         && !is_empty(left)
                         && !is_empty(right) =>
                 {
@@ -71,6 +73,14 @@ impl Infix {
 
 fn is_about_order(test: fn(Ordering) -> bool) -> bool {
     test(Ordering::Less) != test(Ordering::Greater)
+}
+
+/// An argument such as `1-1` is passed on as text, which would not be equal to 0.
+fn is_arithmetic(value: &str) -> bool {
+    value.contains(|c: char| c.is_ascii_digit())
+        && value
+            .chars()
+            .all(|c| c.is_ascii_digit() || "+-*/() ".contains(c))
 }
 
 /// Whether a value is one of the ways to write an empty argument. In print, `''` looks like `' '`.
@@ -270,5 +280,18 @@ impl Bindings<'_> {
             }
             (rest, text) => Ok((rest, text.to_owned())),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_argument_that_is_arithmetic_is_not_compared_with_a_number() {
+        let equals_zero = |value| Infix::Compare(Ordering::is_eq).apply(value, "0", "&N EQ 0");
+        assert!(equals_zero("1-1").is_err());
+        assert_eq!(equals_zero("00").ok(), Some(truth(true)));
+        assert_eq!(equals_zero("BUF+1").ok(), Some(truth(false)));
     }
 }
