@@ -176,7 +176,8 @@ impl SectionPair<'_> {
             if let Some(first) = actual.references.first() {
                 place.line = Some(actual.place(first.span).line_number());
             }
-            let explanation = Cause::Reference.says("the Refer records name other symbols");
+            let explanation =
+                Cause::Reference.says("the module needs other symbols or shared objects");
             self.add(None, charge, explanation, place);
         }
     }
