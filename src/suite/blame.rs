@@ -48,8 +48,14 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
             if owner.is_none() {
                 charged.extend(marks.into_iter().map(|mark| (own, mark)));
             }
-            // The scaffolding is PC-relative too, so its fault hides just what that feature tests.
-            let is_own_subject = own == Feature::Relative && finding.cause == Cause::AddressingMode;
+            // The scaffolding is PC-relative too, and has a START and an END. So its fault may hide
+            // just what a test is about.
+            let is_own_subject = match finding.cause {
+                Cause::AddressingMode => own == Feature::Relative,
+                Cause::TextAddress => result.test.name().starts_with("start-"),
+                Cause::EntryPoint => result.test.name().starts_with("end-label-"),
+                _ => false,
+            };
             if owner.is_none() || places.is_none() || is_own_subject {
                 result.findings.push(finding);
             }

@@ -318,6 +318,21 @@ fn a_fault_of_the_basics_passes_no_test_of_that_same_thing() {
 }
 
 #[test]
+fn a_wrong_text_address_in_every_test_blocks_only_the_tests_of_start() {
+    let (input, output) = (&[], &[("T00", "T01")]);
+    let results = results(
+        &suite(Tool::Assembler, Machine::Sic),
+        Flaw { input, output },
+    );
+    let passes = |name: &str| {
+        let result = results.iter().find(|it| it.test.name() == name);
+        result.unwrap().findings.is_empty()
+    };
+    assert!(!passes("start-is-hex"));
+    assert!(passes("backward-reference"));
+}
+
+#[test]
 fn a_tool_that_does_nothing_passes_nothing() {
     for (_, tool) in Tool::NAMES {
         let suite = suite(*tool, Machine::Xe);
