@@ -67,7 +67,10 @@ export class Reviews {
     const matters = openMatters(graded);
     const forms = new Map<string, HTMLElement>();
     for (const matter of matters.slice(0, MOST_FORMS)) {
-      const key = JSON.stringify([matter, graded.tasks, graded.roster?.people]);
+      // The scores are left out, because they change when another task of this student is settled.
+      const { submission, member, name, files } = matter.work;
+      const subject = [submission, member, name, files, matter.task, matter.reason];
+      const key = JSON.stringify([subject, graded.tasks, graded.roster?.people]);
       forms.set(key, this.#forms.get(key) ?? this.#form(matter, graded));
     }
     this.#forms = forms;
