@@ -61,6 +61,19 @@ pageTest("a link gives its problem, and the printed key is right for it", async 
   await see(page, "[role=status]", `${key.length} of ${key.length} right`);
 });
 
+pageTest("each tab keeps its own problem", async (page) => {
+  await page.goto(`${WORKBENCH}#practice=fixups-sic-7`);
+  await see(page, ".given", "TEST");
+  const other = await page.context().newPage();
+  await other.goto(`${WORKBENCH}#practice=linking-xe-7`);
+  await see(other, ".given", "PROGA");
+  await page.bringToFront();
+  await showView(page, "Grade");
+  await showView(page, "Practice");
+  await page.waitForURL(/#practice=/);
+  assert.match(page.url(), /fixups-sic-7$/);
+});
+
 /** This is how a project keeps answers. Later releases must still find them. */
 const SAVED_ANSWERS = `{"format": "loadgo-workspace", "version": 2, "projects": [{
   "files": [{"name": "p.asm", "text": "P START 1000\\nGO LDA N\\nN WORD 5\\n END GO\\n"}],

@@ -31,6 +31,8 @@ export class ProblemChooser {
     button("New problem", () => this.#makeNew(), { class: "primary" }),
   ];
   #kinds: OfferedKind[] = [];
+  /** This tab's choice for each project. Another tab may keep a different one meanwhile. */
+  readonly #choices = new Map<string, unknown>();
 
   constructor(
     private readonly page: Page,
@@ -43,7 +45,9 @@ export class ProblemChooser {
   }
 
   choose(choice: Choice): void {
-    this.page.workspace.keep("practice", choice);
+    const { workspace } = this.page;
+    this.#choices.set(workspace.project.id, choice);
+    workspace.keep("practice", choice);
     this.onChange();
   }
 
@@ -51,7 +55,8 @@ export class ProblemChooser {
   async update(): Promise<ChosenProblem> {
     const { library, workspace } = this.page;
     if (this.#kinds.length === 0) this.#kinds = await library.ask("practiceMenu", {});
-    const kept = Object(workspace.kept("practice"));
+    const kept = Object(this.#choices.get(workspace.project.id) ?? workspace.kept("practice"));
+    this.#choices.set(workspace.project.id, kept);
     const name = typeof kept.name === "string" ? kept.name : undefined;
     const [kindName, program = OWN_FILE, seed = ""] = name?.split("-") ?? [kept.kind ?? "code"];
     const kind = this.#kindNamed(kindName);
