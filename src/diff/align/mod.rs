@@ -7,6 +7,7 @@
 
 mod costs;
 mod gather;
+mod simple;
 mod table;
 mod tape;
 
@@ -69,6 +70,14 @@ fn align(items: &[&Item], tape: &Tape) -> Alignment {
             if other.cost < best.cost {
                 best = other;
             }
+        }
+        let is_wrong = |(item, range): &(&&Item, &Range<usize>)| {
+            range.len() != item.code.len() || !tape.has_exactly(item, range.start)
+        };
+        if open.iter().zip(&best.ranges).filter(is_wrong).count() > 1
+            && let Some(simple) = simple::simple_reading(open, tape, open_digits.clone())
+        {
+            best.ranges = simple;
         }
     }
     for (item, range) in items.iter().zip(&ranges).filter(|it| !it.1.is_empty()) {
