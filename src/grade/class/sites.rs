@@ -194,7 +194,7 @@ fn brightspace(whole: &str) -> Option<SiteName<'_>> {
     None
 }
 
-/// The year, month, day, and time on a 24-hour clock of `Mar 29, 2018 1205 PM`.
+/// The year, month, day, hour (0 to 23) and minute of `Mar 29, 2018 1205 PM`.
 fn brightspace_time(text: &str) -> Option<Vec<u32>> {
     const MONTHS: [&str; 12] = [
         "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
@@ -219,9 +219,10 @@ fn brightspace_time(text: &str) -> Option<Vec<u32>> {
     };
     Some(vec![
         year.parse().ok()?,
-        month as u32,
+        month as u32 + 1,
         day.parse().ok()?,
-        clock,
+        clock / 100,
+        clock % 100,
     ])
 }
 
@@ -244,5 +245,6 @@ mod tests {
                 .map(|time| brightspace_time(time).unwrap())
                 .is_sorted()
         );
+        assert_eq!(brightspace_time(times[0]), Some(vec![2026, 3, 2, 0, 5]));
     }
 }
