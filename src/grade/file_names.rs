@@ -24,6 +24,14 @@ pub(super) fn is_named_as_document(name: &str) -> bool {
     endings.iter().any(|ending| folded(name).ends_with(ending))
 }
 
+/// A source in a language in which students write their assemblers.
+pub(super) fn is_named_as_program(name: &str) -> bool {
+    let endings = [
+        ".c", ".cc", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".py", ".rs", ".ts",
+    ];
+    endings.iter().any(|ending| folded(name).ends_with(ending))
+}
+
 /// A starter repository often holds an answer, under a name that says so. A word that is among
 /// the `given_names` of the task or the student, as in `sample.asm`, says nothing.
 pub(super) fn is_named_as_handout(path: &str, given_names: &str, hand_in: &HandIn) -> bool {

@@ -518,3 +518,11 @@ fn of_two_files_with_one_score_the_note_is_about_the_outer_one() {
     let note = folder.read("n/ann.feedback.txt");
     assert!(note.contains("p.obj counts, not old/p.obj"), "{note}");
 }
+
+#[test]
+fn a_program_that_quotes_the_answer_needs_review() {
+    let folder = Folder::new();
+    folder.write("c/ann/asm.c", format!("/* Expected:\n{}*/\n", right()));
+    folder.write("c/bob/p.obj", right());
+    assert_eq!(scores(&folder, &format!("{COPY} c")), ["ann ", "bob 100"]);
+}

@@ -6,7 +6,7 @@
 mod doubts;
 
 use super::class::{Identity, folded, is_named_as_archive};
-use super::file_names::{Listed, how_listed, is_named_as_handout};
+use super::file_names::{Listed, how_listed, is_named_as_handout, is_named_as_program};
 use super::handin::{Content, HandIn, HandedFile};
 use super::includes::Includes;
 use super::overrides::Overrides;
@@ -89,6 +89,11 @@ impl<'a> Choice<'a> {
             Some(answer) if self.may_be_handout(task, &answer) => {
                 let name = answer.file.clone().unwrap_or_default();
                 answer.needing(Review::HandedOut(name))
+            }
+            Some(answer) if answer.file.as_deref().is_some_and(is_named_as_program) => {
+                let name = answer.file.clone().unwrap_or_default();
+                let reason = format!("{name} is a program, which may only quote an answer");
+                answer.needing(Review::Unreadable(reason))
             }
             Some(answer) if answer.score == Some(100.0) => self.unless_beside_own(task, answer),
             Some(answer) => match self.why_copied(index, &answer) {
