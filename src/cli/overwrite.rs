@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use super::remark;
 use crate::asm::{has_source_ending, is_object, is_statement};
 use crate::object::{Binding, Module, ObjectFile};
-use crate::source::{MAX_FILE_BYTES, Source, read_limited};
+use crate::source::{MAX_FILE_BYTES, Source, decode, read_limited};
 
 /// The start of a file shows its kind.
 const BYTES_TO_LOOK_AT: usize = 1 << 16;
@@ -75,7 +75,7 @@ impl OutputKind {
 }
 
 fn as_text(bytes: &[u8]) -> Source {
-    Source::unlimited("", String::from_utf8_lossy(bytes))
+    Source::unlimited("", decode(bytes).text)
 }
 
 /// Refuses to replace the file at `path` with an output of another kind.

@@ -320,3 +320,14 @@ fn an_expansion_that_would_be_another_program_is_refused() {
         .run("expand p.s")
         .assert_fails(2, "a line of its own");
 }
+
+#[test]
+fn a_source_in_utf_16_is_not_replaced_by_an_object_program() {
+    let folder = Folder::new();
+    let text = "\u{FEFF}P START 0\n RSUB\n END P\n";
+    let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    folder.write("p.txt", bytes);
+    let before = folder.run("asm p.txt").ok();
+    folder.run("asm programs/fig2-18.asm -o p.txt");
+    assert_eq!(folder.run("asm p.txt").ok(), before);
+}
