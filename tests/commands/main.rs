@@ -1,5 +1,6 @@
 //! What the commands do. The small programs that these tests name are in `tests/programs`.
 
+mod choosing;
 mod classes;
 mod debugger;
 mod devices;

@@ -1,0 +1,260 @@
+//! Which of a student's files counts, among handouts, copies and earlier attempts.
+
+use pretty_assertions::assert_eq;
+
+use crate::COPY;
+use crate::reviews::{right, scores, wrong};
+use crate::support::{Folder, read};
+
+/// A rubric with one task for each of the book's two programs.
+fn write_two_tasks(folder: &Folder) -> String {
+    folder.write("one.asm", read(COPY));
+    folder.write("two.asm", read("programs/fig2-1.asm"));
+    let task = |name| format!("[[task]]\nname = '{name}'\nreference = '{name}.asm'\n");
+    folder.write("r.toml", format!("{}{}", task("one"), task("two")));
+    folder.run("asm two.asm").ok()
+}
+
+#[test]
+fn one_file_earns_one_task_and_gives_no_other_a_certain_zero_by_mistake() {
+    let folder = Folder::new();
+    let second = write_two_tasks(&folder);
+    folder.write("c/both/all.obj", right() + &second);
+    folder.write("c/misnamed/two.obj", right());
+    folder.write("c/starter/expected.obj", right());
+    folder.write("c/whole/a.obj", &second);
+    folder.write("c/whole/b.obj", right());
+    assert_eq!(
+        scores(&folder, "r.toml c"),
+        ["both ", "starter ", "misnamed 50", "whole 100"]
+    );
+    folder.write("o.csv", "submission,task,score\nboth,one,100\n");
+    assert_eq!(scores(&folder, "r.toml c --overrides o.csv")[0], "both ");
+}
+
+#[test]
+fn a_starter_file_or_text_around_an_answer_gives_no_certain_score() {
+    let folder = Folder::new();
+    folder.write("c/ann/tests/sample_output.obj", right());
+    folder.write("c/ann/README.md", "Write an assembler.");
+    folder.write("c/bob/example/format.obj", wrong());
+    folder.write(
+        "c/cy/p.obj",
+        format!("{}Press any key to continue", right().trim_end()),
+    );
+    assert_eq!(
+        scores(&folder, &format!("{COPY} c")),
+        ["ann ", "bob ", "cy "]
+    );
+    folder.write("sample.asm", read(COPY));
+    assert_eq!(scores(&folder, "sample.asm c")[0], "ann ");
+    folder.write("own/ann/sample.obj", right());
+    folder.write("own/bob/expected/p.obj", right());
+    folder.write("own/bob/p.obj", right());
+    assert_eq!(scores(&folder, "sample.asm own"), ["ann 100", "bob 100"]);
+
+    let start = "bb/HW_co_attempt_2026-03-02-10-00-00";
+    let receipt = format!(
+        "Name: Co (co)\nSubmission Field:\n\nComments:\n{}\nFiles:",
+        right()
+    );
+    folder.write(format!("{start}.txt"), receipt);
+    folder.write(format!("{start}_p.obj"), wrong());
+    assert_eq!(scores(&folder, &format!("{COPY} bb")), ["HW_co "]);
+}
+
+#[test]
+fn a_students_id_beside_right_records_is_no_mistake() {
+    let folder = Folder::new();
+    folder.write("c/above.obj", format!("D0912345 Kim Roe\n{}", right()));
+    folder.write("c/below.obj", format!("{}M11215032\n", right()));
+    assert_eq!(
+        scores(&folder, &format!("{COPY} c")),
+        ["above.obj 100", "below.obj 100"]
+    );
+}
+
+#[test]
+fn a_file_that_was_handed_out_earns_nothing_and_is_no_rival() {
+    let folder = Folder::new();
+    for (student, own) in [("idle", String::new()), ("tried", wrong())] {
+        folder.write(format!("c/{student}/answers/a/p.obj"), right());
+        folder.write(format!("c/{student}/mine.txt"), own);
+    }
+    folder.write("c/changed/answers/a/p.obj", wrong());
+    folder.write("c/zipped/solution/p.obj", right());
+    assert_eq!(
+        scores(&folder, &format!("{COPY} c")),
+        ["idle ", "tried ", "changed 79.2", "zipped 100"]
+    );
+    for pattern in ["answers", "./answers/", "**/answers/*", "a\\p.obj"] {
+        let rubric = format!("handouts = ['{pattern}']\n[[task]]\nreference = '{COPY}'\n");
+        folder.write("r.toml", rubric);
+        assert_eq!(
+            scores(&folder, "r.toml c"),
+            ["changed ", "idle 0", "tried 79.2", "zipped 100"]
+        );
+    }
+}
+
+#[test]
+fn a_name_suggests_a_handout_only_if_nothing_else_explains_it() {
+    let folder = Folder::new();
+    folder.write("c/Sam Sample_7_assignsubmission_file/sample.obj", right());
+    folder.write("c/Jo Doe_8_assignsubmission_file/sample.obj", right());
+    let rows = scores(&folder, &format!("{COPY} c"));
+    assert!(rows[0].starts_with("Jo Doe") && rows[0].ends_with(' ') && rows[1].ends_with(" 100"));
+    folder.write(
+        "r.toml",
+        format!("handouts = []\n[[task]]\nreference = '{COPY}'\n"),
+    );
+    assert!(scores(&folder, "r.toml c")[0].ends_with(" 100"));
+}
+
+#[test]
+fn no_doubt_about_a_handout_gives_a_certain_score() {
+    let folder = Folder::new();
+    folder.write("c/key/answer_key.obj", right());
+    folder.write("c/quoted/README.md", format!("Print this:\n{}", right()));
+    folder.write("c/rewritten/given.txt", right());
+    folder.write("c/second/docs/p.obj", right());
+    folder.write("c/second/out.txt", wrong());
+    folder.write("c/untouched/starter/p.obj", right());
+    folder.write("c/untouched/README.md", "Write an assembler.");
+    let task = format!("[[task]]\nreference = '{COPY}'\nfile = '*.obj'\n");
+    folder.write(
+        "r.toml",
+        format!("handouts = ['starter', 'given.txt', 'oops']\n{task}"),
+    );
+    let rows = ["key ", "quoted ", "rewritten ", "second ", "untouched 0"];
+    assert_eq!(scores(&folder, "r.toml c"), rows);
+    let notes = folder.run("grade r.toml c").err;
+    assert!(
+        notes.contains("`oops`") && !notes.contains("`starter`"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn a_task_with_no_file_of_its_own_needs_review_if_another_file_may_hold_its_answer() {
+    let folder = Folder::new();
+    let listing = folder.run(&format!("asm {COPY} -o p.obj --listing -")).ok();
+    let task = |name, kind| {
+        format!("[[task]]\nreference = '{COPY}'\nfile = '{name}'\nsubmit = '{kind}'\n")
+    };
+    folder.write(
+        "r.toml",
+        task("*.obj", "object") + &task("*.lst", "listing"),
+    );
+    folder.write("c/both/p.lst", listing.clone() + &right());
+    folder.write("c/half/p.lst", &listing);
+    folder.write("c/other half/p.obj", right());
+    folder.write("c/picture/p.lst", &listing);
+    folder.write("c/picture/records.png", "PNG");
+    folder.write("c/renamed/p.lst.txt", &listing);
+    folder.write("c/renamed/p.obj.txt", right());
+    let rows = ["both ", "picture ", "renamed ", "half 50", "other half 50"];
+    assert_eq!(scores(&folder, "r.toml c"), rows);
+    let report = folder.run("grade r.toml c").ok();
+    assert!(
+        report.contains("*.obj, but p.obj.txt") && report.contains("*.lst, but p.lst.txt"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_file_that_a_receipt_lists_and_the_export_lacks_needs_review() {
+    let folder = Folder::new();
+    write_two_tasks(&folder);
+    for (user, listed) in [("ann", 2), ("bob", 1)] {
+        let start = format!("c/HW_{user}_attempt_2026-03-02-10-00-00");
+        let files = "\tFilename: p.obj\n".repeat(listed);
+        folder.write(
+            format!("{start}.txt"),
+            format!("Name: A ({user})\nFiles:\n{files}"),
+        );
+        folder.write(format!("{start}_p.obj"), right());
+    }
+    assert_eq!(scores(&folder, "r.toml c"), ["HW_ann ", "HW_bob 50"]);
+}
+
+#[test]
+fn a_source_in_the_wrong_place_gives_no_certain_zero() {
+    let folder = Folder::new();
+    let task =
+        |n| format!("[[task]]\nsubmit = 'source'\nfile = 'q{n}*'\n[[task.run]]\noutput = '{n}'\n");
+    folder.write("r.toml", task(1) + &task(2));
+    let printing = |n| format!("main: li $a0, {n}\n li $v0, 1\n syscall\n li $v0, 10\n syscall\n");
+    let caller = printing(2).replace("main:", "main: jal f\n");
+    for (student, first, name, second) in [
+        ("half", printing(1), "notes.txt", "I gave up.".to_owned()),
+        (
+            "link",
+            printing(1),
+            "link.txt",
+            "https://example.org/q2".to_owned(),
+        ),
+        ("parts", printing(1), "q2.s", caller),
+        ("swapped", printing(2), "q2.s", printing(1)),
+    ] {
+        folder.write(format!("c/{student}/q1.s"), first);
+        folder.write(format!("c/{student}/{name}"), second);
+    }
+    folder.write("c/parts/lib.s", ".globl f\nf: jr $ra\n");
+    assert_eq!(
+        scores(&folder, "r.toml c"),
+        ["link ", "parts ", "swapped ", "half 50"]
+    );
+
+    let source = read("programs/class/submissions/right/upper.asm");
+    folder.write("d/ann/copy.obj", format!("{}Part 2:\n{source}", right()));
+    assert_eq!(scores(&folder, "programs/class/rubric.toml d"), ["ann "]);
+}
+
+#[test]
+fn an_override_can_choose_either_attempt_of_one_name() {
+    let folder = Folder::new();
+    let poor = String::from_iter(right().split_inclusive('\n').take(2));
+    folder.write("c/HW_ann_attempt_2026-03-02-10-00-00_p.obj", right());
+    folder.write("c/HW_ann_attempt_2026-03-03-10-00-00_p.obj", poor);
+    assert_eq!(scores(&folder, &format!("{COPY} c")), ["HW_ann "]);
+    let choose = |file: &str| {
+        folder.write("o.csv", format!("submission,file\nHW_ann,{file}\n"));
+        scores(&folder, &format!("{COPY} c --overrides o.csv"))
+    };
+    assert_eq!(choose("attempt 2026-03-02-10-00-00/p.obj"), ["HW_ann 100"]);
+    assert_ne!(choose("p.obj"), ["HW_ann 100"]);
+}
+
+#[test]
+fn one_answer_under_two_names_earns_no_points_for_a_like_program() {
+    let folder = Folder::new();
+    let second = write_two_tasks(&folder);
+    let rubric = folder.read("r.toml");
+    let rubric = rubric.replace("'one'\n", "'one'\nfile = 'one.obj'\n");
+    folder.write("r.toml", rubric + "file = 'two.obj'\n");
+    for (student, first) in [("ann", second.clone()), ("bob", right())] {
+        folder.write(format!("c/{student}/one.obj"), first);
+        folder.write(format!("c/{student}/two.obj"), &second);
+    }
+    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob 100"]);
+}
+
+#[test]
+fn of_two_files_with_one_score_the_note_is_about_the_outer_one() {
+    let folder = Folder::new();
+    for path in ["c/ann/old/p.obj", "c/ann/p.obj", "c/bob/p.obj"] {
+        folder.write(path, wrong());
+    }
+    scores(&folder, &format!("{COPY} c --feedback n"));
+    let note = folder.read("n/ann.feedback.txt");
+    assert!(note.contains("p.obj counts, not old/p.obj"), "{note}");
+}
+
+#[test]
+fn a_program_that_quotes_the_answer_needs_review() {
+    let folder = Folder::new();
+    folder.write("c/ann/asm.c", format!("/* Expected:\n{}*/\n", right()));
+    folder.write("c/bob/p.obj", right());
+    assert_eq!(scores(&folder, &format!("{COPY} c")), ["ann ", "bob 100"]);
+}
