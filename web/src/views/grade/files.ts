@@ -8,6 +8,8 @@ import { bytesOf } from "../../opening.js";
 import { acceptDrops, chooseFiles, heading, note } from "../../parts.js";
 
 const MOST_BYTES = 512 << 20;
+/** If a class has more tables than this, they are the students' answers. */
+const MOST_POSSIBLE_ROSTERS = 3;
 
 type Role = Exclude<GivenRole, "overrides">;
 
@@ -35,6 +37,7 @@ interface Zone {
 export class GivenFiles {
   readonly element = element("div", { class: "zones" });
   readonly #zones = new Map<Role, Zone>();
+  readonly #possibleRosters = element("div", { role: "status" });
   #files: (Attachment & { role: Role })[] = [];
 
   constructor(
@@ -50,6 +53,7 @@ export class GivenFiles {
       });
       const parts = [heading(title, choose), note(about, " ", zone.remark), zone.list];
       const card = element("div", { class: `card zone ${role}` }, ...parts);
+      if (role === "submission") zone.list.before(this.#possibleRosters);
       acceptDrops(card, (files) => this.add(files, role));
       this.#zones.set(role, zone);
       this.element.append(card);
@@ -84,7 +88,7 @@ export class GivenFiles {
     this.#changed();
   }
 
-  /** For a file that the library has found among the submissions. */
+  /** For a file that the library or the instructor has found among the submissions. */
   move(index: number, role: Role): void {
     const file = this.takeOut(index);
     fill(this.#zones.get(role)!.remark, `${file.name} is no student's work, so it is here. `);
@@ -124,7 +128,23 @@ export class GivenFiles {
     this.onChange();
   }
 
+  /** The library knows a roster only by the names that it shares with the class. */
+  #drawPossibleRosters(): void {
+    const offers = [];
+    for (const [index, { name, role }] of this.#files.entries()) {
+      if (role !== "submission" || !/\.(csv|tsv|xlsx?)$/i.test(name)) continue;
+      const warning = element("b", {}, `${name} counts as a student's work. `);
+      const move = button("Use it as the roster", () => this.move(index, "roster"), {
+        class: "link",
+        "aria-label": `Use it as the roster: ${name}`,
+      });
+      offers.push(note(warning, move));
+    }
+    fill(this.#possibleRosters, ...(offers.length > MOST_POSSIBLE_ROSTERS ? [] : offers));
+  }
+
   #draw(): void {
+    this.#drawPossibleRosters();
     for (const [role, { list }] of this.#zones) {
       const names = this.#files.filter((it) => it.role === role).map(({ name }) => name);
       const item = (label: string, action: string, name?: string) => {
