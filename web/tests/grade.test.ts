@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 
 import { drop, openWorkbench, press, see, showView, texts } from "./driving.js";
 import { downloaded, folder, inspect, loadgo, pageTest, printedText, read } from "./support.js";
@@ -113,18 +113,84 @@ pageTest("an instructor goes from a site's export to its gradebook", async (page
   assert.equal(await downloaded(page, "Save the decisions"), read(overrides));
 });
 
-pageTest("the instructor names each member of a team", async (page) => {
-  await openWorkbench(page);
-  await give(page, "body", EXPORT, BOOK, COPY);
+async function openOtherGrade(page: Page, student: string): Promise<Locator> {
   await page.getByText("Change another grade").click();
   const other = page.locator("details.review");
-  await other.getByLabel("Student").selectOption({ label: "Doe, Jo (doejo_102)" });
+  await other.getByLabel("Student").selectOption({ label: student });
   await other.getByLabel("Task").selectOption("The whole work");
-  await other.getByRole("button", { name: "Add a team member" }).click();
+  return other;
+}
+
+/** The scores of a submission in the CSV, one for each owner. */
+async function scoresOf(page: Page, submission: string): Promise<string[]> {
+  const rows = (await downloaded(page, "Download the CSV")).split("\n");
+  return rows.filter((row) => row.startsWith(`${submission},`)).map((row) => row.split(",")[1]!);
+}
+
+pageTest("a draft survives when another review is settled", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await give(page, ".zone.submission", written("late.obj", read(WRONG)));
+  const absent = page.getByRole("form", { name: "Moe, Max" });
+  await absent.getByText(/late.obj/).waitFor();
+  await absent.getByLabel("Whole score").fill("4");
+  await absent.getByLabel("Comment").fill("Please see");
+  // This also changes the reason for the review of Max.
+  await decide(page, /^late.obj/, { "Whose work it is": "nobody" });
+  assert.doesNotMatch(await absent.innerText(), /late.obj may/);
+  assert.equal(await absent.getByLabel("Whole score").inputValue(), "4");
+  assert.equal(await absent.getByLabel("Comment").inputValue(), "Please see");
+});
+
+pageTest("the instructor names a team, grades it, and changes its members", async (page) => {
+  const book = written("namesakes.csv", read(BOOK).replace("Moe, Max", "Doe, Jo"));
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, book, COPY);
+  const alone = await openOtherGrade(page, "Doe, Jo (doejo_102)");
+  await alone.getByRole("button", { name: "Add a team member" }).click();
   await decide(page, /doejo/, { "Whose work it is": "102", "Member 2": "104" });
-  const overrides = await downloaded(page, "Save the decisions");
-  assert.match(overrides, /\ndoejo_102,,,,,102\ndoejo_102,,,,,104\n$/);
-  assert.match(await downloaded(page, "Download the CSV"), /doejo_102,100,,"Moe, Max"/);
+  assert.match(
+    await downloaded(page, "Save the decisions"),
+    /\ndoejo_102,,,,,102\ndoejo_102,,,,,104\n$/,
+  );
+
+  const other = await openOtherGrade(page, "Doe, Jo, id 104 (doejo_102)");
+  await see(page, ".note", "The team: Doe, Jo, id 102 (score 100); Doe, Jo, id 104 (score 100).");
+  assert.equal(await other.getByLabel("Whose work it is").inputValue(), "102");
+  assert.equal(await other.getByLabel("Member 2").inputValue(), "104");
+  await inspect(page, "grade-team");
+  await decide(page, /doejo/, { "Whole score": "50" });
+  assert.deepEqual(await scoresOf(page, "doejo_102"), ["100", "50"]);
+
+  await openOtherGrade(page, "Doe, Jo, id 102 (doejo_102)");
+  await decide(page, /doejo/, { "Whole score": "80", "These are for": "The whole team" });
+  assert.deepEqual(await scoresOf(page, "doejo_102"), ["80", "80"]);
+  const overrides = written("team.csv", await downloaded(page, "Save the decisions"));
+  await compareReports(page, [COPY, EXPORT, "--roster", book, "--overrides", overrides]);
+
+  await openOtherGrade(page, "Doe, Jo, id 102 (doejo_102)");
+  await decide(page, /doejo/, { "Member 2": "No member" });
+  assert.deepEqual(await scoresOf(page, "doejo_102"), ["80"]);
+});
+
+pageTest("an absent student's 0 is removed when their work is found", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await decide(page, /Moe, Max/, { "Whole score": "0" });
+  await decide(page, /nobody_999/, { "Whose work it is": "104" });
+  await see(page, "body", /these decisions are removed. Moe, Max: the score is 0/);
+  assert.deepEqual(await scoresOf(page, "nobody_999"), ["79.2"]);
+});
+
+pageTest("a gradebook that is taken for a student's work can become the roster", async (page) => {
+  await openWorkbench(page);
+  await showView(page, "Grade");
+  await give(page, "body", BOOK, COPY);
+  await see(page, ".zone.submission", "book.csv counts as a student's work");
+  await inspect(page, "grade-possible-roster");
+  await press(page, "Use it as the roster: book.csv");
+  assert.deepEqual(await texts(page, ".zone.roster li b"), ["book.csv"]);
+  assert.deepEqual(await texts(page, ".zone.submission b:not(:empty)"), []);
 });
 
 pageTest("students' own zips stay apart, and a rubric's files join it", async (page) => {

@@ -3,7 +3,7 @@
 import { download, fromBase64 } from "../bytes.js";
 import { count, element, fill } from "../dom.js";
 import { type Library, Refusal } from "../library/library.js";
-import type { GradedClass, GradingChoices, Override } from "../library/types.js";
+import type { GradedClass, GradingChoices } from "../library/types.js";
 import { say } from "../messages.js";
 import { putOnPaper } from "../paper.js";
 import { note, refusalList } from "../parts.js";
@@ -12,6 +12,7 @@ import { Decisions } from "./grade/decisions.js";
 import { GivenFiles } from "./grade/files.js";
 import { Results } from "./grade/results.js";
 import { Reviews } from "./grade/reviews.js";
+import { type Decision, revise } from "./grade/revision.js";
 import type { Page, View } from "./view.js";
 
 export class GradeView implements View {
@@ -26,10 +27,11 @@ export class GradeView implements View {
   readonly #decisions = new Decisions(() => this.#grade());
   readonly #results = new Results(() => this.#grade());
   readonly #reviews = new Reviews({
-    decide: (rows) => this.#decide(rows),
+    decide: (decision) => this.#decide(decision),
     open: (submission, file) => this.#open(submission, file),
   });
   readonly #status = element("div", { role: "status" });
+  #graded?: GradedClass;
   /** The settings that the shown grades depend on. */
   #gradedWith?: unknown;
   /** The number of the latest grading. What an earlier one finds is dropped. */
@@ -111,15 +113,17 @@ export class GradeView implements View {
   }
 
   /** It throws a `Refusal` if the decision cannot be used. Nothing has changed then. */
-  async #decide(rows: Override[]): Promise<void> {
+  async #decide(decision: Decision): Promise<void> {
+    if (!this.#graded) return;
     const number = ++this.#latest;
-    const decisions = this.#decisions.with(rows);
+    const { rows, dropped } = revise(this.#decisions.all, decision, this.#graded);
     this.#setBusy(true);
     try {
-      const choices = this.#choices(decisions);
+      const choices = this.#choices(rows);
       const answer = await this.#grader.ask("grade", { choices }, this.#files.attachments);
       if (number !== this.#latest || answer.outcome !== "graded") return;
-      this.#decisions.replaceAll(decisions);
+      this.#decisions.replaceAll(rows);
+      this.#decisions.tellOfDropped(dropped);
       this.#show(answer);
     } finally {
       if (number === this.#latest) this.#setBusy(false);
@@ -144,9 +148,10 @@ export class GradeView implements View {
   }
 
   #show(graded: GradedClass | undefined): void {
+    this.#graded = graded;
     this.#setBusy(false);
     this.#grouping.show(graded);
-    this.#reviews.show(graded);
+    this.#reviews.show(graded, this.#decisions.all);
     this.#decisions.show(graded);
     this.#results.show(graded);
     if (!this.element.hidden) this.#results.preparePrinting();

@@ -46,22 +46,6 @@ export class Decisions {
     this.#save.disabled = isBusy;
   }
 
-  /** All decisions with these rows. A file or a score replaces the earlier one for that work. */
-  with(rows: Override[]): Override[] {
-    const all = [];
-    for (const old of this.all) {
-      const kept = { ...old };
-      for (const added of rows) {
-        if (old.submission !== added.submission || old.task !== added.task) continue;
-        if (added.file !== null) kept.file = null;
-        if (added.score !== null) kept.score = null;
-      }
-      if ([kept.file, kept.score, kept.comment, kept.student].some((it) => it !== null))
-        all.push(kept);
-    }
-    return [...all, ...rows];
-  }
-
   replaceAll(decisions: Override[]): void {
     this.all = decisions;
     this.#isSaved = decisions.length === 0;
@@ -71,6 +55,12 @@ export class Decisions {
   add(decisions: Override[]): void {
     const known = new Set(this.all.map(describe));
     this.all = [...this.all, ...decisions.filter((it) => !known.has(describe(it)))];
+  }
+
+  tellOfDropped(dropped: Override[]): void {
+    if (dropped.length === 0) return;
+    const list = dropped.map(describe).join(". ");
+    say(`The work has other owners now, so these decisions are removed. ${list}.`);
   }
 
   /** The same students hand in the next assignment, and the decisions would fit that one too. */

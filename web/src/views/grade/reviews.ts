@@ -1,35 +1,15 @@
-// The forms with which the instructor settles a review, or changes any other grade.
+// The list of reviews, and the way to any other grade.
 
-import { button, count, element, fill } from "../../dom.js";
-import type { GradedClass, OfferedPerson, Override, ReviewedWork } from "../../library/types.js";
-import { heading, labelled, line, note, refusalList, sentence, setOptions } from "../../parts.js";
+import { count, element, fill } from "../../dom.js";
+import type { GradedClass, Override } from "../../library/types.js";
+import { heading, labelled, line, note, setOptions } from "../../parts.js";
+import { type Matter, type ReviewActions, ReviewForm, titleOf } from "./form.js";
+import { ownersOf } from "./owners.js";
 
 /** The next ones appear as these are settled. */
 const MOST_FORMS = 20;
 
-interface ReviewActions {
-  /** It throws a `Refusal` if the decision cannot be used. */
-  decide(rows: Override[]): Promise<void>;
-  open(submission: string, file: string): void;
-}
-
-/** What one form decides. With no task, it is about the whole work and whose it is. */
-interface Matter {
-  work: ReviewedWork;
-  task: string | null;
-  reason: string | null;
-}
-
 const select = (options: string[][]) => setOptions(element("select"), options);
-
-function ownerMenu(people: OfferedPerson[]): HTMLSelectElement {
-  const options = people.map(({ key, name }) => [key, key === name ? key : `${name} (${key})`]);
-  return select([["", "Choose…"], ...options, ["nobody", "Nobody on the roster"]]);
-}
-
-function titleOf({ submission, name }: ReviewedWork): string {
-  return name && name !== submission ? `${name} (${submission})` : submission;
-}
 
 /** A submission with no owner comes first, because absent students may wait for it. */
 function openMatters({ work: rows }: GradedClass): Matter[] {
@@ -49,44 +29,50 @@ function openMatters({ work: rows }: GradedClass): Matter[] {
 export class Reviews {
   readonly element = element("section", { class: "card", hidden: true });
   /** The forms that are shown. One keeps what is typed in it while another is applied. */
-  #forms = new Map<string, HTMLElement>();
+  #forms = new Map<string, ReviewForm>();
+  /** The form under "Change another grade", once that is opened. */
+  #otherForm?: ReviewForm;
   #isBusy = false;
 
   constructor(private readonly actions: ReviewActions) {}
 
   set isBusy(isBusy: boolean) {
     this.#isBusy = isBusy;
-    for (const apply of this.element.querySelectorAll("button.primary"))
-      apply.ariaDisabled = `${isBusy}`;
+    for (const form of this.#forms.values()) form.isBusy = isBusy;
+    if (this.#otherForm) this.#otherForm.isBusy = isBusy;
   }
 
-  show(graded: GradedClass | undefined): void {
+  show(graded: GradedClass | undefined, decisions: Override[]): void {
     this.element.hidden = !graded;
     if (!graded) return;
-    const hadFocus = this.element.contains(document.activeElement);
+    const focused = this.element.querySelector<HTMLElement>(":focus");
     const matters = openMatters(graded);
-    const forms = new Map<string, HTMLElement>();
+    const forms = new Map<string, ReviewForm>();
     for (const matter of matters.slice(0, MOST_FORMS)) {
-      // The scores are left out, because they change when another task of this student is settled.
+      // The scores and the reason are left out, because they change when another review is settled.
       const { submission, member, name, files } = matter.work;
-      const subject = [submission, member, name, files, matter.task, matter.reason];
+      const owners = ownersOf(matter.work, graded, decisions);
+      const subject = [submission, member, name, files, owners, matter.task];
       const key = JSON.stringify([subject, graded.tasks, graded.roster?.people]);
-      forms.set(key, this.#forms.get(key) ?? this.#form(matter, graded));
+      const form = this.#forms.get(key) ?? new ReviewForm(matter, owners, graded, this.actions);
+      form.describe(matter, graded);
+      forms.set(key, form);
     }
     this.#forms = forms;
     const waiting = graded.work.filter(({ score }) => score === null).length;
     fill(
       this.element,
       heading(waiting > 0 ? `${count(waiting, "student")} to review` : "Nobody needs review"),
-      ...forms.values(),
+      ...[...forms.values()].map((form) => form.element),
       matters.length > MOST_FORMS && note("The others appear as you settle these."),
-      this.#anyGrade(graded),
+      this.#anyGrade(graded, decisions),
     );
-    if (hadFocus) this.element.querySelector<HTMLElement>("select, input, summary")?.focus();
+    if (focused?.isConnected) focused.focus();
+    else if (focused) this.element.querySelector<HTMLElement>("select, input, summary")?.focus();
   }
 
   /** Its contents are made when it is opened, because a large class has a long menu. */
-  #anyGrade(graded: GradedClass): HTMLElement {
+  #anyGrade(graded: GradedClass, decisions: Override[]): HTMLElement {
     const summary = element("summary", {}, "Change another grade, or add a comment");
     const details = element("details", { class: "review" }, summary);
     const addContents = () => {
@@ -96,7 +82,11 @@ export class Reviews {
       const place = element("div");
       const draw = () => {
         const work = graded.work[who.selectedIndex]!;
-        fill(place, this.#form({ work, task: what.value || null, reason: null }, graded));
+        const matter = { work, task: what.value || null, reason: null };
+        const owners = ownersOf(work, graded, decisions);
+        this.#otherForm = new ReviewForm(matter, owners, graded, this.actions);
+        this.#otherForm.isBusy = this.#isBusy;
+        fill(place, this.#otherForm.element);
       };
       for (const menu of [who, what]) menu.addEventListener("change", draw);
       details.append(line(labelled("Student", who), labelled("Task", what)), place);
@@ -104,71 +94,5 @@ export class Reviews {
     };
     details.addEventListener("toggle", addContents, { once: true });
     return details;
-  }
-
-  #form({ work, task, reason }: Matter, { tasks, roster }: GradedClass): HTMLElement {
-    const { submission, member } = work;
-    const files = work.files ?? [];
-    const file = select([["", "Choose…"], ...files.map((it) => [it, it])]);
-    const people = task === null && work.files && roster ? roster.people : [];
-    const owners = [ownerMenu(people)];
-    const addMember = button("Add a team member", () => {
-      const added = ownerMenu(people);
-      owners.push(added);
-      addMember.before(labelled(`Member ${owners.length}`, added));
-      added.focus();
-    });
-    const score = element("input", { type: "number", min: 0, max: 100, step: "any" });
-    const comment = element("input", { type: "text" });
-    const trouble = element("div", { role: "alert" });
-    const title = titleOf(work) + (task !== null && tasks.length > 1 ? `: ${task}` : "");
-    const form = element(
-      "form",
-      { class: "review", "aria-label": title },
-      element("h3", {}, title),
-      note(
-        ...(reason ? sentence(reason) : [`The whole score is now ${work.score ?? "open"}.`]),
-        files.length > 0 && " Download: ",
-        ...files.flatMap((name, index) => [
-          index > 0 && ", ",
-          button(name, () => this.actions.open(submission, name), { class: "link" }),
-        ]),
-      ),
-      line(
-        task !== null && files.length > 0 && labelled("File that counts", file),
-        people.length > 0 && labelled("Whose work it is", owners[0]!),
-        people.length > 0 && addMember,
-        labelled(task === null ? "Whole score, of 100" : "Score, of 100", score),
-        labelled("Comment", comment),
-        element("button", { class: "primary" }, "Apply"),
-      ),
-      trouble,
-    );
-    form.addEventListener("submit", async (event) => {
-      event.preventDefault();
-      if (this.#isBusy) return;
-      const students = [...new Set(owners.map(({ value }) => value).filter(Boolean))];
-      // A review of a task is about the team's work. Any other score is for this member alone.
-      const isForMember = !file.value && students.length === 0 && !(task !== null && reason);
-      const decision: Override = {
-        submission: isForMember ? (member ?? submission) : submission,
-        task: task ?? (tasks.length === 1 && score.value ? tasks[0]! : null),
-        file: file.value || null,
-        score: score.value ? score.valueAsNumber : null,
-        comment: comment.value.trim() || null,
-        student: null,
-      };
-      const rows = students.map((student) => ({ ...decision, student }));
-      if (rows.length === 0 && !file.value && !score.value && !decision.comment)
-        return fill(trouble, note("Make a choice, or give a score."));
-      try {
-        await this.actions.decide(rows.length > 0 ? rows : [decision]);
-        form.reset();
-        fill(trouble);
-      } catch (error) {
-        fill(trouble, refusalList(error));
-      }
-    });
-    return form;
   }
 }

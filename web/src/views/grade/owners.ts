@@ -1,0 +1,60 @@
+// Whose work a submission is, and the menus with which the instructor changes that.
+
+import { type Child, button, element } from "../../dom.js";
+import type { GradedClass, OfferedPerson, Override, ReviewedWork } from "../../library/types.js";
+import { labelled, setOptions } from "../../parts.js";
+
+/** A team's submission has a row for each member. Any other submission has no such rows. */
+export function teamOf({ submission }: ReviewedWork, graded: GradedClass): ReviewedWork[] {
+  const team = graded.work.filter((row) => row.submission === submission && row.member !== null);
+  return team.length > 1 ? team : [];
+}
+
+/** The keys of the people who own this work now, as far as the report and the decisions say. */
+export function ownersOf(work: ReviewedWork, graded: GradedClass, decisions: Override[]): string[] {
+  const team = teamOf(work, graded);
+  if (team.length > 0) return team.map(({ member }) => member!);
+  const named = new Set<string>();
+  for (const { submission, student } of decisions) {
+    if (submission === work.submission && student !== null) named.add(student);
+  }
+  if (named.size > 0) return [...named];
+  const namesakes = graded.roster?.people.filter(({ name }) => name === work.name) ?? [];
+  return namesakes.length === 1 && !work.doubt ? [namesakes[0]!.key] : [];
+}
+
+export class OwnerMenus {
+  /** The menus and the button, to be put in a line of a form. */
+  readonly controls: Child[];
+  readonly #menus: HTMLSelectElement[] = [];
+
+  constructor(
+    private readonly people: OfferedPerson[],
+    owners: string[],
+  ) {
+    const add = button("Add a team member", () => {
+      add.before(this.#newMenu(""));
+      this.#menus.at(-1)!.focus();
+    });
+    const shown = owners.length > 0 ? owners : [""];
+    this.controls = [...shown.map((key) => this.#newMenu(key)), add];
+  }
+
+  get chosen(): string[] {
+    return [...new Set(this.#menus.map(({ value }) => value).filter(Boolean))];
+  }
+
+  #newMenu(owner: string): HTMLElement {
+    const isFirst = this.#menus.length === 0;
+    const options = [["", isFirst ? "Choose…" : "No member"]];
+    for (const { key, name } of this.people)
+      options.push([key, key === name ? key : `${name} (${key})`]);
+    if (isFirst) options.push(["nobody", "Nobody on the roster"]);
+    // An overrides file may call a person by their name.
+    if (!options.some(([key]) => key === owner)) options.push([owner, owner]);
+    const menu = setOptions(element("select"), options);
+    for (const option of menu.options) option.defaultSelected = option.value === owner;
+    this.#menus.push(menu);
+    return labelled(isFirst ? "Whose work it is" : `Member ${this.#menus.length}`, menu);
+  }
+}
