@@ -11,6 +11,17 @@ pageTest("it opens on Fig. 2.18, with each line's location and code", async (pag
   assert.ok((await texts(page, ".codes .cm-gutterElement")).includes("200F141009"));
 });
 
+pageTest("only the left button and F9 set a breakpoint", async (page) => {
+  await openWorkbench(page, { "p.asm": PROGRAM });
+  const number = (line: string) => page.locator(".cm-lineNumbers").getByText(line, { exact: true });
+  await number("2").click({ button: "right" });
+  await number("3").click();
+  assert.equal(await page.locator(".cm-gutterElement.breakpoint").count(), 1);
+  await page.locator(".cm-line", { hasText: "FIRST LDA" }).click();
+  await page.keyboard.press("F9");
+  assert.equal(await page.locator(".cm-gutterElement.breakpoint").count(), 2);
+});
+
 pageTest("every example assembles", async (page) => {
   await openWorkbench(page);
   await press(page, "Examples");

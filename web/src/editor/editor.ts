@@ -12,19 +12,17 @@ import type { Contents, LineChange } from "../workspace/contents.js";
 import type { Project } from "../workspace/project.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { basics } from "./basics.js";
+import {
+  breakpointGutters,
+  breakpointsIn,
+  keepBreakpoints,
+  keptBreakpoints,
+  markBreakpoints,
+} from "./breakpoints.js";
 import { encodingBar } from "./encoding.js";
 import { fieldKeys } from "./fields.js";
 import { wordHelp } from "./help.js";
-import {
-  type LineBreakpoints,
-  type LineMark,
-  breakpointsIn,
-  markBreakpoints,
-  markLines,
-  offsetOf,
-  sourceMarks,
-  surveyMarks,
-} from "./marks.js";
+import { type LineMark, markLines, offsetOf, sourceMarks, surveyMarks } from "./marks.js";
 import { Problems } from "./problems.js";
 
 /** A file keeps its cursor and its undo history while another file is shown. */
@@ -150,47 +148,28 @@ export class Editor {
         ],
       });
     }
-    this.#view.dispatch({ effects: markBreakpoints(file.state.doc, this.#keptBreakpoints()) });
+    const breakpoints = keptBreakpoints(this.workspace, active);
+    this.#view.dispatch({ effects: markBreakpoints(file.state.doc, breakpoints) });
     void this.#survey();
   }
 
-  #keptBreakpoints(): LineBreakpoints {
-    const lines: LineBreakpoints = new Map();
-    for (const { file, at, condition } of this.workspace.project.breakpoints) {
-      if (file === this.#file && "line" in at) lines.set(at.line, condition);
-    }
-    return lines;
-  }
-
-  #keepBreakpoints(lines: LineBreakpoints): void {
-    if (JSON.stringify([...lines]) === JSON.stringify([...this.#keptBreakpoints()])) return;
-    const [file, all] = [this.#file, this.workspace.project.breakpoints];
-    this.workspace.setBreakpoints([
-      ...all.filter((it) => it.file !== file || "address" in it.at),
-      ...[...lines].map(([line, condition]) => ({ file, at: { line }, condition })),
-    ]);
-  }
-
-  #toggleBreakpoint(offset: number): boolean {
-    const [lines, line] = [this.#keptBreakpoints(), this.#view.state.doc.lineAt(offset).number - 1];
+  #toggleBreakpoint(line: number): void {
+    const lines = keptBreakpoints(this.workspace, this.#file);
     if (!lines.delete(line) && this.kind === "source") lines.set(line, "");
     if (this.kind === "records")
       say("To set a breakpoint in records, press Step, and click a line of the disassembly.");
-    this.#keepBreakpoints(lines);
-    return true;
+    keepBreakpoints(this.workspace, this.#file, lines);
   }
 
   #newState(file: string, contents: Contents): EditorState {
     const extensions = [
       fieldKeys,
       EditorState.readOnly.of(!contents.isEditable),
-      keymap.of([
-        { key: "F9", run: (view) => this.#toggleBreakpoint(view.state.selection.main.head) },
-        // The Run view handles this key. The editor would add a line.
-        { key: "Mod-Enter", run: () => true },
-      ]),
+      // The Run view handles this key. The editor would add a line.
+      keymap.of([{ key: "Mod-Enter", run: () => true }]),
       basics(`${file}. Press Escape and then Tab to leave the editor.`),
-      sourceMarks((offset) => this.#toggleBreakpoint(offset)),
+      breakpointGutters((line) => this.#toggleBreakpoint(line)),
+      sourceMarks,
       wordHelp({
         library: this.library,
         file,
@@ -213,7 +192,7 @@ export class Editor {
       this.workspace.edit(state.doc.toString(), lineChanges(update));
       file.contents = this.workspace.activeFile;
       const lines = breakpointsIn(state);
-      this.#keepBreakpoints(lines);
+      keepBreakpoints(this.workspace, this.#file, lines);
       this.#isEditing = false;
       // Typing can push a mark into its line, and it is shown only at the start of one.
       if (lines.size > 0) this.#view.dispatch({ effects: markBreakpoints(state.doc, lines) });

@@ -1,10 +1,9 @@
-// What the editor draws on a source: colours, marked lines, breakpoints, and the column of code.
+// What the editor draws on a source: colours, marked lines, and the column of code.
 // The editor knows nothing about assembly language. All of this comes from the library.
 
 import {
   type EditorState,
   type Extension,
-  MapMode,
   type Range,
   RangeSet,
   type RangeValue,
@@ -12,14 +11,7 @@ import {
   StateField,
   type Text,
 } from "@codemirror/state";
-import {
-  type BlockInfo,
-  Decoration,
-  EditorView,
-  GutterMarker,
-  gutter,
-  lineNumbers,
-} from "@codemirror/view";
+import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
 
 import { element, span } from "../dom.js";
 import type { FileSurvey } from "../library/types.js";
@@ -59,21 +51,8 @@ class CodeMarker extends GutterMarker {
   }
 }
 
-class BreakpointMarker extends GutterMarker {
-  // A breakpoint follows its statement when a line is opened above it.
-  override startSide = 1;
-  override endSide = 1;
-  override mapMode = MapMode.TrackDel;
-
-  constructor(readonly condition: string) {
-    super();
-    this.elementClass = condition ? "breakpoint conditional" : "breakpoint";
-  }
-}
-
 const colours = new Layer<Decoration>();
 const codes = new Layer<GutterMarker>();
-const breakpoints = new Layer<BreakpointMarker>();
 /** The next line of a paused program, and the lines that have a finding. */
 const lineLayers = { next: new Layer<Decoration>(), finding: new Layer<Decoration>() };
 export type LineMark = keyof typeof lineLayers;
@@ -110,45 +89,15 @@ export function isInComment(state: EditorState, offset: number): boolean {
   return isInside;
 }
 
-/** The condition of the breakpoint on each line that has one. */
-export type LineBreakpoints = Map<number, string>;
-
-export function breakpointsIn(state: EditorState): LineBreakpoints {
-  const lines: LineBreakpoints = new Map();
-  state.field(breakpoints.field).between(0, state.doc.length, (from, _, { condition }) => {
-    lines.set(state.doc.lineAt(from).number - 1, condition);
-  });
-  return lines;
-}
-
-export function markBreakpoints(text: Text, lines: LineBreakpoints): StateEffect<unknown> {
-  return breakpoints.set(
-    [...lines].map(([line, condition]) =>
-      new BreakpointMarker(condition).range(offsetOf(text, line)),
-    ),
-  );
-}
-
 export const lineMarks = Object.values(lineLayers).map(({ field }) => [
   field,
   EditorView.decorations.from(field),
 ]);
 
-/** `onClick` gets the offset of a line whose number is clicked. */
-export function sourceMarks(onClick: (offset: number) => boolean): Extension {
-  const domEventHandlers = { mousedown: (_: EditorView, line: BlockInfo) => onClick(line.from) };
-  return [
-    lineMarks,
-    colours.field,
-    EditorView.decorations.from(colours.field),
-    codes.field,
-    breakpoints.field,
-    gutter({
-      class: "breakpoints",
-      markers: (view) => view.state.field(breakpoints.field),
-      domEventHandlers,
-    }),
-    lineNumbers({ domEventHandlers }),
-    gutter({ class: "codes", markers: (view) => view.state.field(codes.field) }),
-  ];
-}
+export const sourceMarks: Extension = [
+  lineMarks,
+  colours.field,
+  EditorView.decorations.from(colours.field),
+  codes.field,
+  gutter({ class: "codes", markers: (view) => view.state.field(codes.field) }),
+];
