@@ -8,7 +8,6 @@ import { type EditorView, keymap } from "@codemirror/view";
 
 import { isInComment } from "./marks.js";
 
-const TAB_SIZE = 8;
 const LINES_SEARCHED = 20;
 
 /** The columns at which the fields of a line start. The operands after a comma are one field. */
@@ -16,14 +15,14 @@ function fieldColumns(state: EditorState, { from, text }: Line): number[] {
   const columns = [];
   for (const { index, 0: gap } of text.matchAll(/\s+(?=\S)/g)) {
     if (isInComment(state, from + index)) break;
-    if (text[index - 1] !== ",") columns.push(countColumn(text, TAB_SIZE, index + gap.length));
+    if (text[index - 1] !== ",") columns.push(countColumn(text, state.tabSize, index + gap.length));
   }
   return columns;
 }
 
 function gapToNextField(state: EditorState, offset: number): string {
   const line = state.doc.lineAt(offset);
-  const column = countColumn(line.text, TAB_SIZE, offset - line.from);
+  const column = countColumn(line.text, state.tabSize, offset - line.from);
   for (let number = line.number - 1; number > Math.max(0, line.number - LINES_SEARCHED); number--) {
     const above = state.doc.line(number);
     const next = fieldColumns(state, above).find((it) => it > column);
