@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 
 import type { Page } from "playwright-core";
 
-import { see, texts } from "./driving.js";
+import { openWorkbench, see, showView, texts } from "./driving.js";
 import { BINARY, folder, inspect, loadgo, pageTest, read } from "./support.js";
 
 const COPY = read("programs/fig2-18.asm");
@@ -251,4 +251,10 @@ pageTest("the linking loader shows a record, ESTAB and memory together", async (
   await see(page, ".estab .row", /PUT +4017/);
   await see(page, ".working .lines", "100000 becomes 104017");
   await inspect(page, "loading");
+});
+
+pageTest("the workbench's trace counts the errors that it does not list", async (page) => {
+  await openWorkbench(page, { "p.asm": `P START 0\n${" LDA 1,2,3\n".repeat(23)} END P\n` });
+  await showView(page, "Trace");
+  await see(page, ".errors", "and 3 more errors");
 });

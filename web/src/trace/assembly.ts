@@ -1,10 +1,11 @@
 // The animated trace of an assembly.
 
-import { element, span } from "../dom.js";
+import { count, element, span } from "../dom.js";
 import type { Trace } from "../library/types.js";
 import { Rows } from "../rows.js";
 import { MemoryPanel } from "./memory.js";
-import { Player, type Scene, panel } from "./player.js";
+import { panel, scrollingPart } from "./panels.js";
+import { Player, type Scene } from "./player.js";
 import { storesOf } from "./steps.js";
 import { TraceState, type TracedRecord } from "./state.js";
 import { story } from "./story.js";
@@ -14,8 +15,15 @@ const MOST_ERRORS = 20;
 /** If a line writes more fix-up records, they stand side by side, so that all are in view. */
 const MOST_FIXUP_ROWS = 4;
 
+function errorList(errors: string[]): HTMLElement {
+  const shown = errors.slice(0, MOST_ERRORS);
+  if (errors.length > MOST_ERRORS)
+    shown.push(`and ${count(errors.length - MOST_ERRORS, "more error")}`);
+  return scrollingPart("errors", "Errors", ...shown.map((error) => element("div", {}, error)));
+}
+
 export class AssemblyView extends Player {
-  readonly state: TraceState;
+  readonly #state: TraceState;
   readonly #source = new Rows("Source");
   readonly #memory: MemoryPanel;
   readonly #symbols = new SymbolPanel();
@@ -26,17 +34,9 @@ export class AssemblyView extends Player {
       storesOf(step).some((store) => store.kind === "patch") ? [index + 1] : [],
     );
     super("Line", trace.steps.length, patches);
-    this.state = new TraceState(trace);
+    this.#state = new TraceState(trace);
     this.#memory = new MemoryPanel(trace);
-    const errors = (trace.errors ?? [])
-      .slice(0, MOST_ERRORS)
-      .map((error) => element("div", {}, error));
-    const caption = (text: string) => element("small", {}, text);
-    const errorList = element(
-      "div",
-      { class: "errors", tabindex: 0, role: "group", "aria-label": "Errors" },
-      ...errors,
-    );
+    const errors = trace.errors ?? [];
     const aboutRecords =
       errors.length > 0
         ? "is not written, because the source has errors"
@@ -44,24 +44,24 @@ export class AssemblyView extends Player {
     const { lists, rows } = this.#symbols;
     this.arrange(
       [
-        panel("source", "Source", null, this.#source.element, errors.length > 0 && errorList),
-        panel("records", "Object program", caption(aboutRecords), this.#records.element),
+        panel(
+          "source",
+          "Source",
+          null,
+          this.#source.element,
+          errors.length > 0 && errorList(errors),
+        ),
+        panel("records", "Object program", aboutRecords, this.#records.element),
       ],
       [
         panel("memory", "Memory", this.#memory.caption, this.#memory.rows.element),
-        panel(
-          "symbols",
-          "SYMTAB",
-          caption("* is undefined, → is its fix-up list"),
-          lists,
-          rows.element,
-        ),
+        panel("symbols", "SYMTAB", "* is undefined, → is its fix-up list", lists, rows.element),
       ],
     );
   }
 
   protected drawPanels(): Scene {
-    const { state } = this;
+    const state = this.#state;
     state.seek(this.stepsTaken);
     // The records take their room from the source, so they are drawn first.
     this.#drawRecords();
@@ -78,7 +78,7 @@ export class AssemblyView extends Player {
     const {
       trace: { steps },
       stepsTaken,
-    } = this.state;
+    } = this.#state;
     const build = (index: number) => {
       const { line, text, generated } = steps[index]!;
       const number = `${line ?? ""}`.padStart(4) + (generated ? "+ " : "  ");
@@ -92,12 +92,12 @@ export class AssemblyView extends Player {
   }
 
   #drawRecords(): void {
-    const { trace, stepsTaken, isAtEnd } = this.state;
+    const { trace, stepsTaken, isAtEnd } = this.#state;
     // At the end, the other records take their places around the Text records.
-    const written = this.state.records.values();
+    const written = this.#state.records.values();
     const records =
       !isAtEnd || trace.records.length === 0
-        ? this.state.records
+        ? this.#state.records
         : trace.records.map(
             (text) =>
               (text.startsWith("T") && written.next().value) || {

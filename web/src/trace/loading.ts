@@ -4,23 +4,18 @@ import { element, fill, span } from "../dom.js";
 import type { EstabRow, LoadStep, LoadTrace, MemoryWrite } from "../library/types.js";
 import { Rows } from "../rows.js";
 import { type Row, buildRow, withGaps } from "./memory.js";
-import { Player, type Scene, panel } from "./player.js";
-import { cellsOf } from "./steps.js";
+import { panel, scrollingPart } from "./panels.js";
+import { Player, type Scene } from "./player.js";
+import { addressesOf, cellsOf } from "./steps.js";
 
 const overwrites = (write: MemoryWrite) => /[^x]/.test(write.old);
-const addressesOf = (write: MemoryWrite) => [...cellsOf(write)].map(([address]) => address);
 
 export class LoadingView extends Player {
   readonly #trace: LoadTrace;
   readonly #records = new Rows("Records");
   readonly #memory = new Rows("Memory");
   readonly #estab = new Rows("ESTAB");
-  readonly #working = element("div", {
-    class: "lines",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "This step",
-  });
+  readonly #working = scrollingPart("lines", "This step");
   readonly #memoryRows: Row[];
 
   constructor(trace: LoadTrace) {
@@ -30,7 +25,6 @@ export class LoadingView extends Player {
     super("Step", trace.steps.length, patches);
     this.#trace = trace;
     this.#memoryRows = withGaps(trace.steps.flatMap((step) => step.writes.flatMap(addressesOf)));
-    const caption = (text: string) => element("small", {}, text);
     const hasEstab = trace.steps.some((step) => step.estab.length > 0);
     const hasRecords = trace.records.length > 0;
     this.element.classList.add("loading");
@@ -40,8 +34,8 @@ export class LoadingView extends Player {
         panel("working", "This step", null, this.#working),
       ],
       [
-        panel("memory", "Memory", caption("xx was never written"), this.#memory.element),
-        hasEstab && panel("estab", "ESTAB", caption("the external symbols"), this.#estab.element),
+        panel("memory", "Memory", "xx was never written", this.#memory.element),
+        hasEstab && panel("estab", "ESTAB", "the external symbols", this.#estab.element),
       ],
     );
   }

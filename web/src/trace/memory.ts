@@ -3,7 +3,7 @@
 import { element, hex, span } from "../dom.js";
 import type { Trace } from "../library/types.js";
 import { Rows } from "../rows.js";
-import { type Store, cellsOf, storesOf } from "./steps.js";
+import { type Store, addressesOf, storesOf } from "./steps.js";
 import type { TraceState } from "./state.js";
 
 const BYTES_PER_ROW = 16;
@@ -26,19 +26,19 @@ function markOf(store: Store): string {
 
 export class MemoryPanel {
   readonly rows = new Rows("Memory");
-  readonly caption = element("small");
+  readonly caption = span("");
   /** The rows that the whole program will fill, so that nothing moves when a row is added. */
   readonly #allRows: Row[];
 
   constructor(trace: Trace) {
     const stores = trace.steps.flatMap(storesOf);
-    this.#allRows = withGaps(stores.flatMap((store) => [...cellsOf(store)].map(([at]) => at)));
+    this.#allRows = withGaps(stores.flatMap(addressesOf));
   }
 
   show(state: TraceState): void {
     const marks = new Map<number, string>();
     for (const store of storesOf(state.step)) {
-      for (const [address] of cellsOf(store)) marks.set(address, markOf(store));
+      for (const address of addressesOf(store)) marks.set(address, markOf(store));
     }
     const changed = withGaps(marks.keys());
     const indexesIn = (rows: Row[]) =>

@@ -1,31 +1,10 @@
 // The controls, the keys and the sentence of an animated trace. A subclass draws the panels.
 
-import { type Child, button, element, span } from "../dom.js";
-import { Splitter } from "../splitter.js";
+import { button, element, span } from "../dom.js";
 import { changeTypeSize } from "../type-size.js";
+import { type Column, twoColumns } from "./panels.js";
 
 const MILLISECONDS_PER_STEP = 700;
-
-export function panel(
-  name: string,
-  title: string,
-  caption: Child,
-  ...content: Child[]
-): HTMLElement {
-  return element("section", { class: name }, element("h2", {}, title, " ", caption), ...content);
-}
-
-/** Two panes with a bar between them. `name` is that of the first. */
-function split(size: "width" | "height", name: string, first: HTMLElement, second: HTMLElement) {
-  return [first, new Splitter(first, size, name).element, second];
-}
-
-/** One panel, or one above another. */
-function column(sections: (HTMLElement | false)[]): HTMLElement {
-  const [first, second] = sections.filter((section) => section !== false);
-  const parts = second ? split("height", `${first!.className} panel`, first!, second) : [first];
-  return element("div", { class: "pile" }, ...parts);
-}
 
 export interface Scene {
   story: string;
@@ -75,9 +54,8 @@ export abstract class Player {
   }
 
   /** Puts the panels in two columns. They are drawn again when one of them has another size. */
-  protected arrange(left: (HTMLElement | false)[], right: (HTMLElement | false)[]): void {
-    const columns = split("width", "left panels", column(left), column(right));
-    this.element.append(element("div", { class: "panels" }, ...columns));
+  protected arrange(left: Column, right: Column): void {
+    this.element.append(twoColumns(left, right));
     // Drawing can change a size, which is not allowed while the browser reports sizes.
     const observer = new ResizeObserver(() => requestAnimationFrame(() => this.#draw()));
     for (const section of [...left, ...right]) if (section) observer.observe(section);

@@ -2,7 +2,6 @@
 
 import type { LoadTrace, Trace } from "../library/types.js";
 import { changeTypeSize } from "../type-size.js";
-import { LoadingView } from "./loading.js";
 import { stepsThrough } from "./steps.js";
 import { TraceView } from "./view.js";
 
@@ -13,9 +12,9 @@ changeTypeSize(0);
 const data: Trace | LoadTrace = JSON.parse(document.querySelector("#trace")!.textContent);
 const isAssembly = (it: Trace | LoadTrace): it is Trace => !("stage" in (it.steps[0] ?? {}));
 const trace = isAssembly(data) ? data : undefined;
-const view = isAssembly(data) ? new TraceView(data) : new LoadingView(data);
+const view = new TraceView(isAssembly(data) ? { assembly: data } : { loading: data });
 /** The trace that the page's address points into. */
-const linked = view instanceof TraceView ? view.assembly : view;
+const linked = view.first;
 document.querySelector("main")!.append(view.element);
 
 function linkToStep(): string {
@@ -40,8 +39,6 @@ linked.onMove = () => {
     LINK_DELAY_MILLISECONDS,
   );
 };
-addEventListener("keydown", (event) =>
-  (view instanceof TraceView ? view.shown : view).handleKey(event),
-);
+addEventListener("keydown", (event) => view.shown.handleKey(event));
 addEventListener("hashchange", followLink);
 followLink();

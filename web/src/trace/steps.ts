@@ -17,6 +17,10 @@ export function* cellsOf(store: Pick<Store, "address" | "bytes">): Generator<[nu
   }
 }
 
+export function addressesOf(store: Pick<Store, "address" | "bytes">): number[] {
+  return [...cellsOf(store)].map(([address]) => address);
+}
+
 /** The names of the control sections. */
 export function sectionsOf({ steps }: Trace): string[] {
   const closes = steps.flatMap((step) => step.events.filter((change) => change.kind === "close"));

@@ -4,6 +4,7 @@
 import { count, element, fill, span } from "../dom.js";
 import type { Fate } from "../library/types.js";
 import { Rows } from "../rows.js";
+import { scrollingPart } from "./panels.js";
 import type { TraceState, TracedSymbol } from "./state.js";
 
 const MOST_LISTS = 60;
@@ -23,12 +24,7 @@ function hasList({ fixups, release }: TracedSymbol, state: TraceState): boolean 
 }
 
 export class SymbolPanel {
-  readonly lists = element("div", {
-    class: "lists",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "Fix-up lists",
-  });
+  readonly lists = scrollingPart("lists", "Fix-up lists");
   readonly rows = new Rows("Other symbols");
 
   show(state: TraceState): void {

@@ -1,24 +1,28 @@
 // The animated trace. Both the workbench and the page of `loadgo trace --format html` show it.
 
 import { element, fill } from "../dom.js";
-import type { Trace } from "../library/types.js";
+import type { ShownTrace } from "../library/types.js";
 import { AssemblyView } from "./assembly.js";
 import { LoadingView } from "./loading.js";
 import type { Player } from "./player.js";
 
-/** The assembly of a source, from which a button leads on to the loading of its records. */
+/** An object program has only its loading. A source's assembly has a button that leads on to it. */
 export class TraceView {
   readonly element = element("div", { class: "traces" });
-  readonly assembly: AssemblyView;
+  /** The player that is shown at the start. */
+  readonly first: Player;
   shown: Player;
 
-  constructor(trace: Trace) {
-    this.shown = this.assembly = new AssemblyView(trace);
-    fill(this.element, this.assembly.element);
-    if (!trace.loading) return;
-    const loading = new LoadingView(trace.loading);
-    this.assembly.offer("Load the records", () => this.#show(loading));
-    loading.offer("To the source", () => this.#show(this.assembly));
+  constructor(trace: ShownTrace) {
+    this.first =
+      "assembly" in trace ? new AssemblyView(trace.assembly) : new LoadingView(trace.loading);
+    this.shown = this.first;
+    fill(this.element, this.first.element);
+    if ("assembly" in trace && trace.assembly.loading) {
+      const loading = new LoadingView(trace.assembly.loading);
+      this.first.offer("Load the records", () => this.#show(loading));
+      loading.offer("To the source", () => this.#show(this.first));
+    }
   }
 
   #show(player: Player): void {

@@ -1,5 +1,4 @@
 import { element } from "../dom.js";
-import { LoadingView } from "../trace/loading.js";
 import { TraceView } from "../trace/view.js";
 import { AnswerBox, type Page, type View } from "./view.js";
 
@@ -10,29 +9,27 @@ const TAKES_KEYS = "dialog, select, [type=text], [role=tab]";
 export function traceView(page: Page): View {
   const { workspace, library } = page;
   const box = new AnswerBox(page);
-  let view: TraceView | LoadingView | undefined;
+  let view: TraceView | undefined;
   let shownFile = "";
-  const player = () => (view instanceof TraceView ? view.shown : view);
-  const firstPlayer = () => (view instanceof TraceView ? view.assembly : view);
   addEventListener("keydown", (event) => {
     const isTaken = event.target instanceof Element && event.target.closest(TAKES_KEYS);
-    if (!isTaken && view?.element.checkVisibility()) player()?.handleKey(event);
+    if (!isTaken && view?.element.checkVisibility()) view.shown.handleKey(event);
   });
   const refresh = () => {
     const file = `${workspace.project.id} ${workspace.active}`;
     return box.show(library.ask("trace", { file: workspace.active }), (trace) => {
-      const step = file === shownFile ? firstPlayer()?.stepsTaken : 0;
-      player()?.stop();
-      view = "assembly" in trace ? new TraceView(trace.assembly) : new LoadingView(trace.loading);
+      const step = file === shownFile ? view?.first.stepsTaken : 0;
+      view?.shown.stop();
+      view = new TraceView(trace);
       shownFile = file;
-      firstPlayer()?.go(step);
+      view.first.go(step);
       return [view.element];
     });
   };
   return {
     element: element("div", { class: "view bare" }, box.element),
     isWide: true,
-    leave: () => player()?.stop(),
+    leave: () => view?.shown.stop(),
     refresh,
   };
 }
