@@ -27,6 +27,29 @@
     if (steps !== 0) setPreference("type", `${FACTORS[index]}`);
   }
 
+  // web/src/trace/steps.ts
+  function storesOf(step) {
+    return step?.events.filter((change) => change.kind === "emit" || change.kind === "patch") ?? [];
+  }
+  function* cellsOf(store) {
+    const start = parseInt(store.address, 16);
+    for (let index2 = 0; 2 * index2 < store.bytes.length; index2++) {
+      yield [start + index2, store.bytes.slice(2 * index2, 2 * index2 + 2)];
+    }
+  }
+  function addressesOf(store) {
+    return [...cellsOf(store)].map(([address]) => address);
+  }
+  function sectionsOf({ steps }) {
+    const closes = steps.flatMap((step) => step.events.filter((change) => change.kind === "close"));
+    return closes.map((close) => close.section);
+  }
+  function stepsThrough({ steps }, line) {
+    const exact = steps.findLastIndex((step) => step.line === line);
+    if (exact >= 0) return exact + 1;
+    return steps.findLastIndex((step) => step.line !== null && step.line < line) + 1;
+  }
+
   // web/src/dom.ts
   function element(tag, attributes = {}, ...children) {
     const made = document.createElement(tag);
@@ -113,26 +136,6 @@
     }
   };
 
-  // web/src/trace/steps.ts
-  function storesOf(step) {
-    return step?.events.filter((change) => change.kind === "emit" || change.kind === "patch") ?? [];
-  }
-  function* cellsOf(store) {
-    const start = parseInt(store.address, 16);
-    for (let index2 = 0; 2 * index2 < store.bytes.length; index2++) {
-      yield [start + index2, store.bytes.slice(2 * index2, 2 * index2 + 2)];
-    }
-  }
-  function sectionsOf({ steps }) {
-    const closes = steps.flatMap((step) => step.events.filter((change) => change.kind === "close"));
-    return closes.map((close) => close.section);
-  }
-  function stepsThrough({ steps }, line) {
-    const exact = steps.findLastIndex((step) => step.line === line);
-    if (exact >= 0) return exact + 1;
-    return steps.findLastIndex((step) => step.line !== null && step.line < line) + 1;
-  }
-
   // web/src/trace/memory.ts
   var BYTES_PER_ROW = 16;
   var rowOf = (address) => address - address % BYTES_PER_ROW;
@@ -148,17 +151,17 @@
   }
   var MemoryPanel = class {
     rows = new Rows("Memory");
-    caption = element("small");
+    caption = span("");
     /** The rows that the whole program will fill, so that nothing moves when a row is added. */
     #allRows;
     constructor(trace2) {
       const stores = trace2.steps.flatMap(storesOf);
-      this.#allRows = withGaps(stores.flatMap((store) => [...cellsOf(store)].map(([at]) => at)));
+      this.#allRows = withGaps(stores.flatMap(addressesOf));
     }
     show(state) {
       const marks = /* @__PURE__ */ new Map();
       for (const store of storesOf(state.step)) {
-        for (const [address] of cellsOf(store)) marks.set(address, markOf(store));
+        for (const address of addressesOf(store)) marks.set(address, markOf(store));
       }
       const changed = withGaps(marks.keys());
       const indexesIn = (rows2) => [changed[0], changed.at(-1)].map((row) => rows2.indexOf(row ?? -1));
@@ -250,10 +253,14 @@
     }
   };
 
-  // web/src/trace/player.ts
-  var MILLISECONDS_PER_STEP = 700;
+  // web/src/trace/panels.ts
   function panel(name, title, caption, ...content) {
-    return element("section", { class: name }, element("h2", {}, title, " ", caption), ...content);
+    const heading = element("h2", {}, title, " ", caption && element("small", {}, caption));
+    return element("section", { class: name }, heading, ...content);
+  }
+  function scrollingPart(className, label, ...content) {
+    const attributes = { class: className, tabindex: 0, role: "group", "aria-label": label };
+    return element("div", attributes, ...content);
   }
   function split(size, name, first, second) {
     return [first, new Splitter(first, size, name).element, second];
@@ -263,6 +270,13 @@
     const parts = second ? split("height", `${first.className} panel`, first, second) : [first];
     return element("div", { class: "pile" }, ...parts);
   }
+  function twoColumns(left, right) {
+    const columns = split("width", "left panels", column(left), column(right));
+    return element("div", { class: "panels" }, ...columns);
+  }
+
+  // web/src/trace/player.ts
+  var MILLISECONDS_PER_STEP = 700;
   var Player = class {
     element = element("div", { class: "trace", tabindex: -1 });
     stepsTaken = 0;
@@ -304,8 +318,7 @@
     }
     /** Puts the panels in two columns. They are drawn again when one of them has another size. */
     arrange(left, right) {
-      const columns = split("width", "left panels", column(left), column(right));
-      this.element.append(element("div", { class: "panels" }, ...columns));
+      this.element.append(twoColumns(left, right));
       const observer = new ResizeObserver(() => requestAnimationFrame(() => this.#draw()));
       for (const section of [...left, ...right]) if (section) observer.observe(section);
     }
@@ -362,100 +375,6 @@
       this.#back.ariaDisabled = `${this.stepsTaken === 0}`;
       this.#forward.ariaDisabled = `${this.stepsTaken === this.#length}`;
       this.#patch.ariaDisabled = `${this.#nextPatch() === void 0}`;
-    }
-  };
-
-  // web/src/trace/loading.ts
-  var overwrites = (write) => /[^x]/.test(write.old);
-  var addressesOf = (write) => [...cellsOf(write)].map(([address]) => address);
-  var LoadingView = class extends Player {
-    #trace;
-    #records = new Rows("Records");
-    #memory = new Rows("Memory");
-    #estab = new Rows("ESTAB");
-    #working = element("div", {
-      class: "lines",
-      tabindex: 0,
-      role: "group",
-      "aria-label": "This step"
-    });
-    #memoryRows;
-    constructor(trace2) {
-      const patches = trace2.steps.flatMap(
-        (step, index2) => step.writes.some(overwrites) ? [index2 + 1] : []
-      );
-      super("Step", trace2.steps.length, patches);
-      this.#trace = trace2;
-      this.#memoryRows = withGaps(trace2.steps.flatMap((step) => step.writes.flatMap(addressesOf)));
-      const caption = (text) => element("small", {}, text);
-      const hasEstab = trace2.steps.some((step) => step.estab.length > 0);
-      const hasRecords = trace2.records.length > 0;
-      this.element.classList.add("loading");
-      this.arrange(
-        [
-          hasRecords && panel("objects", "Records", null, this.#records.element),
-          panel("working", "This step", null, this.#working)
-        ],
-        [
-          panel("memory", "Memory", caption("xx was never written"), this.#memory.element),
-          hasEstab && panel("estab", "ESTAB", caption("the external symbols"), this.#estab.element)
-        ]
-      );
-    }
-    drawPanels() {
-      const taken = this.#trace.steps.slice(0, this.stepsTaken);
-      const step = taken.at(-1);
-      this.#drawRecords(step);
-      this.#drawMemory(taken);
-      this.#drawEstab(taken);
-      fill(this.#working, ...(step?.says ?? []).map((sentence) => element("div", {}, sentence)));
-      return {
-        story: step?.stage ?? "Memory is empty. Press Next to start the loader.",
-        position: step?.record ? `Record ${step.record}` : step ? `Step ${taken.length}` : "Start"
-      };
-    }
-    #drawRecords(step) {
-      const { records, steps } = this.#trace;
-      const current = (step?.record ?? 0) - 1;
-      const build = (index2) => {
-        const number = span("faint", `${index2 + 1}`.padStart(4) + "  ");
-        const row = element("div", { class: index2 === current && "now" }, number, records[index2]);
-        const own = () => steps.findIndex((it) => it.record === index2 + 1);
-        row.addEventListener("click", () => own() >= 0 && this.go(own() + 1));
-        return row;
-      };
-      this.#records.show(records.length, build, current);
-    }
-    #drawMemory(taken) {
-      const cells = new Map(taken.flatMap((step) => step.writes).flatMap((it) => [...cellsOf(it)]));
-      const marks = /* @__PURE__ */ new Map();
-      for (const write of taken.at(-1)?.writes ?? []) {
-        const mark = overwrites(write) ? "patched" : "fresh";
-        for (const address of addressesOf(write)) marks.set(address, mark);
-      }
-      const rows = this.#memoryRows;
-      const changed = withGaps(marks.keys());
-      this.#memory.show(
-        rows.length,
-        (index2) => buildRow(rows[index2] ?? null, this.#trace, cells, marks),
-        rows.indexOf(changed[0] ?? -1),
-        rows.indexOf(changed.at(-1) ?? -1)
-      );
-    }
-    #drawEstab(taken) {
-      const byName = /* @__PURE__ */ new Map();
-      for (const row of taken.flatMap((step) => step.estab))
-        byName.set(`${row.section} ${row.symbol}`, row);
-      const rows = [...byName.values()];
-      const isNew = (row) => taken.at(-1)?.estab.includes(row) ?? false;
-      const build = (index2) => {
-        const row = rows[index2];
-        const name = (row.symbol ? `  ${row.symbol}` : row.section).padEnd(15);
-        const numbers = [row.address, row.length].map((it) => it.padEnd(this.#trace.address_digits));
-        const text = `${name} ${numbers.join("  ")}  `;
-        return element("div", { class: isNew(row) && "now" }, text, span("faint", row.note));
-      };
-      this.#estab.show(rows.length, build, rows.findIndex(isNew), rows.findLastIndex(isNew));
     }
   };
 
@@ -632,12 +551,7 @@
     return release.step === state.stepsTaken || release.fates.includes("never");
   }
   var SymbolPanel = class {
-    lists = element("div", {
-      class: "lists",
-      tabindex: 0,
-      role: "group",
-      "aria-label": "Fix-up lists"
-    });
+    lists = scrollingPart("lists", "Fix-up lists");
     rows = new Rows("Other symbols");
     show(state) {
       const symbols = state.symbols();
@@ -726,8 +640,14 @@
   // web/src/trace/assembly.ts
   var MOST_ERRORS = 20;
   var MOST_FIXUP_ROWS = 4;
+  function errorList(errors) {
+    const shown = errors.slice(0, MOST_ERRORS);
+    if (errors.length > MOST_ERRORS)
+      shown.push(`and ${count(errors.length - MOST_ERRORS, "more error")}`);
+    return scrollingPart("errors", "Errors", ...shown.map((error) => element("div", {}, error)));
+  }
   var AssemblyView = class extends Player {
-    state;
+    #state;
     #source = new Rows("Source");
     #memory;
     #symbols = new SymbolPanel();
@@ -737,36 +657,30 @@
         (step, index2) => storesOf(step).some((store) => store.kind === "patch") ? [index2 + 1] : []
       );
       super("Line", trace2.steps.length, patches);
-      this.state = new TraceState(trace2);
+      this.#state = new TraceState(trace2);
       this.#memory = new MemoryPanel(trace2);
-      const errors = (trace2.errors ?? []).slice(0, MOST_ERRORS).map((error) => element("div", {}, error));
-      const caption = (text) => element("small", {}, text);
-      const errorList = element(
-        "div",
-        { class: "errors", tabindex: 0, role: "group", "aria-label": "Errors" },
-        ...errors
-      );
+      const errors = trace2.errors ?? [];
       const aboutRecords = errors.length > 0 ? "is not written, because the source has errors" : "\u21A9 marks a fix-up record";
       const { lists, rows } = this.#symbols;
       this.arrange(
         [
-          panel("source", "Source", null, this.#source.element, errors.length > 0 && errorList),
-          panel("records", "Object program", caption(aboutRecords), this.#records.element)
+          panel(
+            "source",
+            "Source",
+            null,
+            this.#source.element,
+            errors.length > 0 && errorList(errors)
+          ),
+          panel("records", "Object program", aboutRecords, this.#records.element)
         ],
         [
           panel("memory", "Memory", this.#memory.caption, this.#memory.rows.element),
-          panel(
-            "symbols",
-            "SYMTAB",
-            caption("* is undefined, \u2192 is its fix-up list"),
-            lists,
-            rows.element
-          )
+          panel("symbols", "SYMTAB", "* is undefined, \u2192 is its fix-up list", lists, rows.element)
         ]
       );
     }
     drawPanels() {
-      const { state } = this;
+      const state = this.#state;
       state.seek(this.stepsTaken);
       this.#drawRecords();
       this.#drawSource();
@@ -781,7 +695,7 @@
       const {
         trace: { steps },
         stepsTaken
-      } = this.state;
+      } = this.#state;
       const build = (index2) => {
         const { line, text, generated } = steps[index2];
         const number = `${line ?? ""}`.padStart(4) + (generated ? "+ " : "  ");
@@ -794,9 +708,9 @@
       this.#source.show(steps.length, build, Math.max(0, stepsTaken - 1), stepsTaken);
     }
     #drawRecords() {
-      const { trace: trace2, stepsTaken, isAtEnd } = this.state;
-      const written = this.state.records.values();
-      const records = !isAtEnd || trace2.records.length === 0 ? this.state.records : trace2.records.map(
+      const { trace: trace2, stepsTaken, isAtEnd } = this.#state;
+      const written = this.#state.records.values();
+      const records = !isAtEnd || trace2.records.length === 0 ? this.#state.records : trace2.records.map(
         (text) => text.startsWith("T") && written.next().value || {
           text,
           isFixup: false,
@@ -825,18 +739,108 @@
     }
   };
 
+  // web/src/trace/loading.ts
+  var overwrites = (write) => /[^x]/.test(write.old);
+  var LoadingView = class extends Player {
+    #trace;
+    #records = new Rows("Records");
+    #memory = new Rows("Memory");
+    #estab = new Rows("ESTAB");
+    #working = scrollingPart("lines", "This step");
+    #memoryRows;
+    constructor(trace2) {
+      const patches = trace2.steps.flatMap(
+        (step, index2) => step.writes.some(overwrites) ? [index2 + 1] : []
+      );
+      super("Step", trace2.steps.length, patches);
+      this.#trace = trace2;
+      this.#memoryRows = withGaps(trace2.steps.flatMap((step) => step.writes.flatMap(addressesOf)));
+      const hasEstab = trace2.steps.some((step) => step.estab.length > 0);
+      const hasRecords = trace2.records.length > 0;
+      this.element.classList.add("loading");
+      this.arrange(
+        [
+          hasRecords && panel("objects", "Records", null, this.#records.element),
+          panel("working", "This step", null, this.#working)
+        ],
+        [
+          panel("memory", "Memory", "xx was never written", this.#memory.element),
+          hasEstab && panel("estab", "ESTAB", "the external symbols", this.#estab.element)
+        ]
+      );
+    }
+    drawPanels() {
+      const taken = this.#trace.steps.slice(0, this.stepsTaken);
+      const step = taken.at(-1);
+      this.#drawRecords(step);
+      this.#drawMemory(taken);
+      this.#drawEstab(taken);
+      fill(this.#working, ...(step?.says ?? []).map((sentence) => element("div", {}, sentence)));
+      return {
+        story: step?.stage ?? "Memory is empty. Press Next to start the loader.",
+        position: step?.record ? `Record ${step.record}` : step ? `Step ${taken.length}` : "Start"
+      };
+    }
+    #drawRecords(step) {
+      const { records, steps } = this.#trace;
+      const current = (step?.record ?? 0) - 1;
+      const build = (index2) => {
+        const number = span("faint", `${index2 + 1}`.padStart(4) + "  ");
+        const row = element("div", { class: index2 === current && "now" }, number, records[index2]);
+        const own = () => steps.findIndex((it) => it.record === index2 + 1);
+        row.addEventListener("click", () => own() >= 0 && this.go(own() + 1));
+        return row;
+      };
+      this.#records.show(records.length, build, current);
+    }
+    #drawMemory(taken) {
+      const cells = new Map(taken.flatMap((step) => step.writes).flatMap((it) => [...cellsOf(it)]));
+      const marks = /* @__PURE__ */ new Map();
+      for (const write of taken.at(-1)?.writes ?? []) {
+        const mark = overwrites(write) ? "patched" : "fresh";
+        for (const address of addressesOf(write)) marks.set(address, mark);
+      }
+      const rows = this.#memoryRows;
+      const changed = withGaps(marks.keys());
+      this.#memory.show(
+        rows.length,
+        (index2) => buildRow(rows[index2] ?? null, this.#trace, cells, marks),
+        rows.indexOf(changed[0] ?? -1),
+        rows.indexOf(changed.at(-1) ?? -1)
+      );
+    }
+    #drawEstab(taken) {
+      const byName = /* @__PURE__ */ new Map();
+      for (const row of taken.flatMap((step) => step.estab))
+        byName.set(`${row.section} ${row.symbol}`, row);
+      const rows = [...byName.values()];
+      const isNew = (row) => taken.at(-1)?.estab.includes(row) ?? false;
+      const build = (index2) => {
+        const row = rows[index2];
+        const name = (row.symbol ? `  ${row.symbol}` : row.section).padEnd(15);
+        const numbers = [row.address, row.length].map((it) => it.padEnd(this.#trace.address_digits));
+        const text = `${name} ${numbers.join("  ")}  `;
+        return element("div", { class: isNew(row) && "now" }, text, span("faint", row.note));
+      };
+      this.#estab.show(rows.length, build, rows.findIndex(isNew), rows.findLastIndex(isNew));
+    }
+  };
+
   // web/src/trace/view.ts
   var TraceView = class {
     element = element("div", { class: "traces" });
-    assembly;
+    /** The player that is shown at the start. */
+    first;
     shown;
     constructor(trace2) {
-      this.shown = this.assembly = new AssemblyView(trace2);
-      fill(this.element, this.assembly.element);
-      if (!trace2.loading) return;
-      const loading = new LoadingView(trace2.loading);
-      this.assembly.offer("Load the records", () => this.#show(loading));
-      loading.offer("To the source", () => this.#show(this.assembly));
+      this.first = "assembly" in trace2 ? new AssemblyView(trace2.assembly) : new LoadingView(trace2.loading);
+      this.shown = this.first;
+      fill(this.element, this.first.element);
+      if ("assembly" in trace2 && trace2.assembly.loading) {
+        const loading = new LoadingView(trace2.assembly.loading);
+        this.first.offer("Load the records", () => this.#show(loading));
+        loading.offer("To the source", () => this.#show(this.first));
+      }
     }
     #show(player) {
       this.shown.stop();
@@ -853,8 +857,8 @@
   var data = JSON.parse(document.querySelector("#trace").textContent);
   var isAssembly = (it) => !("stage" in (it.steps[0] ?? {}));
   var trace = isAssembly(data) ? data : void 0;
-  var view = isAssembly(data) ? new TraceView(data) : new LoadingView(data);
-  var linked = view instanceof TraceView ? view.assembly : view;
+  var view = new TraceView(isAssembly(data) ? { assembly: data } : { loading: data });
+  var linked = view.first;
   document.querySelector("main").append(view.element);
   function linkToStep() {
     const { stepsTaken } = linked;
@@ -876,10 +880,7 @@
       LINK_DELAY_MILLISECONDS
     );
   };
-  addEventListener(
-    "keydown",
-    (event) => (view instanceof TraceView ? view.shown : view).handleKey(event)
-  );
+  addEventListener("keydown", (event) => view.shown.handleKey(event));
   addEventListener("hashchange", followLink);
   followLink();
 })();
