@@ -24,6 +24,9 @@ pub struct Grade {
     /// Whether any file was handed in.
     pub submitted: bool,
     pub skipped: Vec<SkippedFile>,
+    /// The paths of the files that were handed in.
+    #[serde(skip)]
+    pub file_names: Vec<String>,
     /// What the instructor has written to the student.
     pub comments: Vec<String>,
     /// The instructor has given the whole score.
@@ -63,8 +66,10 @@ impl Rubric {
             }
         }
         let mut skipped = hand_in.skipped.clone();
+        let mut file_names = Vec::new();
         for file in &hand_in.files {
             let name = &file.upload.name;
+            file_names.push(name.clone());
             let is_used = is_built && !matches!(file.upload.stored, Stored::Refused(_))
                 || choice.is_included(file)
                 || tasks.iter().any(|task| task.names_file(name));
@@ -88,6 +93,7 @@ impl Rubric {
             tasks,
             submitted: !hand_in.files.is_empty() || !skipped.is_empty(),
             skipped,
+            file_names,
             comments: Vec::new(),
             overridden: false,
             is_set_alone: false,

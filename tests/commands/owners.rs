@@ -316,3 +316,38 @@ fn the_override_of_a_task_replaces_an_earlier_grade() {
         assert_eq!(book.ok(), "Username,HW\nann,0\n");
     }
 }
+
+#[test]
+fn whoever_a_second_attempt_mentions_needs_review() {
+    let attempts = [
+        "blue (1).obj",
+        "blue-final/p.obj",
+        "blueFinal.obj",
+        "late/blue/p.obj",
+        "emailed/kroe2.obj",
+        "resent/Kim.obj",
+    ];
+    for attempt in attempts {
+        let folder = Folder::new();
+        folder.write("c/blue/p.obj", wrong());
+        folder.write("c/red/p.obj", right());
+        folder.write(format!("c/{attempt}"), right());
+        let roster = "Name,Username,Team\nKim Roe,kroe,blue\nJo Doe,jdoe,red\n";
+        folder.write("r.csv", roster);
+        let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+        assert!(rows.contains(&"blue ".into()), "{attempt}: {rows:?}");
+        assert!(rows.contains(&"red 100".into()), "{attempt}: {rows:?}");
+    }
+}
+
+#[test]
+fn a_members_own_submission_puts_the_whole_team_in_doubt() {
+    let folder = Folder::new();
+    folder.write("c/team1/p.obj", wrong());
+    folder.write("c/team2/p.obj", right());
+    folder.write("c/Kim Roe/p.obj", right());
+    folder.write("r.csv", "Name,Team\nKim Roe,1\nJo Doe,1\nAl Poe,2\n");
+    let mut rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    rows.retain(|row| !row.ends_with(' '));
+    assert_eq!(rows, ["team2 100"]);
+}

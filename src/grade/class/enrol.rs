@@ -13,6 +13,8 @@ use crate::grade::{ClassError, Grade, Rubric};
 /// In the column `student` of the overrides, this says that the work is nobody's on the roster.
 const NOBODY: &str = "nobody";
 const MOST_NAMES: usize = 3;
+/// A larger group is a section of the class, and no team.
+const LARGEST_TEAM: usize = 6;
 /// A submission that may belong to more people than this is not noted for the others. They still
 /// need review if no work of theirs is found.
 const MOST_POSSIBLE_OWNERS: usize = 1000;
@@ -141,7 +143,7 @@ impl<'a> Ownership<'a> {
             // The instructor may have named only the other members of a team.
             let others = match known {
                 Some(known) => known.clone(),
-                None => matcher.people_mentioned(student),
+                None => people_mentioned(&grade, &found, &matcher),
             };
             ownership.add(grade, found, others);
         }
@@ -215,14 +217,20 @@ impl<'a> Ownership<'a> {
             matches!(self.owners[**index], Owners::Possible(_))
                 && self.unsettled.binary_search(index).is_ok()
         };
-        let &rival = self.possible[person].iter().find(has_no_owner)?;
-        let name = &self.graded[rival].student.submission;
+        let mut rivals = Vec::from_iter(self.possible[person].iter().filter(has_no_owner));
+        // A teammate may have handed in the team's work again, under their own name.
+        let own = self.certain[person][0];
+        if let Owners::Certain(team) = &self.owners[own] {
+            for &member in team.iter().take(LARGEST_TEAM) {
+                rivals.extend(self.certain[member].iter().filter(|&&index| index != own));
+            }
+        }
+        let name = &self.graded[**rivals.first()?].student.submission;
         Some(format!("{name} may be this student's work too"))
     }
 
-    /// One member may hand in for a team. A large group is a section of the class, and no team.
+    /// One member may hand in for a team.
     fn doubt_from_team(&self, person: usize) -> Option<String> {
-        const LARGEST_TEAM: usize = 6;
         let people = &self.roster.people;
         // Moodle gives the work of a team to all of its members itself.
         if self.roster.kind == RosterKind::MoodleWorksheet {
@@ -287,6 +295,24 @@ impl<'a> Ownership<'a> {
             "no work was found, but {names} may be this student's or their team's"
         ))
     }
+}
+
+/// The people whose work a submission may be, besides its owners. One that has no owner may be
+/// anybody's second attempt, or a folder of late work, so the names of its files count too.
+fn people_mentioned(grade: &Grade, owners: &Owners, matcher: &Matcher) -> Vec<usize> {
+    let student = &grade.student;
+    if !matcher.is_found_by_a_part(student) {
+        return Vec::new();
+    }
+    let mut paths = Vec::new();
+    for path in student.uncut_names.iter().chain([&student.submission]) {
+        paths.extend(path.rsplit('/').next());
+    }
+    let is_unowned = matches!(owners, Owners::Possible(_));
+    if is_unowned {
+        paths.extend(grade.file_names.iter().map(String::as_str));
+    }
+    matcher.people_mentioned(&paths, is_unowned || student.is_stray)
 }
 
 /// For each submission whose owners the instructor names, the people whom its own name gives.

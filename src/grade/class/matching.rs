@@ -4,6 +4,7 @@
 //! first evidence that fits anybody decides. If it fits several people, nothing is guessed.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -14,7 +15,7 @@ use super::{Identity, Site};
 
 /// So many words at the start of a name are tried as its given names.
 const MOST_GIVEN_NAMES: usize = 16;
-const MOST_WORDS_IN_NAME: usize = 5;
+const MOST_WORDS_IN_NAME: usize = 6;
 /// What may stand between a student's name and the rest of a file's name.
 const SEPARATORS: [char; 9] = ['_', '-', ' ', '.', ',', '(', ')', '+', '&'];
 /// In `ada.obj.txt` and `ada.tar.gz`, these are extensions too. In `kim.roe.obj`, `roe` is not.
@@ -121,7 +122,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Whether the whole name of a plain submission is nobody's id, name or team.
-    fn is_found_by_a_part(&self, student: &Identity) -> bool {
+    pub fn is_found_by_a_part(&self, student: &Identity) -> bool {
         let evidence = self.evidence_in_file_name(student);
         student.site == Site::Plain
             && evidence[..3]
@@ -129,27 +130,26 @@ impl<'a> Matcher<'a> {
                 .all(|it| self.people_with(it).is_empty())
     }
 
-    /// Everybody whose id or name is a part of a submission's name, as in `ann_bob.obj` or
-    /// `late from Kim Roe.pdf`. That does not show whose work it is, but it may be theirs.
-    pub fn people_mentioned(&self, student: &Identity) -> Vec<usize> {
-        if !self.is_found_by_a_part(student) {
-            return Vec::new();
-        }
+    /// Everybody whose id, name or team is a part of one of these paths, as in `ann_bob.obj`,
+    /// `late/kroe2.obj` or `blue (1).zip`. That does not show whose work it is, but it may be
+    /// theirs. If the work has no other owner, one word of a person's name is enough.
+    pub fn people_mentioned(&self, paths: &[&str], is_unowned: bool) -> Vec<usize> {
         let mut keys = Vec::new();
-        for name in student.uncut_names.iter().chain([&student.submission]) {
-            let name = name.rsplit('/').next().unwrap_or_default();
-            let mut starts = vec![0];
-            for (end, _) in name.match_indices(SEPARATORS).chain([(name.len(), "")]) {
-                for &start in starts.iter().rev().take(MOST_WORDS_IN_NAME) {
-                    let part = &name[start..end];
+        for name in paths.iter().flat_map(|path| path.split('/')) {
+            let words = word_ranges(name);
+            for (index, first) in words.iter().enumerate() {
+                for last in words[index..].iter().take(MOST_WORDS_IN_NAME) {
+                    let part = &name[first.start..last.end];
                     // The 2 of `hw_2.obj` is nobody's id.
-                    if part.len() > 3 || !is_number(part) {
-                        let run_together = Key::RunTogether(letters(part));
-                        keys.extend([Key::AnyId(folded(part)), name_key(part), run_together]);
-                        keys.extend(student.is_stray.then(|| Key::Word(letters(part))));
+                    if part.len() <= 3 && is_number(part) {
+                        continue;
+                    }
+                    let run_together = Key::RunTogether(letters(part));
+                    keys.extend([Key::AnyId(folded(part)), name_key(part), run_together]);
+                    if is_unowned {
+                        keys.extend([Key::Word(letters(part)), Key::Group(letters(part))]);
                     }
                 }
-                starts.push(end + 1);
             }
         }
         self.people_with(&keys)
@@ -182,9 +182,11 @@ impl<'a> Matcher<'a> {
     /// Canvas does not keep that.
     fn members_of(&self, key: &str, people: Vec<usize>, student: &Identity) -> Owners {
         let mut teams = BTreeMap::<String, Vec<usize>>::new();
+        let number = key.trim_start_matches("team").trim_start_matches("group");
+        let is_meant = |group: &&String| letters(group) == key || **group == number;
         for &index in &people {
             let groups = BTreeSet::from_iter(&self.roster.people[index].groups);
-            for group in groups.into_iter().filter(|group| letters(group) == key) {
+            for group in groups.into_iter().filter(is_meant) {
                 teams.entry(folded(group)).or_default().push(index);
             }
         }
@@ -377,6 +379,10 @@ fn keys_of(person: &Person) -> Vec<Key> {
     }
     for group in &person.groups {
         keys.push(Key::Group(letters(group)));
+        // The work of team 2 is often called `team2`.
+        if is_number(group) {
+            keys.extend(["team", "group"].map(|word| Key::Group(format!("{word}{group}"))));
+        }
     }
     if let Some(name) = &person.name {
         keys.push(name_key(name));
@@ -395,6 +401,25 @@ fn keys_of(person: &Person) -> Vec<Key> {
     // A submission with no name must not match a cell that has only signs, such as `-`.
     keys.retain(|key| !matches!(key, Key::Name(text) | Key::Group(text) if text.is_empty()));
     keys
+}
+
+/// Where the words of a file's name are. `kroe2Final.obj` has `kroe`, `2`, `Final` and `obj`.
+fn word_ranges(name: &str) -> Vec<Range<usize>> {
+    let mut words = Vec::<Range<usize>>::new();
+    let mut previous = ' ';
+    for (at, c) in name.char_indices() {
+        let end = at + c.len_utf8();
+        let goes_on = !SEPARATORS.contains(&previous)
+            && previous.is_numeric() == c.is_numeric()
+            && !(previous.is_lowercase() && c.is_uppercase());
+        match words.last_mut() {
+            _ if SEPARATORS.contains(&c) => {}
+            Some(word) if goes_on => word.end = end,
+            _ => words.push(at..end),
+        }
+        previous = c;
+    }
+    words
 }
 
 /// The same for every case and every Unicode form of a text.
