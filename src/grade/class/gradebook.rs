@@ -9,8 +9,8 @@ use super::roster::{
 use super::sheet::{has_decimal_comma, number};
 use crate::grade::Grade;
 
-/// What Blackboard and Brightspace write after a column's title.
-const AFTER_TITLE: [&str; 4] = [" [", " |", "|", " points grade"];
+/// What a site or an instructor writes after a column's title.
+const AFTER_TITLE: [&str; 6] = [" [", " |", "|", " points grade", " /", " (out of"];
 /// What Blackboard and Brightspace write in a heading before the points possible.
 const BEFORE_POINTS: [&str; 2] = ["total pts:", "maxpoints:"];
 /// Only Blackboard's, Brightspace's or Moodle's gradebook has one of these columns.
@@ -55,6 +55,7 @@ impl Roster {
                     .unwrap_or(0)
             }
         };
+        let lock = self.position("Grade can be changed");
         let (mut kept, mut replaced) = (Vec::new(), Vec::new());
         for grade in grades {
             let (Some(person), Some(score)) = (grade.student.person, grade.score) else {
@@ -72,7 +73,8 @@ impl Roster {
             // have graded some on paper.
             let is_decided = grade.overridden || grade.tasks.iter().any(|task| task.overridden);
             let is_excused = old_points.is_none() && !grade.is_set_alone;
-            if !is_empty && (is_excused || score == 0.0 && !is_decided) {
+            let is_locked = lock.is_some_and(|lock| sheet.cell(person.row, lock) == "No");
+            if is_locked || !is_empty && (is_excused || score == 0.0 && !is_decided) {
                 kept.push(format!("{} ({old})", person.label()));
                 continue;
             }
@@ -191,7 +193,12 @@ impl Roster {
     }
 
     /// A score of 100, as it is written in a row of the gradebook.
-    fn in_points(&self, score: f64, row: usize, column: usize) -> Result<String, RosterError> {
+    pub(super) fn in_points(
+        &self,
+        score: f64,
+        row: usize,
+        column: usize,
+    ) -> Result<String, RosterError> {
         let possible = self.points_possible(row, column);
         let Some(points) = number(&possible).filter(|&points| points > 0.0) else {
             return Err(RosterError::NoPoints {
@@ -240,7 +247,22 @@ impl Roster {
             Some(points_row) if column < self.columns.len() => {
                 self.sheet.cell(points_row, column).to_owned()
             }
-            _ => "100".into(),
+            _ => points_in_heading(&heading).unwrap_or("100").into(),
         }
     }
+}
+
+/// The 20 of `hw 1 /20`, `hw 1 (out of 20)` and `hw 1 (20 pts)`. `due 3/20` has a date.
+fn points_in_heading(heading: &str) -> Option<&str> {
+    let text = heading.trim_end_matches([')', ']']);
+    for before in [" /", "(/", "out of ", "(max ", "[max "] {
+        if let Some((_, points)) = text.rsplit_once(before) {
+            let points = points.split_whitespace().next()?;
+            return number(points).map(|_| points);
+        }
+    }
+    let (_, inside) = text.rsplit_once(['(', '['])?;
+    let mut units = ["pts", "points", "marks"].into_iter();
+    let points = units.find_map(|unit| inside.strip_suffix(unit))?.trim();
+    number(points).map(|_| points)
 }

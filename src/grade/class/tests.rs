@@ -279,6 +279,20 @@ fn each_sites_column_is_filled_in_points() {
 }
 
 #[test]
+fn a_heading_may_give_the_points_possible() {
+    for (heading, earned) in [
+        ("HW 1 /20", "10"),
+        ("HW 1 (out of 20)", "10"),
+        ("HW 1 [20 pts]", "10"),
+        ("HW 1 (due 3/20)", "50"),
+    ] {
+        let text = format!("Name,{heading}\nKim Roe,\n");
+        let roster = Roster::read(text.as_bytes(), &[], false).unwrap();
+        assert_eq!(roster.in_points(50.0, 1, 1).unwrap(), earned);
+    }
+}
+
+#[test]
 fn points_possible_that_are_no_number_are_refused() {
     for roster in [
         "Student,ID,HW 1 (5)\nPoints Possible,,(read only)\nA,1,\n",
