@@ -56,16 +56,12 @@ impl Class<'_> {
         }
         note += &format!("{}\n", result(grade.score));
         note += &comments(grade);
-        // Such a student may have handed in work, so the note does not say that there is none.
-        if grade.student.doubt.is_some() && !grade.submitted {
-            return if grade.overridden {
-                note
-            } else {
-                format!("{note}\n{OWNER_IN_DOUBT}")
-            };
-        }
+        // The files may be another student's, and a student with none may have handed in work.
         if grade.student.doubt.is_some() && !grade.overridden {
-            note += &format!("\n{OWNER_IN_DOUBT}");
+            return format!("{note}\n{OWNER_IN_DOUBT}");
+        }
+        if grade.student.doubt.is_some() && !grade.submitted {
+            return note;
         }
         let has_several_tasks = grade.tasks.len() > 1;
         for (index, task) in grade.tasks.iter().enumerate() {
