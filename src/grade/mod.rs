@@ -11,6 +11,7 @@ mod choice;
 mod class;
 mod file_names;
 pub mod handin;
+mod handouts;
 mod includes;
 mod overrides;
 mod record_rules;
@@ -35,6 +36,7 @@ pub use class::{
     ClassFiles, GivenContent, GivenPath, Gradebook, Grouping, NamedColumn, Roster, Site, Student,
     is_named_as_archive, list_archive,
 };
+pub use file_names::is_named_as_program;
 pub use overrides::{Override, Overrides, OverridesError};
 pub use report::{Class, ClassError};
 pub use roll::{GivenRoster, RollError};

@@ -10,7 +10,7 @@ pub enum Review {
     SeveralAnswers(String),
     #[error("no answer is named {wanted}, but {name} may be one")]
     OtherName { name: String, wanted: String },
-    #[error("the only answer is {0}, and its name suggests that it was handed out")]
+    #[error("the only answer is {0}, and it looks like a file that was handed out")]
     HandedOut(String),
     #[error(
         "the only answer is {0}, which was handed out, but the student may have written it anew"

@@ -258,3 +258,16 @@ fn a_program_that_quotes_the_answer_needs_review() {
     folder.write("c/bob/p.obj", right());
     assert_eq!(scores(&folder, &format!("{COPY} c")), ["ann ", "bob 100"]);
 }
+
+#[test]
+fn a_text_that_sets_the_task_and_a_lone_backup_need_review() {
+    let folder = Folder::new();
+    folder.write(
+        "c/ann/a1.txt",
+        format!("Your program must print:\n{}", right()),
+    );
+    folder.write("c/bob/p.obj~", right());
+    folder.write("c/cy/a1.txt", format!("The object program:\n{}", right()));
+    let rows = scores(&folder, &format!("{COPY} c"));
+    assert_eq!(rows, ["ann ", "bob ", "cy 100"]);
+}

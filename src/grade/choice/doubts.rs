@@ -6,8 +6,9 @@ use super::{Choice, JudgedFile, POOR_SCORE};
 use crate::asm::is_statement;
 use crate::diff::has_locations;
 use crate::grade::class::{folded, is_named_as_archive};
-use crate::grade::file_names::{Listed, is_named_as_document};
-use crate::grade::handin::{Content, HandedFile, may_hold_code};
+use crate::grade::file_names::{fits, is_named_as_document};
+use crate::grade::handin::{Content, HandedFile, SkippedFile, is_litter, may_hold_code};
+use crate::grade::handouts::Listed;
 use crate::grade::review::Review;
 use crate::grade::rubric::{Expected, Task};
 use crate::grade::task::{Suitability, TaskGrade};
@@ -173,6 +174,18 @@ impl<'a> Choice<'a> {
                 name => Review::OtherName { name, wanted },
             });
         }
+        // An editor's backup, or a file whose name starts with a dot, is never read.
+        for SkippedFile { file: path, .. } in &self.hand_in.skipped {
+            let name = path.rsplit('/').next().unwrap_or_default();
+            let is_asked_for = match &task.file {
+                Some(pattern) => fits(pattern, name.trim_end_matches('~')),
+                None => name.ends_with('~') || name.ends_with(".obj"),
+            };
+            if is_asked_for && is_litter(name) && !name.starts_with("._") && own.is_empty() {
+                let reason = format!("{path} may be the answer, but it is hidden or a backup");
+                return task.for_review(Review::Unreadable(reason));
+            }
+        }
         let mut unreadable = None;
         for file in self
             .spare_files()
@@ -225,7 +238,7 @@ impl<'a> Choice<'a> {
 }
 
 impl Task {
-    fn takes_a_source(&self) -> bool {
+    pub(super) fn takes_a_source(&self) -> bool {
         matches!(self.expected, Expected::Program)
     }
 }

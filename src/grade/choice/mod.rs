@@ -6,8 +6,9 @@
 mod doubts;
 
 use super::class::{Identity, folded, is_named_as_archive};
-use super::file_names::{Listed, how_listed, is_named_as_handout, is_named_as_program};
+use super::file_names::is_named_as_program;
 use super::handin::{Content, HandIn, HandedFile};
+use super::handouts::{Listed, how_listed, is_named_as_handout, speaks_as_handout};
 use super::includes::Includes;
 use super::overrides::Overrides;
 use super::review::Review;
@@ -142,7 +143,8 @@ impl<'a> Choice<'a> {
         self.listed(file) != Listed::No
     }
 
-    /// A rubric's list may miss a file, so a name counts too, unless nothing was handed out.
+    /// A rubric's list may miss a file, so its name and its words count too, unless nothing was
+    /// handed out.
     fn may_be_handout(&self, task: &Task, answer: &TaskGrade) -> bool {
         let is_none_handed_out = self.rubric.handouts.as_ref().is_some_and(Vec::is_empty);
         let (Some(path), false) = (&answer.file, is_none_handed_out) else {
@@ -154,7 +156,12 @@ impl<'a> Choice<'a> {
             self.student.name.as_deref(),
         ];
         let given_names = given_names.map(Option::unwrap_or_default).join(" ");
+        let quotes_answer = |file: &HandedFile| match &file.content {
+            Content::Text(source) => file.upload.name == *path && speaks_as_handout(source),
+            _ => false,
+        };
         is_named_as_handout(path, &given_names, self.hand_in)
+            || !task.takes_a_source() && self.hand_in.files.iter().any(quotes_answer)
     }
 
     fn judge(&self, task: &Task, file: &'a HandedFile) -> JudgedFile<'a> {

@@ -12,8 +12,8 @@ use serde::Serialize;
 pub use table::{as_text, without_text_mark};
 
 use super::class::{ClassFiles, Roster, RosterError};
-use super::file_names::{Listed, how_listed};
 use super::handin::SkippedFile;
+use super::handouts::{Listed, how_listed};
 use super::overrides::{Overrides, OverridesError};
 use super::rubric::Rubric;
 use super::submission::Grade;

@@ -1,0 +1,83 @@
+//! Tells the files that the instructor has handed out from a student's own.
+
+use super::class::folded;
+use super::file_names::fits;
+use super::handin::HandIn;
+use crate::diff::has_locations;
+use crate::object::looks_like_records;
+use crate::source::Source;
+
+#[rustfmt::skip]
+const HANDOUT_WORDS: [&str; 11] = [
+    "expected", "example", "given", "golden", "handout", "provided", "readme", "reference",
+    "sample", "starter", "template",
+];
+/// These count only as whole words, because they are parts of `keyes.obj` and `corrected.obj`.
+const SHORT_HANDOUT_WORDS: [&str; 3] = ["correct", "key", "ref"];
+/// A student may call their own file `test.obj`, so these count only in the name of a folder.
+#[rustfmt::skip]
+const HANDOUT_FOLDERS: [&str; 10] = [
+    "answer", "autograder", "correct", "fixture", "instructor", "key", "ref", "skeleton", "sol",
+    "test",
+];
+const WORDS_OF_A_TASK: [&str; 6] = ["example", "expected", "must", "sample", "shall", "should"];
+
+/// A starter repository often holds an answer, under a name that says so. A word that is among
+/// the `given_names` of the task or the student, as in `sample.asm`, says nothing.
+pub(super) fn is_named_as_handout(path: &str, given_names: &str, hand_in: &HandIn) -> bool {
+    let mut words = Vec::from_iter(HANDOUT_WORDS);
+    words.retain(|word| folded(path).contains(word));
+    for word in folded(path).split(|c: char| !c.is_alphabetic()) {
+        words.extend(SHORT_HANDOUT_WORDS.iter().filter(|it| **it == word));
+    }
+    let mut start = 0;
+    for (end, _) in path.match_indices('/') {
+        // A folder that holds all of the student's files sets none of them apart.
+        let mut files = hand_in.files.iter();
+        if !files.all(|file| file.upload.name.starts_with(&path[..=end])) {
+            let folder = folded(&path[start..end]);
+            words.extend(HANDOUT_FOLDERS.iter().filter(|it| folder.starts_with(*it)));
+        }
+        start = end + 1;
+    }
+    let given_names = folded(given_names);
+    words.iter().any(|word| !given_names.contains(word))
+}
+
+/// Whether the text around some records says what an answer should be. The comments of a listing
+/// may have any words.
+pub(super) fn speaks_as_handout(source: &Source) -> bool {
+    let mut has_such_word = false;
+    for line in source.text().lines().filter(|it| !looks_like_records(it)) {
+        for word in line.split(|c: char| !c.is_alphabetic()) {
+            has_such_word |= WORDS_OF_A_TASK
+                .iter()
+                .any(|it| it.eq_ignore_ascii_case(word));
+        }
+    }
+    has_such_word && !has_locations(source.text())
+}
+
+/// How a file is among those that a rubric says were handed out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Listed {
+    No,
+    ByName,
+    ByFolder,
+}
+
+/// As in a `.gitignore`, a pattern is for files and folders at any depth.
+pub(super) fn how_listed(path: &str, pattern: &str) -> Listed {
+    let (path, pattern) = (format!("/{path}"), pattern.replace('\\', "/"));
+    let pattern = pattern.trim_start_matches("./").trim_start_matches("**/");
+    let pattern = pattern.trim_matches('/');
+    if fits(&format!("*/{pattern}/*"), &path) {
+        Listed::ByFolder
+    } else if !fits(&format!("*/{pattern}"), &path) {
+        Listed::No
+    } else if pattern.contains('/') {
+        Listed::ByFolder
+    } else {
+        Listed::ByName
+    }
+}
