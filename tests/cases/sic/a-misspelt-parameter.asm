@@ -3,4 +3,5 @@ M MACRO &COUNT
  IF (&CONUT EQ 0) . expect: doubtful-variable
  ENDIF
  MEND
+ M 1
  END P

@@ -6,7 +6,7 @@ M MACRO &N
  MEND
  M 5+5
 N MACRO &F
- IF (F EQ 1) . expect: macro
+ IF (F EQ 1) . expect: ambiguous
  ENDIF
  MEND
  N 1

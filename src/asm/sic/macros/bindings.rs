@@ -1,6 +1,7 @@
 //! The arguments and variables of one expansion (the book's ARGTAB), and their substitution.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use nom::Parser;
@@ -13,7 +14,7 @@ use crate::asm::lookalike;
 use crate::asm::sic::line::is_done;
 use crate::asm::sic::parser::misspelt_index;
 use crate::asm::syntax::{Checked, MAX_LINE_BYTES, Parsed, fail, line_too_long};
-use crate::source::{Code, Problem, count};
+use crate::source::{Code, Problem, count, nearest};
 
 pub type Variables = HashMap<String, String>;
 
@@ -246,6 +247,20 @@ impl<'g> Bindings<'g> {
         let value = self.locals.get(&name).or_else(|| self.globals.get(&name))?;
         self.bytes_read.update(|bytes| bytes + value.len());
         Some(value)
+    }
+
+    /// The value of a variable in an expression. One that nothing sets is surely misspelt.
+    pub fn value<'a>(&self, name: &'a str) -> Checked<'a, &str> {
+        if let Some(value) = self.get(name) {
+            return Ok(value);
+        }
+        let known = BTreeSet::from_iter(self.locals.keys().map(String::as_str));
+        let hint = match nearest(name, known) {
+            Some(near) => format!("did you mean `&{near}`?"),
+            None => format!("correct the name, or write `&{name} SET 0` above the call"),
+        };
+        let message = format!("&{name} is no parameter and is never set");
+        fail(name, Code::DoubtfulVariable.says(message, hint))
     }
 
     pub fn set(&mut self, name: &str, value: impl ToString) {

@@ -55,7 +55,7 @@ impl Infix {
                 {
                     truth(test(number(left, at)?.cmp(&number(right, at)?)))
                 }
-                _ => truth(test(left.trim().cmp(right.trim()))),
+                _ => truth(test(unquoted(left).cmp(unquoted(right)))),
             },
             Infix::Arithmetic(operator) => {
                 let Some(result) = operator.apply(number(left, at)?, number(right, at)?) else {
@@ -68,6 +68,14 @@ impl Infix {
                 result.to_string()
             }
         })
+    }
+}
+
+/// The argument `'Y'` keeps its quotes, and the same text in a condition loses them.
+fn unquoted(value: &str) -> &str {
+    match quoted(value.trim()) {
+        Ok(("", text)) => text,
+        _ => value.trim(),
     }
 }
 
@@ -159,6 +167,10 @@ impl Climb for Evaluation<'_> {
         [left, right]: [String; 2],
         text: &'a str,
     ) -> Checked<'a, String> {
+        if !text.contains(['&', '%']) && self.bindings.get(&left).is_some() {
+            let message = format!("`{left}` is a plain word here, and not the variable &{left}");
+            return fail(text, Code::Ambiguous.says(message, "put `&` before it"));
+        }
         infix.apply(&left, &right, text)
     }
 }
@@ -259,14 +271,10 @@ impl Bindings<'_> {
         if let (rest, Some(name)) =
             opt(delimited(tag_no_case("%NITEMS("), variable, char(')'))).parse(input)?
         {
-            return Ok((
-                rest,
-                members(self.get(name).unwrap_or("")).len().to_string(),
-            ));
+            return Ok((rest, members(self.value(name)?).len().to_string()));
         }
         if let (rest, Some(name)) = opt(variable).parse(input)? {
-            // As in the book, a variable that was never set is 0.
-            let (rest, value) = self.indexed(self.get(name).unwrap_or("0"), rest, depth)?;
+            let (rest, value) = self.indexed(self.value(name)?, rest, depth)?;
             return Ok((rest, value.to_owned()));
         }
         if let (rest, Some(text)) = opt(quoted).parse(input)? {
@@ -286,6 +294,12 @@ impl Bindings<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_argument_in_quotes_equals_the_same_text() {
+        let result = Infix::Compare(Ordering::is_eq).apply("'Y'", "Y", "&C EQ 'Y'");
+        assert_eq!(result.ok(), Some(truth(true)));
+    }
 
     #[test]
     fn an_argument_that_is_arithmetic_is_not_compared_with_a_number() {

@@ -1,16 +1,10 @@
 //! A macro's prototype and body. IF and WHILE become jumps as the body is stored.
 
-use std::collections::BTreeSet;
-
-use super::bindings::{Variables, arguments, doubtful_comment, variable};
+use super::bindings::{arguments, doubtful_comment};
 use crate::asm::expansion::StoredLine;
 use crate::asm::sic::line::{Fields, LineKind, StatementFields, empty_label, field};
 use crate::asm::sic::operation::Operation;
-use crate::source::{Code, Line, Problem, Span, nearest};
-
-/// How many unknown names are checked for a misspelling. Each is compared with all known names, so
-/// the number is limited.
-const MAX_NAMES_CHECKED: usize = 20;
+use crate::source::{Code, Line, Problem, Span};
 
 #[derive(Default)]
 pub struct SicMacro {
@@ -255,17 +249,11 @@ impl Draft {
         }
     }
 
-    pub fn finish(
-        mut self,
-        globals: &Variables,
-        mut report: impl FnMut(Problem, Span),
-    ) -> (String, SicMacro) {
+    pub fn finish(mut self, mut report: impl FnMut(Problem, Span)) -> (String, SicMacro) {
         for &(keyword, step) in &self.open {
             self.problems
                 .push((unpaired(keyword), self.definition.body[step].1.span));
         }
-        let misspelt = self.definition.misspelt_variables(globals);
-        self.problems.extend(misspelt);
         for (problem, span) in self.problems {
             report(problem, span);
         }
@@ -276,40 +264,4 @@ impl Draft {
 fn unpaired(keyword: &str) -> Problem {
     let hint = "each IF needs an ENDIF and may have one ELSE; each WHILE needs an ENDW";
     Code::Macro.says(format!("this {keyword} has no partner"), hint)
-}
-
-impl SicMacro {
-    /// Reports each variable that is never set, and whose name is similar to a known name. Such a
-    /// variable is 0, which is probably not what the author meant.
-    fn misspelt_variables(&self, globals: &Variables) -> Vec<(Problem, Span)> {
-        let mut known = BTreeSet::from_iter(self.parameters.iter().map(|(name, _)| name.as_str()));
-        let mut uses = Vec::new();
-        for (step, stored) in &self.body {
-            match step {
-                BodyStep::Set(name) => _ = known.insert(name),
-                BodyStep::Unless(_) => {}
-                BodyStep::Text | BodyStep::Jump(_) => continue,
-            }
-            for (at, _) in stored.text.match_indices('&') {
-                if let Ok((_, name)) = variable(&stored.text[at..]) {
-                    uses.push((name.to_uppercase(), stored.span));
-                }
-            }
-        }
-        uses.retain(|(name, _)| !known.contains(&**name) && !globals.contains_key(name));
-        uses.truncate(MAX_NAMES_CHECKED);
-        let mut errors = Vec::new();
-        for (name, span) in uses {
-            if let Some(near) = nearest(&name, known.iter().copied()) {
-                let message = format!("&{name} is no parameter and is never set, so it is 0");
-                let error =
-                    Code::DoubtfulVariable.says(message, format!("did you mean `&{near}`?"));
-                errors.push((
-                    error.replacing(format!("&{name}"), format!("&{near}")),
-                    span,
-                ));
-            }
-        }
-        errors
-    }
 }
