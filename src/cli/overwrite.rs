@@ -11,13 +11,12 @@ use std::path::{Path, PathBuf};
 
 use super::remark;
 use crate::asm::{has_source_ending, is_object, is_statement};
+use crate::grade::is_named_as_program;
 use crate::object::{Binding, Module, ObjectFile};
 use crate::source::{MAX_FILE_BYTES, Source, decode, read_limited};
 
 /// The start of a file shows its kind.
 const BYTES_TO_LOOK_AT: usize = 1 << 16;
-/// A student's own assembler often lies in the same folder.
-const TOOL_ENDINGS: [&str; 8] = ["c", "cc", "cpp", "go", "h", "java", "py", "rs"];
 const COMMENT_SIGNS: [char; 5] = ['.', '#', ';', '/', '*'];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,14 +59,11 @@ impl OutputKind {
 
     fn of_file(path: &Path) -> OutputKind {
         let start = File::open(path).and_then(|file| read_limited(file, BYTES_TO_LOOK_AT));
-        let is_own_tool = path
-            .extension()
-            .is_some_and(|it| TOOL_ENDINGS.iter().any(|end| it == *end));
+        let name = path.to_string_lossy();
         match start {
             Ok(start) if start.is_empty() => OutputKind::Other,
-            Ok(_) if has_source_ending(&path.to_string_lossy()) || is_own_tool => {
-                OutputKind::Source
-            }
+            // A student's own assembler often lies in the same folder.
+            Ok(_) if has_source_ending(&name) || is_named_as_program(&name) => OutputKind::Source,
             Ok(start) => OutputKind::of(&start),
             Err(_) => OutputKind::Other,
         }
@@ -94,15 +90,21 @@ pub fn refusal(reason: &str) -> io::Error {
     io::Error::new(io::ErrorKind::AlreadyExists, reason)
 }
 
-/// Keeps a copy of a source that `new` will replace, of a library that will lose names, and of an
-/// object program that a device will empty.
+/// Keeps a copy of the file at `path`, unless `new` is only its next version.
 pub fn keep_what_would_be_lost(path: &Path, new: &[u8]) -> io::Result<()> {
-    let kind = OutputKind::of_file(path);
-    if kind == OutputKind::Other || kind == OutputKind::ObjectProgram && !new.is_empty() {
+    let (old_kind, new_kind) = (OutputKind::of_file(path), OutputKind::of(new));
+    if !path.is_file() || (old_kind, new_kind) == (OutputKind::Other, OutputKind::Other) {
         return Ok(());
     }
     let old = read_limited(File::open(path)?, MAX_FILE_BYTES)?;
-    if old == new || kind == OutputKind::Library && names(&old).is_subset(&names(new)) {
+    let is_next_version = match old_kind {
+        _ if old_kind != new_kind => false,
+        OutputKind::ObjectProgram if !is_for_linking(&old) => true,
+        OutputKind::ObjectProgram => !names(&old).is_disjoint(&names(new)),
+        OutputKind::Library => names(&old).is_subset(&names(new)),
+        OutputKind::Source | OutputKind::Other => false,
+    };
+    if old.is_empty() || old == new || is_next_version {
         return Ok(());
     }
     let copy = keep_copy(path)?;
@@ -131,7 +133,16 @@ pub fn keep_copy(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// The names of a library's members, and of what they export.
+/// Such a file may be meant as an input, as in `link -o a.obj b.obj`.
+fn is_for_linking(object: &[u8]) -> bool {
+    let is_linked = |module: &Module| module.references.is_empty() && exports(module).is_empty();
+    !ObjectFile::read(&as_text(object))
+        .modules
+        .iter()
+        .all(is_linked)
+}
+
+/// The names of a file's modules, and of what they export.
 fn names(library: &[u8]) -> HashSet<String> {
     let mut names = HashSet::new();
     for module in ObjectFile::read(&as_text(library)).modules {
