@@ -88,7 +88,6 @@ codes! {
         NameCut = "name-cut",
         SymbolCase = "symbol-case",
         DoubtfulComment = "doubtful-comment",
-        DoubtfulLabel = "doubtful-label",
         Pasted = "pasted",
         NegativeImmediate = "negative-immediate",
         ImmediateAddress = "immediate-address",

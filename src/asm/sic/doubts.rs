@@ -3,10 +3,12 @@
 //! Each is assembled in its usual reading. It is an error if the other reading turns out to be
 //! possible too, so the code never depends on a guess.
 
+use foldhash::HashSet;
+
 use super::front::{SicAssembler, Stage};
-use super::line::{Fields, LineKind, empty_label};
+use super::line::{Fields, LineKind, empty_label, is_done};
 use super::operation::{Directive, Need, Operation};
-use crate::asm::syntax::before;
+use crate::asm::syntax::{before, skip_blanks};
 use crate::source::{Code, Line, Span};
 
 /// A comment need not start with a mark. So `LDA SIZE - ONE less` has the operand `SIZE`, or the
@@ -26,8 +28,11 @@ pub struct OpenDoubts {
     label_marks: Vec<String>,
     /// Lines such as `- LDAA N`, with their mark and their next word. They are read as comments.
     marked_lines: Vec<(String, String, Span)>,
-    /// An operation has stood in column 1, so that column does not show that a word is a label.
+    /// An instruction has stood in column 1, so that column does not show that a word is a label.
     pub is_unindented: bool,
+    pub macro_names: HashSet<String>,
+    /// After a `/*` that has not been closed: the first statement since then, if there is one.
+    pub block_comment: Option<Option<Span>>,
     /// The number on the line of START.
     start_number: Option<usize>,
     /// Whether the column of numbers holds locations. The first instruction or constant tells.
@@ -68,6 +73,32 @@ impl SicAssembler<'_> {
         }
     }
 
+    /// `/*` starts a comment that ends with its line. In other languages, that comment ends at
+    /// `*/`. No code may depend on the difference.
+    pub(super) fn check_block_comment(&mut self, line: &Line, fields: &Fields) {
+        let hint = "a comment ends with its line; start each line of a comment with `.`";
+        let problem = || Code::Ambiguous.says("this may be code, or a part of a comment", hint);
+        let mut rest = skip_blanks(fields.text);
+        if let Some(inside) = &mut self.doubts.block_comment
+            && !is_done(rest)
+            && !rest.starts_with(['*', '#'])
+        {
+            inside.get_or_insert(line.span(rest));
+        }
+        if let Some((code, comment)) = rest.split_once("/*")
+            && !code.contains(['.', ';'])
+            && code.matches('\'').count() % 2 == 0
+        {
+            (self.doubts.block_comment, rest) = (Some(None), comment);
+        }
+        if let Some((_, after)) = rest.split_once("*/")
+            && let Some(inside) = self.doubts.block_comment.take()
+            && let Some(span) = inside.or((!is_done(after)).then(|| line.span(after.trim())))
+        {
+            self.engine.report(problem(), span);
+        }
+    }
+
     /// Call this at the end of a section, when all of its symbols are known.
     pub(super) fn settle_operands(&mut self) {
         for operand in std::mem::take(&mut self.doubts.operands) {
@@ -94,7 +125,7 @@ impl SicAssembler<'_> {
         if let Some(label) = statement.label
             && Operation::named(label).is_some_and(|it| it.need() != Need::Operand)
         {
-            self.watch_label(label, line);
+            self.watch_label(label, false, line);
         }
         match statement.operation {
             Operation::Instruction(_) if self.stage == Stage::InSection => {}

@@ -9,6 +9,7 @@ use super::external::{ExternalNames, Mention};
 use super::line::{Fields, LineKind, StatementFields};
 use super::literal::Pool;
 use super::macros::{Consumer, MacroProcessor};
+use super::misspelt::DoubtfulLabel;
 use super::operation::{Directive, Operation};
 use super::parser::{StatementParser, name};
 use super::tree::Body;
@@ -35,8 +36,8 @@ pub struct SicAssembler<'a> {
     pub(super) postponed_end: Option<StoredLine>,
     /// In SicTools, a label on a line of its own waits for the next statement.
     pub(super) label_above: Option<(String, Span)>,
-    /// The indented labels of the closed sections that nothing has used. END may still use one.
-    pub(super) unused_labels: Vec<(String, Span)>,
+    /// The doubtful labels of the closed sections that nothing has used. END may still use one.
+    pub(super) unused_labels: Vec<DoubtfulLabel>,
     /// The line that is being assembled.
     pub(super) line_span: Span,
     physical_line: usize,
@@ -66,7 +67,7 @@ pub(super) struct SectionState {
     /// The block that an ORG has left, and that an ORG with no operand goes back to.
     pub block_left: Option<usize>,
     /// The labels that may have been meant as operations.
-    pub indented_labels: Vec<(String, Span)>,
+    pub doubtful_labels: Vec<DoubtfulLabel>,
 }
 
 pub fn assemble(source: &Source, options: &Options, job: Job) -> PassResult {
@@ -137,14 +138,27 @@ impl Consumer for SicAssembler<'_> {
                     span,
                 );
             }
-            LineKind::LoneLabel { label, is_indented } => self.lone_label(label, is_indented, line),
+            LineKind::LoneLabel {
+                label,
+                is_indented,
+                is_certain,
+            } => {
+                if !is_certain {
+                    self.watch_label(label, !is_indented, line);
+                }
+                self.beyond_book("a label on a line of its own", line.span(label));
+                self.label(Some(Name::on(line, label)));
+            }
             LineKind::Unknown {
                 first,
                 second,
                 is_indented,
             } => self.unknown(first, second, is_indented, line),
             LineKind::Statement(statement) => {
-                self.doubts.is_unindented |= line.text.as_ptr() == statement.word.as_ptr();
+                self.doubts.is_unindented |=
+                    matches!(statement.operation, Operation::Instruction(_))
+                        && (line.text.as_ptr() == statement.word.as_ptr()
+                            || fields.number.is_some());
                 self.statement(&statement, line)
             }
         }
@@ -152,6 +166,10 @@ impl Consumer for SicAssembler<'_> {
 
     fn macro_line(&mut self, line: &Line, fields: &Fields) {
         self.begin(line, fields);
+    }
+
+    fn defined(&mut self, name: &str, _: &[(String, String)]) {
+        self.doubts.macro_names.insert(name.to_owned());
     }
 
     fn report(&mut self, problem: Problem, span: Span) {
@@ -173,6 +191,9 @@ impl SicAssembler<'_> {
         self.line_span = line.whole;
         let is_written = !line.whole.is_generated();
         self.physical_line += usize::from(is_written);
+        if is_written && (self.doubts.block_comment.is_some() || line.text.contains('/')) {
+            self.check_block_comment(line, fields);
+        }
         self.own_number = fields.number.or(self.own_number);
         let number = match self.own_number {
             Some(number) if fields.number.is_some() || !is_written => Some(number),
@@ -293,9 +314,9 @@ impl SicAssembler<'_> {
         self.place_literals(span);
         self.engine.match_other_cases();
         self.settle_operands();
-        for (label, span) in std::mem::take(&mut self.section).indented_labels {
-            if !self.engine.is_used(&label) {
-                self.unused_labels.push((label, span));
+        for label in std::mem::take(&mut self.section).doubtful_labels {
+            if !self.engine.is_used(&label.name) {
+                self.unused_labels.push(label);
             }
         }
         self.engine.close_section();

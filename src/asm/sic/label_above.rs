@@ -15,6 +15,7 @@ impl SicAssembler<'_> {
             LineKind::LoneLabel {
                 label,
                 is_indented: false,
+                ..
             } => label,
             LineKind::Statement(statement) if statement.label.is_none() => {
                 let word = statement.word;
@@ -24,7 +25,7 @@ impl SicAssembler<'_> {
                 {
                     return self.give_label_above(statement.operation, line, fields);
                 }
-                self.watch_label(word, line);
+                self.watch_label(word, false, line);
                 word
             }
             _ => {

@@ -24,6 +24,8 @@ pub enum LineKind<'a> {
     LoneLabel {
         label: &'a str,
         is_indented: bool,
+        /// It has a colon, or it stood before the call of a macro.
+        is_certain: bool,
     },
     Statement(StatementFields<'a>),
     /// Neither of the first two words is an operation.
@@ -177,6 +179,7 @@ fn classify<'a>(text: &'a str, is_indented: bool, is_macro: impl Fn(&str) -> boo
         (None, None) if is_done(after_first) && !first.is_empty() => LineKind::LoneLabel {
             label: first,
             is_indented: is_indented && !has_colon,
+            is_certain: has_colon,
         },
         (None, None) => LineKind::Unknown {
             first,

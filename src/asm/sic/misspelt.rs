@@ -4,7 +4,7 @@ use super::front::SicAssembler;
 use super::macros::KEYWORDS;
 use super::operation::{self, Need, Operation};
 use crate::asm::syntax::Name;
-use crate::source::{Code, Line, nearest};
+use crate::source::{Code, Line, Span, nearest};
 
 /// Operations of other machines, each with the SIC operation to use instead.
 const FOREIGN: [(&str, &str); 11] = [
@@ -21,20 +21,21 @@ const FOREIGN: [(&str, &str); 11] = [
     ("STORE", "STA"),
 ];
 
-impl SicAssembler<'_> {
-    pub(super) fn lone_label(&mut self, label: &str, is_indented: bool, line: &Line) {
-        if is_indented || self.doubts.is_unindented && foreign(label).is_some() {
-            self.watch_label(label, line);
-        }
-        self.beyond_book("a label on a line of its own", line.span(label));
-        self.label(Some(Name::on(line, label)));
-    }
+/// A label that may be meant as an operation. It is an error if nothing uses it, because a
+/// statement would be lost.
+pub struct DoubtfulLabel {
+    pub name: String,
+    span: Span,
+    is_in_column_1: bool,
+}
 
-    /// Remembers a label that may be meant as an operation. It is reported if nothing uses it.
-    pub(super) fn watch_label(&mut self, label: &str, line: &Line) {
-        self.section
-            .indented_labels
-            .push((label.to_owned(), line.span(label)));
+impl SicAssembler<'_> {
+    pub(super) fn watch_label(&mut self, label: &str, is_in_column_1: bool, line: &Line) {
+        self.section.doubtful_labels.push(DoubtfulLabel {
+            name: label.to_owned(),
+            span: line.span(label),
+            is_in_column_1,
+        });
     }
 
     pub(super) fn report_unused_labels(&mut self) {
@@ -44,26 +45,31 @@ impl SicAssembler<'_> {
                 bare_operations.push(name);
             }
         }
-        for (label, span) in std::mem::take(&mut self.unused_labels) {
-            let meant = foreign(&label).or(nearest(&label, bare_operations.iter().copied()));
-            let problem = match meant {
-                _ if Operation::named(&label).is_some() => Code::Ambiguous.says(
-                    format!("`{label}` may be a label, or an operation with a comment"),
+        for label in std::mem::take(&mut self.unused_labels) {
+            let name = &label.name;
+            let is_macro = self.doubts.macro_names.contains(&name.to_uppercase());
+            let is_typo_of_rsub = nearest(name, ["RSUB"]).is_some() && name.len() >= 4;
+            if label.is_in_column_1 && !self.doubts.is_unindented && !is_macro && !is_typo_of_rsub {
+                continue;
+            }
+            let message = format!("`{name}` is no operation, and no label in use");
+            let problem = match foreign(name).or(nearest(name, bare_operations.iter().copied())) {
+                _ if Operation::named(name).is_some() => Code::Ambiguous.says(
+                    format!("`{name}` may be a label, or an operation with a comment"),
                     "start a comment with `.`, or choose another label",
                 ),
+                _ if is_macro => {
+                    Code::Ambiguous.says(message, "a macro must be defined above its first call")
+                }
                 Some(operation) => {
-                    let message = format!("`{label}` is no operation, and no label in use");
-                    let hint = format!("did you mean `{operation}`? If it is a label, delete it");
+                    let hint = format!("did you mean `{operation}`? If it is a label, add `:`");
                     Code::Ambiguous
                         .says(message, hint)
-                        .replacing(&label, operation)
+                        .replacing(name, operation)
                 }
-                None => Code::DoubtfulLabel.says(
-                    format!("`{label}` is taken as a label, and nothing uses it"),
-                    "a label belongs in column 1, and an operation after it",
-                ),
+                None => Code::Ambiguous.says(message, "if it is a label, add `:`"),
             };
-            self.engine.report(problem, span);
+            self.engine.report(problem, label.span);
         }
     }
 

@@ -205,8 +205,11 @@ impl SicAssembler<'_> {
         let Some(address) = address else { return };
         if let Some(expression) = &address.as_expression {
             let names = expression.tree.names();
-            self.unused_labels
-                .retain(|(label, _)| !names.iter().any(|name| name.eq_ignore_ascii_case(label)));
+            self.unused_labels.retain(|label| {
+                !names
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(&label.name))
+            });
         }
         if self.engine.is_halted() {
             return;

@@ -23,7 +23,7 @@ impl SicAssembler<'_> {
             && (foreign(label).is_some()
                 || Operation::named(label).is_some_and(|named| named.need() == Need::Operand))
         {
-            self.watch_label(label, line);
+            self.watch_label(label, false, line);
         }
         if self.is_strict {
             self.check_against_book(statement, line);

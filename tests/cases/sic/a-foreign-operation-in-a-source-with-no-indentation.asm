@@ -1,5 +1,5 @@
 P START 0
 LDA #1
-SPARE
+SPARE:
 HLT . expect: ambiguous
 END

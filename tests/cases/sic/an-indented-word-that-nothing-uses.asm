@@ -4,6 +4,6 @@ P START 0
  J AGAIN
  HALT . expect: ambiguous
  CALL NORM . expect: ambiguous
- SPARE . expect: doubtful-label
+ SPARE . expect: ambiguous
  END BEGIN
 . expect: says did you mean `J *`

@@ -3,7 +3,7 @@ P START 0
 JSUB ADD
 ADD ADD #1
    IN J IN
-X
+X:
 COLON: LDA P
 - J P
  END P

@@ -120,9 +120,12 @@ impl<C: Consumer> MacroProcessor<'_, C> {
     fn set_global(&mut self, name: &str, line: &Line, fields: &Fields) {
         let (_, after_name) = field(fields.text.trim_start());
         let (_, expression) = field(after_name);
+        let name = name.to_uppercase();
+        let globals = Rc::make_mut(&mut self.globals);
+        globals.entry(name.clone()).or_insert("0".into());
         match Bindings::of_file(&self.globals).evaluate(expression) {
             Ok(value) => {
-                Rc::make_mut(&mut self.globals).insert(name.to_uppercase(), value);
+                Rc::make_mut(&mut self.globals).insert(name, value);
             }
             Err(error) => {
                 let (_, problem) = explain(error, expression, usage);
@@ -144,9 +147,8 @@ impl<C: Consumer> MacroProcessor<'_, C> {
             None => false,
         };
         if is_complete && let Some(draft) = self.draft.take() {
-            let (name, definition) = draft.finish(&self.globals, |problem, span| {
-                self.consumer.report(problem, span)
-            });
+            let (name, definition) =
+                draft.finish(|problem, span| self.consumer.report(problem, span));
             self.consumer.defined(&name, &definition.parameters);
             self.definitions.insert(name, Rc::new(definition));
         }
@@ -178,6 +180,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
                 kind: LineKind::LoneLabel {
                     label: &label,
                     is_indented: false,
+                    is_certain: true,
                 },
             };
             self.consumer.line(&Line::rewritten(&label, span), &fields);

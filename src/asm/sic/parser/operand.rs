@@ -167,6 +167,7 @@ pub fn misspelt_index(rest: &str) -> Option<&str> {
     let length = match text.as_bytes() {
         [b'X' | b'x', ..] if text.len() < rest.len() => 1,
         [b'.' | b';', b'X' | b'x', ..] if text.len() == rest.len() => 2,
+        [b'.' | b';', b' ', b'X' | b'x', ..] if text.len() == rest.len() => 3,
         [b'(' | b'[', b'X' | b'x', b')' | b']', ..] => 3,
         _ => return None,
     };
