@@ -11,6 +11,8 @@ use crate::diff::items::{Item, ItemRole};
 pub const MISSING_ITEM: i32 = 20;
 /// Once one item is missing, the next often is too.
 pub const NEXT_MISSING_ITEM: i32 = 12;
+/// An output often stops early. Its last digits must not be taken for a much later item.
+pub const ITEM_PAST_THE_END: i32 = 8;
 /// For a constant that has lost its end, however long that is.
 pub const CUT_CONSTANT: i32 = 16;
 /// Some assemblers make most instructions too short, or too long. That is charged once.
@@ -33,6 +35,8 @@ pub fn pair(index: usize, expected: u8, actual: u8) -> i32 {
         // A 0 is so common that it says little when it agrees.
         _ if actual == expected && actual == b'0' => -4,
         _ if actual == expected => -8,
+        // Such as a character of a constant that was not turned into hex.
+        _ if !actual.is_ascii_hexdigit() => -1,
         // The last two bits of the first byte may be no part of the opcode.
         1 if upper_bits(actual) == upper_bits(expected) => 0,
         0 | 1 => 7,
@@ -75,7 +79,7 @@ impl Tape<'_> {
         for index in 0..compared {
             cost += pair(index, code[index], digits[index]);
             if index > 0 {
-                cost += self.cost_of_joining(code, start + index);
+                cost += self.cost_of_joining(code, start, start + index);
             }
         }
         if digits[..compared] == code[..compared] {
@@ -85,10 +89,15 @@ impl Tape<'_> {
         }
     }
 
-    /// For reading the digits on both sides of a position as one item.
-    pub fn cost_of_joining(&self, code: &[u8], position: usize) -> i32 {
-        let is_parted = self.boundaries[position] == Boundary::Present;
-        AGAINST_SEPARATOR * i32::from(is_parted && code.len() <= LONGEST_INSTRUCTION)
+    /// For reading the digits on both sides of a position as one item, which began at `start`. A
+    /// long constant may be parted between any two bytes.
+    pub fn cost_of_joining(&self, code: &[u8], start: usize, position: usize) -> i32 {
+        let may_be_parted =
+            code.len() > LONGEST_INSTRUCTION && (position - start).is_multiple_of(2);
+        match self.boundaries[position] == Boundary::Present && !may_be_parted {
+            true => 2 * AGAINST_SEPARATOR,
+            false => 0,
+        }
     }
 
     /// For starting or ending an item at a position.

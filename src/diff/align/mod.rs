@@ -78,6 +78,14 @@ fn align(items: &[&Item], tape: &Tape) -> Alignment {
             && let Some(simple) = simple::simple_reading(open, tape, open_digits.clone())
         {
             best.ranges = simple;
+        } else if best.ranges.iter().any(Range::is_empty)
+            && open
+                .iter()
+                .zip(&best.ranges)
+                .any(|it| !it.1.is_empty() && is_wrong(&it))
+            && let Some(unpadded) = simple::unpadded_reading(open, tape, open_digits.clone())
+        {
+            best.ranges = unpadded;
         }
     }
     for (item, range) in items.iter().zip(&ranges).filter(|it| !it.1.is_empty()) {

@@ -26,8 +26,7 @@ pub fn simple_reading(
         if end <= start + 1 {
             return None;
         }
-        let has_opcode =
-            item.role == ItemRole::Instruction && tape.digits[start..].starts_with(&item.code[..2]);
+        let has_opcode = has_opcode(item, &tape.digits[start..]);
         if !(fits(end) && (tape.has_exactly(item, start) || is_whole && has_opcode)) {
             end -= 1;
             if !(may_lose && fits(end) && lacks_one_digit(item, &tape.digits[start..end])) {
@@ -39,6 +38,35 @@ pub fn simple_reading(
         start = end;
     }
     Some(ranges)
+}
+
+/// The digits of each item, if they are the right ones without some zeros.
+pub fn unpadded_reading(
+    items: &[&Item],
+    tape: &Tape,
+    digits: Range<usize>,
+) -> Option<Vec<Range<usize>>> {
+    let (mut ranges, mut end) = (Vec::new(), digits.start);
+    for item in items {
+        let start = end;
+        for digit in item.code.bytes() {
+            let is_parted = end > start && tape.boundaries[end] == Boundary::Present;
+            if end < digits.end && tape.digits.as_bytes()[end] == digit && !is_parted {
+                end += 1;
+            } else if digit != b'0' {
+                return None;
+            }
+        }
+        ranges.push(start..end);
+    }
+    (end == digits.end && !ranges.iter().any(Range::is_empty)).then_some(ranges)
+}
+
+/// Whether some digits start as an instruction does. The last two bits of its first byte may be no
+/// part of the opcode.
+fn has_opcode(item: &Item, digits: &str) -> bool {
+    let opcode = |code: &str| Some(u8::from_str_radix(code.get(..2)?, 16).ok()? >> 2);
+    item.role == ItemRole::Instruction && opcode(digits) == opcode(&item.code)
 }
 
 fn lacks_one_digit(item: &Item, digits: &str) -> bool {

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::Alignment;
-use super::costs::{self, CUT_CONSTANT, MISSING_ITEM, MOST_DIGITS_COMPARED, NEXT_MISSING_ITEM};
+use super::costs::{
+    self, CUT_CONSTANT, ITEM_PAST_THE_END, MISSING_ITEM, MOST_DIGITS_COMPARED, NEXT_MISSING_ITEM,
+};
 use super::tape::Tape;
 use crate::diff::items::{Item, ItemRole};
 
@@ -91,7 +93,8 @@ impl CostTable<'_> {
         {
             let previous = row.cells.get(position - first);
             let follows_missing = previous.is_some_and(|it| it.start == cell.start);
-            ends.push(match follows_missing || position == tape.digits.len() {
+            ends.push(match follows_missing {
+                _ if position == tape.digits.len() => cell.plus(ITEM_PAST_THE_END),
                 true => cell.plus(NEXT_MISSING_ITEM),
                 false => cell.plus(MISSING_ITEM),
             });
@@ -137,7 +140,11 @@ impl CostTable<'_> {
             == first + offset
         {
             true => before.plus(cost),
-            false => before.plus(cost + self.tape.cost_of_joining(code, first + offset)),
+            false => before.plus(
+                cost + self
+                    .tape
+                    .cost_of_joining(code, before.start as usize, first + offset),
+            ),
         };
         let add_digits = |row: &mut [TableCell]| {
             for offset in 0..row.len() - 1 {
@@ -162,9 +169,13 @@ impl CostTable<'_> {
             }
             row[0] = row[0].plus(costs::lost(expected));
             add_digits(&mut row);
-            if item.role != ItemRole::Instruction {
-                for (end, cell) in ends.iter_mut().zip(&row) {
+            for (offset, (end, cell)) in ends.iter_mut().zip(&row).enumerate() {
+                // An instruction may have only its opcode, if separators show that.
+                let own = cell.start as usize..first + offset;
+                if item.role != ItemRole::Instruction {
                     *end = cell.plus(CUT_CONSTANT).min(*end);
+                } else if index == 1 && own.len() == 2 && self.tape.is_set_apart(&own) {
+                    *end = (*cell).min(*end);
                 }
             }
         }
