@@ -382,3 +382,38 @@ fn a_number_that_equ_names_is_not_reached_relative_to_pc() {
     let edits = [("750028", "752025")];
     miswritten(source, "--two-pass", &edits, "addressing-mode", "p bit");
 }
+
+#[test]
+fn short_instructions_are_not_read_as_one() {
+    let source = "P START 0\n LDA L\nL J L\n END\n";
+    let unpadded = "HP     000000000006\nT000000030033C3\nM00000104\nM00000404\nE000000\n";
+    assert_finds(source, unpadded, "dropped-digit", "3C3, not 3C0003");
+
+    let source = "P START 1000\n LDA L\n LDCH L,X\n STCH L,X\nL J L\n END\n";
+    let bare = "H P 001000 00000C\nT 001000 08 001009 50 54 3C1009\nE 001000\n";
+    assert_finds(source, bare, "dropped-digit", "54, not 549009");
+}
+
+#[test]
+fn an_address_of_minus_1_is_no_wrong_opcode() {
+    let source = "P START 1000\n JSUB L\n LDCH L,X\nL RSUB\n END\n";
+    let edits = [("481006509006", "47FFFF507FFF")];
+    miswritten(source, "--two-pass", &edits, "displacement", "-1");
+}
+
+#[test]
+fn one_address_that_looks_decimal_does_not_show_a_decimal_counter() {
+    let source = "P START 1000\n LDA L\n BYTE C'TEMPERATURES'\nL J L\n END\n";
+    let edits = [
+        ("00100F", "001015"),
+        ("3C100F", "3C1015"),
+        ("0012\n", "0018\n"),
+    ];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "instruction-size",
+        "6 too large",
+    );
+}

@@ -60,6 +60,11 @@ impl Proofs {
             let explanation = Cause::WrongMachine.says("the code is for another machine");
             return Some(explanation.why(Some(why.into())));
         }
+        if has_address_minus_1(wrong) {
+            return Some(Cause::Displacement.says("an instruction has -1 for its address").because(
+                "the -1 borrows from the fields before it; a search for a symbol may have failed",
+            ));
+        }
         let waits = wrong.item.placeholder.is_some() && !wrong.item.operand_text().starts_with('=');
         let explanation = Cause::MissingFixup
             .says("a forward reference still holds its placeholder")
@@ -115,6 +120,20 @@ impl Proofs {
             }
         })
     }
+}
+
+/// Whether the code is what comes of adding -1 to the opcode and any x bit, as `47FFFF` for JSUB.
+fn has_address_minus_1(wrong: &WrittenItem) -> bool {
+    let Some(address) = wrong
+        .fields
+        .last()
+        .filter(|it| it.cause == Cause::Displacement)
+    else {
+        return wrong.item.role == ItemRole::Instruction && wrong.actual == "-00001";
+    };
+    let number = |digits: &str| u64::from_str_radix(digits, 16).ok();
+    let without_address = number(&wrong.expected).map(|code| code - address.expected);
+    number(wrong.actual).map(|code| code + 1) == without_address
 }
 
 fn about_bits(bits: &[&FieldPair]) -> String {

@@ -194,6 +194,12 @@ impl<'a> SectionPair<'a> {
                 .iter()
                 .all(|&it| items[it].role == role || items[it].size == 0)
         };
+        // A wrong ORG moves the same addresses as a wrong size does.
+        let has_org = items.iter().any(|item| item.operation() == "ORG");
+        if has_org && slip.size_errors.len() == 1 {
+            return Cause::InstructionSize
+                .says("the location counter goes wrong here, or at an ORG");
+        }
         let (cause, what) = match items[first].role {
             ItemRole::Space if are_all(ItemRole::Space) => (Cause::ReservedSize, "reserved space"),
             ItemRole::Literal if are_all(ItemRole::Literal) => (Cause::LiteralPool, "a literal"),
@@ -201,8 +207,6 @@ impl<'a> SectionPair<'a> {
         };
         let size = i64::from(items[first].size);
         let last = items[suspects[suspects.len() - 1]].at.offset;
-        // A wrong ORG moves the same addresses as a wrong size does.
-        let has_org = items.iter().any(|item| item.operation() == "ORG");
         let is_proven =
             !has_org && (self.counter.gives_every_address || slip.size_errors.len() > 1);
         let because = match slip.kind {
@@ -213,7 +217,6 @@ impl<'a> SectionPair<'a> {
                 self.section.target().address(items[suspects[0]].at.offset),
                 self.section.target().address(last)
             ),
-            _ if has_org => "the addresses go wrong here, or else at an ORG".into(),
             // With addresses that no slip gives, one statement's size is only the best guess.
             _ if !is_proven => format!(
                 "the later addresses are {} too {}; the mistake may be here or further up",

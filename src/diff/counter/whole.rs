@@ -1,5 +1,7 @@
 //! The slips that need no solving: those of the whole program, and those that the code shows.
 
+use std::collections::BTreeSet;
+
 use super::{Clue, Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::answer::Answer;
 use crate::diff::items::ExpectedSection;
@@ -36,8 +38,16 @@ pub fn slips(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]
         let error = clue.seen - counter.address(clue.to);
         starts.extend((error != 0).then_some((start + error, false)));
     }
-    starts.extend(format!("{start:X}").parse().map(|start| (start, true)));
-    starts.push((start, true));
+    // One wrong size, such as 12 counted as hex 12, can make a later address look decimal.
+    let mut errors = BTreeSet::new();
+    for clue in clues {
+        errors.insert(clue.seen - counter.distance(clue.to, clue.from));
+    }
+    errors.remove(&0);
+    if errors.len() > 1 {
+        starts.extend(format!("{start:X}").parse().map(|start| (start, true)));
+        starts.push((start, true));
+    }
     starts.dedup();
     let mut kinds = Vec::new();
     for (start, is_decimal) in starts {

@@ -168,9 +168,15 @@ impl<'a> TextColumns<'a> {
     /// How much speaks for this way to cut the record.
     fn score(&self, first_digits: &FirstDigits) -> i32 {
         let digits = digit_count(self.code) as i64;
+        let address = u32::from_str_radix(self.address, 16).ok();
+        let right_start = address.and_then(|it| first_digits.get(&it));
+        // A record may have no code, but not at an address that no program has.
+        let has_book_columns = self.address.len() == 6 && self.length.len() == 2;
+        let may_be_empty =
+            has_book_columns && (self.address.starts_with("00") || right_start.is_some());
         let mut score = match i64::from_str_radix(self.length, 16).ok() {
             _ if self.length.len() == NEGATIVE_WIDTH => 5,
-            Some(_) if digits == 0 && self.address.len() == 6 && self.length.len() == 2 => 4,
+            Some(_) if digits == 0 && may_be_empty => 4,
             // Three more digits are a relocation mask.
             Some(length) if length > 0 && [digits, digits - 3].contains(&(2 * length)) => 4,
             Some(0) => 0,
@@ -178,8 +184,7 @@ impl<'a> TextColumns<'a> {
             Some(length) if length == digits || decimal_digits(digits / 2) == Some(length) => 2,
             _ => 0,
         };
-        let address = u32::from_str_radix(self.address, 16).ok();
-        if let Some(right) = address.and_then(|it| first_digits.get(&it)) {
+        if let Some(right) = right_start {
             let given = self.code.trim_start_matches(is_separator).get(..2);
             score += 1 + 2 * i32::from(given.is_some_and(|it| it.eq_ignore_ascii_case(right)));
         }

@@ -127,7 +127,9 @@ fn shows_mask(line: &str, text: &TextRecord) -> bool {
     let words = code.len().max(code.concat().len().div_ceil(6)) as u32;
     let bits = u16::from_str_radix(mask, 16);
     let fits = words > 0 && bits.is_ok_and(|bits| bits.trailing_zeros() + words >= 12);
-    mask.len() == 3 && (text.mask.is_some() || fits && code.iter().all(|it| it.len() > 3))
+    let are_whole =
+        code.iter().all(|it| it.len() > 3) || code.first().is_some_and(|it| it.len() == 6);
+    mask.len() == 3 && (text.mask.is_some() || fits && are_whole)
 }
 
 /// The reader sees a relocation mask in any record that has three digits too many. Whether there
