@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Feature, TestResult};
+use super::{Feature, RunEnd, TestResult};
 use crate::diff::{Cause, ShownFinding};
 
 #[derive(Clone, Serialize)]
@@ -57,7 +57,9 @@ pub fn faults(results: &[TestResult]) -> Vec<ToolFault<'_>> {
                         | Cause::Displacement
                         | Cause::ChangedRecord
                         | Cause::MissingBytes
-                );
+                ) || finding.cause == Cause::RunFailed
+                    && result.attempt.last_words().is_none()
+                    && !matches!(result.attempt.end, RunEnd::NotStarted(_));
                 fault_name(fault.finding) == fault_name(finding)
                     && (!is_general || is_same_feature || !result.is_judged())
             };
