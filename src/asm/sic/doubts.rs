@@ -3,13 +3,16 @@
 //! Each is assembled in its usual reading. It is an error if the other reading turns out to be
 //! possible too, so the code never depends on a guess.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::front::{SicAssembler, Stage};
-use super::line::{Fields, LineKind, empty_label, is_done};
+use super::line::{Fields, LineKind, StatementFields, empty_label, is_done};
+use super::macros::arguments;
 use super::operation::{Directive, Need, Operation};
 use crate::asm::syntax::{before, skip_blanks};
 use crate::source::{Code, Line, Span};
+
+const TAB_WIDTH: usize = 8;
 
 /// A comment need not start with a mark. So `LDA SIZE - ONE less` has the operand `SIZE`, or the
 /// operand `SIZE - ONE`.
@@ -30,7 +33,10 @@ pub struct OpenDoubts {
     marked_lines: Vec<(String, String, Span)>,
     /// An instruction has stood in column 1, so that column does not show that a word is a label.
     pub is_unindented: bool,
-    pub macro_names: HashSet<String>,
+    /// For each macro, whether it has parameters.
+    pub macros: HashMap<String, bool>,
+    /// The latest instruction with an operand: from its operation up to that operand.
+    last_gap: String,
     /// After a `/*` that has not been closed: the first statement since then, if there is one.
     pub block_comment: Option<Option<Span>>,
     /// The number on the line of START.
@@ -99,6 +105,41 @@ impl SicAssembler<'_> {
         }
     }
 
+    /// The name of a block and the arguments of a macro may be left out. So the first word of a
+    /// comment can be taken for one.
+    #[inline]
+    pub(super) fn check_optional_operand(&mut self, line: &Line, statement: &StatementFields) {
+        if is_done(statement.operand) {
+            return;
+        }
+        let gap = &before(line.text, statement.operand)[before(line.text, statement.word).len()..];
+        let is_optional = match statement.operation {
+            Operation::Directive(Directive::Use) => true,
+            Operation::Call => self.doubts.macros[&statement.word.to_uppercase()],
+            operation => {
+                if operation.need() == Need::Operand {
+                    gap.clone_into(&mut self.doubts.last_gap);
+                }
+                false
+            }
+        };
+        if !is_optional {
+            return;
+        }
+        let comment = arguments(statement.operand).1;
+        let usual = width(&self.doubts.last_gap).max(statement.word.len() + 1);
+        let is_in_comment_column = width(gap) >= usual + TAB_WIDTH;
+        let is_about_default_block =
+            statement.operation != Operation::Call && comment.to_uppercase().contains("DEFAULT");
+        if !is_done(comment) && (is_in_comment_column || is_about_default_block) {
+            let problem = Code::Ambiguous.says(
+                "this may be a comment, or an operand and then a comment",
+                "start the comment with `.`",
+            );
+            self.engine.report(problem, line.span(statement.operand));
+        }
+    }
+
     /// Call this at the end of a section, when all of its symbols are known.
     pub(super) fn settle_operands(&mut self) {
         for operand in std::mem::take(&mut self.doubts.operands) {
@@ -155,4 +196,17 @@ impl SicAssembler<'_> {
             self.doubts.has_locations = Some(false);
         }
     }
+}
+
+/// How many columns a text takes.
+fn width(text: &str) -> usize {
+    let mut width = 0;
+    for c in text.chars() {
+        width += if c == '\t' {
+            TAB_WIDTH - width % TAB_WIDTH
+        } else {
+            1
+        };
+    }
+    width
 }

@@ -159,6 +159,7 @@ impl Consumer for SicAssembler<'_> {
                     matches!(statement.operation, Operation::Instruction(_))
                         && (line.text.as_ptr() == statement.word.as_ptr()
                             || fields.number.is_some());
+                self.check_optional_operand(line, &statement);
                 self.statement(&statement, line)
             }
         }
@@ -166,10 +167,14 @@ impl Consumer for SicAssembler<'_> {
 
     fn macro_line(&mut self, line: &Line, fields: &Fields) {
         self.begin(line, fields);
+        if let LineKind::Statement(statement) = &fields.kind {
+            self.check_optional_operand(line, statement);
+        }
     }
 
-    fn defined(&mut self, name: &str, _: &[(String, String)]) {
-        self.doubts.macro_names.insert(name.to_owned());
+    fn defined(&mut self, name: &str, parameters: &[(String, String)]) {
+        let has_parameters = !parameters.is_empty();
+        self.doubts.macros.insert(name.to_owned(), has_parameters);
     }
 
     fn report(&mut self, problem: Problem, span: Span) {

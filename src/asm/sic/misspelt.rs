@@ -47,7 +47,7 @@ impl SicAssembler<'_> {
         }
         for label in std::mem::take(&mut self.unused_labels) {
             let name = &label.name;
-            let is_macro = self.doubts.macro_names.contains(&name.to_uppercase());
+            let is_macro = self.doubts.macros.contains_key(&name.to_uppercase());
             let is_typo_of_rsub = nearest(name, ["RSUB"]).is_some() && name.len() >= 4;
             if label.is_in_column_1 && !self.doubts.is_unindented && !is_macro && !is_typo_of_rsub {
                 continue;

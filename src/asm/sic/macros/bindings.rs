@@ -111,6 +111,11 @@ pub fn doubtful_comment(operand: &str) -> Option<Problem> {
     if is_done(comment) {
         return None;
     }
+    // After a last comma and a wide gap, the first word of a comment would be an argument.
+    let after_commas = operand[..after_arguments].rsplit_once(',');
+    if after_commas.is_some_and(|(_, last)| last.starts_with('\t') || last.starts_with("   ")) {
+        return Some(Code::Ambiguous.says("a comment may start after the last comma", hint));
+    }
     let first = comment.split_whitespace().next()?;
     let is_argument =
         first.starts_with('&') || first.parse::<i64>().is_ok() || keyword_argument(first).is_some();

@@ -2,13 +2,14 @@
 
 use nom::Parser;
 
-use super::StatementParser;
+use super::{StatementParser, is_statement};
 use crate::asm::charset::WORD;
 use crate::asm::expr::{Expression, Grammar};
 use crate::asm::sic::constant::lettered;
 use crate::asm::sic::doubts::DoubtfulOperand;
 use crate::asm::sic::expression::SicGrammar;
-use crate::asm::sic::line::is_done;
+use crate::asm::sic::line::{field, is_done};
+use crate::asm::sic::operation::Operation;
 use crate::asm::sic::tree::RegisterOperand;
 use crate::asm::syntax::{Checked, Name, Parsed, fail, integer, no_match, skip_blanks, word};
 use crate::isa::sic::{REGISTERS, SPECIAL_REGISTERS};
@@ -142,7 +143,13 @@ impl StatementParser<'_> {
             && (has_only_numbers
                 || comment.starts_with('\'')
                 || lettered(comment, self.conventions.float_format).is_ok());
-        if is_constant || has_foreign_operator(comment) {
+        if is_second_statement(comment) {
+            let hint = "put a statement on its own line, or `.` before a comment";
+            let message = format!("`{comment}` may be a statement or a comment");
+            return fail(comment, Code::Ambiguous.says(message, hint));
+        }
+        let is_suffix = matches!(clause.trim(), "H" | "h" | "K" | "k");
+        if is_constant || is_suffix || has_foreign_operator(comment) {
             let message = format!("`{comment}` may be a part of the operand, or a comment");
             return fail(comment, Code::Ambiguous.says(message, hint));
         }
@@ -152,6 +159,16 @@ impl StatementParser<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a comment is an instruction, as after a lost line break. `ADD ONE` is English too.
+fn is_second_statement(comment: &str) -> bool {
+    const ENGLISH: [&str; 8] = ["ADD", "AND", "CLEAR", "COMP", "DIV", "MUL", "OR", "SUB"];
+    let (word, operand) = field(comment);
+    let operation = Operation::named(word.trim_start_matches('+'));
+    is_statement(comment)
+        && matches!(operation, Some(Operation::Instruction(_)))
+        && (!ENGLISH.contains(&word) || operand.starts_with(['#', '@', '=']))
 }
 
 /// Whether a text goes on with an operator that SIC lacks and a number, as `1 << 12` does.
