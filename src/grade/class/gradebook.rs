@@ -9,10 +9,8 @@ use super::roster::{
 use super::sheet::{has_decimal_comma, number};
 use crate::grade::Grade;
 
-/// What a site or an instructor writes after a column's title.
-const AFTER_TITLE: [&str; 6] = [" [", " |", "|", " points grade", " /", " (out of"];
-/// What Blackboard and Brightspace write in a heading before the points possible.
-const BEFORE_POINTS: [&str; 2] = ["total pts:", "maxpoints:"];
+/// What a site writes after a column's title.
+const AFTER_TITLE: [&str; 4] = [" [", " |", "|", " points grade"];
 /// Only Blackboard's, Brightspace's or Moodle's gradebook has one of these columns.
 const SITE_COLUMNS: [&str; 4] = [
     "Last Access",
@@ -92,6 +90,13 @@ impl Roster {
                 ));
             }
         }
+        if column < self.columns.len() && self.points_possible(self.people[0].row, column).is_none()
+        {
+            remarks.push(format!(
+                "the grades are out of 100; for other points, end the column's heading as in \
+                 `{title} /20`"
+            ));
+        }
         let text = self.with_changes(column, &changes);
         Ok(Gradebook { text, remarks })
     }
@@ -139,6 +144,10 @@ impl Roster {
         ) || SITE_COLUMNS
             .iter()
             .any(|title| self.position(title).is_some())
+            || (0..self.columns.len()).any(|column| {
+                let heading = self.heading(column);
+                heading.contains("] |") || heading.ends_with(" - Max Points")
+            })
     }
 
     /// The headings of the columns that can take grades, for a menu.
@@ -171,6 +180,8 @@ impl Roster {
                 exact.push(column);
             } else if without_canvas_id(&heading) == Some(&wanted)
                 || AFTER_TITLE.iter().any(|it| rest.starts_with(it))
+                || rest.trim_start().starts_with(['(', '/'])
+                    && points_in_heading(rest).and_then(number).is_some()
             {
                 longer.push(column);
             }
@@ -199,7 +210,7 @@ impl Roster {
         row: usize,
         column: usize,
     ) -> Result<String, RosterError> {
-        let possible = self.points_possible(row, column);
+        let possible = self.points_possible(row, column).unwrap_or("100".into());
         let Some(points) = number(&possible).filter(|&points| points > 0.0) else {
             return Err(RosterError::NoPoints {
                 heading: self.heading(column).to_owned(),
@@ -213,8 +224,8 @@ impl Roster {
         })
     }
 
-    /// The text that says how many points are possible.
-    fn points_possible(&self, row: usize, column: usize) -> String {
+    /// The text that says how many points are possible, if there is one.
+    fn points_possible(&self, row: usize, column: usize) -> Option<String> {
         let of_all = self
             .columns
             .iter()
@@ -224,45 +235,57 @@ impl Roster {
             .position(&format!("{} - Max Points", self.heading(column)))
             .or(of_all);
         if let Some(maximum) = maximum {
-            return self.sheet.cell(row, maximum).to_owned();
+            return Some(self.sheet.cell(row, maximum).to_owned());
         }
         // In every language, the next column has the maximum or else the words of a scale.
         if self.kind == RosterKind::MoodleWorksheet {
-            return self.sheet.cell(row, column + 1).to_owned();
-        }
-        let heading = plain(self.heading(column));
-        for marker in BEFORE_POINTS {
-            let Some((_, rest)) = heading.split_once(marker) else {
-                continue;
-            };
-            let rest = rest.trim_start().trim_start_matches("up to ");
-            let (inside, _) = rest.split_once([']', '>']).unwrap_or((rest, ""));
-            return match Vec::from_iter(inside.split(' '))[..] {
-                [_, "percentage", ..] => "100".into(),
-                [_, "letter" | "text" | "complete/incomplete", ..] | [] => inside.into(),
-                [points, ..] => points.into(),
-            };
+            return Some(self.sheet.cell(row, column + 1).to_owned());
         }
         match self.points_row {
-            Some(points_row) if column < self.columns.len() => {
-                self.sheet.cell(points_row, column).to_owned()
-            }
-            _ => points_in_heading(&heading).unwrap_or("100").into(),
+            Some(row) if column < self.columns.len() => Some(self.sheet.cell(row, column).into()),
+            _ if self.kind == RosterKind::CanvasGradebook => None,
+            _ => points_in_heading(&plain(self.heading(column))).map(str::to_owned),
         }
     }
 }
 
-/// The 20 of `hw 1 /20`, `hw 1 (out of 20)` and `hw 1 (20 pts)`. `due 3/20` has a date.
+/// What a heading says about the points possible, as the 20 of `hw 1 /20` or `hw 1 (20 pts)`. If a
+/// number there may mean something else, the result is no number.
 fn points_in_heading(heading: &str) -> Option<&str> {
+    // Brightspace
+    if let Some((_, rest)) = heading.split_once("maxpoints:") {
+        return rest.split([' ', '>']).next();
+    }
+    let is_numeric = |word: &&str| word.starts_with(char::is_numeric);
+    // Blackboard writes `[Total Pts: 20 Score] |123`, in the language of the course.
+    if let Some((title, _)) = heading.split_once("] |")
+        && let Some((_, inside)) = title.rsplit_once(':')
+    {
+        let mut words = inside.split(' ').skip_while(|word| !is_numeric(word));
+        let is_percentage = |word: &str| word.contains("cent") || word.contains("zent");
+        return Some(match (words.next(), words.next()) {
+            (_, Some(kind)) if is_percentage(kind) => "100",
+            (_, Some("letter" | "text" | "complete/incomplete")) | (None, _) => inside,
+            (Some(points), _) => points,
+        });
+    }
     let text = heading.trim_end_matches([')', ']']);
-    for before in [" /", "(/", "out of ", "(max ", "[max "] {
-        if let Some((_, points)) = text.rsplit_once(before) {
-            let points = points.split_whitespace().next()?;
-            return number(points).map(|_| points);
+    // `due 3/20` has a date.
+    for before in [" /", "(/", "out of ", "max ", "max: ", "pts: "] {
+        if let Some((_, rest)) = text.rsplit_once(before) {
+            return rest.split_whitespace().next().filter(is_numeric);
         }
     }
-    let (_, inside) = text.rsplit_once(['(', '['])?;
-    let mut units = ["pts", "points", "marks"].into_iter();
-    let points = units.find_map(|unit| inside.strip_suffix(unit))?.trim();
-    number(points).map(|_| points)
+    for unit in ["pts", "pts.", "points", "marks"] {
+        if let Some(start) = text.strip_suffix(unit) {
+            let (title, points) = start.trim_end().rsplit_once([' ', '(', '['])?;
+            // In `hw 1 points`, the number is a part of the title.
+            let is_apart = text.len() < heading.len() || title.contains(char::is_numeric);
+            return Some(points).filter(|it| is_numeric(it) && is_apart);
+        }
+    }
+    // `[20]` has points, but `(20)` may have Canvas's id.
+    let start = text.rfind(['(', '['])?;
+    number(&text[start + 1..])?;
+    Some(heading[start..].trim_matches(['[', ']']))
 }

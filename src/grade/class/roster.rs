@@ -50,14 +50,14 @@ const HEADINGS: [(RosterColumn, &[&str]); 9] = [
     (Name, &["student", "name", "full name", "student name"]),
     (FirstName, &["first name", "firstname", "given name"]),
     (LastName, &["last name", "lastname", "surname", "family name"]),
-    (Id, &["id", "identifier"]),
+    (Id, &["id", "identifier", "roster identifier"]),
     (StudentNumber, &["sid", "student id", "student number", "id number", "orgdefinedid",
         "sis user id"]),
     (UserName, &["username", "user name", "user id", "login", "sis login id", "github username"]),
     (Email, &["email", "email address"]),
     (Group, &["group", "team", "group name", "team name", "groups", "team #", "project team",
         "group number", "team number", "group id", "team id", "lab group", "pair"]),
-    (Maximum, &["maximum grade"]),
+    (Maximum, &["maximum grade", "points available", "points possible", "max points", "out of"]),
 ];
 
 /// A column that the instructor names, as in `name=Nom complet`.
@@ -70,7 +70,7 @@ pub struct Roster {
     pub(super) header: usize,
     pub(super) columns: Vec<Option<RosterColumn>>,
     pub(super) kind: RosterKind,
-    /// The row in which Canvas gives the points possible.
+    /// The row that gives the points possible.
     pub(super) points_row: Option<usize>,
     pub people: Vec<Person>,
 }
@@ -116,7 +116,7 @@ pub enum RosterError {
     KeyColumn(String),
     #[error(
         "the points possible for `{heading}` are `{points}`, which is not a number above 0; \
-         grades on a scale or as letters must be entered by hand"
+         give them in a row `Points possible`, or enter grades on a scale or as letters by hand"
     )]
     NoPoints { heading: String, points: String },
 }
@@ -227,6 +227,7 @@ impl Roster {
             }
         }
         roster.recognise_site(is_for_moodle);
+        roster.points_row = (0..header).find(|&row| is_about_points(roster.sheet.cell(row, 0)));
         for row in header + 1..roster.sheet.rows.len() {
             roster.add_row(row);
         }
@@ -325,7 +326,7 @@ impl Roster {
             let is_one_of = |words: &[&str]| text.len() < 20 && words.contains(&&*plain(text));
             match *column {
                 _ if text.is_empty() => {}
-                _ if is_one_of(&POINTS_ROWS) && !has_id => {
+                _ if is_about_points(text) && !has_id && (index == 0 || column.is_some()) => {
                     self.points_row = Some(row);
                     return;
                 }
@@ -374,8 +375,20 @@ impl Roster {
     }
 }
 
-/// Rows that are about no person. Canvas has the first of them below its headings.
-const POINTS_ROWS: [&str; 4] = ["points possible", "max points", "maximum points", "out of"];
+/// Whether a cell starts the row of the points possible, as `Max score` and `Out of` do. Canvas has
+/// such a row below its headings.
+fn is_about_points(cell: &str) -> bool {
+    #[rustfmt::skip]
+    const WORDS: [&str; 14] = [
+        "available", "full", "grade", "mark", "marks", "max", "maximum", "of", "out", "points",
+        "possible", "pts", "score", "total",
+    ];
+    let cell = plain(&cell.replace(['.', ':'], " "));
+    // These are names too, and a total is a sum.
+    !["", "max", "mark", "total"].contains(&&*cell) && cell.split(' ').all(|it| WORDS.contains(&it))
+}
+
+/// Other rows that are about no person.
 const SUMMARY_ROWS: [&str; 5] = ["average", "class average", "mean", "median", "total"];
 
 /// The name in a row with no headings: the first cell of several words, or else the first two.

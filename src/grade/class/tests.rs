@@ -284,11 +284,31 @@ fn a_heading_may_give_the_points_possible() {
         ("HW 1 /20", "10"),
         ("HW 1 (out of 20)", "10"),
         ("HW 1 [20 pts]", "10"),
+        ("HW 1 [20]", "10"),
+        ("HW 1 [Puntos totales: 20 Puntuación] |7", "10"),
+        ("HW 1 [Puntos totales: 20 Porcentaje] |7", "50"),
+        ("HW 1 points", "50"),
         ("HW 1 (due 3/20)", "50"),
     ] {
         let text = format!("Name,{heading}\nKim Roe,\n");
         let roster = Roster::read(text.as_bytes(), &[], false).unwrap();
         assert_eq!(roster.in_points(50.0, 1, 1).unwrap(), earned);
+    }
+}
+
+#[test]
+fn a_row_or_a_column_may_give_the_points_possible() {
+    for text in [
+        "Name,HW\nFull marks,20\nMax,\n",
+        "Points possible,20\nName,HW\nMax,\n",
+        "Name,HW,points_available\nMax,,20\n",
+    ] {
+        let roster = Roster::read(text.as_bytes(), &[], false).unwrap();
+        assert_eq!(roster.people.len(), 1, "{text}");
+        assert_eq!(
+            roster.in_points(50.0, roster.people[0].row, 1).unwrap(),
+            "10"
+        );
     }
 }
 
