@@ -1,6 +1,6 @@
 //! What the name of a student's file says about it.
 
-use super::class::folded;
+use super::class::{folded, word_ranges};
 use super::handin::Upload;
 
 pub(super) fn is_named_as_document(name: &str) -> bool {
@@ -16,6 +16,17 @@ pub fn is_named_as_program(name: &str) -> bool {
         ".c", ".cc", ".cpp", ".cs", ".go", ".h", ".java", ".js", ".py", ".rs", ".ts",
     ];
     endings.iter().any(|ending| folded(name).ends_with(ending))
+}
+
+/// Such as `late`, `secA` or `Section 2.zip`.
+pub(super) fn is_named_as_part_of_class(name: &str) -> bool {
+    #[rustfmt::skip]
+    const WORDS: [&str; 9] = [
+        "class", "email", "emailed", "extra", "late", "resubmissions", "sec", "section",
+        "submissions",
+    ];
+    let first_word = word_ranges(name).first().cloned().unwrap_or_default();
+    WORDS.contains(&&*folded(&name[first_word]))
 }
 
 /// A pattern is for the end of a path. So one with no folder in it is for the file's name alone.

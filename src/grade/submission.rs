@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::choice::Choice;
 use super::class::{Identity, Site, Student};
+use super::file_names::is_named_as_part_of_class;
 use super::handin::{HandIn, HandedFile, NewScratch, SkippedFile, Stored, Upload};
 use super::overrides::Overrides;
 use super::rubric::{Expected, Rubric};
@@ -81,7 +82,7 @@ impl Rubric {
         }
         if tasks
             .iter()
-            .any(|task| holds_several_students(task, hand_in))
+            .any(|task| holds_several_students(&student, task, hand_in))
         {
             let doubt = "this may hold the work of several students; give it to `grade` alone";
             student.doubt.get_or_insert(doubt.into());
@@ -139,8 +140,12 @@ impl Grade {
 }
 
 /// Whether the equally good answers to a task seem to come from several students. They do if they
-/// have the names of Canvas, or if the submission holds only folders and each has such an answer.
-fn holds_several_students(task: &TaskGrade, hand_in: &HandIn) -> bool {
+/// have the names of Canvas, if the submission is named as a part of a class is, or if it holds
+/// only folders and each has such an answer.
+fn holds_several_students(student: &Identity, task: &TaskGrade, hand_in: &HandIn) -> bool {
+    if !task.passed_over.is_empty() && is_named_as_part_of_class(&student.submission) {
+        return true;
+    }
     let (mut students, mut folders) = (BTreeSet::new(), BTreeSet::new());
     for path in task.file.iter().chain(&task.passed_over) {
         let name = path.rsplit('/').next().unwrap_or_default();

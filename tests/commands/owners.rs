@@ -351,3 +351,31 @@ fn a_members_own_submission_puts_the_whole_team_in_doubt() {
     rows.retain(|row| !row.ends_with(' '));
     assert_eq!(rows, ["team2 100"]);
 }
+
+#[test]
+fn a_partner_whom_a_file_names_gets_no_0() {
+    let folder = Folder::new();
+    folder.write("c/kroe/Kim Roe and Jo Doe.obj", right());
+    folder.write("c/apoe/p.obj", right());
+    let roster = "Name,Username\nKim Roe,kroe\nJo Doe,jdoe\nAl Poe,apoe\nCy Loe,cloe\n";
+    folder.write("r.csv", roster);
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    assert_eq!(rows, ["Jo Doe ", "Cy Loe 0", "apoe 100", "kroe 100"]);
+}
+
+#[test]
+fn a_folder_of_late_work_or_of_a_section_is_not_one_student() {
+    let folder = Folder::new();
+    for path in [
+        "late/a.obj",
+        "late/b.obj",
+        "secA/a.obj",
+        "secA/b.obj",
+        "sean/a.obj",
+        "sean/b.obj",
+    ] {
+        folder.write(format!("c/{path}"), right());
+    }
+    let rows = scores(&folder, &format!("{COPY} c"));
+    assert_eq!(rows, ["late ", "secA ", "sean 100"]);
+}

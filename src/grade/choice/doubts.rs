@@ -218,7 +218,9 @@ impl<'a> Choice<'a> {
         match (unreadable, other_work, &task.file) {
             (Some(grade), ..) => grade,
             (_, Some(candidate), _) => candidate.grade.clone(),
-            _ if self.hand_in.files.is_empty() => task.no_answer("nothing was submitted"),
+            _ if self.hand_in.files.is_empty() && self.hand_in.skipped.is_empty() => {
+                task.no_answer("nothing was submitted")
+            }
             (.., Some(pattern)) => task.no_answer(&format!("no file is named {pattern}")),
             (.., None) => task.no_answer("no file answers this task"),
         }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
+
 use super::gradebook::awaits_grade;
 use super::matching::{Matcher, Owners, folded};
 use super::roster::{Roster, RosterError, RosterKind};
@@ -147,6 +149,7 @@ impl<'a> Ownership<'a> {
             };
             ownership.add(grade, found, others);
         }
+        ownership.find_partners(&matcher, overrides);
         let unknown = Owners::Possible(Vec::new());
         if ownership.owners.iter().all(|found| *found == unknown) {
             let person = roster.people[0].label().to_owned();
@@ -176,6 +179,28 @@ impl<'a> Ownership<'a> {
         }
         self.graded.push(grade);
         self.owners.push(owners);
+    }
+
+    /// One of a pair may hand in a file that is named after both.
+    fn find_partners(&mut self, matcher: &Matcher, overrides: &Overrides) {
+        if !self.certain.iter().any(Vec::is_empty) {
+            return;
+        }
+        // Most students give their files the same names.
+        let mut people_by_path = HashMap::default();
+        for (index, grade) in self.graded.iter().enumerate() {
+            if !overrides.owners(&grade.student.submission).is_empty() {
+                continue;
+            }
+            for path in &grade.file_names {
+                let find = || matcher.people_mentioned(&[path], false);
+                for &person in people_by_path.entry(path).or_insert_with(find).iter() {
+                    if self.certain[person].is_empty() && !self.possible[person].contains(&index) {
+                        self.possible[person].push(index);
+                    }
+                }
+            }
+        }
     }
 
     /// The rows of the submissions that do not become a person's row. It also notes which

@@ -404,7 +404,7 @@ fn keys_of(person: &Person) -> Vec<Key> {
 }
 
 /// Where the words of a file's name are. `kroe2Final.obj` has `kroe`, `2`, `Final` and `obj`.
-fn word_ranges(name: &str) -> Vec<Range<usize>> {
+pub fn word_ranges(name: &str) -> Vec<Range<usize>> {
     let mut words = Vec::<Range<usize>>::new();
     let mut previous = ' ';
     for (at, c) in name.char_indices() {

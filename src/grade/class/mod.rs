@@ -20,7 +20,7 @@ use serde::Serialize;
 
 pub use given::{GivenContent, GivenPath, is_named_as_archive, list_archive};
 pub use gradebook::Gradebook;
-pub use matching::{Matcher, folded};
+pub use matching::{Matcher, folded, word_ranges};
 pub use roster::{NamedColumn, Roster, RosterError};
 pub use sheet::{Sheet, SheetError, number};
 pub use sites::Site;

@@ -53,7 +53,7 @@ fn an_archive_is_a_class_only_if_it_is_alone_or_an_export() {
     );
     assert_eq!(
         submissions(&[("export.zip", &export), ("late.zip", &own)]),
-        ["doejo_102", "late.zip", "roekim_101"]
+        ["late.zip", "doejo_102", "roekim_101"]
     );
     // One damaged archive affects only its own student.
     assert_eq!(
