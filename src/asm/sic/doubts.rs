@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::front::{SicAssembler, Stage};
 use super::line::{Fields, LineKind, StatementFields, empty_label, is_done};
-use super::macros::arguments;
+use super::macros::{arguments, doubtful_comment};
 use super::operation::{Directive, Need, Operation};
 use crate::asm::syntax::{before, skip_blanks};
 use crate::source::{Code, Line, Span};
@@ -33,8 +33,8 @@ pub struct OpenDoubts {
     marked_lines: Vec<(String, String, Span)>,
     /// An instruction has stood in column 1, so that column does not show that a word is a label.
     pub is_unindented: bool,
-    /// For each macro, whether it has parameters.
-    pub macros: HashMap<String, bool>,
+    /// For each macro, the number of its parameters.
+    pub macros: HashMap<String, usize>,
     /// The latest instruction with an operand: from its operation up to that operand.
     last_gap: String,
     /// After a `/*` that has not been closed: the first statement since then, if there is one.
@@ -115,7 +115,11 @@ impl SicAssembler<'_> {
         let gap = &before(line.text, statement.operand)[before(line.text, statement.word).len()..];
         let is_optional = match statement.operation {
             Operation::Directive(Directive::Use) => true,
-            Operation::Call => self.doubts.macros[&statement.word.to_uppercase()],
+            Operation::Call => {
+                let parameters = self.doubts.macros[&statement.word.to_uppercase()];
+                // The macro processor reports its own doubts.
+                parameters > 0 && doubtful_comment(statement.operand, parameters).is_none()
+            }
             operation => {
                 if operation.need() == Need::Operand {
                     gap.clone_into(&mut self.doubts.last_gap);

@@ -173,8 +173,7 @@ impl Consumer for SicAssembler<'_> {
     }
 
     fn defined(&mut self, name: &str, parameters: &[(String, String)]) {
-        let has_parameters = !parameters.is_empty();
-        self.doubts.macros.insert(name.to_owned(), has_parameters);
+        self.doubts.macros.insert(name.to_owned(), parameters.len());
     }
 
     fn report(&mut self, problem: Problem, span: Span) {

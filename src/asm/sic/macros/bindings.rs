@@ -13,7 +13,7 @@ use super::definition::{BodyStep, SicMacro};
 use crate::asm::lookalike;
 use crate::asm::sic::line::is_done;
 use crate::asm::sic::parser::misspelt_index;
-use crate::asm::syntax::{Checked, MAX_LINE_BYTES, Parsed, fail, line_too_long};
+use crate::asm::syntax::{Checked, MAX_LINE_BYTES, Parsed, before, fail, line_too_long};
 use crate::source::{Code, Problem, count, nearest};
 
 pub type Variables = HashMap<String, String>;
@@ -98,9 +98,10 @@ fn goes_on(argument: &str, rest: &str) -> bool {
     !is_done(rest) && (is_open || rest.starts_with(JOINERS)) && has_one_word_per_term()
 }
 
-/// An error for a comment that looks like more arguments, with no comma before them.
-pub fn doubtful_comment(operand: &str) -> Option<Problem> {
-    let (_, comment) = arguments(operand);
+/// An error for a comment that looks like more arguments, with no comma before them. There may be
+/// up to `most` arguments.
+pub fn doubtful_comment(operand: &str, most: usize) -> Option<Problem> {
+    let (given, comment) = arguments(operand);
     let hint = "if it is an argument, put a comma before it; if it is a comment, put `.` before it";
     let problem =
         || Code::Ambiguous.says(format!("`{comment}` may be an argument or a comment"), hint);
@@ -108,8 +109,23 @@ pub fn doubtful_comment(operand: &str) -> Option<Problem> {
     if misspelt_index(&operand[after_arguments..]).is_some() {
         return Some(problem());
     }
+    let gap = before(operand, comment)
+        .get(after_arguments..)
+        .unwrap_or_default();
+    let is_glued = gap.is_empty() && !given.is_empty() && !comment.starts_with(". ");
+    if comment.starts_with('.') && (is_glued || comment[1..].starts_with(char::is_numeric)) {
+        return Some(Code::Ambiguous.says(
+            format!("`{comment}` may be a part of an argument, or a comment"),
+            "put blanks around the `.` of a comment, or quotes around an argument with a `.`",
+        ));
+    }
     if is_done(comment) {
         return None;
+    }
+    let clause = comment.split(['.', ';']).next().unwrap_or_default();
+    let is_close = gap == " " && comment.starts_with(is_name_char);
+    if given.len() < most && (is_close || clause.split_whitespace().count() == 1) {
+        return Some(problem());
     }
     // After a last comma and a wide gap, the first word of a comment would be an argument.
     let after_commas = operand[..after_arguments].rsplit_once(',');

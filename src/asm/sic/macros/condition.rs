@@ -83,12 +83,12 @@ fn is_about_order(test: fn(Ordering) -> bool) -> bool {
     test(Ordering::Less) != test(Ordering::Greater)
 }
 
-/// An argument such as `1-1` is passed on as text, which would not be equal to 0.
+/// An argument such as `1-1` or `#0` is passed on as text, which would not be equal to 0.
 fn is_arithmetic(value: &str) -> bool {
     value.contains(|c: char| c.is_ascii_digit())
         && value
             .chars()
-            .all(|c| c.is_ascii_digit() || "+-*/() ".contains(c))
+            .all(|c| c.is_ascii_digit() || "+-*/()#= ".contains(c))
 }
 
 /// Whether a value is one of the ways to write an empty argument. In print, `''` looks like `' '`.
@@ -122,7 +122,14 @@ fn infix(input: &str) -> Option<(&str, Infix, u8)> {
 }
 
 fn as_number(value: &str) -> Option<i64> {
-    match value.strip_prefix("0x").or(value.strip_prefix("0X")) {
+    let upper = value.to_ascii_uppercase();
+    let in_quotes = upper
+        .strip_prefix("X'")
+        .and_then(|it| it.strip_suffix('\''));
+    let with_suffix = upper
+        .strip_suffix('H')
+        .filter(|it| it.starts_with(char::is_numeric));
+    match upper.strip_prefix("0X").or(in_quotes).or(with_suffix) {
         Some(digits) => i64::from_str_radix(digits, 16).ok(),
         None => value.parse().ok(),
     }
@@ -305,7 +312,10 @@ mod tests {
     fn an_argument_that_is_arithmetic_is_not_compared_with_a_number() {
         let equals_zero = |value| Infix::Compare(Ordering::is_eq).apply(value, "0", "&N EQ 0");
         assert!(equals_zero("1-1").is_err());
-        assert_eq!(equals_zero("00").ok(), Some(truth(true)));
+        assert!(equals_zero("#0").is_err());
+        for zero in ["00", "0x0", "00H", "X'00'"] {
+            assert_eq!(equals_zero(zero).ok(), Some(truth(true)));
+        }
         assert_eq!(equals_zero("BUF+1").ok(), Some(truth(false)));
     }
 }

@@ -71,7 +71,7 @@ impl Draft {
             Vec::new()
         };
         if !prototype.is_empty()
-            && let Some(problem) = doubtful_comment(statement.operand)
+            && let Some(problem) = doubtful_comment(statement.operand, 0)
         {
             report(problem, line.span(statement.operand));
         }
@@ -138,7 +138,8 @@ impl Draft {
         match control {
             Some("MEND") if self.depth == 0 => return true,
             Some("SET") if self.depth == 0 => {
-                self.store(BodyStep::Set(first[1..].to_uppercase()), after_second, line)
+                let name = first[1..].trim_end_matches(':').to_uppercase();
+                self.store(BodyStep::Set(name), after_second, line)
             }
             Some(keyword) if self.depth == 0 && keyword != "MACRO" => {
                 self.control(keyword, rest.trim_start(), line)
@@ -211,15 +212,18 @@ impl Draft {
     fn control(&mut self, keyword: &'static str, condition: &str, line: &Line) {
         let here = self.definition.body.len();
         let next_word = condition.split([' ', '\t', '(']).next().unwrap_or_default();
-        let goes_on_with_if = next_word.eq_ignore_ascii_case("IF");
-        if matches!(keyword, "ELSEIF" | "ELIF") || keyword == "ELSE" && goes_on_with_if {
-            let hint = "write ELSE alone, and start a new IF on the next line; that IF needs its \
-                own ENDIF";
-            self.problems.push((
-                Code::Macro.says("ELSE takes no condition", hint),
-                line.whole,
-            ));
-            return;
+        let has_condition = next_word.eq_ignore_ascii_case("IF")
+            || condition.starts_with(['(', '&']) && condition.contains('&');
+        if matches!(keyword, "ELSEIF" | "ELIF")
+            || matches!(keyword, "ELSE" | "MEXIT") && has_condition
+        {
+            let keyword = if keyword == "MEXIT" { keyword } else { "ELSE" };
+            let hint = format!(
+                "write {keyword} alone, and the condition in an IF with its own ENDIF; a comment \
+                 may start with `.`"
+            );
+            let problem = Code::Macro.says(format!("{keyword} takes no condition"), hint);
+            return self.problems.push((problem, line.whole));
         }
         let opener = match (keyword, self.open.last()) {
             ("MEXIT", _) => return self.store(BodyStep::Jump(usize::MAX), "", line),

@@ -13,12 +13,12 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::line::{Fields, LineKind, StatementFields, empty_label, field, split};
-use super::operation::Operation;
+use super::operation::{Directive, Operation};
 use crate::asm::expansion::{Budget, StoredLine};
 use crate::asm::syntax::{Checked, MAX_LINE_BYTES, explain, line_too_long};
 use crate::source::{Code, Line, Problem, Span};
-pub use bindings::arguments;
-use bindings::{Bindings, DollarLabels, Variables, doubtful_comment};
+use bindings::{Bindings, DollarLabels, Variables};
+pub use bindings::{arguments, doubtful_comment};
 pub use definition::KEYWORDS;
 use definition::{BodyStep, Draft, SicMacro};
 
@@ -119,7 +119,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
     /// `&NAME SET expression`, outside any macro.
     fn set_global(&mut self, name: &str, line: &Line, fields: &Fields) {
         let (_, after_name) = field(fields.text.trim_start());
-        let (_, expression) = field(after_name);
+        let (_, expression) = field(after_name.trim_start_matches(':').trim_start());
         let name = name.to_uppercase();
         let globals = Rc::make_mut(&mut self.globals);
         globals.entry(name.clone()).or_insert("0".into());
@@ -156,8 +156,15 @@ impl<C: Consumer> MacroProcessor<'_, C> {
 
     fn deliver(&mut self, line: &Line, fields: &Fields) {
         match fields.kind {
-            LineKind::Statement(StatementFields { label: None, .. }) if self.label.is_some() => {
+            LineKind::Statement(statement) if statement.label.is_none() && self.label.is_some() => {
                 let label = self.label.take().unwrap_or_default();
+                if let Operation::Directive(Directive::Use | Directive::Org) = statement.operation {
+                    let problem = Code::Ambiguous.says(
+                        format!("`{label}` may be the address before this line, or after it"),
+                        format!("write `{label} EQU *` above the call, or pass it as an argument"),
+                    );
+                    self.consumer.report(problem, line.whole);
+                }
                 let marked = empty_label(fields.text).map(|(_, rest)| rest);
                 let text = format!("{label:<8} {}", marked.unwrap_or(fields.text.trim_start()));
                 self.consumer
@@ -198,7 +205,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
             self.label = Some(label.to_owned());
         }
         if !definition.parameters.is_empty()
-            && let Some(problem) = doubtful_comment(statement.operand)
+            && let Some(problem) = doubtful_comment(statement.operand, definition.parameters.len())
         {
             self.consumer.report(problem, line.span(statement.operand));
         }
