@@ -27,9 +27,8 @@ pub enum RenameError {
 }
 
 impl Analysis {
-    /// Where a name stands in lines that give no code now, such as those of a macro that is not
-    /// called, or of a branch that is not taken.
-    fn unassembled_mentions(&self, name: &str) -> Result<Vec<TextRange>, RenameError> {
+    /// Where a name is written as a label or in an operand.
+    fn written_mentions(&self, name: &str) -> Vec<TextRange> {
         let mut ranges = Vec::new();
         for source in self.sources() {
             for (line, text) in source
@@ -46,6 +45,13 @@ impl Analysis {
                 }
             }
         }
+        ranges
+    }
+
+    /// Where a name stands in lines that give no code now, such as those of a macro that is not
+    /// called, or of a branch that is not taken.
+    fn unassembled_mentions(&self, name: &str) -> Result<Vec<TextRange>, RenameError> {
+        let mut ranges = self.written_mentions(name);
         ranges.retain(|range| self.mentions().iter().all(|it| it.range != *range));
         let mut symbols = self.declared();
         symbols.retain(|it| **it.name == *name && !it.is_external);
@@ -71,7 +77,10 @@ impl Analysis {
         let changes = || RenameError::ChangesProgram(name.into());
         let after = self.edited(edits).ok_or_else(changes)?;
         let (old, new) = (self.code().items.iter(), after.code().items.iter());
-        let is_same = after.diagnostics.errors() <= self.diagnostics.errors()
+        // The name may stand in a macro that is not called, or be a symbol that is not defined yet.
+        let is_declared = self.declared().iter().any(|it| **it.name == *name);
+        let is_same = (is_declared || self.written_mentions(name).is_empty())
+            && after.diagnostics.errors() <= self.diagnostics.errors()
             && after.declared().len() == self.declared().len()
             && after.linker_names() == self.linker_names()
             && old.map(|it| &it.bytes).eq(new.map(|it| &it.bytes));

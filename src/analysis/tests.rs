@@ -97,6 +97,13 @@ fn a_rename_reaches_the_lines_that_are_not_assembled() {
 }
 
 #[test]
+fn a_rename_takes_no_name_that_is_written_but_not_defined() {
+    let analysis = analyse("P START 0\nV WORD 1\n LDA W\n END P\n");
+    let renamed = OpenFiles(vec![&analysis]).rename(&at(1, 0), "W");
+    assert_eq!(renamed, Err(RenameError::ChangesProgram("W".into())));
+}
+
+#[test]
 fn a_rename_that_would_change_the_program_is_refused() {
     let analysis = analyse(SECTIONS);
     assert_eq!(
