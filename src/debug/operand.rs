@@ -37,6 +37,8 @@ pub(super) fn literal(text: &str) -> Option<i64> {
     match text.as_bytes() {
         [b'\'', character, b'\''] | [b'C', b'\'', character, b'\''] => Some((*character).into()),
         [b'0', b'x' | b'X', ..] => i64::from_str_radix(&text[2..], 16).ok(),
+        // This is octal in MIPS, and decimal in SIC.
+        [b'0', _, ..] if text.trim_start_matches('0').len() > 1 => None,
         _ => text.parse().ok(),
     }
 }
