@@ -34,7 +34,8 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
         }
         let (mut charged_to, mut has_own_fault) = (None, false);
         for finding in std::mem::take(&mut result.findings) {
-            let places = places_of(&finding, &result.test.program.lines);
+            let lines = &result.test.program.lines;
+            let places = places_of(&finding, lines);
             let marks = places.clone().unwrap_or(vec![fault_name(&finding)]);
             let has_all = |&&feature: &&Feature| {
                 let has = |mark: &String| charged.contains(&(feature, mark.clone()));
@@ -51,6 +52,7 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
             // The scaffolding is PC-relative too, and has a START and an END. So its fault may hide
             // just what a test is about.
             let is_own_subject = match finding.cause {
+                _ if own == Feature::Expressions && is_at_an_expression(&finding, lines) => true,
                 Cause::AddressingMode => own == Feature::Relative,
                 Cause::TextAddress => result.test.name().starts_with("start-"),
                 Cause::EntryPoint => result.test.name().starts_with("end-label-"),
@@ -62,6 +64,16 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
         }
         result.charged_to = charged_to.filter(|_| !has_own_fault);
     }
+}
+
+fn is_at_an_expression(finding: &ShownFinding, lines: &[String]) -> bool {
+    let mut places = [&finding.first].into_iter().chain(&finding.others);
+    let is_about_value = !matches!(finding.cause, Cause::Opcode | Cause::AddressingMode);
+    is_about_value
+        && places.any(|place| {
+            let line = place.line.and_then(|line| lines.get(line - 1));
+            line.is_some_and(|line| fields(line)[2].contains(['+', '-', '*', '/']))
+        })
 }
 
 /// For each place of a finding: its cause, and the part of the statement that the cause is about.
@@ -95,6 +107,8 @@ fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
             }
             Displacement | MissingFixup => format!("{operation} {operand}"),
             TextAddress => finding.message.clone(),
+            // A WORD may be wrong for its sign, for its symbol, or always.
+            Constant => format!("{operation} {}", form_of(operand)),
             _ => operation.to_owned(),
         };
         // An empty address field has either name, which depends on the program's other fields.
@@ -106,4 +120,15 @@ fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
         places.push(format!("{} {part}", cause.name()));
     }
     Some(places)
+}
+
+/// The signs of an operand, and whether it has a name.
+fn form_of(operand: &str) -> String {
+    match operand.split_once('\'') {
+        Some((letter, _)) => letter.to_owned(),
+        None => {
+            let signs = operand.replace(char::is_alphanumeric, "");
+            format!("{signs} {}", operand.contains(char::is_alphabetic))
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The tests of errors. A tool passes one only if it behaves differently than for a right input.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Attempt, RunEnd, TestResult, has_records};
 use crate::diff::{Cause, Explanation};
@@ -17,7 +17,7 @@ const COMPLAINTS: [&str; 21] = [
 #[derive(Default)]
 pub struct UsualBehaviour {
     ends: Vec<RunEnd>,
-    /// Lines such as "0 errors" are printed for right inputs too, so they are no complaints.
+    /// Lines such as "0 errors" are printed for most right inputs too, so they are no complaints.
     lines: HashSet<String>,
     writes_records: bool,
 }
@@ -35,13 +35,16 @@ impl UsualBehaviour {
                 !it.is_unread()
             }
         });
-        for TestResult { attempt, .. } in sound {
+        let mut counts = HashMap::<String, usize>::new();
+        for TestResult { attempt, .. } in &sound {
             usual.ends.push(attempt.end.clone());
-            usual
-                .lines
-                .extend(all_text(attempt).lines().map(str::to_owned));
+            for line in HashSet::<&str>::from_iter(all_text(attempt).lines()) {
+                *counts.entry(line.to_owned()).or_default() += 1;
+            }
             usual.writes_records |= has_records(&attempt.product);
         }
+        counts.retain(|_, count| 2 * *count >= sound.len());
+        usual.lines.extend(counts.into_keys());
         usual
     }
 
