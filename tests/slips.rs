@@ -417,3 +417,28 @@ fn one_address_that_looks_decimal_does_not_show_a_decimal_counter() {
         "6 too large",
     );
 }
+
+#[test]
+fn a_short_record_at_a_wrong_address_is_no_fixup() {
+    let source = "P START 1000\n LDA L\n RESW 1\nL J L\n END\n";
+    miswritten(
+        source,
+        "--two-pass",
+        &[("T001006", "T001000")],
+        "text-address",
+        "J L",
+    );
+}
+
+#[test]
+fn a_wrong_org_is_not_blamed_on_reserved_space() {
+    let source = "P START 0\n LDA F\nT RESB 9\n ORG T\n RESW 1\nF RESW 1\n ORG\n LDA L\nL J L\n";
+    let records = "HP     000000000006\nT00000003032003\nT000000060320003F2FFD\nE000000\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right - --machine xe", records).out;
+    assert!(
+        report.contains("an ORG") && !report.contains("RESB"),
+        "{report}"
+    );
+}

@@ -92,15 +92,23 @@ fn judge_columns(
     }
     let expected = judgement.totals.items;
     let (right, given) = (&sections[0].module, &file.modules[0]);
+    let has_other_header = right.name != given.name && right.start != given.start;
+    let has_other_length = right.lengths != given.lengths && !given.name.is_empty();
     let is_unlike = match has_same_header(right, given) {
         true => false,
-        false if right.name != given.name && right.start != given.start => strange > 0,
+        false if has_other_header => strange > 0 || has_other_length,
         false => 2 * strange > recognised.max(4),
     };
-    if is_unlike && (recognised as f64) < LEAST_RECOGNISED * expected as f64 {
-        let message = format!(
-            "only {recognised} of the {expected} expected instructions and constants can be found"
-        );
+    // The few items of a small program can be found in any large one.
+    let is_much_larger = has_other_header && strange > 2 * expected;
+    if is_much_larger || is_unlike && (recognised as f64) < LEAST_RECOGNISED * expected as f64 {
+        let message = match is_much_larger {
+            true => format!("this is a much larger program, called {}", given.name),
+            false => format!(
+                "only {recognised} of the {expected} expected instructions and constants can be \
+                 found"
+            ),
+        };
         let explanation = Cause::DifferentProgram.says(message);
         return Judgement::hopeless(
             explanation.because("this may be the object program of another source"),

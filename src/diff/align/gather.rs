@@ -217,7 +217,12 @@ impl Answer {
             let item = &section.items[index];
             let is_other_code = offset == 0
                 && item.role == ItemRole::Instruction
-                && !section.resembles(item, &fixup.digits);
+                && !section
+                    .rules()
+                    .is_same_operation(&item.code, &fixup.digits, section.target())
+                && self.found[index]
+                    .as_ref()
+                    .is_none_or(|it| it.digits.get(..2) != fixup.digits.get(..2));
             if let Some(found) = self.found[index].as_mut().filter(|_| !is_other_code)
                 && (ends.contains(&section.items[index].code.len())
                     || ends.contains(&found.digits.len()))

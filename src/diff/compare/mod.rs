@@ -146,7 +146,7 @@ impl<'a> SectionPair<'a> {
         let first_of_blocks = in_later_blocks
             .min_by_key(|&it| items[it].order)
             .unwrap_or(0);
-        let (explanation, index) = match &slip.kind {
+        let (mut explanation, mut index) = match &slip.kind {
             &SlipKind::Start { start, is_decimal } => {
                 let written = self.counter.address(Point::at(0));
                 let given = if written == right { start } else { written };
@@ -169,7 +169,15 @@ impl<'a> SectionPair<'a> {
         let mut shifted = Vec::from_iter(&self.answer.stated);
         shifted.retain(|it| it.address != section.address(it.point));
         shifted.retain(|it| it.point.item > index || slip.size_errors.is_empty());
-        let place = match shifted.iter().min_by_key(|it| it.point.item) {
+        let first_shifted = shifted.iter().min_by_key(|it| it.point.item);
+        // A wrong ORG moves the same addresses as a wrong size does, so neither can be blamed.
+        if !slip.size_errors.is_empty() && items.iter().any(|item| item.operation() == "ORG") {
+            explanation = Cause::InstructionSize
+                .says("the location counter goes wrong")
+                .because("an ORG or the size of a statement is not handled rightly");
+            index = first_shifted.map_or(index, |first| first.point.item);
+        }
+        let place = match first_shifted {
             Some(first) => section
                 .occurrence(index, Some(first.line))
                 .between_numbers(section.address(first.point), first.address),
@@ -194,12 +202,6 @@ impl<'a> SectionPair<'a> {
                 .iter()
                 .all(|&it| items[it].role == role || items[it].size == 0)
         };
-        // A wrong ORG moves the same addresses as a wrong size does.
-        let has_org = items.iter().any(|item| item.operation() == "ORG");
-        if has_org && slip.size_errors.len() == 1 {
-            return Cause::InstructionSize
-                .says("the location counter goes wrong here, or at an ORG");
-        }
         let (cause, what) = match items[first].role {
             ItemRole::Space if are_all(ItemRole::Space) => (Cause::ReservedSize, "reserved space"),
             ItemRole::Literal if are_all(ItemRole::Literal) => (Cause::LiteralPool, "a literal"),
@@ -207,8 +209,7 @@ impl<'a> SectionPair<'a> {
         };
         let size = i64::from(items[first].size);
         let last = items[suspects[suspects.len() - 1]].at.offset;
-        let is_proven =
-            !has_org && (self.counter.gives_every_address || slip.size_errors.len() > 1);
+        let is_proven = self.counter.gives_every_address || slip.size_errors.len() > 1;
         let because = match slip.kind {
             SlipKind::Step(_) if suspects.len() > 1 => format!(
                 "the counter becomes {} too {}, at this statement or at another from {} to {}",

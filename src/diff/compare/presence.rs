@@ -144,7 +144,7 @@ impl SectionPair<'_> {
         } else if is_doubtful(extra.after) || next.is_some_and(is_doubtful) {
             unexplained()
         } else if digits.len() == 1 {
-            Cause::ExtraDigit.says("object code has too many digits")
+            Cause::ExtraDigit.says("a stray character follows the code of this statement")
         } else {
             Cause::ExtraBytes.says("there is object code that belongs to no statement")
         }

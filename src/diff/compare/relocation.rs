@@ -152,6 +152,12 @@ impl SectionPair<'_> {
                 .get(&item)
                 .copied()
                 .filter(|_| is_lost);
+            // Lost digits can misplace an M record, but they do not make all of them vanish.
+            let is_unpadded =
+                |&it: &usize| self.judgement.findings[it].explanation.cause == Cause::DroppedDigit;
+            if actual.modifications.is_empty() && root.as_ref().is_some_and(is_unpadded) {
+                root = None;
+            }
             let mut place = self.place(item);
             place.expected = wanted.evidence(expected, uses_bits);
             let (amount, explanation) = if let Some(index) = partner {

@@ -204,6 +204,9 @@ impl MachineRules for SicRules {
             (Operand::Pair(..), _) if right.op.shape() == Shape::Shift => {
                 return Some(opcode + ", and the second field is the count less 1");
             }
+            (Operand::Pair(..), _) if right.op.shape() == Shape::Number => {
+                return Some(opcode + ", and the first field is the number");
+            }
             (Operand::Pair(..), _) => {
                 return Some(opcode + ", and the registers are A 0, X 1, L 2, B 3, S 4, T 5");
             }
