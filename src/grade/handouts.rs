@@ -2,7 +2,8 @@
 
 use super::class::folded;
 use super::file_names::fits;
-use super::handin::HandIn;
+use super::handin::{Content, HandIn, HandedFile};
+use super::rubric::Rubric;
 use crate::diff::has_locations;
 use crate::object::looks_like_records;
 use crate::source::Source;
@@ -56,6 +57,25 @@ pub(super) fn speaks_as_handout(source: &Source) -> bool {
         }
     }
     has_such_word && !has_locations(source.text())
+}
+
+impl Rubric {
+    /// Whether a student has changed a handout. It is known if the original lies beside the rubric.
+    pub(super) fn is_changed(&self, file: &HandedFile) -> Option<bool> {
+        let Content::Text(own) = &file.content else {
+            return None;
+        };
+        // The student's copy may lie in further folders.
+        let mut path = file.upload.name.as_str();
+        loop {
+            let is_inside = !path.contains("..") && !path.starts_with('/');
+            if is_inside && let Ok(original) = self.finder.find(&self.source, path) {
+                let [original, own] = [&original, own].map(|it| it.text().split_whitespace());
+                return Some(original.ne(own));
+            }
+            (_, path) = path.split_once('/')?;
+        }
+    }
 }
 
 /// How a file is among those that a rubric says were handed out.

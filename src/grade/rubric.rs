@@ -16,6 +16,8 @@ pub struct Rubric {
     pub shows_answers: bool,
     /// The files and folders that every student was given, if the rubric says.
     pub handouts: Option<Vec<String>>,
+    /// The rubric's own file, or the reference that stands for one.
+    pub source: Source,
     /// Finds what the rubric's own files include.
     pub finder: Finder,
 }

@@ -194,6 +194,7 @@ pub fn read(source: &Source, options: &Options, finder: &Finder) -> Result<Rubri
         tasks,
         shows_answers: written.show_answers,
         handouts: written.handouts,
+        source: source.clone(),
         finder: finder.clone(),
     })
 }
@@ -215,6 +216,7 @@ pub fn of_reference(
         tasks: vec![reader.task(WrittenTask::default(), Some(source.clone()), name, *options)?],
         shows_answers: false,
         handouts: None,
+        source: source.clone(),
         finder: finder.clone(),
     })
 }

@@ -271,3 +271,18 @@ fn a_text_that_sets_the_task_and_a_lone_backup_need_review() {
     let rows = scores(&folder, &format!("{COPY} c"));
     assert_eq!(rows, ["ann ", "bob ", "cy 100"]);
 }
+
+#[test]
+fn a_changed_handout_is_a_rival_and_an_untouched_one_is_not() {
+    let folder = Folder::new();
+    let rubric = format!("handouts = ['out.obj']\n[[task]]\nreference = '{COPY}'\n");
+    folder.write("r.toml", rubric);
+    let original = wrong().replace("E00", "E01");
+    folder.write("out.obj", &original);
+    for (student, handout) in [("ann", right()), ("bob", original.replace('\n', "\r\n"))] {
+        folder.write(format!("c/{student}/out.obj"), handout);
+        folder.write(format!("c/{student}/try.obj"), wrong());
+    }
+    folder.write("c/cy/out.obj", original);
+    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob 79.2", "cy 0"]);
+}

@@ -89,7 +89,19 @@ impl<'a> Choice<'a> {
         });
         let mut suspect = better.first().map(|&(file, _)| file);
         for file in self.spare_files() {
-            if file.upload.is_earlier && !is_poor || self.is_handout(file) {
+            if file.upload.is_earlier && !is_poor {
+                continue;
+            }
+            if self.is_handout(file) {
+                // A student may complete a skeleton, or write their own output over a handout.
+                if self.judge(task, file).grade.score > answer.score
+                    && self
+                        .rubric
+                        .is_changed(file)
+                        .unwrap_or(task.takes_a_source())
+                {
+                    suspect.get_or_insert(file);
+                }
                 continue;
             }
             let name = folded(&file.upload.name);
@@ -195,10 +207,13 @@ impl<'a> Choice<'a> {
             let (name, grade) = (&file.upload.name, self.judge(task, file).grade);
             let is_asked_for = task.file.is_some() && task.takes(&file.upload);
             if self.is_handout(file) {
-                // A student may complete a skeleton, or write their own output over a handout.
-                let is_untouched = self.listed(file) == Listed::ByFolder
-                    && task.reference().is_some()
-                    && grade.score == Some(100.0);
+                // A student's own right output would equal a right one that was handed out.
+                let is_right = grade.score == Some(100.0);
+                let is_answer_key = is_right && self.listed(file) == Listed::ByFolder;
+                let is_untouched = match self.rubric.is_changed(file) {
+                    Some(is_changed) => !is_changed && (is_answer_key || !is_right),
+                    None => is_answer_key && task.reference().is_some(),
+                };
                 if grade.is_answer() && !is_untouched {
                     return task.for_review(Review::ChangedHandout(name.clone()));
                 }
