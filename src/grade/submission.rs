@@ -28,6 +28,9 @@ pub struct Grade {
     /// The paths of the files that were handed in.
     #[serde(skip)]
     pub file_names: Vec<String>,
+    /// The lines at the top of those files, where their authors may be named.
+    #[serde(skip)]
+    pub first_lines: Vec<String>,
     /// What the instructor has written to the student.
     pub comments: Vec<String>,
     /// The instructor has given the whole score.
@@ -95,6 +98,7 @@ impl Rubric {
             submitted: !hand_in.files.is_empty() || !skipped.is_empty(),
             skipped,
             file_names,
+            first_lines: hand_in.first_lines(),
             comments: Vec::new(),
             overridden: false,
             is_set_alone: false,

@@ -356,11 +356,34 @@ fn a_members_own_submission_puts_the_whole_team_in_doubt() {
 fn a_partner_whom_a_file_names_gets_no_0() {
     let folder = Folder::new();
     folder.write("c/kroe/Kim Roe and Jo Doe.obj", right());
-    folder.write("c/apoe/p.obj", right());
-    let roster = "Name,Username\nKim Roe,kroe\nJo Doe,jdoe\nAl Poe,apoe\nCy Loe,cloe\n";
+    folder.write("c/apoe/p.obj", format!("Authors: apoe, dfoe\n{}", right()));
+    let roster =
+        "Name,Username\nKim Roe,kroe\nJo Doe,jdoe\nAl Poe,apoe\nCy Loe,cloe\nDi Foe,dfoe\n";
     folder.write("r.csv", roster);
     let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
-    assert_eq!(rows, ["Jo Doe ", "Cy Loe 0", "apoe 100", "kroe 100"]);
+    assert_eq!(
+        rows,
+        ["Di Foe ", "Jo Doe ", "Cy Loe 0", "apoe 100", "kroe 100"]
+    );
+}
+
+#[test]
+fn a_first_name_with_another_last_name_is_not_a_user_name() {
+    let folder = Folder::new();
+    for name in ["jo_smith", "al_copy", "cy_copy"] {
+        folder.write(format!("c/{name}.obj"), right());
+    }
+    folder.write("r.csv", "Name,Username\nJo Kim,jo\nAl Poe,al\nCy Loe,cy\n");
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    assert_eq!(
+        rows,
+        [
+            "Jo Kim ",
+            "jo_smith.obj ",
+            "al_copy.obj 100",
+            "cy_copy.obj 100"
+        ]
+    );
 }
 
 #[test]

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
-
 use super::gradebook::awaits_grade;
 use super::matching::{Matcher, Owners, folded};
+use super::mentions::{PartnerSearch, last_name_of_another, people_mentioned};
 use super::roster::{Roster, RosterError, RosterKind};
 use super::{Identity, Site};
 use crate::grade::handin::HandIn;
@@ -131,10 +130,20 @@ impl<'a> Ownership<'a> {
             statuses_of_work: BTreeSet::new(),
             unsettled: Vec::new(),
         };
+        let names = Vec::from_iter(graded.iter().map(|it| it.student.submission.to_lowercase()));
+        let is_rare = |word: &str| names.iter().filter(|it| it.contains(word)).nth(1).is_none();
         for grade in graded {
             let student = &grade.student;
             let mut found = owners_of(student, &matcher, overrides, &mut ownership.named_in_rows)?;
             let known = members.get(&student.submission);
+            if let (Owners::Certain(people), None) = (&found, known)
+                && let [person] = people[..]
+                && matcher.is_found_by_a_part(student)
+                && last_name_of_another(student, &roster.people[person])
+                    .is_some_and(|it| is_rare(&it))
+            {
+                found = Owners::Possible(vec![person]);
+            }
             // A row that names a known member of a team leaves the team as it is.
             if let (Owners::Certain(named), Some(known)) = (&found, known)
                 && !named.is_empty()
@@ -171,8 +180,9 @@ impl<'a> Ownership<'a> {
         for person in certain {
             self.certain[person].push(index);
             // "No submission" never means that there is work, even if the worksheet is out of date.
-            let status = self.roster.status(person).filter(|&status| status != "No");
-            self.statuses_of_work.extend(status);
+            let status = self.roster.status(person).map(first_word);
+            self.statuses_of_work
+                .extend(status.filter(|&it| it != "No"));
         }
         for person in BTreeSet::from_iter(others) {
             self.possible[person].push(index);
@@ -181,23 +191,22 @@ impl<'a> Ownership<'a> {
         self.owners.push(owners);
     }
 
-    /// One of a pair may hand in a file that is named after both.
+    /// One of a pair may hand in for both, and name the other in a file's name or at its top.
     fn find_partners(&mut self, matcher: &Matcher, overrides: &Overrides) {
-        if !self.certain.iter().any(Vec::is_empty) {
-            return;
-        }
-        // Most students give their files the same names.
-        let mut people_by_path = HashMap::default();
+        let mut absent = Vec::from_iter(0..self.certain.len());
+        absent.retain(|&person| self.certain[person].is_empty());
+        let search = PartnerSearch::new(matcher, absent.iter().map(|&it| &self.roster.people[it]));
         for (index, grade) in self.graded.iter().enumerate() {
-            if !overrides.owners(&grade.student.submission).is_empty() {
+            if absent.is_empty() || !overrides.owners(&grade.student.submission).is_empty() {
                 continue;
             }
-            for path in &grade.file_names {
-                let find = || matcher.people_mentioned(&[path], false);
-                for &person in people_by_path.entry(path).or_insert_with(find).iter() {
-                    if self.certain[person].is_empty() && !self.possible[person].contains(&index) {
-                        self.possible[person].push(index);
-                    }
+            let mut people = BTreeSet::new();
+            for text in grade.file_names.iter().chain(&grade.first_lines) {
+                people.extend(search.people_in(text));
+            }
+            for person in people.into_iter().filter(|&it| self.certain[it].is_empty()) {
+                if !self.possible[person].contains(&index) {
+                    self.possible[person].push(index);
                 }
             }
         }
@@ -227,6 +236,7 @@ impl<'a> Ownership<'a> {
                 Owners::Possible(_) => Some("it is not known whose work this is".into()),
             };
             let mut row = grade.clone();
+            row.student.is_disowned = self.owners[index] == Owners::Certain(Vec::new());
             if doubt.is_some() {
                 self.unsettled.push(index);
                 row.student.doubt = doubt;
@@ -299,15 +309,18 @@ impl<'a> Ownership<'a> {
         let row = &self.roster.sheet.rows[self.roster.people[person].row];
         if self.roster.kind == RosterKind::MoodleWorksheet
             && let Some(status) = self.roster.status(person)
-            && (status == "Submitted" || self.statuses_of_work.contains(status))
         {
-            return Some("the worksheet says that there is work, but the export has none".into());
-        }
-        if row
-            .iter()
-            .any(|cell| cell.text.contains("Extension granted"))
-        {
-            return Some("the worksheet says that this student has an extension".into());
+            let word = first_word(status);
+            if word == "Submitted" || self.statuses_of_work.contains(word) {
+                return Some(
+                    "the worksheet says that there is work, but the export has none".into(),
+                );
+            }
+            // In every language, only an extension has a date, and so a year.
+            let mut numbers = status.split(|c: char| !c.is_ascii_digit());
+            if status.contains("Extension") || numbers.any(|it| it.len() == 4) {
+                return Some("the worksheet says that this student has an extension".into());
+            }
         }
         if row.iter().any(|cell| awaits_grade(&cell.text)) {
             return Some("the gradebook says that there is work, but the export has none".into());
@@ -320,24 +333,6 @@ impl<'a> Ownership<'a> {
             "no work was found, but {names} may be this student's or their team's"
         ))
     }
-}
-
-/// The people whose work a submission may be, besides its owners. One that has no owner may be
-/// anybody's second attempt, or a folder of late work, so the names of its files count too.
-fn people_mentioned(grade: &Grade, owners: &Owners, matcher: &Matcher) -> Vec<usize> {
-    let student = &grade.student;
-    if !matcher.is_found_by_a_part(student) {
-        return Vec::new();
-    }
-    let mut paths = Vec::new();
-    for path in student.uncut_names.iter().chain([&student.submission]) {
-        paths.extend(path.rsplit('/').next());
-    }
-    let is_unowned = matches!(owners, Owners::Possible(_));
-    if is_unowned {
-        paths.extend(grade.file_names.iter().map(String::as_str));
-    }
-    matcher.people_mentioned(&paths, is_unowned || student.is_stray)
 }
 
 /// For each submission whose owners the instructor names, the people whom its own name gives.
@@ -408,6 +403,10 @@ fn common_start(grades: &[Grade]) -> String {
         }
     }
     common.to_owned()
+}
+
+fn first_word(text: &str) -> &str {
+    text.split_whitespace().next().unwrap_or_default()
 }
 
 fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {

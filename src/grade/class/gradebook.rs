@@ -53,7 +53,6 @@ impl Roster {
                     .unwrap_or(0)
             }
         };
-        let lock = self.position("Grade can be changed");
         let (mut kept, mut replaced) = (Vec::new(), Vec::new());
         for grade in grades {
             let (Some(person), Some(score)) = (grade.student.person, grade.score) else {
@@ -71,8 +70,9 @@ impl Roster {
             // have graded some on paper.
             let is_decided = grade.overridden || grade.tasks.iter().any(|task| task.overridden);
             let is_excused = old_points.is_none() && !grade.is_set_alone;
-            let is_locked = lock.is_some_and(|lock| sheet.cell(person.row, lock) == "No");
-            if is_locked || !is_empty && (is_excused || score == 0.0 && !is_decided) {
+            if self.is_locked(person.row, column)
+                || !is_empty && (is_excused || score == 0.0 && !is_decided)
+            {
                 kept.push(format!("{} ({old})", person.label()));
                 continue;
             }
@@ -99,6 +99,17 @@ impl Roster {
         }
         let text = self.with_changes(column, &changes);
         Ok(Gradebook { text, remarks })
+    }
+
+    /// In Moodle's worksheet, "Grade can be changed" is one of the columns after the maximum.
+    fn is_locked(&self, row: usize, column: usize) -> bool {
+        #[rustfmt::skip]
+        const NO: [&str; 18] = [
+            "no", "non", "nein", "nee", "nej", "nei", "ne", "nie", "nem", "não", "nu", "ei",
+            "hayır", "tidak", "нет", "否", "いいえ", "아니오",
+        ];
+        let says_no = |column| NO.contains(&&*plain(self.sheet.cell(row, column)));
+        self.kind == RosterKind::MoodleWorksheet && (column + 2..=column + 3).any(says_no)
     }
 
     fn with_changes(&self, column: usize, changes: &[Option<String>]) -> String {

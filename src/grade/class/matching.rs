@@ -4,7 +4,6 @@
 //! first evidence that fits anybody decides. If it fits several people, nothing is guessed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
@@ -15,15 +14,14 @@ use super::{Identity, Site};
 
 /// So many words at the start of a name are tried as its given names.
 const MOST_GIVEN_NAMES: usize = 16;
-const MOST_WORDS_IN_NAME: usize = 6;
 /// What may stand between a student's name and the rest of a file's name.
-const SEPARATORS: [char; 9] = ['_', '-', ' ', '.', ',', '(', ')', '+', '&'];
+pub(super) const SEPARATORS: [char; 9] = ['_', '-', ' ', '.', ',', '(', ')', '+', '&'];
 /// In `ada.obj.txt` and `ada.tar.gz`, these are extensions too. In `kim.roe.obj`, `roe` is not.
 const INNER_EXTENSIONS: [&str; 6] = [".obj", ".tar", ".asm", ".lst", ".out", ".s"];
 
 /// A text that a person can be found by.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Key {
+pub(super) enum Key {
     Id(RosterColumn, String),
     /// An id of any kind, or the start of an e-mail address.
     AnyId(String),
@@ -130,31 +128,6 @@ impl<'a> Matcher<'a> {
                 .all(|it| self.people_with(it).is_empty())
     }
 
-    /// Everybody whose id, name or team is a part of one of these paths, as in `ann_bob.obj`,
-    /// `late/kroe2.obj` or `blue (1).zip`. That does not show whose work it is, but it may be
-    /// theirs. If the work has no other owner, one word of a person's name is enough.
-    pub fn people_mentioned(&self, paths: &[&str], is_unowned: bool) -> Vec<usize> {
-        let mut keys = Vec::new();
-        for name in paths.iter().flat_map(|path| path.split('/')) {
-            let words = word_ranges(name);
-            for (index, first) in words.iter().enumerate() {
-                for last in words[index..].iter().take(MOST_WORDS_IN_NAME) {
-                    let part = &name[first.start..last.end];
-                    // The 2 of `hw_2.obj` is nobody's id.
-                    if part.len() <= 3 && is_number(part) {
-                        continue;
-                    }
-                    let run_together = Key::RunTogether(letters(part));
-                    keys.extend([Key::AnyId(folded(part)), name_key(part), run_together]);
-                    if is_unowned {
-                        keys.extend([Key::Word(letters(part)), Key::Group(letters(part))]);
-                    }
-                }
-            }
-        }
-        self.people_with(&keys)
-    }
-
     fn owners_by_evidence(&self, student: &Identity) -> Owners {
         for keys in self.evidence(student) {
             let mut people = self.people_with(&keys);
@@ -212,7 +185,7 @@ impl<'a> Matcher<'a> {
         members
     }
 
-    fn people_with(&self, keys: &[Key]) -> Vec<usize> {
+    pub(super) fn people_with(&self, keys: &[Key]) -> Vec<usize> {
         let mut people = BTreeSet::new();
         for key in keys {
             people.extend(self.people_by_key.get(key).into_iter().flatten());
@@ -403,36 +376,17 @@ fn keys_of(person: &Person) -> Vec<Key> {
     keys
 }
 
-/// Where the words of a file's name are. `kroe2Final.obj` has `kroe`, `2`, `Final` and `obj`.
-pub fn word_ranges(name: &str) -> Vec<Range<usize>> {
-    let mut words = Vec::<Range<usize>>::new();
-    let mut previous = ' ';
-    for (at, c) in name.char_indices() {
-        let end = at + c.len_utf8();
-        let goes_on = !SEPARATORS.contains(&previous)
-            && previous.is_numeric() == c.is_numeric()
-            && !(previous.is_lowercase() && c.is_uppercase());
-        match words.last_mut() {
-            _ if SEPARATORS.contains(&c) => {}
-            Some(word) if goes_on => word.end = end,
-            _ => words.push(at..end),
-        }
-        previous = c;
-    }
-    words
-}
-
 /// The same for every case and every Unicode form of a text.
 pub fn folded(text: &str) -> String {
     text.trim().to_uppercase().to_lowercase().nfkc().collect()
 }
 
-fn name_key(name: &str) -> Key {
+pub(super) fn name_key(name: &str) -> Key {
     Key::Name(words(name).join(" "))
 }
 
 /// The words of a name, with the first name first: "Roe, Kim" gives "kim" and "roe".
-fn words(name: &str) -> Vec<String> {
+pub(super) fn words(name: &str) -> Vec<String> {
     let name = match name.split_once(',') {
         Some((last, first)) => format!("{first} {last}"),
         None => name.to_owned(),
@@ -446,7 +400,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 /// A text without the blanks and signs that sites take out of the names of files.
-fn letters(text: &str) -> String {
+pub(super) fn letters(text: &str) -> String {
     folded(text).replace(
         |c: char| c.is_whitespace() || c.is_ascii_punctuation() || c == '\u{2019}',
         "",

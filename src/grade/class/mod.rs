@@ -9,6 +9,7 @@ mod given;
 mod gradebook;
 mod identities;
 mod matching;
+mod mentions;
 mod roster;
 mod sheet;
 mod sites;
@@ -20,7 +21,8 @@ use serde::Serialize;
 
 pub use given::{GivenContent, GivenPath, is_named_as_archive, list_archive};
 pub use gradebook::Gradebook;
-pub use matching::{Matcher, folded, word_ranges};
+pub use matching::{Matcher, folded};
+pub use mentions::word_ranges;
 pub use roster::{NamedColumn, Roster, RosterError};
 pub use sheet::{Sheet, SheetError, number};
 pub use sites::Site;
@@ -62,6 +64,9 @@ pub struct Identity {
     /// It lies in a site's export, but does not have that site's kind of name.
     #[serde(skip)]
     pub is_stray: bool,
+    /// The instructor has said that it is nobody's, whatever its name says.
+    #[serde(skip)]
+    pub is_disowned: bool,
     /// Several students have this submission.
     #[serde(skip)]
     pub is_in_team: bool,
@@ -231,7 +236,9 @@ impl ClassFiles {
         }
         if !has_namesakes {
             trees.iter_mut().for_each(|tree| tree.prefix.clear());
-        } else if !grouping.is_each_a_student {
+        } else if !grouping.is_each_a_student
+            && Site::recognise(&seen).is_none_or(|it| it == Site::Plain)
+        {
             let remark = "several folders or archives hold the same name; \
                           if each is one student's, give --each";
             self.remarks.push(remark.into());

@@ -115,8 +115,8 @@ pub enum RosterError {
     #[error("the column `{0}` describes the students or the assignment, so it cannot take grades")]
     KeyColumn(String),
     #[error(
-        "the points possible for `{heading}` are `{points}`, which is not a number above 0; \
-         give them in a row `Points possible`, or enter grades on a scale or as letters by hand"
+        "the points possible for `{heading}` cannot be read from `{points}`; give a number above 0 \
+         in a row `Points possible`, or enter grades on a scale or as letters by hand"
     )]
     NoPoints { heading: String, points: String },
 }
@@ -242,15 +242,13 @@ impl Roster {
         (self.kind == RosterKind::CanvasGradebook).then_some(Site::Canvas)
     }
 
-    /// The first word of a person's status in Moodle's worksheet. The status follows the columns
-    /// that identify them.
+    /// A person's status in Moodle's worksheet. It follows the columns that identify them.
     pub(super) fn status(&self, person: usize) -> Option<&str> {
         let cells = &self.sheet.rows[self.people[person].row];
         for (cell, column) in cells.iter().zip(&self.columns) {
             if column.is_none() && !looks_like_id(cell.text.split(' ').next()?) {
                 // A shorter text is a grade or a group, in a sheet that has lost its status.
-                let word = cell.text.split_whitespace().next();
-                return word.filter(|_| cell.text.len() >= 9);
+                return Some(cell.text.as_str()).filter(|text| text.len() >= 9);
             }
         }
         None

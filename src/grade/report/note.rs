@@ -157,6 +157,7 @@ impl Grade {
             path = rest;
         }
         let whole = match student.name.as_ref().or(student.id.as_ref()) {
+            _ if student.is_disowned => format!("nobody - {path}"),
             Some(name) if student.is_reassigned() => match &student.id {
                 Some(id) if id != name => format!("{name} - {id}"),
                 _ => name.clone(),
