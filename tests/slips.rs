@@ -207,7 +207,7 @@ fn a_line_added_lost_or_moved() {
         SHOUT,
         &[(" TIXR T\n JLT NEXT\n", " JLT NEXT\n TIXR T\n")],
         "text-address",
-        "out of order",
+        "at another address",
     );
     let table = "P START 0\n J @T\nA RSUB\nB RSUB\nC RSUB\nT WORD A\n WORD B\n WORD C\n END P\n";
     misread(
@@ -441,4 +441,24 @@ fn a_wrong_org_is_not_blamed_on_reserved_space() {
         report.contains("an ORG") && !report.contains("RESB"),
         "{report}"
     );
+}
+
+#[test]
+fn no_statement_is_blamed_where_the_records_cannot_be_read_with_certainty() {
+    let source = "P START 1000\n LDA L\n WORD 5\nL J L\n END\n";
+    let garbled = [
+        "T10003006\nT00100306000005\nT100633C0",
+        "T 001000 06 001006 000005\nT 001006 -\" 3C1006",
+        "T09001006000005\nT001006033C1006",
+    ];
+    for texts in garbled {
+        let folder = Folder::new();
+        folder.write("right", source);
+        let records = format!("HP     001000000009\n{texts}\nE001000\n");
+        let report = folder.feed("diff right -", &records).out;
+        assert!(report.contains("malformed-record"), "{report}");
+        for cause in ["missing-bytes", "displacement", "text-address"] {
+            assert!(!report.contains(cause), "{report}");
+        }
+    }
 }

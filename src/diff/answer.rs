@@ -21,6 +21,8 @@ pub struct Answer {
     pub neighbours: Vec<(usize, usize)>,
     /// The items in a stretch where it is not certain which digits are whose.
     pub doubtful: HashSet<usize>,
+    /// The Text records whose columns are not certain.
+    pub garbled_lines: HashSet<usize>,
     pub has_fixups: bool,
     /// If a listing shows the code as it is after loading: that code, for each relocated item.
     pub loaded_codes: HashMap<usize, String>,
@@ -59,6 +61,14 @@ pub struct StatedAddress {
     pub point: Point,
     pub address: i64,
     pub line: usize,
+}
+
+impl Extra {
+    /// Whether it is one digit many times, as reserved space is if it is written out.
+    pub fn is_filler(&self) -> bool {
+        let digits = self.found.digits.as_bytes();
+        digits.len() > 1 && digits.iter().all(|&digit| digit == digits[0])
+    }
 }
 
 impl Found {

@@ -67,7 +67,7 @@ pub use read::around::read_records;
 pub use read::records::is_separator;
 pub use reference::{Reference, check_size, fixup_count};
 pub use snapshot::judge_after_line;
-pub use view::{ShownFinding, shown_fields};
+pub use view::{ShownFinding, ShownOccurrence, shown_fields};
 
 use crate::asm::{Assembler, Options, Passes};
 use crate::isa::{Endian, Named};

@@ -9,7 +9,7 @@ use super::finding::{Cause, Explanation, Occurrence};
 use super::items::{ExpectedSection, ItemRole};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
 use super::read::records::{self, WrittenSection};
-use super::read::respell::respell;
+use super::read::respell::{Respelling, respell};
 use super::reference::Reference;
 use crate::isa::Segment;
 use crate::object::{Module, ObjectFile};
@@ -22,9 +22,9 @@ const LEAST_RECOGNISED: f64 = 0.6;
 
 pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModifications) -> Judgement {
     let Some((respelled, respelling)) = respell(reference, file) else {
-        return judge_columns(reference, file, own, Vec::new());
+        return judge_columns(reference, file, own, &Respelling::default());
     };
-    let mut judgement = judge_columns(reference, &respelled, own, respelling.faults);
+    let mut judgement = judge_columns(reference, &respelled, own, &respelling);
     for place in judgement
         .findings
         .iter_mut()
@@ -37,12 +37,12 @@ pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModificat
     judgement
 }
 
-/// Judges records whose columns can be found. `misspelt` says what had to be changed for that.
+/// Judges records whose columns can be found. `respelling` says what had to be changed for that.
 fn judge_columns(
     reference: &Reference,
     file: &ObjectFile,
     own: OwnModifications,
-    misspelt: Vec<(usize, Explanation)>,
+    respelling: &Respelling,
 ) -> Judgement {
     // A lone line such as `E32035` is likelier to be an instruction than an End record.
     if file.modules.is_empty() || !super::has_records(file) && file.records.len() < 3 {
@@ -61,7 +61,10 @@ fn judge_columns(
             place,
         );
     }
-    let written = records::sections(file, sections.len() + MOST_EXTRA_SECTIONS);
+    let mut written = records::sections(file, sections.len() + MOST_EXTRA_SECTIONS);
+    for record in written.iter_mut().flat_map(|section| &mut section.records) {
+        record.is_guessed = respelling.guessed_lines.binary_search(&record.line).is_ok();
+    }
     let partners = partners(reference, &written);
     // An assembler that never writes End records has not stopped early.
     let mut end_lines = written.iter().map(|section| section.end_line).rev();
@@ -125,7 +128,7 @@ fn judge_columns(
             place,
         );
     }
-    add_defects(file, misspelt, &at_start, &mut judgement);
+    add_defects(file, respelling.faults.clone(), &at_start, &mut judgement);
     judgement.finished()
 }
 
@@ -158,7 +161,7 @@ fn compare_section(
                 StudentCounter::with(section, Vec::new()),
             )
         } else {
-            let answer = Answer::from_records(section, records);
+            let answer = Answer::from_records(section, written);
             let clues = [
                 clues_in_frame(section, written),
                 clues_in_code(section, &answer),

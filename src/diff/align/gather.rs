@@ -10,11 +10,12 @@ use super::align;
 use super::tape::Tape;
 use crate::diff::answer::{Answer, Extra, Found, MOST_EXTRAS_TRIED, StatedAddress};
 use crate::diff::items::{ExpectedSection, Item, ItemRole, Point};
-use crate::diff::read::records::WrittenText;
+use crate::diff::read::records::{WrittenSection, WrittenText};
 use crate::isa::{Location, Segment};
 
 impl Answer {
-    pub fn from_records(section: &ExpectedSection, records: &[WrittenText]) -> Answer {
+    pub fn from_records(section: &ExpectedSection, written: &WrittenSection) -> Answer {
+        let records = &written.records;
         let mut answer = Answer::empty(section);
         answer.has_fixups = records.iter().any(|record| record.is_fixup);
         let mut orphans = lines_of_orphan_fixups(section, records);
@@ -26,6 +27,7 @@ impl Answer {
         }
         answer.apply_fixups(section, records);
         answer.find_moved_items(section);
+        answer.doubt_garbled_records(section, written);
         for index in section.loaded().filter(|&it| answer.found[it].is_some()) {
             if !answer.doubtful.contains(&index) {
                 answer.last_order = answer.last_order.max(section.items[index].order);
@@ -73,52 +75,6 @@ impl Answer {
         present.retain(|(_, range)| !range.is_empty());
         let start_item = section.ends_of(segment).0.item;
         self.take_from(&tape, section, start_item, present);
-    }
-
-    /// Digits that do not resemble their item are known to be its own only by their place. That
-    /// place is in doubt if digits are also lost or added before the next item that is recognised.
-    fn find_doubtful(
-        &mut self,
-        tape: &Tape,
-        section: &ExpectedSection,
-        all: &[(usize, Range<usize>)],
-    ) {
-        let is_anchor = |(index, range): &(usize, Range<usize>)| {
-            let (item, digits) = (&section.items[*index], &tape.digits[range.clone()]);
-            !digits.is_empty()
-                && (section.resembles(item, digits)
-                    || item.role == ItemRole::Constant && tape.is_set_apart(range))
-        };
-        let (mut stretch_start, mut reached) = (0, 0);
-        for position in 0..=all.len() {
-            let anchor = all.get(position);
-            if anchor.is_some_and(|it| !is_anchor(it)) {
-                continue;
-            }
-            let stretch = &all[stretch_start..position];
-            let end = anchor.map_or(tape.digits.len(), |(_, range)| range.start);
-            let (mut lengths, mut missing, mut resized, mut instructions) = (0, 0, 0, 0);
-            for (index, range) in stretch {
-                let (item, is_there) = (&section.items[*index], !range.is_empty());
-                lengths += range.len();
-                missing += usize::from(!is_there);
-                resized += usize::from(is_there && range.len() != item.code.len());
-                instructions += usize::from(is_there && item.role == ItemRole::Instruction);
-            }
-            let has_extra = reached + lengths < end;
-            if has_extra
-                || resized > 0 && stretch.len() > 1
-                || instructions > 0 && resized + missing > 0
-            {
-                // Where many are missing, that much is certain.
-                let is_in_doubt = |(_, range): &&(usize, Range<usize>)| {
-                    !range.is_empty() || missing == 1 || has_extra
-                };
-                self.doubtful
-                    .extend(stretch.iter().filter(is_in_doubt).map(|it| it.0));
-            }
-            (stretch_start, reached) = (position + 1, anchor.map_or(0, |(_, range)| range.end));
-        }
     }
 
     fn take_from(
@@ -215,14 +171,17 @@ impl Answer {
             let ends = [fixup.declared, fixup.digits.len().div_ceil(2)].map(|it| 2 * (offset + it));
             // Another instruction in the same place is a record with a wrong address.
             let item = &section.items[index];
-            let is_other_code = offset == 0
-                && item.role == ItemRole::Instruction
-                && !section
-                    .rules()
-                    .is_same_operation(&item.code, &fixup.digits, section.target())
-                && self.found[index]
-                    .as_ref()
-                    .is_none_or(|it| it.digits.get(..2) != fixup.digits.get(..2));
+            let is_other_code = item.role != ItemRole::Instruction && item.placeholder.is_none()
+                || offset == 0
+                    && item.role == ItemRole::Instruction
+                    && !section.rules().is_same_operation(
+                        &item.code,
+                        &fixup.digits,
+                        section.target(),
+                    )
+                    && self.found[index]
+                        .as_ref()
+                        .is_none_or(|it| it.digits.get(..2) != fixup.digits.get(..2));
             if let Some(found) = self.found[index].as_mut().filter(|_| !is_other_code)
                 && (ends.contains(&section.items[index].code.len())
                     || ends.contains(&found.digits.len()))

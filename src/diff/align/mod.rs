@@ -6,6 +6,7 @@
 //! and [`gather`] makes the student's answer of it.
 
 mod costs;
+mod doubts;
 mod gather;
 mod simple;
 mod table;
@@ -71,21 +72,9 @@ fn align(items: &[&Item], tape: &Tape) -> Alignment {
                 best = other;
             }
         }
-        let is_wrong = |(item, range): &(&&Item, &Range<usize>)| {
-            range.len() != item.code.len() || !tape.has_exactly(item, range.start)
-        };
-        if open.iter().zip(&best.ranges).filter(is_wrong).count() > 1
-            && let Some(simple) = simple::simple_reading(open, tape, open_digits.clone())
+        if let Some(simple) = simple::better_reading(open, tape, open_digits.clone(), &best.ranges)
         {
             best.ranges = simple;
-        } else if best.ranges.iter().any(Range::is_empty)
-            && open
-                .iter()
-                .zip(&best.ranges)
-                .any(|it| !it.1.is_empty() && is_wrong(&it))
-            && let Some(unpadded) = simple::unpadded_reading(open, tape, open_digits.clone())
-        {
-            best.ranges = unpadded;
         }
     }
     for (item, range) in items.iter().zip(&ranges).filter(|it| !it.1.is_empty()) {

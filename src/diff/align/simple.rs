@@ -5,71 +5,71 @@ use std::ops::Range;
 use super::tape::{Boundary, Tape};
 use crate::diff::items::{Item, ItemRole};
 
-/// The digits of each item, if only address fields are wrong, or only one digit is lost.
-pub fn simple_reading(
+/// A simple reading of the digits, if it recognises as many items as the table's `ranges` do.
+pub fn better_reading(
+    items: &[&Item],
+    tape: &Tape,
+    digits: Range<usize>,
+    ranges: &[Range<usize>],
+) -> Option<Vec<Range<usize>>> {
+    let recognised = |ranges: &[Range<usize>]| {
+        let pairs = items.iter().zip(ranges);
+        pairs
+            .filter(|(item, range)| is_recognised(item, &tape.digits[(*range).clone()]))
+            .count()
+    };
+    let simple = in_place(items, tape, digits.clone()).or(with_lost_digits(items, tape, digits))?;
+    (recognised(&simple) >= recognised(ranges)).then_some(simple)
+}
+
+/// Whether the digits are right but for zeros, or have an instruction's length and its opcode. The
+/// last two bits of the first byte may be no part of the opcode.
+fn is_recognised(item: &Item, digits: &str) -> bool {
+    let opcode = |code: &str| Some(u8::from_str_radix(code.get(..2)?, 16).ok()? >> 2);
+    let has_opcode = item.role == ItemRole::Instruction && opcode(digits) == opcode(&item.code);
+    has_opcode && digits.len() == item.code.len()
+        || !digits.is_empty() && digits.replace('0', "") == item.code.replace('0', "")
+}
+
+/// The digits of each item, if every item has its right length, and no separator cuts one.
+fn in_place(items: &[&Item], tape: &Tape, digits: Range<usize>) -> Option<Vec<Range<usize>>> {
+    let (mut ranges, mut start) = (Vec::new(), digits.start);
+    for item in items {
+        let end = start + item.code.len();
+        if end > digits.end || tape.is_parted(&(start..end)) && item.size <= 4 {
+            return None;
+        }
+        ranges.push(start..end);
+        start = end;
+    }
+    (start == digits.end).then_some(ranges)
+}
+
+/// The same, if the digits are the right ones without some zeros, or without one other digit.
+fn with_lost_digits(
     items: &[&Item],
     tape: &Tape,
     digits: Range<usize>,
 ) -> Option<Vec<Range<usize>>> {
     let expected: usize = items.iter().map(|item| item.code.len()).sum();
-    let is_whole = digits.len() == expected;
-    if !is_whole && digits.len() + 1 != expected {
-        return None;
-    }
-    let (mut ranges, mut start) = (Vec::new(), digits.start);
-    let mut may_lose = !is_whole;
-    for item in items {
-        let fits = |end: usize| {
-            end <= digits.end && !tape.boundaries[start + 1..end].contains(&Boundary::Present)
-        };
-        let mut end = start + item.code.len();
-        if end <= start + 1 {
-            return None;
-        }
-        let has_opcode = has_opcode(item, &tape.digits[start..]);
-        if !(fits(end) && (tape.has_exactly(item, start) || is_whole && has_opcode)) {
-            end -= 1;
-            if !(may_lose && fits(end) && lacks_one_digit(item, &tape.digits[start..end])) {
-                return None;
-            }
-            may_lose = false;
-        }
-        ranges.push(start..end);
-        start = end;
-    }
-    Some(ranges)
-}
-
-/// The digits of each item, if they are the right ones without some zeros.
-pub fn unpadded_reading(
-    items: &[&Item],
-    tape: &Tape,
-    digits: Range<usize>,
-) -> Option<Vec<Range<usize>>> {
+    let lacks_one = digits.len() + 1 == expected;
     let (mut ranges, mut end) = (Vec::new(), digits.start);
     for item in items {
         let start = end;
-        for digit in item.code.bytes() {
+        let whole = start..start + item.code.len();
+        let fits = whole.end <= digits.end && !tape.is_parted(&whole);
+        if lacks_one && fits && tape.has_exactly(item, start) {
+            end = whole.end;
+        }
+        for digit in item.code.bytes().skip(end - start) {
             let is_parted = end > start && tape.boundaries[end] == Boundary::Present;
             if end < digits.end && tape.digits.as_bytes()[end] == digit && !is_parted {
                 end += 1;
-            } else if digit != b'0' {
+            } else if digit != b'0' && !lacks_one {
                 return None;
             }
         }
         ranges.push(start..end);
     }
     (end == digits.end && !ranges.iter().any(Range::is_empty)).then_some(ranges)
-}
-
-/// Whether some digits start as an instruction does. The last two bits of its first byte may be no
-/// part of the opcode.
-fn has_opcode(item: &Item, digits: &str) -> bool {
-    let opcode = |code: &str| Some(u8::from_str_radix(code.get(..2)?, 16).ok()? >> 2);
-    item.role == ItemRole::Instruction && opcode(digits) == opcode(&item.code)
-}
-
-fn lacks_one_digit(item: &Item, digits: &str) -> bool {
-    item.forms()
-        .any(|code| super::common_digits(code.as_bytes(), digits.as_bytes()) == digits.len())
 }

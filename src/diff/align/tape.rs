@@ -73,6 +73,17 @@ impl<'a> Tape<'a> {
         item.forms().any(|code| rest.starts_with(code))
     }
 
+    /// Whether some digits lie in two records, and the second does not go on where the first ends.
+    pub fn spans_a_break(&self, range: &Range<usize>) -> bool {
+        let [first, last] =
+            [range.start, range.end - 1].map(|it| self.records[self.record_at(it)].1);
+        first.line != last.line && (!first.is_whole() || first.at.plus(first.declared) != last.at)
+    }
+
+    pub fn is_parted(&self, range: &Range<usize>) -> bool {
+        self.boundaries[range.start + 1..range.end].contains(&Boundary::Present)
+    }
+
     /// Whether separators, or the ends of a record, stand on both sides of some digits.
     pub fn is_set_apart(&self, range: &Range<usize>) -> bool {
         [range.start, range.end].map(|it| self.boundaries[it]) == [Boundary::Present; 2]

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::SectionPair;
 use crate::diff::answer::StatedAddress;
 use crate::diff::counter::decimal_digits;
-use crate::diff::finding::{Cause, Evidence};
+use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::{ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::read::records::WrittenText;
@@ -49,7 +49,15 @@ impl SectionPair<'_> {
                 .section
                 .occurrence(stated.point.item, Some(stated.line));
             let place = place.between_numbers(self.counter.address(stated.point), stated.address);
-            self.add(root, Aspect::Bytes.charge(HALF), explanation.clone(), place);
+            let explanation = self.unless_garbled(stated.line, explanation.clone());
+            self.add(root, Aspect::Bytes.charge(HALF), explanation, place);
+        }
+    }
+
+    fn unless_garbled(&self, line: usize, explanation: Explanation) -> Explanation {
+        match self.answer.garbled_lines.contains(&line) {
+            true => Cause::MalformedRecord.says("the columns of a Text record cannot be found"),
+            false => explanation,
         }
     }
 
@@ -105,6 +113,7 @@ impl SectionPair<'_> {
                 let place = self
                     .place(second)
                     .between_numbers(counter.address(to), found.loaded.offset);
+                let explanation = self.unless_garbled(found.line, explanation);
                 finding = Some(self.add(None, Aspect::Bytes.charge(HALF), explanation, place));
             }
         }
@@ -157,7 +166,7 @@ impl SectionPair<'_> {
             self.add(
                 None,
                 Aspect::Form.charge(HALF),
-                explanation,
+                self.unless_garbled(record.line, explanation),
                 place.between(expected, actual),
             );
         }

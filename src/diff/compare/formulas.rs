@@ -60,6 +60,15 @@ impl Proofs {
             let explanation = Cause::WrongMachine.says("the code is for another machine");
             return Some(explanation.why(Some(why.into())));
         }
+        // Its fields would be compared with those of the wrong machine.
+        if self.is_for_other_machine
+            && field(wrong, Cause::Opcode).is_some_and(|it| it.differs())
+            && !section
+                .rules()
+                .is_same_operation(&wrong.expected, wrong.actual, section.target())
+        {
+            return Some(Cause::Opcode.says("an instruction has the wrong opcode"));
+        }
         if has_address_minus_1(wrong) {
             return Some(Cause::Displacement.says("an instruction has -1 for its address").because(
                 "the -1 borrows from the fields before it; a search for a symbol may have failed",

@@ -44,7 +44,7 @@ impl SectionPair<'_> {
                     .between_numbers(item.at.offset, found.loaded.offset);
                 let explanation = match item.role {
                     ItemRole::Literal => about_pool("a literal is placed somewhere else"),
-                    _ => Cause::TextAddress.says("the right code is written out of order"),
+                    _ => Cause::TextAddress.says("the right code is loaded at another address"),
                 };
                 let finding = self.add(None, Aspect::Bytes.charge(HALF), explanation, place);
                 self.findings.of_code.insert(index, finding);
@@ -128,20 +128,22 @@ impl SectionPair<'_> {
 
     fn explain_extra(&self, extra: &Extra) -> Explanation {
         let (items, digits) = (&self.section.items, &extra.found.digits);
-        let is_filler = digits.bytes().all(|digit| digit == digits.as_bytes()[0]);
         let mut beside = items[extra.after.saturating_sub(1)..].iter().take(4);
         let is_repeated = |it: &Item| it.role == ItemRole::Literal && digits.starts_with(&it.code);
         let next = (extra.after + 1..items.len()).find(|&it| items[it].is_loaded());
         let is_doubtful = |index: usize| {
             self.answer.doubtful.contains(&index) && items[index].role != ItemRole::Literal
         };
-        if is_filler && digits.len() > 1 && beside.any(|item| item.role == ItemRole::Space) {
+        if extra.is_filler() && beside.any(|item| item.role == ItemRole::Space) {
             Cause::ExtraBytes
                 .says("reserved space is written out")
                 .because("reserved space gets no object code, so a Text record must end before it")
         } else if items.iter().any(is_repeated) {
             about_pool("a literal is placed more than once")
-        } else if is_doubtful(extra.after) || next.is_some_and(is_doubtful) {
+        } else if is_doubtful(extra.after)
+            || next.is_some_and(is_doubtful)
+            || self.answer.garbled_lines.contains(&extra.found.line)
+        {
             unexplained()
         } else if digits.len() == 1 {
             Cause::ExtraDigit.says("a stray character follows the code of this statement")

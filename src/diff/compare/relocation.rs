@@ -167,9 +167,12 @@ impl SectionPair<'_> {
                 (HALF, explain_difference(&wanted, &given))
             } else {
                 root = root.or(self.findings.cut_short);
-                let explanation = Cause::MissingModification
-                    .says(format!("a field that holds an address has no {mark}"))
-                    .because("the address changes when the program is moved or linked");
+                let explanation = match written.unread_letters.contains('M') {
+                    true => Cause::MalformedRecord.says("a field has no M record that can be read"),
+                    false => Cause::MissingModification
+                        .says(format!("a field that holds an address has no {mark}"))
+                        .because("the address changes when the program is moved or linked"),
+                };
                 (1.0, explanation)
             };
             self.add(root, Aspect::Relocation.charge(amount), explanation, place);

@@ -88,6 +88,10 @@ impl RecordStyle {
         best
     }
 
+    pub fn has_narrow_addresses(self) -> bool {
+        self.address_widths != [6]
+    }
+
     /// The best way to cut a record in this style, and its score.
     pub fn read<'a>(
         self,

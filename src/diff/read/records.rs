@@ -3,6 +3,9 @@
 //! A loader's reader makes bytes of the digits. That loses what a faulty record shows, such as a
 //! minus sign, an odd digit, or the separators between instructions. So this keeps the characters.
 
+use foldhash::HashSet;
+
+use super::record_style::starts_with_number;
 use crate::diff::reference::LONGEST_FIXUP;
 use crate::image::Image;
 use crate::isa::{Location, PerSegment};
@@ -18,6 +21,8 @@ pub struct WrittenSection<'a> {
     pub end_line: Option<usize>,
     /// The lines where three digits too many only look like a relocation mask.
     pub false_masks: Vec<usize>,
+    /// The letters of the records that cannot be read. They may hold what seems to be missing.
+    pub unread_letters: String,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +37,8 @@ pub struct WrittenText {
     pub line: usize,
     /// It is short, and starts on bytes that an earlier record has written.
     pub is_fixup: bool,
+    /// Its columns could only be guessed.
+    pub is_guessed: bool,
 }
 
 impl WrittenText {
@@ -49,6 +56,7 @@ pub fn is_separator(c: char) -> bool {
 pub fn sections(file: &ObjectFile, limit: usize) -> Vec<WrittenSection<'_>> {
     let texts = Vec::from_iter(file.records.iter().filter_map(|it| it.0.as_text()));
     let has_masks = 2 * texts.iter().filter(|text| text.mask.is_some()).count() > texts.len();
+    let unread_letters = unread_letters(file);
     let mut rest = &file.records[..];
     let mut sections = Vec::new();
     for (index, module) in file.modules.iter().enumerate().take(limit) {
@@ -56,9 +64,29 @@ pub fn sections(file: &ObjectFile, limit: usize) -> Vec<WrittenSection<'_>> {
         let own;
         (own, rest) =
             rest.split_at(rest.partition_point(|&(_, span)| next.is_none_or(|next| span < next)));
-        sections.push(section(file, module, own, has_masks));
+        sections.push(WrittenSection {
+            unread_letters: unread_letters.clone(),
+            ..section(file, module, own, has_masks)
+        });
     }
     sections
+}
+
+fn unread_letters(file: &ObjectFile) -> String {
+    let line_of = |(_, span): &(Record, Span)| file.files.place(*span).line_number();
+    let mut letters = String::new();
+    if file.defects.iter().next().is_none() {
+        return letters;
+    }
+    let read = HashSet::from_iter(file.records.iter().map(line_of));
+    for (number, line) in (1..).zip(file.files.first().text().lines()) {
+        let line = line.trim_start();
+        let is_record = line.starts_with(['T', 'M']) && starts_with_number(&line[1..]);
+        if is_record && line.len() > 6 && !read.contains(&number) && !letters.contains(&line[..1]) {
+            letters += &line[..1];
+        }
+    }
+    letters
 }
 
 fn section<'a>(
@@ -73,6 +101,7 @@ fn section<'a>(
         header_line: None,
         end_line: None,
         false_masks: Vec::new(),
+        unread_letters: String::new(),
     };
     let mut written = PerSegment::<Image>::default();
     for (record, span) in records {
@@ -88,9 +117,11 @@ fn section<'a>(
                 }
                 let (digits, separators) = last_digits(place.line_text(), count);
                 let size = text.declared.min(count.div_ceil(2) + 1).max(1);
-                let overwritten = written[text.at.segment].write(text.at.offset, &vec![0; size]);
-                let is_fixup =
-                    overwritten == Some(text.at.offset) && (1..=2 * LONGEST_FIXUP).contains(&count);
+                let image = &mut written[text.at.segment];
+                let is_mostly_written = image.get(text.at.plus((size - 1) / 2).offset).is_some();
+                let is_fixup = image.write(text.at.offset, &vec![0; size]) == Some(text.at.offset)
+                    && is_mostly_written
+                    && (1..=2 * LONGEST_FIXUP).contains(&count);
                 section.records.push(WrittenText {
                     at: text.at,
                     declared: text.declared,
@@ -98,6 +129,7 @@ fn section<'a>(
                     separators,
                     line: place.line_number(),
                     is_fixup,
+                    is_guessed: false,
                 });
             }
             _ => {}

@@ -21,6 +21,8 @@ pub struct Respelling {
     pub origins: Vec<usize>,
     /// Each line of the new text that was changed, and what was wrong in it.
     pub faults: Vec<(usize, Explanation)>,
+    /// The lines where nothing shows the end of the address.
+    pub guessed_lines: Vec<usize>,
 }
 
 /// `None` if no record has to be rewritten.
@@ -67,6 +69,9 @@ pub fn respell(reference: &Reference, file: &ObjectFile) -> Option<(ObjectFile, 
             let address = u32::from_str_radix(columns.address, 16).unwrap_or(reached);
             let size = digit_count(columns.code) / 2;
             reached = address.saturating_add(size as u32);
+            if style.has_narrow_addresses() && !body.trim().contains(is_separator) {
+                respelling.guessed_lines.push(number);
+            }
             if let Some(fault) = columns.fault(style) {
                 if columns.length.len() == NEGATIVE_WIDTH {
                     cause = Cause::TextLength;
