@@ -169,6 +169,7 @@ impl Task {
         // A program that gives no answer to the simplest test may only need another command.
         let first = &results[0];
         let is_never_read = results.iter().all(|it| !it.has_answer());
+        let unjudged = results.iter().filter(|it| !it.is_judged()).count();
         match hint {
             Some(hint) => grade.needing(Review::CannotRun(format!(
                 "it fails the simplest test ({}); {hint}",
@@ -177,6 +178,10 @@ impl Task {
             None if is_never_read => grade.needing(Review::CannotRun(format!(
                 "no test gives output that can be read: {}",
                 first.findings[0].message
+            ))),
+            None if 2 * unjudged > results.len() => grade.needing(Review::CannotRun(format!(
+                "one fault hides what most of the tests are about: {}",
+                faults[0].finding.message
             ))),
             None => grade,
         }

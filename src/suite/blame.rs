@@ -10,7 +10,7 @@ use super::faults::fault_name;
 use super::program::fields;
 use super::test::RightAnswer;
 use super::{Feature, TestResult};
-use crate::diff::{Cause, ShownFinding};
+use crate::diff::{Cause, ShownFinding, ShownOccurrence};
 
 pub fn charge_scaffolding(results: &mut [TestResult]) {
     // A test that needs less is looked at earlier. So two tests cannot excuse each other.
@@ -49,16 +49,8 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
             if owner.is_none() {
                 charged.extend(marks.into_iter().map(|mark| (own, mark)));
             }
-            // The scaffolding is PC-relative too, and has a START and an END. So its fault may hide
-            // just what a test is about.
-            let is_own_subject = match finding.cause {
-                _ if own == Feature::Expressions && is_at_an_expression(&finding, lines) => true,
-                Cause::AddressingMode => own == Feature::Relative,
-                Cause::TextAddress => result.test.name().starts_with("start-"),
-                Cause::EntryPoint => result.test.name().starts_with("end-label-"),
-                _ => false,
-            };
-            if owner.is_none() || places.is_none() || is_own_subject {
+            let is_excused = owner.is_some_and(|it| !hides_subject(&finding, it, own, lines));
+            if !is_excused || places.is_none() {
                 result.findings.push(finding);
             }
         }
@@ -66,14 +58,39 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
     }
 }
 
-fn is_at_an_expression(finding: &ShownFinding, lines: &[String]) -> bool {
-    let mut places = [&finding.first].into_iter().chain(&finding.others);
-    let is_about_value = !matches!(finding.cause, Cause::Opcode | Cause::AddressingMode);
-    is_about_value
-        && places.any(|place| {
-            let line = place.line.and_then(|line| lines.get(line - 1));
-            line.is_some_and(|line| fields(line)[2].contains(['+', '-', '*', '/']))
+/// Whether a fault that is charged to `owner` may hide just what a test of `own` is about.
+fn hides_subject(finding: &ShownFinding, owner: Feature, own: Feature, lines: &[String]) -> bool {
+    let has_statement = |is_meant: fn(&str) -> bool| {
+        let mut places = [&finding.first].into_iter().chain(&finding.others);
+        places.any(|it| {
+            it.line
+                .and_then(|it| lines.get(it - 1))
+                .is_some_and(|it| is_meant(it))
         })
+    };
+    match finding.cause {
+        Cause::Opcode => false,
+        // The scaffolding is PC-relative too, and has a START and an END.
+        Cause::AddressingMode => own == Feature::Relative,
+        Cause::TextAddress => own == Feature::Addresses && !lines[0].ends_with("START 1000"),
+        Cause::EntryPoint => has_statement(|line| fields(line)[2] == "MAIN"),
+        // The test's own lines have other code than they should.
+        Cause::ExtraBytes | Cause::InstructionSize if owner != Feature::Basics => true,
+        Cause::Constant if own == Feature::Records => true,
+        _ => {
+            let is_expression = |line: &str| fields(line)[2].contains(['+', '-', '*', '/']);
+            own == Feature::Expressions && has_statement(is_expression)
+        }
+    }
+}
+
+/// Whether some code is right, apart from the zeros or the Fs that pad its fields.
+fn has_only_wrong_padding(place: &ShownOccurrence) -> bool {
+    let [expected, actual] = [&place.expected, &place.actual].map(|code| {
+        let digits = code.as_deref()?.split_whitespace().next()?;
+        Some(digits.replace(['0', 'F'], ""))
+    });
+    expected == actual
 }
 
 /// For each place of a finding: its cause, and the part of the statement that the cause is about.
@@ -84,7 +101,10 @@ fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
         finding.cause,
         CutShort | DifferentProgram | MissingBytes | MissingSection | Unexplained | WrongMachine
     );
-    if hides_others || finding.also_at.len() > finding.others.len() {
+    let mut all_places = [&finding.first].into_iter().chain(&finding.others);
+    let is_garbled = matches!(finding.cause, DroppedDigit | ExtraDigit)
+        && !all_places.all(has_only_wrong_padding);
+    if hides_others || is_garbled || finding.also_at.len() > finding.others.len() {
         return None;
     }
     let mut places = Vec::new();

@@ -243,6 +243,16 @@ fn one_fault_in_the_records_fails_its_own_feature_and_few_others() {
 }
 
 #[test]
+fn a_test_whose_own_constant_is_wrong_is_not_passed() {
+    let (input, output) = (&[("BYTE C'", "BYTE C'?' . ")], &[]);
+    let results = results(
+        &suite(Tool::Assembler, Machine::Sic),
+        Flaw { input, output },
+    );
+    assert!(failed_tests(&results).contains(&"constant-over-30-bytes"));
+}
+
+#[test]
 fn one_fault_of_a_loader_or_a_macro_processor_fails_its_own_feature_and_few_others() {
     use Machine::Xe;
     #[rustfmt::skip]
