@@ -3,6 +3,8 @@
 //! Each is assembled in its usual reading. It is an error if the other reading turns out to be
 //! possible too, so the code never depends on a guess.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::front::{SicAssembler, Stage};
@@ -35,6 +37,9 @@ pub struct OpenDoubts {
     pub is_unindented: bool,
     /// For each macro, the number of its parameters.
     pub macros: HashMap<String, usize>,
+    /// The words that macros have compared with a number, and the names that EQU defines.
+    pub compared_words: BTreeMap<String, Span>,
+    equates: Vec<String>,
     /// The latest instruction with an operand: from its operation up to that operand.
     last_gap: String,
     /// After a `/*` that has not been closed: the first statement since then, if there is one.
@@ -141,6 +146,28 @@ impl SicAssembler<'_> {
                 "start the comment with `.`",
             );
             self.engine.report(problem, line.span(statement.operand));
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_equate(&mut self, statement: &StatementFields) {
+        if statement.operation == Operation::Directive(Directive::Equ) && statement.operand != "*" {
+            self.doubts
+                .equates
+                .extend(statement.label.map(str::to_owned));
+        }
+    }
+
+    /// The macro processor compares the text `DEBUG` with 1, although `DEBUG EQU 1` may define it.
+    pub(super) fn settle_compared_words(&mut self) {
+        for name in std::mem::take(&mut self.doubts.equates) {
+            if let Some(span) = self.doubts.compared_words.remove(&name) {
+                let message =
+                    format!("this compares the word `{name}` with a number, and not its value");
+                let hint = "a macro cannot see what EQU defines; pass a number as the argument";
+                self.engine
+                    .report(Code::Ambiguous.says(message, hint), span);
+            }
         }
     }
 

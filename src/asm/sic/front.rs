@@ -160,6 +160,7 @@ impl Consumer for SicAssembler<'_> {
                         && (line.text.as_ptr() == statement.word.as_ptr()
                             || fields.number.is_some());
                 self.check_optional_operand(line, &statement);
+                self.note_equate(&statement);
                 self.statement(&statement, line)
             }
         }
@@ -174,6 +175,10 @@ impl Consumer for SicAssembler<'_> {
 
     fn defined(&mut self, name: &str, parameters: &[(String, String)]) {
         self.doubts.macros.insert(name.to_owned(), parameters.len());
+    }
+
+    fn compared_with_number(&mut self, word: String, span: Span) {
+        self.doubts.compared_words.entry(word).or_insert(span);
     }
 
     fn report(&mut self, problem: Problem, span: Span) {
@@ -369,6 +374,7 @@ impl SicAssembler<'_> {
         }
         self.report_unused_labels();
         self.settle_marked_lines();
+        self.settle_compared_words();
     }
 
     pub(super) fn is_xe(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The arguments and variables of one expansion (the book's ARGTAB), and their substitution.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
@@ -30,6 +30,8 @@ pub enum DollarLabels {
 pub struct Bindings<'g> {
     locals: Variables,
     globals: &'g Variables,
+    /// The words that conditions have compared with a number, as text.
+    pub compared_words: RefCell<Vec<String>>,
     /// What is put after the `$` of this expansion's labels, so that `$LOOP` becomes `$AALOOP`.
     prefix: String,
     /// How many bytes of values have been read. They count towards the limit on expansion, because
@@ -113,6 +115,13 @@ pub fn doubtful_comment(operand: &str, most: usize) -> Option<Problem> {
         .get(after_arguments..)
         .unwrap_or_default();
     let is_glued = gap.is_empty() && !given.is_empty() && !comment.starts_with(". ");
+    let is_for_comma = is_glued
+        && comment.starts_with(';')
+        && comment[1..].starts_with(is_name_char)
+        && given.len() < most;
+    if is_for_comma {
+        return Some(problem());
+    }
     if comment.starts_with('.') && (is_glued || comment[1..].starts_with(char::is_numeric)) {
         return Some(Code::Ambiguous.says(
             format!("`{comment}` may be a part of an argument, or a comment"),
@@ -231,6 +240,7 @@ impl<'g> Bindings<'g> {
             globals,
             prefix: String::new(),
             bytes_read: Cell::default(),
+            compared_words: RefCell::default(),
         }
     }
 
@@ -260,6 +270,7 @@ impl<'g> Bindings<'g> {
             globals,
             prefix: label_prefix(serial),
             bytes_read: Cell::default(),
+            compared_words: RefCell::default(),
         })
     }
 

@@ -178,6 +178,15 @@ impl Climb for Evaluation<'_> {
             let message = format!("`{left}` is a plain word here, and not the variable &{left}");
             return fail(text, Code::Ambiguous.says(message, "put `&` before it"));
         }
+        match (as_number(&left), as_number(&right)) {
+            (None, Some(_)) => self.bindings.compared_words.borrow_mut().push(left.clone()),
+            (Some(_), None) => self
+                .bindings
+                .compared_words
+                .borrow_mut()
+                .push(right.clone()),
+            _ => {}
+        }
         infix.apply(&left, &right, text)
     }
 }

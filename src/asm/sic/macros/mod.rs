@@ -36,6 +36,9 @@ pub trait Consumer {
     /// A call is about to be expanded. `arguments` gives the value of each parameter.
     fn called(&mut self, _name: &str, _call: &Line, _arguments: &dyn Fn() -> Vec<String>) {}
 
+    /// A condition has compared this word with a number, and found that they differ.
+    fn compared_with_number(&mut self, _word: String, _span: Span) {}
+
     fn report(&mut self, problem: Problem, span: Span);
 
     /// Reports an error after which the processor must stop.
@@ -238,6 +241,9 @@ impl<C: Consumer> MacroProcessor<'_, C> {
                 Ok(Some(target)) => index = target,
                 Ok(None) => {}
                 Err(error) => return self.consumer.report(explain(error, text, usage).1, span),
+            }
+            for word in bindings.compared_words.take() {
+                self.consumer.compared_with_number(word, span);
             }
             let is_control = !matches!(step, BodyStep::Text);
             if is_control

@@ -107,6 +107,9 @@ impl<'l> StatementParser<'l> {
             && fields.operation.need() != Need::Nothing
         {
             self.end_of_operand(rest, matches!(body, Body::Data(_)))?;
+            if matches!(body, Body::Extdef(_) | Body::Extref(_) | Body::Weak(_)) {
+                refuse_more_names(rest)?;
+            }
         } else if fields.label.is_none()
             && fields.operation.need() == Need::Nothing
             && is_statement(fields.operand)
@@ -352,6 +355,19 @@ pub fn is_statement(comment: &str) -> bool {
         && !word.contains(char::is_lowercase)
         && Operation::named(word.trim_start_matches('+'))
             .is_some_and(|it| it.need() == Need::Operand)
+}
+
+/// In `EXTDEF GET PUT`, the comma has probably been forgotten.
+fn refuse_more_names(rest: &str) -> Checked<'_> {
+    let clause = rest.split(['.', ';']).next().unwrap_or_default();
+    let is_close = clause.starts_with(' ') && !clause.starts_with("  ");
+    let is_like_names = is_close && !clause.contains(char::is_lowercase);
+    if is_done(rest) || !is_like_names && clause.split_whitespace().count() > 1 {
+        return Ok(());
+    }
+    let message = format!("`{}` may be more names, or a comment", clause.trim());
+    let hint = "put commas between names, or `.` before a comment";
+    fail(clause.trim(), Code::Ambiguous.says(message, hint))
 }
 
 /// Reads `,X` if it comes next, and says whether it does.

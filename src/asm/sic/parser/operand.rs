@@ -173,9 +173,15 @@ fn is_second_statement(comment: &str) -> bool {
 
 /// Whether a text goes on with an operator that SIC lacks and a number, as `1 << 12` does.
 fn has_foreign_operator(text: &str) -> bool {
-    let after = text.trim_start_matches(['<', '>', '^', '|', '&', 'x']);
+    let (first, after_word) = WORD.split(text);
+    let after = match ["MOD", "DUP", "SHL", "SHR"].contains(&&*first.to_uppercase()) {
+        true => skip_blanks(after_word).trim_start_matches('('),
+        false => text.trim_start_matches(['<', '>', '^', '|', '&', 'x']),
+    };
     let (number, rest) = WORD.split(skip_blanks(after));
-    after.len() < text.len() && number.starts_with(char::is_numeric) && is_done(rest)
+    after.len() < text.len()
+        && number.starts_with(char::is_numeric)
+        && is_done(rest.trim_start_matches(')'))
 }
 
 /// The index of `BUF X`, `BUF.X` or `BUF (X)`, if the text after an operand starts with one.
