@@ -62,6 +62,8 @@ pub enum DebugError {
     NoSuchRegister(String),
     #[error("a condition compares two values with ==, !=, <, <=, > or >=")]
     NoComparison,
+    #[error("`{0}` may be octal, decimal or hex; leave out its first 0, or start it with 0x")]
+    LeadingZero(String),
     #[error("there is no stop {0}")]
     NoSuchStop(usize),
     #[error("`{0}` is neither a label nor an address")]

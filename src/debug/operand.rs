@@ -37,8 +37,6 @@ pub(super) fn literal(text: &str) -> Option<i64> {
     match text.as_bytes() {
         [b'\'', character, b'\''] | [b'C', b'\'', character, b'\''] => Some((*character).into()),
         [b'0', b'x' | b'X', ..] => i64::from_str_radix(&text[2..], 16).ok(),
-        // This is octal in MIPS, and decimal in SIC.
-        [b'0', _, ..] if text.trim_start_matches('0').len() > 1 => None,
         _ => text.parse().ok(),
     }
 }
@@ -134,6 +132,9 @@ impl<H: Host> Debugger<H> {
     pub(super) fn evaluate(&self, text: &str) -> Result<f64, DebugError> {
         let bare = text.trim_start_matches('#');
         let word_bits = 8 * self.execution.target().word_size();
+        if bare.starts_with('0') && bare.parse::<u64>().is_ok_and(|number| number > 9) {
+            return Err(DebugError::LeadingZero(bare.into()));
+        }
         if let Some(number) = literal(bare) {
             return Ok(sign_extend(number as u32, word_bits).into());
         }

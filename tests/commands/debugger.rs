@@ -157,3 +157,11 @@ fn a_constant_whose_name_is_hex_digits_is_not_taken_for_an_address() {
     let output = folder.feed("debug p.asm", "print DEC\n");
     assert!((output.out + &output.err).contains("is a constant"));
 }
+
+#[test]
+fn a_test_with_a_number_that_may_be_octal_is_refused() {
+    let folder = Folder::new();
+    folder.write("p.s", "main: nop\n");
+    let output = folder.feed("debug p.s", "break main if $t1 == 010\n");
+    assert!((output.out + &output.err).contains("may be octal"));
+}
