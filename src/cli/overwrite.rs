@@ -100,7 +100,7 @@ pub fn keep_what_would_be_lost(path: &Path, new: &[u8]) -> io::Result<()> {
     let is_next_version = match old_kind {
         _ if old_kind != new_kind => false,
         OutputKind::ObjectProgram if !is_for_linking(&old) => true,
-        OutputKind::ObjectProgram => !names(&old).is_disjoint(&names(new)),
+        OutputKind::ObjectProgram => first_name(&old) == first_name(new),
         OutputKind::Library => names(&old).is_subset(&names(new)),
         OutputKind::Source | OutputKind::Other => false,
     };
@@ -135,14 +135,21 @@ pub fn keep_copy(path: &Path) -> io::Result<PathBuf> {
 
 /// Such a file may be meant as an input, as in `link -o a.obj b.obj`.
 fn is_for_linking(object: &[u8]) -> bool {
-    let is_linked = |module: &Module| module.references.is_empty() && exports(module).is_empty();
+    let is_linked = |module: &Module| {
+        module.is_shared || module.references.is_empty() && exports(module).is_empty()
+    };
     !ObjectFile::read(&as_text(object))
         .modules
         .iter()
         .all(is_linked)
 }
 
-/// The names of a file's modules, and of what they export.
+fn first_name(object: &[u8]) -> Option<String> {
+    let modules = ObjectFile::read(&as_text(object)).modules;
+    modules.first().map(|module| module.name.to_string())
+}
+
+/// The names of a library's modules, and of what they export.
 fn names(library: &[u8]) -> HashSet<String> {
     let mut names = HashSet::new();
     for module in ObjectFile::read(&as_text(library)).modules {

@@ -331,3 +331,15 @@ fn a_source_in_utf_16_is_not_replaced_by_an_object_program() {
     folder.run("asm programs/fig2-18.asm -o p.txt");
     assert_eq!(folder.run("asm p.txt").ok(), before);
 }
+
+#[test]
+fn a_module_that_was_meant_as_an_input_of_link_is_kept() {
+    let folder = Folder::new();
+    for name in ["A", "B"] {
+        let source = format!("{name} START 0\n EXTDEF PUT\nPUT RSUB\n END\n");
+        folder.feed(&format!("asm - -o {name}.obj"), &source).ok();
+    }
+    let before = folder.read("A.obj");
+    folder.run("link --shared -o A.obj B.obj");
+    assert_eq!(folder.read("A.obj.~1~"), before);
+}
