@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::choice::Choice;
-use super::class::{Identity, Site, Student};
+use super::class::{Identity, Site, Student, lines_about_authors};
 use super::file_names::is_named_as_part_of_class;
 use super::handin::{HandIn, HandedFile, NewScratch, SkippedFile, Stored, Upload};
 use super::overrides::Overrides;
@@ -28,9 +28,8 @@ pub struct Grade {
     /// The paths of the files that were handed in.
     #[serde(skip)]
     pub file_names: Vec<String>,
-    /// The lines at the top of those files, where their authors may be named.
     #[serde(skip)]
-    pub first_lines: Vec<String>,
+    pub lines_about_authors: Vec<String>,
     /// What the instructor has written to the student.
     pub comments: Vec<String>,
     /// The instructor has given the whole score.
@@ -44,6 +43,7 @@ impl Rubric {
     pub fn read_hand_in(&self, student: &Student, new_scratch: NewScratch) -> HandIn {
         let is_asked_for = |upload: &Upload| self.tasks.iter().any(|task| task.takes(upload));
         let mut hand_in = HandIn::read(student.uploads.clone(), &is_asked_for, new_scratch);
+        hand_in.typed = student.typed.clone();
         hand_in.skipped.splice(..0, student.skipped.clone());
         hand_in
     }
@@ -98,7 +98,7 @@ impl Rubric {
             submitted: !hand_in.files.is_empty() || !skipped.is_empty(),
             skipped,
             file_names,
-            first_lines: hand_in.first_lines(),
+            lines_about_authors: lines_about_authors(hand_in),
             comments: Vec::new(),
             overridden: false,
             is_set_alone: false,

@@ -54,12 +54,13 @@ impl From<Finding> for RunFailure {
     }
 }
 
-/// A source may lack only a file that the instructor gave out, or be written for another tool.
+/// A source may lack only a file that the instructor gave out, have its own `main` beside the
+/// driver's, or be written for another tool.
 fn doubt_about(errors: &Diagnostics) -> Option<String> {
     let missing_file = errors.iter().find(|error| {
         matches!(
             error.problem.code,
-            Code::Include | Code::MissingSharedObject
+            Code::Include | Code::MissingSharedObject | Code::DuplicateDefinition
         )
     });
     match missing_file {

@@ -402,3 +402,33 @@ fn a_folder_of_late_work_or_of_a_section_is_not_one_student() {
     let rows = scores(&folder, &format!("{COPY} c"));
     assert_eq!(rows, ["late ", "secA ", "sean 100"]);
 }
+
+#[test]
+fn a_partner_is_found_however_their_name_is_typed() {
+    let places = [
+        ("file/a.txt", "By Kim Roe and Jose Garcia"),
+        ("file/garciajose.txt", "hello"),
+        ("file/a.txt", "GARCIA, JOSE"),
+        ("onlinetext/onlinetext.html", "<p>My partner is José.</p>"),
+    ];
+    for (path, text) in places {
+        let folder = Folder::new();
+        folder.write("c/Kim Roe_71_assignsubmission_file/p.obj", right());
+        folder.write(format!("c/Kim Roe_71_assignsubmission_{path}"), text);
+        folder.write("r.txt", "Kim Roe\nJosé Luis García\nCy Roe\n");
+        let rows = scores(&folder, &format!("{COPY} c --roster r.txt"));
+        assert_eq!(rows[..2], ["José Luis García ", "Cy Roe 0"], "{text}");
+    }
+}
+
+#[test]
+fn a_person_may_be_in_several_groups_or_in_a_merged_cell() {
+    let folder = Folder::new();
+    folder.write("c/red/p.obj", right());
+    folder.write(
+        "r.csv",
+        "Name,Groups\nKim Roe,red\nAl Poe,\nJo Doe,\"Lab A, red\"\n",
+    );
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    assert_eq!(rows, ["Al Poe ", "red 100", "red 100"]);
+}

@@ -81,7 +81,7 @@ impl<'a> Choice<'a> {
 
     /// The grade of a wrong answer, unless another file is likelier to be the real one.
     pub(super) fn unless_in_doubt(&self, task: &Task, answer: TaskGrade) -> TaskGrade {
-        let is_poor = answer.score < Some(POOR_SCORE);
+        let is_poor = answer.score <= Some(POOR_SCORE);
         let mut better = self.other_answers(task);
         better.retain(|(file, other)| {
             let is_comparable = other.suitability >= answer.suitability && !file.upload.is_earlier;
@@ -108,7 +108,11 @@ impl<'a> Choice<'a> {
             let is_document = is_named_as_document(&name)
                 && (!name.contains("report") || answer.score == Some(0.0));
             let is_later_version = WORDS_OF_LATER_VERSIONS.iter().any(|it| name.contains(it));
-            if is_document && (is_poor || is_later_version)
+            let is_twin = answer
+                .file
+                .as_deref()
+                .is_some_and(|own| stem(&folded(own)) == stem(&name));
+            if is_document && (is_poor || is_later_version || is_twin && task.takes_a_source())
                 || is_named_as_archive(&name)
                 || is_poor && task.takes_a_source() && exports_names(file)
             {
@@ -258,6 +262,10 @@ impl Task {
     pub(super) fn takes_a_source(&self) -> bool {
         matches!(self.expected, Expected::Program)
     }
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// Such a source may be meant to be linked with the answer.

@@ -96,6 +96,14 @@ impl<'a> Choice<'a> {
                 let reason = format!("{name} is a program, which may only quote an answer");
                 answer.needing(Review::Unreadable(reason))
             }
+            Some(answer)
+                if task.takes_a_source()
+                    && answer.suitability == Suitability::Substitute
+                    && answer.score == Some(0.0) =>
+            {
+                let reason = "the file holds a source among other text, and does not assemble";
+                answer.needing(Review::Unreadable(reason.into()))
+            }
             Some(answer) if answer.score == Some(100.0) => self.unless_beside_own(task, answer),
             Some(answer) => match self.why_copied(index, &answer) {
                 Some(reason) => answer.needing(Review::SeveralAnswers(reason)),

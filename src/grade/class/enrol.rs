@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
+
 use super::gradebook::awaits_grade;
 use super::matching::{Matcher, Owners, folded};
-use super::mentions::{PartnerSearch, last_name_of_another, people_mentioned};
+use super::mentions::{last_name_of_another, people_mentioned};
+use super::partners::PartnerSearch;
 use super::roster::{Roster, RosterError, RosterKind};
 use super::{Identity, Site};
 use crate::grade::handin::HandIn;
@@ -34,6 +37,8 @@ struct Ownership<'a> {
     named_in_rows: Vec<Vec<usize>>,
     /// How Moodle's worksheet describes the people whose work is here, in its own language.
     statuses_of_work: BTreeSet<&'a str>,
+    /// Some submission is named after a team of the roster.
+    has_teams_work: bool,
     /// The submissions that may be the work of a person who seems to be absent.
     unsettled: Vec<usize>,
 }
@@ -128,6 +133,7 @@ impl<'a> Ownership<'a> {
             possible: none_for_each.clone(),
             named_in_rows: none_for_each,
             statuses_of_work: BTreeSet::new(),
+            has_teams_work: false,
             unsettled: Vec::new(),
         };
         let names = Vec::from_iter(graded.iter().map(|it| it.student.submission.to_lowercase()));
@@ -136,6 +142,7 @@ impl<'a> Ownership<'a> {
             let student = &grade.student;
             let mut found = owners_of(student, &matcher, overrides, &mut ownership.named_in_rows)?;
             let known = members.get(&student.submission);
+            ownership.has_teams_work |= !matcher.members_of_team(&student.submission).is_empty();
             if let (Owners::Certain(people), None) = (&found, known)
                 && let [person] = people[..]
                 && matcher.is_found_by_a_part(student)
@@ -158,7 +165,7 @@ impl<'a> Ownership<'a> {
             };
             ownership.add(grade, found, others);
         }
-        ownership.find_partners(&matcher, overrides);
+        ownership.find_partners(overrides);
         let unknown = Owners::Possible(Vec::new());
         if ownership.owners.iter().all(|found| *found == unknown) {
             let person = roster.people[0].label().to_owned();
@@ -191,24 +198,44 @@ impl<'a> Ownership<'a> {
         self.owners.push(owners);
     }
 
-    /// One of a pair may hand in for both, and name the other in a file's name or at its top.
-    fn find_partners(&mut self, matcher: &Matcher, overrides: &Overrides) {
-        let mut absent = Vec::from_iter(0..self.certain.len());
-        absent.retain(|&person| self.certain[person].is_empty());
-        let search = PartnerSearch::new(matcher, absent.iter().map(|&it| &self.roster.people[it]));
+    /// Notes the people with no submission whom a submission names, or its owner's row does.
+    fn find_partners(&mut self, overrides: &Overrides) {
+        let mut search = None::<PartnerSearch>;
+        for (index, person) in self.roster.people.iter().enumerate() {
+            if self.certain[index].is_empty() {
+                search.get_or_insert_default().look_for(index, person);
+            }
+        }
+        let Some(search) = search else { return };
+        // Most students have the same names of files, and the same lines of a skeleton.
+        let mut people_by_text = HashMap::default();
         for (index, grade) in self.graded.iter().enumerate() {
-            if absent.is_empty() || !overrides.owners(&grade.student.submission).is_empty() {
+            if !overrides.owners(&grade.student.submission).is_empty() {
                 continue;
             }
-            let mut people = BTreeSet::new();
-            for text in grade.file_names.iter().chain(&grade.first_lines) {
-                people.extend(search.people_in(text));
+            let mut texts =
+                Vec::from_iter(grade.file_names.iter().chain(&grade.lines_about_authors));
+            if let Owners::Certain(owners) = &self.owners[index] {
+                texts.extend(
+                    owners
+                        .iter()
+                        .flat_map(|&it| &self.roster.people[it].partners),
+                );
             }
-            for person in people.into_iter().filter(|&it| self.certain[it].is_empty()) {
-                if !self.possible[person].contains(&index) {
-                    self.possible[person].push(index);
+            for text in texts {
+                let people = people_by_text
+                    .entry(text)
+                    .or_insert_with(|| search.people_in(text));
+                for &person in people.iter() {
+                    if self.possible[person].last() != Some(&index) {
+                        self.possible[person].push(index);
+                    }
                 }
             }
+        }
+        for submissions in &mut self.possible {
+            submissions.sort();
+            submissions.dedup();
         }
     }
 
@@ -270,6 +297,10 @@ impl<'a> Ownership<'a> {
         // Moodle gives the work of a team to all of its members itself.
         if self.roster.kind == RosterKind::MoodleWorksheet {
             return None;
+        }
+        // A spreadsheet with merged cells names each team only in its first row.
+        if people[person].groups.is_empty() && self.has_teams_work {
+            return Some("no work was found, and the roster gives this student no team".into());
         }
         for group in &people[person].groups {
             let mut members = Vec::from_iter(0..people.len());

@@ -407,7 +407,7 @@ pub(super) fn letters(text: &str) -> String {
     )
 }
 
-fn without_accents(text: &str) -> String {
+pub(super) fn without_accents(text: &str) -> String {
     text.nfd()
         .filter(|&c| !unicode_normalization::char::is_combining_mark(c))
         .collect()

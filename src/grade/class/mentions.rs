@@ -3,8 +3,6 @@
 
 use std::ops::Range;
 
-use foldhash::HashSet;
-
 use super::Identity;
 use super::matching::{Key, Matcher, Owners, SEPARATORS, folded, letters, name_key, words};
 use super::roster::Person;
@@ -12,38 +10,6 @@ use super::sites::is_number;
 use crate::grade::Grade;
 
 const MOST_WORDS_IN_NAME: usize = 6;
-
-/// Looks for a few people in many texts.
-pub struct PartnerSearch<'a> {
-    matcher: &'a Matcher<'a>,
-    /// The words of their names and ids. A text with none of these is passed over quickly.
-    words: HashSet<String>,
-}
-
-impl<'a> PartnerSearch<'a> {
-    pub fn new(matcher: &'a Matcher, people: impl Iterator<Item = &'a Person>) -> Self {
-        let mut own_words = HashSet::default();
-        for person in people {
-            own_words.extend(person.name.iter().flat_map(|name| words(name)));
-            for (_, id) in &person.ids {
-                own_words.extend(word_ranges(id).first().map(|it| letters(&id[it.clone()])));
-            }
-        }
-        PartnerSearch {
-            matcher,
-            words: own_words,
-        }
-    }
-
-    pub fn people_in(&self, text: &str) -> Vec<usize> {
-        let text = text.replace([':', ';', '#', '/', '*', '<', '>', '@', '\t'], ",");
-        let is_known = |word: &Range<usize>| self.words.contains(&letters(&text[word.clone()]));
-        match word_ranges(&text).iter().any(is_known) {
-            true => self.matcher.people_mentioned(&[&text], false),
-            false => Vec::new(),
-        }
-    }
-}
 
 impl Matcher<'_> {
     /// Everybody whose id, name or team is a part of one of these paths, as in `ann_bob.obj`,

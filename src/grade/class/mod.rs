@@ -10,6 +10,7 @@ mod gradebook;
 mod identities;
 mod matching;
 mod mentions;
+mod partners;
 mod roster;
 mod sheet;
 mod sites;
@@ -23,6 +24,7 @@ pub use given::{GivenContent, GivenPath, is_named_as_archive, list_archive};
 pub use gradebook::Gradebook;
 pub use matching::{Matcher, folded};
 pub use mentions::word_ranges;
+pub use partners::lines_about_authors;
 pub use roster::{NamedColumn, Roster, RosterError};
 pub use sheet::{Sheet, SheetError, number};
 pub use sites::Site;
@@ -92,6 +94,8 @@ impl Identity {
 pub struct Student {
     pub identity: Identity,
     pub uploads: Vec<Upload>,
+    /// What the student has typed into the course site.
+    pub typed: Vec<String>,
     pub skipped: Vec<SkippedFile>,
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use super::Site;
-use super::sheet::{Cell, Sheet, SheetError};
+use super::sheet::{Cell, Sheet, SheetError, number};
 use crate::isa::Named;
 
 /// What a column of a roster holds.
@@ -90,6 +90,8 @@ pub struct Person {
     pub name: Option<String>,
     pub(super) ids: Vec<(RosterColumn, String)>,
     pub(super) groups: Vec<String>,
+    /// The cells of a column such as `Partner`.
+    pub(super) partners: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -306,6 +308,7 @@ impl Roster {
             name: None,
             ids: Vec::new(),
             groups: Vec::new(),
+            partners: Vec::new(),
         };
         let (mut first, mut last) = (None, None);
         let mut unnamed = Vec::new();
@@ -319,12 +322,22 @@ impl Roster {
                     .cell(row, index)
                     .contains(|c: char| c.is_numeric() || c == '@');
         }
+        // Above people with whole names, `Max` is no person.
+        let is_above_people = self.kind == RosterKind::Table
+            && self.people.is_empty()
+            && self.sheet.rows[row]
+                .iter()
+                .any(|it| number(&it.text).is_some())
+            && self.sheet.rows.len() > row + 1
+            && self.sheet.cell(row + 1, 0).contains(' ');
+        let is_points =
+            |text: &str| is_about_points(text) || is_above_people && plain(text) == "max";
         for (index, column) in self.columns.iter().enumerate() {
             let text = self.sheet.cell(row, index);
             let is_one_of = |words: &[&str]| text.len() < 20 && words.contains(&&*plain(text));
             match *column {
                 _ if text.is_empty() => {}
-                _ if is_about_points(text) && !has_id && (index == 0 || column.is_some()) => {
+                _ if is_points(text) && !has_id && (index == 0 || column.is_some()) => {
                     self.points_row = Some(row);
                     return;
                 }
@@ -332,10 +345,23 @@ impl Roster {
                 Some(Name) => _ = person.name.get_or_insert(text.to_owned()),
                 Some(FirstName) => first = Some(text),
                 Some(LastName) => last = Some(text),
-                Some(Group) => person.groups.push(text.to_owned()),
+                Some(Group) => {
+                    // A person may be in several, as in `Lab A, Team 1`.
+                    let parts = text
+                        .split([',', ';'])
+                        .map(str::trim)
+                        .filter(|&it| it != text);
+                    person.groups.extend(parts.chain([text]).map(str::to_owned));
+                }
                 // In a translated worksheet, any unknown column may be the one for the group.
                 None if self.kind == RosterKind::MoodleWorksheet => {
                     person.groups.push(text.to_owned())
+                }
+                None if ["partner", "teammate"]
+                    .iter()
+                    .any(|it| plain(self.heading(index)).contains(it)) =>
+                {
+                    person.partners.push(format!("partner {text}"))
                 }
                 None | Some(Maximum) => {}
                 Some(Participant) => person

@@ -110,9 +110,14 @@ impl<'a> Sorter<'a> {
         }
         let typed = match name.role {
             FileRole::Upload => None,
-            FileRole::OnlineText => Some(read_text(stored)),
+            FileRole::OnlineText => {
+                let text = read_text(stored);
+                student.typed.push(without_tags(&text));
+                Some(text)
+            }
             FileRole::Receipt => {
                 let text = read_text(stored);
+                student.typed.push(without_tags(&text));
                 let attempt = (name.submission.clone(), name.attempt.clone());
                 if files_in_receipt(&text) >= self.files_of_attempts[&attempt] {
                     let reason = "the receipt lists a file that the export does not have";
@@ -207,7 +212,7 @@ impl<'a> Sorter<'a> {
                 let student = Student {
                     identity: name.identity(),
                     uploads: vec![Upload::new(folder.into(), Stored::Refused(reason))],
-                    skipped: Vec::new(),
+                    ..Student::default()
                 };
                 self.students.insert(folder.into(), student);
             }

@@ -12,7 +12,6 @@ pub use archive::{ArchiveKind, Entry};
 pub use stored::{NOT_ORDINARY, NewScratch, Scratch, Seekable, Stored, readable_name};
 
 use crate::asm::is_statement;
-use crate::object::looks_like_records;
 use crate::source::Source;
 
 /// One of a student's files, before it is read.
@@ -46,6 +45,8 @@ pub struct HandIn {
     pub files: Vec<HandedFile>,
     /// The files that were set aside before they were read.
     pub skipped: Vec<SkippedFile>,
+    /// What the student has typed into the course site.
+    pub typed: Vec<String>,
     pub text_bytes: usize,
 }
 
@@ -74,28 +75,6 @@ impl Upload {
     /// Each path by which the student may know it.
     pub fn names(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.name).chain(&self.original_name)
-    }
-}
-
-impl HandIn {
-    /// Some lines from the top of each text, apart from records and statements.
-    pub fn first_lines(&self) -> Vec<String> {
-        const LINES_OF_FILE: usize = 12;
-        const LONGEST_LINE: usize = 200;
-        const MOST_LINES: usize = 40;
-        let mut lines = Vec::new();
-        for file in &self.files {
-            let Content::Text(source) = &file.content else {
-                continue;
-            };
-            for line in source.text().lines().take(LINES_OF_FILE) {
-                let is_wanted = lines.len() < MOST_LINES && (1..LONGEST_LINE).contains(&line.len());
-                if is_wanted && !looks_like_records(line) && !is_statement(line) {
-                    lines.push(line.to_owned());
-                }
-            }
-        }
-        lines
     }
 }
 

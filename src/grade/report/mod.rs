@@ -255,7 +255,8 @@ fn faults(grade: &Grade) -> String {
 fn choice(task: &TaskGrade) -> Option<String> {
     let (file, others) = (
         task.file.as_ref()?,
-        Vec::from_iter(task.passed_over.iter().map(String::as_str)),
+        task.passed_over.iter().map(String::as_str),
     );
+    let others = Vec::from_iter(others.filter(|other| other != file));
     (!others.is_empty()).then(|| format!("{file} counts, not {}", some_of(&others, " or ")))
 }
