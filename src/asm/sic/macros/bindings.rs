@@ -2,8 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use nom::Parser;
 use nom::bytes::complete::take_while1;
 use nom::character::complete::char;
@@ -12,7 +13,7 @@ use nom::sequence::preceded;
 use super::definition::{BodyStep, SicMacro};
 use crate::asm::lookalike;
 use crate::asm::sic::line::is_done;
-use crate::asm::sic::parser::misspelt_index;
+use crate::asm::sic::parser::{is_statement, misspelt_index};
 use crate::asm::syntax::{Checked, MAX_LINE_BYTES, Parsed, before, fail, line_too_long};
 use crate::source::{Code, Problem, count, nearest};
 
@@ -30,6 +31,8 @@ pub enum DollarLabels {
 pub struct Bindings<'g> {
     locals: Variables,
     globals: &'g Variables,
+    /// An earlier expansion has changed these, so their value may be meant to be the new one.
+    pub changed_globals: Rc<HashSet<String>>,
     /// The words that conditions have compared with a number, as text.
     pub compared_words: RefCell<Vec<String>>,
     /// What is put after the `$` of this expansion's labels, so that `$LOOP` becomes `$AALOOP`.
@@ -155,6 +158,14 @@ pub fn doubtful_comment(operand: &str, most: usize) -> Option<Problem> {
     (is_argument || goes_on).then(|| lookalike::explain(problem(), comment))
 }
 
+/// An error if the comment after the call of a macro with no parameters looks like an argument.
+pub fn unwanted_argument(operand: &str) -> Option<Problem> {
+    let (given, comment) = arguments(operand);
+    let hint = "give the macro a parameter, or put `.` before a comment";
+    let is_argument = !given.is_empty() && is_done(comment) || is_statement(operand);
+    is_argument.then(|| Code::Ambiguous.says("the macro takes no argument", hint))
+}
+
 /// The members of a list such as `(00,03,04)`. Any other value is a list with one member, and an
 /// empty value is an empty list.
 pub fn members(value: &str) -> Vec<&str> {
@@ -240,6 +251,7 @@ impl<'g> Bindings<'g> {
             globals,
             prefix: String::new(),
             bytes_read: Cell::default(),
+            changed_globals: Rc::default(),
             compared_words: RefCell::default(),
         }
     }
@@ -270,6 +282,7 @@ impl<'g> Bindings<'g> {
             globals,
             prefix: label_prefix(serial),
             bytes_read: Cell::default(),
+            changed_globals: Rc::default(),
             compared_words: RefCell::default(),
         })
     }
@@ -283,6 +296,13 @@ impl<'g> Bindings<'g> {
 
     /// The value of a variable in an expression. One that nothing sets is surely misspelt.
     pub fn value<'a>(&self, name: &'a str) -> Checked<'a, &str> {
+        let upper = name.to_uppercase();
+        if self.changed_globals.contains(&upper) && !self.locals.contains_key(&upper) {
+            let message =
+                format!("an earlier expansion has changed &{name}, but that does not last");
+            let hint = format!("write `&{name} SET` again above this call, or pass an argument");
+            return fail(name, Code::Ambiguous.says(message, hint));
+        }
         if let Some(value) = self.get(name) {
             return Ok(value);
         }
@@ -293,6 +313,18 @@ impl<'g> Bindings<'g> {
         };
         let message = format!("&{name} is no parameter and is never set");
         fail(name, Code::DoubtfulVariable.says(message, hint))
+    }
+
+    /// The variables from outside any macro that this expansion has given another value.
+    pub fn globals_changed_by(&self, definition: &SicMacro) -> Vec<String> {
+        let mut names = Vec::new();
+        for (name, value) in &self.locals {
+            let is_parameter = || definition.parameters.iter().any(|(own, _)| own == name);
+            if self.globals.get(name).is_some_and(|old| old != value) && !is_parameter() {
+                names.push(name.clone());
+            }
+        }
+        names
     }
 
     pub fn set(&mut self, name: &str, value: impl ToString) {
@@ -309,9 +341,9 @@ impl<'g> Bindings<'g> {
             result += &rest[..at];
             rest = &rest[at..];
             if let Ok((after, name)) = variable(rest)
-                && let Some(value) = self.get(name)
+                && self.get(name).is_some()
             {
-                let (after, value) = self.indexed(value, after, 0)?;
+                let (after, value) = self.indexed(self.value(name)?, after, 0)?;
                 result += value;
                 rest = after
                     .strip_prefix('→')

@@ -8,7 +8,7 @@ use nom::Parser;
 use nom::bytes::complete::tag_no_case;
 use nom::character::complete::char;
 use nom::combinator::opt;
-use nom::sequence::delimited;
+use nom::sequence::{delimited, preceded};
 
 use super::bindings::{Bindings, DollarLabels, members, variable};
 use crate::asm::charset::WORD;
@@ -18,7 +18,7 @@ use crate::asm::precedence::Climb;
 use crate::asm::sic::constant::quoted;
 use crate::asm::sic::line::is_done;
 use crate::asm::sic::parser::is_statement;
-use crate::asm::syntax::{Checked, Parsed, fail, no_match, word};
+use crate::asm::syntax::{Checked, Parsed, before, fail, no_match, word};
 use crate::source::Code;
 
 const MAX_NESTING: usize = 32;
@@ -77,6 +77,20 @@ fn unquoted(value: &str) -> &str {
         Ok(("", text)) => text,
         _ => value.trim(),
     }
+}
+
+/// `&A EQ 1 OR 2` and `1 LT &A LT 5` would always hold.
+fn lacks_a_comparison(text: &str) -> bool {
+    let spaced = format!("({text})").replace('(', " ( ").replace(')', " ) ");
+    let words = Vec::from_iter(spaced.split_whitespace());
+    let operator = |word: &str| infix(word).filter(|it| it.0.is_empty()).map(|it| it.1);
+    let compares = |word| matches!(operator(word), Some(Infix::Compare(_)));
+    let joins = |word| matches!(operator(word), Some(Infix::Or | Infix::And));
+    words.windows(3).any(|three| {
+        let (first, middle, last) = (three[0], three[1], three[2]);
+        compares(first) && compares(last)
+            || joins(first) && as_number(middle).is_some() && (joins(last) || last == ")")
+    })
 }
 
 fn is_about_order(test: fn(Ordering) -> bool) -> bool {
@@ -194,6 +208,13 @@ impl Climb for Evaluation<'_> {
 impl Bindings<'_> {
     pub fn evaluate<'a>(&self, text: &'a str) -> Checked<'a, String> {
         let (rest, value) = self.expression(text, 0, 0)?;
+        if lacks_a_comparison(before(text, rest)) {
+            let hint = "write each comparison in full, as in (&A EQ 1 OR &A EQ 2)";
+            return fail(
+                text,
+                Code::Ambiguous.says("a comparison is missing here", hint),
+            );
+        }
         if is_statement(rest.trim_start()) {
             let hint = "put the statement on its own line, or start a comment with `.`";
             return fail(
@@ -295,6 +316,9 @@ impl Bindings<'_> {
         }
         if let (rest, Some(text)) = opt(quoted).parse(input)? {
             return Ok((rest, self.substitute(text, DollarLabels::Kept)?));
+        }
+        if let Ok((rest, _)) = preceded(tag_no_case("X"), quoted).parse(input) {
+            return Ok((rest, before(input, rest).to_owned()));
         }
         match word(input)? {
             (_, "") => no_match(input),

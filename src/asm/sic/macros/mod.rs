@@ -10,14 +10,14 @@ mod definition;
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::line::{Fields, LineKind, StatementFields, empty_label, field, split};
 use super::operation::{Directive, Operation};
 use crate::asm::expansion::{Budget, StoredLine};
 use crate::asm::syntax::{Checked, MAX_LINE_BYTES, explain, line_too_long};
 use crate::source::{Code, Line, Problem, Span};
-use bindings::{Bindings, DollarLabels, Variables};
+use bindings::{Bindings, DollarLabels, Variables, unwanted_argument};
 pub use bindings::{arguments, doubtful_comment};
 pub use definition::KEYWORDS;
 use definition::{BodyStep, Draft, SicMacro};
@@ -54,6 +54,8 @@ pub struct MacroProcessor<'c, C> {
     draft: Option<Draft>,
     /// Variables set outside any macro.
     globals: Rc<Variables>,
+    /// Those of them that an expansion has changed, which lasts only until it ends.
+    changed_globals: Rc<HashSet<String>>,
     /// A call's label, waiting for the first statement that the call generates.
     label: Option<String>,
     expansions: usize,
@@ -67,6 +69,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
             definitions: HashMap::default(),
             draft: None,
             globals: Rc::default(),
+            changed_globals: Rc::default(),
             label: None,
             expansions: 0,
             budget: Budget::default(),
@@ -128,6 +131,7 @@ impl<C: Consumer> MacroProcessor<'_, C> {
         globals.entry(name.clone()).or_insert("0".into());
         match Bindings::of_file(&self.globals).evaluate(expression) {
             Ok(value) => {
+                Rc::make_mut(&mut self.changed_globals).remove(&name);
                 Rc::make_mut(&mut self.globals).insert(name, value);
             }
             Err(error) => {
@@ -207,15 +211,18 @@ impl<C: Consumer> MacroProcessor<'_, C> {
             self.deliver_label(call);
             self.label = Some(label.to_owned());
         }
-        if !definition.parameters.is_empty()
-            && let Some(problem) = doubtful_comment(statement.operand, definition.parameters.len())
-        {
+        let doubt = match definition.parameters.len() {
+            0 => unwanted_argument(statement.operand),
+            most => doubtful_comment(statement.operand, most),
+        };
+        if let Some(problem) = doubt {
             self.consumer.report(problem, line.span(statement.operand));
         }
         let globals = Rc::clone(&self.globals);
         match Bindings::of_call(&definition, statement.operand, &globals, self.expansions) {
             Ok(mut bindings) => {
                 self.expansions += 1;
+                bindings.changed_globals = Rc::clone(&self.changed_globals);
                 let value = |(name, _): &(String, String)| bindings.get(name).unwrap_or("").into();
                 let arguments = || Vec::from_iter(definition.parameters.iter().map(value));
                 self.consumer.called(&name, line, &arguments);
@@ -224,6 +231,9 @@ impl<C: Consumer> MacroProcessor<'_, C> {
                     Err(problem) => self.consumer.abandon(problem, line.whole),
                 }
                 self.budget.ascend();
+                for name in bindings.globals_changed_by(&definition) {
+                    Rc::make_mut(&mut self.changed_globals).insert(name);
+                }
             }
             Err(problem) => self.consumer.report(problem, line.span(statement.operand)),
         }
