@@ -33,8 +33,8 @@ impl<H: Host> Debugger<H> {
             .find_map(split)
             .ok_or(DebugError::NoComparison)?;
         let [left, right] = [left, right].map(|side| side.trim().to_owned());
-        for side in [&left, &right] {
-            match self.evaluate(side) {
+        for (side, other) in [(&left, &right), (&right, &left)] {
+            match self.evaluate(side, other) {
                 // A pointer may have no memory yet.
                 Ok(_) | Err(DebugError::NoMemory(_)) => {}
                 Err(error) => return Err(error),
@@ -49,8 +49,8 @@ impl<H: Host> Debugger<H> {
 
     pub(super) fn holds(&self, condition: &BreakCondition) -> bool {
         let (Ok(left), Ok(right)) = (
-            self.evaluate(&condition.left),
-            self.evaluate(&condition.right),
+            self.evaluate(&condition.left, &condition.right),
+            self.evaluate(&condition.right, &condition.left),
         ) else {
             return false;
         };

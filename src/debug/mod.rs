@@ -64,6 +64,8 @@ pub enum DebugError {
     NoComparison,
     #[error("`{0}` may be octal, decimal or hex; leave out its first 0, or start it with 0x")]
     LeadingZero(String),
+    #[error("write `{0}.s` for the single in this register, or `{0}.d` for the double")]
+    SingleOrDouble(String),
     #[error("there is no stop {0}")]
     NoSuchStop(usize),
     #[error("`{0}` is neither a label nor an address")]

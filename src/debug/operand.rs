@@ -36,6 +36,7 @@ impl TypedMemory {
 pub(super) fn literal(text: &str) -> Option<i64> {
     match text.as_bytes() {
         [b'\'', character, b'\''] | [b'C', b'\'', character, b'\''] => Some((*character).into()),
+        [b'X', b'\'', .., b'\''] => i64::from_str_radix(&text[2..text.len() - 1], 16).ok(),
         [b'0', b'x' | b'X', ..] => i64::from_str_radix(&text[2..], 16).ok(),
         _ => text.parse().ok(),
     }
@@ -129,14 +130,26 @@ impl<H: Host> Debugger<H> {
     }
 
     /// The value of a number, a register, or the first item of an operand. `#BUF` is an address.
-    pub(super) fn evaluate(&self, text: &str) -> Result<f64, DebugError> {
+    /// It is to be compared with `other`.
+    pub(super) fn evaluate(&self, text: &str, other: &str) -> Result<f64, DebugError> {
         let bare = text.trim_start_matches('#');
         let word_bits = 8 * self.execution.target().word_size();
         if bare.starts_with('0') && bare.parse::<u64>().is_ok_and(|number| number > 9) {
             return Err(DebugError::LeadingZero(bare.into()));
         }
         if let Some(number) = literal(bare) {
-            return Ok(sign_extend(number as u32, word_bits).into());
+            // Beside a byte that has a sign, 0xFF means the bits of -1.
+            let is_signed = self.execution.target().architecture().has_signed_bytes;
+            let bits = match self.operand(other) {
+                Ok(NamedValue::Memory(cell))
+                    if is_signed && cell.item_size() < 4 && literal(other).is_none() =>
+                {
+                    8 * cell.item_size()
+                }
+                _ => word_bits,
+            };
+            let fits = bare.starts_with("0x") && number >> bits == 0;
+            return Ok(sign_extend(number as u32, if fits { bits } else { word_bits }).into());
         }
         if bare.starts_with(|c: char| c.is_ascii_digit() || c == '-')
             && let Ok(number) = bare.parse()
@@ -146,15 +159,29 @@ impl<H: Host> Debugger<H> {
         if bare != text {
             return Ok(sign_extend(self.operand_address(bare)?, word_bits).into());
         }
+        let (name, format) = text.rsplit_once('.').unwrap_or((text, ""));
+        if let Some(float) = self.register(name).and_then(|register| register.float) {
+            return match (float, format) {
+                (FloatValue::Plain(number), "")
+                | (
+                    FloatValue::Either {
+                        double: Some(number),
+                        ..
+                    },
+                    "d",
+                ) => Ok(number),
+                (FloatValue::Either { single, .. }, "s")
+                | (
+                    FloatValue::Either {
+                        single,
+                        double: None,
+                    },
+                    "",
+                ) => Ok(single.into()),
+                _ => Err(DebugError::SingleOrDouble(name.into())),
+            };
+        }
         Ok(match self.operand(text)? {
-            NamedValue::Register(Register {
-                float: Some(FloatValue::Plain(number)),
-                ..
-            }) => number,
-            NamedValue::Register(Register {
-                float: Some(FloatValue::Either { single, .. }),
-                ..
-            }) => single.into(),
             NamedValue::Register(register) => match register.value {
                 RegisterValue::Bits { bits, size } => sign_extend(bits as u32, 8 * size).into(),
                 RegisterValue::Condition(ordering) => (ordering as i8).into(),

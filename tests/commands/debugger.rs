@@ -165,3 +165,26 @@ fn a_test_with_a_number_that_may_be_octal_is_refused() {
     let output = folder.feed("debug p.s", "break main if $t1 == 010\n");
     assert!((output.out + &output.err).contains("may be octal"));
 }
+
+#[test]
+fn a_test_reads_a_double_and_the_bits_of_a_byte() {
+    let folder = Folder::new();
+    let source =
+        ".data\nd: .double 6\nflag: .byte 0xFF\n.text\nmain: l.d $f2, d\nhere: nop\n nop\n";
+    folder.write("p.s", source);
+    let session = |test: &str| {
+        let output = folder.feed("debug p.s", &format!("break here if {test}\ncontinue\n"));
+        output.out + &output.err
+    };
+    for test in [
+        "$f2.d > 5",
+        "$f2.d == d",
+        "$f2.s == 0",
+        "flag == 0xFF",
+        "flag == -1",
+    ] {
+        assert!(session(test).contains("here: nop"), "{test}");
+    }
+    assert!(!session("flag != 0xFF").contains("here: nop"));
+    assert!(session("$f2 > 5").contains("`$f2.d` for the double"));
+}
