@@ -462,3 +462,16 @@ fn no_statement_is_blamed_where_the_records_cannot_be_read_with_certainty() {
         }
     }
 }
+
+#[test]
+fn a_start_that_is_added_twice_is_one_finding() {
+    let source = "P START 1000\n +LDA L\nL J L\n END\n";
+    let edits = [("T001000", "T002000"), ("03101004", "03102004")];
+    miswritten(source, "--two-pass", &edits, "text-address", "2000");
+}
+
+#[test]
+fn a_wrong_register_is_named_even_if_the_right_one_cannot_run() {
+    let records = "HP     000000000002\nT00000002B400\nE000000\n";
+    assert_finds("P START 0\n CLEAR F\n END\n", records, "register", "r1");
+}

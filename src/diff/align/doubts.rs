@@ -102,6 +102,26 @@ impl Answer {
                 }
             }
         }
+        // An instruction with the opcode of its missing neighbour is probably that neighbour.
+        for pair in loaded.windows(2) {
+            for (own, missing) in [(pair[0], pair[1]), (pair[1], pair[0])] {
+                let is_like = |index: usize, digits| {
+                    section.items[index].role == ItemRole::Instruction
+                        && section.rules().is_same_operation(
+                            &section.items[index].code,
+                            digits,
+                            section.target(),
+                        )
+                };
+                if let (Some(found), None) = (&self.found[own], &self.found[missing])
+                    && is_like(missing, &found.digits)
+                    && !is_like(own, &found.digits)
+                    && found.digits != section.items[own].code
+                {
+                    self.doubtful.extend([own, missing]);
+                }
+            }
+        }
         for (position, &index) in loaded.iter().enumerate() {
             let before = position.checked_sub(1).map_or(0, |it| loaded[it]);
             let after = *loaded.get(position + 1).unwrap_or(&index);

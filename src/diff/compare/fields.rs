@@ -7,7 +7,7 @@ use crate::diff::counter::StudentCounter;
 use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::{Item, ItemRole};
 use crate::diff::judgement::{Aspect, HALF};
-use crate::diff::machine::{Addresses, FieldPair, field_pairs};
+use crate::diff::machine::{Addresses, FieldOrigin, FieldPair, field_pairs};
 use crate::source::count;
 
 const PADDING_RULE: &str = "every byte is two digits, and every field keeps its leading zeros";
@@ -42,6 +42,17 @@ impl<'a> SectionPair<'a> {
         let mut codes = Vec::new();
         for (rank, value) in self.counter.values(item.operand).into_iter().enumerate() {
             (addresses.operand, addresses.is_taken_for_label) = (Some(value), rank > 0);
+            codes.extend(section.rules().encodings(section, item, addresses));
+        }
+        // An assembler that loads every record too high may add the same to every whole address.
+        if let (Some(shift), Some(value), None) =
+            (self.shift_of_records, addresses.operand, item.operand.from)
+            && section
+                .rules()
+                .address_field(item, &item.code, section.target())
+                .is_some_and(|it| it.origin == FieldOrigin::Zero)
+        {
+            addresses.operand = Some(value + shift);
             codes.extend(section.rules().encodings(section, item, addresses));
         }
         let position = item.operand.to.map_or(0, |_| codes.len());

@@ -155,7 +155,10 @@ impl SectionPair<'_> {
             let charge = Aspect::Linkage.charge(if given.is_empty() { 1.0 } else { HALF });
             let spell = |it: &&Definition| {
                 let address = expected.target.address(it.at.offset);
-                format!("{} at {address}, {}", it.name, it.binding.name())
+                match it.binding {
+                    Binding::Strong => format!("{} at {address}", it.name),
+                    other => format!("{} at {address}, {}", it.name, other.name()),
+                }
             };
             let [wanted, given] = [wanted, given].map(|it| listed(it.iter().take(3).map(spell)));
             let place = self

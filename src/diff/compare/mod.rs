@@ -34,6 +34,8 @@ pub struct SectionPair<'a> {
     pub has_right_header: bool,
     /// For each item, the student's line that has it or comes last before it.
     lines: Vec<Option<usize>>,
+    /// How far every stated address is from the counter's, if all are equally far.
+    shift_of_records: Option<i64>,
     findings: KnownFindings,
 }
 
@@ -71,7 +73,15 @@ impl<'a> SectionPair<'a> {
             latest = own.or(*line).or(latest);
             *line = latest;
         }
+        let mut shifts = answer
+            .stated
+            .iter()
+            .map(|it| it.address - counter.address(it.point));
+        let shift = shifts
+            .next()
+            .filter(|&first| first != 0 && shifts.all(|it| it == first));
         SectionPair {
+            shift_of_records: shift,
             section,
             answer,
             counter,

@@ -301,7 +301,8 @@ pub fn steps(
 /// Only a statement with a count or an address can be too large by hundreds of bytes.
 fn is_believable(item: &Item, error: i64) -> bool {
     let has_fixed_size = matches!(item.role, ItemRole::Directive | ItemRole::Instruction);
-    error <= LARGEST_FACTOR || !has_fixed_size || item.operation() == "ORG"
+    let is_short_literal = item.role == ItemRole::Literal && error > 2 * i64::from(item.size);
+    error <= LARGEST_FACTOR || !has_fixed_size && !is_short_literal || item.operation() == "ORG"
 }
 
 /// Keeps the likely suspects, if there are any.

@@ -65,7 +65,11 @@ pub fn cells(line: &str) -> Vec<&str> {
         } else if let ("C" | "X" | "F", Some(inside)) =
             (&rest[start..end], rest[end..].strip_prefix('\''))
         {
-            end += inside.find('\'').map_or(0, |length| length + 2);
+            // A narrow column may cut the closing quote off.
+            let cut_length = inside.find(char::is_whitespace).unwrap_or(inside.len());
+            end += inside
+                .find('\'')
+                .map_or(cut_length + 1, |length| length + 2);
         }
         cells.push(&rest[start..end]);
         rest = &rest[end..];

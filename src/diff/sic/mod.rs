@@ -44,14 +44,20 @@ impl MachineRules for SicRules {
     }
 
     fn layout(&self, code: &str, _: Target) -> Vec<(&'static str, Cause, u32)> {
-        let Some(right) = instruction(code) else {
-            return Vec::new();
-        };
         let (opcode, index) = (("opcode", Cause::Opcode, 8), ("x", IndexBit, 1));
+        let format_2 = || vec![opcode, ("r1", Register, 4), ("r2", Register, 4)];
+        let Some(right) = instruction(code) else {
+            // `CLEAR F` can be assembled, although it cannot run.
+            return if code.len() == 4 {
+                format_2()
+            } else {
+                Vec::new()
+            };
+        };
         let [n, i, b, p, e] = ["n", "i", "b", "p", "e"].map(|name| (name, AddressingMode, 1));
         match right.operand {
             Operand::None => vec![opcode],
-            Operand::Pair(..) => vec![opcode, ("r1", Register, 4), ("r2", Register, 4)],
+            Operand::Pair(..) => format_2(),
             Operand::Memory(operand) => {
                 let last = match field_bits(&right, operand) {
                     15 => return vec![opcode, index, ("address", Displacement, 15)],
