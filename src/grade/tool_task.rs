@@ -170,6 +170,7 @@ impl Task {
         let first = &results[0];
         let is_never_read = results.iter().all(|it| !it.has_answer());
         let unjudged = results.iter().filter(|it| !it.is_judged()).count();
+        let is_earned = |it: &TestResult| it.is_passed() && it.test.feature() != Feature::Errors;
         match hint {
             Some(hint) => grade.needing(Review::CannotRun(format!(
                 "it fails the simplest test ({}); {hint}",
@@ -179,10 +180,14 @@ impl Task {
                 "no test gives output that can be read: {}",
                 first.findings[0].message
             ))),
-            None if 2 * unjudged > results.len() => grade.needing(Review::CannotRun(format!(
-                "one fault hides what most of the tests are about: {}",
-                faults[0].finding.message
-            ))),
+            None if 2 * unjudged > results.len()
+                || unjudged > 0 && !results.iter().any(is_earned) =>
+            {
+                grade.needing(Review::CannotRun(format!(
+                    "one fault hides what most of the tests are about: {}",
+                    faults[0].finding.message
+                )))
+            }
             None => grade,
         }
     }

@@ -27,6 +27,10 @@ impl UsualBehaviour {
         let mut usual = UsualBehaviour::default();
         // A failed test may have made the tool complain, so those count only if none is passed.
         let mut sound = Vec::from_iter(results.iter().filter(|it| !it.test.program.is_faulty()));
+        // A tool that fails on the simplest input fails on a faulty one without noticing anything.
+        if sound.first().is_some_and(|basics| basics.is_unread()) {
+            return usual;
+        }
         let has_passed = sound.iter().any(|result| result.is_passed());
         sound.retain(|it| {
             if has_passed {
