@@ -12,14 +12,16 @@ use super::rubric::{Expected, RecordRules, Task};
 use super::score::{self, FULL};
 use super::tool_task::FailedRun;
 use super::trial::RunFailure;
-use crate::asm::{Assembler, Options, Passes, is_named_as_source, is_object, is_source};
+use crate::asm::{
+    Assembler, Options, Passes, is_named_as_source, is_object, is_source, is_statement,
+};
 use crate::diff::{
     Aspect, Cause, Charge, Finding, Judgement, Reference, ShownFinding, has_locations, has_records,
     judge_if_listing, not_one_pass, read_records,
 };
 use crate::isa::{Segment, Target};
 use crate::object::{Module, ObjectFile};
-use crate::source::{Finder, Source, count};
+use crate::source::{Diagnostics, Finder, NO_FILES, Source, count};
 use crate::suite::FeatureTally;
 
 /// More findings than this help nobody, and they would make a class's report large.
@@ -191,6 +193,16 @@ impl Task {
             return self.no_answer("this is the source of another task");
         }
         let assembler = Assembler::new(source, &self.options, finder);
+        if grade.score == Some(0.0)
+            && let Err(errors) = assembler.records(Passes::One).accepted()
+            && let Some(inner) = without_text_around(source, &errors)
+            && self
+                .failed_runs(&inner, &NO_FILES, 100.0, &mut Vec::new())
+                .is_ok_and(|it| it.is_empty())
+        {
+            let reason = "the program is right, but it stands among other text";
+            return self.unreadable(reason).suiting(Suitability::AsAsked);
+        }
         if grade.score > Some(0.0)
             || is_source(source)
                 && (is_named_as_source(source) || assembler.records(Passes::One).accepted().is_ok())
@@ -409,6 +421,22 @@ impl Task {
             suitability: Suitability::AsAsked,
         }
     }
+}
+
+/// A source without a title above it or output below it, if only those give the `errors`.
+fn without_text_around(source: &Source, errors: &Diagnostics) -> Option<Source> {
+    let lines = Vec::from_iter(source.text().lines());
+    let first = lines.iter().position(|line| is_statement(line))?;
+    let last = lines.iter().rposition(|line| is_statement(line))?;
+    let mut kept = 0..lines.len();
+    for error in errors.iter().filter(|error| error.is_error()) {
+        match error.line()? - 1 {
+            index if index < first => kept.start = kept.start.max(index + 1),
+            index if index > last => kept.end = kept.end.min(index),
+            _ => return None,
+        }
+    }
+    Some(Source::unlimited(source.name(), lines[kept].join("\n")))
 }
 
 /// Keeps the first findings. For each cause of the others, one finding says how many are left out

@@ -286,3 +286,20 @@ fn a_changed_handout_is_a_rival_and_an_untouched_one_is_not() {
     folder.write("c/cy/out.obj", original);
     assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob 79.2", "cy 0"]);
 }
+
+#[test]
+fn a_right_source_among_other_text_or_a_photo_needs_review() {
+    let folder = Folder::new();
+    let rubric = "[[task]]\nsubmit = 'source'\n[[task.run]]\noutput = '7'\n";
+    folder.write("r.toml", rubric);
+    let program = "main: li $a0, 7\n li $v0, 1\n syscall\n";
+    let stub = "main: li $v0, 10\n syscall\n";
+    folder.write(
+        "c/ann/hw.s",
+        format!("Ann Lee, CS 101\n{program}Its output: 7\n"),
+    );
+    folder.write("c/bob/hw.s", format!("Bob Lee, CS 101\n{stub}"));
+    folder.write("c/cy/hw.s", stub);
+    folder.write("c/cy/IMG_1.HEIC", "\0\0\0\x18ftypheic");
+    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "cy ", "bob 0"]);
+}

@@ -148,7 +148,12 @@ impl<'a> Choice<'a> {
     }
 
     fn is_handout(&self, file: &HandedFile) -> bool {
-        self.listed(file) != Listed::No
+        let mut drivers = self.rubric.tasks.iter().flat_map(|task| &task.with);
+        let is_driver = match &file.content {
+            Content::Text(own) => drivers.any(|it| it.text().lines().eq(own.text().lines())),
+            _ => false,
+        };
+        is_driver || self.listed(file) != Listed::No
     }
 
     /// A rubric's list may miss a file, so its name and its words count too, unless nothing was

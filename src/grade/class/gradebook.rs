@@ -61,6 +61,13 @@ impl Roster {
             let person = &self.people[person];
             let new = self.in_points(score, person.row, column)?;
             let old = sheet.cell(person.row, column);
+            if !grade.submitted
+                && plain(person.label()) == "max"
+                && person.row == self.header + 1
+                && number(old).is_some()
+            {
+                return Err(RosterError::MaxMayBePerson);
+            }
             let is_empty = old.is_empty() || old == "-" || awaits_grade(old);
             let old_points = number(old.trim_end_matches('%'));
             if !is_empty && old_points == number(&new) {
@@ -184,6 +191,8 @@ impl Roster {
     fn find_column(&self, title: &str) -> Result<Option<usize>, RosterError> {
         let wanted = plain(title);
         let (mut exact, mut longer) = (Vec::new(), Vec::new());
+        let is_remark = |rest: &str| rest.trim_start().starts_with(['(', '/', '-', ':']);
+        let mut has_similar = false;
         for column in 0..self.columns.len() {
             let heading = plain(self.heading(column));
             let rest = heading.strip_prefix(&wanted).unwrap_or_default();
@@ -191,11 +200,11 @@ impl Roster {
                 exact.push(column);
             } else if without_canvas_id(&heading) == Some(&wanted)
                 || AFTER_TITLE.iter().any(|it| rest.starts_with(it))
-                || rest.trim_start().starts_with(['(', '/'])
-                    && points_in_heading(rest).and_then(number).is_some()
+                || is_remark(rest) && points_in_heading(rest).and_then(number).is_some()
             {
                 longer.push(column);
             }
+            has_similar |= is_remark(rest);
         }
         let fitting = if exact.is_empty() { longer } else { exact };
         // Moodle's worksheet is for one assignment, and does not name it.
@@ -206,7 +215,7 @@ impl Roster {
             }
             [column] => Ok(Some(column)),
             [] if is_worksheet && self.position("Grade").is_some() => Ok(self.position("Grade")),
-            [] if self.is_from_a_site() => Err(self.no_such_column(title)),
+            [] if self.is_from_a_site() || has_similar => Err(self.no_such_column(title)),
             [] => Ok(None),
             _ => Err(RosterError::SeveralColumns(quoted(
                 fitting.iter().map(|&column| self.heading(column)),
@@ -291,7 +300,9 @@ fn points_in_heading(heading: &str) -> Option<&str> {
         if let Some(start) = text.strip_suffix(unit) {
             let (title, points) = start.trim_end().rsplit_once([' ', '(', '['])?;
             // In `hw 1 points`, the number is a part of the title.
-            let is_apart = text.len() < heading.len() || title.contains(char::is_numeric);
+            let is_apart = text.len() < heading.len()
+                || title.contains(char::is_numeric)
+                || title.ends_with(['-', ':']);
             return Some(points).filter(|it| is_numeric(it) && is_apart);
         }
     }

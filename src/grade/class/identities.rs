@@ -37,7 +37,7 @@ pub fn read_receipt(text: &str, identity: &mut Identity) -> Option<String> {
     let fields = rest.split("\nFiles:").next()?;
     let (typed, comments) = fields.split_once("\nComments:").unwrap_or((fields, ""));
     let typed = typed.trim();
-    if may_hold_code(&without_tags(comments)) {
+    if may_hold_code(&without_tags(comments)) || comments.contains("://") {
         return Some(comments.to_owned());
     }
     let is_empty = typed.is_empty() || typed.starts_with("There is no student submission");

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use super::Site;
-use super::sheet::{Cell, Sheet, SheetError, number};
+use super::sheet::{Cell, Sheet, SheetError};
 use crate::isa::Named;
 
 /// What a column of a roster holds.
@@ -121,6 +121,8 @@ pub enum RosterError {
          in a row `Points possible`, or enter grades on a scale or as letters by hand"
     )]
     NoPoints { heading: String, points: String },
+    #[error("the row `Max` may be a person, or the points possible; call it `Max points`")]
+    MaxMayBePerson,
 }
 
 impl FromStr for NamedColumn {
@@ -322,22 +324,12 @@ impl Roster {
                     .cell(row, index)
                     .contains(|c: char| c.is_numeric() || c == '@');
         }
-        // Above people with whole names, `Max` is no person.
-        let is_above_people = self.kind == RosterKind::Table
-            && self.people.is_empty()
-            && self.sheet.rows[row]
-                .iter()
-                .any(|it| number(&it.text).is_some())
-            && self.sheet.rows.len() > row + 1
-            && self.sheet.cell(row + 1, 0).contains(' ');
-        let is_points =
-            |text: &str| is_about_points(text) || is_above_people && plain(text) == "max";
         for (index, column) in self.columns.iter().enumerate() {
             let text = self.sheet.cell(row, index);
             let is_one_of = |words: &[&str]| text.len() < 20 && words.contains(&&*plain(text));
             match *column {
                 _ if text.is_empty() => {}
-                _ if is_points(text) && !has_id && (index == 0 || column.is_some()) => {
+                _ if is_about_points(text) && !has_id && (index == 0 || column.is_some()) => {
                     self.points_row = Some(row);
                     return;
                 }
