@@ -60,7 +60,8 @@ async function decide(page: Page, work: RegExp, choices: Record<string, string>)
     await (isMenu ? control.selectOption(value) : control.fill(value));
   }
   await form.getByRole("button", { name: "Apply" }).click();
-  await form.waitFor({ state: "detached" });
+  await page.getByText("Grading…").waitFor({ state: "detached" });
+  assert.deepEqual(await texts(page, "form [role=alert]:not(:empty)"), []);
 }
 
 async function compareReports(page: Page, words: string[]): Promise<void> {
@@ -113,12 +114,20 @@ pageTest("an instructor goes from a site's export to its gradebook", async (page
   assert.equal(await downloaded(page, "Save the decisions"), read(overrides));
 });
 
-async function openOtherGrade(page: Page, student: string): Promise<Locator> {
-  await page.getByText("Change another grade").click();
+async function openOtherGrade(
+  page: Page,
+  student: string,
+  task = "The whole work",
+): Promise<Locator> {
   const other = page.locator("details.review");
+  if ((await other.getAttribute("open")) === null) await other.locator("summary").click();
   await other.getByLabel("Student").selectOption({ label: student });
-  await other.getByLabel("Task").selectOption("The whole work");
+  await other.getByLabel("Task").selectOption(task);
   return other;
+}
+
+function entries(form: Locator): Promise<string[]> {
+  return Promise.all([/score, of/i, "Comment"].map((it) => form.getByLabel(it).inputValue()));
 }
 
 /** The scores of a submission in the CSV, one for each owner. */
@@ -140,6 +149,91 @@ pageTest("a draft survives when another review is settled", async (page) => {
   assert.doesNotMatch(await absent.innerText(), /late.obj may/);
   assert.equal(await absent.getByLabel("Whole score").inputValue(), "4");
   assert.equal(await absent.getByLabel("Comment").inputValue(), "Please see");
+});
+
+pageTest("the panel for another grade keeps its student and its drafts", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  const other = await openOtherGrade(page, "Doe, Jo (doejo_102)");
+  await other.getByLabel("Whole score").fill("44");
+  await other.getByLabel("Comment").fill("draft");
+  await other.getByRole("button", { name: "Add a team member" }).click();
+  await other.getByLabel("Member 2").selectOption("103");
+  await page.getByLabel("Column for the grades").selectOption("HW 2 (56)");
+  await downloaded(page, "Download the gradebook");
+  // This moves the rows of the class.
+  await decide(page, /nobody_999/, { "Whose work it is": "104" });
+  await other.getByRole("form", { name: /doejo/ }).waitFor();
+  assert.deepEqual(await entries(other), ["44", "draft"]);
+
+  await openOtherGrade(page, "Roe, Kim (roekim_101)");
+  assert.deepEqual(await entries(other), ["", ""]);
+  await openOtherGrade(page, "Doe, Jo (doejo_102)");
+  assert.deepEqual(await entries(other), ["44", "draft"]);
+  assert.equal(await other.getByLabel("Member 2").inputValue(), "103");
+});
+
+pageTest("a student is chosen as the panel opens, and nobody takes their place", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await see(page, "h2", "4 students to review");
+  const other = page.locator("details.review");
+  await other.evaluate((panel: HTMLDetailsElement) => {
+    panel.open = true;
+    const menu = panel.querySelector("select")!;
+    menu.selectedIndex = [...menu.options].findIndex(({ text }) => text === "Moe, Max");
+    menu.dispatchEvent(new Event("change"));
+  });
+  await other.getByRole("form", { name: "Moe, Max" }).waitFor();
+  await decide(page, /nobody_999/, { "Whose work it is": "104" });
+  assert.equal(await other.getByRole("form").count(), 0);
+});
+
+pageTest("a form shows the decisions in force, and can take them back", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await decide(page, /roekim/, { "Score, of 100": "70", Comment: "First" });
+  const other = await openOtherGrade(page, "Roe, Kim (roekim_101)");
+  await other.getByLabel("Task").selectOption({ index: 0 });
+  assert.deepEqual(await entries(other), ["70", "First"]);
+  await decide(page, /roekim/, { "File that counts": "copy.obj" });
+  await see(page, "form", "Your score counts, whichever file is chosen");
+  assert.deepEqual(await scoresOf(page, "roekim_101"), ["70"]);
+  await inspect(page, "grade-in-force");
+
+  await decide(page, /roekim/, { "Score, of 100": "", Comment: "Second" });
+  assert.deepEqual(await scoresOf(page, "roekim_101"), ["79.2"]);
+  assert.doesNotMatch(await downloaded(page, "Save the decisions"), /First/);
+  assert.equal(await other.getByLabel("File that counts").inputValue(), "copy.obj");
+  await page.getByRole("button", { name: /Remove the decision.*Second/ }).click();
+  await downloaded(page, "Download the CSV");
+  assert.deepEqual(await entries(other), ["", ""]);
+});
+
+pageTest("a review that opens again has no entry from before", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await decide(page, /nobody_999/, { "Whose work it is": "104", Comment: "Late" });
+  for (const text of [/Remove the decision.*Late/, /Remove the decision.*104/]) {
+    await page.getByRole("button", { name: text }).click();
+    await downloaded(page, "Download the CSV");
+  }
+  const form = page.getByRole("form", { name: /nobody_999/ });
+  assert.deepEqual(await entries(form), ["", ""]);
+  assert.equal(await form.getByLabel("Whose work it is").inputValue(), "");
+});
+
+pageTest("a decision that another change overtakes stays in its form", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  const form = page.getByRole("form", { name: /poelee/ });
+  await form.getByLabel("Score, of 100").fill("30");
+  await form.evaluate((it: HTMLFormElement) => {
+    it.requestSubmit();
+    document.querySelector(".grade > details select")!.dispatchEvent(new Event("change"));
+  });
+  await see(page, "form", "Press Apply again");
+  assert.deepEqual(await entries(form), ["30", ""]);
 });
 
 pageTest("the instructor names a team, grades it, and changes its members", async (page) => {

@@ -112,19 +112,23 @@ export class GradeView implements View {
     await this.#grade();
   }
 
-  /** It throws a `Refusal` if the decision cannot be used. Nothing has changed then. */
-  async #decide(decision: Decision): Promise<void> {
-    if (!this.#graded) return;
+  /** Nothing has changed if it is false, or throws a `Refusal`. */
+  async #decide(decision: Decision): Promise<boolean> {
+    if (!this.#graded) return false;
     const number = ++this.#latest;
     const { rows, dropped } = revise(this.#decisions.all, decision, this.#graded);
     this.#setBusy(true);
     try {
       const choices = this.#choices(rows);
       const answer = await this.#grader.ask("grade", { choices }, this.#files.attachments);
-      if (number !== this.#latest || answer.outcome !== "graded") return;
+      if (number !== this.#latest || answer.outcome !== "graded") return false;
       this.#decisions.replaceAll(rows);
       this.#decisions.tellOfDropped(dropped);
       this.#show(answer);
+      return true;
+    } catch (error) {
+      if (number !== this.#latest) return false;
+      throw error;
     } finally {
       if (number === this.#latest) this.#setBusy(false);
     }

@@ -6,7 +6,7 @@ import type { GradedClass, Override } from "../../library/types.js";
 import { say } from "../../messages.js";
 import { heading, note } from "../../parts.js";
 
-function describe({ submission, task, file, score, comment, student }: Override): string {
+export function describe({ submission, task, file, score, comment, student }: Override): string {
   const parts = [
     student !== null && `the work belongs to ${student}`,
     file !== null && `${file} counts`,

@@ -1,14 +1,16 @@
 // The form with which the instructor settles one review, or changes one grade.
 
-import { button, element, fill, span } from "../../dom.js";
-import type { GradedClass, ReviewedWork } from "../../library/types.js";
-import { labelled, line, note, refusalList, sentence, setOptions } from "../../parts.js";
-import { OwnerMenus, teamOf } from "./owners.js";
-import type { Decision } from "./revision.js";
+import { button, element, fill } from "../../dom.js";
+import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
+import { labelled, line, note, refusalList, sentence } from "../../parts.js";
+import { describe } from "./decisions.js";
+import { Field, offer } from "./field.js";
+import { OwnerMenus, ownersOf, teamOf } from "./owners.js";
+import { type Decision, inForce, rowsAbout } from "./revision.js";
 
 export interface ReviewActions {
-  /** It throws a `Refusal` if the decision cannot be used. */
-  decide(decision: Decision): Promise<void>;
+  /** It is false if a newer grading came between, and throws a `Refusal` for a wrong decision. */
+  decide(decision: Decision): Promise<boolean>;
   open(submission: string, file: string): void;
 }
 
@@ -30,86 +32,153 @@ export function titleOf(work: ReviewedWork): string {
   return name === work.submission ? name : `${name} (${work.submission})`;
 }
 
-export class ReviewForm {
+/** It names one row of the grades, wherever that is in the list. */
+export function keyOf({ submission, member }: ReviewedWork): string {
+  return JSON.stringify([submission, member]);
+}
+
+/** Each matter has one form for as long as the page is open, so a hidden form keeps its draft. */
+export class ReviewForms {
+  readonly #forms = new Map<string, ReviewForm>();
+  #isBusy = false;
+
+  constructor(private readonly actions: ReviewActions) {}
+
+  set isBusy(isBusy: boolean) {
+    this.#isBusy = isBusy;
+    for (const form of this.#forms.values()) form.isBusy = isBusy;
+  }
+
+  elementFor(matter: Matter, graded: GradedClass, decisions: Override[]): HTMLElement {
+    const { work, task, reason } = matter;
+    const who = isReviewOfTask(matter) ? work.submission : keyOf(work);
+    const key = JSON.stringify([who, task, reason === null]);
+    const form = this.#forms.get(key) ?? new ReviewForm(task, this.actions);
+    this.#forms.set(key, form);
+    form.isBusy = this.#isBusy;
+    form.show(matter, graded, decisions);
+    return form.element;
+  }
+}
+
+/** Such a review is always about the whole team's work. */
+function isReviewOfTask({ task, reason }: Matter): boolean {
+  return task !== null && reason !== null;
+}
+
+class ReviewForm {
   readonly element: HTMLFormElement;
-  readonly #reason = span("");
-  readonly #team = note();
-  readonly #file = element("select");
-  readonly #ownerMenus?: OwnerMenus;
+  readonly #title = element("h3");
+  readonly #about = element("div");
+  readonly #file = new Field(element("select"));
+  readonly #fileLabel = labelled("File that counts", this.#file.control);
+  readonly #ownerMenus = new OwnerMenus();
+  readonly #score = new Field(element("input", { type: "number", min: 0, max: 100, step: "any" }));
+  readonly #comment = new Field(element("input", { type: "text" }));
   readonly #whom = element("select");
-  readonly #score = element("input", { type: "number", min: 0, max: 100, step: "any" });
-  readonly #comment = element("input", { type: "text" });
+  readonly #whomLabel = labelled("These are for", this.#whom);
   readonly #apply = element("button", { class: "primary" }, "Apply");
+  readonly #warning = element("div", { role: "status" });
   readonly #trouble = element("div", { role: "alert" });
+  #shown!: { matter: Matter; graded: GradedClass; decisions: Override[] };
 
   constructor(
-    private readonly matter: Matter,
-    private readonly owners: string[],
-    graded: GradedClass,
+    task: string | null,
     private readonly actions: ReviewActions,
   ) {
-    const { work, task, reason } = matter;
-    const files = work.files ?? [];
-    setOptions(this.#file, [["", "Choose…"], ...files.map((name) => [name, name])]);
-    if (task === null && work.files && graded.roster)
-      this.#ownerMenus = new OwnerMenus(graded.roster.people, owners);
-    // A review of a task is always about the whole team's work.
-    const hasChoiceOfWhom = teamOf(work, graded).length > 0 && !(task !== null && reason);
-    if (hasChoiceOfWhom) {
-      const member = [work.member ?? "", `Only ${nameOf(work)}`];
-      setOptions(this.#whom, [member, ["", "The whole team"]]);
-    }
-    const title = titleOf(work) + (task !== null && graded.tasks.length > 1 ? `: ${task}` : "");
     this.element = element(
       "form",
-      { class: "review", "aria-label": title },
-      element("h3", {}, title),
-      note(
-        this.#reason,
-        files.length > 0 && " Download: ",
-        ...files.flatMap((name, index) => [
-          index > 0 && ", ",
-          button(name, () => actions.open(work.submission, name), { class: "link" }),
-        ]),
-      ),
-      this.#team,
+      { class: "review" },
+      this.#title,
+      this.#about,
       line(
-        task !== null && files.length > 0 && labelled("File that counts", this.#file),
-        ...(this.#ownerMenus?.controls ?? []),
-        labelled(task === null ? "Whole score, of 100" : "Score, of 100", this.#score),
-        labelled("Comment", this.#comment),
-        hasChoiceOfWhom && labelled("These are for", this.#whom),
+        this.#fileLabel,
+        this.#ownerMenus.element,
+        labelled(task === null ? "Whole score, of 100" : "Score, of 100", this.#score.control),
+        labelled("Comment", this.#comment.control),
+        this.#whomLabel,
         this.#apply,
       ),
+      this.#warning,
       this.#trouble,
     );
+    this.#whom.addEventListener("change", () => this.#showFields());
+    this.element.addEventListener("input", () => this.#showWarning());
     this.element.addEventListener("submit", (event) => {
       event.preventDefault();
       if (this.#apply.ariaDisabled !== "true") void this.#submit();
     });
-    this.describe(matter, graded);
   }
 
-  /** Says how things stand now. What is typed in the form stays. */
-  describe({ work, reason }: Matter, graded: GradedClass): void {
-    const scoreOf = ({ score }: ReviewedWork) => score ?? "open";
-    fill(this.#reason, ...sentence(reason ?? `The whole score is now ${scoreOf(work)}`));
-    const members = teamOf(work, graded).map((row) => `${nameOf(row)} (score ${scoreOf(row)})`);
-    fill(this.#team, `The team: ${members.join("; ")}.`);
-    this.#team.hidden = members.length === 0;
+  /** Says how things stand now. What the instructor has entered and not applied stays. */
+  show(matter: Matter, graded: GradedClass, decisions: Override[]): void {
+    this.#shown = { matter, graded, decisions };
+    const { work, task } = matter;
+    const title = titleOf(work) + (task !== null && graded.tasks.length > 1 ? `: ${task}` : "");
+    this.element.ariaLabel = this.#title.textContent = title;
+    this.#showAbout();
+    const people = task === null && work.files ? graded.roster?.people : undefined;
+    this.#ownerMenus.show(people, ownersOf(work, graded, decisions));
+    const hasChoiceOfWhom = teamOf(work, graded).length > 0 && !isReviewOfTask(matter);
+    const member = [work.member ?? "", `Only ${nameOf(work)}`];
+    offer(this.#whom, hasChoiceOfWhom ? [member, ["", "The whole team"]] : []);
+    this.#whomLabel.style.display = hasChoiceOfWhom ? "" : "none";
+    this.#showFields();
   }
 
   set isBusy(isBusy: boolean) {
     this.#apply.ariaDisabled = `${isBusy}`;
   }
 
+  #showAbout(): void {
+    const { matter, graded, decisions } = this.#shown;
+    const { work, reason } = matter;
+    const scoreOf = ({ score }: ReviewedWork) => score ?? "open";
+    const members = teamOf(work, graded).map((row) => `${nameOf(row)} (score ${scoreOf(row)})`);
+    const decided = rowsAbout(work, decisions, graded).map(describe);
+    const links = (work.files ?? []).flatMap((name, index) => [
+      index > 0 ? ", " : " Download: ",
+      button(name, () => this.actions.open(work.submission, name), { class: "link" }),
+    ]);
+    fill(
+      this.#about,
+      note(...sentence(reason ?? `The whole score is now ${scoreOf(work)}`), ...links),
+      members.length > 0 && note(`The team: ${members.join("; ")}.`),
+      decided.length > 0 && note(`You have decided: ${decided.join(". ")}.`),
+    );
+  }
+
+  #showFields(): void {
+    const { matter, graded, decisions } = this.#shown;
+    const subject = { ...matter, member: this.#whom.value || null };
+    const { file, score, comment } = inForce(subject, decisions, graded);
+    const files = matter.task === null ? [] : (matter.work.files ?? []);
+    // An overrides file may leave out a file's folder.
+    const names = [...new Set([...files, file, this.#file.control.value])].filter(Boolean);
+    offer(this.#file.control, [["", "Choose…"], ...names.map((name) => [name, name])]);
+    this.#fileLabel.style.display = files.length > 0 ? "" : "none";
+    this.#file.show(files.length > 0 ? file : "");
+    this.#score.show(score);
+    this.#comment.show(comment);
+    this.#showWarning();
+  }
+
+  #showWarning(): void {
+    const { matter, graded, decisions } = this.#shown;
+    const hasScore =
+      this.#score.control.value !== "" ||
+      rowsAbout(matter.work, decisions, graded).some(
+        ({ task, score }) => score !== null && (task === null || task === matter.task),
+      );
+    const text = "Your score counts, whichever file is chosen. To use the file's, remove yours.";
+    fill(this.#warning, hasScore && !!this.#file.control.value && note(element("b", {}, text)));
+  }
+
   #decision(): Decision {
-    const { work, task, reason } = this.matter;
-    const chosen = this.#ownerMenus?.chosen ?? [];
-    const isChanged = chosen.toSorted().join("\n") !== this.owners.toSorted().join("\n");
+    const { work, task, reason } = this.#shown.matter;
     // If it is in doubt whose work this is, the same owners are a decision too.
-    const owners = isChanged || reason ? chosen : [];
-    const file = this.#file.value || null;
+    const owners = this.#ownerMenus.isChanged || reason ? this.#ownerMenus.chosen : [];
+    const [file, score] = [this.#file.change, this.#score.change];
     // A member who leaves the team can have no score in it, and all members have the same file.
     const member = this.#whom.value;
     const isForMember = member && !file && (owners.length === 0 || owners.includes(member));
@@ -119,25 +188,30 @@ export class ReviewForm {
       owners,
       file,
       member: isForMember ? member : null,
-      score: this.#score.value ? this.#score.valueAsNumber : null,
-      comment: this.#comment.value.trim() || null,
+      score: typeof score === "string" ? Number(score) : score,
+      comment: this.#comment.change,
     };
   }
 
   async #submit(): Promise<void> {
     const decision = this.#decision();
     const { owners, file, score, comment, member } = decision;
-    const hasGrade = score !== null || comment !== null;
-    if (owners.length === 0 && !file && !hasGrade)
-      return fill(this.#trouble, note("Make a choice, or give a score."));
+    const hasGrade = score !== undefined || comment !== undefined;
+    if (owners.length === 0 && file === undefined && !hasGrade)
+      return fill(this.#trouble, note("Nothing is changed. Make a choice, or give a score."));
     if (hasGrade && this.#whom.value && member === null)
       return fill(
         this.#trouble,
         note("Apply the file or the members first, and then grade one member."),
       );
+    const fields = [this.#file, this.#score, this.#comment];
+    const entries = fields.map((field) => ({ field, entry: field.control.value }));
+    const chosen = this.#ownerMenus.chosen;
     try {
-      await this.actions.decide(decision);
-      this.element.reset();
+      if (!(await this.actions.decide(decision)))
+        return fill(this.#trouble, note("Something else changed meanwhile. Press Apply again."));
+      for (const { field, entry } of entries) field.settle(entry);
+      this.#ownerMenus.settle(chosen);
       fill(this.#trouble);
     } catch (error) {
       fill(this.#trouble, refusalList(error));

@@ -1,6 +1,6 @@
 // Whose work a submission is, and the menus with which the instructor changes that.
 
-import { type Child, button, element } from "../../dom.js";
+import { button, element, fill } from "../../dom.js";
 import type { GradedClass, OfferedPerson, Override, ReviewedWork } from "../../library/types.js";
 import { labelled, setOptions } from "../../parts.js";
 
@@ -23,21 +23,42 @@ export function ownersOf(work: ReviewedWork, graded: GradedClass, decisions: Ove
   return namesakes.length === 1 && !work.doubt ? [namesakes[0]!.key] : [];
 }
 
-export class OwnerMenus {
-  /** The menus and the button, to be put in a line of a form. */
-  readonly controls: Child[];
-  readonly #menus: HTMLSelectElement[] = [];
+const isSame = (some: string[], others: string[]) =>
+  some.toSorted().join("\n") === others.toSorted().join("\n");
 
-  constructor(
-    private readonly people: OfferedPerson[],
-    owners: string[],
-  ) {
-    const add = button("Add a team member", () => {
-      add.before(this.#newMenu(""));
-      this.#menus.at(-1)!.focus();
-    });
-    const shown = owners.length > 0 ? owners : [""];
-    this.controls = [...shown.map((key) => this.#newMenu(key)), add];
+/** The menus show the present owners, unless the instructor has chosen others. */
+export class OwnerMenus {
+  readonly element = element("span", { class: "controls" });
+  readonly #add = button("Add a team member", () => {
+    this.#add.before(this.#newMenu(""));
+    this.#menus.at(-1)!.focus();
+  });
+  #menus: HTMLSelectElement[] = [];
+  #people?: OfferedPerson[];
+  #owners: string[] = [];
+
+  /** With no `people`, there are no menus. */
+  show(people: OfferedPerson[] | undefined, owners: string[]): void {
+    if (JSON.stringify([people, owners]) === JSON.stringify([this.#people, this.#owners])) return;
+    const shown = this.isChanged ? this.chosen : owners;
+    [this.#people, this.#owners] = [people, owners];
+    this.#draw(shown);
+  }
+
+  /** A choice that has been applied is no draft any more. */
+  settle(applied: string[]): void {
+    if (this.isChanged && isSame(this.chosen, applied)) this.#draw(this.#owners);
+  }
+
+  #draw(shown: string[]): void {
+    this.#menus = [];
+    if (!this.#people) return fill(this.element);
+    const menus = (shown.length > 0 ? shown : [""]).map((key) => this.#newMenu(key));
+    fill(this.element, ...menus, this.#add);
+  }
+
+  get isChanged(): boolean {
+    return this.#menus.length > 0 && !isSame(this.chosen, this.#owners);
   }
 
   get chosen(): string[] {
@@ -47,13 +68,13 @@ export class OwnerMenus {
   #newMenu(owner: string): HTMLElement {
     const isFirst = this.#menus.length === 0;
     const options = [["", isFirst ? "Choose…" : "No member"]];
-    for (const { key, name } of this.people)
+    for (const { key, name } of this.#people ?? [])
       options.push([key, key === name ? key : `${name} (${key})`]);
     if (isFirst) options.push(["nobody", "Nobody on the roster"]);
     // An overrides file may call a person by their name.
     if (!options.some(([key]) => key === owner)) options.push([owner, owner]);
     const menu = setOptions(element("select"), options);
-    for (const option of menu.options) option.defaultSelected = option.value === owner;
+    menu.value = owner;
     this.#menus.push(menu);
     return labelled(isFirst ? "Whose work it is" : `Member ${this.#menus.length}`, menu);
   }

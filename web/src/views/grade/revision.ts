@@ -2,15 +2,23 @@
 // decide the same thing, so a new row replaces what it contradicts.
 
 import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
-import { teamOf } from "./owners.js";
+import { ownersOf, teamOf } from "./owners.js";
 
-/** What the instructor has entered in one form. */
-export interface Decision extends Pick<Override, "task" | "file" | "score" | "comment"> {
+/** The part of the class's grades that one form is about. */
+export interface Subject {
   work: ReviewedWork;
-  /** The keys of all the owners. It is empty if they stay as they are. */
-  owners: string[];
+  task: string | null;
   /** The member of a team whom the score and the comment are for. `null` means all of them. */
   member: string | null;
+}
+
+/** What the instructor has changed in one form. `undefined` keeps a value, and `null` removes it. */
+export interface Decision extends Subject {
+  /** The keys of all the owners. It is empty if they stay as they are. */
+  owners: string[];
+  file: string | null | undefined;
+  score: number | null | undefined;
+  comment: string | null | undefined;
 }
 
 export interface Revision {
@@ -27,6 +35,41 @@ function hasGrading({ file, score, comment }: Override): boolean {
 
 function namesOwner(rows: Override[], submission: string, owner: string): boolean {
   return rows.some((row) => row.submission === submission && row.student === owner);
+}
+
+/** The rows that grade this work or any of its owners. */
+export function rowsAbout(work: ReviewedWork, rows: Override[], graded: GradedClass): Override[] {
+  // An overrides file may name a person, but the name of a submission always means that work.
+  const names = new Set([work.name, ...ownersOf(work, graded, rows)]);
+  for (const { name } of teamOf(work, graded)) names.add(name);
+  for (const { submission } of graded.work) names.delete(submission);
+  names.add(work.submission);
+  return rows.filter((row) => names.has(row.submission) && hasGrading(row));
+}
+
+/** The rows for this task, whichever member of a team they are for. */
+function rowsOfTask({ work, task }: Subject, rows: Override[], graded: GradedClass): Override[] {
+  // If there is only one task, the whole work is that task.
+  return rowsAbout(work, rows, graded).filter(
+    (it) => it.task === task || graded.tasks.length === 1,
+  );
+}
+
+function isForSamePeople(row: Override, { work, member }: Subject, graded: GradedClass): boolean {
+  if (teamOf(work, graded).length === 0) return true;
+  const person = row.submission === work.submission ? row.student : row.submission;
+  return person === member || (member !== null && person !== null && person === work.name);
+}
+
+/** What has been decided about exactly this subject, as the fields of a form show it. */
+export function inForce(subject: Subject, rows: Override[], graded: GradedClass) {
+  const ofTask = rowsOfTask(subject, rows, graded);
+  const own = ofTask.filter((row) => isForSamePeople(row, subject, graded));
+  return {
+    file: ofTask.find(({ file }) => file !== null)?.file ?? "",
+    score: `${own.find(({ score }) => score !== null)?.score ?? ""}`,
+    comment: own.flatMap(({ comment }) => comment?.replace(/\s*\n\s*/g, " ") ?? []).join(" "),
+  };
 }
 
 export function revise(earlier: Override[], decision: Decision, graded: GradedClass): Revision {
@@ -75,29 +118,32 @@ function namesWhileAbsent(owners: string[], graded: GradedClass): Set<string> {
 function withGrading(earlier: Override[], decision: Decision, graded: GradedClass): Override[] {
   const { work, member, task, file, score, comment } = decision;
   const { submission } = work;
-  const added: Override = { submission, task, file, score, comment, student: null };
-  if (!hasGrading(added)) return earlier;
+  const added: Override = {
+    submission,
+    task,
+    file: file ?? null,
+    score: score ?? null,
+    comment: comment ?? null,
+    student: null,
+  };
   // The column `student` also says whose work it is, so it is used only where it says that already.
   if (member !== null && namesOwner(earlier, submission, member)) added.student = member;
   else if (member !== null) added.submission = member;
 
-  const members = teamOf(work, graded).map((row) => row.member);
-  const isForSamePeople = (row: Override) =>
-    member === null
-      ? row.submission === submission || members.includes(row.submission)
-      : row.submission === member || (row.submission === submission && row.student === member);
-  // If there is only one task, the whole work is that task.
-  const isForSameTask = (row: Override) => row.task === task || graded.tasks.length === 1;
+  const ofTask = rowsOfTask(decision, earlier, graded);
+  const isTeamScore = member === null && added.score !== null;
   const rows: Override[] = [];
   for (const row of earlier) {
     const kept = { ...row };
-    if (isForSamePeople(row) && isForSameTask(row)) {
-      if (file !== null) kept.file = null;
-      if (score !== null) kept.score = null;
+    if (ofTask.includes(row)) {
+      const isOwn = isForSamePeople(row, decision, graded);
+      if (file !== undefined) kept.file = null;
+      if (score !== undefined && (isOwn || isTeamScore)) kept.score = null;
+      if (comment !== undefined && isOwn) kept.comment = null;
     }
     const isNeededForOwner =
       kept.student !== null && !namesOwner(rows, kept.submission, kept.student);
     if (hasGrading(kept) || isNeededForOwner) rows.push(kept);
   }
-  return [...rows, added];
+  return hasGrading(added) ? [...rows, added] : rows;
 }
