@@ -267,6 +267,27 @@ pageTest("the instructor names a team, grades it, and changes its members", asyn
   assert.deepEqual(await scoresOf(page, "doejo_102"), ["80"]);
 });
 
+pageTest("all decisions are removed only after a question", async (page) => {
+  const file = (name: string, row: string) => written(name, `submission,score\n${row}\n`);
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY, file("own.csv", "poelee_103,10"));
+  await see(page, ".zone.submission", "own.csv has 1 decision");
+  const questions: string[] = [];
+  page.on("dialog", (dialog) => {
+    void (questions.push(dialog.message()) === 1 ? dialog.dismiss() : dialog.accept());
+  });
+  await press(page, "Remove all");
+  await give(page, "body", file("ta.csv", "roekim_101,20"));
+  await see(page, ".decisions", "roekim_101");
+  await press(page, "Remove all");
+  await see(page, "h2", "4 students to review");
+  assert.deepEqual(questions, [
+    "Remove 1 decision?",
+    "Remove 2 decisions? Your latest changes are not saved.",
+  ]);
+  assert.doesNotMatch(await page.locator(".zone.submission").innerText(), /decision/);
+});
+
 pageTest("an absent student's 0 is removed when their work is found", async (page) => {
   await openWorkbench(page);
   await give(page, "body", EXPORT, BOOK, COPY);

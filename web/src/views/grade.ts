@@ -24,7 +24,11 @@ export class GradeView implements View {
     () => this.#decisions.remind(),
   );
   readonly #grouping = new GroupingChoices(() => this.#grade());
-  readonly #decisions = new Decisions(() => this.#grade());
+  readonly #decisions = new Decisions(() => {
+    // It may count the decisions of a file, and these may be gone.
+    this.#files.clearRemarkOnClass();
+    void this.#grade();
+  });
   readonly #results = new Results(() => this.#grade());
   readonly #reviews = new Reviews({
     decide: (decision) => this.#decide(decision),

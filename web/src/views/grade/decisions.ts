@@ -1,7 +1,7 @@
 // The list of what the instructor has decided. Its rows are those of the overrides file.
 
 import { download } from "../../bytes.js";
-import { button, element, fill, span } from "../../dom.js";
+import { button, count, element, fill, span } from "../../dom.js";
 import type { GradedClass, Override } from "../../library/types.js";
 import { say } from "../../messages.js";
 import { heading, note } from "../../parts.js";
@@ -25,7 +25,7 @@ export class Decisions {
   #file?: string;
   #isSaved = true;
 
-  constructor(private readonly onChange: () => void) {
+  constructor(private readonly onRemoval: () => void) {
     this.element = element(
       "section",
       { class: "card", hidden: true },
@@ -54,7 +54,10 @@ export class Decisions {
   /** Adds the rows of an overrides file. */
   add(decisions: Override[]): void {
     const known = new Set(this.all.map(describe));
-    this.all = [...this.all, ...decisions.filter((it) => !known.has(describe(it)))];
+    const added = decisions.filter((it) => !known.has(describe(it)));
+    // No file has both the earlier rows and these.
+    if (known.size > 0 && added.length > 0) this.#isSaved = false;
+    this.all = [...this.all, ...added];
   }
 
   tellOfDropped(dropped: Override[]): void {
@@ -76,7 +79,7 @@ export class Decisions {
     const items = this.all.map((decision, index) => {
       const remove = () => {
         this.replaceAll(this.all.filter((it) => it !== decision));
-        this.onChange();
+        this.onRemoval();
       };
       const text = describe(decision);
       const attributes = { class: "link", "aria-label": `Remove the decision ${text}` };
@@ -88,9 +91,10 @@ export class Decisions {
   }
 
   #removeAll(): void {
-    if (!this.#isSaved && !confirm("These decisions are not saved. Remove them?")) return;
+    const warning = this.#isSaved ? "" : " Your latest changes are not saved.";
+    if (!confirm(`Remove ${count(this.all.length, "decision")}?${warning}`)) return;
     this.replaceAll([]);
-    this.onChange();
+    this.onRemoval();
   }
 
   #download(): void {

@@ -100,6 +100,10 @@ export class GivenFiles {
     this.#zones.get("submission")!.remark.append(`${text} `);
   }
 
+  clearRemarkOnClass(): void {
+    fill(this.#zones.get("submission")!.remark);
+  }
+
   takeOut(index: number): Attachment {
     const [file] = this.#files.splice(index, 1);
     this.#draw();
