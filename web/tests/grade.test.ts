@@ -326,6 +326,17 @@ pageTest("students' own zips stay apart, and a rubric's files join it", async (p
   await see(page, ".zone.reference", "rubric.toml has replaced the earlier rubric.toml");
 });
 
+pageTest("the line about zips is true of one and of several", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, COPY);
+  await see(page, "summary", "The zip is read as a whole class");
+  await give(page, ".zone.submission", zipped("late.zip", [RIGHT]));
+  await see(page, "summary", "and any other as a student's work");
+  await page.getByText("More choices").click();
+  await page.getByLabel("Each zip holds").selectOption("class");
+  await see(page, "summary", "Each zip is read as a part of the class");
+});
+
 pageTest("one file cannot stand for two references of the same name", async (page) => {
   const task = (name: string) => `[[task]]\nname = "${name}"\nreference = "${name}/fig2-18.asm"\n`;
   await openWorkbench(page);

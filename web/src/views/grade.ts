@@ -158,7 +158,7 @@ export class GradeView implements View {
   #show(graded: GradedClass | undefined): void {
     this.#graded = graded;
     this.#setBusy(false);
-    this.#grouping.show(graded);
+    this.#grouping.show(graded, this.#files.roles.filter((it) => it === "submission").length);
     this.#reviews.show(graded, this.#decisions.all);
     this.#decisions.show(graded);
     this.#results.show(graded);

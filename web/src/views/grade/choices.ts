@@ -62,12 +62,16 @@ export class GroupingChoices {
     };
   }
 
-  show(graded: GradedClass | undefined): void {
-    fill(
-      this.#aboutArchives,
-      graded?.each === true && "Each zip is read as one student's work. ",
-      graded?.each === false && "The zip is read as a whole class. ",
-    );
+  show(graded: GradedClass | undefined, filesOfClass: number): void {
+    fill(this.#aboutArchives, graded && this.#howArchivesAreRead(graded, filesOfClass));
+  }
+
+  #howArchivesAreRead({ each }: GradedClass, filesOfClass: number): string {
+    if (each === null) return "";
+    if (each) return "Each zip is read as one student's work. ";
+    if (filesOfClass === 1) return "The zip is read as a whole class. ";
+    if (this.#archives.value === "class") return "Each zip is read as a part of the class. ";
+    return "Each zip from the course site is read as a part of the class, and any other as a student's work. ";
   }
 
   showSettings(settings: Settings): void {
