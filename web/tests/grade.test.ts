@@ -337,6 +337,24 @@ pageTest("the line about zips is true of one and of several", async (page) => {
   await see(page, "summary", "Each zip is read as a part of the class");
 });
 
+pageTest("the printed table has one line for each student, however long", async (page) => {
+  const name = "Maria de los Angeles Fernandez Castellanos_7001_assignsubmission_file";
+  cpSync(WRONG, join(folder, name, "copy.obj"));
+  await openWorkbench(page);
+  await give(page, "body", zipped("long.zip", [join(folder, name)]), COPY);
+  await see(page, "h2", "Nobody needs review");
+  await page.setViewportSize({ width: 700, height: 900 });
+  await page.emulateMedia({ media: "print" });
+  const table = page.locator(".unwrapped pre");
+  assert.match(await table.innerText(), /^submission.*\nMaria.*\n$/);
+  const lines = await table.evaluate((it) => {
+    const range = new Range();
+    range.selectNodeContents(it);
+    return new Set([...range.getClientRects()].map(({ top }) => top)).size;
+  });
+  assert.equal(lines, 2);
+});
+
 pageTest("one file cannot stand for two references of the same name", async (page) => {
   const task = (name: string) => `[[task]]\nname = "${name}"\nreference = "${name}/fig2-18.asm"\n`;
   await openWorkbench(page);

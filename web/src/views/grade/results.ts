@@ -3,7 +3,7 @@
 import { download, fromBase64 } from "../../bytes.js";
 import { type Child, button, count, element, fill } from "../../dom.js";
 import type { GradedClass, RosterChoices } from "../../library/types.js";
-import { putOnPaper } from "../../paper.js";
+import { putOnPaper, unwrapped } from "../../paper.js";
 import { heading, labelled, line, note, sentence, setOptions } from "../../parts.js";
 
 export class Results {
@@ -74,8 +74,13 @@ export class Results {
 
   /** A browser prints only the top of a frame, so the table and the notes are printed instead. */
   preparePrinting(): void {
-    const texts = this.#graded ? [this.#graded.text, ...this.#graded.notes] : [];
-    putOnPaper(...texts.map((text) => element("pre", { class: "new-page" }, text)));
+    if (!this.#graded) return putOnPaper();
+    const { text, notes } = this.#graded;
+    const [table = "", ...rest] = text.split(/(?<=\n)(?=\n)/);
+    putOnPaper(
+      element("div", { class: "new-page" }, unwrapped(table), element("pre", {}, rest.join(""))),
+      ...notes.map((it) => element("pre", { class: "new-page" }, it)),
+    );
   }
 
   #showGradebook(roster: RosterChoices, { work }: GradedClass): void {
