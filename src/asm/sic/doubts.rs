@@ -9,12 +9,9 @@ use foldhash::HashMap;
 
 use super::front::{SicAssembler, Stage};
 use super::line::{Fields, LineKind, StatementFields, empty_label, is_done};
-use super::macros::{arguments, doubtful_comment};
 use super::operation::{Directive, Need, Operation};
-use crate::asm::syntax::{before, skip_blanks};
+use crate::asm::syntax::before;
 use crate::source::{Code, Line, Span};
-
-const TAB_WIDTH: usize = 8;
 
 /// A comment need not start with a mark. So `LDA SIZE - ONE less` has the operand `SIZE`, or the
 /// operand `SIZE - ONE`.
@@ -41,9 +38,12 @@ pub struct OpenDoubts {
     pub compared_words: BTreeMap<String, Span>,
     equates: Vec<String>,
     /// The latest instruction with an operand: from its operation up to that operand.
-    last_gap: String,
+    pub last_gap: String,
     /// After a `/*` that has not been closed: the first statement since then, if there is one.
     pub block_comment: Option<Option<Span>>,
+    /// The first line that has only a number, unless some statement has a line number too.
+    lone_number: Option<Span>,
+    has_line_numbers: bool,
     /// The number on the line of START.
     start_number: Option<usize>,
     /// Whether the column of numbers holds locations. The first instruction or constant tells.
@@ -84,71 +84,6 @@ impl SicAssembler<'_> {
         }
     }
 
-    /// `/*` starts a comment that ends with its line. In other languages, that comment ends at
-    /// `*/`. No code may depend on the difference.
-    pub(super) fn check_block_comment(&mut self, line: &Line, fields: &Fields) {
-        let hint = "a comment ends with its line; start each line of a comment with `.`";
-        let problem = || Code::Ambiguous.says("this may be code, or a part of a comment", hint);
-        let mut rest = skip_blanks(fields.text);
-        if let Some(inside) = &mut self.doubts.block_comment
-            && !is_done(rest)
-            && !rest.starts_with(['*', '#'])
-        {
-            inside.get_or_insert(line.span(rest));
-        }
-        if let Some((code, comment)) = rest.split_once("/*")
-            && !code.contains(['.', ';'])
-            && code.matches('\'').count() % 2 == 0
-        {
-            (self.doubts.block_comment, rest) = (Some(None), comment);
-        }
-        if let Some((_, after)) = rest.split_once("*/")
-            && let Some(inside) = self.doubts.block_comment.take()
-            && let Some(span) = inside.or((!is_done(after)).then(|| line.span(after.trim())))
-        {
-            self.engine.report(problem(), span);
-        }
-    }
-
-    /// The name of a block and the arguments of a macro may be left out. So the first word of a
-    /// comment can be taken for one.
-    #[inline]
-    pub(super) fn check_optional_operand(&mut self, line: &Line, statement: &StatementFields) {
-        if is_done(statement.operand) {
-            return;
-        }
-        let gap = &before(line.text, statement.operand)[before(line.text, statement.word).len()..];
-        let is_optional = match statement.operation {
-            Operation::Directive(Directive::Use) => true,
-            Operation::Call => {
-                let parameters = self.doubts.macros[&statement.word.to_uppercase()];
-                // The macro processor reports its own doubts.
-                parameters > 0 && doubtful_comment(statement.operand, parameters).is_none()
-            }
-            operation => {
-                if operation.need() == Need::Operand {
-                    gap.clone_into(&mut self.doubts.last_gap);
-                }
-                false
-            }
-        };
-        if !is_optional {
-            return;
-        }
-        let comment = arguments(statement.operand).1;
-        let usual = width(&self.doubts.last_gap).max(statement.word.len() + 1);
-        let is_in_comment_column = width(gap) >= usual + TAB_WIDTH;
-        let is_about_default_block =
-            statement.operation != Operation::Call && comment.to_uppercase().contains("DEFAULT");
-        if !is_done(comment) && (is_in_comment_column || is_about_default_block) {
-            let problem = Code::Ambiguous.says(
-                "this may be a comment, or an operand and then a comment",
-                "start the comment with `.`",
-            );
-            self.engine.report(problem, line.span(statement.operand));
-        }
-    }
-
     #[inline]
     pub(super) fn note_equate(&mut self, statement: &StatementFields) {
         if statement.operation == Operation::Directive(Directive::Equ) && statement.operand != "*" {
@@ -184,6 +119,25 @@ impl SicAssembler<'_> {
                 Code::DoubtfulComment.says(message, hint)
             };
             self.engine.report(problem, operand.span);
+        }
+    }
+
+    pub(super) fn note_line_number(&mut self, line: &Line, fields: &Fields) {
+        if fields.text.trim().is_empty()
+            || is_done(fields.text) && line.text.starts_with(char::is_whitespace)
+        {
+            self.doubts.lone_number.get_or_insert(line.whole);
+        } else {
+            self.doubts.has_line_numbers = true;
+        }
+    }
+
+    /// In a source with no line numbers, a number on a line of its own is meant as data.
+    pub(super) fn settle_lone_number(&mut self) {
+        if let (Some(span), false) = (self.doubts.lone_number, self.doubts.has_line_numbers) {
+            let hint = "if it is data, put WORD or BYTE before it; otherwise delete it";
+            let problem = Code::Ambiguous.says("this may be a line number, or data", hint);
+            self.engine.report(problem, span);
         }
     }
 
@@ -227,17 +181,4 @@ impl SicAssembler<'_> {
             self.doubts.has_locations = Some(false);
         }
     }
-}
-
-/// How many columns a text takes.
-fn width(text: &str) -> usize {
-    let mut width = 0;
-    for c in text.chars() {
-        width += if c == '\t' {
-            TAB_WIDTH - width % TAB_WIDTH
-        } else {
-            1
-        };
-    }
-    width
 }

@@ -143,6 +143,7 @@ impl Consumer for SicAssembler<'_> {
                 is_indented,
                 is_certain,
             } => {
+                self.check_comment_after_label(label, line);
                 if !is_certain {
                     self.watch_label(label, !is_indented, line);
                 }
@@ -200,6 +201,9 @@ impl SicAssembler<'_> {
         self.line_span = line.whole;
         let is_written = !line.whole.is_generated();
         self.physical_line += usize::from(is_written);
+        if fields.number.is_some() && !matches!(self.stage, Stage::AfterEnd { .. }) {
+            self.note_line_number(line, fields);
+        }
         if is_written && (self.doubts.block_comment.is_some() || line.text.contains('/')) {
             self.check_block_comment(line, fields);
         }
@@ -374,6 +378,7 @@ impl SicAssembler<'_> {
         }
         self.report_unused_labels();
         self.settle_marked_lines();
+        self.settle_lone_number();
         self.settle_compared_words();
     }
 

@@ -8,6 +8,7 @@
 //! 5. `encoding` turns an operand's value into bytes, now or when the value is known.
 
 mod base;
+mod comments;
 mod constant;
 mod doubts;
 mod encoding;

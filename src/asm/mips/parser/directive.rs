@@ -248,6 +248,13 @@ impl LineParser<'_> {
         while !is_done(input) {
             let (mut rest, value) = self.data_value(datum, input)?;
             let span = self.line.span(before(input, rest));
+            if matches!(datum, Datum::Integer(_)) && has_loose_sign(before(input, rest)) {
+                let hint = "put a comma between two items, or no blank before the sign";
+                return fail(
+                    input,
+                    Code::Ambiguous.says("this may be one item or two", hint),
+                );
+            }
             let mut repeats = None;
             if let Some(count) = rest.trim_start().strip_prefix(':') {
                 let (after, count) = self.expression(count.trim_start())?;
@@ -291,5 +298,15 @@ impl LineParser<'_> {
                 _ => no_match(input),
             },
         }
+    }
+}
+
+/// MARS reads `next -5` as two items, and GNU as reads it as one.
+fn has_loose_sign(item: &str) -> bool {
+    let is_signed =
+        |word: &str| word.starts_with(['+', '-']) && word[1..].starts_with(char::is_numeric);
+    match Vec::from_iter(item.split_whitespace())[..] {
+        [name, number] => is_signed(number) && !name.contains(['"', '(']),
+        _ => false,
     }
 }

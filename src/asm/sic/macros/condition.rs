@@ -10,7 +10,9 @@ use nom::character::complete::char;
 use nom::combinator::opt;
 use nom::sequence::{delimited, preceded};
 
-use super::bindings::{Bindings, DollarLabels, members, variable};
+use super::KEYWORDS;
+use super::arguments::members;
+use super::bindings::{Bindings, DollarLabels, variable};
 use crate::asm::charset::WORD;
 use crate::asm::expr::Operator;
 use crate::asm::lookalike;
@@ -215,7 +217,11 @@ impl Bindings<'_> {
                 Code::Ambiguous.says("a comparison is missing here", hint),
             );
         }
-        if is_statement(rest.trim_start()) {
+        let is_lone_statement = KEYWORDS
+            .iter()
+            .chain(&["RSUB"])
+            .any(|it| *it == rest.trim());
+        if is_lone_statement || is_statement(rest.trim_start()) {
             let hint = "put the statement on its own line, or start a comment with `.`";
             return fail(
                 rest,

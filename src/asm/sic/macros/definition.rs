@@ -1,6 +1,6 @@
 //! A macro's prototype and body. IF and WHILE become jumps as the body is stored.
 
-use super::bindings::{arguments, doubtful_comment};
+use super::arguments::{arguments, doubtful_comment};
 use crate::asm::expansion::StoredLine;
 use crate::asm::sic::line::{Fields, LineKind, StatementFields, empty_label, field};
 use crate::asm::sic::operation::Operation;

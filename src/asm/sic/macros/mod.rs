@@ -4,6 +4,7 @@
 //! Every generated line goes through the processor again. That is why definitions and calls also
 //! work inside macros.
 
+mod arguments;
 mod bindings;
 mod condition;
 mod definition;
@@ -17,8 +18,9 @@ use super::operation::{Directive, Operation};
 use crate::asm::expansion::{Budget, StoredLine};
 use crate::asm::syntax::{Checked, MAX_LINE_BYTES, explain, line_too_long};
 use crate::source::{Code, Line, Problem, Span};
-use bindings::{Bindings, DollarLabels, Variables, unwanted_argument};
-pub use bindings::{arguments, doubtful_comment};
+use arguments::unwanted_argument;
+pub use arguments::{arguments, doubtful_comment};
+use bindings::{Bindings, DollarLabels, Variables};
 pub use definition::KEYWORDS;
 use definition::{BodyStep, Draft, SicMacro};
 

@@ -2,14 +2,14 @@
 
 use nom::Parser;
 
-use super::{StatementParser, is_statement};
+use super::StatementParser;
 use crate::asm::charset::WORD;
 use crate::asm::expr::{Expression, Grammar};
+use crate::asm::sic::comments::holds_instruction;
 use crate::asm::sic::constant::lettered;
 use crate::asm::sic::doubts::DoubtfulOperand;
 use crate::asm::sic::expression::SicGrammar;
-use crate::asm::sic::line::{field, is_done};
-use crate::asm::sic::operation::Operation;
+use crate::asm::sic::line::is_done;
 use crate::asm::sic::tree::RegisterOperand;
 use crate::asm::syntax::{Checked, Name, Parsed, fail, integer, no_match, skip_blanks, word};
 use crate::isa::sic::{REGISTERS, SPECIAL_REGISTERS};
@@ -125,6 +125,13 @@ impl StatementParser<'_> {
         if let Some(index) = misspelt_index(rest) {
             return fail(index, doubtful_index(index));
         }
+        if rest.starts_with('.') && rest[1..].starts_with(char::is_numeric) {
+            let hint = "a name has no `.`; put a blank before a comment";
+            return fail(
+                rest,
+                Code::Ambiguous.says("this may be a part of the operand, or a comment", hint),
+            );
+        }
         if is_done(rest) {
             return Ok(());
         }
@@ -141,9 +148,11 @@ impl StatementParser<'_> {
             put `.` before it";
         let is_constant = is_data
             && (has_only_numbers
+                || clause.contains(char::is_numeric)
+                    && u32::from_str_radix(clause.trim(), 16).is_ok()
                 || comment.starts_with('\'')
                 || lettered(comment, self.conventions.float_format).is_ok());
-        if is_second_statement(comment) {
+        if holds_instruction(comment) {
             let hint = "put a statement on its own line, or `.` before a comment";
             let message = format!("`{comment}` may be a statement or a comment");
             return fail(comment, Code::Ambiguous.says(message, hint));
@@ -159,16 +168,6 @@ impl StatementParser<'_> {
         }
         Ok(())
     }
-}
-
-/// Whether a comment is an instruction, as after a lost line break. `ADD ONE` is English too.
-fn is_second_statement(comment: &str) -> bool {
-    const ENGLISH: [&str; 8] = ["ADD", "AND", "CLEAR", "COMP", "DIV", "MUL", "OR", "SUB"];
-    let (word, operand) = field(comment);
-    let operation = Operation::named(word.trim_start_matches('+'));
-    is_statement(comment)
-        && matches!(operation, Some(Operation::Instruction(_)))
-        && (!ENGLISH.contains(&word) || operand.starts_with(['#', '@', '=']))
 }
 
 /// Whether a text goes on with an operator that SIC lacks and a number, as `1 << 12` does.
