@@ -128,7 +128,10 @@ impl OpenFiles<'_> {
         }
         let entry_labels = first.target.architecture().entry_labels;
         let has_other_files = is_linked || first.modules.iter().any(|it| !it.references.is_empty());
-        if has_other_files && (entry_labels.contains(&old) || entry_labels.contains(&new)) {
+        // Any two open files may be run together.
+        if has_other_files && entry_labels.contains(&old)
+            || (has_other_files || self.0.len() > 1) && entry_labels.contains(&new)
+        {
             return Err(RenameError::MovesEntry);
         }
         for analysis in self.related(position) {
