@@ -110,6 +110,10 @@ impl Item {
         std::iter::once(&self.code).chain(&self.placeholder)
     }
 
+    pub fn equals_but_for_zeros(&self, digits: &str) -> bool {
+        !digits.is_empty() && digits.replace('0', "") == self.code.replace('0', "")
+    }
+
     /// The operation of its statement, or nothing if there is no source.
     pub fn operation(&self) -> &str {
         self.statement.as_ref().map_or("", |it| &it.operation)

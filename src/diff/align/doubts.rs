@@ -4,9 +4,9 @@
 use std::ops::Range;
 
 use super::tape::Tape;
-use crate::diff::answer::Answer;
+use crate::diff::answer::{Answer, Found};
 use crate::diff::items::{ExpectedSection, ItemRole};
-use crate::diff::read::records::{WrittenSection, WrittenText};
+use crate::diff::read::records::WrittenSection;
 use crate::isa::Segment;
 
 impl Answer {
@@ -63,73 +63,84 @@ impl Answer {
     }
 
     /// Digits may belong to other items than they seem to, if the columns of their record are not
-    /// certain. And an item is not known to be missing if there are spare digits beside it.
+    /// certain.
     pub(super) fn doubt_garbled_records(
         &mut self,
         section: &ExpectedSection,
         written: &WrittenSection,
     ) {
-        let loaded = Vec::from_iter(section.loaded());
-        let is_plain = |&index: &usize| {
-            let (item, found) = (&section.items[index], self.found[index].as_ref());
-            found.is_none_or(|it| {
-                !self.doubtful.contains(&index) && it.digits.get(..2) == item.code.get(..2)
-                    || it.digits.replace('0', "") == item.code.replace('0', "")
-            })
+        let is_plain = |index: usize| {
+            let Some(found) = &self.found[index] else {
+                return true;
+            };
+            let item = &section.items[index];
+            let has_opcode =
+                section
+                    .rules()
+                    .is_same_operation(&item.code, &found.digits, section.target());
+            item.equals_but_for_zeros(&found.digits)
+                || has_opcode && !self.doubtful.contains(&index)
         };
-        let are_all_plain = loaded.iter().all(is_plain) && self.extras.is_empty();
-        let extents = [&section.module, written.module].map(|it| it.extent(Segment::Text));
-        let is_garbled = |record: &&WrittenText| {
-            let is_far_off = extents
-                .iter()
-                .all(|it| record.at.offset > 2 * it.end + 0x1000);
-            record.is_guessed && !are_all_plain
-                || is_far_off && !record.is_whole() && record.at.segment == Segment::Text
-        };
-        let garbled = written.records.iter().filter(is_garbled);
-        self.garbled_lines = garbled.map(|record| record.line).collect();
+        let are_all_plain = section.loaded().all(is_plain) && self.extras.is_empty();
+        let [right, own] = [&section.module, written.module].map(|it| it.extent(Segment::Text));
+        for record in written
+            .records
+            .iter()
+            .filter(|it| it.at.segment == Segment::Text)
+        {
+            let is_far_off = record.at.offset / 2 > right.end.max(own.end) + 0x1000;
+            let is_far_too_long =
+                record.separators.is_empty() && record.digits.len() > 16 * record.declared;
+            if is_far_off && !record.is_whole()
+                || (record.is_guessed || is_far_too_long) && !are_all_plain
+            {
+                self.garbled_lines.insert(record.line);
+            }
+        }
+        for index in section.loaded() {
+            let is_doubtful = match &self.found[index] {
+                Some(found) => {
+                    self.garbled_lines.contains(&found.line)
+                        && !section.items[index].equals_but_for_zeros(&found.digits)
+                }
+                None => !self.garbled_lines.is_empty() || written.unread_letters.contains('T'),
+            };
+            self.doubtful.extend(is_doubtful.then_some(index));
+        }
+    }
+
+    /// An item is not known to be missing if there are spare digits beside it, or if its neighbour
+    /// has its opcode.
+    pub(super) fn doubt_missing_items(&mut self, section: &ExpectedSection) {
         let mut has_spare_digits = vec![false; section.items.len()];
         for extra in &self.extras {
             has_spare_digits[extra.after] |= !extra.is_filler();
         }
-        for &index in &loaded {
-            if let Some(found) = &self.found[index]
-                && self.garbled_lines.contains(&found.line)
-            {
-                has_spare_digits[index] = true;
-                if found.digits.replace('0', "") != section.items[index].code.replace('0', "") {
-                    self.doubtful.insert(index);
-                }
-            }
-        }
-        // An instruction with the opcode of its missing neighbour is probably that neighbour.
-        for pair in loaded.windows(2) {
-            for (own, missing) in [(pair[0], pair[1]), (pair[1], pair[0])] {
-                let is_like = |index: usize, digits| {
-                    section.items[index].role == ItemRole::Instruction
-                        && section.rules().is_same_operation(
-                            &section.items[index].code,
-                            digits,
-                            section.target(),
-                        )
-                };
-                if let (Some(found), None) = (&self.found[own], &self.found[missing])
-                    && is_like(missing, &found.digits)
-                    && !is_like(own, &found.digits)
-                    && found.digits != section.items[own].code
-                {
-                    self.doubtful.extend([own, missing]);
-                }
-            }
-        }
+        let has_opcode_of = |index: usize, digits: &str| {
+            let item = &section.items[index];
+            item.role == ItemRole::Instruction
+                && section
+                    .rules()
+                    .is_same_operation(&item.code, digits, section.target())
+        };
+        let loaded = Vec::from_iter(section.loaded());
         for (position, &index) in loaded.iter().enumerate() {
+            if self.found[index].is_some() {
+                continue;
+            }
             let before = position.checked_sub(1).map_or(0, |it| loaded[it]);
             let after = *loaded.get(position + 1).unwrap_or(&index);
-            if self.found[index].is_none()
-                && (has_spare_digits[before..=after].contains(&true)
-                    || written.unread_letters.contains('T'))
-            {
+            if has_spare_digits[before..=after].contains(&true) {
                 self.doubtful.insert(index);
+            }
+            for neighbour in [before, after] {
+                if let Some(Found { digits, .. }) = &self.found[neighbour]
+                    && *digits != section.items[neighbour].code
+                    && has_opcode_of(index, digits)
+                    && !has_opcode_of(neighbour, digits)
+                {
+                    self.doubtful.extend([index, neighbour]);
+                }
             }
         }
     }

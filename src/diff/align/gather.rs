@@ -28,6 +28,7 @@ impl Answer {
         answer.apply_fixups(section, records);
         answer.find_moved_items(section);
         answer.doubt_garbled_records(section, written);
+        answer.doubt_missing_items(section);
         for index in section.loaded().filter(|&it| answer.found[it].is_some()) {
             if !answer.doubtful.contains(&index) {
                 answer.last_order = answer.last_order.max(section.items[index].order);

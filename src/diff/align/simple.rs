@@ -27,8 +27,7 @@ pub fn better_reading(
 fn is_recognised(item: &Item, digits: &str) -> bool {
     let opcode = |code: &str| Some(u8::from_str_radix(code.get(..2)?, 16).ok()? >> 2);
     let has_opcode = item.role == ItemRole::Instruction && opcode(digits) == opcode(&item.code);
-    has_opcode && digits.len() == item.code.len()
-        || !digits.is_empty() && digits.replace('0', "") == item.code.replace('0', "")
+    has_opcode && digits.len() == item.code.len() || item.equals_but_for_zeros(digits)
 }
 
 /// The digits of each item, if every item has its right length, and no separator cuts one.

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::SectionPair;
 use crate::diff::answer::StatedAddress;
 use crate::diff::counter::decimal_digits;
-use crate::diff::finding::{Cause, Evidence, Explanation};
+use crate::diff::finding::{Cause, Evidence, Explanation, Occurrence};
 use crate::diff::items::{ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::read::records::WrittenText;
@@ -49,16 +49,27 @@ impl SectionPair<'_> {
                 .section
                 .occurrence(stated.point.item, Some(stated.line));
             let place = place.between_numbers(self.counter.address(stated.point), stated.address);
-            let explanation = self.unless_garbled(stated.line, explanation.clone());
-            self.add(root, Aspect::Bytes.charge(HALF), explanation, place);
+            self.add_about_columns(root, Aspect::Bytes, explanation.clone(), place);
         }
     }
 
-    fn unless_garbled(&self, line: usize, explanation: Explanation) -> Explanation {
-        match self.answer.garbled_lines.contains(&line) {
-            true => Cause::MalformedRecord.says("the columns of a Text record cannot be found"),
-            false => explanation,
+    /// A number is not known to be wrong if it is not known which digits it has.
+    fn add_about_columns(
+        &mut self,
+        root: Option<usize>,
+        aspect: Aspect,
+        mut explanation: Explanation,
+        mut place: Occurrence,
+    ) -> usize {
+        if place
+            .line
+            .is_some_and(|it| self.answer.garbled_lines.contains(&it))
+        {
+            explanation =
+                Cause::MalformedRecord.says("the columns of a Text record cannot be found");
+            place = Occurrence::on_line(place.line);
         }
+        self.add(root, aspect.charge(HALF), explanation, place)
     }
 
     fn is_right_address(&self, stated: &StatedAddress, is_of_record: bool) -> bool {
@@ -113,8 +124,7 @@ impl SectionPair<'_> {
                 let place = self
                     .place(second)
                     .between_numbers(counter.address(to), found.loaded.offset);
-                let explanation = self.unless_garbled(found.line, explanation);
-                finding = Some(self.add(None, Aspect::Bytes.charge(HALF), explanation, place));
+                finding = Some(self.add_about_columns(None, Aspect::Bytes, explanation, place));
             }
         }
         finding
@@ -163,10 +173,10 @@ impl SectionPair<'_> {
             let place = self
                 .section
                 .occurrence(self.section.point_at(record.at).item, Some(record.line));
-            self.add(
+            self.add_about_columns(
                 None,
-                Aspect::Form.charge(HALF),
-                self.unless_garbled(record.line, explanation),
+                Aspect::Form,
+                explanation,
                 place.between(expected, actual),
             );
         }

@@ -95,7 +95,8 @@ impl<'a> SectionPair<'a> {
         let right_counter = StudentCounter::with(section, Vec::new());
         for wrong in all.iter().filter(|it| it.actual != it.expected) {
             // Code for the student's own addresses is shown only if those are all known.
-            let (code, addresses) = match self.counter.gives_every_address {
+            let is_doubtful = self.answer.doubtful.contains(&wrong.index);
+            let (code, addresses) = match self.counter.gives_every_address && !is_doubtful {
                 true => (&wrong.expected, wrong.addresses),
                 false => (
                     &wrong.item.code,
@@ -113,6 +114,11 @@ impl<'a> SectionPair<'a> {
             for mut explanation in explanations {
                 if wrong.item.role == ItemRole::Instruction && explanation.because.is_none() {
                     explanation.because = section.rules().arithmetic(code, addresses);
+                }
+                if let Some(because) = &mut explanation.because
+                    && *code != wrong.item.code
+                {
+                    *because += " (the expected code is for your own addresses)";
                 }
                 let root = self.root_of(wrong, explanation.cause);
                 let finding = self.add(root, charge, explanation, place.clone());

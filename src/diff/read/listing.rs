@@ -23,7 +23,7 @@ const NO_ROW: &str = "a statement has no row with its location";
 pub enum ListingError {
     #[error("too few of its lines match the statements of the source")]
     TooFewRows,
-    #[error("no column of it holds the locations")]
+    #[error("no column of it holds the locations, or numbers that follow them")]
     NoLocations,
     #[error("no column of it holds the object code")]
     NoCode,

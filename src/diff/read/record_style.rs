@@ -88,8 +88,8 @@ impl RecordStyle {
         best
     }
 
-    pub fn has_narrow_addresses(self) -> bool {
-        self.address_widths != [6]
+    pub fn has_other_widths(self) -> bool {
+        self.address_widths != [6] || self.length_widths[0] != 2
     }
 
     /// The best way to cut a record in this style, and its score.
@@ -183,7 +183,7 @@ impl<'a> TextColumns<'a> {
             Some(_) if digits == 0 && may_be_empty => 4,
             // Three more digits are a relocation mask.
             Some(length) if length > 0 && [digits, digits - 3].contains(&(2 * length)) => 4,
-            Some(0) => 0,
+            Some(0) => -2,
             Some(length) if self.length.len() == 2 && (2 * length - digits).abs() <= 2 => 2,
             Some(length) if length == digits || decimal_digits(digits / 2) == Some(length) => 2,
             _ => 0,

@@ -21,7 +21,7 @@ pub struct Respelling {
     pub origins: Vec<usize>,
     /// Each line of the new text that was changed, and what was wrong in it.
     pub faults: Vec<(usize, Explanation)>,
-    /// The lines where nothing shows the end of the address.
+    /// The lines where nothing shows where the columns end.
     pub guessed_lines: Vec<usize>,
 }
 
@@ -69,7 +69,7 @@ pub fn respell(reference: &Reference, file: &ObjectFile) -> Option<(ObjectFile, 
             let address = u32::from_str_radix(columns.address, 16).unwrap_or(reached);
             let size = digit_count(columns.code) / 2;
             reached = address.saturating_add(size as u32);
-            if style.has_narrow_addresses() && !body.trim().contains(is_separator) {
+            if style.has_other_widths() && !body.trim().contains(is_separator) {
                 respelling.guessed_lines.push(number);
             }
             if let Some(fault) = columns.fault(style) {
