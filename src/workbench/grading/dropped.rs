@@ -60,17 +60,17 @@ impl DroppedFile {
         Ok(self.with(content))
     }
 
-    /// Whether this is an archive whose members have the names that a course site gives.
-    fn is_export(&self) -> bool {
-        let Ok(given) = self.list(false) else {
-            return false;
+    /// The course site, if this is an archive whose members have the names that it gives. A few
+    /// names may not show a site by themselves, but fit the `likely` one.
+    fn site(&self, likely: Option<Site>) -> Option<Site> {
+        let given = self.list(false).ok().filter(is_opened)?;
+        let grouping = Grouping {
+            site_of_roster: likely,
+            ..Grouping::default()
         };
-        if !is_opened(&given) {
-            return false;
-        }
-        let found = ClassFiles::find(vec![given], &Grouping::default(), new_scratch);
-        let students = found.map(|class| class.students).unwrap_or_default();
-        students.iter().any(|it| it.identity.site != Site::Plain)
+        let class = ClassFiles::find(vec![given], &grouping, new_scratch).ok()?;
+        let mut sites = class.students.iter().map(|it| it.identity.site);
+        sites.find(|&site| site != Site::Plain)
     }
 }
 
@@ -80,11 +80,16 @@ pub fn list_all(
     files: &[&DroppedFile],
     each: Option<bool>,
 ) -> io::Result<(Vec<GivenPath>, Option<bool>)> {
+    let is_open = each.is_none() && files.len() > 1;
+    let site = files
+        .iter()
+        .filter(|_| is_open)
+        .find_map(|it| it.site(None));
     let mut holds_class = Vec::new();
     for file in files {
         holds_class.push(match each {
             Some(each) => !each,
-            None => files.len() == 1 || file.is_export(),
+            None => files.len() == 1 || site.is_some() && file.site(site).is_some(),
         });
     }
     let is_each = !holds_class.contains(&true);

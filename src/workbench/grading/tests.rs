@@ -55,6 +55,14 @@ fn an_archive_is_a_class_only_if_it_is_alone_or_an_export() {
         submissions(&[("export.zip", &export), ("late.zip", &own)]),
         ["late.zip", "doejo_102", "roekim_101"]
     );
+    let more = zip(&[
+        "foxbo_LATE_107_9101_copy.obj",
+        "foxbo_LATE_107_9102_notes.txt",
+    ]);
+    assert_eq!(
+        submissions(&[("export.zip", &export), ("more.zip", &more)]),
+        ["doejo_102", "foxbo_107", "roekim_101"]
+    );
     // One damaged archive affects only its own student.
     assert_eq!(
         submissions(&[("ann.zip", b"PK"), ("bob.zip", &own)]),
