@@ -131,7 +131,7 @@ fn each_right_way_to_write_a_modification_is_right() {
     assert_eq!(said(&sheet, &[("WORD", "None")]), "Right");
     assert_eq!(
         said(&sheet, &[("WORD", "M00000306")]),
-        "`M^000003^06` is not needed."
+        "`M^000003^06` is one record too many."
     );
     assert!(said(&sheet, &[("LDA", "M^1^04")]).starts_with("Write each record like"));
 }
@@ -154,7 +154,7 @@ fn a_pair_of_records_for_terms_that_cancel_is_right() {
         "M00000306+A M00000306-A",
         "M00000006+MAIN M00000006-MAIN",
     ] {
-        assert!(said(&sheet, &[("L WORD", wrong)]).ends_with("not needed."));
+        assert!(said(&sheet, &[("L WORD", wrong)]).ends_with("too many."));
     }
     assert!(
         sheet.exercises[0]

@@ -66,7 +66,7 @@ pub enum Flaw {
     },
     #[error("In `{0}`, the name is right, but it needs a `+` or a `-` before it.")]
     MissingSign(String),
-    #[error("`{0}` is not needed.")]
+    #[error("`{0}` is one record too many.")]
     ExtraRecord(String),
     #[error("Your answer lacks {}.", count(*.0, "record"))]
     MissingRecords(usize),
