@@ -8,6 +8,9 @@ pub enum Review {
     Unreadable(String),
     #[error("several files could be the answer: {0}")]
     SeveralAnswers(String),
+    /// The file may be meant only for another task.
+    #[error("{0}")]
+    OtherTask(String),
     #[error("no answer is named {wanted}, but {name} may be one")]
     OtherName { name: String, wanted: String },
     #[error("the only answer is {0}, and it looks like a file that was handed out")]
@@ -35,6 +38,7 @@ impl Review {
             Review::SeveralAnswers(_) | Review::HandedOut(_) => {
                 "Send only the file that is your answer.".into()
             }
+            Review::OtherTask(_) => "Send a file of its own for each task.".into(),
             Review::ChangedHandout(_) => "Send your answer under a name of its own.".into(),
             Review::OtherName { wanted, .. } => format!("Send it with a name like {wanted}."),
             Review::EarlierAttempt(_) => "Send all of your files together.".into(),

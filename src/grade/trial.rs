@@ -45,6 +45,16 @@ pub struct RunFailure {
     pub doubt: Option<String>,
 }
 
+impl Trial {
+    /// Whether no program can pass both.
+    pub(super) fn contradicts(&self, other: &Trial) -> bool {
+        self.input == other.input
+            && self.set.is_empty()
+            && other.set.is_empty()
+            && self.expected.output != other.expected.output
+    }
+}
+
 impl From<Finding> for RunFailure {
     fn from(finding: Finding) -> Self {
         RunFailure {

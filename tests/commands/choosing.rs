@@ -303,3 +303,29 @@ fn a_right_source_among_other_text_or_a_photo_needs_review() {
     folder.write("c/cy/IMG_1.HEIC", "\0\0\0\x18ftypheic");
     assert_eq!(scores(&folder, "r.toml c"), ["ann ", "cy ", "bob 0"]);
 }
+
+#[test]
+fn one_source_earns_points_only_for_tasks_that_may_be_about_it() {
+    let folder = Folder::new();
+    let task = |name: &str, [first, second]: [u32; 2]| {
+        let run = |input| {
+            format!(
+                "[[task.run]]\ninput = '{input}'\noutput = '{}'\n",
+                if input == first { 7 } else { input }
+            )
+        };
+        format!(
+            "[[task]]\nname = '{name}'\nsubmit = 'source'\n{}{}",
+            run(first),
+            run(second)
+        )
+    };
+    let echo = "main: li $v0, 5\n syscall\n move $a0, $v0\n li $v0, 1\n syscall\n";
+    folder.write("c/ann/echo.s", echo);
+    folder.write("c/bob/hw (1).s", echo);
+    // The program passes both runs of `echo`, and one run of the other task.
+    folder.write("r.toml", task("echo", [7, 1]) + &task("other", [2, 3]));
+    assert_eq!(scores(&folder, "r.toml c"), ["bob ", "ann 50"]);
+    folder.write("r.toml", task("echo", [7, 1]) + &task("other", [1, 3]));
+    assert_eq!(scores(&folder, "r.toml c"), ["ann 50", "bob 50"]);
+}

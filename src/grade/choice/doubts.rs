@@ -240,8 +240,10 @@ impl<'a> Choice<'a> {
             _ if self.hand_in.files.is_empty() && self.hand_in.skipped.is_empty() => {
                 task.no_answer("nothing was submitted")
             }
-            (.., Some(pattern)) => task.no_answer(&format!("no file is named {pattern}")),
-            (.., None) => task.no_answer("no file answers this task"),
+            (.., Some(pattern)) if !self.hand_in.files.iter().any(|it| task.takes(&it.upload)) => {
+                task.no_answer(&format!("no file is named {pattern}"))
+            }
+            _ => task.no_answer("no file answers this task"),
         }
     }
 

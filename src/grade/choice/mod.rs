@@ -4,8 +4,9 @@
 //! review.
 
 mod doubts;
+mod purpose;
 
-use super::class::{Identity, folded, is_named_as_archive};
+use super::class::{Identity, is_named_as_archive};
 use super::file_names::is_named_as_program;
 use super::handin::{Content, HandIn, HandedFile};
 use super::handouts::{Listed, how_listed, is_named_as_handout, speaks_as_handout};
@@ -82,7 +83,12 @@ impl<'a> Choice<'a> {
         // Of files with one score, the note is about the first. A folder often holds an old copy.
         own.sort_by_key(|candidate| {
             let depth = candidate.file.upload.name.matches('/').count();
-            (self.may_be_handout(task, &candidate.grade), depth)
+            let grade = &candidate.grade;
+            (
+                self.may_be_handout(task, grade),
+                self.is_the_listing(task, grade),
+                depth,
+            )
         });
         let chosen = self.overrides.chosen_file(self.student, task, self.hand_in);
         match best_answer(task, &own) {
@@ -104,12 +110,24 @@ impl<'a> Choice<'a> {
                 let reason = "the file holds a source among other text, and does not assemble";
                 answer.needing(Review::Unreadable(reason.into()))
             }
+            Some(answer) if self.is_the_listing(task, &answer) => {
+                let name = answer.file.clone().unwrap_or_default();
+                answer.needing(Review::OtherTask(format!(
+                    "{name} is the listing, and there is no intermediate file of its own"
+                )))
+            }
             Some(answer) if answer.score == Some(100.0) => self.unless_beside_own(task, answer),
-            Some(answer) => match self.why_copied(index, &answer) {
-                Some(reason) => answer.needing(Review::SeveralAnswers(reason)),
+            Some(answer) => match self
+                .why_copied(index, &answer)
+                .or(self.why_by_chance(index, &answer))
+            {
+                Some(reason) => answer.needing(Review::OtherTask(reason)),
                 None => self.unless_in_doubt(task, answer),
             },
-            None => self.unanswered(task, &own),
+            None => match self.why_close(index) {
+                Some(reason) => task.for_review(Review::OtherTask(reason)),
+                None => self.unanswered(task, &own),
+            },
         }
     }
 
@@ -189,61 +207,6 @@ impl<'a> Choice<'a> {
         }
         grade.file = Some(file.upload.name.clone());
         JudgedFile { file, grade }
-    }
-
-    /// The candidates for one task, without the files that clearly have another purpose: those that
-    /// are only a part of another file, and those that are meant for another task.
-    fn own_candidates(&self, task: usize) -> Vec<&JudgedFile<'a>> {
-        let (mut own, mut shared) = (Vec::new(), Vec::new());
-        for candidate in &self.candidates[task] {
-            let is_whole = |other: &JudgedFile| {
-                !self.is_included(other.file) && other.grade.score >= candidate.grade.score
-            };
-            if self.is_included(candidate.file) && self.candidates[task].iter().any(is_whole) {
-                continue;
-            }
-            match self.other_task_meant(candidate, task) {
-                None => own.push(candidate),
-                // One file may be meant to answer several tasks about one program.
-                Some(other) if self.have_one_program(other, task) => shared.push(candidate),
-                Some(_) => {}
-            }
-        }
-        if !own.iter().any(|candidate| candidate.grade.is_answer()) {
-            shared.retain(|it| it.grade.suitability != Suitability::Unreadable);
-            own.extend(shared);
-        }
-        own
-    }
-
-    /// A file is meant for the task that it answers best. But `fig2-5.obj` is meant for
-    /// `fig2-5.asm`, unless it is wholly right for another task.
-    fn other_task_meant(&self, candidate: &JudgedFile, task: usize) -> Option<usize> {
-        let score = candidate.grade.score;
-        let is_better = |it: &JudgedFile| {
-            it.is(candidate.file) && it.grade.is_answer() && it.grade.score > score
-        };
-        let is_right = |it: &JudgedFile| is_better(it) && it.grade.score == Some(100.0);
-        let name = folded(candidate.file.upload.file_name());
-        let is_named_for = |other: &Task| match other.reference() {
-            Some(reference) => name.starts_with(&(folded(reference.source.stem()) + ".")),
-            None => false,
-        };
-        let mut tasks = self.candidates.iter();
-        let better = tasks.position(|files| files.iter().any(is_better));
-        match self.rubric.tasks.iter().position(is_named_for) {
-            _ if self.all_candidates().any(is_right) => better,
-            Some(named) if !self.have_one_program(named, task) && score < Some(100.0) => {
-                Some(named)
-            }
-            Some(_) => better.filter(|&other| self.have_one_program(other, task)),
-            None => better,
-        }
-    }
-
-    fn have_one_program(&self, task: usize, other: usize) -> bool {
-        let program = |at: usize| self.rubric.tasks[at].reference().map(|it| it.source.text());
-        program(task) == program(other)
     }
 }
 

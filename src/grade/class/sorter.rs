@@ -106,7 +106,8 @@ impl<'a> Sorter<'a> {
             upload.name = format!("attempt {}/{}", time.join("-"), upload.name);
         }
         if name.site == Site::Canvas {
-            upload.original_name = canvas::name_before_renaming(&upload.name);
+            upload.original_name =
+                canvas::name_before_renaming(&upload.name).or(upload.original_name);
         }
         let typed = match name.role {
             FileRole::Upload => None,

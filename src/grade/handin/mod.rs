@@ -19,7 +19,7 @@ use crate::source::Source;
 pub struct Upload {
     /// Its path within the submission.
     pub name: String,
-    /// What the student may have called it, if a course site may have renamed it.
+    /// What the student may have called it, if a course site or a browser may have renamed it.
     pub original_name: Option<String>,
     /// The student has made a later attempt.
     pub is_earlier: bool,
@@ -59,8 +59,8 @@ pub struct SkippedFile {
 impl Upload {
     pub fn new(name: String, stored: Stored) -> Upload {
         Upload {
+            original_name: name_before_download(&name),
             name,
-            original_name: None,
             is_earlier: false,
             is_typed_answer: false,
             stored,
@@ -92,6 +92,14 @@ impl SkippedFile {
         let reason = "the file is hidden, or belongs to the system";
         Some(SkippedFile::new(path[..=position].join("/"), reason))
     }
+}
+
+/// A browser saves a second `p.obj` as `p (1).obj`.
+fn name_before_download(name: &str) -> Option<String> {
+    let (start, extension) = name.rsplit_once(").")?;
+    let (stem, number) = start.rsplit_once('(')?;
+    number.parse::<u8>().ok()?;
+    Some(format!("{}.{extension}", stem.trim_end()))
 }
 
 /// Whether a text that cannot be judged has statements or several numbers in hex.
