@@ -382,3 +382,11 @@ pageTest(
   },
   { viewport: { width: 390, height: 844 } },
 );
+
+pageTest("the decisions give a person's name with their id", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY, written("ids.csv", "submission,score\n102,10\n"));
+  await see(page, ".decisions", "Doe, Jo (102)");
+  await decide(page, /nobody_999/, { "Whose work it is": "104" });
+  await see(page, ".decisions", "the work belongs to Moe, Max (104)");
+});

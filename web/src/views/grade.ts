@@ -127,7 +127,7 @@ export class GradeView implements View {
       const answer = await this.#grader.ask("grade", { choices }, this.#files.attachments);
       if (number !== this.#latest || answer.outcome !== "graded") return false;
       this.#decisions.replaceAll(rows);
-      this.#decisions.tellOfDropped(dropped);
+      this.#decisions.tellOfDropped(dropped, answer);
       this.#show(answer);
       return true;
     } catch (error) {

@@ -6,14 +6,23 @@ import type { GradedClass, Override } from "../../library/types.js";
 import { say } from "../../messages.js";
 import { heading, note } from "../../parts.js";
 
-export function describe({ submission, task, file, score, comment, student }: Override): string {
+/** A row may call a person by their id alone. */
+function withName(key: string, graded: GradedClass | undefined): string {
+  const name = graded?.roster?.people.find((person) => person.key === key)?.name ?? key;
+  return name === key ? key : `${name} (${key})`;
+}
+
+export function describe(row: Override, graded?: GradedClass): string {
+  const { submission, task, file, score, comment, student } = row;
+  const isWork = graded?.work.some((it) => it.submission === submission);
+  const subject = isWork ? submission : withName(submission, graded);
   const parts = [
-    student !== null && `the work belongs to ${student}`,
+    student !== null && `the work belongs to ${withName(student, graded)}`,
     file !== null && `${file} counts`,
     score !== null && `the score is ${score}`,
     comment !== null && `“${comment}”`,
   ];
-  return `${submission}${task ? `, ${task}` : ""}: ${parts.filter(Boolean).join("; ")}`;
+  return `${subject}${task ? `, ${task}` : ""}: ${parts.filter(Boolean).join("; ")}`;
 }
 
 export class Decisions {
@@ -53,16 +62,16 @@ export class Decisions {
 
   /** Adds the rows of an overrides file. */
   add(decisions: Override[]): void {
-    const known = new Set(this.all.map(describe));
+    const known = new Set(this.all.map((it) => describe(it)));
     const added = decisions.filter((it) => !known.has(describe(it)));
     // No file has both the earlier rows and these.
     if (known.size > 0 && added.length > 0) this.#isSaved = false;
     this.all = [...this.all, ...added];
   }
 
-  tellOfDropped(dropped: Override[]): void {
+  tellOfDropped(dropped: Override[], graded: GradedClass): void {
     if (dropped.length === 0) return;
-    const list = dropped.map(describe).join(". ");
+    const list = dropped.map((it) => describe(it, graded)).join(". ");
     say(`The work has other owners now, so these decisions are removed. ${list}.`);
   }
 
@@ -81,7 +90,7 @@ export class Decisions {
         this.replaceAll(this.all.filter((it) => it !== decision));
         this.onRemoval();
       };
-      const text = describe(decision);
+      const text = describe(decision, graded);
       const attributes = { class: "link", "aria-label": `Remove the decision ${text}` };
       // Errors name the rows of the file, whose first row has the headings.
       const row = span("", span("faint", `Row ${index + 2} `), text);

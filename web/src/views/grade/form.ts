@@ -135,7 +135,7 @@ class ReviewForm {
     const { work, reason } = matter;
     const scoreOf = ({ score }: ReviewedWork) => score ?? "open";
     const members = teamOf(work, graded).map((row) => `${nameOf(row)} (score ${scoreOf(row)})`);
-    const decided = rowsAbout(work, decisions, graded).map(describe);
+    const decided = rowsAbout(work, decisions, graded).map((it) => describe(it, graded));
     const links = (work.files ?? []).flatMap((name, index) => [
       index > 0 ? ", " : " Download: ",
       button(name, () => this.actions.open(work.submission, name), { class: "link" }),
