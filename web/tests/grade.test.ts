@@ -390,3 +390,26 @@ pageTest("the decisions give a person's name with their id", async (page) => {
   await decide(page, /nobody_999/, { "Whose work it is": "104" });
   await see(page, ".decisions", "the work belongs to Moe, Max (104)");
 });
+
+pageTest("an absent student's 0 is removed when a newer export has their work", async (page) => {
+  const late = written("moemax_104_9005_copy.obj", read(RIGHT));
+  const newer = zipped("newer.zip", [...inFolder(join(folder, "canvas")), late]);
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await decide(page, /Moe, Max/, { "Whole score": "0", Comment: "Nothing came" });
+  await decide(page, /poelee/, { "Score, of 100": "30" });
+  await press(page, "Remove submissions.zip");
+  await give(page, ".zone.submission", newer);
+  await see(page, ".messages", /has some now.*Moe, Max: the score is 0; “Nothing came”/);
+  assert.deepEqual(await scoresOf(page, "moemax_104"), ["100"]);
+  assert.deepEqual(await scoresOf(page, "poelee_103"), ["30"]);
+});
+
+pageTest("an absent student's 0 does not block a score for their work", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await decide(page, /Moe, Max/, { "Whole score": "0" });
+  await decide(page, /nobody_999/, { "Whose work it is": "104", "Whole score": "60" });
+  await see(page, ".messages", /has some now.*Moe, Max: the score is 0/);
+  assert.deepEqual(await scoresOf(page, "nobody_999"), ["60"]);
+});

@@ -7,8 +7,9 @@ import type { GradedClass, GradingChoices } from "../library/types.js";
 import { say } from "../messages.js";
 import { putOnPaper } from "../paper.js";
 import { note, refusalList } from "../parts.js";
+import { type DecidedRow, gradeWithoutOutdated } from "./grade/absence.js";
 import { GroupingChoices } from "./grade/choices.js";
-import { Decisions } from "./grade/decisions.js";
+import { Decisions, tell } from "./grade/decisions.js";
 import { GivenFiles } from "./grade/files.js";
 import { Results } from "./grade/results.js";
 import { Reviews } from "./grade/reviews.js";
@@ -73,9 +74,19 @@ export class GradeView implements View {
     putOnPaper();
   }
 
-  #choices(decisions = this.#decisions.all): GradingChoices {
+  #choices(rows = this.#decisions.all): GradingChoices {
     const { roles } = this.#files;
+    // An absence is the page's own note, and is not sent.
+    const decisions = rows.map((row) => ({ ...row, absence: undefined }));
     return { ...this.#grouping.chosen(), roles, column: this.#results.column, decisions };
+  }
+
+  /** Every grading goes this way, whatever has changed. */
+  #ask(rows: DecidedRow[], number: number) {
+    return gradeWithoutOutdated(rows, async (used) => {
+      if (number !== this.#latest) throw new Error("A newer grading has begun.");
+      return this.#grader.ask("grade", { choices: this.#choices(used) }, this.#files.attachments);
+    });
   }
 
   async #grade(): Promise<void> {
@@ -88,10 +99,12 @@ export class GradeView implements View {
     if (this.#files.roles.length === 0) return this.#showNothing();
     this.#setBusy(true);
     try {
-      const choices = this.#choices();
-      const answer = await this.#grader.ask("grade", { choices }, this.#files.attachments);
+      const { answer, outdated } = await this.#ask(this.#decisions.all, number);
       if (number !== this.#latest) return;
-      if (answer.outcome === "graded") return this.#show(answer);
+      if (answer.outcome === "graded") {
+        this.#decisions.settle(outdated, answer);
+        return this.#show(answer);
+      }
       if (answer.outcome === "awaitsClass") return this.#showNothing();
       if (answer.role === "overrides") return this.#takeOverrides(answer.file);
       this.#files.move(answer.file, answer.role);
@@ -123,11 +136,11 @@ export class GradeView implements View {
     const { rows, dropped } = revise(this.#decisions.all, decision, this.#graded);
     this.#setBusy(true);
     try {
-      const choices = this.#choices(rows);
-      const answer = await this.#grader.ask("grade", { choices }, this.#files.attachments);
+      const { answer, outdated } = await this.#ask(rows, number);
       if (number !== this.#latest || answer.outcome !== "graded") return false;
       this.#decisions.replaceAll(rows);
-      this.#decisions.tellOfDropped(dropped, answer);
+      this.#decisions.settle(outdated, answer);
+      tell("The work has other owners now, so these decisions are removed.", dropped, answer);
       this.#show(answer);
       return true;
     } catch (error) {

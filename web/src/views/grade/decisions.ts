@@ -5,6 +5,7 @@ import { button, count, element, fill, span } from "../../dom.js";
 import type { GradedClass, Override } from "../../library/types.js";
 import { say } from "../../messages.js";
 import { heading, note } from "../../parts.js";
+import { type DecidedRow, withAbsences } from "./absence.js";
 
 /** A row may call a person by their id alone. */
 function withName(key: string, graded: GradedClass | undefined): string {
@@ -25,8 +26,13 @@ export function describe(row: Override, graded?: GradedClass): string {
   return `${subject}${task ? `, ${task}` : ""}: ${parts.filter(Boolean).join("; ")}`;
 }
 
+/** No decision goes without a word. */
+export function tell(reason: string, rows: Override[], graded: GradedClass): void {
+  if (rows.length > 0) say(`${reason} ${rows.map((it) => describe(it, graded)).join(". ")}.`);
+}
+
 export class Decisions {
-  all: Override[] = [];
+  all: DecidedRow[] = [];
   readonly element: HTMLElement;
   readonly #list = element("ul", { class: "decisions" });
   readonly #save = button("Save the decisions", () => this.#download());
@@ -55,7 +61,7 @@ export class Decisions {
     this.#save.disabled = isBusy;
   }
 
-  replaceAll(decisions: Override[]): void {
+  replaceAll(decisions: DecidedRow[]): void {
     this.all = decisions;
     this.#isSaved = decisions.length === 0;
   }
@@ -69,10 +75,15 @@ export class Decisions {
     this.all = [...this.all, ...added];
   }
 
-  tellOfDropped(dropped: Override[], graded: GradedClass): void {
-    if (dropped.length === 0) return;
-    const list = dropped.map((it) => describe(it, graded)).join(". ");
-    say(`The work has other owners now, so these decisions are removed. ${list}.`);
+  /** It is called after each grading, with the rows that were left out of it. */
+  settle(outdated: DecidedRow[], graded: GradedClass): void {
+    if (outdated.length > 0) this.replaceAll(this.all.filter((it) => !outdated.includes(it)));
+    this.all = withAbsences(this.all, graded);
+    tell(
+      "A student who had no work has some now, so these decisions are removed.",
+      outdated,
+      graded,
+    );
   }
 
   /** The same students hand in the next assignment, and the decisions would fit that one too. */

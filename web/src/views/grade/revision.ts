@@ -2,6 +2,7 @@
 // decide the same thing, so a new row replaces what it contradicts.
 
 import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
+import type { DecidedRow } from "./absence.js";
 import { ownersOf, teamOf } from "./owners.js";
 
 /** The part of the class's grades that one form is about. */
@@ -22,7 +23,7 @@ export interface Decision extends Subject {
 }
 
 export interface Revision {
-  rows: Override[];
+  rows: DecidedRow[];
   /** The earlier rows that the new owners have made wrong. The instructor must be told of them. */
   dropped: Override[];
 }
@@ -72,23 +73,18 @@ export function inForce(subject: Subject, rows: Override[], graded: GradedClass)
   };
 }
 
-export function revise(earlier: Override[], decision: Decision, graded: GradedClass): Revision {
-  const { rows, dropped } = withOwners(earlier, decision, graded);
+export function revise(earlier: DecidedRow[], decision: Decision, graded: GradedClass): Revision {
+  const { rows, dropped } = withOwners(earlier, decision);
   return { rows: withGrading(rows, decision, graded), dropped };
 }
 
-function withOwners(
-  earlier: Override[],
-  { work: { submission }, owners }: Decision,
-  graded: GradedClass,
-): Revision {
+function withOwners(earlier: DecidedRow[], { work: { submission }, owners }: Decision): Revision {
   if (owners.length === 0) return { rows: earlier, dropped: [] };
-  const absent = namesWhileAbsent(owners, graded);
   const { rows, dropped }: Revision = { rows: [], dropped: [] };
   for (const row of earlier) {
     const hasLeft =
       row.submission === submission && row.student !== null && !owners.includes(row.student);
-    if (!hasLeft && !absent.has(row.submission)) rows.push(row);
+    if (!hasLeft) rows.push(row);
     else if (hasGrading(row)) dropped.push(row);
   }
   for (const student of owners) {
@@ -97,25 +93,7 @@ function withOwners(
   return { rows, dropped };
 }
 
-/**
- * What a row may call those of the owners who have had no work so far. Two absent people of one
- * name both count, because the report may rename one of them when the other gets some work.
- */
-function namesWhileAbsent(owners: string[], graded: GradedClass): Set<string> {
-  const names = new Set<string>();
-  for (const { key, name } of graded.roster?.people ?? []) {
-    if (!owners.includes(key)) continue;
-    for (const { submission, files } of graded.work) {
-      if (files === null && (submission === name || submission.startsWith(`${name} (row `)))
-        names.add(submission).add(key);
-    }
-  }
-  // A row with the name of a submission is about that work, even if a person has the same name.
-  for (const { submission, files } of graded.work) if (files !== null) names.delete(submission);
-  return names;
-}
-
-function withGrading(earlier: Override[], decision: Decision, graded: GradedClass): Override[] {
+function withGrading(earlier: DecidedRow[], decision: Decision, graded: GradedClass): DecidedRow[] {
   const { work, member, task, file, score, comment } = decision;
   const { submission } = work;
   const added: Override = {
@@ -132,7 +110,7 @@ function withGrading(earlier: Override[], decision: Decision, graded: GradedClas
 
   const ofTask = rowsOfTask(decision, earlier, graded);
   const isTeamScore = member === null && added.score !== null;
-  const rows: Override[] = [];
+  const rows: DecidedRow[] = [];
   for (const row of earlier) {
     const kept = { ...row };
     if (ofTask.includes(row)) {
