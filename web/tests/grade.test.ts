@@ -413,3 +413,32 @@ pageTest("an absent student's 0 does not block a score for their work", async (p
   await see(page, ".messages", /has some now.*Moe, Max: the score is 0/);
   assert.deepEqual(await scoresOf(page, "nobody_999"), ["60"]);
 });
+
+pageTest("a newer score replaces those that it contradicts, and says so", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, "programs/class/rubric.toml", COPY);
+  const alone = await openOtherGrade(page, "Doe, Jo (doejo_102)");
+  await alone.getByRole("button", { name: "Add a team member" }).click();
+  await decide(page, /^Doe, Jo \(doejo_102\)$/, { "Member 2": "104" });
+  const score = async (task: string, whom: string, value: string) => {
+    const other = await openOtherGrade(page, "Doe, Jo, id 102 (doejo_102)", task);
+    await other.getByLabel("These are for").selectOption(whom);
+    await other.getByLabel(/score, of/i).fill(value);
+    await other.getByRole("button", { name: "Apply" }).click();
+    await see(page, ".decisions", `the score is ${value}`);
+  };
+  await score("a program", "102", "11");
+  await score("The whole work", "The whole team", "22");
+  await see(page, ".messages", "replaces these. Doe, Jo (102), a program: the score is 11");
+  assert.deepEqual(await scoresOf(page, "doejo_102"), ["22", "22"]);
+
+  await score("a program", "The whole team", "33");
+  await see(page, ".messages", "replaces these. doejo_102: the score is 22");
+  const [added] = await scoresOf(page, "doejo_102");
+  assert.notEqual(added, "22");
+
+  await score("The whole work", "The whole team", "44");
+  await score("a program", "102", "33");
+  await see(page, ".messages", "for this student. doejo_102: the score is 44");
+  assert.deepEqual(await scoresOf(page, "doejo_102"), [added, "44"]);
+});

@@ -133,7 +133,7 @@ export class GradeView implements View {
   async #decide(decision: Decision): Promise<boolean> {
     if (!this.#graded) return false;
     const number = ++this.#latest;
-    const { rows, dropped } = revise(this.#decisions.all, decision, this.#graded);
+    const { rows, dropped, replaced } = revise(this.#decisions.all, decision, this.#graded);
     this.#setBusy(true);
     try {
       const { answer, outdated } = await this.#ask(rows, number);
@@ -141,6 +141,8 @@ export class GradeView implements View {
       this.#decisions.replaceAll(rows);
       this.#decisions.settle(outdated, answer);
       tell("The work has other owners now, so these decisions are removed.", dropped, answer);
+      const whose = decision.member === null ? "" : " for this student";
+      tell(`The new score replaces these${whose}.`, replaced, answer);
       this.#show(answer);
       return true;
     } catch (error) {

@@ -26,6 +26,8 @@ export interface Revision {
   rows: DecidedRow[];
   /** The earlier rows that the new owners have made wrong. The instructor must be told of them. */
   dropped: Override[];
+  /** The scores of other forms that the new score has replaced. They must be told of these too. */
+  replaced: Override[];
 }
 
 const EMPTY_ROW = { task: null, file: null, score: null, comment: null, student: null };
@@ -75,12 +77,16 @@ export function inForce(subject: Subject, rows: Override[], graded: GradedClass)
 
 export function revise(earlier: DecidedRow[], decision: Decision, graded: GradedClass): Revision {
   const { rows, dropped } = withOwners(earlier, decision);
-  return { rows: withGrading(rows, decision, graded), dropped };
+  return { ...withGrading(rows, decision, graded), dropped };
 }
 
-function withOwners(earlier: DecidedRow[], { work: { submission }, owners }: Decision): Revision {
+function withOwners(
+  earlier: DecidedRow[],
+  { work: { submission }, owners }: Decision,
+): Omit<Revision, "replaced"> {
   if (owners.length === 0) return { rows: earlier, dropped: [] };
-  const { rows, dropped }: Revision = { rows: [], dropped: [] };
+  const rows: DecidedRow[] = [];
+  const dropped: Override[] = [];
   for (const row of earlier) {
     const hasLeft =
       row.submission === submission && row.student !== null && !owners.includes(row.student);
@@ -93,35 +99,79 @@ function withOwners(earlier: DecidedRow[], { work: { submission }, owners }: Dec
   return { rows, dropped };
 }
 
-function withGrading(earlier: DecidedRow[], decision: Decision, graded: GradedClass): DecidedRow[] {
-  const { work, member, task, file, score, comment } = decision;
-  const { submission } = work;
+/** A row with no grading yet, for one member or for all the owners. */
+function rowFor({ work: { submission }, member, task }: Subject, rows: Override[]): Override {
+  // The column `student` also says whose work it is, so it is used only where it says that already.
+  if (member === null || namesOwner(rows, submission, member))
+    return { ...EMPTY_ROW, submission, task, student: member };
+  return { ...EMPTY_ROW, submission: member, task };
+}
+
+/** The rows of other subjects whose scores cannot stand beside a new score for this one. */
+function contradicted(subject: Subject, rows: Override[], graded: GradedClass): Override[] {
+  const ofTask = rowsOfTask(subject, rows, graded);
+  return rowsAbout(subject.work, rows, graded).filter((row) => {
+    if (row.score === null) return false;
+    const isOwn = isForSamePeople(row, subject, graded);
+    const isForAll = isForSamePeople(row, { ...subject, member: null }, graded);
+    // A team's score replaces its members' own, and its whole score does so for every task.
+    if (ofTask.includes(row) || subject.task === null) return subject.member === null && !isOwn;
+    // A task's score could not count under a whole score.
+    return row.task === null && (isOwn || isForAll);
+  });
+}
+
+/** If one member leaves a team's whole score, each of the others keeps it as their own. */
+function sharesOfOthers(
+  subject: Subject,
+  lost: Override[],
+  rows: Override[],
+  graded: GradedClass,
+): Override[] {
+  const { work } = subject;
+  const whole = lost.find((row) => isForSamePeople(row, { ...subject, member: null }, graded));
+  if (!whole || subject.member === null) return [];
+  return teamOf(work, graded)
+    .map((other) => ({ work: other, task: null, member: other.member }))
+    .filter((it) => it.member !== subject.member && inForce(it, rows, graded).score === "")
+    .map((it) => ({ ...rowFor(it, rows), score: whole.score }));
+}
+
+function withGrading(
+  earlier: DecidedRow[],
+  decision: Decision,
+  graded: GradedClass,
+): Omit<Revision, "dropped"> {
+  const { file, score, comment } = decision;
   const added: Override = {
-    submission,
-    task,
+    ...rowFor(decision, earlier),
     file: file ?? null,
     score: score ?? null,
     comment: comment ?? null,
-    student: null,
   };
-  // The column `student` also says whose work it is, so it is used only where it says that already.
-  if (member !== null && namesOwner(earlier, submission, member)) added.student = member;
-  else if (member !== null) added.submission = member;
-
   const ofTask = rowsOfTask(decision, earlier, graded);
-  const isTeamScore = member === null && added.score !== null;
+  const lost = added.score === null ? [] : contradicted(decision, earlier, graded);
   const rows: DecidedRow[] = [];
   for (const row of earlier) {
     const kept = { ...row };
+    if (lost.includes(row)) kept.score = null;
     if (ofTask.includes(row)) {
       const isOwn = isForSamePeople(row, decision, graded);
       if (file !== undefined) kept.file = null;
-      if (score !== undefined && (isOwn || isTeamScore)) kept.score = null;
+      if (score !== undefined && isOwn) kept.score = null;
       if (comment !== undefined && isOwn) kept.comment = null;
     }
     const isNeededForOwner =
       kept.student !== null && !namesOwner(rows, kept.submission, kept.student);
     if (hasGrading(kept) || isNeededForOwner) rows.push(kept);
   }
-  return hasGrading(added) ? [...rows, added] : rows;
+  rows.push(...sharesOfOthers(decision, lost, earlier, graded));
+  if (hasGrading(added)) rows.push(added);
+  const replaced = lost.map(({ submission, student, task, score }) => ({
+    ...EMPTY_ROW,
+    submission: student ?? submission,
+    task,
+    score,
+  }));
+  return { rows, replaced };
 }
