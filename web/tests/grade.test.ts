@@ -160,6 +160,7 @@ pageTest("the panel for another grade keeps its student and its drafts", async (
   await other.getByRole("button", { name: "Add a team member" }).click();
   await other.getByLabel("Member 2").selectOption("103");
   await page.getByLabel("Column for the grades").selectOption("HW 2 (56)");
+  page.once("dialog", (dialog) => dialog.accept());
   await downloaded(page, "Download the gradebook");
   // This moves the rows of the class.
   await decide(page, /nobody_999/, { "Whose work it is": "104" });
@@ -441,4 +442,35 @@ pageTest("a newer score replaces those that it contradicts, and says so", async 
   await score("a program", "102", "33");
   await see(page, ".messages", "for this student. doejo_102: the score is 44");
   assert.deepEqual(await scoresOf(page, "doejo_102"), [added, "44"]);
+});
+
+pageTest("downloading and closing ask about a score that is not applied", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY, written("one.csv", "submission,score\n103,10\n"));
+  await see(page, ".decisions", "103");
+  await page.getByLabel("Column for the grades").selectOption("HW 2 (56)");
+  const other = await openOtherGrade(page, "Doe, Jo (doejo_102)");
+  await other.getByLabel("Whole score").fill("44");
+  await openOtherGrade(page, "Roe, Kim (roekim_101)");
+  const questions: string[] = [];
+  let downloads = 0;
+  page.on("download", () => downloads++);
+  page.on("dialog", (dialog) => {
+    questions.push(dialog.message());
+    void dialog.dismiss();
+  });
+  for (const what of ["gradebook", "CSV", "notes", "class page"])
+    await press(page, `Download the ${what}`);
+  await press(page, "Save the decisions");
+  assert.equal(questions.filter((it) => it.includes("for:\nDoe, Jo (doejo_102)\n\n")).length, 5);
+  assert.equal(downloads, 0);
+  const [closing] = await Promise.all([
+    page.waitForEvent("dialog"),
+    page.close({ runBeforeUnload: true }),
+  ]);
+  assert.equal(closing.type(), "beforeunload");
+
+  await openOtherGrade(page, "Doe, Jo (doejo_102)");
+  await decide(page, /doejo/, {});
+  assert.deepEqual(await scoresOf(page, "doejo_102"), ["44"]);
 });

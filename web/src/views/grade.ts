@@ -25,13 +25,19 @@ export class GradeView implements View {
     () => this.#decisions.remind(),
   );
   readonly #grouping = new GroupingChoices(() => this.#grade());
-  readonly #decisions = new Decisions(() => {
-    // It may count the decisions of a file, and these may be gone.
-    this.#files.clearRemarkOnClass();
-    void this.#grade();
-  });
-  readonly #results = new Results(() => this.#grade());
-  readonly #reviews = new Reviews({
+  readonly #decisions = new Decisions(
+    () => {
+      // It may count the decisions of a file, and these may be gone.
+      this.#files.clearRemarkOnClass();
+      void this.#grade();
+    },
+    () => this.#reviews.mayLeaveOutDrafts(),
+  );
+  readonly #results = new Results(
+    () => this.#grade(),
+    () => this.#reviews.mayLeaveOutDrafts(),
+  );
+  readonly #reviews: Reviews = new Reviews({
     decide: (decision) => this.#decide(decision),
     open: (submission, file) => this.#open(submission, file),
   });

@@ -40,7 +40,10 @@ export class Decisions {
   #file?: string;
   #isSaved = true;
 
-  constructor(private readonly onRemoval: () => void) {
+  constructor(
+    private readonly onRemoval: () => void,
+    private readonly mayHandOut: () => boolean,
+  ) {
     this.element = element(
       "section",
       { class: "card", hidden: true },
@@ -118,7 +121,7 @@ export class Decisions {
   }
 
   #download(): void {
-    if (this.#file === undefined) return;
+    if (this.#file === undefined || !this.mayHandOut()) return;
     download("overrides.csv", this.#file);
     this.#isSaved = true;
   }

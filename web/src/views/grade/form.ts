@@ -49,6 +49,12 @@ export class ReviewForms {
     for (const form of this.#forms.values()) form.isBusy = isBusy;
   }
 
+  /** The titles of the forms that hold something not applied, and that can still be reached. */
+  drafts(graded: GradedClass): string[] {
+    const forms = [...this.#forms.values()].filter((it) => it.hasDraft && it.isOffered(graded));
+    return [...new Set(forms.map((it) => it.title))];
+  }
+
   elementFor(matter: Matter, graded: GradedClass, decisions: Override[]): HTMLElement {
     const { work, task, reason } = matter;
     const who = isReviewOfTask(matter) ? work.submission : keyOf(work);
@@ -128,6 +134,22 @@ class ReviewForm {
 
   set isBusy(isBusy: boolean) {
     this.#apply.ariaDisabled = `${isBusy}`;
+  }
+
+  get title(): string {
+    return this.#title.textContent ?? "";
+  }
+
+  get hasDraft(): boolean {
+    const fields = [this.#file, this.#score, this.#comment];
+    return this.#ownerMenus.isChanged || fields.some(({ change }) => change !== undefined);
+  }
+
+  /** A settled review has no form, but the panel for another grade has one for everybody. */
+  isOffered(graded: GradedClass): boolean {
+    const { work, reason } = this.#shown.matter;
+    if (reason !== null) return this.element.isConnected;
+    return graded.work.some((it) => keyOf(it) === keyOf(work));
   }
 
   #showAbout(): void {

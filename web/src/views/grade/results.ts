@@ -1,7 +1,7 @@
 // The class page, and the files that the instructor takes away.
 
 import { download, fromBase64 } from "../../bytes.js";
-import { type Child, button, count, element, fill } from "../../dom.js";
+import { type Attributes, type Child, button, count, element, fill } from "../../dom.js";
 import type { GradedClass, RosterChoices } from "../../library/types.js";
 import { putOnPaper, unwrapped } from "../../paper.js";
 import { heading, labelled, line, note, sentence, setOptions } from "../../parts.js";
@@ -12,7 +12,7 @@ export class Results {
   readonly #added = element("input", { type: "text" });
   readonly #addedLabel = labelled("or a new column", this.#added);
   readonly #aboutGradebook = element("div", { role: "status" });
-  readonly #saveGradebook = button(
+  readonly #saveGradebook = this.#outlet(
     "Download the gradebook",
     () => download("gradebook.csv", this.#graded!.roster!.gradebook!.text),
     { class: "primary" },
@@ -24,17 +24,20 @@ export class Results {
     this.#aboutGradebook,
   );
   readonly #buttons = [
-    button("Download the CSV", () => download("grades.csv", this.#graded!.csv)),
-    button("Download the notes", () =>
+    this.#outlet("Download the CSV", () => download("grades.csv", this.#graded!.csv)),
+    this.#outlet("Download the notes", () =>
       download("notes.zip", fromBase64(this.#graded!.zippedNotes)),
     ),
-    button("Download the class page", () => download("class.html", this.#graded!.page)),
-    button("Print", () => print()),
+    this.#outlet("Download the class page", () => download("class.html", this.#graded!.page)),
+    this.#outlet("Print", () => print()),
   ];
   readonly #report = element("div");
   #graded?: GradedClass;
 
-  constructor(onChange: () => void) {
+  constructor(
+    onChange: () => void,
+    private readonly mayHandOut: () => boolean,
+  ) {
     this.element = element(
       "section",
       { hidden: true },
@@ -81,6 +84,11 @@ export class Results {
       element("div", { class: "new-page" }, unwrapped(table), element("pre", {}, rest.join(""))),
       ...notes.map((it) => element("pre", { class: "new-page" }, it)),
     );
+  }
+
+  /** A button with which the grades leave the page. */
+  #outlet(label: string, action: () => void, attributes?: Attributes): HTMLButtonElement {
+    return button(label, () => this.mayHandOut() && action(), attributes);
   }
 
   #showGradebook(roster: RosterChoices, { work }: GradedClass): void {

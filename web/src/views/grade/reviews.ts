@@ -29,12 +29,28 @@ export class Reviews {
   readonly #list = element("div");
   readonly #forms: ReviewForms;
   readonly #otherGrade: OtherGrade;
+  /** The latest grades. The drafts outlast a time with no class. */
+  #graded?: GradedClass;
 
   constructor(actions: ReviewActions) {
     this.#forms = new ReviewForms(actions);
     this.#otherGrade = new OtherGrade(this.#forms);
     const parts = [this.#list, this.#otherGrade.element];
     this.element = element("section", { class: "card", hidden: true }, ...parts);
+    addEventListener("beforeunload", (event) => this.#drafts.length > 0 && event.preventDefault());
+  }
+
+  get #drafts(): string[] {
+    return this.#graded ? this.#forms.drafts(this.#graded) : [];
+  }
+
+  /** Asks before grades leave the page without something that has been typed. */
+  mayLeaveOutDrafts(): boolean {
+    const drafts = this.#drafts;
+    if (drafts.length === 0) return true;
+    return confirm(
+      `You have not applied what you entered for:\n${drafts.join("\n")}\n\nGo on without it?`,
+    );
   }
 
   set isBusy(isBusy: boolean) {
@@ -44,6 +60,7 @@ export class Reviews {
   show(graded: GradedClass | undefined, decisions: Override[]): void {
     this.element.hidden = !graded;
     if (!graded) return;
+    this.#graded = graded;
     const focused = this.element.querySelector<HTMLElement>(":focus");
     const matters = openMatters(graded);
     const waiting = graded.work.filter(({ score }) => score === null).length;
