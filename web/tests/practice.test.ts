@@ -146,3 +146,27 @@ pageTest(
   },
   { viewport: { width: 375, height: 667 } },
 );
+
+pageTest("the answers stay with their statements when one is inserted", async (page) => {
+  await openWorkbench(page);
+  await drop(page, "body", [{ name: "mine.loadgo.json", text: SAVED_ANSWERS }]);
+  await see(page, "[aria-current]", "p.asm");
+  await showView(page, "Practice");
+  await page.getByLabel("Program", { exact: true }).selectOption("p.asm");
+  await page.getByLabel("Kind of problem").selectOption("Object code");
+  await see(page, "[role=status]", "1 of 2 right");
+  await answer(page, /GO LDA N/, "001003");
+  await showView(page, "Run");
+  await page.locator(".cm-content").first().click();
+  for (const key of ["Control+Home", "ArrowDown"]) await page.keyboard.press(key);
+  await page.keyboard.insertText(" LDX N\n");
+  await showView(page, "Practice");
+  // The kept answer for LDA is wrong now, because N has moved.
+  await see(page, "[role=status]", "1 of 3 right");
+  const fields = await page.locator(".exercise input").all();
+  assert.deepEqual(await Promise.all(fields.map((it) => it.inputValue())), [
+    "",
+    "001003",
+    "000005",
+  ]);
+});

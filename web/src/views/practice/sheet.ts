@@ -7,6 +7,18 @@ import type { Page } from "../view.js";
 
 const UNANSWERED: Marking = { result: "unanswered" };
 
+const withoutAddress = (subject: string) => subject.replace(/^[0-9A-F]+ {2}/, "");
+
+/** The names under which the answers are kept. Equal exercises are told apart by their order. */
+function idsOf(exercises: Exercise[], nameOf: (subject: string) => string): string[] {
+  const repeats = new Map<string, number>();
+  return exercises.map(({ heading, subject }) => {
+    const title = `${heading}: ${nameOf(subject)}`;
+    repeats.set(title, (repeats.get(title) ?? 0) + 1);
+    return `${title} #${repeats.get(title)}`;
+  });
+}
+
 class ExerciseRow {
   readonly element: HTMLElement;
   readonly field: HTMLInputElement;
@@ -81,13 +93,14 @@ export class SheetView {
       ...sheet.lines.map((text) => element("div", {}, text)),
     );
     const list = element("div", { class: "exercises" });
-    const repeats = new Map<string, number>();
+    const withAddresses = idsOf(sheet.exercises, (subject) => subject);
+    // An edit moves the statements of one's own file, so their addresses cannot name them.
+    const ids = "name" in problem ? withAddresses : idsOf(sheet.exercises, withoutAddress);
+    this.#renameAnswers(withAddresses, ids);
     for (const [index, exercise] of sheet.exercises.entries()) {
       if (exercise.heading !== sheet.exercises[index - 1]?.heading)
         list.append(element("h3", {}, exercise.heading));
-      const title = `${exercise.heading}: ${exercise.subject}`;
-      repeats.set(title, (repeats.get(title) ?? 0) + 1);
-      list.append(this.#addRow(`${title} #${repeats.get(title)}`, exercise));
+      list.append(this.#addRow(ids[index]!, exercise));
     }
     this.element = element("div", { class: "worksheet" }, this.#given, list);
     void this.#mark();
@@ -101,6 +114,20 @@ export class SheetView {
 
   #keptAnswers(): Record<string, unknown> {
     return Object(this.page.workspace.kept(this.#keptAs));
+  }
+
+  /** Projects from earlier releases have an address in the name of each statement's answer. */
+  #renameAnswers(oldIds: string[], ids: string[]): void {
+    const answers = { ...this.#keptAnswers() };
+    let isChanged = false;
+    for (const [index, id] of ids.entries()) {
+      const old = oldIds[index]!;
+      if (old === id || !(old in answers)) continue;
+      answers[id] ??= answers[old];
+      delete answers[old];
+      isChanged = true;
+    }
+    if (isChanged) this.page.workspace.keep(this.#keptAs, answers);
   }
 
   #addRow(id: string, exercise: Exercise): HTMLElement {
