@@ -66,6 +66,8 @@ pub enum DebugError {
     LeadingZero(String),
     #[error("write `{0}.s` for the single in this register, or `{0}.d` for the double")]
     SingleOrDouble(String),
+    #[error("`{0}` is data, and no instruction; `watch` stops when data changes")]
+    BreakInData(String),
     #[error("there is no stop {0}")]
     NoSuchStop(usize),
     #[error("`{0}` is neither a label nor an address")]

@@ -56,19 +56,33 @@ impl<H: Host> Debugger<H> {
 
     /// Like [`Self::data_address`], but if there is a source, `12` or `FILE:12` means a line. A
     /// line with no code stands for the next line that has code.
-    pub fn code_address(&self, text: &str) -> Result<u32, DebugError> {
+    /// There is at least one address.
+    pub fn code_addresses(&self, text: &str) -> Result<Vec<u32>, DebugError> {
         let (file, line) = text.rsplit_once(':').unwrap_or(("", text));
         let lines = self.execution.program.lines();
         let mut lines = lines
             .filter(|(_, place)| place.source.name().ends_with(file))
             .peekable();
         let (Ok(line), Some((_, first))) = (line.parse::<usize>(), lines.peek()) else {
-            return self.data_address(text);
+            return Ok(vec![self.data_address(text)?]);
         };
         let file = first.source.name().to_owned();
-        match self.execution.program.address_of_line(&file, line) {
-            Some(address) => Ok(address),
-            None => Err(DebugError::NoCode { file, line }),
+        let addresses = self.execution.program.addresses_of_line(&file, line);
+        match addresses.is_empty() {
+            true => Err(DebugError::NoCode { file, line }),
+            false => Ok(addresses),
+        }
+    }
+
+    /// The same for a breakpoint, which would never be reached in data.
+    pub fn break_addresses(&self, text: &str) -> Result<Vec<u32>, DebugError> {
+        let mut addresses = self.code_addresses(text)?;
+        if let (Some(outline), false) = (&self.execution.program.outline, text.starts_with('*')) {
+            addresses.retain(|&address| outline.variable_at(address).is_none());
+        }
+        match addresses.is_empty() {
+            true => Err(DebugError::BreakInData(text.into())),
+            false => Ok(addresses),
         }
     }
 }

@@ -11,6 +11,7 @@ mod input;
 mod link;
 pub mod sic;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -309,17 +310,28 @@ impl LoadedProgram {
         self.lines.iter().flat_map(LineMap::iter)
     }
 
-    /// The address of the code on a line of a file, or else on the next line that has any.
-    pub fn address_of_line(&self, file: &str, line: usize) -> Option<u32> {
-        let mut candidates = Vec::new();
+    /// Where the code of a line of a file starts, or else that of the next line that has any.
+    /// A line of a macro has an address for each expansion.
+    pub fn addresses_of_line(&self, file: &str, line: usize) -> Vec<u32> {
+        // By the line, and by the calls that have led to it.
+        let mut starts = BTreeMap::<(usize, Vec<usize>), u32>::new();
         for (address, place) in self.lines() {
-            let written = place.outermost();
-            if written.source.name() == file && written.line_number() >= line {
-                candidates.push((written.line_number(), address));
+            let mut chain =
+                Vec::from_iter(std::iter::successors(Some(&place), |it| it.call.as_deref()));
+            while let Some((written, calls)) = chain.split_first() {
+                if written.source.name() == file && written.line_number() >= line {
+                    let calls = Vec::from_iter(calls.iter().map(|call| call.line_number()));
+                    let start = starts
+                        .entry((written.line_number(), calls))
+                        .or_insert(address);
+                    *start = address.min(*start);
+                }
+                chain.remove(0);
             }
         }
-        let (_, address) = candidates.into_iter().min()?;
-        Some(address)
+        let first_line = starts.keys().next().map(|(line, _)| *line);
+        starts.retain(|(line, _), _| Some(*line) == first_line);
+        Vec::from_iter(starts.into_values())
     }
 
     /// The address of a label in a source, or of an external name.

@@ -188,3 +188,18 @@ fn a_test_reads_a_double_and_the_bits_of_a_byte() {
     assert!(!session("flag != 0xFF").contains("here: nop"));
     assert!(session("$f2 > 5").contains("`$f2.d` for the double"));
 }
+
+#[test]
+fn a_line_of_a_macro_stops_at_each_call_and_data_is_refused() {
+    let folder = Folder::new();
+    let source =
+        ".macro up\n addi $t0, $t0, 1\n.end_macro\n.data\nn: .word 1\n.text\nmain: nop\n up\n up\n";
+    folder.write("p.s", source);
+    let output = folder.feed("debug p.s", "break 2\nbreak n\n");
+    let text = output.out + &output.err;
+    assert!(
+        text.contains("Stop 1: before 00400004") && text.contains("Stop 2: before 00400008"),
+        "{text}"
+    );
+    assert!(text.contains("`n` is data"), "{text}");
+}

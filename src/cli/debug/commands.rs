@@ -13,7 +13,7 @@ use crate::debug::{
 use crate::load::Ending;
 use crate::source::{Diagnostics, count, nearest};
 use crate::view::{columns, register_table, register_value, sketch};
-use crate::vm::{Picture, RegisterValue};
+use crate::vm::{CellType, Picture, RegisterValue};
 
 const MAX_BYTES_WATCHED: u64 = 4096;
 const MAX_BYTES_SHOWN: u64 = 1 << 16;
@@ -76,6 +76,8 @@ pub enum CommandError {
     Usage(&'static str, &'static str),
     #[error("`{0}` is not a count")]
     NotCount(String),
+    #[error("a float is set by its bits; write all {0} of their hex digits")]
+    FloatBits(u32),
     #[error("`{0}` is not a number in hex")]
     NotHex(String),
     #[error("`{0}` has more than the {1} hex digits that fit")]
@@ -134,17 +136,8 @@ impl Commands {
             ("restart", []) => return Ok(Reply::Restart),
             ("help", _) => help(),
             ("break", []) => show::stops(debugger),
-            ("break", [place]) => {
-                let address = debugger.code_address(place)?;
-                self.add_stop(StopPoint::Break(address, None))
-            }
-            ("break", [place, "if", test @ ..]) => {
-                let stop = StopPoint::Break(
-                    debugger.code_address(place)?,
-                    Some(debugger.condition(&test.join(" "))?),
-                );
-                self.add_stop(stop)
-            }
+            ("break", [place]) => self.add_breaks(place, None)?,
+            ("break", [place, "if", test @ ..]) => self.add_breaks(place, Some(test.join(" ")))?,
             ("watch", [what] | [what, _]) => self.watch(what, second)?,
             ("delete", []) => {
                 debugger.delete_all_stops();
@@ -174,7 +167,7 @@ impl Commands {
             ("memory", [at] | [at, _]) => self.memory(at, second)?,
             ("screen", []) => screen(debugger)?,
             ("list", []) => show::listing(debugger, debugger.execution.cpu.pc()),
-            ("list", [place]) => show::listing(debugger, debugger.code_address(place)?),
+            ("list", [place]) => show::listing(debugger, debugger.code_addresses(place)?[0]),
             ("set", [what, value] | [what, "=", value]) => self.set(what, value)?,
             _ => {
                 let row = COMMANDS.iter().find(|(name, ..)| *name == command);
@@ -253,6 +246,15 @@ impl Commands {
         Ok(show::memory(&self.debugger, address, length as u32))
     }
 
+    fn add_breaks(&mut self, place: &str, test: Option<String>) -> Result<String, DebugError> {
+        let mut text = String::new();
+        for address in self.debugger.break_addresses(place)? {
+            let condition = test.as_ref().map(|test| self.debugger.condition(test));
+            text += &self.add_stop(StopPoint::Break(address, condition.transpose()?));
+        }
+        Ok(text)
+    }
+
     fn set(&mut self, what: &str, value: &str) -> CommandResult {
         let debugger = &mut self.debugger;
         let digits = value.strip_prefix('-').unwrap_or(value);
@@ -264,7 +266,16 @@ impl Commands {
                 RegisterValue::Bits { size, .. } => size,
                 RegisterValue::Condition(_) => 1,
             },
-            NamedValue::Memory(memory) => memory.item_size(),
+            NamedValue::Memory(memory) => {
+                let needed = 2 * memory.item_size();
+                if matches!(memory.kind, CellType::Float(_))
+                    && magnitude != 0
+                    && digits.len() < needed as usize
+                {
+                    return Err(CommandError::FloatBits(needed));
+                }
+                memory.item_size()
+            }
         };
         if magnitude.unbounded_shr(8 * size) != 0 {
             return Err(CommandError::TooManyDigits(value.into(), 2 * size));
