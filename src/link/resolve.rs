@@ -216,7 +216,12 @@ impl Linker {
     pub fn entry(&mut self) -> Option<Location> {
         for label in self.target.architecture().entry_labels {
             let mut candidates = self.candidates(label).iter();
-            let Some(best) = candidates.find(|candidate| candidate.scope == Scope::Program) else {
+            // A library's member may have kept the private `main` of its own test.
+            let is_private = |it: &Candidate| {
+                self.placed[it.owner].reason.is_some() && it.definition.binding == Binding::Implicit
+            };
+            let Some(best) = candidates.find(|it| it.scope == Scope::Program && !is_private(it))
+            else {
                 continue;
             };
             let entry = self.location(best);

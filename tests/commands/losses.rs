@@ -343,3 +343,16 @@ fn a_module_that_was_meant_as_an_input_of_link_is_kept() {
     folder.run("link --shared -o A.obj B.obj");
     assert_eq!(folder.read("A.obj.~1~"), before);
 }
+
+#[test]
+fn a_program_does_not_start_at_the_private_main_of_a_library() {
+    let folder = Folder::new();
+    let print = "li $v0, 1\n syscall\n li $v0, 10\n syscall\n";
+    folder.write(
+        "lib.s",
+        format!(".globl g\ng: li $a0, 3\n jr $ra\nmain: li $a0, 99\n{print}"),
+    );
+    folder.write("p.s", format!("jal g\n{print}"));
+    folder.run("archive lib.s -o lib.a").ok();
+    assert_eq!(folder.run("run p.s lib.a").ok(), "3");
+}
