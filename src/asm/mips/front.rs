@@ -141,6 +141,12 @@ impl MipsAssembler<'_> {
             // In `.word 5 ; 10`, the 10 is likelier to be a comment than another word.
             if before(rest, start).contains(';') {
                 self.open_list = None;
+                if start.trim_end() == "done" {
+                    let hint = "start a comment with `#`, or put `done` on its own line";
+                    let problem =
+                        Code::Ambiguous.says("this may be a statement or a comment", hint);
+                    return reject(problem, line.span(start));
+                }
             }
             let mut parser = LineParser {
                 line,

@@ -13,6 +13,7 @@ DATA MACRO
 LOOP DATA
  COPY P P . expect: ambiguous
  COPY A.B . expect: ambiguous
+ COPY P,#5 * 3   bytes in all . expect: ambiguous
  COPY P   a comment
  COPY P,P comment
  END

@@ -118,7 +118,7 @@ pub fn doubtful_comment(operand: &str, most: usize) -> Option<Problem> {
         || comment
             .strip_prefix('-')
             .is_some_and(|it| it.trim_start().starts_with(char::is_numeric))
-        || first.starts_with('*') && first.contains(is_name_char);
+        || first.starts_with(['*', '/', '%']) && (first.len() == 1 || first.contains(is_name_char));
     (is_argument || goes_on).then(|| lookalike::explain(problem(), comment))
 }
 

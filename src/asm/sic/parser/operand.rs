@@ -125,7 +125,9 @@ impl StatementParser<'_> {
         if let Some(index) = misspelt_index(rest) {
             return fail(index, doubtful_index(index));
         }
-        if rest.starts_with('.') && rest[1..].starts_with(char::is_numeric) {
+        if rest.starts_with('.')
+            && rest[1..].starts_with(|c: char| c.is_numeric() || "+-,".contains(c))
+        {
             let hint = "a name has no `.`; put a blank before a comment";
             return fail(
                 rest,
