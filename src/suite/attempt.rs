@@ -19,6 +19,8 @@ pub struct Attempt {
     /// The end of its standard output, and the end of its standard error.
     pub output: String,
     pub errors: String,
+    /// The other files that it has written. They are read for a faulty input, and for the basics.
+    pub other_files: String,
     /// A script of the command whose lines end as on Windows.
     pub windows_script: Option<String>,
 }

@@ -175,6 +175,20 @@ impl Suite {
         Err(SuiteError::Mismatch(reason))
     }
 
+    /// A table may be right for a feature that the tool lacks, so that feature is not tested.
+    fn can_show(&self, feature: Feature) -> bool {
+        use Feature::*;
+        match self.product {
+            None | Some(TableKind::Memory) => true,
+            Some(TableKind::Map) => matches!(feature, Basics | Sections | Files),
+            Some(TableKind::Listing) => !matches!(feature, Records | Relocation),
+            Some(_) => !matches!(
+                feature,
+                Records | Relocation | Indexing | Immediate | Indirect | Relative | Base
+            ),
+        }
+    }
+
     pub fn is_chosen(&self, feature: Feature) -> bool {
         let is_usual = self.features.is_empty();
         let is_implied = match feature {
@@ -184,7 +198,7 @@ impl Suite {
             // A course that prescribes one format does not ask for the others.
             Feature::Spelling => is_usual && !self.format.is_prescribed(),
             Feature::Random | Feature::Own => true,
-            _ => is_usual,
+            _ => is_usual && self.can_show(feature),
         };
         (is_implied || self.features.contains(&feature)) && !self.skip.contains(&feature)
     }

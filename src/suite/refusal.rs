@@ -19,6 +19,8 @@ pub struct UsualBehaviour {
     ends: Vec<RunEnd>,
     /// Lines such as "0 errors" are printed for most right inputs too, so they are no complaints.
     lines: HashSet<String>,
+    /// A sentence with several other words is a complaint too.
+    words: HashSet<String>,
     writes_records: bool,
 }
 
@@ -47,8 +49,22 @@ impl UsualBehaviour {
             }
             usual.writes_records |= has_records(&attempt.product);
         }
-        counts.retain(|_, count| 2 * *count >= sound.len());
-        usual.lines.extend(counts.into_keys());
+        for (line, _) in counts
+            .iter()
+            .filter(|(_, count)| 2 * **count >= sound.len())
+        {
+            usual.lines.insert(line.clone());
+        }
+        for result in results.iter().filter(|it| it.test.program.is_basic()) {
+            usual
+                .lines
+                .extend(result.attempt.other_files.lines().map(str::to_owned));
+        }
+        for line in counts.keys().chain(&usual.lines) {
+            usual
+                .words
+                .extend(long_words(&line.to_lowercase()).map(str::to_owned));
+        }
         usual
     }
 
@@ -59,16 +75,27 @@ impl UsualBehaviour {
                 Cause::RunFailed.says("the program gives no answer to a right input either"),
             );
         }
+        // A listing repeats the source, which may have such a word in a label.
+        let source = result.test.program.lines.join("\n").to_lowercase();
         let is_complaint = |line: &str| {
             let lower = line.to_lowercase();
-            !self.lines.contains(line) && COMPLAINTS.iter().any(|word| lower.contains(word))
+            let is_own_word = |word: &&str| lower.contains(word) && !source.contains(word);
+            let is_new = |word: &&str| !self.words.contains(*word) && !source.contains(word);
+            let is_new_sentence = long_words(&lower).filter(is_new).count() >= 3;
+            !self.lines.contains(line) && (is_new_sentence || COMPLAINTS.iter().any(is_own_word))
         };
         let has_answer = match self.writes_records {
             true => has_records(&attempt.product),
             false => attempt.product.contains(|c: char| c.is_ascii_digit()),
         };
         let is_as_usual = self.ends.contains(&attempt.end) || attempt.end == RunEnd::Succeeded;
-        if !is_as_usual || !has_answer || all_text(attempt).lines().any(is_complaint) {
+        if !is_as_usual
+            || !has_answer
+            || all_text(attempt)
+                .lines()
+                .chain(attempt.other_files.lines())
+                .any(is_complaint)
+        {
             return None;
         }
         let fault = result.test.name().replace('-', " ");
@@ -77,6 +104,11 @@ impl UsualBehaviour {
         let message = format!("a faulty input is accepted: {fault}");
         Some(Cause::MissedError.says(message).because(rule))
     }
+}
+
+fn long_words(line: &str) -> impl Iterator<Item = &str> {
+    let words = line.split(|c: char| !c.is_alphanumeric());
+    words.filter(|word| word.len() > 3 && word.chars().all(char::is_alphabetic))
 }
 
 fn all_text(attempt: &Attempt) -> String {

@@ -92,7 +92,7 @@ fn a_right_tool_passes_every_test() {
         (Assembler, Mips, None, 30),
         (Loader, Sic, None, 18),
         (Loader, Xe, None, 40),
-        (Loader, Xe, Some(TableKind::Map), 40),
+        (Loader, Xe, Some(TableKind::Map), 15),
         (MacroProcessor, Xe, None, 30),
     ] {
         let suite = Suite {

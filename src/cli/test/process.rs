@@ -69,6 +69,7 @@ pub fn run(
         product: String::new(),
         output: end_of(output)?,
         errors: end_of(errors)?,
+        other_files: String::new(),
         windows_script,
     })
 }

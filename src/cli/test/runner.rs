@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::process::{self, Limits};
 use super::workspace::Workspace;
 use crate::source::{decode, read_limited};
-use crate::suite::{Attempt, Launch, RunEnd, RunPlan, Suite, Test, TestResult, Tool};
+use crate::suite::{Attempt, Feature, Launch, RunEnd, RunPlan, Suite, Test, TestResult, Tool};
 
 /// If this many tests in a row reach the time limit at the start, the others are not tried.
 const PATIENCE: usize = 4;
@@ -71,7 +71,19 @@ impl Runner<'_> {
     }
 
     fn result(&self, test: &Arc<Test>, progress: &ProgressBar) -> io::Result<TestResult> {
-        let mut result = self.suite.judge(test, self.run(test)?);
+        let may_complain = matches!(test.feature(), Feature::Errors | Feature::Basics);
+        let attempt = if may_complain && self.suite.is_chosen(Feature::Errors) {
+            let (mut attempt, files) = self.run_and_look(test)?;
+            for (_, text) in files {
+                attempt
+                    .other_files
+                    .extend(text.chars().take(process::LONGEST_KEPT).chain(['\n']));
+            }
+            attempt
+        } else {
+            self.run(test)?
+        };
+        let mut result = self.suite.judge(test, attempt);
         for plan in self.launch.other_plans(self.suite, test) {
             if result.is_passed() || result.attempt.end == RunEnd::TimedOut {
                 break;
