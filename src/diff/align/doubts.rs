@@ -89,10 +89,12 @@ impl Answer {
             .filter(|it| it.at.segment == Segment::Text)
         {
             let is_far_off = record.at.offset / 2 > right.end.max(own.end) + 0x1000;
-            let is_far_too_long =
-                record.separators.is_empty() && record.digits.len() > 16 * record.declared;
-            if is_far_off && !record.is_whole()
-                || (record.is_guessed || is_far_too_long) && !are_all_plain
+            let (digits, declared) = (record.digits.len(), 2 * record.declared);
+            let is_inside_an_item = section.point_at(record.at).offset != 0;
+            let has_wild_length = record.separators.is_empty()
+                && (digits > 8 * declared || declared > 8 * digits && is_inside_an_item);
+            if is_far_off && (!record.is_whole() || record.digits.is_empty())
+                || (record.is_guessed || has_wild_length) && !are_all_plain
             {
                 self.garbled_lines.insert(record.line);
             }

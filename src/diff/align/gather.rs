@@ -72,6 +72,18 @@ impl Answer {
         let mut present = Vec::from_iter(indexes.into_iter().zip(alignment.ranges));
         let tape = Tape::new(&records, self.has_fixups);
         lengthen_constants(&mut present, &tape, section);
+        // Three more bytes after an instruction are code of their own.
+        for (index, range) in &mut present {
+            let item = &section.items[*index];
+            let has_more =
+                range.len() == item.code.len() + 6 && !tape.digits[range.clone()].contains("FFFF");
+            if has_more
+                && item.role == ItemRole::Instruction
+                && tape.digits[range.clone()].starts_with(&item.code[..2])
+            {
+                range.end = range.start + item.code.len();
+            }
+        }
         self.find_doubtful(&tape, section, &present);
         present.retain(|(_, range)| !range.is_empty());
         let start_item = section.ends_of(segment).0.item;

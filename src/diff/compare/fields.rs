@@ -1,7 +1,7 @@
 //! Items whose digits are wrong. The field that differs gives the cause.
 
 use super::formulas::Proofs;
-use super::{SectionPair, unexplained};
+use super::{SectionPair, in_doubt, unexplained};
 use crate::diff::align::common_digits;
 use crate::diff::counter::StudentCounter;
 use crate::diff::finding::{Cause, Evidence, Explanation};
@@ -158,7 +158,7 @@ impl<'a> SectionPair<'a> {
             return vec![whole];
         }
         if self.answer.doubtful.contains(&wrong.index) {
-            return vec![unexplained()];
+            return vec![in_doubt()];
         }
         let (expected, actual) = (&*wrong.expected, wrong.actual);
         let is_instruction = wrong.item.role == ItemRole::Instruction;

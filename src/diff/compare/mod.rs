@@ -256,6 +256,11 @@ fn unexplained() -> Explanation {
     Cause::Unexplained.says("these digits cannot be matched with the right code")
 }
 
+/// The same, where the place is in doubt too.
+fn in_doubt() -> Explanation {
+    unexplained().because("it is not certain which statement each digit is for")
+}
+
 fn explain_start(right: i64, given: i64, is_decimal: bool) -> Explanation {
     let rule = "START's operand and all addresses are in hex";
     let why = is_decimal.then(|| "all addresses are written in decimal".to_owned());

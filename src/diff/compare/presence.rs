@@ -1,7 +1,7 @@
 //! Items that are missing or out of order, and digits that belong to no item.
 
 use super::fields::evidence;
-use super::{SectionPair, unexplained};
+use super::{SectionPair, in_doubt};
 use crate::diff::answer::Extra;
 use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::{Item, ItemRole, Point};
@@ -64,7 +64,7 @@ impl SectionPair<'_> {
                 root = root.or(self.findings.literal_pool);
                 explanation = about_pool("a literal is never placed");
             } else if answer.doubtful.contains(&index) {
-                explanation = unexplained();
+                explanation = in_doubt();
             }
             let mut place = self.place(index);
             place.expected = Some(evidence(item, &item.code, item.at.offset.into()));
@@ -79,7 +79,7 @@ impl SectionPair<'_> {
 
     fn add_extra(&mut self, extra: &Extra, may_be_fixup: bool) {
         let (digits, at) = (extra.found.digits.clone(), extra.found.loaded.offset);
-        let waiting = may_be_fixup
+        let waiting = (may_be_fixup && self.answer.garbled_lines.is_empty())
             .then(|| self.item_that_waits_for(&digits))
             .flatten();
         let mut place = self.place(waiting.unwrap_or(extra.after));
@@ -144,7 +144,7 @@ impl SectionPair<'_> {
             || next.is_some_and(is_doubtful)
             || self.answer.garbled_lines.contains(&extra.found.line)
         {
-            unexplained()
+            in_doubt()
         } else if digits.len() == 1 {
             Cause::ExtraDigit.says("a stray character follows the code of this statement")
         } else {

@@ -9,7 +9,7 @@ use super::records::is_separator;
 use crate::diff::counter::decimal_digits;
 
 /// The widths that each column may have in one file. The book's come first.
-const ADDRESS_WIDTHS: [&[usize]; 5] = [&[6], &[5], &[4], &[4, 5, 3, 2, 1], &[0]];
+const ADDRESS_WIDTHS: [&[usize]; 6] = [&[6], &[7], &[5], &[4], &[4, 5, 3, 2, 1], &[0]];
 const LENGTH_WIDTHS: [&[usize]; 6] = [&[2], &[2, 1], &[3], &[4], &[6], &[0]];
 /// Some other style fits a faulty record by chance.
 const BOOK_STYLE_BONUS: i32 = 2;
@@ -206,7 +206,8 @@ impl<'a> TextColumns<'a> {
             (_, NEGATIVE_WIDTH) => "the length of a Text record is negative",
             (0, _) => "a Text record has no address",
             (_, 0) => "a Text record has no length",
-            (..6, _) if !self.is_parted[0] => "the address of a Text record has too few digits",
+            (..=5, _) if !self.is_parted[0] => "the address of a Text record has too few digits",
+            (7, _) => "the address of a Text record has too many digits",
             (_, 2) => return None,
             (_, 1) if self.is_parted[1] => return None,
             _ => "the length column of a Text record does not have two digits",
