@@ -325,7 +325,10 @@ impl Override {
         };
         let is_only_task = grade.tasks.len() == 1;
         if self.task.is_some() && !is_only_task && grade.overridden {
-            return Err("another row gives the whole score, so this one must do that too".into());
+            return Err(format!(
+                "another row gives the whole score of {}, so this one must do that too",
+                grade.student.submission
+            ));
         }
         for task in &mut grade.tasks {
             if self.task.as_ref() == Some(&task.task) {

@@ -405,7 +405,10 @@ fn a_folder_of_late_work_or_of_a_section_is_not_one_student() {
 
 #[test]
 fn a_partner_is_found_however_their_name_is_typed() {
+    let readme = "text\n".repeat(30) + "## Authors\n- jose garcia\n";
     let places = [
+        ("file/README.md", &*readme),
+        ("file/hw1_Garcia.txt", "hello"),
         ("file/a.txt", "By Kim Roe and Jose Garcia"),
         ("file/garciajose.txt", "hello"),
         ("file/a.txt", "GARCIA, JOSE"),
@@ -431,4 +434,23 @@ fn a_person_may_be_in_several_groups_or_in_a_merged_cell() {
     );
     let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
     assert_eq!(rows, ["Al Poe ", "red 100", "red 100"]);
+}
+
+#[test]
+fn a_backup_or_a_comment_in_a_flat_export_is_not_lost() {
+    let folder = Folder::new();
+    folder.write("c/roekim_101_9001_p.obj", right());
+    folder.write("c/doejo_102_9002_p.obj~", right());
+    assert_eq!(
+        scores(&folder, &format!("{COPY} c")),
+        ["doejo_102 ", "roekim_101 100"]
+    );
+
+    folder.write("d/11-7 - Kim Roe - Mar 2, 2026 905 AM - p.obj", right());
+    folder.write("d/index.html", "<b>Roe, Kim</b><p>My partner is Jo Doe</p>");
+    folder.write("r.txt", "Kim Roe\nJo Doe\n");
+    assert_eq!(
+        scores(&folder, &format!("{COPY} d --roster r.txt"))[0],
+        "Jo Doe "
+    );
 }

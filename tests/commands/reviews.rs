@@ -273,3 +273,12 @@ fn records_that_copying_from_a_terminal_has_damaged_need_review() {
         ["after ", "before ", "end ", "text ", "wrapped "]
     );
 }
+
+#[test]
+fn a_0_for_work_that_earns_more_is_pointed_out() {
+    let folder = Folder::new();
+    folder.write("c/ann.obj", right());
+    folder.write("o.csv", "submission,score\nann.obj,0\n");
+    let output = folder.run(&format!("grade {COPY} c --overrides o.csv"));
+    assert!((output.out + &output.err).contains("ann.obj 0, but the work scores 100"));
+}

@@ -119,17 +119,18 @@ impl<'a> Choice<'a> {
                 suspect.get_or_insert(file);
             }
         }
-        let Some(HandedFile { upload, .. }) = suspect else {
-            return answer;
+        let has_link = self.hand_in.typed.iter().any(|text| text.contains("://"));
+        let other = match suspect {
+            Some(file) => &file.upload.name,
+            None if is_poor && has_link => "a link in the student's comment",
+            None => return answer,
         };
         let (own, score) = (
             answer.file.as_deref().unwrap_or_default(),
             answer.score.unwrap_or(0.0),
         );
-        let reason = format!(
-            "{own} scores {score}, and {} may be the real answer or a part of it",
-            upload.name
-        );
+        let reason =
+            format!("{own} scores {score}, and {other} may be the real answer or a part of it");
         answer.needing(Review::SeveralAnswers(reason))
     }
 

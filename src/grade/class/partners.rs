@@ -16,9 +16,11 @@ use crate::object::looks_like_records;
 /// In a line with one of these, a first or a last name alone is enough.
 const WORDS_OF_TEAMWORK: [&str; 4] = ["partner", "team", "member", "together"];
 const LINES_AT_TOP: usize = 12;
-const LINES_SEARCHED: usize = 200;
+/// A list of names may follow a heading such as `Authors`.
+const LINES_OF_LIST: usize = 8;
+const LINES_SEARCHED: usize = 2000;
 const LONGEST_LINE: usize = 400;
-const MOST_LINES_KEPT: usize = 60;
+const MOST_LINES_KEPT: usize = 200;
 
 /// The lines of a hand-in that may name its authors.
 pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
@@ -29,13 +31,28 @@ pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
         }
     }
     let mut lines = Vec::new();
-    for (text, lines_at_top) in texts {
+    // In `hw1_Lee_Ray.obj`, a last name alone is enough.
+    for file in hand_in.files.iter().take(MOST_LINES_KEPT / 2) {
+        lines.push(format!(
+            "{} {}",
+            WORDS_OF_TEAMWORK[0],
+            file.upload.file_name()
+        ));
+    }
+    for (text, mut kept_until) in texts {
         for (index, line) in text.lines().take(LINES_SEARCHED).enumerate() {
             if lines.len() == MOST_LINES_KEPT || line.is_empty() || looks_like_records(line) {
                 continue;
             }
             let line = String::from_iter(line.chars().take(LONGEST_LINE));
-            if index < lines_at_top && !is_statement(&line) || is_about_teamwork(&line) {
+            let is_about_authors = is_about_authors(&line);
+            if is_about_authors {
+                kept_until = kept_until.max(index + LINES_OF_LIST);
+            }
+            if is_about_authors
+                || may_have_name(&line)
+                || index < kept_until && !is_statement(&line)
+            {
                 lines.push(line);
             }
         }
@@ -43,9 +60,27 @@ pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
     lines
 }
 
-fn is_about_teamwork(line: &str) -> bool {
+fn is_about_authors(line: &str) -> bool {
     let line = line.to_ascii_lowercase();
-    line.contains("author") || WORDS_OF_TEAMWORK.iter().any(|word| line.contains(word))
+    let mut words = WORDS_OF_TEAMWORK
+        .iter()
+        .chain(&["author", "contributor", "written by"]);
+    words.any(|word| line.contains(word))
+}
+
+/// Whether a line has two words in a row that are written as names are.
+fn may_have_name(line: &str) -> bool {
+    let mut follows_name = false;
+    for word in line.split(' ') {
+        let mut letters = word.chars().skip_while(|c| c.is_ascii_punctuation());
+        let is_name = letters.next().is_some_and(char::is_uppercase)
+            && letters.next().is_some_and(char::is_lowercase);
+        if is_name && follows_name {
+            return true;
+        }
+        follows_name = is_name;
+    }
+    false
 }
 
 /// What, besides one word, shows that a text means a person.
@@ -58,6 +93,8 @@ enum Proof {
 #[derive(Default)]
 pub struct PartnerSearch {
     people_by_word: HashMap<String, Vec<(usize, Proof)>>,
+    /// In Chinese and Japanese, no blank shows where a name ends.
+    unspaced_names: Vec<(usize, String)>,
 }
 
 impl PartnerSearch {
@@ -77,6 +114,9 @@ impl PartnerSearch {
             }
         }
         let name = words(person.name.as_deref().unwrap_or_default());
+        if name.concat().chars().all(|c| c >= '\u{3040}') && !name.is_empty() {
+            self.unspaced_names.push((index, name.concat()));
+        }
         match &whole_words(&name.join(" "))[..] {
             [word] => add(word, Proof::Nothing),
             [first, others @ ..] => {
@@ -99,6 +139,9 @@ impl PartnerSearch {
         }
         let starts_a_word = |start: &&str| words.iter().any(|word| word.starts_with(start));
         let mut people = Vec::new();
+        for (person, name) in self.unspaced_names.iter().filter(|_| !text.is_ascii()) {
+            people.extend(text.contains(name).then_some(*person));
+        }
         for word in &words {
             for (person, proof) in self.people_by_word.get(word).into_iter().flatten() {
                 let is_meant = match proof {

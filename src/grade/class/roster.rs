@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use super::Site;
-use super::sheet::{Cell, Sheet, SheetError};
+use super::sheet::{Cell, Sheet, SheetError, number};
 use crate::isa::Named;
 
 /// What a column of a roster holds.
@@ -387,6 +387,13 @@ impl Roster {
             }
         } else if person.name.is_some() || !person.ids.is_empty() {
             self.people.push(person);
+        } else if self.people.is_empty()
+            && self.sheet.rows[row]
+                .iter()
+                .any(|it| number(&it.text).is_some())
+        {
+            // Below the headings, a row of numbers with no name has the points.
+            self.points_row = Some(row);
         }
     }
 }

@@ -5,11 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::identities::{
     GradescopeMetadata, files_in_receipt, read_receipt, read_text, without_tags,
 };
+use super::matching::words;
 use super::sites::{FileRole, GRADESCOPE_METADATA, SiteName};
 use super::{Identity, Site, Student, canvas};
+use crate::asm::is_statement;
 use crate::grade::handin::{Entry, SkippedFile, Stored, Upload, may_hold_code};
+use crate::object::looks_like_records;
 
 const WRITTEN_BY_SITE: &str = "the course site wrote this file";
+const TYPED: &str = "this was typed into the course site, and is not a file";
 
 #[derive(Default)]
 pub struct Sorter<'a> {
@@ -27,6 +31,8 @@ pub struct Sorter<'a> {
     pub is_one_folder_of_folders: bool,
     students: BTreeMap<String, Student>,
     metadata: Vec<GradescopeMetadata>,
+    /// Brightspace's list of the students, each with their files and their comments.
+    index: String,
 }
 
 impl<'a> Sorter<'a> {
@@ -70,14 +76,18 @@ impl<'a> Sorter<'a> {
                 self.metadata
                     .extend(entry.file.as_ref().and_then(GradescopeMetadata::read));
             }
+            if let (Site::Brightspace, Some(file)) = (self.site, &entry.file) {
+                self.index = without_tags(&read_text(file));
+            }
             return Some(SkippedFile::new(top, WRITTEN_BY_SITE));
         }
         match self.site.read_name(top) {
+            // A student may upload an editor's backup, such as `p.obj~`.
+            Some(name) if !top.starts_with('.') => self.add_from_site(&name, &entry),
             _ if SkippedFile::litter(&entry.path[..1]).is_some() => {
                 return SkippedFile::litter(&entry.path);
             }
-            Some(name) => self.add_from_site(&name, &entry),
-            None => self.add_plain(prefix, &entry),
+            _ => self.add_plain(prefix, &entry),
         }
         None
     }
@@ -99,7 +109,8 @@ impl<'a> Sorter<'a> {
             path.remove(0);
         }
         let mut upload = Upload::new(path.join("/"), stored.clone());
-        upload.is_earlier = name.attempt < self.latest[&name.submission];
+        let latest = self.latest.get(&name.submission);
+        upload.is_earlier = latest.is_some_and(|latest| name.attempt < *latest);
         // Attempts often have files of one name, and an override must be able to choose either.
         if upload.is_earlier {
             let time = Vec::from_iter(name.attempt.iter().map(|number| format!("{number:02}")));
@@ -120,7 +131,8 @@ impl<'a> Sorter<'a> {
                 let text = read_text(stored);
                 student.typed.push(without_tags(&text));
                 let attempt = (name.submission.clone(), name.attempt.clone());
-                if files_in_receipt(&text) >= self.files_of_attempts[&attempt] {
+                let files = self.files_of_attempts.get(&attempt);
+                if files.is_some_and(|&files| files_in_receipt(&text) >= files) {
                     let reason = "the receipt lists a file that the export does not have";
                     let stored = Stored::Refused(reason.into());
                     student.add(
@@ -140,8 +152,7 @@ impl<'a> Sorter<'a> {
             }
         };
         if let Some(text) = typed {
-            let reason = "this was typed into the course site, and is not a file";
-            upload.stored = Stored::Refused(reason.into());
+            upload.stored = Stored::Refused(TYPED.into());
             upload.is_typed_answer = may_hold_code(&without_tags(&text));
         }
         student.add(&path, upload);
@@ -202,7 +213,48 @@ impl<'a> Sorter<'a> {
         }
     }
 
+    /// Gives each student the lines of the index below their name.
+    fn share_out_index(&mut self) {
+        let mut by_name = BTreeMap::new();
+        for student in self
+            .students
+            .values_mut()
+            .filter(|_| !self.index.is_empty())
+        {
+            by_name.insert(
+                words(student.identity.name.as_deref().unwrap_or_default()),
+                student,
+            );
+        }
+        let mut name = Vec::new();
+        for line in self.index.lines().filter(|line| !line.trim().is_empty()) {
+            if by_name.contains_key(&words(line)) {
+                name = words(line);
+            } else if let Some(student) = by_name.get_mut(&name) {
+                student.typed.push(line.to_owned());
+            }
+        }
+        for student in by_name.into_values() {
+            if student
+                .typed
+                .iter()
+                .any(|line| looks_like_records(line.trim()))
+                || student
+                    .typed
+                    .iter()
+                    .filter(|line| is_statement(line))
+                    .count()
+                    > 2
+            {
+                let mut comment = Upload::new("index.html".into(), Stored::Refused(TYPED.into()));
+                comment.is_typed_answer = true;
+                student.uploads.push(comment);
+            }
+        }
+    }
+
     pub fn into_students(mut self) -> Vec<Student> {
+        self.share_out_index();
         for folder in self.metadata.iter().flat_map(GradescopeMetadata::folders) {
             if let (Some(name), false) = (
                 self.site.read_name(folder),

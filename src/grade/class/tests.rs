@@ -300,6 +300,7 @@ fn a_heading_may_give_the_points_possible() {
 fn a_row_or_a_column_may_give_the_points_possible() {
     for text in [
         "Name,HW\nFull marks,20\nMax,\n",
+        "Name,HW\n,20\nMax,\n",
         "Points possible,20\nName,HW\nMax,\n",
         "Name,HW,points_available\nMax,,20\n",
     ] {

@@ -68,7 +68,17 @@ impl<'a> Class<'a> {
             let reason = "it is not named as the site names a submission, and answers no task";
             skipped.push(SkippedFile::new(stray.student.submission, reason));
         }
+        let earned = Vec::from_iter(grades.iter().map(|grade| grade.score));
         overrides.apply(&mut grades, roster)?;
+        // A 0 may have been meant for an absence, before late work came.
+        for (grade, earned) in grades.iter().zip(earned) {
+            if let (Some(0.0), Some(earned @ 0.1..)) = (grade.score, earned) {
+                let name = &grade.student.submission;
+                remarks.push(format!(
+                    "the overrides give {name} 0, but the work scores {earned}"
+                ));
+            }
+        }
         grades
             .sort_by_cached_key(|grade| (grade.score.is_some(), grade.student.submission.clone()));
         remarks.extend(unused_handouts(rubric, &grades));
