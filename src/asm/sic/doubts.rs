@@ -28,6 +28,10 @@ pub struct OpenDoubts {
     pub operands: Vec<DoubtfulOperand>,
     /// The marks, such as `-`, that have stood in the empty label field of a statement.
     label_marks: Vec<String>,
+    /// The first statement after `*` or `--`, which start comments in other languages.
+    starred_statement: Option<Span>,
+    /// An instruction has no mark in its empty label field.
+    has_blank_label: bool,
     /// Lines such as `- LDAA N`, with their mark and their next word. They are read as comments.
     marked_lines: Vec<(String, String, Span)>,
     /// An instruction has stood in column 1, so that column does not show that a word is a label.
@@ -53,11 +57,18 @@ pub struct OpenDoubts {
 impl SicAssembler<'_> {
     #[inline]
     pub(super) fn note_label_mark(&mut self, line: &Line, fields: &Fields) {
+        let doubts = &mut self.doubts;
         let Some((mark, rest)) = empty_label(fields.text) else {
+            if let LineKind::Statement(statement) = &fields.kind {
+                let is_instruction = matches!(statement.operation, Operation::Instruction(_));
+                doubts.has_blank_label |= is_instruction && statement.label.is_none();
+            }
             return;
         };
-        let doubts = &mut self.doubts;
         if matches!(fields.kind, LineKind::Statement(_)) {
+            if matches!(mark, "*" | "--") {
+                doubts.starred_statement.get_or_insert(line.span(mark));
+            }
             if !doubts.label_marks.iter().any(|known| known == mark) {
                 doubts.label_marks.push(mark.to_owned());
             }
@@ -72,6 +83,13 @@ impl SicAssembler<'_> {
     /// A mark cannot start comments in a source where it stands for an empty label. A misspelt
     /// statement would be lost.
     pub(super) fn settle_marked_lines(&mut self) {
+        if let (Some(span), true) = (self.doubts.starred_statement, self.doubts.has_blank_label) {
+            let problem = Code::Ambiguous.says(
+                "this may start a comment, or mark an empty label",
+                "start a comment with `.`; if it is a mark, delete it",
+            );
+            self.engine.report(problem, span);
+        }
         for (mark, word, span) in std::mem::take(&mut self.doubts.marked_lines) {
             if self.doubts.label_marks.contains(&mark) {
                 let hint = format!(

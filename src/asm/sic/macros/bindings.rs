@@ -59,21 +59,25 @@ fn bind(
         }
         Code::Macro.says(message, format!("it has {}", names.join(", ")))
     };
-    let mut positions = parameters.iter();
+    let (mut positions, mut given) = (parameters.iter(), BTreeSet::new());
     for argument in arguments(operand).0 {
         if let Some((keyword, value)) = keyword_argument(argument) {
             let name = keyword.to_uppercase();
             if parameters.iter().all(|(known, _)| *known != name) {
                 return Err(refusal(format!("the macro has no parameter &{keyword}")));
             }
+            if !given.insert(name.clone()) {
+                return Err(refusal(format!("&{keyword} is given twice")));
+            }
             locals.insert(name, value.to_owned());
-        } else if let Some((name, default)) = positions.next() {
-            let value = if argument.is_empty() {
-                default
-            } else {
-                argument
-            };
-            locals.insert(name.clone(), value.to_owned());
+        } else if let Some((name, _)) = positions.next() {
+            // An empty argument leaves the default value.
+            if !argument.is_empty() {
+                if !given.insert(name.clone()) {
+                    return Err(refusal(format!("&{name} is given twice")));
+                }
+                locals.insert(name.clone(), argument.to_owned());
+            }
         } else {
             let most = count(parameters.len(), "argument");
             return Err(refusal(format!("the macro takes only {most}")));

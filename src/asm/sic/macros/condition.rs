@@ -230,7 +230,10 @@ impl Bindings<'_> {
         }
         let comment = rest.trim_start();
         let is_operator = |c| "|&<>=!^%".contains(c) || lookalike::meant_by(c).is_some();
-        if comment.starts_with(is_operator) || self.has_unknown_operator(comment) {
+        if comment.starts_with(is_operator)
+            || as_number(comment.trim_end()).is_some()
+            || self.has_unknown_operator(comment)
+        {
             let problem = Code::Ambiguous.says(
                 "this may be a part of the expression, or a comment",
                 "the operators are + - * / EQ NE LT LE GT GE AND OR NOT; start a comment with `.`",

@@ -1,0 +1,7 @@
+P START 0
+TWO MACRO &A,&B
+ MEND
+ TWO A=1,A=2 . expect: macro
+*      ADD #1 . expect: ambiguous
+       RSUB
+ END
