@@ -30,6 +30,16 @@ impl<H: Host> Debugger<H> {
         if program.is_constant(name) {
             return Err(DebugError::Constant(name.into()));
         }
+        let register = format!("${name}");
+        let is_register = self
+            .execution
+            .cpu
+            .register(&register)
+            .is_some_and(|it| it.name == register);
+        if is_register && program.address_of(name).is_none() {
+            let (name, nearest) = (name.into(), register);
+            return Err(DebugError::MisspeltName { name, nearest });
+        }
         let address = program
             .address_of(name)
             .or_else(|| program.address_of(&name.to_uppercase()))
