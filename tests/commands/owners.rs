@@ -454,3 +454,15 @@ fn a_backup_or_a_comment_in_a_flat_export_is_not_lost() {
         "Jo Doe "
     );
 }
+
+#[test]
+fn a_folder_of_several_peoples_files_cannot_be_given_to_one() {
+    let folder = Folder::new();
+    for path in ["kroe.obj", "late/apoe.obj", "late/jdoe.obj"] {
+        folder.write(format!("c/{path}"), right());
+    }
+    folder.write("r.txt", "kroe\napoe\njdoe\n");
+    folder.write("o.csv", "submission,file,student\nlate,apoe.obj,apoe\n");
+    let output = folder.run(&format!("grade {COPY} c --roster r.txt --overrides o.csv"));
+    output.assert_fails(2, "also holds jdoe.obj");
+}

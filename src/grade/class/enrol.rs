@@ -151,6 +151,9 @@ impl<'a> Ownership<'a> {
             {
                 found = Owners::Possible(vec![person]);
             }
+            if let (Owners::Certain(named), Some([])) = (&found, known.map(Vec::as_slice)) {
+                refuse_others_files(&grade, named, &matcher, overrides)?;
+            }
             // A row that names a known member of a team leaves the team as it is.
             if let (Owners::Certain(named), Some(known)) = (&found, known)
                 && !named.is_empty()
@@ -384,6 +387,38 @@ fn known_members(
         }
     }
     members
+}
+
+/// A folder such as `late` cannot be given to one person while it holds another's file.
+fn refuse_others_files(
+    grade: &Grade,
+    owners: &[usize],
+    matcher: &Matcher,
+    overrides: &Overrides,
+) -> Result<(), OverridesError> {
+    let submission = &grade.student.submission;
+    for path in grade
+        .file_names
+        .iter()
+        .filter(|_| !owners.is_empty() && grade.file_names.len() > 1)
+    {
+        let stem = path.split(['/', '.']).next().unwrap_or_default();
+        if matcher
+            .people_called(stem)
+            .iter()
+            .any(|it| !owners.contains(it))
+        {
+            let message = format!(
+                "{submission} also holds {path}, which is named after another person; move each \
+                 student's files into a folder of their own"
+            );
+            return Err(OverridesError::Row(
+                overrides.owners(submission)[0].0,
+                message,
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn owners_of(

@@ -3,10 +3,9 @@
 
 use serde::Serialize;
 
-use super::roster::{
-    Roster, RosterColumn, RosterError, RosterKind, plain, quoted, without_canvas_id,
-};
-use super::sheet::{has_decimal_comma, number};
+use super::points::points_in_heading;
+use super::roster::{Roster, RosterError, RosterKind, plain, quoted, without_canvas_id};
+use super::sheet::number;
 use crate::grade::Grade;
 
 /// What a site writes after a column's title.
@@ -190,6 +189,15 @@ impl Roster {
     /// mistyped title would then make a new assignment there.
     fn find_column(&self, title: &str) -> Result<Option<usize>, RosterError> {
         let wanted = plain(title);
+        let first_row = self.sheet.rows[self.people[0].row]
+            .iter()
+            .map(|cell| &*cell.text);
+        if self.kind == RosterKind::List
+            && first_row.clone().any(|it| plain(it).starts_with(&wanted))
+            && first_row.len() > 1
+        {
+            return Err(RosterError::UnknownHeadings(quoted(first_row)));
+        }
         let (mut exact, mut longer) = (Vec::new(), Vec::new());
         let is_remark = |rest: &str| rest.trim_start().starts_with(['(', '/', '-', ':']);
         let mut has_similar = false;
@@ -204,7 +212,9 @@ impl Roster {
             {
                 longer.push(column);
             }
-            has_similar |= is_remark(rest);
+            let joined = heading.replace(' ', "");
+            let rest = joined.strip_prefix(&wanted.replace(' ', ""));
+            has_similar |= rest.is_some_and(|rest| rest.is_empty() || is_remark(rest));
         }
         let fitting = if exact.is_empty() { longer } else { exact };
         // Moodle's worksheet is for one assignment, and does not name it.
@@ -222,92 +232,4 @@ impl Roster {
             ))),
         }
     }
-
-    /// A score of 100, as it is written in a row of the gradebook.
-    pub(super) fn in_points(
-        &self,
-        score: f64,
-        row: usize,
-        column: usize,
-    ) -> Result<String, RosterError> {
-        let possible = self.points_possible(row, column).unwrap_or("100".into());
-        let Some(points) = number(&possible).filter(|&points| points > 0.0) else {
-            return Err(RosterError::NoPoints {
-                heading: self.heading(column).to_owned(),
-                points: plain(&possible),
-            });
-        };
-        let earned = ((score * points + 1e-6).floor() / 100.0).to_string();
-        Ok(match has_decimal_comma(&possible) {
-            true => earned.replace('.', ","),
-            false => earned,
-        })
-    }
-
-    /// The text that says how many points are possible, if there is one.
-    fn points_possible(&self, row: usize, column: usize) -> Option<String> {
-        let of_all = self
-            .columns
-            .iter()
-            .position(|it| *it == Some(RosterColumn::Maximum));
-        // Gradescope has such a column for each assignment.
-        let maximum = self
-            .position(&format!("{} - Max Points", self.heading(column)))
-            .or(of_all);
-        if let Some(maximum) = maximum {
-            return Some(self.sheet.cell(row, maximum).to_owned());
-        }
-        // In every language, the next column has the maximum or else the words of a scale.
-        if self.kind == RosterKind::MoodleWorksheet {
-            return Some(self.sheet.cell(row, column + 1).to_owned());
-        }
-        match self.points_row {
-            Some(row) if column < self.columns.len() => Some(self.sheet.cell(row, column).into()),
-            _ if self.kind == RosterKind::CanvasGradebook => None,
-            _ => points_in_heading(&plain(self.heading(column))).map(str::to_owned),
-        }
-    }
-}
-
-/// What a heading says about the points possible, as the 20 of `hw 1 /20` or `hw 1 (20 pts)`. If a
-/// number there may mean something else, the result is no number.
-fn points_in_heading(heading: &str) -> Option<&str> {
-    // Brightspace
-    if let Some((_, rest)) = heading.split_once("maxpoints:") {
-        return rest.split([' ', '>']).next();
-    }
-    let is_numeric = |word: &&str| word.starts_with(char::is_numeric);
-    // Blackboard writes `[Total Pts: 20 Score] |123`, in the language of the course.
-    if let Some((title, _)) = heading.split_once("] |")
-        && let Some((_, inside)) = title.rsplit_once(':')
-    {
-        let mut words = inside.split(' ').skip_while(|word| !is_numeric(word));
-        let is_percentage = |word: &str| word.contains("cent") || word.contains("zent");
-        return Some(match (words.next(), words.next()) {
-            (_, Some(kind)) if is_percentage(kind) => "100",
-            (_, Some("letter" | "text" | "complete/incomplete")) | (None, _) => inside,
-            (Some(points), _) => points,
-        });
-    }
-    let text = heading.trim_end_matches([')', ']']);
-    // `due 3/20` has a date.
-    for before in [" /", "(/", "out of ", "max ", "max: ", "pts: "] {
-        if let Some((_, rest)) = text.rsplit_once(before) {
-            return rest.split_whitespace().next().filter(is_numeric);
-        }
-    }
-    for unit in ["pts", "pts.", "points", "marks"] {
-        if let Some(start) = text.strip_suffix(unit) {
-            let (title, points) = start.trim_end().rsplit_once([' ', '(', '['])?;
-            // In `hw 1 points`, the number is a part of the title.
-            let is_apart = text.len() < heading.len()
-                || title.contains(char::is_numeric)
-                || title.ends_with(['-', ':']);
-            return Some(points).filter(|it| is_numeric(it) && is_apart);
-        }
-    }
-    // `[20]` has points, but `(20)` may have Canvas's id.
-    let start = text.rfind(['(', '['])?;
-    number(&text[start + 1..])?;
-    Some(heading[start..].trim_matches(['[', ']']))
 }

@@ -11,6 +11,7 @@ mod identities;
 mod matching;
 mod mentions;
 mod partners;
+mod points;
 mod roster;
 mod sheet;
 mod sites;

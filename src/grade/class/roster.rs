@@ -53,7 +53,8 @@ const HEADINGS: [(RosterColumn, &[&str]); 9] = [
     (Id, &["id", "identifier", "roster identifier"]),
     (StudentNumber, &["sid", "student id", "student number", "id number", "orgdefinedid",
         "sis user id"]),
-    (UserName, &["username", "user name", "user id", "login", "sis login id", "github username"]),
+    (UserName, &["username", "user name", "user id", "login", "sis login id", "github username",
+        "netid", "net id"]),
     (Email, &["email", "email address"]),
     (Group, &["group", "team", "group name", "team name", "groups", "team #", "project team",
         "group number", "team number", "group id", "team id", "lab group", "pair"]),
@@ -72,6 +73,8 @@ pub struct Roster {
     pub(super) kind: RosterKind,
     /// The row that gives the points possible.
     pub(super) points_row: Option<usize>,
+    /// The instructor has said which column has the points possible.
+    pub(super) has_named_maximum: bool,
     pub people: Vec<Person>,
 }
 
@@ -101,7 +104,7 @@ pub enum RosterError {
     #[error("it lists nobody")]
     Empty,
     #[error(
-        "none of its headings is known ({0}); say what a column holds, as in \
+        "none of its headings is known to identify a person ({0}); say what a column holds, as in \
          --roster-column name=HEADING"
     )]
     UnknownHeadings(String),
@@ -207,6 +210,16 @@ impl Roster {
         if is_for_moodle && sheet.header.is_none() && has_participants(&sheet, 0) {
             sheet.header = Some(0);
         }
+        // A row with a heading such as `Team` is no person, although it names nobody.
+        if let (None, Some(first)) = (sheet.header, sheet.rows.first())
+            && first
+                .iter()
+                .any(|cell| column_of(&cell.text, named).is_some())
+        {
+            return Err(RosterError::UnknownHeadings(quoted(
+                first.iter().map(|cell| &*cell.text),
+            )));
+        }
         let kind = match sheet.header {
             Some(_) => RosterKind::Table,
             None => RosterKind::List,
@@ -223,6 +236,7 @@ impl Roster {
             header,
             kind,
             points_row: None,
+            has_named_maximum: named.iter().any(|it| it.0 == Maximum),
             people: Vec::new(),
         };
         for NamedColumn(column, title) in named {
@@ -324,11 +338,26 @@ impl Roster {
                     .cell(row, index)
                     .contains(|c: char| c.is_numeric() || c == '@');
         }
+        let has_no_ids = |row| {
+            let is_id = |it: &usize| {
+                matches!(
+                    self.columns[*it],
+                    Some(Id | StudentNumber | UserName | Email)
+                )
+            };
+            (0..self.columns.len())
+                .filter(is_id)
+                .all(|it| self.sheet.cell(row, it).is_empty())
+        };
+        let lacks_usual_id =
+            has_no_ids(row) && self.people.last().is_some_and(|it| !it.ids.is_empty());
         for (index, column) in self.columns.iter().enumerate() {
             let text = self.sheet.cell(row, index);
             let is_one_of = |words: &[&str]| text.len() < 20 && words.contains(&&*plain(text));
             match *column {
                 _ if text.is_empty() => {}
+                // Below the people, these rows are statistics.
+                Some(Name) if is_one_of(&EXTREMES) && lacks_usual_id => return,
                 _ if is_about_points(text) && !has_id && (index == 0 || column.is_some()) => {
                     self.points_row = Some(row);
                     return;
@@ -400,7 +429,7 @@ impl Roster {
 
 /// Whether a cell starts the row of the points possible, as `Max score` and `Out of` do. Canvas has
 /// such a row below its headings.
-fn is_about_points(cell: &str) -> bool {
+pub(super) fn is_about_points(cell: &str) -> bool {
     #[rustfmt::skip]
     const WORDS: [&str; 14] = [
         "available", "full", "grade", "mark", "marks", "max", "maximum", "of", "out", "points",
@@ -412,7 +441,11 @@ fn is_about_points(cell: &str) -> bool {
 }
 
 /// Other rows that are about no person.
-const SUMMARY_ROWS: [&str; 5] = ["average", "class average", "mean", "median", "total"];
+#[rustfmt::skip]
+const SUMMARY_ROWS: [&str; 8] = [
+    "average", "class average", "mean", "median", "std dev", "stdev", "total", "weight",
+];
+const EXTREMES: [&str; 4] = ["max", "maximum", "min", "minimum"];
 
 /// The name in a row with no headings: the first cell of several words, or else the first two.
 fn name_among(cells: &[&str]) -> Option<String> {

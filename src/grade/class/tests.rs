@@ -301,6 +301,8 @@ fn a_row_or_a_column_may_give_the_points_possible() {
     for text in [
         "Name,HW\nFull marks,20\nMax,\n",
         "Name,HW\n,20\nMax,\n",
+        "Name,HW /20,Total,Max points\nMax,,,50\n",
+        "Name,HW,HW Max Points\nMax,,20\n",
         "Points possible,20\nName,HW\nMax,\n",
         "Name,HW,points_available\nMax,,20\n",
     ] {
@@ -311,6 +313,13 @@ fn a_row_or_a_column_may_give_the_points_possible() {
             "10"
         );
     }
+}
+
+#[test]
+fn the_maximum_of_another_column_and_a_row_of_unknown_headings_are_refused() {
+    let roster = Roster::read(b"Name,HW,Total,Max points\nKim Roe,,,200\n", &[], false).unwrap();
+    assert!(roster.in_points(50.0, 1, 1).is_err());
+    assert!(Roster::read(b"Team,Members,HW\nred,Kim Roe,\n", &[], false).is_err());
 }
 
 #[test]
