@@ -58,7 +58,6 @@ pub fn faults(results: &[TestResult]) -> Vec<ToolFault<'_>> {
                         | Cause::ChangedRecord
                         | Cause::MissingBytes
                 ) || finding.cause == Cause::RunFailed
-                    && result.attempt.last_words().is_none()
                     && !matches!(result.attempt.end, RunEnd::NotStarted(_));
                 fault_name(fault.finding) == fault_name(finding)
                     && (!is_general || is_same_feature || !result.is_judged())
