@@ -93,7 +93,7 @@ impl Answer {
             let is_inside_an_item = section.point_at(record.at).offset != 0;
             let has_wild_length = record.separators.is_empty()
                 && (digits > 8 * declared || declared > 8 * digits && is_inside_an_item);
-            if is_far_off && (!record.is_whole() || record.digits.is_empty())
+            if is_far_off && (!record.is_whole() || record.digits.is_empty() || record.is_guessed)
                 || (record.is_guessed || has_wild_length) && !are_all_plain
             {
                 self.garbled_lines.insert(record.line);

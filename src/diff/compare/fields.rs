@@ -109,6 +109,11 @@ impl<'a> SectionPair<'a> {
             let found = self.answer.found[wrong.index].as_ref();
             place.line = found.and_then(|it| it.patched_on).or(place.line);
             place.digits_to_end = found.and_then(|it| it.digits_to_end);
+            let field = section
+                .rules()
+                .address_field(wrong.item, code, section.target());
+            let has_moved = addresses.at != i64::from(wrong.item.at.offset)
+                && field.is_some_and(|it| it.origin == FieldOrigin::NextInstruction);
             let explanations = self.explain(wrong, &proofs);
             let charge = Aspect::Bytes.charge(wrong.share_lost() / explanations.len() as f64);
             for mut explanation in explanations {
@@ -116,7 +121,7 @@ impl<'a> SectionPair<'a> {
                     explanation.because = section.rules().arithmetic(code, addresses);
                 }
                 if let Some(because) = &mut explanation.because
-                    && *code != wrong.item.code
+                    && (*code != wrong.item.code || has_moved)
                 {
                     *because += " (the expected code is for your own addresses)";
                 }

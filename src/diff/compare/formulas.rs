@@ -37,9 +37,16 @@ impl Proofs {
             let is_forward = written.item.placeholder.is_some();
             is_any_filled_in |= is_forward != is_placeholder(section, written);
         }
+        // An assembler that skips statements has not seen their labels either.
+        let last = all.iter().map(|it| it.item.order).max().unwrap_or(0);
+        let skips_some = section
+            .loaded()
+            .filter(|&it| section.items[it].order <= last)
+            .count()
+            > all.len();
         Proofs {
             is_for_other_machine: machines.len() > 1 && !machines.contains(&false),
-            relies_on_fixups: has_fixups || !is_any_filled_in,
+            relies_on_fixups: has_fixups || !is_any_filled_in && !skips_some,
             wrong_opcodes: wrong_opcodes(all),
             in_place_of_x: in_place_of_x(all),
             formulas: formulas(section, all),
@@ -304,6 +311,13 @@ fn sample(
         _ if !is_instruction && right.value < 0 => (["word", "negative word"], [1, 0, 0, 0]),
         (_, Some(_)) if !is_instruction => (["word", "address in a word"], [1, 0, 0, 0]),
         _ if !is_instruction => (["word", "number in a word"], [1, 0, 0, 0]),
+        (_, Some(target)) if target == addresses.at => (
+            [
+                "direct address",
+                "direct address of an instruction's own label",
+            ],
+            [1, 0, 0, 0],
+        ),
         (_, Some(_)) if item.placeholder.is_some() => (
             ["direct address", "direct address of a later label"],
             [1, 0, 0, 0],

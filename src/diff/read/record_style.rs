@@ -9,7 +9,7 @@ use super::records::is_separator;
 use crate::diff::counter::decimal_digits;
 
 /// The widths that each column may have in one file. The book's come first.
-const ADDRESS_WIDTHS: [&[usize]; 6] = [&[6], &[7], &[5], &[4], &[4, 5, 3, 2, 1], &[0]];
+const ADDRESS_WIDTHS: [&[usize]; 6] = [&[6], &[6, 7], &[5], &[4], &[4, 5, 3, 2, 1], &[0]];
 const LENGTH_WIDTHS: [&[usize]; 6] = [&[2], &[2, 1], &[3], &[4], &[6], &[0]];
 /// Some other style fits a faulty record by chance.
 const BOOK_STYLE_BONUS: i32 = 2;
@@ -89,7 +89,7 @@ impl RecordStyle {
     }
 
     pub fn has_other_widths(self) -> bool {
-        self.address_widths != [6] || self.length_widths[0] != 2
+        self.address_widths[0] != 6 || self.length_widths[0] != 2
     }
 
     /// The best way to cut a record in this style, and its score.
@@ -107,7 +107,7 @@ impl RecordStyle {
                 };
                 // A column whose width varies is not padded.
                 let is_padded = |widths: &[usize], it: &str| {
-                    widths.len() > 1 && it.len() > 1 && it.starts_with('0')
+                    widths.len() > 1 && widths[0] < 6 && it.len() > 1 && it.starts_with('0')
                 };
                 if is_padded(self.address_widths, columns.address)
                     || is_padded(self.length_widths, columns.length)
@@ -147,8 +147,9 @@ impl<'a> TextColumns<'a> {
             let rest = rest.trim_end_matches(is_separator);
             (code, length) = rest.split_at_checked(rest.len().checked_sub(length_width)?)?;
         }
-        let is_negative =
-            length.len() == NEGATIVE_WIDTH && length.to_uppercase().starts_with("FFFF");
+        let is_negative = address_width >= 6
+            && length.len() == NEGATIVE_WIDTH
+            && length.to_uppercase().starts_with("FFFF");
         let is_code_parted = match length_width {
             0 => rest.starts_with(is_separator),
             _ if is_length_last => code.ends_with(is_separator),

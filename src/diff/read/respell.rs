@@ -69,7 +69,9 @@ pub fn respell(reference: &Reference, file: &ObjectFile) -> Option<(ObjectFile, 
             let address = u32::from_str_radix(columns.address, 16).unwrap_or(reached);
             let size = digit_count(columns.code) / 2;
             reached = address.saturating_add(size as u32);
-            if style.has_other_widths() && !body.trim().contains(is_separator) {
+            if (style.has_other_widths() || columns.address.len() > 6)
+                && !body.trim().contains(is_separator)
+            {
                 respelling.guessed_lines.push(number);
             }
             if let Some(fault) = columns.fault(style) {
