@@ -438,10 +438,38 @@ pageTest("a newer score replaces those that it contradicts, and says so", async 
   const [added] = await scoresOf(page, "doejo_102");
   assert.notEqual(added, "22");
 
-  await score("The whole work", "The whole team", "44");
-  await score("a program", "102", "33");
-  await see(page, ".messages", "for this student. doejo_102: the score is 44");
-  assert.deepEqual(await scoresOf(page, "doejo_102"), [added, "44"]);
+  await score("The whole work", "102", "44");
+  await score("a program", "102", "30");
+  await see(page, ".messages", "for this student. Doe, Jo (102): the score is 44");
+  assert.equal((await scoresOf(page, "doejo_102"))[1], added);
+});
+
+pageTest("one member's score writes no row about another member", async (page) => {
+  const book = written("excused.csv", read(BOOK).replace("104,A,,,", "104,A,,EX,"));
+  const rows = "submission,score,student\ndoejo_102,,102\ndoejo_102,,104\ndoejo_102,75,\n";
+  await openWorkbench(page);
+  await give(
+    page,
+    "body",
+    EXPORT,
+    book,
+    "programs/class/rubric.toml",
+    COPY,
+    written("whole.csv", rows),
+  );
+  await see(page, ".decisions", "the score is 75");
+  await page.getByLabel("Column for the grades").selectOption("HW 2 (56)");
+  const before = await downloaded(page, "Save the decisions");
+  const other = await openOtherGrade(page, "Doe, Jo, id 102 (doejo_102)", "a program");
+  await other.getByLabel("Score, of").fill("20");
+  await other.getByRole("button", { name: "Apply" }).click();
+  await see(page, "form [role=alert]", "give this member a whole score instead");
+  await other.getByLabel("Score, of").fill("");
+
+  await openOtherGrade(page, "Doe, Jo, id 102 (doejo_102)");
+  await decide(page, /doejo/, { "Whole score": "20" });
+  assert.equal(await downloaded(page, "Save the decisions"), `${before}doejo_102,,,20,,102\n`);
+  assert.match(await downloaded(page, "Download the gradebook"), /102,A,,2,[^]*104,A,,EX,/);
 });
 
 pageTest("downloading and closing ask about a score that is not applied", async (page) => {

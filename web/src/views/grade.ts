@@ -138,8 +138,8 @@ export class GradeView implements View {
   /** Nothing has changed if it is false, or throws a `Refusal`. */
   async #decide(decision: Decision): Promise<boolean> {
     if (!this.#graded) return false;
-    const number = ++this.#latest;
     const { rows, dropped, replaced } = revise(this.#decisions.all, decision, this.#graded);
+    const number = ++this.#latest;
     this.#setBusy(true);
     try {
       const { answer, outdated } = await this.#ask(rows, number);

@@ -1,6 +1,7 @@
 // How a new decision changes the rows of the overrides file. The library refuses two rows that
 // decide the same thing, so a new row replaces what it contradicts.
 
+import { Refusal } from "../../library/library.js";
 import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
 import type { DecidedRow } from "./absence.js";
 import { ownersOf, teamOf } from "./owners.js";
@@ -75,6 +76,7 @@ export function inForce(subject: Subject, rows: Override[], graded: GradedClass)
   };
 }
 
+/** It throws a `Refusal` if a decision about one member would change a row of the whole team. */
 export function revise(earlier: DecidedRow[], decision: Decision, graded: GradedClass): Revision {
   const { rows, dropped } = withOwners(earlier, decision);
   return { ...withGrading(rows, decision, graded), dropped };
@@ -121,22 +123,6 @@ function contradicted(subject: Subject, rows: Override[], graded: GradedClass): 
   });
 }
 
-/** If one member leaves a team's whole score, each of the others keeps it as their own. */
-function sharesOfOthers(
-  subject: Subject,
-  lost: Override[],
-  rows: Override[],
-  graded: GradedClass,
-): Override[] {
-  const { work } = subject;
-  const whole = lost.find((row) => isForSamePeople(row, { ...subject, member: null }, graded));
-  if (!whole || subject.member === null) return [];
-  return teamOf(work, graded)
-    .map((other) => ({ work: other, task: null, member: other.member }))
-    .filter((it) => it.member !== subject.member && inForce(it, rows, graded).score === "")
-    .map((it) => ({ ...rowFor(it, rows), score: whole.score }));
-}
-
 function withGrading(
   earlier: DecidedRow[],
   decision: Decision,
@@ -151,6 +137,12 @@ function withGrading(
   };
   const ofTask = rowsOfTask(decision, earlier, graded);
   const lost = added.score === null ? [] : contradicted(decision, earlier, graded);
+  const team = { ...decision, member: null };
+  if (decision.member !== null && lost.some((row) => isForSamePeople(row, team, graded)))
+    throw Refusal.saying(
+      "the team has a whole score, so one member's score for a task would not count",
+      "choose the task “The whole work”, and give this member a whole score instead",
+    );
   const rows: DecidedRow[] = [];
   for (const row of earlier) {
     const kept = { ...row };
@@ -165,7 +157,6 @@ function withGrading(
       kept.student !== null && !namesOwner(rows, kept.submission, kept.student);
     if (hasGrading(kept) || isNeededForOwner) rows.push(kept);
   }
-  rows.push(...sharesOfOthers(decision, lost, earlier, graded));
   if (hasGrading(added)) rows.push(added);
   const replaced = lost.map(({ submission, student, task, score }) => ({
     ...EMPTY_ROW,
