@@ -243,7 +243,7 @@ pageTest("the instructor names a team, grades it, and changes its members", asyn
   await give(page, "body", EXPORT, book, COPY);
   const alone = await openOtherGrade(page, "Doe, Jo (doejo_102)");
   await alone.getByRole("button", { name: "Add a team member" }).click();
-  await decide(page, /doejo/, { "Whose work it is": "102", "Member 2": "104" });
+  await decide(page, /doejo/, { "Member 2": "104" });
   assert.match(
     await downloaded(page, "Save the decisions"),
     /\ndoejo_102,,,,,102\ndoejo_102,,,,,104\n$/,
@@ -266,6 +266,16 @@ pageTest("the instructor names a team, grades it, and changes its members", asyn
   await openOtherGrade(page, "Doe, Jo, id 102 (doejo_102)");
   await decide(page, /doejo/, { "Member 2": "No member" });
   assert.deepEqual(await scoresOf(page, "doejo_102"), ["80"]);
+});
+
+pageTest("a member cannot be added to work that has no owner", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  const form = page.getByRole("form", { name: /nobody_999/ });
+  await form.getByRole("button", { name: "Add a team member" }).click();
+  await form.getByLabel("Member 2").selectOption("104");
+  await form.getByRole("button", { name: "Apply" }).click();
+  await see(page, "form [role=alert]", "Choose whose work it is");
 });
 
 pageTest("all decisions are removed only after a question", async (page) => {

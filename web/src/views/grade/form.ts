@@ -221,6 +221,8 @@ class ReviewForm {
     const hasGrade = score !== undefined || comment !== undefined;
     if (owners.length === 0 && file === undefined && !hasGrade)
       return fill(this.#trouble, note("Nothing is changed. Make a choice, or give a score."));
+    if (this.#ownerMenus.lacksFirstOwner)
+      return fill(this.#trouble, note("Choose whose work it is, as well as the other members."));
     if (hasGrade && this.#whom.value && member === null)
       return fill(
         this.#trouble,

@@ -3,6 +3,7 @@
 import { button, element, fill } from "../../dom.js";
 import type { GradedClass, OfferedPerson, Override, ReviewedWork } from "../../library/types.js";
 import { labelled, setOptions } from "../../parts.js";
+import { idOf } from "./ids.js";
 
 /** A team's submission has a row for each member. Any other submission has no such rows. */
 export function teamOf({ submission }: ReviewedWork, graded: GradedClass): ReviewedWork[] {
@@ -19,8 +20,13 @@ export function ownersOf(work: ReviewedWork, graded: GradedClass, decisions: Ove
     if (submission === work.submission && student !== null) named.add(student);
   }
   if (named.size > 0) return [...named];
-  const namesakes = graded.roster?.people.filter(({ name }) => name === work.name) ?? [];
-  return namesakes.length === 1 && !work.doubt ? [namesakes[0]!.key] : [];
+  if (work.doubt) return [];
+  const withKey = (key?: string | null) =>
+    graded.roster?.people.filter((it) => it.key === key) ?? [];
+  const withId = withKey(idOf(work, graded));
+  // If the roster has no id for a person, their name is their key.
+  const people = withId.length > 0 ? withId : withKey(work.name);
+  return people.length === 1 ? [people[0]!.key] : [];
 }
 
 const isSame = (some: string[], others: string[]) =>
@@ -59,6 +65,11 @@ export class OwnerMenus {
 
   get isChanged(): boolean {
     return this.#menus.length > 0 && !isSame(this.chosen, this.#owners);
+  }
+
+  /** Members are added, but the first owner is unknown and would lose the work. */
+  get lacksFirstOwner(): boolean {
+    return this.#owners.length === 0 && this.chosen.length > 0 && !this.#menus[0]!.value;
   }
 
   get chosen(): string[] {
