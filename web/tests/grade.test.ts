@@ -304,7 +304,7 @@ pageTest("an absent student's 0 is removed when their work is found", async (pag
   await give(page, "body", EXPORT, BOOK, COPY);
   await decide(page, /Moe, Max/, { "Whole score": "0" });
   await decide(page, /nobody_999/, { "Whose work it is": "104" });
-  await see(page, "body", /these decisions are removed. Moe, Max: the score is 0/);
+  await see(page, "[role=status]", /these decisions are removed. Moe, Max: the score is 0/);
   assert.deepEqual(await scoresOf(page, "nobody_999"), ["79.2"]);
 });
 
@@ -444,7 +444,7 @@ pageTest("a newer score replaces those that it contradicts, and says so", async 
   assert.deepEqual(await scoresOf(page, "doejo_102"), ["22", "22"]);
 
   await score("a program", "The whole team", "33");
-  await see(page, ".messages", "replaces these. doejo_102: the score is 22");
+  await see(page, "[role=status]", "replaces these. doejo_102: the score is 22");
   const [added] = await scoresOf(page, "doejo_102");
   assert.notEqual(added, "22");
 
