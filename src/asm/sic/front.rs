@@ -328,7 +328,11 @@ impl SicAssembler<'_> {
         self.engine.match_other_cases();
         self.settle_operands();
         for label in std::mem::take(&mut self.section).doubtful_labels {
-            if !self.engine.is_used(&label.name) {
+            let has_operand = label
+                .operand
+                .as_ref()
+                .is_none_or(|it| self.engine.is_defined(it));
+            if has_operand && !self.engine.is_used(&label.name) {
                 self.unused_labels.push(label);
             }
         }

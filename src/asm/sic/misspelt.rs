@@ -1,6 +1,7 @@
 //! Lines with no operation in them: a label alone, or a misspelling.
 
 use super::front::SicAssembler;
+use super::line::StatementFields;
 use super::macros::KEYWORDS;
 use super::operation::{self, Need, Operation};
 use crate::asm::syntax::Name;
@@ -27,6 +28,8 @@ pub struct DoubtfulLabel {
     pub name: String,
     span: Span,
     is_in_column_1: bool,
+    /// It can be an operation only if this word, its operand, is a symbol.
+    pub operand: Option<String>,
 }
 
 impl SicAssembler<'_> {
@@ -35,7 +38,23 @@ impl SicAssembler<'_> {
             name: label.to_owned(),
             span: line.span(label),
             is_in_column_1,
+            operand: None,
         });
+    }
+
+    /// `JSUB ADD TWO NUMBERS` and `PRINT FLOAT` are read as a label and an instruction.
+    pub(super) fn watch_operation_as_label(&mut self, statement: &StatementFields, line: &Line) {
+        let Some(label) = statement.label else { return };
+        let is_macro = !self.doubts.macros.is_empty()
+            && self.doubts.macros.contains_key(&label.to_uppercase());
+        if is_macro || Operation::named(label).is_some_and(|it| it.need() == Need::Operand) {
+            self.section.doubtful_labels.push(DoubtfulLabel {
+                name: label.to_owned(),
+                span: line.span(label),
+                is_in_column_1: false,
+                operand: Some(statement.word.to_owned()),
+            });
+        }
     }
 
     pub(super) fn report_unused_labels(&mut self) {
@@ -54,10 +73,11 @@ impl SicAssembler<'_> {
             }
             let message = format!("`{name}` is no operation, and no label in use");
             let problem = match foreign(name).or(nearest(name, bare_operations.iter().copied())) {
-                _ if Operation::named(name).is_some() => Code::Ambiguous.says(
-                    format!("`{name}` may be a label, or an operation with a comment"),
-                    "start a comment with `.`, or choose another label",
-                ),
+                _ if Operation::named(name).is_some() || label.operand.is_some() => Code::Ambiguous
+                    .says(
+                        format!("`{name}` may be a label, or an operation with a comment"),
+                        "indent an operation, start a comment with `.`, or choose another label",
+                    ),
                 _ if is_macro => {
                     Code::Ambiguous.says(message, "a macro must be defined above its first call")
                 }

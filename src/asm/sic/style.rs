@@ -24,6 +24,8 @@ impl SicAssembler<'_> {
                 || Operation::named(label).is_some_and(|named| named.need() == Need::Operand))
         {
             self.watch_label(label, false, line);
+        } else {
+            self.watch_operation_as_label(statement, line);
         }
         if self.is_strict {
             self.check_against_book(statement, line);

@@ -1,0 +1,11 @@
+P START 0
+SHOW MACRO &X
+ MEND
+JSUB ADD TWO NUMBERS . expect: ambiguous
+SHOW NORM . expect: ambiguous
+SUB LDA TWO
+ADD ADD TWO
+ J ADD
+NORM WORD 1
+TWO WORD 2
+ END
