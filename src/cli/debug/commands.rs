@@ -78,6 +78,8 @@ pub enum CommandError {
     NotCount(String),
     #[error("a float is set by its bits; write all {0} of their hex digits")]
     FloatBits(u32),
+    #[error("`{0}` is a label, and a number in hex; write 0{0} for the number")]
+    LabelOrHex(String),
     #[error("`{0}` is not a number in hex")]
     NotHex(String),
     #[error("`{0}` has more than the {1} hex digits that fit")]
@@ -258,6 +260,10 @@ impl Commands {
     fn set(&mut self, what: &str, value: &str) -> CommandResult {
         let debugger = &mut self.debugger;
         let digits = value.strip_prefix('-').unwrap_or(value);
+        let is_label = debugger.execution.program.address_of(digits).is_some();
+        if is_label && u64::from_str_radix(digits, 16).is_ok() {
+            return Err(CommandError::LabelOrHex(digits.into()));
+        }
         let magnitude = debugger
             .number(digits)
             .ok_or_else(|| CommandError::NotHex(value.into()))?;
