@@ -412,6 +412,7 @@ fn a_partner_is_found_however_their_name_is_typed() {
         ("file/a.txt", "By Kim Roe and Jose Garcia"),
         ("file/garciajose.txt", "hello"),
         ("file/a.txt", "GARCIA, JOSE"),
+        ("file/a.txt", "K. Roe & J. Garcia"),
         ("onlinetext/onlinetext.html", "<p>My partner is José.</p>"),
     ];
     for (path, text) in places {
@@ -465,4 +466,21 @@ fn a_folder_of_several_peoples_files_cannot_be_given_to_one() {
     folder.write("o.csv", "submission,file,student\nlate,apoe.obj,apoe\n");
     let output = folder.run(&format!("grade {COPY} c --roster r.txt --overrides o.csv"));
     output.assert_fails(2, "also holds jdoe.obj");
+}
+
+#[test]
+fn the_number_of_a_team_is_not_a_students_id() {
+    let folder = Folder::new();
+    folder.write("c/hw1-team-1/p.obj", right());
+    folder.write("c/hw1-team-2/p.obj", wrong());
+    folder.write(
+        "r.csv",
+        "Name,ID,Team,HW\nKim Roe,1,Team 2,\nJo Doe,2,Team 1,\n",
+    );
+    let command = format!("grade {COPY} c --roster r.csv --format gradebook --column HW");
+    let book = folder.run(&command).out;
+    assert!(
+        book.ends_with("Team 2,79.2\nJo Doe,2,Team 1,100\n"),
+        "{book}"
+    );
 }

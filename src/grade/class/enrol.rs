@@ -206,7 +206,8 @@ impl<'a> Ownership<'a> {
         let mut search = None::<PartnerSearch>;
         for (index, person) in self.roster.people.iter().enumerate() {
             if self.certain[index].is_empty() {
-                search.get_or_insert_default().look_for(index, person);
+                let new = || PartnerSearch::among(&self.roster.people);
+                search.get_or_insert_with(new).look_for(index, person);
             }
         }
         let Some(search) = search else { return };

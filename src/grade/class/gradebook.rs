@@ -21,7 +21,7 @@ const SITE_COLUMNS: [&str; 4] = [
 /// Whether a site says in this cell that the student has work there, and no grade for it yet.
 pub(super) fn awaits_grade(cell: &str) -> bool {
     let cell = plain(cell);
-    cell.starts_with("needs grading") || cell == "in progress"
+    cell.starts_with("needs grading") || cell.starts_with("needs marking") || cell == "in progress"
 }
 
 #[derive(Serialize)]

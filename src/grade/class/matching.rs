@@ -106,9 +106,12 @@ impl<'a> Matcher<'a> {
             longer.push(name_key(name));
         }
         // The folder `2` may be of the person with that id, or of team 2.
-        let team = Key::Group(letters(&student.submission));
+        let stem = student.submission.split('.').next().unwrap_or_default();
+        let last = stem.rsplit(['-', '_']).next().filter(|it| is_number(it));
+        let team = Key::Group(letters(last.unwrap_or(&student.submission)));
         let members = self.people_with(std::slice::from_ref(&team));
-        if student.site == Site::Plain && !certain.iter().any(|it| members.contains(it)) {
+        let is_id = last.is_none_or(|number| self.people_called(number) == *certain);
+        if student.site == Site::Plain && is_id && !certain.iter().any(|it| members.contains(it)) {
             longer.push(team);
         }
         let mut people = self.people_with(&longer);
@@ -248,8 +251,15 @@ impl<'a> Matcher<'a> {
             if separator == "_" {
                 parts.extend([Key::AnyId(folded(start)), name_key(start)]);
             }
-            // `hw1-kroe`
-            if self.common_start.starts_with(&stem[..=at]) {
+            // The 1 of `hw1-team-1` is nobody's id.
+            if ["team", "group", "pair"]
+                .iter()
+                .any(|it| folded(start).ends_with(it))
+            {
+                let names = ["", "team", "group"].map(|word| format!("{word}{}", letters(end)));
+                parts.extend(names.map(Key::Group));
+            } else if self.common_start.starts_with(&stem[..=at]) {
+                // `hw1-kroe`
                 parts.extend([
                     Key::AnyId(folded(end)),
                     name_key(end),

@@ -93,11 +93,23 @@ enum Proof {
 #[derive(Default)]
 pub struct PartnerSearch {
     people_by_word: HashMap<String, Vec<(usize, Proof)>>,
+    /// How many people of the class have each word in their name.
+    bearers: HashMap<String, usize>,
     /// In Chinese and Japanese, no blank shows where a name ends.
     unspaced_names: Vec<(usize, String)>,
 }
 
 impl PartnerSearch {
+    pub fn among(people: &[Person]) -> Self {
+        let mut search = PartnerSearch::default();
+        for name in people.iter().filter_map(|person| person.name.as_ref()) {
+            for word in whole_words(name) {
+                *search.bearers.entry(word).or_default() += 1;
+            }
+        }
+        search
+    }
+
     pub fn look_for(&mut self, index: usize, person: &Person) {
         let mut add = |word: &str, proof| {
             let people = self.people_by_word.entry(word.to_owned()).or_default();
@@ -127,6 +139,13 @@ impl PartnerSearch {
                     add(word, Proof::Teamwork);
                 }
                 add(first, Proof::Teamwork);
+                // A first name may be shortened, so a last name is enough if nobody else has it.
+                if let Some(last) = others
+                    .last()
+                    .filter(|it| it.len() > 2 && self.bearers.get(*it) == Some(&1))
+                {
+                    add(last, Proof::Nothing);
+                }
             }
             [] => {}
         }

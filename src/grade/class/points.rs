@@ -1,6 +1,8 @@
 //! How many points are possible in a column of a gradebook.
 
-use super::roster::{Roster, RosterColumn, RosterError, RosterKind, is_about_points, plain};
+use super::roster::{
+    Roster, RosterColumn, RosterError, RosterKind, is_about_points, plain, without_canvas_id,
+};
 use super::sheet::{has_decimal_comma, number};
 
 impl Roster {
@@ -51,8 +53,9 @@ impl Roster {
         if let Some(own) = (0..self.columns.len()).find(is_own_maximum) {
             return cell(row, own);
         }
-        let in_heading =
-            points_in_heading(&heading).filter(|_| self.kind != RosterKind::CanvasGradebook);
+        let in_heading = points_in_heading(&heading).filter(|_| {
+            self.kind != RosterKind::CanvasGradebook || without_canvas_id(&heading).is_none()
+        });
         if let Some(points) =
             in_heading.filter(|it| number(it).is_some() || self.points_row.is_none())
         {

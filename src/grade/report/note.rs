@@ -11,7 +11,7 @@ use crate::grade::tool_task::FailedRun;
 use crate::source::printable;
 
 const OWNER_IN_DOUBT: &str =
-    "It is not certain which work is whose. Your instructor will look at it.\n";
+    "It is not certain which work counts for you. Your instructor will look at it.\n";
 
 /// Whether a note shows the right code and the lines of the reference.
 #[derive(Clone, Copy, PartialEq)]
