@@ -74,7 +74,9 @@ impl<H: Host> Debugger<H> {
     pub(super) fn undo(&mut self) -> bool {
         let is_undone = self.history.undo(&mut self.execution);
         let steps = self.execution.cpu.steps();
+        let count = self.edits.len();
         self.edits.retain(|(made_after, _)| *made_after <= steps);
+        self.edit_undone_at = (self.edits.len() < count).then_some(steps);
         is_undone
     }
 }

@@ -35,6 +35,8 @@ pub struct Debugger<H> {
     history: History,
     /// What the user has changed, and after how many steps.
     edits: Vec<(u64, UserEdit)>,
+    /// The number of steps that were left, if the latest step back has undone an edit too.
+    pub edit_undone_at: Option<u64>,
     /// A deleted stop leaves a gap, so that the others keep their numbers.
     stops: Vec<Option<StopPoint>>,
 }
@@ -68,6 +70,8 @@ pub enum DebugError {
     SingleOrDouble(String),
     #[error("`{0}` is data, and no instruction; `watch` stops when data changes")]
     BreakInData(String),
+    #[error("`{0}` is a label and a register; write `{0}+0`, or the register in the other case")]
+    LabelOrRegister(String),
     #[error("there is no stop {0}")]
     NoSuchStop(usize),
     #[error("`{0}` is neither a label nor an address")]
@@ -90,6 +94,7 @@ impl<H: Host> Debugger<H> {
             execution,
             history: History::default(),
             edits: Vec::new(),
+            edit_undone_at: None,
             stops: Vec::new(),
         }
     }

@@ -44,6 +44,14 @@ pub(super) fn literal(text: &str) -> Option<i64> {
 
 impl<H: Host> Debugger<H> {
     pub fn operand(&self, text: &str) -> Result<NamedValue, DebugError> {
+        let is_register = self
+            .execution
+            .cpu
+            .register(text)
+            .is_some_and(|it| it.name == text);
+        if is_register && self.execution.program.address_of(text).is_some() {
+            return Err(DebugError::LabelOrRegister(text.into()));
+        }
         match self.register(text) {
             Some(register) => Ok(NamedValue::Register(register)),
             None => self.cell(text).map(NamedValue::Memory),

@@ -40,9 +40,10 @@ impl<H: Host> Debugger<H> {
             let (name, nearest) = (name.into(), register);
             return Err(DebugError::MisspeltName { name, nearest });
         }
+        let pc = self.execution.cpu.pc();
         let address = program
-            .address_of(name)
-            .or_else(|| program.address_of(&name.to_uppercase()))
+            .address_seen_from(name, pc)
+            .or_else(|| program.address_seen_from(&name.to_uppercase(), pc))
             .or_else(|| hex(name)?.try_into().ok());
         match (address, name.to_owned()) {
             (Some(address), _) => self.in_memory(address.wrapping_add_signed(offset)),
@@ -74,7 +75,12 @@ impl<H: Host> Debugger<H> {
             .filter(|(_, place)| place.source.name().ends_with(file))
             .peekable();
         let (Ok(line), Some((_, first))) = (line.parse::<usize>(), lines.peek()) else {
-            return Ok(vec![self.data_address(text)?]);
+            let labels = self.execution.program.addresses_of(text);
+            return Ok(if labels.len() > 1 {
+                labels
+            } else {
+                vec![self.data_address(text)?]
+            });
         };
         let file = first.source.name().to_owned();
         let addresses = self.execution.program.addresses_of_line(&file, line);

@@ -342,6 +342,25 @@ impl LoadedProgram {
         }
     }
 
+    /// Several files or control sections may each have a label of one name.
+    pub fn addresses_of(&self, name: &str) -> Vec<u32> {
+        let labels = self.labels.iter().filter(|(label, _)| **label == *name);
+        Vec::from_iter(labels.map(|&(_, address)| address))
+    }
+
+    /// The address that a name has for the instruction at `pc`.
+    pub fn address_seen_from(&self, name: &str, pc: u32) -> Option<u32> {
+        let holds = |placed: &Placed, address: u32| {
+            Segment::MOVABLE
+                .iter()
+                .any(|&it| placed.addresses(it).contains(&address.into()))
+        };
+        let own = self.linker.placed().iter().find(|placed| holds(placed, pc));
+        let mut addresses = self.addresses_of(name).into_iter();
+        let local = addresses.find(|&address| own.is_some_and(|placed| holds(placed, address)));
+        local.or(self.address_of(name))
+    }
+
     pub fn is_constant(&self, name: &str) -> bool {
         self.address_of(name).is_none() && self.constants.iter().any(|it| **it == *name)
     }

@@ -203,3 +203,19 @@ fn a_line_of_a_macro_stops_at_each_call_and_data_is_refused() {
     );
     assert!(text.contains("`n` is data"), "{text}");
 }
+
+#[test]
+fn a_label_is_that_of_the_running_file_and_hides_no_register() {
+    let folder = Folder::new();
+    folder.write("a.s", ".data\nn: .word 1\n.text\nmain: jal f\n");
+    folder.write("b.s", ".data\nn: .word 2\n.text\n.globl f\nf: jr $ra\n");
+    let text = folder.feed("debug a.s b.s", "print n\nstep\nprint n\n").out;
+    assert!(
+        text.find("= 1")
+            .is_some_and(|at| text[at..].contains("= 2")),
+        "{text}"
+    );
+    folder.write("p.asm", "P START 0\nL LDA X\n J L\nX WORD 5\n END\n");
+    let output = folder.feed("debug p.asm", "break L+0 if X == 3\n");
+    assert!((output.out + &output.err).contains("a label and a register"));
+}

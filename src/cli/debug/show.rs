@@ -182,8 +182,12 @@ pub fn pause(debugger: &Debugger<Console>, pause: Pause) -> String {
             new,
             writer,
         } => format!(
-            "Stop {stop}: {}\n    written by {}\n",
+            "Stop {stop}: {}\n    written by {}{}\n",
             values::change(debugger, old, new),
+            match debugger.edit_undone_at == Some(debugger.execution.cpu.steps()) {
+                true => "your `set`, or just before it by ",
+                false => "",
+            },
             statement_at(debugger, writer)
         ),
         Pause::StartOfHistory => "The history reaches back no further.\n".into(),
