@@ -109,7 +109,8 @@ impl RecordStyle {
                 let is_padded = |widths: &[usize], it: &str| {
                     widths.len() > 1 && widths[0] < 6 && it.len() > 1 && it.starts_with('0')
                 };
-                if is_padded(self.address_widths, columns.address)
+                if address_width > 6 && columns.address.starts_with("000")
+                    || is_padded(self.address_widths, columns.address)
                     || is_padded(self.length_widths, columns.length)
                     || self.is_length_last && columns.excess_digits() != Some(0)
                 {
