@@ -198,9 +198,9 @@ impl Task {
             && let Some(inner) = without_text_around(source, &errors)
             && self
                 .failed_runs(&inner, &NO_FILES, 100.0, &mut Vec::new())
-                .is_ok_and(|it| it.is_empty())
+                .is_ok_and(|failed| failed.iter().map(|it| it.cost).sum::<f64>() < 99.9)
         {
-            let reason = "the program is right, but it stands among other text";
+            let reason = "the program would earn points, but it stands among other text";
             return self.unreadable(reason).suiting(Suitability::AsAsked);
         }
         if grade.score > Some(0.0)

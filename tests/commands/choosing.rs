@@ -301,7 +301,11 @@ fn a_right_source_among_other_text_or_a_photo_needs_review() {
     folder.write("c/bob/hw.s", format!("Bob Lee, CS 101\n{stub}"));
     folder.write("c/cy/hw.s", stub);
     folder.write("c/cy/IMG_1.HEIC", "\0\0\0\x18ftypheic");
-    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "cy ", "bob 0"]);
+    folder.write(
+        "c/di/hw.s",
+        [program.as_bytes(), b".data\n.asciiz \"Can\x92t\"\n"].concat(),
+    );
+    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "cy ", "di ", "bob 0"]);
 }
 
 #[test]

@@ -226,12 +226,19 @@ impl<'a> Ownership<'a> {
                         .flat_map(|&it| &self.roster.people[it].partners),
                 );
             }
+            // A student's own name says nothing about a namesake.
+            let own_name = match &self.owners[index] {
+                Owners::Certain(owners) if owners.len() == 1 => &self.roster.people[owners[0]].name,
+                _ => &None,
+            };
+            let is_namesake =
+                |person: usize| own_name.is_some() && self.roster.people[person].name == *own_name;
             for text in texts {
                 let people = people_by_text
                     .entry(text)
                     .or_insert_with(|| search.people_in(text));
                 for &person in people.iter() {
-                    if self.possible[person].last() != Some(&index) {
+                    if self.possible[person].last() != Some(&index) && !is_namesake(person) {
                         self.possible[person].push(index);
                     }
                 }

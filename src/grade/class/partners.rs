@@ -15,6 +15,8 @@ use crate::object::looks_like_records;
 
 /// In a line with one of these, a first or a last name alone is enough.
 const WORDS_OF_TEAMWORK: [&str; 4] = ["partner", "team", "member", "together"];
+/// These are in the names of everybody's files, even if one is somebody's user name.
+const USUAL_WORDS: [&str; 8] = ["asm", "hw", "lab", "main", "obj", "test", "txt", "zip"];
 const LINES_AT_TOP: usize = 12;
 /// A list of names may follow a heading such as `Authors`.
 const LINES_OF_LIST: usize = 8;
@@ -120,6 +122,7 @@ impl PartnerSearch {
             match &whole_words(user)[..] {
                 // The 2 of `hw_2.obj` is nobody's id.
                 [short] if short.len() <= 3 && is_number(short) => {}
+                [usual] if usual.len() == 1 || USUAL_WORDS.contains(&usual.as_str()) => {}
                 [word] => add(word, Proof::Nothing),
                 [first, .., last] => add(last, Proof::OtherWord(first.clone())),
                 [] => {}

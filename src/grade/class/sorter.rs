@@ -129,7 +129,11 @@ impl<'a> Sorter<'a> {
             }
             FileRole::Receipt => {
                 let text = read_text(stored);
-                student.typed.push(without_tags(&text));
+                // The first line and the names of the files only name the student again.
+                let lines = text.lines().skip(1).filter(|it| !it.contains("_attempt_"));
+                student
+                    .typed
+                    .push(without_tags(&Vec::from_iter(lines).join("\n")));
                 let attempt = (name.submission.clone(), name.attempt.clone());
                 let files = self.files_of_attempts.get(&attempt);
                 if files.is_some_and(|&files| files_in_receipt(&text) >= files) {
