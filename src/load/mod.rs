@@ -353,7 +353,7 @@ impl LoadedProgram {
         let holds = |placed: &Placed, address: u32| {
             Segment::MOVABLE
                 .iter()
-                .any(|&it| placed.addresses(it).contains(&address.into()))
+                .any(|&it| placed.addresses(it).contains(&u64::from(address)))
         };
         let own = self.linker.placed().iter().find(|placed| holds(placed, pc));
         let mut addresses = self.addresses_of(name).into_iter();
