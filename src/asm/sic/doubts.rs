@@ -30,8 +30,8 @@ pub struct OpenDoubts {
     label_marks: Vec<String>,
     /// The first statement after `*` or `--`, which start comments in other languages.
     starred_statement: Option<Span>,
-    /// An instruction has no mark in its empty label field.
-    has_blank_label: bool,
+    /// Another statement has no mark, or another one, in its empty label field.
+    has_unstarred_statement: bool,
     /// Lines such as `- LDAA N`, with their mark and their next word. They are read as comments.
     marked_lines: Vec<(String, String, Span)>,
     /// An instruction has stood in column 1, so that column does not show that a word is a label.
@@ -61,13 +61,15 @@ impl SicAssembler<'_> {
         let Some((mark, rest)) = empty_label(fields.text) else {
             if let LineKind::Statement(statement) = &fields.kind {
                 let is_instruction = matches!(statement.operation, Operation::Instruction(_));
-                doubts.has_blank_label |= is_instruction && statement.label.is_none();
+                doubts.has_unstarred_statement |= is_instruction && statement.label.is_none();
             }
             return;
         };
         if matches!(fields.kind, LineKind::Statement(_)) {
             if matches!(mark, "*" | "--") {
                 doubts.starred_statement.get_or_insert(line.span(mark));
+            } else {
+                doubts.has_unstarred_statement = true;
             }
             if !doubts.label_marks.iter().any(|known| known == mark) {
                 doubts.label_marks.push(mark.to_owned());
@@ -83,7 +85,10 @@ impl SicAssembler<'_> {
     /// A mark cannot start comments in a source where it stands for an empty label. A misspelt
     /// statement would be lost.
     pub(super) fn settle_marked_lines(&mut self) {
-        if let (Some(span), true) = (self.doubts.starred_statement, self.doubts.has_blank_label) {
+        if let (Some(span), true) = (
+            self.doubts.starred_statement,
+            self.doubts.has_unstarred_statement,
+        ) {
             let problem = Code::Ambiguous.says(
                 "this may start a comment, or mark an empty label",
                 "start a comment with `.`; if it is a mark, delete it",

@@ -215,6 +215,11 @@ impl<'g> Bindings<'g> {
                         Code::Ambiguous.says(message, "put `.` before the comment"),
                     );
                 }
+                if !is_quoted && after.starts_with('.') && after[1..].starts_with(is_name_char) {
+                    let hint = "join a name with `->`, or put a blank before a comment";
+                    let problem = Code::Ambiguous.says("this `.` would start a comment", hint);
+                    return fail(after, problem);
+                }
                 result += value;
                 rest = after
                     .strip_prefix('→')
