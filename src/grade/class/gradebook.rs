@@ -62,7 +62,7 @@ impl Roster {
             let old = sheet.cell(person.row, column);
             if !grade.submitted
                 && plain(person.label()) == "max"
-                && person.row == self.header + 1
+                && [self.header + 1, sheet.rows.len() - 1].contains(&person.row)
                 && number(old).is_some()
             {
                 return Err(RosterError::MaxMayBePerson);

@@ -29,7 +29,14 @@ impl Roster {
 
     /// The text that says how many points are possible, if there is one.
     pub(super) fn points_possible(&self, row: usize, column: usize) -> Option<String> {
-        let cell = |row, column| Some(self.sheet.cell(row, column).to_owned());
+        let cell = |row, column| {
+            Some(
+                self.sheet
+                    .cell(row, column)
+                    .trim_start_matches('/')
+                    .to_owned(),
+            )
+        };
         let heading = plain(self.heading(column));
         let mut maximums = Vec::from_iter(0..self.columns.len());
         maximums.retain(|&it| self.columns[it] == Some(RosterColumn::Maximum));
@@ -98,7 +105,7 @@ pub(super) fn points_in_heading(heading: &str) -> Option<&str> {
     }
     let text = heading.trim_end_matches([')', ']']);
     // `due 3/20` has a date.
-    for before in [" /", "(/", "out of ", "max ", "max: ", "pts: "] {
+    for before in [" /", "(/", "out of ", "max ", "max. ", "max: ", "pts: "] {
         if let Some((_, rest)) = text.rsplit_once(before) {
             return rest.split_whitespace().next().filter(is_numeric);
         }

@@ -419,7 +419,7 @@ impl Roster {
         } else if self.people.is_empty()
             && self.sheet.rows[row]
                 .iter()
-                .any(|it| number(&it.text).is_some())
+                .any(|it| number(it.text.trim_start_matches('/')).is_some())
         {
             // Below the headings, a row of numbers with no name has the points.
             self.points_row = Some(row);

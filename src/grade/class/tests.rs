@@ -301,6 +301,7 @@ fn a_row_or_a_column_may_give_the_points_possible() {
     for text in [
         "Name,HW\nFull marks,20\nMax,\n",
         "Name,HW\n,20\nMax,\n",
+        "Name,HW\n,/20\nMax,\n",
         "Name,HW /20,Total,Max points\nMax,,,50\n",
         "Name,HW,HW Max Points\nMax,,20\n",
         "Points possible,20\nName,HW\nMax,\n",
