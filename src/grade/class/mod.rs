@@ -13,6 +13,7 @@ mod mentions;
 mod partners;
 mod points;
 mod roster;
+mod rows;
 mod sheet;
 mod sites;
 mod sorter;

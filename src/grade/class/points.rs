@@ -1,8 +1,7 @@
 //! How many points are possible in a column of a gradebook.
 
-use super::roster::{
-    Roster, RosterColumn, RosterError, RosterKind, is_about_points, plain, without_canvas_id,
-};
+use super::roster::{Roster, RosterColumn, RosterError, RosterKind, plain, without_canvas_id};
+use super::rows::is_about_points;
 use super::sheet::{has_decimal_comma, number};
 
 impl Roster {
