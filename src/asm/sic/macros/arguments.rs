@@ -112,7 +112,7 @@ pub fn doubtful_comment(operand: &str, most: usize) -> Option<Problem> {
     let is_argument =
         first.starts_with('&') || first.parse::<i64>().is_ok() || keyword_argument(first).is_some();
     let has_lookalike = first.starts_with(|c| lookalike::meant_by(c).is_some())
-        && comment.split(['.', ';']).next()?.split_whitespace().count() <= 2;
+        && clause.split_whitespace().count() <= 2;
     let goes_on = has_lookalike
         || first.starts_with('+')
         || comment
