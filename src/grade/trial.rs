@@ -67,13 +67,13 @@ impl From<Finding> for RunFailure {
 /// A source may lack only a file that the instructor gave out, have its own `main` beside the
 /// driver's, or be written for another tool or encoding.
 fn doubt_about(errors: &Diagnostics) -> Option<String> {
-    let missing_file = errors.iter().find(|error| {
+    let doubtful_error = errors.iter().find(|error| {
         matches!(
             error.problem.code,
             Code::Include | Code::MissingSharedObject | Code::DuplicateDefinition | Code::Encoding
         )
     });
-    match missing_file {
+    match doubtful_error {
         Some(error) => Some(error.message().to_owned()),
         None => errors.advice.clone(),
     }

@@ -11,7 +11,7 @@ const TAB_WIDTH: usize = 8;
 
 /// Whether a comment with no mark starts with an instruction, as after a lost line break.
 pub fn holds_instruction(comment: &str) -> bool {
-    // The second may follow a label.
+    // The instruction may come first, or after a label.
     starts_with_instruction(comment) || {
         let (label, rest) = field(comment);
         let is_apart = ends_field(&comment[label.len()..]) || label.contains(char::is_numeric);

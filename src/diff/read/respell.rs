@@ -21,7 +21,7 @@ pub struct Respelling {
     pub origins: Vec<usize>,
     /// Each line of the new text that was changed, and what was wrong in it.
     pub faults: Vec<(usize, Explanation)>,
-    /// The lines where nothing shows where the columns end.
+    /// The lines whose columns have no clear ends, so that the ends are guessed.
     pub guessed_lines: Vec<usize>,
 }
 

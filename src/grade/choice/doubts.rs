@@ -54,7 +54,8 @@ impl<'a> Choice<'a> {
         answer
     }
 
-    /// One file may be uploaded twice. A like program would then earn points, with false causes.
+    /// A student may upload one file under two names. If another task has a similar program, the
+    /// copy would earn points there, and the causes in its report would be false.
     pub(super) fn why_copied(&self, task: usize, answer: &TaskGrade) -> Option<String> {
         let name = answer.file.as_ref()?;
         let mut files = self.hand_in.files.iter();

@@ -112,7 +112,7 @@ impl<'a> Choice<'a> {
         ))
     }
 
-    /// Two like programs may give one faulty file nearly the same score.
+    /// If two tasks have similar programs, a faulty file may get nearly the same score for both.
     pub(super) fn why_close(&self, index: usize) -> Option<String> {
         const MARGIN: f64 = 3.0;
         for own in &self.candidates[index] {

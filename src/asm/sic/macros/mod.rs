@@ -56,7 +56,7 @@ pub struct MacroProcessor<'c, C> {
     draft: Option<Draft>,
     /// Variables set outside any macro.
     globals: Rc<Variables>,
-    /// Those of them that an expansion has changed, which lasts only until it ends.
+    /// The global variables that an expansion has changed. The change ends with that expansion.
     changed_globals: Rc<HashSet<String>>,
     /// A call's label, waiting for the first statement that the call generates.
     label: Option<String>,
