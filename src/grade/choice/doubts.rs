@@ -54,6 +54,18 @@ impl<'a> Choice<'a> {
         answer
     }
 
+    /// A score of 0 is in doubt if the answer may be in a hidden folder, which is never opened.
+    pub(super) fn unless_hidden(&self, grade: TaskGrade) -> TaskGrade {
+        for SkippedFile { file: path, .. } in &self.hand_in.skipped {
+            let name = path.rsplit('/').next().unwrap_or_default();
+            if grade.score == Some(0.0) && may_be_own_hidden_folder(name) {
+                let reason = format!("{path} is hidden and was not read; it may hold the answer");
+                return grade.needing(Review::Unreadable(reason));
+            }
+        }
+        grade
+    }
+
     /// A student may upload one file under two names. If another task has a similar program, the
     /// copy would earn points there, and the causes in its report would be false.
     pub(super) fn why_copied(&self, task: usize, answer: &TaskGrade) -> Option<String> {
@@ -292,4 +304,14 @@ fn has_source_beside_records(file: &HandedFile) -> bool {
     let text = source.text();
     let statements = text.lines().filter(|line| is_statement(line)).count();
     text.lines().any(looks_like_records) && statements >= 3 && !has_locations(text)
+}
+
+/// Whether a name is hidden, and no common tool has made it.
+fn may_be_own_hidden_folder(name: &str) -> bool {
+    #[rustfmt::skip]
+    const TOOLS: [&str; 12] = [
+        "._", ".classpath", ".clang", ".devcontainer", ".DS_Store", ".editorconfig", ".git",
+        ".idea", ".keep", ".project", ".settings", ".vs",
+    ];
+    name.starts_with('.') && !TOOLS.iter().any(|start| name.starts_with(start))
 }

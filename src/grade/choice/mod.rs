@@ -122,11 +122,11 @@ impl<'a> Choice<'a> {
                 .or(self.why_by_chance(index, &answer))
             {
                 Some(reason) => answer.needing(Review::OtherTask(reason)),
-                None => self.unless_in_doubt(task, answer),
+                None => self.unless_hidden(self.unless_in_doubt(task, answer)),
             },
             None => match self.why_close(index) {
                 Some(reason) => task.for_review(Review::OtherTask(reason)),
-                None => self.unanswered(task, &own),
+                None => self.unless_hidden(self.unanswered(task, &own)),
             },
         }
     }
