@@ -34,7 +34,7 @@ pub(super) fn is_named_as_handout(path: &str, given_names: &str, hand_in: &HandI
     let mut start = 0;
     for (end, _) in path.match_indices('/') {
         // A folder that holds all of the student's files sets none of them apart.
-        let mut files = hand_in.files.iter();
+        let mut files = hand_in.files.iter().filter(|it| !it.upload.is_set_aside);
         if !files.all(|file| file.upload.name.starts_with(&path[..=end])) {
             let folder = folded(&path[start..end]);
             words.extend(HANDOUT_FOLDERS.iter().filter(|it| folder.starts_with(*it)));

@@ -142,8 +142,8 @@ impl Overrides {
             let mut files = Vec::from_iter(&hand_in.files);
             files.retain(|file| row.names_file(&file.upload.name));
             // Of two attempts with one name, the later one is meant.
-            if files.iter().any(|file| !file.upload.is_earlier) {
-                files.retain(|file| !file.upload.is_earlier);
+            if files.iter().any(|file| !file.upload.is_set_aside) {
+                files.retain(|file| !file.upload.is_set_aside);
             }
             let exact = files
                 .iter()

@@ -19,8 +19,8 @@ pub enum Review {
         "the only answer is {0}, which was handed out, but the student may have written it anew"
     )]
     ChangedHandout(String),
-    #[error("the latest attempt has no answer, but {0} of an earlier attempt may be one")]
-    EarlierAttempt(String),
+    #[error("{name} may be the answer, but {reason}")]
+    SetAside { name: String, reason: &'static str },
     #[error("the answer is for SIC/XE, and the task does not say that it must be for SIC")]
     OtherMachine,
     /// The student's program cannot be built, started or given its input.
@@ -41,7 +41,9 @@ impl Review {
             Review::OtherTask(_) => "Send a file of its own for each task.".into(),
             Review::ChangedHandout(_) => "Send your answer under a name of its own.".into(),
             Review::OtherName { wanted, .. } => format!("Send it with a name like {wanted}."),
-            Review::EarlierAttempt(_) => "Send all of your files together.".into(),
+            Review::SetAside { .. } => {
+                "Send all of your files together, with ordinary names.".into()
+            }
             Review::OtherMachine => "Ask your instructor which machine the task is for.".into(),
             Review::CannotRun(_) => "Send the program again, with every file that it needs.".into(),
         }

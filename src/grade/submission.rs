@@ -77,8 +77,8 @@ impl Rubric {
             let is_used = is_built && !matches!(file.upload.stored, Stored::Refused(_))
                 || choice.is_included(file)
                 || tasks.iter().any(|task| task.names_file(name));
-            if file.upload.is_earlier {
-                skipped.push(SkippedFile::new(name, "there is a later attempt"));
+            if file.upload.is_set_aside {
+                skipped.push(SkippedFile::new(name, file.upload.why_set_aside()));
             } else if !is_used {
                 skipped.push(SkippedFile::new(name, choice.why_unused(file)));
             }
@@ -158,7 +158,7 @@ fn holds_several_students(student: &Identity, task: &TaskGrade, hand_in: &HandIn
     }
     let is_in_one = |file: &HandedFile| {
         let folder = file.upload.name.split_once('/');
-        folder.is_some_and(|(folder, _)| folders.contains(folder))
+        file.upload.is_set_aside || folder.is_some_and(|(folder, _)| folders.contains(folder))
     };
     students.len() > 1 || folders.len() > 1 && hand_in.files.iter().all(is_in_one)
 }

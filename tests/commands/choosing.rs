@@ -273,14 +273,15 @@ fn a_text_that_sets_the_task_and_a_lone_backup_need_review() {
 }
 
 #[test]
-fn a_hidden_folder_needs_review_only_if_it_may_hold_the_missing_answer() {
+fn a_hidden_file_needs_review_only_if_it_could_be_the_missing_answer() {
     let folder = Folder::new();
     for student in ["ann", "bob", "cy"] {
         folder.write(format!("c/{student}/README.md"), "done");
     }
     folder.write("c/ann/.out/p.obj", right());
-    folder.write("c/dee/.out/p.obj", right());
+    folder.write("c/dee/.vscode/p.obj", right());
     folder.write("c/bob/.git/HEAD", "ref: refs/heads/main");
+    folder.write("c/bob/.unknown/settings", "tabs = 8");
     folder.write("c/cy/.out/p.obj", wrong());
     folder.write("c/cy/p.obj", right());
     let rubric = format!("[[task]]\nreference = '{COPY}'\nfile = 'p.obj'\n");

@@ -28,7 +28,7 @@ pub fn test(task: &ToolTask, hand_in: &HandIn, sandbox: &[String]) -> io::Result
     if uploads.is_empty() {
         return Ok(ToolOutcome::NothingSubmitted);
     }
-    uploads.retain(|upload| !upload.is_earlier && !matches!(upload.stored, Stored::Refused(_)));
+    uploads.retain(|upload| !upload.is_set_aside && !matches!(upload.stored, Stored::Refused(_)));
     match build_and_run(task, &uploads, sandbox) {
         Err(error) if !interrupt::is_requested() => Ok(ToolOutcome::NotTested(error.to_string())),
         outcome => outcome,

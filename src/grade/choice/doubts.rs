@@ -6,8 +6,8 @@ use super::{Choice, JudgedFile, POOR_SCORE};
 use crate::asm::is_statement;
 use crate::diff::has_locations;
 use crate::grade::class::{folded, is_named_as_archive};
-use crate::grade::file_names::{fits, is_named_as_document};
-use crate::grade::handin::{Content, HandedFile, SkippedFile, is_litter, may_hold_code};
+use crate::grade::file_names::is_named_as_document;
+use crate::grade::handin::{Content, HandedFile, may_hold_code};
 use crate::grade::handouts::Listed;
 use crate::grade::review::Review;
 use crate::grade::rubric::{Expected, Task};
@@ -37,7 +37,7 @@ impl<'a> Choice<'a> {
         };
         for file in self.spare_files() {
             let upload = &file.upload;
-            if upload.is_earlier || upload.name.starts_with(folder) || self.is_handout(file) {
+            if upload.is_set_aside || upload.name.starts_with(folder) || self.is_handout(file) {
                 continue;
             }
             let other = self.judge(task, file).grade;
@@ -52,18 +52,6 @@ impl<'a> Choice<'a> {
             }
         }
         answer
-    }
-
-    /// A score of 0 is in doubt if the answer may be in a hidden folder, which is never opened.
-    pub(super) fn unless_hidden(&self, grade: TaskGrade) -> TaskGrade {
-        for SkippedFile { file: path, .. } in &self.hand_in.skipped {
-            let name = path.rsplit('/').next().unwrap_or_default();
-            if grade.score == Some(0.0) && may_be_own_hidden_folder(name) {
-                let reason = format!("{path} is hidden and was not read; it may hold the answer");
-                return grade.needing(Review::Unreadable(reason));
-            }
-        }
-        grade
     }
 
     /// A student may upload one file under two names. If another task has a similar program, the
@@ -97,12 +85,13 @@ impl<'a> Choice<'a> {
         let is_poor = answer.score <= Some(POOR_SCORE);
         let mut better = self.other_answers(task);
         better.retain(|(file, other)| {
-            let is_comparable = other.suitability >= answer.suitability && !file.upload.is_earlier;
+            let is_comparable =
+                other.suitability >= answer.suitability && !file.upload.is_set_aside;
             other.score > answer.score && (is_poor || is_comparable)
         });
         let mut suspect = better.first().map(|&(file, _)| file);
         for file in self.spare_files() {
-            if file.upload.is_earlier && !is_poor {
+            if file.upload.is_set_aside && !is_poor {
                 continue;
             }
             if self.is_handout(file) {
@@ -171,7 +160,10 @@ impl<'a> Choice<'a> {
         }
         answers.sort_by_key(|(file, grade)| {
             let score = grade.score.map(|score| score as u32);
-            (file.upload.is_earlier, Reverse((grade.suitability, score)))
+            (
+                file.upload.is_set_aside,
+                Reverse((grade.suitability, score)),
+            )
         });
         answers
     }
@@ -184,7 +176,7 @@ impl<'a> Choice<'a> {
     }
 
     /// The grade when none of the task's `own` candidates is an answer. It is 0, unless the answer
-    /// may be in a file that cannot be read, has another name, or belongs to an earlier attempt.
+    /// may be in a file that cannot be read, has another name, or is set aside.
     pub(super) fn unanswered(&self, task: &Task, own: &[&JudgedFile]) -> TaskGrade {
         let wanted = task
             .file
@@ -200,27 +192,18 @@ impl<'a> Choice<'a> {
         }
         if let Some(HandedFile { upload, .. }) = other {
             return task.for_review(match upload.name.clone() {
-                name if upload.is_earlier => Review::EarlierAttempt(name),
+                name if upload.is_set_aside => Review::SetAside {
+                    name,
+                    reason: upload.why_set_aside(),
+                },
                 name => Review::OtherName { name, wanted },
             });
-        }
-        // An editor's backup, or a file whose name starts with a dot, is never read.
-        for SkippedFile { file: path, .. } in &self.hand_in.skipped {
-            let name = path.rsplit('/').next().unwrap_or_default();
-            let is_asked_for = match &task.file {
-                Some(pattern) => fits(pattern, name.trim_end_matches('~')),
-                None => name.ends_with('~') || name.ends_with(".obj"),
-            };
-            if is_asked_for && is_litter(name) && !name.starts_with("._") && own.is_empty() {
-                let reason = format!("{path} may be the answer, but it is hidden or a backup");
-                return task.for_review(Review::Unreadable(reason));
-            }
         }
         let mut unreadable = None;
         for file in self
             .spare_files()
             .into_iter()
-            .filter(|it| !it.upload.is_earlier)
+            .filter(|it| !it.upload.is_set_aside)
         {
             let (name, grade) = (&file.upload.name, self.judge(task, file).grade);
             let is_asked_for = task.file.is_some() && task.takes(&file.upload);
@@ -304,14 +287,4 @@ fn has_source_beside_records(file: &HandedFile) -> bool {
     let text = source.text();
     let statements = text.lines().filter(|line| is_statement(line)).count();
     text.lines().any(looks_like_records) && statements >= 3 && !has_locations(text)
-}
-
-/// Whether a name is hidden, and no common tool has made it.
-fn may_be_own_hidden_folder(name: &str) -> bool {
-    #[rustfmt::skip]
-    const TOOLS: [&str; 12] = [
-        "._", ".classpath", ".clang", ".devcontainer", ".DS_Store", ".editorconfig", ".git",
-        ".idea", ".keep", ".project", ".settings", ".vs",
-    ];
-    name.starts_with('.') && !TOOLS.iter().any(|start| name.starts_with(start))
 }

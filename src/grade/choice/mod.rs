@@ -60,7 +60,7 @@ impl<'a> Choice<'a> {
             candidates: Vec::new(),
         };
         let mut current = Vec::from_iter(&hand_in.files);
-        current.retain(|file| !file.upload.is_earlier && !choice.is_handout(file));
+        current.retain(|file| !file.upload.is_set_aside && !choice.is_handout(file));
         // A lone file for a lone task is the answer, whatever it is called.
         let is_lone = rubric.tasks.len() == 1 && current.len() == 1;
         for task in &rubric.tasks {
@@ -122,11 +122,11 @@ impl<'a> Choice<'a> {
                 .or(self.why_by_chance(index, &answer))
             {
                 Some(reason) => answer.needing(Review::OtherTask(reason)),
-                None => self.unless_hidden(self.unless_in_doubt(task, answer)),
+                None => self.unless_in_doubt(task, answer),
             },
             None => match self.why_close(index) {
                 Some(reason) => task.for_review(Review::OtherTask(reason)),
-                None => self.unless_hidden(self.unanswered(task, &own)),
+                None => self.unanswered(task, &own),
             },
         }
     }

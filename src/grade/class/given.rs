@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Seek};
 
 use super::Site;
-use crate::grade::handin::{ArchiveKind, Entry, NewScratch, Seekable, Stored, is_litter};
+use crate::grade::handin::{ArchiveKind, Entry, NewScratch, Seekable, Stored, is_hidden};
 use crate::source::{about, read_limited};
 
 /// The most that a class's tar archive may expand to.
@@ -105,11 +105,11 @@ fn is_export(names: &BTreeSet<&str>) -> bool {
     Site::recognise(names).is_some_and(|site| site != Site::Plain)
 }
 
-/// The different names that lie `depth` folders below the top, apart from litter.
+/// The different names that lie `depth` folders below the top, apart from hidden ones.
 pub(super) fn names_at(entries: &[Entry], depth: usize) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
     for Entry { path, .. } in entries {
-        if path.len() > depth && !path[..=depth].iter().any(|part| is_litter(part)) {
+        if path.len() > depth && !path[..=depth].iter().any(|part| is_hidden(part)) {
             names.insert(path[depth].as_str());
         }
     }
@@ -127,7 +127,7 @@ pub(super) fn only_folder(entries: &[Entry], depth: usize) -> Option<String> {
     (!entries.iter().any(is_file)).then(|| name.to_owned())
 }
 
-/// Takes the folders out of the paths that start with them. Litter beside them stays, to be listed.
+/// Takes the folders out of the paths that start with them. A hidden file beside them stays, to be listed.
 fn leave_folders(entries: &mut Vec<Entry>, folders: &[String]) {
     for folder in folders {
         for entry in entries.iter_mut().filter(|entry| entry.path[0] == *folder) {
@@ -139,7 +139,7 @@ fn leave_folders(entries: &mut Vec<Entry>, folders: &[String]) {
 
 fn only_archive(entries: &[Entry], new_scratch: NewScratch) -> io::Result<Option<Vec<Entry>>> {
     let mut files = Vec::from_iter(entries);
-    files.retain(|entry| !entry.path.iter().any(|part| is_litter(part)));
+    files.retain(|entry| !entry.path.iter().any(|part| is_hidden(part)));
     let [
         Entry {
             path,

@@ -32,7 +32,7 @@ pub use sheet::{Sheet, SheetError, number};
 pub use sites::Site;
 
 use super::Rubric;
-use super::handin::{Entry, NewScratch, SkippedFile, Upload};
+use super::handin::{Entry, NewScratch, SkippedFile, Upload, is_hidden};
 use given::{names_at, only_folder, unwrap_export};
 use sorter::Sorter;
 
@@ -143,7 +143,7 @@ impl ClassFiles {
                 && entries.iter().all(|entry| {
                     entry.path.len() != 2
                         || entry.file.is_none()
-                        || SkippedFile::litter(&entry.path).is_some()
+                        || entry.path.iter().any(|part| is_hidden(part))
                 });
         }
         for Provenance { prefix, entries } in origins {

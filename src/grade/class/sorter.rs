@@ -9,7 +9,7 @@ use super::matching::words;
 use super::sites::{FileRole, GRADESCOPE_METADATA, SiteName};
 use super::{Identity, Site, Student, canvas};
 use crate::asm::is_statement;
-use crate::grade::handin::{Entry, SkippedFile, Stored, Upload, may_hold_code};
+use crate::grade::handin::{Entry, HIDDEN, SkippedFile, Stored, Upload, is_hidden, may_hold_code};
 use crate::object::looks_like_records;
 
 const WRITTEN_BY_SITE: &str = "the course site wrote this file";
@@ -84,9 +84,7 @@ impl<'a> Sorter<'a> {
         match self.site.read_name(top) {
             // A student may upload an editor's backup, such as `p.obj~`.
             Some(name) if !top.starts_with('.') => self.add_from_site(&name, &entry),
-            _ if SkippedFile::litter(&entry.path[..1]).is_some() => {
-                return SkippedFile::litter(&entry.path);
-            }
+            _ if is_hidden(top) => return Some(SkippedFile::new(top, HIDDEN)),
             _ => self.add_plain(prefix, &entry),
         }
         None
@@ -110,9 +108,9 @@ impl<'a> Sorter<'a> {
         }
         let mut upload = Upload::new(path.join("/"), stored.clone());
         let latest = self.latest.get(&name.submission);
-        upload.is_earlier = latest.is_some_and(|latest| name.attempt < *latest);
         // Attempts often have files of one name, and an override must be able to choose either.
-        if upload.is_earlier {
+        if latest.is_some_and(|latest| name.attempt < *latest) {
+            upload.is_set_aside = true;
             let time = Vec::from_iter(name.attempt.iter().map(|number| format!("{number:02}")));
             upload.name = format!("attempt {}/{}", time.join("-"), upload.name);
         }
@@ -290,7 +288,7 @@ impl<'a> Sorter<'a> {
                     continue;
                 }
                 // Blackboard puts what a student has typed into the receipt.
-                Site::Blackboard if student.uploads.iter().all(|upload| upload.is_earlier) => {
+                Site::Blackboard if student.uploads.iter().all(|upload| upload.is_set_aside) => {
                     if let Some(receipt) = student.skipped.pop() {
                         let reason =
                             "no file came with this receipt, but it may hold a typed answer";

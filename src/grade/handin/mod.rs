@@ -14,6 +14,8 @@ pub use stored::{NOT_ORDINARY, NewScratch, Scratch, Seekable, Stored, readable_n
 use crate::asm::is_statement;
 use crate::source::Source;
 
+pub const HIDDEN: &str = "the file is hidden, or belongs to the system";
+
 /// One of a student's files, before it is read.
 #[derive(Clone)]
 pub struct Upload {
@@ -21,8 +23,9 @@ pub struct Upload {
     pub name: String,
     /// What the student may have called it, if a course site or a browser may have renamed it.
     pub original_name: Option<String>,
-    /// The student has made a later attempt.
-    pub is_earlier: bool,
+    /// It is hidden, a backup, or of an earlier attempt. So it counts only if the instructor
+    /// chooses it, but it may be a reason for review.
+    pub is_set_aside: bool,
     /// It was typed into a course site, and looks like more than a greeting.
     pub is_typed_answer: bool,
     pub stored: Stored,
@@ -60,8 +63,8 @@ impl Upload {
     pub fn new(name: String, stored: Stored) -> Upload {
         Upload {
             original_name: name_before_download(&name),
+            is_set_aside: name.split('/').any(is_hidden),
             name,
-            is_earlier: false,
             is_typed_answer: false,
             stored,
         }
@@ -70,6 +73,13 @@ impl Upload {
     /// The name without its folders.
     pub fn file_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn why_set_aside(&self) -> &'static str {
+        match self.name.split('/').any(is_hidden) {
+            true => HIDDEN,
+            false => "there is a later attempt",
+        }
     }
 
     /// Each path by which the student may know it.
@@ -89,8 +99,7 @@ impl SkippedFile {
     /// The first part of a path that is litter, if any is.
     pub fn litter(path: &[String]) -> Option<Self> {
         let position = path.iter().position(|part| is_litter(part))?;
-        let reason = "the file is hidden, or belongs to the system";
-        Some(SkippedFile::new(path[..=position].join("/"), reason))
+        Some(SkippedFile::new(path[..=position].join("/"), HIDDEN))
     }
 }
 
@@ -115,9 +124,13 @@ pub fn may_hold_code(text: &str) -> bool {
     digits >= 24 || statements.take(3).count() == 3
 }
 
-/// Whether a name is one that operating systems and editors leave beside people's files.
+/// Whether a system or Git has made a file or a folder. These are never opened.
 pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.') && name != ".."
-        || name.ends_with('~')
-        || matches!(name, "__MACOSX" | "Thumbs.db" | "desktop.ini")
+    const NAMES: [&str; 5] = ["__MACOSX", "Thumbs.db", "desktop.ini", ".DS_Store", ".git"];
+    name.starts_with("._") || NAMES.contains(&name)
+}
+
+/// Whether people usually do not see a file or a folder. An editor's backup ends with `~`.
+pub fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') && name != ".." || name.ends_with('~') || is_litter(name)
 }

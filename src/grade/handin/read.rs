@@ -57,7 +57,7 @@ impl HandInReader<'_> {
         uploads.sort_by_cached_key(|upload| {
             let is_asked_for = (self.is_asked_for)(upload);
             (
-                upload.is_earlier,
+                upload.is_set_aside,
                 !is_asked_for,
                 !looks_like_an_answer(upload),
             )
@@ -139,10 +139,11 @@ impl HandInReader<'_> {
             let path = [vec![archive.name.clone()], entry.path].concat();
             match SkippedFile::litter(&path) {
                 Some(litter) => self.hand_in.skipped.push(litter),
-                None => uploads.push(Upload {
-                    is_earlier: archive.is_earlier,
-                    ..Upload::new(path.join("/"), stored)
-                }),
+                None => {
+                    let mut upload = Upload::new(path.join("/"), stored);
+                    upload.is_set_aside |= archive.is_set_aside;
+                    uploads.push(upload);
+                }
             }
         }
         if uploads.is_empty() {
