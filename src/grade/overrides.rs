@@ -11,7 +11,15 @@ use super::rubric::{Rubric, Task};
 use super::submission::Grade;
 use crate::source::printable;
 
-const COLUMNS: [&str; 6] = ["submission", "task", "file", "score", "comment", "student"];
+const COLUMNS: [&str; 7] = [
+    "submission",
+    "task",
+    "file",
+    "score",
+    "comment",
+    "student",
+    "absent",
+];
 
 #[derive(Default)]
 pub struct Overrides(Vec<Override>);
@@ -30,6 +38,8 @@ pub struct Override {
     comment: Option<String>,
     /// The person of the roster whose work the submission is.
     student: Option<String>,
+    /// The row is about a person with no work, and holds only until they have some.
+    absent: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -79,6 +89,13 @@ impl Override {
                     "the score `{text}` is not a number from 0 to 100"
                 ))),
             });
+            let absent = match cell("absent") {
+                None => false,
+                Some(text) if text.eq_ignore_ascii_case("yes") => true,
+                Some(text) => {
+                    return Err(wrong(format!("`absent` is `yes` or empty, not `{text}`")));
+                }
+            };
             overrides.push(Override {
                 row: row + 1,
                 submission: cell("submission")
@@ -88,6 +105,7 @@ impl Override {
                 score: score.transpose()?,
                 comment: cell("comment").map(without_text_mark),
                 student: cell("student").map(without_text_mark),
+                absent,
             });
         }
         Ok(overrides)
@@ -108,6 +126,7 @@ impl Override {
                 &score,
                 &row.comment,
                 &row.student,
+                &row.absent.then(|| "yes".to_owned()),
             ];
             writer.write_record(cells.map(|cell| as_text(cell.as_deref().unwrap_or_default())))?;
         }
@@ -191,17 +210,23 @@ impl Overrides {
     }
 
     /// Sets the scores and adds the comments. It also checks that each chosen file was used.
+    /// Returns the numbers of the rows that are left out, because an absent person has work now.
     pub(super) fn apply(
         &self,
         grades: &mut [Grade],
         roster: Option<&Roster>,
-    ) -> Result<(), OverridesError> {
+    ) -> Result<Vec<usize>, OverridesError> {
         let roster = roster.filter(|_| !self.0.is_empty());
         let matcher = roster.map(|roster| Matcher::new(roster, ""));
-        let mut decisions = Vec::new();
+        let (mut decisions, mut outdated) = (Vec::new(), Vec::new());
         for row in &self.0 {
             let found = row.grades_meant(grades, matcher.as_ref());
-            decisions.push((row, found.map_err(|it| OverridesError::Row(row.row, it))?));
+            let found = found.map_err(|it| OverridesError::Row(row.row, it))?;
+            if row.absent && found.iter().any(|&index| grades[index].submitted) {
+                outdated.push(row.row);
+            } else {
+                decisions.push((row, found));
+            }
         }
         // A row for one member counts more than a row for the whole team, so it comes later.
         decisions.sort_by_key(|(_, found)| found.len() == 1);
@@ -222,7 +247,7 @@ impl Overrides {
                 grades[index].is_set_alone |= row.score.is_some() && !is_for_team;
             }
         }
-        Ok(())
+        Ok(outdated)
     }
 }
 
@@ -247,6 +272,7 @@ impl Override {
         let scores_twice =
             self.score.is_some() && other.score.is_some() && self.student == other.student;
         (&self.submission, &self.task) == (&other.submission, &other.task)
+            && self.absent == other.absent
             && (chooses_twice || scores_twice)
     }
 

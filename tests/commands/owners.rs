@@ -484,3 +484,24 @@ fn the_number_of_a_team_is_not_a_students_id() {
         "{book}"
     );
 }
+
+#[test]
+fn a_decision_about_an_absence_ends_when_the_person_has_work() {
+    let folder = Folder::new();
+    folder.write("c/doejo_102_9001_p.obj", right());
+    folder.write(
+        "book.csv",
+        "Student,ID,Section\nJo Doe,102,A\nKim Roe,101,A\nKim Roe,103,A\n",
+    );
+    folder.write("o.csv", "submission,score,absent\n101,10,yes\n");
+    let arguments = format!("{COPY} c --roster book.csv --overrides o.csv");
+    assert_eq!(
+        scores(&folder, &arguments),
+        ["Kim Roe (row 3) 10", "Kim Roe (row 4) 0", "doejo_102 100"]
+    );
+    folder.write("c/roekim_LATE_101_9002_p.obj", right());
+    assert_eq!(
+        scores(&folder, &arguments),
+        ["Kim Roe (row 4) 0", "doejo_102 100", "roekim_101 100"]
+    );
+}

@@ -416,6 +416,19 @@ pageTest("an absent student's 0 is removed when a newer export has their work", 
   assert.deepEqual(await scoresOf(page, "poelee_103"), ["30"]);
 });
 
+pageTest("a saved 0 for an absence does not outlive late work", async (page) => {
+  const late = written("moemax_104_9005_copy.obj", read(RIGHT));
+  const newer = zipped("newer.zip", [...inFolder(join(folder, "canvas")), late]);
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await decide(page, /Moe, Max/, { "Whole score": "0" });
+  const saved = written("saved.csv", await downloaded(page, "Save the decisions"));
+  await page.reload();
+  await give(page, "body", newer, BOOK, COPY, saved);
+  await see(page, ".messages", /has some now.*Moe, Max: the score is 0/);
+  assert.deepEqual(await scoresOf(page, "moemax_104"), ["100"]);
+});
+
 pageTest("an absent student's 0 does not block a score for their work", async (page) => {
   await openWorkbench(page);
   await give(page, "body", EXPORT, BOOK, COPY);

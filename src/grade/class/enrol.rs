@@ -8,7 +8,7 @@ use super::gradebook::awaits_grade;
 use super::matching::{Matcher, Owners, folded};
 use super::mentions::{last_name_of_another, people_mentioned};
 use super::partners::PartnerSearch;
-use super::roster::{Roster, RosterError, RosterKind};
+use super::roster::{Person, Roster, RosterError, RosterKind};
 use super::{Identity, Site};
 use crate::grade::handin::HandIn;
 use crate::grade::overrides::{Overrides, OverridesError};
@@ -54,9 +54,11 @@ impl Roster {
     ) -> Result<Vec<Grade>, ClassError> {
         let mut ownership = Ownership::find(self, graded, overrides)?;
         let mut rows = ownership.rows_without_owner(overrides);
-        let mut taken = BTreeSet::new();
-        for grade in &ownership.graded {
-            taken.insert(grade.student.submission.clone());
+        // An absent person's row must keep its name when a namesake hands in late work.
+        let mut uses_of_name = BTreeMap::<&str, usize>::new();
+        let submissions = ownership.graded.iter().map(|it| &*it.student.submission);
+        for name in submissions.chain(self.people.iter().map(Person::label)) {
+            *uses_of_name.entry(name).or_default() += 1;
         }
         for (index, person) in self.people.iter().enumerate() {
             let mut is_team = false;
@@ -77,7 +79,7 @@ impl Roster {
                     doubt: ownership.doubt_about(index),
                     ..Identity::default()
                 };
-                if !taken.insert(student.submission.clone()) {
+                if uses_of_name[person.label()] > 1 {
                     let row = person.row + 1 - usize::from(self.kind == RosterKind::List);
                     student.submission += &format!(" (row {row})");
                 }

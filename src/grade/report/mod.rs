@@ -34,6 +34,9 @@ pub struct Class<'a> {
     skipped: Vec<SkippedFile>,
     /// What the instructor should know about how the students were found.
     pub remarks: Vec<String>,
+    /// The rows of the overrides that were for an absent person, who has work now.
+    #[serde(skip)]
+    pub outdated_rows: Vec<usize>,
     #[serde(skip)]
     rubric: &'a Rubric,
 }
@@ -69,7 +72,12 @@ impl<'a> Class<'a> {
             skipped.push(SkippedFile::new(stray.student.submission, reason));
         }
         let earned = Vec::from_iter(grades.iter().map(|grade| grade.score));
-        overrides.apply(&mut grades, roster)?;
+        let outdated_rows = overrides.apply(&mut grades, roster)?;
+        for row in &outdated_rows {
+            remarks.push(format!(
+                "row {row} of the overrides is not used, because its student has work now"
+            ));
+        }
         // A 0 may have been meant for an absence, before late work came.
         for (grade, earned) in grades.iter().zip(earned) {
             if let (Some(0.0), Some(earned @ 0.1..)) = (grade.score, earned) {
@@ -99,6 +107,7 @@ impl<'a> Class<'a> {
             grades,
             skipped,
             remarks,
+            outdated_rows,
             rubric,
         })
     }

@@ -77,6 +77,8 @@ pub struct GradedClass {
     /// A zip file in Base64.
     zipped_notes: String,
     overrides: String,
+    /// The indices of the decisions about an absent person who has work now.
+    outdated: Vec<usize>,
     /// Whether each archive was taken for one student's work. `None` if there is no archive.
     each: Option<bool>,
     tasks: Vec<String>,
@@ -187,9 +189,11 @@ impl<'a> GradingJob<'a> {
             zipped_notes: BASE64_STANDARD.encode(zipped(&notes).map_err(damaged)?),
             notes: notes.into_iter().map(|(_, text)| text).collect(),
             overrides: written,
+            // The first row of the file has the headings.
+            outdated: class.outdated_rows.iter().map(|row| row - 2).collect(),
             each: found.each,
             tasks: rubric.tasks.iter().map(|task| task.name.clone()).collect(),
-            work: handed_in.reviewed_work(&class.grades),
+            work: handed_in.reviewed_work(&class.grades, roster),
             roster: roster.map(|roster| self.roster_choices(roster, &class)),
         })))
     }

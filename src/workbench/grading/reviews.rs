@@ -18,6 +18,8 @@ pub struct ReviewedWork {
     name: Option<String>,
     /// For a member of a team: the id or the name with which a score is given to them alone.
     member: Option<String>,
+    /// The key of the person of the roster whose row this is.
+    owner: Option<String>,
     score: Option<f64>,
     /// There are none for a person of the roster who has no submission.
     files: Option<Vec<String>>,
@@ -48,7 +50,8 @@ impl FilesHandedIn {
         self.0.insert(submission.to_owned(), names);
     }
 
-    pub fn reviewed_work(&self, grades: &[Grade]) -> Vec<ReviewedWork> {
+    pub fn reviewed_work(&self, grades: &[Grade], roster: Option<&Roster>) -> Vec<ReviewedWork> {
+        let people = roster.map(people_of).unwrap_or_default();
         let mut rows = Vec::new();
         for grade in grades {
             let student = &grade.student;
@@ -63,6 +66,7 @@ impl FilesHandedIn {
                 submission: printable(&student.submission).into(),
                 name: student.name.clone(),
                 member: member.filter(|_| student.is_in_team),
+                owner: student.person.map(|index| people[index].key.clone()),
                 score: grade.score,
                 files: self.0.get(&student.submission).cloned(),
                 doubt: student.doubt.clone(),

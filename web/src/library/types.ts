@@ -125,6 +125,10 @@ export type GradedClass = { page: string, text: string, csv: string, notes: Arra
  */
 zippedNotes: string, overrides: string,
 /**
+ * The indices of the decisions about an absent person who has work now.
+ */
+outdated: Array<number>,
+/**
  * Whether each archive was taken for one student's work. `None` if there is no archive.
  */
 each: boolean | null, tasks: Array<string>, work: Array<ReviewedWork>, roster: RosterChoices | null, };
@@ -313,7 +317,11 @@ export type Override = { submission: string, task: string | null, file: string |
 /**
  * The person of the roster whose work the submission is.
  */
-student: string | null, };
+student: string | null,
+/**
+ * The row is about a person with no work, and holds only until they have some.
+ */
+absent: boolean, };
 
 export type PageAnswer = { "ask": "setProject", "answer": null } | { "ask": "setText", "answer": null } | { "ask": "decode", "answer": string } | { "ask": "survey", "answer": FileSurvey } | { "ask": "advice", "answer": string | null } | { "ask": "hover", "answer": Hover | null } | { "ask": "complete", "answer": [TextRange, Array<Completion>] | null } | { "ask": "definition", "answer": TextRange | null } | { "ask": "quickFix", "answer": QuickFix | null } | { "ask": "explain", "answer": string } | { "ask": "explainHex", "answer": string } | { "ask": "trace", "answer": ShownTrace } | { "ask": "listing", "answer": ShownListing } | { "ask": "records", "answer": Array<ExplainedProgram> } | { "ask": "strategies", "answer": Strategies } | { "ask": "linking", "answer": Linking } | { "ask": "start", "answer": StartedProgram } | { "ask": "setStops", "answer": Array<string | null> } | { "ask": "begin", "answer": Progress } | { "ask": "advance", "answer": Progress } | { "ask": "pause", "answer": Progress } | { "ask": "stepBack", "answer": Progress } | { "ask": "giveInput", "answer": string } | { "ask": "pressKey", "answer": null } | { "ask": "inspect", "answer": Inspection } | { "ask": "screen", "answer": ShownScreen | null } | { "ask": "changeCell", "answer": Progress } | { "ask": "writtenFile", "answer": string | null } | { "ask": "check", "answer": Array<MarkedFinding> } | { "ask": "practiceMenu", "answer": Array<OfferedKind> } | { "ask": "worksheet", "answer": Worksheet } | { "ask": "mark", "answer": Array<Marking> } | { "ask": "grade", "answer": GradingOutcome } | { "ask": "handedFile", "answer": string } | { "ask": "readOverrides", "answer": Array<Override> };
 
@@ -383,7 +391,11 @@ export type ReviewedWork = { submission: string, name: string | null,
 /**
  * For a member of a team: the id or the name with which a score is given to them alone.
  */
-member: string | null, score: number | null,
+member: string | null,
+/**
+ * The key of the person of the roster whose row this is.
+ */
+owner: string | null, score: number | null,
 /**
  * There are none for a person of the roster who has no submission.
  */

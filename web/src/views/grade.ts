@@ -3,11 +3,10 @@
 import { download, fromBase64 } from "../bytes.js";
 import { count, element, fill } from "../dom.js";
 import { type Library, Refusal } from "../library/library.js";
-import type { GradedClass, GradingChoices } from "../library/types.js";
+import type { GradedClass, GradingChoices, Override } from "../library/types.js";
 import { say } from "../messages.js";
 import { putOnPaper } from "../paper.js";
 import { note, refusalList } from "../parts.js";
-import { type DecidedRow, gradeWithoutOutdated } from "./grade/absence.js";
 import { GroupingChoices } from "./grade/choices.js";
 import { Decisions, tell } from "./grade/decisions.js";
 import { GivenFiles } from "./grade/files.js";
@@ -80,19 +79,14 @@ export class GradeView implements View {
     putOnPaper();
   }
 
-  #choices(rows = this.#decisions.all): GradingChoices {
+  #choices(decisions = this.#decisions.all): GradingChoices {
     const { roles } = this.#files;
-    // An absence is the page's own note, and is not sent.
-    const decisions = rows.map((row) => ({ ...row, absence: undefined }));
     return { ...this.#grouping.chosen(), roles, column: this.#results.column, decisions };
   }
 
-  /** Every grading goes this way, whatever has changed. */
-  #ask(rows: DecidedRow[], number: number) {
-    return gradeWithoutOutdated(rows, async (used) => {
-      if (number !== this.#latest) throw new Error("A newer grading has begun.");
-      return this.#grader.ask("grade", { choices: this.#choices(used) }, this.#files.attachments);
-    });
+  #ask(decisions: Override[]) {
+    const choices = this.#choices(decisions);
+    return this.#grader.ask("grade", { choices }, this.#files.attachments);
   }
 
   async #grade(): Promise<void> {
@@ -105,12 +99,9 @@ export class GradeView implements View {
     if (this.#files.roles.length === 0) return this.#showNothing();
     this.#setBusy(true);
     try {
-      const { answer, outdated } = await this.#ask(this.#decisions.all, number);
+      const answer = await this.#ask(this.#decisions.all);
       if (number !== this.#latest) return;
-      if (answer.outcome === "graded") {
-        this.#decisions.settle(outdated, answer);
-        return this.#show(answer);
-      }
+      if (answer.outcome === "graded") return this.#accept(answer);
       if (answer.outcome === "awaitsClass") return this.#showNothing();
       if (answer.role === "overrides") return this.#takeOverrides(answer.file);
       this.#files.move(answer.file, answer.role);
@@ -120,6 +111,12 @@ export class GradeView implements View {
       const reasons = refusalList(error);
       fill(this.#status, note("There are no grades yet, because of this:"), reasons);
     }
+  }
+
+  /** The reports speak of an outdated decision, so they are made again without it. */
+  async #accept(graded: GradedClass): Promise<void> {
+    if (this.#decisions.removeOutdated(graded)) await this.#grade();
+    else this.#show(graded);
   }
 
   async #takeOverrides(index: number): Promise<void> {
@@ -142,14 +139,13 @@ export class GradeView implements View {
     const number = ++this.#latest;
     this.#setBusy(true);
     try {
-      const { answer, outdated } = await this.#ask(rows, number);
+      const answer = await this.#ask(rows);
       if (number !== this.#latest || answer.outcome !== "graded") return false;
       this.#decisions.replaceAll(rows);
-      this.#decisions.settle(outdated, answer);
       tell("The work has other owners now, so these decisions are removed.", dropped, answer);
       const whose = decision.member === null ? "" : " for this student";
       tell(`The new score replaces these${whose}.`, replaced, answer);
-      this.#show(answer);
+      await this.#accept(answer);
       return true;
     } catch (error) {
       if (number !== this.#latest) return false;

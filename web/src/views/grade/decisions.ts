@@ -5,12 +5,12 @@ import { button, count, element, fill, span } from "../../dom.js";
 import type { GradedClass, Override } from "../../library/types.js";
 import { say } from "../../messages.js";
 import { heading, note } from "../../parts.js";
-import { type DecidedRow, withAbsences } from "./absence.js";
+import { nameWithKey } from "./owners.js";
 
 /** A row may call a person by their id alone. */
 function withName(key: string, graded: GradedClass | undefined): string {
-  const name = graded?.roster?.people.find((person) => person.key === key)?.name ?? key;
-  return name === key ? key : `${name} (${key})`;
+  const person = graded?.roster?.people.find((it) => it.key === key);
+  return person ? nameWithKey(person) : key;
 }
 
 export function describe(row: Override, graded?: GradedClass): string {
@@ -32,7 +32,7 @@ export function tell(reason: string, rows: Override[], graded: GradedClass): voi
 }
 
 export class Decisions {
-  all: DecidedRow[] = [];
+  all: Override[] = [];
   readonly element: HTMLElement;
   readonly #list = element("ul", { class: "decisions" });
   readonly #save = button("Save the decisions", () => this.#download());
@@ -64,7 +64,7 @@ export class Decisions {
     this.#save.disabled = isBusy;
   }
 
-  replaceAll(decisions: DecidedRow[]): void {
+  replaceAll(decisions: Override[]): void {
     this.all = decisions;
     this.#isSaved = decisions.length === 0;
   }
@@ -78,15 +78,14 @@ export class Decisions {
     this.all = [...this.all, ...added];
   }
 
-  /** It is called after each grading, with the rows that were left out of it. */
-  settle(outdated: DecidedRow[], graded: GradedClass): void {
-    if (outdated.length > 0) this.replaceAll(this.all.filter((it) => !outdated.includes(it)));
-    this.all = withAbsences(this.all, graded);
-    tell(
-      "A student who had no work has some now, so these decisions are removed.",
-      outdated,
-      graded,
-    );
+  /** Removes the decisions that a grading has left out. Returns whether there were any. */
+  removeOutdated(graded: GradedClass): boolean {
+    const outdated = this.all.filter((_, index) => graded.outdated.includes(index));
+    if (outdated.length === 0) return false;
+    this.replaceAll(this.all.filter((it) => !outdated.includes(it)));
+    const reason = "A student who had no work has some now, so these decisions are removed.";
+    tell(reason, outdated, graded);
+    return true;
   }
 
   /** The same students hand in the next assignment, and the decisions would fit that one too. */

@@ -3,7 +3,6 @@
 import { button, element, fill } from "../../dom.js";
 import type { GradedClass, OfferedPerson, Override, ReviewedWork } from "../../library/types.js";
 import { labelled, setOptions } from "../../parts.js";
-import { idOf } from "./ids.js";
 
 /** A team's submission has a row for each member. Any other submission has no such rows. */
 export function teamOf({ submission }: ReviewedWork, graded: GradedClass): ReviewedWork[] {
@@ -20,13 +19,11 @@ export function ownersOf(work: ReviewedWork, graded: GradedClass, decisions: Ove
     if (submission === work.submission && student !== null) named.add(student);
   }
   if (named.size > 0) return [...named];
-  if (work.doubt) return [];
-  const withKey = (key?: string | null) =>
-    graded.roster?.people.filter((it) => it.key === key) ?? [];
-  const withId = withKey(idOf(work, graded));
-  // If the roster has no id for a person, their name is their key.
-  const people = withId.length > 0 ? withId : withKey(work.name);
-  return people.length === 1 ? [people[0]!.key] : [];
+  return work.owner === null || work.doubt ? [] : [work.owner];
+}
+
+export function nameWithKey({ key, name }: OfferedPerson): string {
+  return key === name ? key : `${name} (${key})`;
 }
 
 const isSame = (some: string[], others: string[]) =>
@@ -79,8 +76,7 @@ export class OwnerMenus {
   #newMenu(owner: string): HTMLElement {
     const isFirst = this.#menus.length === 0;
     const options = [["", isFirst ? "Choose…" : "No member"]];
-    for (const { key, name } of this.#people ?? [])
-      options.push([key, key === name ? key : `${name} (${key})`]);
+    for (const person of this.#people ?? []) options.push([person.key, nameWithKey(person)]);
     if (isFirst) options.push(["nobody", "Nobody on the roster"]);
     // An overrides file may call a person by their name.
     if (!options.some(([key]) => key === owner)) options.push([owner, owner]);

@@ -3,7 +3,6 @@
 
 import { Refusal } from "../../library/library.js";
 import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
-import type { DecidedRow } from "./absence.js";
 import { ownersOf, teamOf } from "./owners.js";
 
 /** The part of the class's grades that one form is about. */
@@ -24,14 +23,21 @@ export interface Decision extends Subject {
 }
 
 export interface Revision {
-  rows: DecidedRow[];
+  rows: Override[];
   /** The earlier rows that the new owners have made wrong. The instructor must be told of them. */
   dropped: Override[];
   /** The scores of other forms that the new score has replaced. They must be told of these too. */
   replaced: Override[];
 }
 
-const EMPTY_ROW = { task: null, file: null, score: null, comment: null, student: null };
+const EMPTY_ROW = {
+  task: null,
+  file: null,
+  score: null,
+  comment: null,
+  student: null,
+  absent: false,
+};
 
 function hasGrading({ file, score, comment }: Override): boolean {
   return file !== null || score !== null || comment !== null;
@@ -77,17 +83,17 @@ export function inForce(subject: Subject, rows: Override[], graded: GradedClass)
 }
 
 /** It throws a `Refusal` if a decision about one member would change a row of the whole team. */
-export function revise(earlier: DecidedRow[], decision: Decision, graded: GradedClass): Revision {
+export function revise(earlier: Override[], decision: Decision, graded: GradedClass): Revision {
   const { rows, dropped } = withOwners(earlier, decision);
   return { ...withGrading(rows, decision, graded), dropped };
 }
 
 function withOwners(
-  earlier: DecidedRow[],
+  earlier: Override[],
   { work: { submission }, owners }: Decision,
 ): Omit<Revision, "replaced"> {
   if (owners.length === 0) return { rows: earlier, dropped: [] };
-  const rows: DecidedRow[] = [];
+  const rows: Override[] = [];
   const dropped: Override[] = [];
   for (const row of earlier) {
     const hasLeft =
@@ -124,7 +130,7 @@ function contradicted(subject: Subject, rows: Override[], graded: GradedClass): 
 }
 
 function withGrading(
-  earlier: DecidedRow[],
+  earlier: Override[],
   decision: Decision,
   graded: GradedClass,
 ): Omit<Revision, "dropped"> {
@@ -134,6 +140,7 @@ function withGrading(
     file: file ?? null,
     score: score ?? null,
     comment: comment ?? null,
+    absent: decision.work.files === null,
   };
   const ofTask = rowsOfTask(decision, earlier, graded);
   const lost = added.score === null ? [] : contradicted(decision, earlier, graded);
@@ -143,7 +150,7 @@ function withGrading(
       "the team has a whole score, so one member's score for a task would not count",
       "choose the task “The whole work”, and give this member a whole score instead",
     );
-  const rows: DecidedRow[] = [];
+  const rows: Override[] = [];
   for (const row of earlier) {
     const kept = { ...row };
     if (lost.includes(row)) kept.score = null;
