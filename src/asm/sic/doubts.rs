@@ -60,8 +60,7 @@ impl SicAssembler<'_> {
         let doubts = &mut self.doubts;
         let Some((mark, rest)) = empty_label(fields.text) else {
             if let LineKind::Statement(statement) = &fields.kind {
-                let is_instruction = matches!(statement.operation, Operation::Instruction(_));
-                doubts.has_unstarred_statement |= is_instruction && statement.label.is_none();
+                doubts.has_unstarred_statement |= statement.label.is_none();
             }
             return;
         };
