@@ -13,6 +13,8 @@ pub enum RenameError {
     BadName(String),
     #[error("several open files define `{0}`, and another file uses one of them")]
     SeveralDefinitions(String),
+    #[error("a file that is not open may define `{0}` too, and would then silently get its own")]
+    MayBeShared(String),
     #[error("`{0}` is in use in another open file")]
     InOtherFile(String),
     #[error("line {0} is not assembled, so it is not known which of several labels it means")]
@@ -104,8 +106,11 @@ impl OpenFiles<'_> {
         };
         let offers = self.offers(position, old);
         let is_undefined = first.external_name_at(position).is_some() && offers.is_empty();
-        let is_own_block = first.offer(old) == Some(Binding::Common);
-        if self.definitions(position).is_empty() || is_undefined && !is_own_block {
+        // If any other name is renamed in only some files, the linker reports it.
+        if matches!(first.offer(old), Some(Binding::Weak | Binding::Common)) {
+            return Err(RenameError::MayBeShared(old.into()));
+        }
+        if self.definitions(position).is_empty() || is_undefined {
             return Err(RenameError::NoDefinition);
         }
         if !(first.lexicon().is_name)(new) {
@@ -117,8 +122,7 @@ impl OpenFiles<'_> {
             !std::ptr::eq(*other, *first)
                 && matches!(other.offer(old), Some(Binding::Weak | Binding::Common))
         });
-        let is_default = matches!(first.offer(old), Some(Binding::Weak | Binding::Common));
-        if offers.len() > 1 && (is_linked || is_default) || is_exported && has_partner {
+        if offers.len() > 1 && is_linked || is_exported && has_partner {
             return Err(RenameError::SeveralDefinitions(old.into()));
         }
         let mut edits = Vec::new();

@@ -104,6 +104,13 @@ fn a_rename_takes_no_name_that_is_written_but_not_defined() {
 }
 
 #[test]
+fn a_name_that_a_closed_file_may_define_too_is_not_renamed() {
+    let analysis = analyse("P START 0\nBUF COMMON 3\n +LDA BUF\n END P\n");
+    let renamed = OpenFiles(vec![&analysis]).rename(&at(1, 0), "NEW");
+    assert_eq!(renamed, Err(RenameError::MayBeShared("BUF".into())));
+}
+
+#[test]
 fn a_rename_that_would_change_the_program_is_refused() {
     let analysis = analyse(SECTIONS);
     assert_eq!(
