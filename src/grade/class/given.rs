@@ -127,7 +127,7 @@ pub(super) fn only_folder(entries: &[Entry], depth: usize) -> Option<String> {
     (!entries.iter().any(is_file)).then(|| name.to_owned())
 }
 
-/// Takes the folders out of the paths that start with them. A hidden file beside them stays, to be listed.
+/// Takes the folders out of the paths that start with them. A hidden file beside them stays.
 fn leave_folders(entries: &mut Vec<Entry>, folders: &[String]) {
     for folder in folders {
         for entry in entries.iter_mut().filter(|entry| entry.path[0] == *folder) {
