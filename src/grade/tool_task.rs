@@ -11,7 +11,7 @@ use super::rubric::Task;
 use super::rubric_file::Word;
 use super::score::{self, FULL};
 use super::task::TaskGrade;
-use crate::diff::ShownFinding;
+use crate::diff::{Cause, ShownFinding};
 use crate::source::count;
 use crate::suite::{
     Attempt, Feature, FeatureTally, FieldLayout, Launch, ShownRun, Suite, Test, TestResult,
@@ -117,8 +117,15 @@ impl ToolTask {
                         .iter()
                         .any(|it| std::ptr::eq(*it, result))
                 });
+                // Such a program is right but for one number, which a loader may not even use.
+                let is_slight = tally.feature == Feature::Basics
+                    && result
+                        .findings
+                        .iter()
+                        .all(|it| it.cause == Cause::HeaderLength);
+                let cost = if is_slight { worth / 4.0 } else { worth };
                 for &index in &to_blame {
-                    costs[index] += worth / to_blame.len() as f64;
+                    costs[index] += cost / to_blame.len() as f64;
                 }
             }
         }

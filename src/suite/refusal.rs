@@ -89,16 +89,24 @@ impl UsualBehaviour {
             false => attempt.product.contains(|c: char| c.is_ascii_digit()),
         };
         let is_as_usual = self.ends.contains(&attempt.end) || attempt.end == RunEnd::Succeeded;
-        if !is_as_usual
-            || !has_answer
-            || all_text(attempt)
-                .lines()
-                .chain(attempt.other_files.lines())
-                .any(is_complaint)
-        {
+        let written = all_text(attempt) + "\n" + &attempt.other_files;
+        // A shell reports a crash in these words, and with this exit status.
+        let mut own_lines = written
+            .lines()
+            .filter(|it| !it.contains("Segmentation fault"));
+        let has_crashed = matches!(attempt.end, RunEnd::Killed(_) | RunEnd::Failed(139));
+        if own_lines.any(is_complaint) || !has_crashed && (!is_as_usual || !has_answer) {
             return None;
         }
         let fault = result.test.name().replace('-', " ");
+        if has_crashed {
+            let message = format!("the program crashes on a faulty input: {fault}");
+            return Some(
+                Cause::RunFailed
+                    .says(message)
+                    .because("it should report the error"),
+            );
+        }
         let rule = "it should report an error, end with another exit status than for a right \
                     input, or write no answer";
         let message = format!("a faulty input is accepted: {fault}");

@@ -225,3 +225,25 @@ fn a_loader_may_add_its_address_to_an_absolute_program_as_the_books_does() {
         folder.run("test --tool loader --features absolute --dir hw -- sh go {address} {objects}");
     assert!(report.out.contains("6 of 6"), "{}", report.out);
 }
+
+#[test]
+fn a_wrong_length_in_every_header_costs_less_than_wrong_code() {
+    let folder = Folder::new();
+    let task = "submit = 'assembler'\nmachine = 'sic'\ncommand = ['sh', 'go', '{source}']\n";
+    folder.write("r.toml", format!("[[task]]\n{task}"));
+    folder.write("c/a/go", assembler("$1 | sed '/^H/s/.....$/0FFFF/'"));
+    let report = folder
+        .run("grade r.toml c --run-submissions --format csv")
+        .ok();
+    assert!(report.contains("\na,93.7,header-length"), "{report}");
+}
+
+#[test]
+fn a_silent_crash_is_no_report_of_an_error() {
+    let folder = Folder::new();
+    folder.write("hw/go", assembler("$1 2>&- || kill -SEGV $$"));
+    let arguments = "test --machine sic --features errors --dir hw -- sh go {source}";
+    let report = folder.run(arguments).out;
+    assert!(report.contains("crashes on a faulty input"), "{report}");
+    assert!(report.contains("0 of 6 tests passed"), "{report}");
+}
