@@ -209,7 +209,9 @@ pub fn judge_if_listing(reference: &Reference, file: &ObjectFile) -> Option<Judg
         Ok(listing) if listing.shows_statements || !file.has_text() => {
             Some(listing::judge_listing(reference, listing))
         }
-        Err(error @ ListingError::NoCode) if !file.has_text() => Some(unreadable_listing(error)),
+        Err(error @ (ListingError::NoCode | ListingError::Several)) if !file.has_text() => {
+            Some(unreadable_listing(error))
+        }
         Err(error @ ListingError::NoLocations) if !file.has_text() && has_locations(text) => {
             Some(unreadable_listing(error))
         }

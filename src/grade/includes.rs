@@ -50,6 +50,15 @@ impl Includes {
     }
 }
 
+/// A part of a student's file may include what the whole file may.
+pub fn finder_for_part(finder: &Finder, whole: &Source, part: &Source) -> Finder {
+    let (finder, whole, part) = (finder.clone(), whole.clone(), part.clone());
+    Finder::new(move |from, name| match from.is_same_file(&part) {
+        true => finder.find(&whole, name),
+        false => finder.find(from, name),
+    })
+}
+
 /// On Windows and macOS, the case of a name does not matter, so it need not be right.
 fn find_own<'a>(own_files: &'a [OwnFile], path: &str) -> Result<&'a Source, FindError> {
     let exact = own_files.iter().find(|(source, _)| source.name() == path);

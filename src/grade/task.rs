@@ -4,6 +4,7 @@
 use serde::Serialize;
 
 use super::choice::POOR_SCORE;
+use super::includes::finder_for_part;
 use super::record_rules::{
     has_several_programs, ignored_lines_note, is_damaged_by_copying, long_record_note,
 };
@@ -21,7 +22,7 @@ use crate::diff::{
 };
 use crate::isa::{Segment, Target};
 use crate::object::{Module, ObjectFile};
-use crate::source::{Diagnostics, Finder, NO_FILES, Source, count};
+use crate::source::{Diagnostics, Finder, Source, count};
 use crate::suite::FeatureTally;
 
 /// More findings than this help nobody, and they would make a class's report large.
@@ -196,8 +197,9 @@ impl Task {
         if grade.score == Some(0.0)
             && let Err(errors) = assembler.records(Passes::One).accepted()
             && let Some(inner) = without_text_around(source, &errors)
+            && let finder = finder_for_part(finder, source, &inner)
             && self
-                .failed_runs(&inner, &NO_FILES, 100.0, &mut Vec::new())
+                .failed_runs(&inner, &finder, 100.0, &mut Vec::new())
                 .is_ok_and(|failed| failed.iter().map(|it| it.cost).sum::<f64>() < 99.9)
         {
             let reason = "the program would earn points, but it stands among other text";

@@ -353,3 +353,31 @@ fn one_source_earns_points_only_for_tasks_that_may_be_about_it() {
     folder.write("r.toml", task("echo", [7, 1]) + &task("other", [1, 3]));
     assert_eq!(scores(&folder, "r.toml c"), ["ann 50", "bob 50"]);
 }
+
+#[test]
+fn two_listings_that_differ_need_review() {
+    let folder = Folder::new();
+    let listing = folder.run(&format!("asm {COPY} -o p.obj --listing -")).ok();
+    let faulty = listing.replace("54900F", "54100F");
+    folder.write("c/ann", format!("Expected:\n{listing}Mine:\n{faulty}"));
+    folder.write("c/bob", format!("{faulty}{listing}"));
+    folder.write("c/cy", listing.repeat(2));
+    let rows = scores(&folder, &format!("{COPY} c"));
+    assert_eq!(rows, ["ann ", "bob ", "cy 100"]);
+}
+
+#[test]
+fn an_include_gives_no_certain_0_to_a_program_that_may_be_right() {
+    let folder = Folder::new();
+    let task = "submit = 'source'\nfile = 'p.s'\n[[task.run]]\noutput = '7'\n";
+    folder.write("r.toml", format!("[[task]]\n{task}"));
+    let program = "main: li $v0, 1\n.include \"seven.s\"\nsyscall\nli $v0, 10\nsyscall\n";
+    for student in ["ann", "bob", "cy"] {
+        folder.write(format!("c/{student}/p.s"), program);
+        folder.write(format!("c/{student}/seven.s"), "li $a0, 7\n");
+    }
+    folder.write("c/ann/p.s", format!("My first homework\n{program}"));
+    folder.write("c/bob/seven.s", "li $a0, 6\n");
+    folder.write("c/bob/seven (1).s", "li $a0, 7\n");
+    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob ", "cy 100"]);
+}

@@ -1,6 +1,6 @@
 //! Stages 1 and 2 for a listing or an intermediate file, in whatever layout it has.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::cells::{TableLine, cleaned, lines_of, operations};
 use super::code::code_column;
@@ -27,6 +27,8 @@ pub enum ListingError {
     NoLocations,
     #[error("no column of it holds the object code")]
     NoCode,
+    #[error("it holds several listings that differ, and it is not known which one counts")]
+    Several,
 }
 
 /// What a file must have in each row.
@@ -81,8 +83,9 @@ pub fn read(
     starts.truncate(MOST_LISTINGS);
     for end in starts.into_iter().skip(1).chain([lines.len()]) {
         let rows = rows::by_statement(&statements, &lines, start..end, &known);
-        // Of two listings that are equally full, the later counts. It is that of pass 2.
+        // The listing of pass 1 has no code, or only a part of it.
         best = match (best, attempt(rows, true)) {
+            (Ok(old), Ok(new)) if contradicts(&old, &new) => return Err(ListingError::Several),
             (Ok(old), Ok(new)) if fullness(&old) > fullness(&new) => Ok(old),
             (Err(old), Err(new)) => Err(old.max(new)),
             (old, new) => new.or(old),
@@ -101,6 +104,26 @@ pub fn read(
         }
         best => best,
     }
+}
+
+/// Whether two listings give one statement different locations or different code.
+fn contradicts(first: &ReadListing, second: &ReadListing) -> bool {
+    for (first, second) in first.answers.iter().zip(&second.answers) {
+        for pair in first.found.iter().zip(&second.found) {
+            if let (Some(first), Some(second)) = pair
+                && !second.digits.starts_with(&first.digits)
+            {
+                return true;
+            }
+        }
+        let place = |it: &StatedAddress| ((it.point.item, it.point.offset), it.address);
+        let addresses = HashMap::from_iter(first.stated.iter().map(place));
+        let mut others = second.stated.iter().map(place);
+        if others.any(|(point, own)| addresses.get(&point).is_some_and(|&it| it != own)) {
+            return true;
+        }
+    }
+    false
 }
 
 fn fullness(listing: &ReadListing) -> usize {

@@ -54,6 +54,31 @@ impl<'a> Choice<'a> {
         answer
     }
 
+    /// A site or a browser renames a second `macros.s`, so `.include "macros.s"` may mean either.
+    pub(super) fn why_two_versions(&self, task: &Task) -> Option<String> {
+        let text_of = |file: &'a HandedFile| match &file.content {
+            Content::Text(source) => source.text(),
+            _ => "",
+        };
+        let files = &self.hand_in.files;
+        for used in files
+            .iter()
+            .filter(|it| task.takes_a_source() && self.is_included(it))
+        {
+            for other in files.iter().filter(|it| !it.upload.is_set_aside) {
+                let has_name = |name: &String| used.upload.names().any(|it| it == name);
+                if other.upload.names().any(has_name)
+                    && text_of(other) != text_of(used)
+                    && !self.is_included(other)
+                {
+                    let (used, other) = (&used.upload.name, &other.upload.name);
+                    return Some(format!("the source includes {used}, but may mean {other}"));
+                }
+            }
+        }
+        None
+    }
+
     /// A student may upload one file under two names. If another task has a similar program, the
     /// copy would earn points there, and the causes in its report would be false.
     pub(super) fn why_copied(&self, task: usize, answer: &TaskGrade) -> Option<String> {

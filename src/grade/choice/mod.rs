@@ -91,7 +91,11 @@ impl<'a> Choice<'a> {
             )
         });
         let chosen = self.overrides.chosen_file(self.student, task, self.hand_in);
-        match best_answer(task, &own) {
+        let mut answer = best_answer(task, &own);
+        if let (Some(reason), None) = (self.why_two_versions(task), chosen) {
+            answer = answer.map(|it| it.needing(Review::SeveralAnswers(reason)));
+        }
+        match answer {
             Some(answer) if chosen.is_some() || answer.score.is_none() => answer,
             Some(answer) if self.may_be_handout(task, &answer) => {
                 let name = answer.file.clone().unwrap_or_default();
