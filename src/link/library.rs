@@ -146,6 +146,8 @@ impl Linker {
         let offered = |offer| self.library.index.get(&(name.clone(), offer));
         let index = match known {
             None => offered(Offer::Exported).or(offered(Offer::Plain)),
+            // In the book, the name of a control section is as good as an export.
+            Some(Binding::Implicit) if self.target.architecture().module_name_is_symbol => None,
             Some(Binding::Implicit) => offered(Offer::Exported),
             Some(Binding::Common) => offered(Offer::Strong),
             Some(Binding::Weak | Binding::Strong) => None,

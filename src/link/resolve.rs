@@ -159,7 +159,44 @@ impl Linker {
             }
             self.diagnostics.push(error);
         }
-        best_two.into_iter().next()
+        let best = best_two.into_iter().next()?;
+        self.check_hides_no_section(usage, &best);
+        Some(best)
+    }
+
+    /// A student's own section `PUSH` must not silently lose to another section's `EXTDEF PUSH`.
+    fn check_hides_no_section(&mut self, usage: &Use, best: &Candidate) {
+        if !self.target.architecture().module_name_is_symbol
+            || best.definition.binding == Binding::Implicit
+            || best.scope < Scope::Program
+            || self.placed[usage.user].scope != Scope::Program
+        {
+            return;
+        }
+        let candidates = self.candidates(&usage.wanted);
+        let is_hidden_section = |it: &&Candidate| {
+            let own_definitions = candidates.iter().filter(|other| other.owner == it.owner);
+            it.definition.binding == Binding::Implicit
+                && it.scope == Scope::Program
+                && it.owner != usage.user
+                && self.placed[it.owner].reason.is_none()
+                && own_definitions.count() == 1
+        };
+        if let Some(section) = candidates.iter().find(is_hidden_section) {
+            let problem = Code::AmbiguousReference.says(
+                format!(
+                    "`{}` names a control section, and another section exports it",
+                    usage.wanted
+                ),
+                "rename one of them",
+            );
+            let mut error = problem.at(self.place_in(usage.user, usage.reference.span));
+            for candidate in [section, best] {
+                let place = self.place_in(candidate.owner, candidate.definition.span);
+                error = error.note(place, "it is defined here");
+            }
+            self.diagnostics.push(error);
+        }
     }
 
     /// Reports one error for each undefined name, and lists the modules that use it.

@@ -182,3 +182,17 @@ fn flags_cannot_change_an_object_program_and_it_forgets_its_dialect() {
             .assert_fails(1, "the flags ask for");
     }
 }
+
+#[test]
+fn a_section_of_the_program_never_silently_loses_its_name() {
+    let folder = Folder::new();
+    let put = |letter: u8| format!(" LDA #{letter}\n WD #1\n RSUB\n");
+    let main = "MAIN START 0\n EXTREF PUT\n +J PUT\nPUT CSECT\n";
+    folder.write("own.asm", format!("{main}{} END\n", put(b'A')));
+    let other = format!("IO START 0\n EXTDEF PUT\nPUT{} END\n", put(b'B'));
+    folder.write("io.asm", other);
+    folder.run("archive io.asm -o lib.a").ok();
+    assert_eq!(folder.run("run own.asm lib.a").ok(), "A");
+    let run = folder.run("run own.asm io.asm");
+    assert!(run.status != 0 && run.err.contains("names a control section"));
+}
