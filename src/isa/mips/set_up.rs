@@ -9,17 +9,34 @@ use std::collections::BTreeSet;
 use super::{Op, Slot, decode};
 
 const V0: u32 = 2;
+const RA: u32 = 31;
 const EXIT_CALLS: [u32; 2] = [10, 17];
+
+/// One way through the program.
+#[derive(Clone, Copy)]
+struct Path {
+    address: u32,
+    /// A system call here would end the program.
+    would_exit: bool,
+    is_in_call: bool,
+    /// It has passed a `jr` whose target is not known.
+    is_guessed: bool,
+}
 
 /// `word_at` gives the program's instructions, of which the first is at `start`.
 pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) -> bool {
-    let mut reaches_main = false;
+    let (mut reaches_main, mut falls_into_main) = (false, false);
     let mut seen = BTreeSet::new();
-    // Each path has its next address, and whether a system call there would end the program.
-    let mut paths = vec![(start, false)];
-    while let Some((address, would_exit)) = paths.pop() {
+    let mut paths = vec![Path {
+        address: start,
+        would_exit: false,
+        is_in_call: false,
+        is_guessed: false,
+    }];
+    while let Some(mut path) = paths.pop() {
+        let address = path.address;
         reaches_main |= address == main;
-        if address == main || !seen.insert(address) {
+        if address == main || !seen.insert((address, path.is_in_call)) {
             continue;
         }
         let Some(word) = word_at(address) else {
@@ -31,30 +48,37 @@ pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) ->
         let compares_zero =
             Slot::Rs.get(word) == 0 && (spec.op == Op::Bgez || Slot::Rt.get(word) == 0);
         let goes_on = match spec.op {
+            // The cases of a jump table usually follow its jump.
+            Op::Jr if Slot::Rs.get(word) != RA => {
+                path.is_guessed = true;
+                true
+            }
+            Op::Jr | Op::Eret if path.is_in_call => false,
             Op::Jr | Op::Eret => return false,
-            Op::Syscall => !would_exit,
+            Op::Syscall => !path.would_exit,
             Op::J => false,
             Op::Beq | Op::Bgez => !compares_zero,
             _ => true,
         };
         let is_call = matches!(spec.op, Op::Jal | Op::Bgezal | Op::Bltzal);
-        if let Some(target) = spec.target(word, address)
-            && (!is_call || target == main)
-        {
-            paths.push((target, would_exit));
+        if let Some(address) = spec.target(word, address) {
+            let is_in_call = path.is_in_call || is_call;
+            paths.push(Path {
+                address,
+                is_in_call,
+                ..path
+            });
         }
         if goes_on {
-            let sets_v0 =
-                matches!(spec.op, Op::Addi | Op::Addiu | Op::Ori) && Slot::Rt.get(word) == V0;
-            let would_exit = if sets_v0 {
-                EXIT_CALLS.contains(&Slot::Unsigned.get(word))
-            } else {
-                would_exit
-            };
-            paths.push((address.wrapping_add(4), would_exit));
+            if matches!(spec.op, Op::Addi | Op::Addiu | Op::Ori) && Slot::Rt.get(word) == V0 {
+                path.would_exit = EXIT_CALLS.contains(&Slot::Unsigned.get(word));
+            }
+            path.address = address.wrapping_add(4);
+            falls_into_main |= path.address == main && !path.is_in_call && !path.is_guessed;
+            paths.push(path);
         }
     }
-    reaches_main && !is_called(word_at, start, main)
+    falls_into_main || reaches_main && !is_called(word_at, start, main)
 }
 
 /// Whether the code from `main` on calls `start`. A subroutine need not return: it may end with a
