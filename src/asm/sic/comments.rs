@@ -42,7 +42,7 @@ fn starts_with_instruction(text: &str) -> bool {
 }
 
 /// In a sentence, a single blank and another word would follow.
-fn ends_field(rest: &str) -> bool {
+pub fn ends_field(rest: &str) -> bool {
     is_done(rest) || rest.starts_with('\t') || rest.starts_with("  ")
 }
 

@@ -5,7 +5,7 @@ use nom::Parser;
 use super::StatementParser;
 use crate::asm::charset::WORD;
 use crate::asm::expr::{Expression, Grammar};
-use crate::asm::sic::comments::holds_instruction;
+use crate::asm::sic::comments::{ends_field, holds_instruction};
 use crate::asm::sic::constant::lettered;
 use crate::asm::sic::doubts::DoubtfulOperand;
 use crate::asm::sic::expression::SicGrammar;
@@ -160,7 +160,10 @@ impl StatementParser<'_> {
             return fail(comment, Code::Ambiguous.says(message, hint));
         }
         let is_suffix = matches!(clause.trim(), "H" | "h" | "K" | "k");
-        if is_constant || is_suffix || has_foreign_operator(comment) {
+        // A comment such as `AND RETURN` usually stands further away.
+        let words = Vec::from_iter(clause.split_whitespace());
+        let is_logic = matches!(words[..], ["AND" | "OR" | "XOR", _]) && !ends_field(rest);
+        if is_constant || is_suffix || is_logic || has_foreign_operator(comment) {
             let message = format!("`{comment}` may be a part of the operand, or a comment");
             return fail(comment, Code::Ambiguous.says(message, hint));
         }

@@ -1,0 +1,6 @@
+P START 0
+ONE EQU 1
+BOTH EQU ONE OR TWO . expect: ambiguous
+ LDA #ONE   AND RETURN
+ RSUB
+ END
