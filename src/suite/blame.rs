@@ -93,6 +93,24 @@ fn has_only_wrong_padding(place: &ShownOccurrence) -> bool {
     expected == actual
 }
 
+/// Whether an instruction's code lacks only the 0 that its opcode starts with.
+fn has_lost_first_zero(place: &ShownOccurrence) -> bool {
+    let mut expected = place
+        .expected
+        .as_deref()
+        .unwrap_or_default()
+        .split_whitespace();
+    let (code, is_instruction) = (
+        expected.next().unwrap_or_default(),
+        expected.next().is_some(),
+    );
+    let actual = place
+        .actual
+        .as_deref()
+        .and_then(|it| it.split_whitespace().next());
+    is_instruction && code.strip_prefix('0') == actual
+}
+
 /// For each place of a finding: its cause, and the part of the statement that the cause is about.
 /// It is `None` if the finding may hide other faults.
 fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
@@ -115,6 +133,8 @@ fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
         };
         let [_, operation, operand] = fields(line);
         let part = match finding.cause {
+            // Every opcode is printed by the same lines of the tool.
+            DroppedDigit if has_lost_first_zero(occurrence) => "LAST".to_owned(),
             // The scaffolding's operands all have one name, which no test of addresses uses.
             Displacement | MissingFixup | DroppedDigit | ExtraDigit if operand.contains("LAST") => {
                 "LAST".to_owned()

@@ -37,7 +37,7 @@ pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String
         let result = if rank.1 == 0 {
             "passes"
         } else {
-            "gives an answer to"
+            "gets further in"
         };
         return Ok(Some(format!(
             "it {result} the first test if you give {}",
