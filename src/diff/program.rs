@@ -188,6 +188,7 @@ fn compare_section(
     comparison.compare_presence();
     comparison.compare_fields();
     comparison.compare_addresses(records);
+    comparison.compare_lengths(records);
     // Other bytes are loaded, so the work is not right, even if every item was found somewhere.
     if !is_loaded_alike
         && comparison.judgement.charges.len() == charges_before
@@ -199,7 +200,6 @@ fn compare_section(
             .judgement
             .add(Aspect::Bytes.charge(HALF), explanation, place);
     }
-    comparison.compare_lengths(records);
     comparison.compare_relocation(written, own);
     comparison.compare_frame(written, &reference.sections);
     answer

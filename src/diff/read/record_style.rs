@@ -195,10 +195,11 @@ impl<'a> TextColumns<'a> {
             score += 1 + 2 * i32::from(given.is_some_and(|it| it.eq_ignore_ascii_case(right)));
         }
         // Where the student has a separator, a column ends.
-        let first_piece = self.code.split(is_separator).next().unwrap_or_default();
-        let is_split =
-            !self.is_parted[1] && (1..4).contains(&first_piece.len()) && first_piece != self.code;
-        score + i32::from(self.is_parted[0] && self.is_parted[1]) - 2 * i32::from(is_split)
+        let code = self.code.trim_start_matches(is_separator);
+        let first_piece = code.split(is_separator).next().unwrap_or_default();
+        let may_be_length = !self.is_parted[1] || self.length.is_empty();
+        let is_split = may_be_length && (1..4).contains(&first_piece.len()) && first_piece != code;
+        score + i32::from(self.is_parted[0] && self.is_parted[1]) - 3 * i32::from(is_split)
     }
 
     /// What keeps a loader from finding these columns.

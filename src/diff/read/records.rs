@@ -82,7 +82,7 @@ fn unread_letters(file: &ObjectFile) -> String {
     for (number, line) in (1..).zip(file.files.first().text().lines()) {
         let line = line.trim_start();
         let is_record = line.starts_with(['T', 'M']) && starts_with_number(&line[1..]);
-        if is_record && line.len() > 6 && !read.contains(&number) && !letters.contains(&line[..1]) {
+        if is_record && line.len() > 4 && !read.contains(&number) && !letters.contains(&line[..1]) {
             letters += &line[..1];
         }
     }
