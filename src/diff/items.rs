@@ -114,6 +114,11 @@ impl Item {
         !digits.is_empty() && digits.replace('0', "") == self.code.replace('0', "")
     }
 
+    /// Whether it is written as characters or hex digits, so that an assembler must count them.
+    pub fn is_quoted(&self) -> bool {
+        self.role == ItemRole::Constant && self.operand_text().contains(['\'', '"'])
+    }
+
     /// The operation of its statement, or nothing if there is no source.
     pub fn operation(&self) -> &str {
         self.statement.as_ref().map_or("", |it| &it.operation)

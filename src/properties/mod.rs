@@ -5,6 +5,7 @@ mod class_files;
 pub mod classes;
 mod execution;
 mod faulty;
+mod garbled;
 mod invariant;
 mod layouts;
 mod linking;

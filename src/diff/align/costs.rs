@@ -1,117 +1,168 @@
-//! What each way of reading the digits costs.
+//! The prices of the alignment. The lower the sum, the likelier a reading is.
 //!
-//! A digit that agrees with its item lowers the cost. An edit raises it, and the rarer the edit is
-//! in students' work, the more.
-
-use std::cmp::Ordering;
+//! A digit that agrees with its item lowers the sum. An [`Edit`] raises it, and the rarer the edit
+//! is in students' work, the more. Only the proportions matter. They were fitted to real outputs,
+//! and to generated ones in which the owner of each digit is known.
 
 use super::tape::{Boundary, Tape};
 use crate::diff::items::{Item, ItemRole};
 
-pub const MISSING_ITEM: i32 = 20;
-/// Once one item is missing, the next often is too.
-pub const NEXT_MISSING_ITEM: i32 = 12;
-/// An output often stops early. Its last digits must not be taken for a much later item.
-pub const ITEM_PAST_THE_END: i32 = 8;
-/// For a constant that has lost its end, however long that is.
-pub const CUT_CONSTANT: i32 = 16;
-/// Some assemblers make most instructions too short, or too long. That is charged once.
-pub const HABIT_OF_RESIZING: i32 = 50;
-/// For an item that ends where the student has no separator, or has one inside it.
-const AGAINST_SEPARATOR: i32 = 12;
-const LONGEST_INSTRUCTION: usize = 8;
-/// The later digits of a long constant are not compared one by one.
-pub const MOST_DIGITS_COMPARED: usize = 100;
+pub const LONGEST_INSTRUCTION: usize = 8;
 
-/// For a run of digits that belong to no item.
-pub fn extra(digits: usize) -> i32 {
-    if digits == 0 { 0 } else { 20 + digits as i32 }
+pub const MISSING_ITEM: i32 = 10;
+/// For an item with wrong digits, however many. It is a little less if its length is wrong too.
+pub const WRONG_ITEM: i32 = 8;
+pub const WRONG_AND_EDITED: i32 = 6;
+/// For code that is padded as a whole, and not field by field.
+pub const MISPLACED_ZEROS: i32 = 20;
+/// For one lost digit, if all the others are right.
+pub const ONLY_ONE_LOST: i32 = 26;
+
+/// How an item has come to have another number of digits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Edit {
+    Missing,
+    /// An opcode such as `0C` is written as `C`.
+    UnpaddedOpcode,
+    /// The field that starts at this digit has no leading zeros.
+    Unpadded(usize),
+    /// So many digits are added, or lost if it is negative. They come before this digit.
+    Inside(usize, isize),
+    /// The same after the last digit. For a constant, only the sign is kept.
+    AtEnd(isize),
 }
 
-/// For reading `actual` as the digit `expected`, which has this index in its code.
-pub fn pair(index: usize, expected: u8, actual: u8) -> i32 {
-    let upper_bits = |digit: u8| char::from(digit).to_digit(16).map(|it| it >> 2);
-    match index {
-        // A 0 is so common that it says little when it agrees.
-        _ if actual == expected && actual == b'0' => -4,
-        _ if actual == expected => -8,
-        // Such as a character of a constant that was not turned into hex.
-        _ if !actual.is_ascii_hexdigit() => -1,
-        // The last two bits of the first byte may be no part of the opcode.
-        1 if upper_bits(actual) == upper_bits(expected) => 0,
-        0 | 1 => 7,
-        2..LONGEST_INSTRUCTION => 2,
-        // A long constant may be wrong all through. That costs no more than extra digits do.
-        _ => 1,
+/// The prices for one item.
+pub struct ItemCosts<'a> {
+    pub tape: &'a Tape<'a>,
+    pub item: &'a Item,
+    /// The edits that several statements of its kind show. They are cheap.
+    pub habits: &'a [Edit],
+}
+
+impl ItemCosts<'_> {
+    pub fn is_instruction(&self) -> bool {
+        self.item.role == ItemRole::Instruction
     }
-}
 
-pub fn lost(digit: u8) -> i32 {
-    if digit == b'0' { 1 } else { 10 }
-}
-
-/// An item usually gains only padding: zeros, or the many Fs of a negative number. Under a habit,
-/// where being resized is cheap, other digits must cost more than extra digits do.
-pub fn added(item: &Item, digit: u8, habit: Ordering) -> i32 {
-    match digit {
-        _ if item.role == ItemRole::Constant => 4,
-        b'F' => 1,
-        b'1'..=b'9' | b'A'..=b'E' if habit.is_gt() => 9,
-        _ => 2,
+    /// An address follows the opcode, or the digit with the addressing bits.
+    pub fn starts_a_field(&self, place: usize) -> bool {
+        place == 0 || self.is_instruction() && matches!(place, 2 | 3)
     }
-}
 
-/// For an item that has lost or gained digits. `change` compares its length with the right one.
-pub fn resized(item: &Item, change: Ordering, habit: Ordering) -> i32 {
-    match item.role {
-        ItemRole::Constant if change.is_ne() => 8,
-        ItemRole::Instruction if change.is_ne() && change == habit => 4,
-        _ => 24,
+    /// For reading `actual` as the digit `expected`, which has this index in its code.
+    pub fn of_pair(&self, index: usize, expected: u8, actual: u8) -> i32 {
+        let upper_bits = |digit: u8| char::from(digit).to_digit(16).map(|it| it >> 2);
+        match index {
+            // A 0 or an F is so common that it says little when it agrees.
+            _ if actual == expected && matches!(actual, b'0' | b'F') => -5,
+            _ if actual == expected => -9,
+            // Such as a character of a constant that was not turned into hex.
+            _ if !actual.is_ascii_hexdigit() => -2,
+            _ if !self.is_instruction() => 3,
+            // The last two bits of the first byte may be no part of the opcode.
+            1 if upper_bits(actual) == upper_bits(expected) => -3,
+            0 | 1 => 10,
+            // A field is often left empty.
+            _ if actual == b'0' => -3,
+            _ => 0,
+        }
+    }
+
+    pub fn of_edit(&self, edit: Edit) -> i32 {
+        let is_other_format = |change: isize| {
+            let length = self.item.code.len().saturating_add_signed(change);
+            self.is_instruction() && change % 2 == 0 && length <= LONGEST_INSTRUCTION
+        };
+        match edit {
+            _ if self.habits.contains(&edit) => 6,
+            Edit::Unpadded(_) | Edit::UnpaddedOpcode => 18,
+            Edit::AtEnd(_) if self.item.is_quoted() => 8,
+            Edit::Inside(0, _) if !self.is_instruction() => 12,
+            // RSUB has no operand, so an assembler may write only its opcode.
+            Edit::AtEnd(-4) if self.item.code.ends_with("0000") => 10,
+            Edit::AtEnd(change @ -4..=4) if is_other_format(change) => 16,
+            Edit::Inside(place, _) if self.starts_a_field(place) => 28,
+            _ => 32,
+        }
+    }
+
+    /// A lost zero costs nothing more than its edit.
+    pub fn of_lost(&self, digits: &[u8], edit: Edit) -> i32 {
+        let others = digits.iter().filter(|&&digit| digit != b'0');
+        let count = others.take(4).count() as i32;
+        match edit {
+            // The student's own address may have had zeros there.
+            Edit::Unpadded(1..) => count,
+            Edit::AtEnd(_) if !self.is_instruction() => 10 * count.min(1),
+            _ => 12 * count,
+        }
+    }
+
+    /// An item usually gains only padding: zeros, or the many Fs of a negative number.
+    pub fn of_added(&self, digits: &[u8], edit: Edit) -> i32 {
+        let mut cost = 0;
+        for digit in digits {
+            cost += match digit {
+                _ if self.item.is_quoted() && matches!(edit, Edit::AtEnd(_)) => 1,
+                _ if self.is_instruction() && edit == Edit::AtEnd(2) => 0,
+                b'F' => -1,
+                b'0' => 0,
+                _ => 5,
+            };
+        }
+        cost
+    }
+
+    /// For a constant that is wrong all through, so that its digits agree only by chance.
+    pub fn of_other_constant(&self, length: usize, edit: Option<Edit>) -> i32 {
+        // Hex digits are often taken for characters, and each of those gives two digits.
+        let is_doubled = self.item.is_quoted() && length == 2 * self.item.code.len();
+        match edit {
+            None => 10,
+            Some(edit) if is_doubled => self.of_edit(edit) - 10,
+            Some(edit) => self.of_edit(edit) + 6,
+        }
+    }
+
+    /// Once one item is missing, the next often is too. So only the first of a run costs this.
+    pub fn of_first_missing(&self, position: usize) -> i32 {
+        let is_past_the_end = position == self.tape.digits.len() && self.tape.may_be_cut_short;
+        match is_past_the_end || self.habits.contains(&Edit::Missing) {
+            true => 2,
+            false => 16,
+        }
+    }
+
+    /// Of two equal readings, the one at the right address wins. A record's own address says more.
+    pub fn of_start(&self, position: usize) -> i32 {
+        let (tape, cost) = (self.tape, self.tape.cost_of_parting(position));
+        match tape.is_at_its_address(self.item, position) {
+            true if tape.records[tape.record_at(position)].0 == position => cost - 10,
+            true => cost - 1,
+            false => cost,
+        }
+    }
+
+    /// For going on across `start + offset`. A long constant may be parted between any two bytes.
+    pub fn of_joining(&self, start: usize, offset: usize) -> i32 {
+        let may_be_parted = self.item.code.len() > LONGEST_INSTRUCTION
+            && offset.is_multiple_of(2)
+            && self.tape.goes_on_at(start + offset);
+        28 * i32::from(self.tape.has_separator_at(start + offset) && !may_be_parted)
     }
 }
 
 impl Tape<'_> {
-    /// For reading the digits from `start` on as `code`, with none lost or added.
-    pub fn cost_at_full_length(&self, code: &[u8], start: usize) -> i32 {
-        let digits = &self.digits.as_bytes()[start..start + code.len()];
-        let mut cost = 0;
-        let compared = code.len().min(MOST_DIGITS_COMPARED);
-        for index in 0..compared {
-            cost += pair(index, code[index], digits[index]);
-            if index > 0 {
-                cost += self.cost_of_joining(code, start, start + index);
-            }
-        }
-        if digits[..compared] == code[..compared] {
-            cost
-        } else {
-            cost + 8
-        }
+    /// For a run of digits that belong to no item. Where the source has a gap, it may be filled.
+    pub fn cost_of_extra(&self, start: usize, is_at_gap: bool) -> i32 {
+        let rest = &self.digits[start..];
+        let is_filler = is_at_gap && (rest.starts_with("000000") || rest.starts_with("FFFFFF"));
+        self.cost_of_parting(start) + if is_filler { 8 } else { 28 }
     }
 
-    /// For reading the digits on both sides of a position as one item, which began at `start`. A
-    /// long constant may be parted between any two bytes.
-    pub fn cost_of_joining(&self, code: &[u8], start: usize, position: usize) -> i32 {
-        let may_be_parted =
-            code.len() > LONGEST_INSTRUCTION && (position - start).is_multiple_of(2);
-        match self.boundaries[position] == Boundary::Present && !may_be_parted {
-            true => 2 * AGAINST_SEPARATOR,
-            false => 0,
-        }
-    }
-
-    /// For starting or ending an item at a position.
+    /// For starting or ending an item where the student has no separator.
     pub fn cost_of_parting(&self, position: usize) -> i32 {
-        AGAINST_SEPARATOR * i32::from(self.boundaries[position] == Boundary::Absent)
-    }
-
-    /// Of two equal readings, the one at the right address wins. A record's own address says more.
-    pub fn cost_of_start(&self, item: &Item, position: usize) -> i32 {
-        let cost = self.cost_of_parting(position);
-        match self.is_at_its_address(item, position) {
-            true if self.records[self.record_at(position)].0 == position => cost - 10,
-            true => cost - 1,
-            false => cost,
-        }
+        12 * i32::from(self.boundaries[position] == Boundary::Absent)
     }
 }

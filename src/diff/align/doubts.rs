@@ -1,67 +1,14 @@
 //! Finds where the alignment cannot be trusted. A finding there would blame a statement that may
 //! be right, so those digits are reported as `unexplained`.
 
-use std::ops::Range;
-
-use super::tape::Tape;
-use crate::diff::answer::{Answer, Found};
-use crate::diff::items::{ExpectedSection, ItemRole};
+use crate::diff::answer::Answer;
+use crate::diff::items::ExpectedSection;
 use crate::diff::read::records::WrittenSection;
 use crate::isa::Segment;
 
-impl Answer {
-    /// Digits that do not resemble their item are known to be its own only by their place. That
-    /// place is in doubt if digits are also lost or added before the next item that is recognised.
-    pub(super) fn find_doubtful(
-        &mut self,
-        tape: &Tape,
-        section: &ExpectedSection,
-        all: &[(usize, Range<usize>)],
-    ) {
-        let is_anchor = |(index, range): &(usize, Range<usize>)| {
-            let (item, digits) = (&section.items[*index], &tape.digits[range.clone()]);
-            !digits.is_empty()
-                && (section.resembles(item, digits)
-                    || item.role == ItemRole::Constant && tape.is_set_apart(range))
-        };
-        for (index, range) in all.iter().filter(|it| !it.1.is_empty()) {
-            if tape.spans_a_break(range) && tape.digits[range.clone()] != section.items[*index].code
-            {
-                self.doubtful.insert(*index);
-            }
-        }
-        let (mut stretch_start, mut reached) = (0, 0);
-        for position in 0..=all.len() {
-            let anchor = all.get(position);
-            if anchor.is_some_and(|it| !is_anchor(it)) {
-                continue;
-            }
-            let stretch = &all[stretch_start..position];
-            let end = anchor.map_or(tape.digits.len(), |(_, range)| range.start);
-            let (mut lengths, mut missing, mut resized, mut instructions) = (0, 0, 0, 0);
-            for (index, range) in stretch {
-                let (item, is_there) = (&section.items[*index], !range.is_empty());
-                lengths += range.len();
-                missing += usize::from(!is_there);
-                resized += usize::from(is_there && range.len() != item.code.len());
-                instructions += usize::from(is_there && item.role == ItemRole::Instruction);
-            }
-            let has_extra = reached + lengths < end;
-            if has_extra
-                || resized > 0 && stretch.len() > 1
-                || instructions > 0 && resized + missing > 0
-            {
-                // Where many are missing, that much is certain.
-                let is_in_doubt = |(_, range): &&(usize, Range<usize>)| {
-                    !range.is_empty() || missing == 1 || has_extra
-                };
-                self.doubtful
-                    .extend(stretch.iter().filter(is_in_doubt).map(|it| it.0));
-            }
-            (stretch_start, reached) = (position + 1, anchor.map_or(0, |(_, range)| range.end));
-        }
-    }
+const MANY_DOUBTS: usize = 5;
 
+impl Answer {
     /// Digits may belong to other items than they seem to, if the columns of their record are not
     /// certain.
     pub(super) fn doubt_garbled_records(
@@ -111,39 +58,28 @@ impl Answer {
         }
     }
 
-    /// An item is not known to be missing if there are spare digits beside it, or if its neighbour
-    /// has its opcode.
+    /// An item is not known to be missing if there are spare digits beside it.
     pub(super) fn doubt_missing_items(&mut self, section: &ExpectedSection) {
-        let mut has_spare_digits = vec![false; section.items.len()];
-        for extra in &self.extras {
-            has_spare_digits[extra.after] |= !extra.is_filler();
-        }
-        let has_opcode_of = |index: usize, digits: &str| {
-            let item = &section.items[index];
-            item.role == ItemRole::Instruction
-                && section
-                    .rules()
-                    .is_same_operation(&item.code, digits, section.target())
-        };
         let loaded = Vec::from_iter(section.loaded());
-        for (position, &index) in loaded.iter().enumerate() {
-            if self.found[index].is_some() {
-                continue;
+        for extra in self.extras.iter().filter(|extra| !extra.is_filler()) {
+            let next = loaded.partition_point(|&index| index <= extra.after);
+            for &index in &loaded[next.saturating_sub(1)..loaded.len().min(next + 1)] {
+                self.doubtful
+                    .extend(self.found[index].is_none().then_some(index));
             }
-            let before = position.checked_sub(1).map_or(0, |it| loaded[it]);
-            let after = *loaded.get(position + 1).unwrap_or(&index);
-            if has_spare_digits[before..=after].contains(&true) {
-                self.doubtful.insert(index);
-            }
-            for neighbour in [before, after] {
-                if let Some(Found { digits, .. }) = &self.found[neighbour]
-                    && *digits != section.items[neighbour].code
-                    && has_opcode_of(index, digits)
-                    && !has_opcode_of(neighbour, digits)
-                {
-                    self.doubtful.extend([index, neighbour]);
-                }
-            }
+        }
+    }
+
+    /// If much is in doubt, the other wrong items have found their places by chance too.
+    pub(super) fn doubt_all_if_many(&mut self, section: &ExpectedSection) {
+        let mut wrong = Vec::from_iter(section.loaded());
+        wrong.retain(|&index| {
+            let digits = self.found[index].as_ref().map_or("", |it| &it.digits);
+            !section.items[index].equals_but_for_zeros(digits)
+        });
+        let doubted = wrong.iter().filter(|it| self.doubtful.contains(it)).count();
+        if doubted >= MANY_DOUBTS && 3 * doubted >= wrong.len() {
+            self.doubtful.extend(wrong);
         }
     }
 }

@@ -23,12 +23,13 @@ impl Answer {
         for segment in Segment::ALL {
             let mut own = Vec::from_iter(records.iter().filter(|it| it.at.segment == segment));
             own.retain(|record| !record.is_fixup && !orphans.contains(&record.line));
-            answer.read_segment(section, segment, own);
+            answer.read_segment(section, written, segment, own);
         }
         answer.apply_fixups(section, records);
         answer.find_moved_items(section);
         answer.doubt_garbled_records(section, written);
         answer.doubt_missing_items(section);
+        answer.doubt_all_if_many(section);
         for index in section.loaded().filter(|&it| answer.found[it].is_some()) {
             if !answer.doubtful.contains(&index) {
                 answer.last_order = answer.last_order.max(section.items[index].order);
@@ -42,6 +43,7 @@ impl Answer {
     fn read_segment(
         &mut self,
         section: &ExpectedSection,
+        written: &WrittenSection,
         segment: Segment,
         in_file_order: Vec<&WrittenText>,
     ) {
@@ -51,7 +53,7 @@ impl Answer {
         }
         let attempt = |indexes: &[usize], records: &[&WrittenText]| {
             let items = Vec::from_iter(indexes.iter().map(|&index| &items[index]));
-            align(&items, &Tape::new(records, self.has_fixups))
+            align(&items, &Tape::new(records, written))
         };
         let mut indexes = Vec::from_iter(
             section
@@ -69,23 +71,16 @@ impl Answer {
                 (alignment, indexes, records) = (other, by_source, in_file_order);
             }
         }
+        self.doubtful
+            .extend(alignment.doubtful.iter().map(|&position| indexes[position]));
         let mut present = Vec::from_iter(indexes.into_iter().zip(alignment.ranges));
-        let tape = Tape::new(&records, self.has_fixups);
-        lengthen_constants(&mut present, &tape, section);
-        // Three more bytes after an instruction are code of their own.
-        for (index, range) in &mut present {
-            let item = &section.items[*index];
-            let has_more =
-                range.len() == item.code.len() + 6 && !tape.digits[range.clone()].contains("FFFF");
-            if has_more
-                && item.role == ItemRole::Instruction
-                && tape.digits[range.clone()].starts_with(&item.code[..2])
-            {
-                range.end = range.start + item.code.len();
+        let tape = Tape::new(&records, written);
+        present.retain(|(_, range)| !range.is_empty());
+        for (index, range) in &present {
+            if tape.spans_a_break(range) && tape.digits[range.clone()] != items[*index].code {
+                self.doubtful.insert(*index);
             }
         }
-        self.find_doubtful(&tape, section, &present);
-        present.retain(|(_, range)| !range.is_empty());
         let start_item = section.ends_of(segment).0.item;
         self.take_from(&tape, section, start_item, present);
     }
@@ -288,31 +283,6 @@ fn lines_of_orphan_fixups(section: &ExpectedSection, records: &[WrittenText]) ->
         }
     }
     lines
-}
-
-/// Extra digits straight after a wrong constant are taken to be the rest of that constant.
-fn lengthen_constants(
-    present: &mut [(usize, Range<usize>)],
-    tape: &Tape,
-    section: &ExpectedSection,
-) {
-    for position in 0..present.len() {
-        if present[position].1.is_empty() {
-            continue;
-        }
-        let next = present[position + 1..].iter().find(|it| !it.1.is_empty());
-        let next_start = next.map_or(tape.digits.len(), |(_, next)| next.start);
-        let (index, range) = &mut present[position];
-        let item = &section.items[*index];
-        let (start, record) = tape.records[tape.record_at(range.end - 1)];
-        if item.role == ItemRole::Constant
-            && item.placeholder.is_none()
-            && tape.digits[range.clone()] != item.code
-            && record.separators.is_empty()
-        {
-            range.end = next_start.min(start + record.digits.len());
-        }
-    }
 }
 
 fn found_at(tape: &Tape, range: Range<usize>) -> Found {

@@ -2,39 +2,41 @@
 //!
 //! One wrong size changes every later address, so addresses cannot be trusted here. Instead this
 //! looks for the cheapest way to read the digits of a [`tape`] as the items in their order, as a
-//! text `diff` does with lines. [`costs`] prices each edit, [`table`] finds the cheapest reading,
-//! and [`gather`] makes the student's answer of it.
+//! text `diff` does with lines. [`costs`] and [`readings`] price each way to read one item, and
+//! [`search`] finds the cheapest for them all. That shows the assembler's [`habits`], with which
+//! the digits are read again. Then [`gather`] makes the student's answer of it.
 
 mod costs;
 mod doubts;
 mod gather;
-mod simple;
-mod table;
+mod habits;
+mod readings;
+mod search;
 mod tape;
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
-use super::items::Item;
-use costs::HABIT_OF_RESIZING;
-use table::CostTable;
+use super::items::{Item, ItemRole};
+use costs::ItemCosts;
+use search::{ChosenReading, Search};
 use tape::Tape;
+
+const MOST_SEARCHES: usize = 4;
+/// With more items than this in question, one search takes all the time that there is.
+const LONG_PROGRAM: usize = 2000;
 
 struct Alignment {
     cost: i32,
     /// The digits of each item. The range is empty if the item is missing.
     ranges: Vec<Range<usize>>,
+    /// The positions of the items that can be read in another way nearly as well.
+    doubtful: Vec<usize>,
 }
 
 fn align(items: &[&Item], tape: &Tape) -> Alignment {
-    // Most files are right at both ends. Only the part between needs the table.
+    // Most files are right at both ends. Only the part between needs the search.
     let is_right = |item: &Item, position| {
         tape.has_exactly(item, position) && tape.is_at_its_address(item, position)
-    };
-    // After a lost digit, the rest of its record is half a byte early.
-    let is_near_right = |item: &Item, position: usize| {
-        is_right(item, position)
-            || tape.has_exactly(item, position) && tape.is_at_its_address(item, position + 1)
     };
     let mut ranges = vec![0..0; items.len()];
     let (mut open_items, mut open_digits) = (0..items.len(), 0..tape.digits.len());
@@ -49,44 +51,83 @@ fn align(items: &[&Item], tape: &Tape) -> Alignment {
     while let [.., before, item] = items[open_items.clone()]
         && open_digits.len() >= before.code.len() + item.code.len()
         && let start = open_digits.end - item.code.len()
-        && is_near_right(item, start)
-        && is_near_right(before, start - before.code.len())
+        && is_right(item, start)
+        && is_right(before, start - before.code.len())
     {
         ranges[open_items.end - 1] = start..open_digits.end;
         (open_items.end, open_digits.end) = (open_items.end - 1, start);
     }
-    let table = |habit| CostTable {
-        tape,
-        digits: open_digits.clone(),
-        habit,
-    };
     let open = &items[open_items.clone()];
-    let mut best = table(Ordering::Equal).fill(open);
-    let mut pairs = open.iter().zip(&best.ranges);
-    let is_plain = pairs.all(|(item, range)| range.len() == item.code.len());
-    if !is_plain || best.ranges.windows(2).any(|it| it[0].end < it[1].start) {
-        for habit in [Ordering::Less, Ordering::Greater] {
-            let mut other = table(habit).fill(open);
-            other.cost += HABIT_OF_RESIZING;
-            if other.cost < best.cost {
-                best = other;
-            }
-        }
-        if let Some(simple) = simple::better_reading(open, tape, open_digits.clone(), &best.ranges)
-        {
-            best.ranges = simple;
-        }
+    let (mut cost, mut doubtful) = (0, Vec::new());
+    let in_place = in_place(open, tape, open_digits.clone());
+    if let Some(in_place) = &in_place {
+        ranges[open_items.clone()].clone_from_slice(in_place);
     }
     for (item, range) in items.iter().zip(&ranges).filter(|it| !it.1.is_empty()) {
-        let digits = &tape.digits.as_bytes()[range.clone()];
-        best.cost +=
-            tape.cost_of_start(item, range.start) + tape.cost_at_full_length(digits, range.start);
+        let habits = &[];
+        let costs = ItemCosts { tape, item, habits };
+        cost += costs.of_start(range.start) + costs.at_full_length(range.start);
     }
-    ranges.splice(open_items, best.ranges);
+    if in_place.is_none() {
+        let (own_cost, readings) = read_with_habits(open, tape, open_digits);
+        cost += own_cost;
+        for (position, chosen) in open_items.zip(readings) {
+            ranges[position] = chosen.reading.range;
+            doubtful.extend(chosen.is_doubtful.then_some(position));
+        }
+    }
     Alignment {
-        cost: best.cost,
+        cost,
         ranges,
+        doubtful,
     }
+}
+
+/// Searches again and again, each time with the habits that the last search has shown.
+fn read_with_habits(
+    items: &[&Item],
+    tape: &Tape,
+    digits: Range<usize>,
+) -> (i32, Vec<ChosenReading>) {
+    let mut all_habits = vec![Vec::new(); items.len()];
+    let mut searches = 0;
+    loop {
+        let mut search = Search {
+            tape,
+            digits: digits.clone(),
+            items: Vec::new(),
+        };
+        for (item, habits) in items.iter().zip(&all_habits) {
+            search.items.push(ItemCosts { tape, item, habits });
+        }
+        let (cost, readings) = search.best();
+        let found = habits::habits(items, &readings);
+        searches += 1;
+        if found == all_habits || searches == MOST_SEARCHES || items.len() > LONG_PROGRAM {
+            return (cost, readings);
+        }
+        all_habits = found;
+    }
+}
+
+/// The digits of each item, if every item can have its right length, and each instruction then
+/// starts with its own first digit. That needs no search.
+fn in_place(items: &[&Item], tape: &Tape, digits: Range<usize>) -> Option<Vec<Range<usize>>> {
+    let (mut ranges, mut start) = (Vec::new(), digits.start);
+    for item in items {
+        let range = start..start + item.code.len();
+        let given = tape.digits.get(range.clone())?;
+        let is_recognised = match item.role {
+            ItemRole::Instruction => given[..1] == item.code[..1] && !tape.is_parted(&range),
+            _ => given == item.code,
+        };
+        if !is_recognised {
+            return None;
+        }
+        start = range.end;
+        ranges.push(range);
+    }
+    (start == digits.end).then_some(ranges)
 }
 
 /// How many digits two codes share: at the same places if they are equally long, and otherwise at

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diff::items::Item;
-use crate::diff::read::records::WrittenText;
+use crate::diff::read::records::{WrittenSection, WrittenText};
 
 /// What stands before a digit.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,17 +23,20 @@ pub struct Tape<'a> {
     pub records: Vec<(usize, &'a WrittenText)>,
     /// The section has fix-up records, which are not on the tape.
     pub has_fixups: bool,
+    /// The section has no End record.
+    pub may_be_cut_short: bool,
     pub boundaries: Vec<Boundary>,
     /// Where each digit is loaded, in half-bytes.
     addresses: Vec<u64>,
 }
 
 impl<'a> Tape<'a> {
-    pub fn new(records: &[&'a WrittenText], has_fixups: bool) -> Self {
+    pub fn new(records: &[&'a WrittenText], section: &WrittenSection) -> Self {
         let mut tape = Tape {
             digits: String::new(),
             records: Vec::new(),
-            has_fixups,
+            has_fixups: section.records.iter().any(|record| record.is_fixup),
+            may_be_cut_short: section.end_line.is_none(),
             boundaries: Vec::new(),
             addresses: Vec::new(),
         };
@@ -68,6 +71,11 @@ impl<'a> Tape<'a> {
         self.addresses.get(position) == Some(&(2 * u64::from(item.at.offset)))
     }
 
+    /// Whether a digit is loaded straight after the one before it.
+    pub fn goes_on_at(&self, position: usize) -> bool {
+        self.addresses[position] == self.addresses[position - 1] + 1
+    }
+
     pub fn has_exactly(&self, item: &Item, position: usize) -> bool {
         let rest = self.digits.get(position..).unwrap_or_default();
         item.forms().any(|code| rest.starts_with(code))
@@ -84,8 +92,8 @@ impl<'a> Tape<'a> {
         self.boundaries[range.start + 1..range.end].contains(&Boundary::Present)
     }
 
-    /// Whether separators, or the ends of a record, stand on both sides of some digits.
-    pub fn is_set_apart(&self, range: &Range<usize>) -> bool {
-        [range.start, range.end].map(|it| self.boundaries[it]) == [Boundary::Present; 2]
+    /// The start of a record counts too.
+    pub fn has_separator_at(&self, position: usize) -> bool {
+        self.boundaries[position] == Boundary::Present
     }
 }

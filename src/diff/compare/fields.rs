@@ -163,7 +163,13 @@ impl<'a> SectionPair<'a> {
             return vec![whole];
         }
         if self.answer.doubtful.contains(&wrong.index) {
-            return vec![in_doubt()];
+            let lacks_one = |code: &String| {
+                code.len() == wrong.actual.len() + 1 && is_within(wrong.actual, code, |_| true)
+            };
+            return vec![match wrong.codes().any(lacks_one) {
+                true => too_few_digits().because("this statement or its neighbour lacks a digit"),
+                false => in_doubt(),
+            }];
         }
         let (expected, actual) = (&*wrong.expected, wrong.actual);
         let is_instruction = wrong.item.role == ItemRole::Instruction;
@@ -232,9 +238,7 @@ impl<'a> SectionPair<'a> {
         let is_whole_bytes = hex::decode(actual).is_ok();
         let is_related =
             long.starts_with(short) || long.ends_with(short) || is_within(short, long, |_| true);
-        let dropped = Cause::DroppedDigit
-            .says("object code has too few digits")
-            .because(PADDING_RULE);
+        let dropped = too_few_digits().because(PADDING_RULE);
         let added = Cause::ExtraDigit.says("object code has too many digits");
         Some(if wrong.has_only_lost_zeros() {
             dropped
@@ -304,6 +308,10 @@ impl WrittenItem<'_> {
         };
         if is_half_right { HALF } else { 1.0 }
     }
+}
+
+fn too_few_digits() -> Explanation {
+    Cause::DroppedDigit.says("object code has too few digits")
 }
 
 /// Whether `short` is `long` with some digits left out, all of which may be.

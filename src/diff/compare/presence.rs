@@ -79,9 +79,10 @@ impl SectionPair<'_> {
 
     fn add_extra(&mut self, extra: &Extra, may_be_fixup: bool) {
         let (digits, at) = (extra.found.digits.clone(), extra.found.loaded.offset);
-        let waiting = (may_be_fixup && self.answer.garbled_lines.is_empty())
-            .then(|| self.item_that_waits_for(&digits))
-            .flatten();
+        let waiting =
+            (may_be_fixup && self.answer.has_fixups && self.answer.garbled_lines.is_empty())
+                .then(|| self.item_that_waits_for(&digits))
+                .flatten();
         let mut place = self.place(waiting.unwrap_or(extra.after));
         (place.address, place.line) = (Some(at), Some(extra.found.line));
         place.digits_to_end = extra.found.digits_to_end;

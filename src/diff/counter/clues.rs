@@ -121,7 +121,11 @@ fn is_one_size(items: &[Item]) -> bool {
 /// The clues in the operands, and in the addresses of Text records or of a listing's rows.
 pub fn clues_in_code(section: &ExpectedSection, answer: &Answer) -> Vec<Clue> {
     let mut clues = Vec::new();
-    for stated in &answer.stated {
+    for stated in answer
+        .stated
+        .iter()
+        .filter(|it| !answer.doubtful.contains(&it.point.item))
+    {
         let clue = Clue::address(stated.point, stated.address);
         clues.push(if answer.is_within_blocks {
             clue.within_block(section)
@@ -129,7 +133,7 @@ pub fn clues_in_code(section: &ExpectedSection, answer: &Answer) -> Vec<Clue> {
             clue
         });
     }
-    for index in section.loaded() {
+    for index in section.loaded().filter(|it| !answer.doubtful.contains(it)) {
         add_operand(section, answer, index, &mut clues);
     }
     clues

@@ -92,9 +92,11 @@ impl MachineRules for SicRules {
         let zeros = "0".repeat(code.len().checked_sub(2 + rest.len())?);
         // In formats 3 and 4, the digit with x, b, p and e comes before the field.
         let operand = instruction(code)?.reference();
-        let has_flags =
-            operand.is_some_and(|it| it.mode != Mode::Sic || code[2..].starts_with('8'));
-        let keeps_flags = has_flags && rest.starts_with(&code[2..3]);
+        let flags_in = |digits: &str| u32::from_str_radix(digits.get(..1)?, 16).ok();
+        let (right, given) = (flags_in(&code[2..]).unwrap_or(0), flags_in(rest));
+        // The first digit is taken for that one, unless a 0 is nearer to it.
+        let keeps_flags = operand.is_some_and(|it| it.mode != Mode::Sic || right >= 8)
+            && given.is_some_and(|it| (it ^ right).count_ones() < right.count_ones().max(1));
         let (flags, field) = rest.split_at(usize::from(keeps_flags));
         Some(format!("{opcode}{flags}{zeros}{field}"))
     }
