@@ -147,8 +147,12 @@ impl Grade {
 /// have the names of Canvas, if the submission is named as a part of a class is, or if it holds
 /// only folders and each has such an answer.
 fn holds_several_students(student: &Identity, task: &TaskGrade, hand_in: &HandIn) -> bool {
-    if !task.passed_over.is_empty() && is_named_as_part_of_class(&student.submission) {
-        return true;
+    if is_named_as_part_of_class(&student.submission) {
+        let top = |file: &HandedFile| Some(file.upload.name.split_once('/')?.0.to_owned());
+        let folders = BTreeSet::from_iter(hand_in.files.iter().filter_map(top));
+        if !task.passed_over.is_empty() || folders.len() > 1 {
+            return true;
+        }
     }
     let (mut students, mut folders) = (BTreeSet::new(), BTreeSet::new());
     for path in task.file.iter().chain(&task.passed_over) {

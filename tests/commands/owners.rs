@@ -305,15 +305,15 @@ fn an_id_that_contradicts_the_name_gives_nobody_the_grade() {
 }
 
 #[test]
-fn the_override_of_a_task_replaces_an_earlier_grade() {
+fn the_override_of_a_task_replaces_an_earlier_grade_but_no_excuse() {
     let folder = Folder::new();
     folder.write("c/ann/copy.obj", right());
     folder.write("o.csv", "submission,task,score\nann,one-pass records,0\n");
-    for old in ["75", "EX"] {
+    for (old, new) in [("75", "0"), ("EX", "EX")] {
         folder.write("r.csv", format!("Username,HW\nann,{old}\n"));
         let flags = "--roster r.csv --overrides o.csv --format gradebook --column HW";
         let book = folder.run(&format!("grade programs/class/rubric.toml c {flags}"));
-        assert_eq!(book.ok(), "Username,HW\nann,0\n");
+        assert_eq!(book.ok(), format!("Username,HW\nann,{new}\n"));
     }
 }
 
@@ -504,4 +504,29 @@ fn a_decision_about_an_absence_ends_when_the_person_has_work() {
         scores(&folder, &arguments),
         ["Kim Roe (row 4) 0", "doejo_102 100", "roekim_101 100"]
     );
+}
+
+#[test]
+fn a_score_for_one_task_replaces_no_entry_with_a_sum_of_zeros() {
+    let folder = Folder::new();
+    let task = |name| format!("[[task]]\nname = '{name}'\nreference = '{COPY}'\n");
+    folder.write("r.toml", task("one") + &task("two"));
+    folder.write("c/ann.obj", right());
+    folder.write("book.csv", "Username,HW\nann,\nbob,EX\ncy,75\ndee,\n");
+    let rows = "submission,task,score\nbob,one,100\ncy,one,100\ndee,one,100\n";
+    folder.write("o.csv", rows);
+    let flags = "--roster book.csv --overrides o.csv --format gradebook --column HW";
+    let book = folder.run(&format!("grade r.toml c {flags}")).ok();
+    assert_eq!(book, "Username,HW\nann,100\nbob,EX\ncy,75\ndee,50\n");
+}
+
+#[test]
+fn work_that_only_gradescopes_gradebook_knows_of_needs_review() {
+    let folder = Folder::new();
+    folder.write("c/ann.obj", right());
+    let headings = "Name,HW 1,HW 1 - Submission Time,HW 2,HW 2 - Submission Time";
+    let rows = "ann,,,,\nbob,9,2026-03-02,,2026-03-09\ncy,9,2026-03-02,,\n";
+    folder.write("book.csv", format!("{headings}\n{rows}"));
+    let rows = scores(&folder, &format!("{COPY} c --roster book.csv"));
+    assert_eq!(rows, ["bob ", "ann.obj 100", "cy 0"]);
 }

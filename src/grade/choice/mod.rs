@@ -238,9 +238,9 @@ fn best_answer(task: &Task, candidates: &[&JudgedFile]) -> Option<TaskGrade> {
     let mut results = Vec::new();
     for candidate in [best].into_iter().chain(&rivals).take(MOST_RIVALS_NAMED) {
         let name = &candidate.file.upload.name;
-        results.push(match candidate.grade.score {
-            Some(score) => format!("{name} scores {score}"),
-            None => format!("{name} has no score"),
+        results.push(match &candidate.grade.review {
+            Some(review) => format!("{name} has no score ({review})"),
+            None => format!("{name} scores {}", candidate.grade.score.unwrap_or(0.0)),
         });
     }
     let review = Review::SeveralAnswers(results.join(", "));

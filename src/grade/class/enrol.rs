@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::gradebook::awaits_grade;
 use super::matching::{Matcher, Owners, folded};
 use super::mentions::{last_name_of_another, people_mentioned};
 use super::partners::PartnerSearch;
@@ -350,7 +349,6 @@ impl<'a> Ownership<'a> {
             };
             return Some(format!("{names} may be this student's work{advice}"));
         }
-        let row = &self.roster.sheet.rows[self.roster.people[person].row];
         if self.roster.kind == RosterKind::MoodleWorksheet
             && let Some(status) = self.roster.status(person)
         {
@@ -366,7 +364,10 @@ impl<'a> Ownership<'a> {
                 return Some("the worksheet says that this student has an extension".into());
             }
         }
-        if row.iter().any(|cell| awaits_grade(&cell.text)) {
+        if self
+            .roster
+            .has_ungraded_work(self.roster.people[person].row)
+        {
             return Some("the gradebook says that there is work, but the export has none".into());
         }
         if let Some(doubt) = self.doubt_from_team(person) {

@@ -19,7 +19,7 @@ const SITE_COLUMNS: [&str; 4] = [
 ];
 
 /// Whether a site says in this cell that the student has work there, and no grade for it yet.
-pub(super) fn awaits_grade(cell: &str) -> bool {
+fn awaits_grade(cell: &str) -> bool {
     let cell = plain(cell);
     cell.starts_with("needs grading") || cell.starts_with("needs marking") || cell == "in progress"
 }
@@ -74,10 +74,16 @@ impl Roster {
             }
             // A word such as `EX` is an excuse. And where loadgo finds no work, the instructor may
             // have graded some on paper.
-            let is_decided = grade.overridden || grade.tasks.iter().any(|task| task.overridden);
-            let is_excused = old_points.is_none() && !grade.is_set_alone;
+            let is_decided = grade.overridden
+                || grade
+                    .tasks
+                    .iter()
+                    .all(|task| task.overridden || task.points == 0.0);
+            let is_excused = old_points.is_none() && !(grade.is_set_alone && is_decided);
+            let is_looked_at = grade.tasks.iter().any(|task| task.overridden);
+            let may_lack_work = !grade.submitted || score == 0.0 && !is_looked_at;
             if self.is_locked(person.row, column)
-                || !is_empty && (is_excused || score == 0.0 && !is_decided)
+                || !is_empty && (is_excused || may_lack_work && !is_decided)
             {
                 kept.push(format!("{} ({old})", person.label()));
                 continue;
@@ -105,6 +111,21 @@ impl Roster {
         }
         let text = self.with_changes(column, &changes);
         Ok(Gradebook { text, remarks })
+    }
+
+    /// Whether a row of a site's gradebook shows work that has no grade yet.
+    pub(super) fn has_ungraded_work(&self, row: usize) -> bool {
+        for (column, cell) in self.sheet.rows[row].iter().enumerate() {
+            // Gradescope has such a column for each assignment.
+            let title = self.heading(column).strip_suffix(" - Submission Time");
+            let grade = title.and_then(|title| self.position(title));
+            let has_only_time = !cell.text.is_empty()
+                && grade.is_some_and(|it| self.sheet.cell(row, it).is_empty());
+            if has_only_time || awaits_grade(&cell.text) || cell.text == "Ungraded" {
+                return true;
+            }
+        }
+        false
     }
 
     /// In Moodle's worksheet, "Grade can be changed" is one of the columns after the maximum.

@@ -121,7 +121,7 @@ pub enum RosterError {
     #[error("the column `{0}` describes the students or the assignment, so it cannot take grades")]
     KeyColumn(String),
     #[error(
-        "the points possible for `{heading}` cannot be read from `{points}`; give a number above 0 \
+        "the points possible for `{heading}` are `{points}`, and not a number above 0; give one \
          in a row `Points possible`, or enter grades on a scale or as letters by hand"
     )]
     NoPoints { heading: String, points: String },
