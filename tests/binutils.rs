@@ -226,10 +226,10 @@ fn relocated_words_are_those_of_gnu_ld() {
     );
     folder.write("one.s", one);
     folder.write("two.s", two);
-    folder.run("link one.s two.s -o both").ok();
+    folder.run("link --delay-slots one.s two.s -o both").ok();
     for (section, start) in [(".text", 0x40_0000), (".data", 0x1001_0000)] {
         let theirs = gnu_words(&folder, &["one", "two"], section);
-        for files in ["one.s two.s", "both"].iter() {
+        for files in ["--delay-slots one.s two.s", "both"].iter() {
             assert_eq!(own_words(&folder, files, start, theirs.len()), theirs);
         }
     }

@@ -92,6 +92,8 @@ codes! {
         NegativeImmediate = "negative-immediate",
         ImmediateAddress = "immediate-address",
         AddressAsValue = "address-as-value",
+        LiteralSize = "literal-size",
+        DecimalAddress = "decimal-address",
         ExtraOperand = "extra-operand",
         SpecialRegister = "special-register",
         Truncated = "truncated",

@@ -7,6 +7,7 @@ use super::macros::MacroTable;
 use super::parser::{LineParser, end_of_statement, is_label, next_statement};
 use super::scratch::ScratchValue;
 use super::section::{SectionKind, Sections};
+use super::slots::DelaySlots;
 use super::tree::{Datum, MipsStatement, OperandList};
 use crate::asm::engine::{Engine, Job, PassResult};
 use crate::asm::expansion::Budget;
@@ -38,6 +39,7 @@ pub struct MipsAssembler<'a> {
     pub(super) local_names: HashSet<String>,
     first_instruction: Option<Location>,
     pub(super) scratch: ScratchValue,
+    pub(super) slots: DelaySlots,
     dollar_labels: Vec<String>,
 }
 
@@ -63,6 +65,7 @@ pub fn assemble<'a>(
         open_list: None,
         sized_externs: Vec::new(),
         local_names: HashSet::default(),
+        slots: DelaySlots::default(),
         first_instruction: None,
         scratch: ScratchValue::None,
         dollar_labels: Vec::new(),

@@ -41,6 +41,7 @@ impl MipsAssembler<'_> {
             ..
         } = instruction;
         self.begin_instruction(word.span)?;
+        self.check_delay_slot(word);
         let mut operands = Operands::new();
         for written in instruction.operands {
             self.add_operand(written, &mut operands)?;

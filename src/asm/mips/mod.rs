@@ -23,6 +23,7 @@ mod parser;
 mod pseudo;
 mod scratch;
 mod section;
+mod slots;
 mod statement;
 mod tree;
 mod words;

@@ -65,6 +65,7 @@ impl MipsAssembler<'_> {
                 self.include(file, line);
             }
             MipsStatement::Ignored => {}
+            MipsStatement::Reorder { fills_slots } => self.slots.are_filled = Some(*fills_slots),
             MipsStatement::Skipped(warning) => {
                 self.engine.report(warning.value.clone(), warning.span)
             }

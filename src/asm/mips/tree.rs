@@ -57,6 +57,10 @@ pub enum MipsStatement<'a> {
     },
     /// A directive that changes nothing here, such as `.ent`.
     Ignored,
+    /// After `.set noreorder`, the source fills its own delay slots.
+    Reorder {
+        fills_slots: bool,
+    },
     /// A directive that is not known, and the warning about it.
     Skipped(Box<Spanned<Problem>>),
     /// `.previous`, which goes back to the section before this one.

@@ -10,6 +10,9 @@ use crate::asm::syntax::{Name, StatementResult, reject};
 use crate::isa::sic::{Base, Instruction, Mode, Opcode, Operand};
 use crate::source::Code;
 
+/// An address that is so close to an instruction is likely to be in the program.
+const NEAR: u32 = 0x200;
+
 impl SicAssembler<'_> {
     pub(super) fn format_1(&mut self, op: Opcode, word: Name) {
         let instruction = Instruction {
@@ -94,6 +97,13 @@ impl SicAssembler<'_> {
         {
             self.check_quoted_address(expression, word)?;
         }
+        match &instruction.target {
+            _ if instruction.mode != Mode::Simple || instruction.indexed => {}
+            MemoryTarget::Expression(address) => self.check_decimal_address(address, NEAR),
+            MemoryTarget::Literal(written, constant) => {
+                self.check_literal_size(instruction.op, *written, constant)
+            }
+        }
         let access = Access {
             indexed: instruction.indexed,
             is_literal: matches!(instruction.target, MemoryTarget::Literal(..)),
@@ -112,6 +122,31 @@ impl SicAssembler<'_> {
             self.note_base_load(operand, start);
         }
         Ok(())
+    }
+
+    /// After `START 1000`, the number in `J 1003` is decimal, although it looks like an address of
+    /// the program. It does so if its hex value is at most `reach` from here.
+    #[inline]
+    pub(super) fn check_decimal_address(&mut self, address: &Expression, reach: u32) {
+        let Some(decimal) = address.tree.as_number() else {
+            return;
+        };
+        let here = self.engine.here().offset;
+        if self.engine.is_absolute()
+            && self.conventions.start_is_hex
+            && address.text.parse() == Ok(decimal)
+            && let Ok(hex @ 10..) = u32::from_str_radix(address.text, 16)
+            && hex.abs_diff(here) <= reach
+            && (reach > NEAR || hex.abs_diff(here) < here.abs_diff(decimal as u32))
+        {
+            let message = format!(
+                "`{}` is decimal, so it is the address {decimal:X}",
+                address.text
+            );
+            let hint = format!("if it is hex, write 0x{hex:X}; otherwise write 0x{decimal:X}");
+            self.engine
+                .report(Code::DecimalAddress.says(message, hint), address.span);
+        }
     }
 
     /// A constant such as `X'454F46'` that is too large for an address lacks its `=`.

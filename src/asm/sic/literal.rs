@@ -9,7 +9,8 @@ use super::tree::Constant;
 use crate::asm::event::ItemKind;
 use crate::asm::symbols::{Formula, SymbolId};
 use crate::asm::syntax::{Name, StatementResult, reject};
-use crate::source::{Code, Span};
+use crate::isa::sic::Opcode;
+use crate::source::{Code, Span, count};
 
 /// The literals that have no address yet, in order of first use.
 #[derive(Default)]
@@ -51,6 +52,28 @@ impl SicAssembler<'_> {
         }
         pool.entries.push((id, value, written.span));
         Ok(id)
+    }
+
+    /// An instruction reads as many bytes as it needs, whatever the size of its literal is.
+    pub(super) fn check_literal_size(&mut self, op: Opcode, written: Name, constant: &Constant) {
+        use Opcode::*;
+        let Constant::Bytes(bytes) = constant else {
+            return;
+        };
+        let (size, example) = match op {
+            Ldch | Rd | Td | Wd => (1, "=X'05'"),
+            Addf | Compf | Divf | Ldf | Mulf | Subf => (6, "=F'2'"),
+            _ => (3, "=65"),
+        };
+        // The first byte of a word is usually 0, and not the number.
+        let misses_value = size == 1 && bytes.len() == 3 && bytes[0] == 0 && bytes[1..] != [0; 2];
+        if bytes.len() < size || misses_value {
+            let (needed, given) = (count(size, "byte"), bytes.len());
+            let message = format!("{} reads {needed}, and this literal has {given}", op.name());
+            let hint = format!("write a literal of that size, such as {example}");
+            self.engine
+                .report(Code::LiteralSize.says(message, hint), written.span);
+        }
     }
 
     /// Rejects a literal such as `=WORD 5` outside the SicTools dialect. In the book's language it

@@ -1,9 +1,9 @@
 //! Lines with no operation in them: a label alone, or a misspelling.
 
 use super::front::SicAssembler;
-use super::line::StatementFields;
+use super::line::{StatementFields, is_done};
 use super::macros::KEYWORDS;
-use super::operation::{self, Need, Operation};
+use super::operation::{self, Directive, Need, Operation};
 use crate::asm::syntax::Name;
 use crate::source::{Code, Line, Span, nearest};
 
@@ -28,6 +28,8 @@ pub struct DoubtfulLabel {
     pub name: String,
     span: Span,
     is_in_column_1: bool,
+    /// It stands before a USE with no operand, and may be meant as the name of a block.
+    is_before_use: bool,
     /// It can be an operation only if this word, its operand, is a symbol.
     pub operand: Option<String>,
 }
@@ -38,6 +40,7 @@ impl SicAssembler<'_> {
             name: label.to_owned(),
             span: line.span(label),
             is_in_column_1,
+            is_before_use: false,
             operand: None,
         });
     }
@@ -47,12 +50,18 @@ impl SicAssembler<'_> {
         let Some(label) = statement.label else { return };
         let is_macro = !self.doubts.macros.is_empty()
             && self.doubts.macros.contains_key(&label.to_uppercase());
-        if is_macro || Operation::named(label).is_some_and(|it| it.need() == Need::Operand) {
+        let is_before_use = statement.operation == Operation::Directive(Directive::Use)
+            && is_done(statement.operand);
+        if is_macro
+            || is_before_use
+            || Operation::named(label).is_some_and(|it| it.need() == Need::Operand)
+        {
             self.section.doubtful_labels.push(DoubtfulLabel {
                 name: label.to_owned(),
                 span: line.span(label),
                 is_in_column_1: false,
-                operand: Some(statement.word.to_owned()),
+                is_before_use,
+                operand: (!is_before_use).then(|| statement.word.to_owned()),
             });
         }
     }
@@ -73,6 +82,10 @@ impl SicAssembler<'_> {
             }
             let message = format!("`{name}` is no operation, and no label in use");
             let problem = match foreign(name).or(nearest(name, bare_operations.iter().copied())) {
+                _ if label.is_before_use => Code::Ambiguous.says(
+                    format!("`{name}` may be a label, or the name of a program block"),
+                    format!("write `USE {name}` for the block, or delete the label"),
+                ),
                 _ if Operation::named(name).is_some() || label.operand.is_some() => Code::Ambiguous
                     .says(
                         format!("`{name}` may be a label, or an operation with a comment"),

@@ -110,7 +110,12 @@ impl SicAssembler<'_> {
                 self.note_base(address);
             }
             Body::Nobase => self.section.base = None,
-            Body::Org(Some(address)) => self.org(address),
+            Body::Org(Some(address)) => {
+                self.org(address);
+                if !self.section.is_org_refused {
+                    self.check_decimal_address(address, u32::MAX);
+                }
+            }
             Body::Org(None) => self.undo_org(word)?,
             Body::Ltorg => self.place_literals(word.span),
             Body::Use(_) => {}

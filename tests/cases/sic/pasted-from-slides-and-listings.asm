@@ -1,6 +1,6 @@
-. expect: memory 0 000005 4869 05
+. expect: memory 0 500005 4869 05
 P START 0
- LDA =X'05'
+ LDCH =X'05'
  BYTE C‘Hi’ . expect: pasted
  LTORG
 * =X'05' . expect: pasted

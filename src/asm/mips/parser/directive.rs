@@ -95,7 +95,11 @@ impl LineParser<'_> {
             }
             ".set" | ".equ" => {
                 let (rest, name) = self.symbol(input)?;
-                // `.set noreorder` and `.set mips=32` are options for GNU as.
+                if matches!(name.value, "reorder" | "noreorder") && is_done(rest) {
+                    let fills_slots = name.value == "noreorder";
+                    return Ok((end_of_line, MipsStatement::Reorder { fills_slots }));
+                }
+                // `.set noat` and `.set mips=32` are options for GNU as.
                 if is_done(skip_separators(rest)) || rest.starts_with('=') {
                     return Ok((end_of_line, MipsStatement::Ignored));
                 }

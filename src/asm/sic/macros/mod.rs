@@ -167,7 +167,9 @@ impl<C: Consumer> MacroProcessor<'_, C> {
         match fields.kind {
             LineKind::Statement(statement) if statement.label.is_none() && self.label.is_some() => {
                 let label = self.label.take().unwrap_or_default();
-                if let Operation::Directive(Directive::Use | Directive::Org) = statement.operation {
+                if let Operation::Directive(Directive::Use | Directive::Org | Directive::Ltorg) =
+                    statement.operation
+                {
                     let problem = Code::Ambiguous.says(
                         format!("`{label}` may be the address before this line, or after it"),
                         format!("write `{label} EQU *` above the call, or pass it as an argument"),

@@ -1,0 +1,5 @@
+.set noreorder
+main: j next
+ nop
+next: jr $ra
+ li $v0, 7 # expect: ambiguous
