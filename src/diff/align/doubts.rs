@@ -1,6 +1,9 @@
 //! Finds where the alignment cannot be trusted. A finding there would blame a statement that may
 //! be right, so those digits are reported as `unexplained`.
 
+use std::ops::Range;
+
+use super::tape::Tape;
 use crate::diff::answer::Answer;
 use crate::diff::items::ExpectedSection;
 use crate::diff::read::records::WrittenSection;
@@ -9,6 +12,37 @@ use crate::isa::Segment;
 const MANY_DOUBTS: usize = 5;
 
 impl Answer {
+    /// Nothing shows where one item ends, if neither it nor the next can be recognised. A wrong
+    /// item that lies in two records is likely to be two things.
+    pub(super) fn doubt_unclear_ends(
+        &mut self,
+        tape: &Tape,
+        section: &ExpectedSection,
+        present: &[(usize, Range<usize>)],
+    ) {
+        let is_strange = |(index, range): &(usize, Range<usize>)| {
+            let (item, digits) = (&section.items[*index], &tape.digits[range.clone()]);
+            !section.resembles(item, digits) && digits != hex::encode_upper(&item.code)
+        };
+        let is_resized = |(index, range): &(usize, Range<usize>)| {
+            range.len() != section.items[*index].code.len()
+        };
+        for pair in present.windows(2) {
+            if !tape.has_separator_at(pair[1].1.start)
+                && pair.iter().any(is_resized)
+                && pair.iter().all(is_strange)
+            {
+                self.doubtful.extend([pair[0].0, pair[1].0]);
+            }
+        }
+        for (index, range) in present {
+            if tape.spans_a_break(range) && tape.digits[range.clone()] != section.items[*index].code
+            {
+                self.doubtful.insert(*index);
+            }
+        }
+    }
+
     /// Digits may belong to other items than they seem to, if the columns of their record are not
     /// certain.
     pub(super) fn doubt_garbled_records(
@@ -61,7 +95,11 @@ impl Answer {
     /// An item is not known to be missing if there are spare digits beside it.
     pub(super) fn doubt_missing_items(&mut self, section: &ExpectedSection) {
         let loaded = Vec::from_iter(section.loaded());
-        for extra in self.extras.iter().filter(|extra| !extra.is_filler()) {
+        for extra in self
+            .extras
+            .iter()
+            .filter(|it| !it.is_filler() || it.found.digits.len() < 6)
+        {
             let next = loaded.partition_point(|&index| index <= extra.after);
             for &index in &loaded[next.saturating_sub(1)..loaded.len().min(next + 1)] {
                 self.doubtful

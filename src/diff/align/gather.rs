@@ -76,11 +76,7 @@ impl Answer {
         let mut present = Vec::from_iter(indexes.into_iter().zip(alignment.ranges));
         let tape = Tape::new(&records, written);
         present.retain(|(_, range)| !range.is_empty());
-        for (index, range) in &present {
-            if tape.spans_a_break(range) && tape.digits[range.clone()] != items[*index].code {
-                self.doubtful.insert(*index);
-            }
-        }
+        self.doubt_unclear_ends(&tape, section, &present);
         let start_item = section.ends_of(segment).0.item;
         self.take_from(&tape, section, start_item, present);
     }

@@ -133,7 +133,7 @@ pub fn clues_in_code(section: &ExpectedSection, answer: &Answer) -> Vec<Clue> {
             clue
         });
     }
-    for index in section.loaded().filter(|it| !answer.doubtful.contains(it)) {
+    for index in section.loaded() {
         add_operand(section, answer, index, &mut clues);
     }
     clues
@@ -150,6 +150,10 @@ fn add_operand(section: &ExpectedSection, answer: &Answer, index: usize, clues: 
     else {
         return;
     };
+    let is_own = section.resembles(item, &found.digits) && found.digits.len() == item.code.len();
+    if answer.doubtful.contains(&index) && !is_own {
+        return;
+    }
     let is_wrong = found.digits != item.code;
     let offset = found.digits.len().div_ceil(2) as i64;
     let from = match (field.origin, section.base_of(item)) {

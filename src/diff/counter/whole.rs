@@ -9,6 +9,8 @@ use crate::isa::Segment;
 
 /// So many of the first addresses are each tried as the sign of a wrong start.
 const STARTS_TRIED: usize = 3;
+/// So many runs of missing statements are each tried as one that the counter has skipped.
+const RUNS_TRIED: usize = 4;
 
 /// The first address that the student states may show by itself that START was read as decimal.
 pub fn decimal_start(section: &ExpectedSection, answer: &Answer) -> Vec<Slip> {
@@ -89,8 +91,17 @@ pub fn following_the_code(section: &ExpectedSection, answer: &Answer) -> Vec<Sli
     // Pass 1 has counted what is missing only because the output stops early.
     let mut skipped = missing.clone();
     skipped.retain(|&(index, _)| section.items[index].order < answer.last_order);
+    let mut kinds = vec![moved, missing, skipped.clone(), shorter, longer, extra, all];
+    // Some statements may be unknown to pass 1, while others are lost only in pass 2.
+    for run in skipped
+        .chunk_by(|a, b| a.0 + 1 == b.0)
+        .filter(|run| run.len() > 1)
+        .take(RUNS_TRIED)
+    {
+        kinds.push(run.to_vec());
+    }
     let mut slips = Vec::new();
-    for mut size_errors in [moved, missing, skipped, shorter, longer, extra, all] {
+    for mut size_errors in kinds {
         let kind = SlipKind::FollowsCode(std::mem::take(&mut new_addresses));
         size_errors.retain(|&(_, error)| error != 0);
         size_errors.sort();
