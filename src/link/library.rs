@@ -15,8 +15,14 @@ use crate::source::Diagnostics;
 pub(super) struct Library {
     /// A member is taken out when it is linked.
     members: Vec<Option<Module>>,
-    /// For each name and each kind of offer, the first member that makes it.
-    index: HashMap<(Arc<str>, Offer), usize>,
+    /// For each name and each kind of offer, the members that make it.
+    index: HashMap<(Arc<str>, Offer), Vec<usize>>,
+    /// For each library, the index of its first member.
+    starts: Vec<usize>,
+    /// For each placed module that was a member, the index of its library's first member.
+    start_by_module: HashMap<usize, usize>,
+    /// For each shared object that was given, how many libraries were given before it.
+    libraries_before_shared: Vec<usize>,
 }
 
 /// How a member makes a name available.
@@ -92,18 +98,32 @@ pub fn contents(members: &[Module]) -> String {
 impl Linker {
     pub fn add_library(&mut self, members: Vec<Module>) {
         let library = &mut self.library;
+        library.starts.push(library.members.len());
         for member in members {
             for offer in offers(&member) {
-                library.index.entry(offer).or_insert(library.members.len());
+                library
+                    .index
+                    .entry(offer)
+                    .or_default()
+                    .push(library.members.len());
             }
             for definition in &member.definitions {
                 if definition.replaces_common(member.target) {
                     let offer = (definition.name.clone(), Offer::Strong);
-                    library.index.entry(offer).or_insert(library.members.len());
+                    library
+                        .index
+                        .entry(offer)
+                        .or_default()
+                        .push(library.members.len());
                 }
             }
             library.members.push(Some(member));
         }
+    }
+
+    /// Shared objects are added last. This says where each stood among the libraries.
+    pub fn set_libraries_before_shared(&mut self, counts: Vec<usize>) {
+        self.library.libraries_before_shared = counts;
     }
 
     /// Links each member that defines a name that is still undefined, and then the members that
@@ -113,10 +133,19 @@ impl Linker {
         while user < self.placed.len() && !self.library.members.is_empty() {
             let asker = format!("in {}", self.placed[user].module.title());
             for usage in self.uses(user) {
-                if !usage.reference.weak {
-                    let known = known_binding(self.meanings(&usage));
-                    self.pull_member(&usage.wanted, known, &asker);
+                if usage.reference.weak {
+                    continue;
                 }
+                let from = *self.library.start_by_module.get(&user).unwrap_or(&0);
+                let known = known(self.meanings(&usage));
+                let mut member =
+                    self.better_member(&usage.wanted, known.map(|it| it.definition.binding), from);
+                if let Some(Scope::Shared(shared)) = known.map(|it| it.scope)
+                    && self.placed[user].scope == Scope::Program
+                {
+                    member = member.or(self.member_before_shared(&usage.wanted, shared, from));
+                }
+                self.pull_member(member, &usage.wanted, &asker);
             }
             user += 1;
         }
@@ -124,9 +153,9 @@ impl Linker {
 
     /// Links the member that defines the name of the entry point, if no other file does.
     pub fn pull_entry(&mut self, name: &str) {
-        let known = known_binding(self.candidates(name));
-        if known.is_none() {
-            self.pull_member(&name.into(), known, "as the entry point");
+        if known(self.candidates(name)).is_none() {
+            let member = self.better_member(&name.into(), None, 0);
+            self.pull_member(member, name, "as the entry point");
         }
     }
 
@@ -141,30 +170,53 @@ impl Linker {
         }
     }
 
-    /// Links the first member that has a better definition of `name` than the `known` one.
-    fn pull_member(&mut self, name: &Arc<str>, known: Option<Binding>, asker: &str) {
-        let offered = |offer| self.library.index.get(&(name.clone(), offer));
-        let index = match known {
+    /// A member that has a better definition of `name` than the `known` one. As with GNU ld, the
+    /// first from the member `from` on is taken. Unlike there, an earlier one will do too.
+    fn better_member(&self, name: &Arc<str>, known: Option<Binding>, from: usize) -> Option<usize> {
+        let offered = |offer| {
+            let members = self.library.index.get(&(name.clone(), offer))?;
+            members
+                .iter()
+                .find(|&&it| it >= from)
+                .or(members.first())
+                .copied()
+        };
+        match known {
             None => offered(Offer::Exported).or(offered(Offer::Plain)),
             // In the book, the name of a control section is as good as an export.
             Some(Binding::Implicit) if self.target.architecture().module_name_is_symbol => None,
             Some(Binding::Implicit) => offered(Offer::Exported),
             Some(Binding::Common) => offered(Offer::Strong),
             Some(Binding::Weak | Binding::Strong) => None,
-        };
-        let Some(&index) = index else { return };
+        }
+    }
+
+    /// A library that is given before a shared object is searched before it.
+    fn member_before_shared(&self, name: &Arc<str>, shared: usize, from: usize) -> Option<usize> {
+        let library = &self.library;
+        // A plain label of MIPS does not hide an export.
+        let known =
+            (!self.target.architecture().module_name_is_symbol).then_some(Binding::Implicit);
+        let count = *library.libraries_before_shared.get(shared)?;
+        let end = library.starts.get(count).copied().unwrap_or(usize::MAX);
+        self.better_member(name, known, from).filter(|&it| it < end)
+    }
+
+    fn pull_member(&mut self, index: Option<usize>, name: &str, asker: &str) {
+        let Some(index) = index else { return };
         let Some(member) = self.library.members[index].take() else {
             return;
         };
         let reason = format!("from {}, for {name} {asker}", member.source().name());
-        let index = self.placed.len();
+        let (placed, starts) = (self.placed.len(), &self.library.starts);
+        let start = starts[starts.partition_point(|&it| it <= index) - 1];
+        self.library.start_by_module.insert(placed, start);
         self.pass_1(vec![member], Scope::Program);
-        self.placed[index].reason = Some(reason);
+        self.placed[placed].reason = Some(reason);
     }
 }
 
 /// A preloaded definition hides a member's definition, but the member is still linked.
-fn known_binding<'a>(found: impl IntoIterator<Item = &'a Candidate>) -> Option<Binding> {
-    let known = found.into_iter().find(|it| it.scope >= Scope::Program)?;
-    Some(known.definition.binding)
+fn known<'a>(found: impl IntoIterator<Item = &'a Candidate>) -> Option<&'a Candidate> {
+    found.into_iter().find(|it| it.scope >= Scope::Program)
 }

@@ -34,7 +34,7 @@ pub fn link(
     let mut linker = Linker::new(target, Layout::default(), link_options);
     let mut diagnostics = Diagnostics::default();
     // The shared objects come after the program, as they do when it is loaded.
-    let (shared, own): (Vec<_>, Vec<_>) = inputs.into_iter().partition(Input::is_shared);
+    let (shared, own) = set_shared_apart(inputs, &mut linker);
     for input in own {
         let is_library = input.is_library();
         let mut modules = input.into_modules(&mut diagnostics);
@@ -99,6 +99,20 @@ pub fn link(
         linker,
         warnings,
     })
+}
+
+/// The shared objects, and the other inputs. The linker is told how they were mixed.
+pub(super) fn set_shared_apart<'a>(
+    inputs: Vec<Input<'a>>,
+    linker: &mut Linker,
+) -> (Vec<Input<'a>>, Vec<Input<'a>>) {
+    let (mut libraries, mut counts) = (0, Vec::new());
+    for input in &inputs {
+        libraries += usize::from(input.is_library());
+        counts.extend(input.is_shared().then_some(libraries));
+    }
+    linker.set_libraries_before_shared(counts);
+    inputs.into_iter().partition(Input::is_shared)
 }
 
 /// A shared object only supplies names here. It gets its addresses when it is loaded.

@@ -128,7 +128,7 @@ impl<'a> Loader<'a> {
             main: sources[0].clone(),
         };
         // Shared objects are placed after the program, so that they do not change its addresses.
-        let (shared, own): (Vec<_>, Vec<_>) = inputs.into_iter().partition(Input::is_shared);
+        let (shared, own) = link::set_shared_apart(inputs, &mut program.linker);
         for input in own {
             program.add(input, Scope::Program);
         }

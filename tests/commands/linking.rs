@@ -196,3 +196,33 @@ fn a_section_of_the_program_never_silently_loses_its_name() {
     let run = folder.run("run own.asm io.asm");
     assert!(run.status != 0 && run.err.contains("names a control section"));
 }
+
+/// The results are those of GNU ld.
+#[test]
+fn the_order_of_libraries_and_shared_objects_chooses_among_their_definitions() {
+    let folder = Folder::new();
+    let main = ".globl main\nmain: jal g\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n";
+    folder.write("m.s", main);
+    folder.write("g.s", ".globl g\ng: j f\n");
+    for number in [1, 2] {
+        let text = format!(".globl f\nf: li $a0, {number}\njr $ra\n");
+        folder.write(format!("f{number}.s"), text);
+    }
+    for command in [
+        "archive f1.s -o 1.a",
+        "archive f2.s g.s -o 2.a",
+        "link --shared f1.s -o 1.so",
+    ] {
+        folder.run(command).ok();
+    }
+    for (files, printed) in [
+        ("g.s 2.a 1.so", "2"),
+        ("g.s 1.so 2.a", "1"),
+        ("g.s 1.a 2.a", "1"),
+        ("1.a 2.a", "2"),
+    ] {
+        assert_eq!(folder.run(&format!("run m.s {files}")).ok(), printed);
+        folder.run(&format!("link m.s {files} -o app")).ok();
+        assert_eq!(folder.run("run app").ok(), printed);
+    }
+}
