@@ -70,6 +70,8 @@ fn hides_subject(finding: &ShownFinding, owner: Feature, own: Feature, lines: &[
     };
     match finding.cause {
         Cause::Opcode => false,
+        // The same wrong code may come from not reading the line at all.
+        _ if own == Feature::Spelling && owner != Feature::Basics => true,
         // The scaffolding is PC-relative too, and has a START and an END.
         Cause::AddressingMode => own == Feature::Relative,
         Cause::TextAddress => own == Feature::Addresses && !lines[0].ends_with("START 1000"),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::machine::source_extension;
-use super::{FieldColumns, FieldLayout, Launch, SourceFormat, Suite, Test, Tool, catalogue};
+use super::{FieldColumns, FieldLayout, Launch, Suite, Test, Tool, catalogue};
 use crate::diff::TableKind;
 use crate::isa::{Machine, Named};
 
@@ -56,26 +56,31 @@ impl Variant {
     pub fn in_other_formats(&self) -> Vec<Variant> {
         let (mut variants, is_loader) = (vec![self.clone()], self.suite.tool == Tool::Loader);
         let own = &self.suite.format;
+        let instead = if own.has_own_columns() {
+            " (in place of the columns)"
+        } else {
+            ""
+        };
         for &(name, layout) in FieldLayout::NAMES {
-            let is_possible = is_loader || layout != FieldLayout::Carets && !own.has_own_columns();
-            if is_possible && layout != own.layout {
-                let flag = format!("--layout {name}");
-                variants.push(self.with(flag, |it| it.suite.format.layout = layout));
+            if (is_loader || layout != FieldLayout::Carets) && layout != own.layout {
+                variants.push(self.with(format!("--layout {name}{instead}"), |it| {
+                    let format = &mut it.suite.format;
+                    (format.layout, format.columns, format.has_sign_columns) =
+                        (layout, None, false);
+                }));
             }
         }
         if is_loader {
             return variants;
         }
         let layouts = variants.clone();
-        for columns in OTHER_COLUMNS
-            .into_iter()
-            .filter(|_| *own == SourceFormat::default())
-        {
+        let may_have_columns = own.layout == FieldLayout::Columns;
+        for columns in OTHER_COLUMNS.into_iter().filter(|_| may_have_columns) {
             let flag = format!("--columns {}", columns.map(|it| it.to_string()).join(","));
             let columns = Some(FieldColumns(columns));
             variants.push(self.with(flag, |it| it.suite.format.columns = columns));
         }
-        if *own == SourceFormat::default() {
+        if may_have_columns {
             variants.push(self.with("--columns 1,11,19 --sign-columns".into(), |it| {
                 it.suite.format.columns = Some(FieldColumns([1, 11, 19]));
                 it.suite.format.has_sign_columns = true;

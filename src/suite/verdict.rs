@@ -139,10 +139,16 @@ fn crash(attempt: &Attempt, findings: &[Finding]) -> Option<Explanation> {
     let has_crashed = match attempt.end {
         _ if findings.is_empty() => false,
         RunEnd::Succeeded => is_unread && attempt.product.trim().is_empty(),
-        RunEnd::Failed(_) if attempt.errors.is_empty() => {
-            is_unread
-                || causes.contains(&Cause::CutShort)
-                || causes.contains(&Cause::DifferentProgram)
+        RunEnd::Failed(_) => {
+            let is_unfinished = |cause: &Cause| match cause {
+                Cause::CutShort | Cause::DifferentProgram => true,
+                Cause::MissingBytes
+                | Cause::MalformedRecord
+                | Cause::MissingRecord
+                | Cause::ChangedRecord => !attempt.errors.is_empty(),
+                _ => false,
+            };
+            is_unread || causes.iter().any(is_unfinished)
         }
         _ => true,
     };

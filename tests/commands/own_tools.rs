@@ -86,6 +86,10 @@ fn the_flags_of_a_courses_format_are_found_by_trying_them() {
         report.contains("give --empty '-' --machine sic"),
         "{report}"
     );
+    folder.write("hw/go", format!("grep -q '  ' $1 || {}", assembler("$1")));
+    let flags = "--machine sic --features basics --columns 1,9,17 --dir hw";
+    let report = folder.run(&format!("test {flags} -- sh go {{source}}")).out;
+    assert!(report.contains("(in place of the columns)"), "{report}");
 }
 
 #[test]
