@@ -475,3 +475,10 @@ fn a_wrong_register_is_named_even_if_the_right_one_cannot_run() {
     let records = "HP     000000000002\nT00000002B400\nE000000\n";
     assert_finds("P START 0\n CLEAR F\n END\n", records, "register", "r1");
 }
+
+#[test]
+fn a_minus_sign_starts_its_constant() {
+    let source = "P START 1000\n LDA L\n WORD -8388608\nL J L\n END\n";
+    let edits = [("800000", "-8388608")];
+    miswritten(source, "--two-pass", &edits, "constant", "-8388608\n");
+}

@@ -129,14 +129,20 @@ impl Judgement {
         index
     }
 
-    /// A program that cannot be loaded or started loses at least as much as for one wrong item.
-    pub fn stops_the_program(&mut self, finding: usize) {
-        let mut lacking = 1.0;
+    /// An item that is half right counts as a half.
+    pub fn wrong_items(&self) -> f64 {
+        let mut items = 0.0;
         for (charge, _) in &self.charges {
             if charge.aspect == Aspect::Bytes {
-                lacking -= charge.amount;
+                items += charge.amount;
             }
         }
+        items
+    }
+
+    /// A program that cannot be loaded or started loses at least as much as for one wrong item.
+    pub fn stops_the_program(&mut self, finding: usize) {
+        let lacking = 1.0 - self.wrong_items();
         if lacking > 0.0 {
             self.charges.push((Aspect::Bytes.charge(lacking), finding));
         }

@@ -104,6 +104,8 @@ impl ItemCosts<'_> {
         let mut cost = 0;
         for digit in digits {
             cost += match digit {
+                // A sign starts a number, so it does not end an item.
+                b'-' if matches!(edit, Edit::AtEnd(_)) => 30,
                 _ if self.item.is_quoted() && matches!(edit, Edit::AtEnd(_)) => 1,
                 _ if self.is_instruction() && edit == Edit::AtEnd(2) => 0,
                 b'F' => -1,
@@ -115,10 +117,12 @@ impl ItemCosts<'_> {
     }
 
     /// For a constant that is wrong all through, so that its digits agree only by chance.
-    pub fn of_other_constant(&self, length: usize, edit: Option<Edit>) -> i32 {
+    pub fn of_other_constant(&self, digits: &[u8], edit: Option<Edit>) -> i32 {
         // Hex digits are often taken for characters, and each of those gives two digits.
-        let is_doubled = self.item.is_quoted() && length == 2 * self.item.code.len();
+        let is_doubled = self.item.is_quoted() && digits.len() == 2 * self.item.code.len();
+        let has_its_sign = digits[0] == b'-' && self.item.operand_text().starts_with('-');
         match edit {
+            _ if has_its_sign => 0,
             None => 10,
             Some(edit) if is_doubled => self.of_edit(edit) - 10,
             Some(edit) => self.of_edit(edit) + 6,

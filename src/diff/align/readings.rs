@@ -86,7 +86,7 @@ impl ItemCosts<'_> {
         let change = digits.len() as isize - self.item.code.len() as isize;
         if self.item.role == ItemRole::Constant || !self.is_instruction() && change == 0 {
             let edit = (change != 0).then_some(Edit::AtEnd(change.signum()));
-            let own_cost = self.of_other_constant(digits.len(), edit);
+            let own_cost = self.of_other_constant(digits, edit);
             if own_cost < cost {
                 (cost, edits) = (own_cost, [edit, None]);
             }

@@ -120,10 +120,10 @@ impl<'a> SectionPair<'a> {
                 if wrong.item.role == ItemRole::Instruction && explanation.because.is_none() {
                     explanation.because = section.rules().arithmetic(code, addresses);
                 }
-                if let Some(because) = &mut explanation.because
-                    && (*code != wrong.item.code || has_moved)
-                {
-                    *because += " (the expected code is for your own addresses)";
+                if *code != wrong.item.code || has_moved {
+                    const OWN: &str = "the expected code is for your own addresses";
+                    let because = explanation.because.map(|it| format!("{it} ({OWN})"));
+                    explanation.because = because.or(Some(OWN.into()));
                 }
                 let root = self.root_of(wrong, explanation.cause);
                 let finding = self.add(root, charge, explanation, place.clone());

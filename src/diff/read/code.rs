@@ -51,7 +51,10 @@ impl ListingReader<'_> {
         let is_like_code = |cell: &str| {
             cell.len() + 1 >= first.code.len().max(3) || cell == first.code.trim_start_matches('0')
         };
-        if is_short && !is_like_code(&digits) && digits.parse::<u32>().is_ok() {
+        // So may a location, if no column of them has been found.
+        let may_be_location = locations.is_none() && !digits.starts_with(&first.code[..1]);
+        if is_short && (may_be_location || !is_like_code(&digits) && digits.parse::<u32>().is_ok())
+        {
             digits.clear();
         }
         // A row that lacks a column, as a literal's may, has its code in another place.
