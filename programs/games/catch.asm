@@ -61,8 +61,10 @@ SHOW     LDB     #1
          LDA     LIVES
          COMP    #0
          JGT     FRAME
-. Prints the last two digits of the score.
-OVER     CLEAR   X
+. Leaves the last picture on the screen, and prints the last two digits of the score.
+OVER     LDB     #1
+         JSUB    DRAW
+         CLEAR   X
 LETTER   LDCH    TEXT,X
          WD      #1
          TIX     #LENGTH
