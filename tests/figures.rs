@@ -120,6 +120,10 @@ fn every_frozen_file_still_works() {
     for (flags, row) in [
         ("", "aligned.s,100,"),
         ("--overrides tests/frozen/overrides.csv", "aligned.s,90,"),
+        (
+            "--overrides tests/frozen/overrides-work.csv",
+            "aligned.s,80,",
+        ),
     ] {
         let grades = folder.run(&format!("{command} {flags}")).ok();
         assert!(grades.contains(row), "{grades}");

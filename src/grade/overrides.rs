@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::class::{Identity, Matcher, Roster, Sheet, SheetError, number};
-use super::handin::{HandIn, HandedFile};
+use super::handin::{HandIn, HandedFile, NO_WORK};
 use super::report::{as_text, without_text_mark};
 use super::rubric::{Rubric, Task};
 use super::submission::Grade;
@@ -18,7 +18,7 @@ const COLUMNS: [&str; 7] = [
     "score",
     "comment",
     "student",
-    "absent",
+    "work",
 ];
 
 #[derive(Default)]
@@ -38,8 +38,8 @@ pub struct Override {
     comment: Option<String>,
     /// The person of the roster whose work the submission is.
     student: Option<String>,
-    /// The row is about a person with no work, and holds only until they have some.
-    absent: bool,
+    /// The fingerprint of the work that was decided on. For other work, only `student` counts.
+    work: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -89,13 +89,6 @@ impl Override {
                     "the score `{text}` is not a number from 0 to 100"
                 ))),
             });
-            let absent = match cell("absent") {
-                None => false,
-                Some(text) if text.eq_ignore_ascii_case("yes") => true,
-                Some(text) => {
-                    return Err(wrong(format!("`absent` is `yes` or empty, not `{text}`")));
-                }
-            };
             overrides.push(Override {
                 row: row + 1,
                 submission: cell("submission")
@@ -105,7 +98,7 @@ impl Override {
                 score: score.transpose()?,
                 comment: cell("comment").map(without_text_mark),
                 student: cell("student").map(without_text_mark),
-                absent,
+                work: cell("work"),
             });
         }
         Ok(overrides)
@@ -126,7 +119,7 @@ impl Override {
                 &score,
                 &row.comment,
                 &row.student,
-                &row.absent.then(|| "yes".to_owned()),
+                &row.work,
             ];
             writer.write_record(cells.map(|cell| as_text(cell.as_deref().unwrap_or_default())))?;
         }
@@ -158,12 +151,14 @@ impl Overrides {
         hand_in: &'a HandIn,
     ) -> Option<&'a HandedFile> {
         for row in self.0.iter().filter(|row| row.is_for(&student.submission)) {
+            if !row.is_about(&hand_in.fingerprint()) {
+                continue;
+            }
             let mut files = Vec::from_iter(&hand_in.files);
             files.retain(|file| row.names_file(&file.upload.name));
-            // Of two attempts with one name, the later one is meant.
-            if files.iter().any(|file| !file.upload.is_set_aside) {
-                files.retain(|file| !file.upload.is_set_aside);
-            }
+            // A name that was right for the latest attempt must not come to mean an earlier one.
+            files
+                .retain(|it| !it.upload.is_set_aside || row.file.as_ref() == Some(&it.upload.name));
             let exact = files
                 .iter()
                 .find(|file| row.file.as_ref() == Some(&file.upload.name));
@@ -210,7 +205,7 @@ impl Overrides {
     }
 
     /// Sets the scores and adds the comments. It also checks that each chosen file was used.
-    /// Returns the numbers of the rows that are left out, because an absent person has work now.
+    /// Returns the numbers of the rows that are left out, because the work has changed.
     pub(super) fn apply(
         &self,
         grades: &mut [Grade],
@@ -222,7 +217,10 @@ impl Overrides {
         for row in &self.0 {
             let found = row.grades_meant(grades, matcher.as_ref());
             let found = found.map_err(|it| OverridesError::Row(row.row, it))?;
-            if row.absent && found.iter().any(|&index| grades[index].submitted) {
+            if found
+                .iter()
+                .any(|&index| !row.is_about(&grades[index].fingerprint))
+            {
                 outdated.push(row.row);
             } else {
                 decisions.push((row, found));
@@ -244,7 +242,11 @@ impl Overrides {
                     || student.is_in_team
                         && row.student.is_none()
                         && row.is_for(&student.submission);
-                grades[index].is_set_alone |= row.score.is_some() && !is_for_team;
+                // A 0 for an absence must not end an excuse that is granted later.
+                let is_only_absence =
+                    row.work.as_deref() == Some(NO_WORK) && row.score == Some(0.0);
+                grades[index].is_set_alone |=
+                    row.score.is_some() && !is_for_team && !is_only_absence;
             }
         }
         Ok(outdated)
@@ -272,7 +274,7 @@ impl Override {
         let scores_twice =
             self.score.is_some() && other.score.is_some() && self.student == other.student;
         (&self.submission, &self.task) == (&other.submission, &other.task)
-            && self.absent == other.absent
+            && self.work == other.work
             && (chooses_twice || scores_twice)
     }
 
@@ -281,6 +283,10 @@ impl Override {
     fn is_for(&self, name: &str) -> bool {
         let shown = printable(name);
         self.submission == shown.trim() || self.submission.strip_prefix('\'') == Some(shown.trim())
+    }
+
+    fn is_about(&self, fingerprint: &str) -> bool {
+        self.work.as_ref().is_none_or(|work| work == fingerprint)
     }
 
     /// A file in a folder or in an archive may be named without them.
@@ -341,7 +347,8 @@ impl Override {
             });
             if !is_chosen {
                 return Err(format!(
-                    "`{file}` must be the path of one file of {}, and the row must name its task",
+                    "`{file}` must be the path of one file that {} has now, and the row must name \
+                     its task",
                     self.submission
                 ));
             }

@@ -29,6 +29,8 @@ pub struct Grade {
     #[serde(skip)]
     pub file_names: Vec<String>,
     #[serde(skip)]
+    pub fingerprint: String,
+    #[serde(skip)]
     pub lines_about_authors: Vec<String>,
     /// What the instructor has written to the student.
     pub comments: Vec<String>,
@@ -77,7 +79,7 @@ impl Rubric {
             let is_used = is_built && !matches!(file.upload.stored, Stored::Refused(_))
                 || choice.is_included(file)
                 || tasks.iter().any(|task| task.names_file(name));
-            if file.upload.is_set_aside {
+            if file.upload.is_set_aside && !tasks.iter().any(|task| task.names_file(name)) {
                 skipped.push(SkippedFile::new(name, file.upload.why_set_aside()));
             } else if !is_used {
                 skipped.push(SkippedFile::new(name, choice.why_unused(file)));
@@ -98,6 +100,7 @@ impl Rubric {
             submitted: !hand_in.files.is_empty() || !skipped.is_empty(),
             skipped,
             file_names,
+            fingerprint: hand_in.fingerprint(),
             lines_about_authors: lines_about_authors(hand_in),
             comments: Vec::new(),
             overridden: false,

@@ -318,6 +318,13 @@ impl Task {
         if judgement.is_hopeless {
             return self.grade_unlike(reference, &file, judgement, source);
         }
+        // One run of an assembler writes much the same code in its listing and in its records.
+        if let Some(listing) = &listing
+            && listing.wrong_items() > judgement.wrong_items() + judgement.totals.items as f64 / 5.0
+        {
+            let reason = "the file also holds a listing, which may be of another program";
+            return self.unreadable(reason).suiting(Suitability::AsAsked);
+        }
         let has_listing = listing.is_some();
         judgement.absorb(listing.unwrap_or_default());
         // The runs take their weight's share of the score, and the records keep the rest.

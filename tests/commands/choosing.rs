@@ -380,4 +380,18 @@ fn an_include_gives_no_certain_0_to_a_program_that_may_be_right() {
     folder.write("c/bob/seven.s", "li $a0, 6\n");
     folder.write("c/bob/seven (1).s", "li $a0, 7\n");
     assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob ", "cy 100"]);
+    folder.write("c/cy/seven_fixed.s", "li $a0, 7 # again\n");
+    assert_eq!(scores(&folder, "r.toml c")[2], "cy 100");
+    folder.write("c/cy/seven.s", "li $a0, 6\n");
+    assert_eq!(scores(&folder, "r.toml c")[2], "cy ");
+}
+
+#[test]
+fn right_records_are_not_charged_for_the_listing_of_another_program() {
+    let folder = Folder::new();
+    let other = format!("asm {COPY} --machine xe -o p.obj --listing -");
+    folder.write("small.asm", read(COPY).replace("RESB    4096", "RESB 40"));
+    let listing = folder.run(&other.replace(COPY, "small.asm")).ok();
+    folder.write("c/ann", right() + &listing);
+    assert_eq!(scores(&folder, &format!("{COPY} c")), ["ann "]);
 }

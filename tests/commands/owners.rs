@@ -493,7 +493,7 @@ fn a_decision_about_an_absence_ends_when_the_person_has_work() {
         "book.csv",
         "Student,ID,Section\nJo Doe,102,A\nKim Roe,101,A\nKim Roe,103,A\n",
     );
-    folder.write("o.csv", "submission,score,absent\n101,10,yes\n");
+    folder.write("o.csv", "submission,score,work\n101,10,none\n");
     let arguments = format!("{COPY} c --roster book.csv --overrides o.csv");
     assert_eq!(
         scores(&folder, &arguments),
@@ -529,4 +529,21 @@ fn work_that_only_gradescopes_gradebook_knows_of_needs_review() {
     folder.write("book.csv", format!("{headings}\n{rows}"));
     let rows = scores(&folder, &format!("{COPY} c --roster book.csv"));
     assert_eq!(rows, ["bob ", "ann.obj 100", "cy 0"]);
+}
+
+#[test]
+fn the_grade_of_an_earlier_attempt_on_blackboard_is_a_number_like_any_other() {
+    let folder = Folder::new();
+    folder.write("c/ann.obj", "");
+    folder.write("c/bob.obj", right());
+    let waiting = "Needs Grading(18.00)";
+    folder.write(
+        "book.csv",
+        format!("Username,HW\nann,{waiting}\nbob,{waiting}\n"),
+    );
+    let run = folder.run(&format!(
+        "grade {COPY} c --roster book.csv --format gradebook --column HW"
+    ));
+    assert_eq!(run.out, format!("Username,HW\nann,{waiting}\nbob,100\n"));
+    assert!(run.err.contains("are replaced: bob"), "{}", run.err);
 }

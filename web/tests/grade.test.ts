@@ -304,7 +304,7 @@ pageTest("an absent student's 0 is removed when their work is found", async (pag
   await give(page, "body", EXPORT, BOOK, COPY);
   await decide(page, /Moe, Max/, { "Whole score": "0" });
   await decide(page, /nobody_999/, { "Whose work it is": "104" });
-  await see(page, "[role=status]", /these decisions are removed. Moe, Max: the score is 0/);
+  await see(page, "[role=status]", /decisions are removed. Moe, Max: the score is 0/);
   assert.deepEqual(await scoresOf(page, "nobody_999"), ["79.2"]);
 });
 
@@ -411,7 +411,7 @@ pageTest("an absent student's 0 is removed when a newer export has their work", 
   await decide(page, /poelee/, { "Score, of 100": "30" });
   await press(page, "Remove submissions.zip");
   await give(page, ".zone.submission", newer);
-  await see(page, ".messages", /has some now.*Moe, Max: the score is 0; “Nothing came”/);
+  await see(page, ".messages", /other work now.*Moe, Max: the score is 0; “Nothing came”/);
   assert.deepEqual(await scoresOf(page, "moemax_104"), ["100"]);
   assert.deepEqual(await scoresOf(page, "poelee_103"), ["30"]);
 });
@@ -425,8 +425,20 @@ pageTest("a saved 0 for an absence does not outlive late work", async (page) => 
   const saved = written("saved.csv", await downloaded(page, "Save the decisions"));
   await page.reload();
   await give(page, "body", newer, BOOK, COPY, saved);
-  await see(page, ".messages", /has some now.*Moe, Max: the score is 0/);
+  await see(page, ".messages", /other work now.*Moe, Max: the score is 0/);
   assert.deepEqual(await scoresOf(page, "moemax_104"), ["100"]);
+});
+
+pageTest("a saved choice of file does not outlive a new upload", async (page) => {
+  const again = written("roekim_101_9009_copy.obj", read(RIGHT));
+  const newer = zipped("again.zip", [join(folder, "canvas/doejo_102_9000_copy.obj"), again]);
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await decide(page, /roekim/, { "File that counts": "copy.obj" });
+  await give(page, ".zone.submission", newer);
+  await see(page, ".messages", /other work now.*copy.obj counts/);
+  await decide(page, /roekim/, { "File that counts": "version 2/copy.obj" });
+  assert.deepEqual(await scoresOf(page, "roekim_101"), ["100"]);
 });
 
 pageTest("an absent student's 0 does not block a score for their work", async (page) => {
@@ -434,7 +446,7 @@ pageTest("an absent student's 0 does not block a score for their work", async (p
   await give(page, "body", EXPORT, BOOK, COPY);
   await decide(page, /Moe, Max/, { "Whole score": "0" });
   await decide(page, /nobody_999/, { "Whose work it is": "104", "Whole score": "60" });
-  await see(page, ".messages", /has some now.*Moe, Max: the score is 0/);
+  await see(page, ".messages", /other work now.*Moe, Max: the score is 0/);
   assert.deepEqual(await scoresOf(page, "nobody_999"), ["60"]);
 });
 

@@ -54,23 +54,30 @@ impl<'a> Choice<'a> {
         answer
     }
 
-    /// A site or a browser renames a second `macros.s`, so `.include "macros.s"` may mean either.
-    pub(super) fn why_two_versions(&self, task: &Task) -> Option<String> {
+    /// A site or a browser renames a second `lib.s`, so `.include "lib.s"` may mean either. If the
+    /// answer is wrong, so may a file such as `lib_fixed.s`.
+    pub(super) fn why_two_versions(&self, task: &Task, answer: &TaskGrade) -> Option<String> {
         let text_of = |file: &'a HandedFile| match &file.content {
             Content::Text(source) => source.text(),
             _ => "",
         };
-        let files = &self.hand_in.files;
-        for used in files
+        let mut others = Vec::from_iter(&self.hand_in.files);
+        others.retain(|it| {
+            !it.upload.is_set_aside && !self.is_included(it) && !answer.names_file(&it.upload.name)
+        });
+        for used in self
+            .hand_in
+            .files
             .iter()
             .filter(|it| task.takes_a_source() && self.is_included(it))
         {
-            for other in files.iter().filter(|it| !it.upload.is_set_aside) {
-                let has_name = |name: &String| used.upload.names().any(|it| it == name);
-                if other.upload.names().any(has_name)
-                    && text_of(other) != text_of(used)
-                    && !self.is_included(other)
-                {
+            let has_name = |name: &String| used.upload.names().any(|it| it == name);
+            let start = folded(stem(used.upload.file_name()));
+            for &other in others.iter().filter(|it| text_of(it) != text_of(used)) {
+                let is_similar = answer.score != Some(100.0)
+                    && !text_of(other).is_empty()
+                    && folded(other.upload.file_name()).starts_with(&start);
+                if is_similar || other.upload.names().any(has_name) {
                     let (used, other) = (&used.upload.name, &other.upload.name);
                     return Some(format!("the source includes {used}, but may mean {other}"));
                 }

@@ -91,11 +91,7 @@ impl<'a> Choice<'a> {
             )
         });
         let chosen = self.overrides.chosen_file(self.student, task, self.hand_in);
-        let mut answer = best_answer(task, &own);
-        if let (Some(reason), None) = (self.why_two_versions(task), chosen) {
-            answer = answer.map(|it| it.needing(Review::SeveralAnswers(reason)));
-        }
-        match answer {
+        match best_answer(task, &own) {
             Some(answer) if chosen.is_some() || answer.score.is_none() => answer,
             Some(answer) if self.may_be_handout(task, &answer) => {
                 let name = answer.file.clone().unwrap_or_default();
@@ -120,18 +116,27 @@ impl<'a> Choice<'a> {
                     "{name} is the listing, and there is no intermediate file of its own"
                 )))
             }
-            Some(answer) if answer.score == Some(100.0) => self.unless_beside_own(task, answer),
-            Some(answer) => match self
-                .why_copied(index, &answer)
-                .or(self.why_by_chance(index, &answer))
-            {
-                Some(reason) => answer.needing(Review::OtherTask(reason)),
-                None => self.unless_in_doubt(task, answer),
-            },
+            Some(answer) => self.unless_rivalled(index, answer),
             None => match self.why_close(index) {
                 Some(reason) => task.for_review(Review::OtherTask(reason)),
                 None => self.unanswered(task, &own),
             },
+        }
+    }
+
+    /// The grade of an answer, unless one of the student's other files puts it in doubt.
+    fn unless_rivalled(&self, index: usize, answer: TaskGrade) -> TaskGrade {
+        let task = &self.rubric.tasks[index];
+        if let Some(reason) = self.why_two_versions(task, &answer) {
+            return answer.needing(Review::SeveralAnswers(reason));
+        }
+        if answer.score == Some(100.0) {
+            return self.unless_beside_own(task, answer);
+        }
+        let reason = self.why_copied(index, &answer);
+        match reason.or(self.why_by_chance(index, &answer)) {
+            Some(reason) => answer.needing(Review::OtherTask(reason)),
+            None => self.unless_in_doubt(task, answer),
         }
     }
 

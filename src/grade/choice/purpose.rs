@@ -3,6 +3,7 @@
 use super::{Choice, JudgedFile, POOR_SCORE};
 use crate::diff::TableKind;
 use crate::grade::class::{folded, word_ranges};
+use crate::grade::review::Review;
 use crate::grade::rubric::{Expected, Task};
 use crate::grade::task::{Suitability, TaskGrade};
 use crate::grade::trial::Trial;
@@ -23,6 +24,8 @@ impl<'a> Choice<'a> {
                 None => own.push(candidate),
                 // One file may be meant to answer several tasks about one program.
                 Some(other) if self.may_share(candidate, other, task) => shared.push(candidate),
+                // One that needs review here may hold this task's answer too.
+                Some(_) if may_hold_more(&candidate.grade) => shared.push(candidate),
                 Some(_) => {}
             }
         }
@@ -150,6 +153,10 @@ impl<'a> Choice<'a> {
         asks_for(task, TableKind::Intermediate)
             && listings.iter().any(|it| it.grade.file == answer.file)
     }
+}
+
+fn may_hold_more(grade: &TaskGrade) -> bool {
+    grade.suitability == Suitability::AsAsked && matches!(grade.review, Some(Review::Unreadable(_)))
 }
 
 impl Task {

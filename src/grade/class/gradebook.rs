@@ -67,9 +67,13 @@ impl Roster {
             {
                 return Err(RosterError::MaxMayBePerson);
             }
-            let is_empty = old.is_empty() || old == "-" || awaits_grade(old);
-            let old_points = number(old.trim_end_matches('%'));
-            if !is_empty && old_points == number(&new) {
+            // After a second attempt, Blackboard writes `Needs Grading(18.00)`.
+            let earlier = old.split_once('(').filter(|_| awaits_grade(old));
+            let points = earlier.map_or(old, |(_, points)| points);
+            let old_points = number(points.trim_end_matches(['%', ')']));
+            let is_empty =
+                old.is_empty() || old == "-" || awaits_grade(old) && old_points.is_none();
+            if !is_empty && earlier.is_none() && old_points == number(&new) {
                 continue;
             }
             // A word such as `EX` is an excuse. And where loadgo finds no work, the instructor may

@@ -6,6 +6,8 @@ mod archive;
 mod read;
 mod stored;
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 pub use archive::{ArchiveKind, Entry};
@@ -41,6 +43,8 @@ pub enum Content {
 pub struct HandedFile {
     pub upload: Upload,
     pub content: Content,
+    /// The CRC-32 of the bytes that were read.
+    checksum: u32,
 }
 
 #[derive(Default)]
@@ -85,6 +89,48 @@ impl Upload {
     /// Each path by which the student may know it.
     pub fn names(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.name).chain(&self.original_name)
+    }
+}
+
+/// The fingerprint of a hand-in that has no files.
+pub const NO_WORK: &str = "none";
+
+impl HandIn {
+    /// A text that changes when the student hands in other files. Saved overrides hold it, so it
+    /// must stay the same in every release.
+    pub fn fingerprint(&self) -> String {
+        let mut sum = 0_u32;
+        for file in &self.files {
+            sum = sum.wrapping_add(file.checksum).wrapping_add(1);
+        }
+        match self.files.is_empty() {
+            true => NO_WORK.into(),
+            // The letter keeps a spreadsheet from reading it as a number.
+            false => format!("w{sum:08x}"),
+        }
+    }
+
+    /// Two exports may both have a student's `p.obj`. A copy is dropped, and a file that differs
+    /// gets a name of its own, so that a decision cannot mean the wrong one.
+    fn part_namesakes(&mut self) {
+        let mut versions = BTreeMap::<String, Vec<u32>>::new();
+        self.files.retain(|file| {
+            let known = versions.entry(file.upload.name.clone()).or_default();
+            let is_new = !known.contains(&file.checksum);
+            known.extend(is_new.then_some(file.checksum));
+            is_new
+        });
+        for HandedFile {
+            upload, checksum, ..
+        } in &mut self.files
+        {
+            let known = &versions[&upload.name];
+            if known.len() > 1 {
+                let number = 1 + known.iter().take_while(|it| *it != checksum).count();
+                upload.original_name.get_or_insert(upload.name.clone());
+                upload.name = format!("version {number}/{}", upload.name);
+            }
+        }
     }
 }
 

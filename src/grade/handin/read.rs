@@ -5,6 +5,8 @@
 
 use std::io::{self, Seek};
 
+use flate2::Crc;
+
 use super::archive::ArchiveKind;
 use super::stored::NewScratch;
 use super::{Content, HandIn, HandedFile, SkippedFile, Upload};
@@ -47,6 +49,7 @@ impl HandIn {
         };
         reader.read_all(uploads, 0);
         reader.hand_in.skipped.dedup();
+        reader.hand_in.part_namesakes();
         reader.hand_in
     }
 }
@@ -63,22 +66,34 @@ impl HandInReader<'_> {
             )
         });
         for upload in uploads {
-            let content = match self.read(&upload, depth) {
+            let mut crc = Crc::new();
+            let content = match self.read(&upload, depth, &mut crc) {
                 Ok(None) => continue,
                 Ok(Some(content)) => content,
                 Err(error) => Content::Unreadable(error.to_string()),
             };
-            self.hand_in.files.push(HandedFile { upload, content });
+            let checksum = crc.sum();
+            self.hand_in.files.push(HandedFile {
+                upload,
+                content,
+                checksum,
+            });
         }
     }
 
     /// Returns `None` for an archive, whose members are added in its place.
-    fn read(&mut self, upload: &Upload, depth: usize) -> io::Result<Option<Content>> {
+    fn read(
+        &mut self,
+        upload: &Upload,
+        depth: usize,
+        crc: &mut Crc,
+    ) -> io::Result<Option<Content>> {
         if self.is_full() {
             let reason = "the submission has too many files or bytes, so this was not read";
             return Err(io::Error::other(reason));
         }
         let bytes = upload.stored.read(MAX_TEXT_BYTES + 1)?;
+        crc.update(&bytes);
         if let Some(kind) = ArchiveKind::of(&upload.name, &bytes) {
             drop(bytes);
             return match self.open(upload, kind, depth) {

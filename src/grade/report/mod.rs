@@ -34,7 +34,7 @@ pub struct Class<'a> {
     skipped: Vec<SkippedFile>,
     /// What the instructor should know about how the students were found.
     pub remarks: Vec<String>,
-    /// The rows of the overrides that were for an absent person, who has work now.
+    /// The rows of the overrides that were decided before their student's work changed.
     #[serde(skip)]
     pub outdated_rows: Vec<usize>,
     #[serde(skip)]
@@ -75,13 +75,17 @@ impl<'a> Class<'a> {
         let outdated_rows = overrides.apply(&mut grades, roster)?;
         for row in &outdated_rows {
             remarks.push(format!(
-                "row {row} of the overrides is not used, because its student has work now"
+                "row {row} of the overrides is not used, because its student has other work now"
             ));
         }
         // A 0 may have been meant for an absence, before late work came.
         for (grade, earned) in grades.iter().zip(earned) {
             if let (Some(0.0), Some(earned @ 0.1..)) = (grade.score, earned) {
-                let name = &grade.student.submission;
+                let name = grade
+                    .student
+                    .name
+                    .as_ref()
+                    .unwrap_or(&grade.student.submission);
                 remarks.push(format!(
                     "the overrides give {name} 0, but the work scores {earned}"
                 ));

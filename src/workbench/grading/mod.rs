@@ -77,7 +77,7 @@ pub struct GradedClass {
     /// A zip file in Base64.
     zipped_notes: String,
     overrides: String,
-    /// The indices of the decisions about an absent person who has work now.
+    /// The indices of the decisions that were made before their student's work changed.
     outdated: Vec<usize>,
     /// Whether each archive was taken for one student's work. `None` if there is no archive.
     each: Option<bool>,

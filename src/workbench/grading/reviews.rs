@@ -20,6 +20,8 @@ pub struct ReviewedWork {
     member: Option<String>,
     /// The key of the person of the roster whose row this is.
     owner: Option<String>,
+    /// What a decision about this work has in its column `work`.
+    fingerprint: String,
     score: Option<f64>,
     /// There are none for a person of the roster who has no submission.
     files: Option<Vec<String>>,
@@ -67,6 +69,7 @@ impl FilesHandedIn {
                 name: student.name.clone(),
                 member: member.filter(|_| student.is_in_team),
                 owner: student.person.map(|index| people[index].key.clone()),
+                fingerprint: grade.fingerprint.clone(),
                 score: grade.score,
                 files: self.0.get(&student.submission).cloned(),
                 doubt: student.doubt.clone(),

@@ -125,7 +125,7 @@ export type GradedClass = { page: string, text: string, csv: string, notes: Arra
  */
 zippedNotes: string, overrides: string,
 /**
- * The indices of the decisions about an absent person who has work now.
+ * The indices of the decisions that were made before their student's work changed.
  */
 outdated: Array<number>,
 /**
@@ -319,9 +319,9 @@ export type Override = { submission: string, task: string | null, file: string |
  */
 student: string | null,
 /**
- * The row is about a person with no work, and holds only until they have some.
+ * The fingerprint of the work that was decided on. For other work, only `student` counts.
  */
-absent: boolean, };
+work: string | null, };
 
 export type PageAnswer = { "ask": "setProject", "answer": null } | { "ask": "setText", "answer": null } | { "ask": "decode", "answer": string } | { "ask": "survey", "answer": FileSurvey } | { "ask": "advice", "answer": string | null } | { "ask": "hover", "answer": Hover | null } | { "ask": "complete", "answer": [TextRange, Array<Completion>] | null } | { "ask": "definition", "answer": TextRange | null } | { "ask": "quickFix", "answer": QuickFix | null } | { "ask": "explain", "answer": string } | { "ask": "explainHex", "answer": string } | { "ask": "trace", "answer": ShownTrace } | { "ask": "listing", "answer": ShownListing } | { "ask": "records", "answer": Array<ExplainedProgram> } | { "ask": "strategies", "answer": Strategies } | { "ask": "linking", "answer": Linking } | { "ask": "start", "answer": StartedProgram } | { "ask": "setStops", "answer": Array<string | null> } | { "ask": "begin", "answer": Progress } | { "ask": "advance", "answer": Progress } | { "ask": "pause", "answer": Progress } | { "ask": "stepBack", "answer": Progress } | { "ask": "giveInput", "answer": string } | { "ask": "pressKey", "answer": null } | { "ask": "inspect", "answer": Inspection } | { "ask": "screen", "answer": ShownScreen | null } | { "ask": "changeCell", "answer": Progress } | { "ask": "writtenFile", "answer": string | null } | { "ask": "check", "answer": Array<MarkedFinding> } | { "ask": "practiceMenu", "answer": Array<OfferedKind> } | { "ask": "worksheet", "answer": Worksheet } | { "ask": "mark", "answer": Array<Marking> } | { "ask": "grade", "answer": GradingOutcome } | { "ask": "handedFile", "answer": string } | { "ask": "readOverrides", "answer": Array<Override> };
 
@@ -395,7 +395,11 @@ member: string | null,
 /**
  * The key of the person of the roster whose row this is.
  */
-owner: string | null, score: number | null,
+owner: string | null,
+/**
+ * What a decision about this work has in its column `work`.
+ */
+fingerprint: string, score: number | null,
 /**
  * There are none for a person of the roster who has no submission.
  */

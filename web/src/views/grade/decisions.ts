@@ -71,8 +71,8 @@ export class Decisions {
 
   /** Adds the rows of an overrides file. */
   add(decisions: Override[]): void {
-    const known = new Set(this.all.map((it) => describe(it)));
-    const added = decisions.filter((it) => !known.has(describe(it)));
+    const known = new Set(this.all.map((it) => JSON.stringify([describe(it), it.work])));
+    const added = decisions.filter((it) => !known.has(JSON.stringify([describe(it), it.work])));
     // No file has both the earlier rows and these.
     if (known.size > 0 && added.length > 0) this.#isSaved = false;
     this.all = [...this.all, ...added];
@@ -80,18 +80,26 @@ export class Decisions {
 
   /** Removes the decisions that a grading has left out. Returns whether there were any. */
   removeOutdated(graded: GradedClass): boolean {
-    const outdated = this.all.filter((_, index) => graded.outdated.includes(index));
+    const [kept, outdated] = [[] as Override[], [] as Override[]];
+    for (const [index, row] of this.all.entries()) {
+      if (!graded.outdated.includes(index)) {
+        kept.push(row);
+        continue;
+      }
+      outdated.push({ ...row, student: null });
+      // The work still has the same owner.
+      if (row.student) kept.push({ ...row, file: null, score: null, comment: null, work: null });
+    }
     if (outdated.length === 0) return false;
-    this.replaceAll(this.all.filter((it) => !outdated.includes(it)));
-    const reason = "A student who had no work has some now, so these decisions are removed.";
-    tell(reason, outdated, graded);
+    this.replaceAll(kept);
+    tell("These students have other work now, so your decisions are removed.", outdated, graded);
     return true;
   }
 
-  /** The same students hand in the next assignment, and the decisions would fit that one too. */
+  /** The same students hand in the next assignment, and some decisions would fit that one too. */
   remind(): void {
     if (this.all.length > 0)
-      say("Your decisions still apply. If this is another assignment, remove them.");
+      say("You have decisions already. If this is another assignment, remove them.");
   }
 
   show(graded: GradedClass | undefined): void {

@@ -36,7 +36,7 @@ const EMPTY_ROW = {
   score: null,
   comment: null,
   student: null,
-  absent: false,
+  work: null,
 };
 
 function hasGrading({ file, score, comment }: Override): boolean {
@@ -140,7 +140,7 @@ function withGrading(
     file: file ?? null,
     score: score ?? null,
     comment: comment ?? null,
-    absent: decision.work.files === null,
+    work: decision.work.fingerprint,
   };
   const ofTask = rowsOfTask(decision, earlier, graded);
   const lost = added.score === null ? [] : contradicted(decision, earlier, graded);
