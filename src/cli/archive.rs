@@ -66,6 +66,12 @@ impl ArchiveArgs {
             if is_old && is_replaced && !module.name.is_empty() {
                 remark(&format!("note: the member {} is replaced", module.name));
             } else {
+                if is_old && new_by_name.contains_key(&module.name) {
+                    let name = &module.name;
+                    remark(&format!(
+                        "note: the old member {name} stays, because the new one has other exports"
+                    ));
+                }
                 members.push(module);
             }
         }

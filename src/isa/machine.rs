@@ -63,7 +63,8 @@ pub struct Architecture {
     /// A program starts at the first of these labels that it has, whatever its End record says.
     pub entry_labels: &'static [&'static str],
     /// Whether the code at the first address is set-up code for the `main` at the second.
-    pub is_set_up: fn(WordReader, u32, u32) -> bool,
+    /// It is `None` if that cannot be told.
+    pub is_set_up: fn(WordReader, u32, u32) -> Option<bool>,
     /// Where the first module's segments go.
     pub origins: fn(&Conventions) -> PerSegment<u32>,
     /// Describes the instruction at the start of some bytes, given their byte order and address.

@@ -24,11 +24,23 @@ impl LoadedProgram {
             return Ok(start);
         }
         let entry = named.unwrap_or(start);
-        let has_set_up = loader.options.conventions().runs_code_before_main
-            && entry != start
-            && self.address_of("main") == Some(entry)
-            && (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, entry);
-        Ok(if has_set_up { start } else { entry })
+        if !loader.options.conventions().runs_code_before_main
+            || loader.entry.is_some()
+            || entry == start
+            || self.address_of("main") != Some(entry)
+        {
+            return Ok(entry);
+        }
+        match (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, entry) {
+            Some(true) => Ok(start),
+            None if first.addresses(Segment::Text).contains(&entry.into()) => {
+                let message =
+                    "the program may start at its first instruction, as in MARS, or at `main`";
+                let hint = "put the label `__start` where it should start, or give --entry";
+                Err(Code::Ambiguous.says(message, hint))
+            }
+            _ => Ok(entry),
+        }
     }
 
     /// Whether there are several files, and nothing marks one of them as the main one.

@@ -226,3 +226,17 @@ fn the_order_of_libraries_and_shared_objects_chooses_among_their_definitions() {
         assert_eq!(folder.run("run app").ok(), printed);
     }
 }
+
+#[test]
+fn code_before_main_that_may_be_the_start_is_never_silently_skipped() {
+    let folder = Folder::new();
+    let end = "li $v0, 1\nsyscall\nli $v0, 10\nsyscall\n";
+    for before in [
+        "again: li $a0, 3\nj main\n".into(),
+        format!("li $a0, 3\n{end}again:\n"),
+    ] {
+        folder.write("p.s", format!("{before}main: {end}jal again\n"));
+        folder.run("run p.s").assert_fails(1, "`__start`");
+        assert_eq!(folder.run("run p.s --entry main").ok(), "0");
+    }
+}

@@ -10,6 +10,8 @@ use super::{Op, Slot, decode};
 
 const V0: u32 = 2;
 const RA: u32 = 31;
+/// So few instructions can only end the program, so they are not meant to run first.
+const SHORT_EXIT: usize = 3;
 const EXIT_CALLS: [u32; 2] = [10, 17];
 
 /// One way through the program.
@@ -23,9 +25,48 @@ struct Path {
     is_guessed: bool,
 }
 
-/// `word_at` gives the program's instructions, of which the first is at `start`.
-pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) -> bool {
-    let (mut reaches_main, mut falls_into_main) = (false, false);
+/// What the code at the start of a program can do.
+#[derive(Default)]
+struct FirstCode {
+    instructions: usize,
+    returns: bool,
+    /// It has a `jr` with another register, which may hold the return address.
+    may_return: bool,
+    reaches_main: bool,
+    /// It falls into `main`, or calls it. A subroutine does neither.
+    enters_main: bool,
+}
+
+/// `word_at` gives the program's instructions, of which the first is at `start`. The result is
+/// `None` if the code may be meant to run first, and may be meant not to.
+pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) -> Option<bool> {
+    let flow = follow(word_at, start, main);
+    let (mut is_called, mut is_target) = (false, false);
+    for address in (start..).step_by(4) {
+        let Some(word) = word_at(address) else {
+            break;
+        };
+        if let Some(spec) = decode(word).filter(|it| it.target(word, address) == Some(start)) {
+            is_called |= spec.op == Op::Jal;
+            is_target = true;
+        }
+    }
+    match flow {
+        FirstCode { returns: true, .. } => Some(flow.enters_main && !is_called),
+        FirstCode {
+            enters_main: true, ..
+        } => Some(true),
+        FirstCode { may_return: true, .. } if is_called => Some(false),
+        // A subroutine need not return: it may end with a jump into `main`.
+        FirstCode {
+            reaches_main: true, ..
+        } => (!is_called).then_some(true),
+        _ => (is_target || flow.instructions <= SHORT_EXIT).then_some(false),
+    }
+}
+
+fn follow(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) -> FirstCode {
+    let mut flow = FirstCode::default();
     let mut seen = BTreeSet::new();
     let mut paths = vec![Path {
         address: start,
@@ -35,7 +76,7 @@ pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) ->
     }];
     while let Some(mut path) = paths.pop() {
         let address = path.address;
-        reaches_main |= address == main;
+        flow.reaches_main |= address == main;
         if address == main || !seen.insert((address, path.is_in_call)) {
             continue;
         }
@@ -50,11 +91,13 @@ pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) ->
         let goes_on = match spec.op {
             // The cases of a jump table usually follow its jump.
             Op::Jr if Slot::Rs.get(word) != RA => {
-                path.is_guessed = true;
+                (path.is_guessed, flow.may_return) = (true, true);
                 true
             }
-            Op::Jr | Op::Eret if path.is_in_call => false,
-            Op::Jr | Op::Eret => return false,
+            Op::Jr | Op::Eret => {
+                flow.returns |= !path.is_in_call;
+                false
+            }
             Op::Syscall => !path.would_exit,
             Op::J => false,
             Op::Beq | Op::Bgez => !compares_zero,
@@ -63,6 +106,7 @@ pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) ->
         let is_call = matches!(spec.op, Op::Jal | Op::Bgezal | Op::Bltzal);
         if let Some(address) = spec.target(word, address) {
             let is_in_call = path.is_in_call || is_call;
+            flow.enters_main |= is_call && address == main && !path.is_in_call;
             paths.push(Path {
                 address,
                 is_in_call,
@@ -74,26 +118,10 @@ pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) ->
                 path.would_exit = EXIT_CALLS.contains(&Slot::Unsigned.get(word));
             }
             path.address = address.wrapping_add(4);
-            falls_into_main |= path.address == main && !path.is_in_call && !path.is_guessed;
+            flow.enters_main |= path.address == main && !path.is_in_call && !path.is_guessed;
             paths.push(path);
         }
     }
-    falls_into_main || reaches_main && !is_called(word_at, start, main)
-}
-
-/// Whether the code from `main` on calls `start`. A subroutine need not return: it may end with a
-/// jump into `main`.
-fn is_called(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) -> bool {
-    for address in (main..).step_by(4) {
-        let Some(word) = word_at(address) else {
-            break;
-        };
-        if let Some(spec) = decode(word)
-            && spec.op == Op::Jal
-            && spec.target(word, address) == Some(start)
-        {
-            return true;
-        }
-    }
-    false
+    flow.instructions = seen.len();
+    flow
 }

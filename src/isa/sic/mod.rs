@@ -57,7 +57,7 @@ pub(super) static XE: Architecture = Architecture {
     module_name_is_symbol: true,
     allows_relocation_bits: false,
     entry_labels: &[],
-    is_set_up: |_, _, _| false,
+    is_set_up: |_, _, _| Some(false),
     origins: |_| PerSegment::default(),
     describe: |bytes, _, address| describe(bytes, Machine::Xe, address),
 };
