@@ -29,6 +29,12 @@ impl Includes {
             };
             own_files.push((source, file.upload.names().cloned().collect()));
         }
+        let mut unreadable = Vec::new();
+        for file in &hand_in.files {
+            if let Content::Unreadable(reason) = &file.content {
+                unreadable.push((file.upload.name.clone(), reason.clone()));
+            }
+        }
         let included = Arc::<Mutex<BTreeSet<String>>>::default();
         let (rubrics_finder, noted) = (rubrics_finder.clone(), included.clone());
         let finder = Finder::new(move |from, name| {
@@ -36,7 +42,11 @@ impl Includes {
             if !own_files.iter().any(|(own, _)| own.is_same_file(from)) {
                 return rubrics_finder.find(from, name);
             }
-            let found = find_own(&own_files, &path_beside(from.name(), name))?;
+            let path = path_beside(from.name(), name);
+            if let Some((_, reason)) = unreadable.iter().find(|(own, _)| *own == path) {
+                return Err(std::io::Error::other(reason.clone()).into());
+            }
+            let found = find_own(&own_files, &path)?;
             let mut noted = noted.lock().unwrap_or_else(PoisonError::into_inner);
             noted.insert(found.name().to_owned());
             Ok(found.clone())

@@ -76,12 +76,12 @@ impl Rubric {
         for file in &hand_in.files {
             let name = &file.upload.name;
             file_names.push(name.clone());
-            let is_used = is_built && !matches!(file.upload.stored, Stored::Refused(_))
-                || choice.is_included(file)
-                || tasks.iter().any(|task| task.names_file(name));
-            if file.upload.is_set_aside && !tasks.iter().any(|task| task.names_file(name)) {
+            let is_run = is_built && !matches!(file.upload.stored, Stored::Refused(_));
+            let is_chosen =
+                choice.is_included(file) || tasks.iter().any(|task| task.names_file(name));
+            if file.upload.is_set_aside && !is_chosen {
                 skipped.push(SkippedFile::new(name, file.upload.why_set_aside()));
-            } else if !is_used {
+            } else if !is_chosen && !is_run {
                 skipped.push(SkippedFile::new(name, choice.why_unused(file)));
             }
         }

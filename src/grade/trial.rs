@@ -65,12 +65,16 @@ impl From<Finding> for RunFailure {
 }
 
 /// A source may lack only a file that the instructor gave out, have its own `main` beside the
-/// driver's, or be written for another tool or encoding.
+/// driver's, or be written for another tool or encoding. That tool may read an ambiguous line.
 fn doubt_about(errors: &Diagnostics) -> Option<String> {
     let doubtful_error = errors.iter().find(|error| {
         matches!(
             error.problem.code,
-            Code::Include | Code::MissingSharedObject | Code::DuplicateDefinition | Code::Encoding
+            Code::Include
+                | Code::MissingSharedObject
+                | Code::DuplicateDefinition
+                | Code::Encoding
+                | Code::Ambiguous
         )
     });
     match doubtful_error {

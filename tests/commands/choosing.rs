@@ -395,3 +395,22 @@ fn right_records_are_not_charged_for_the_listing_of_another_program() {
     folder.write("c/ann", right() + &listing);
     assert_eq!(scores(&folder, &format!("{COPY} c")), ["ann "]);
 }
+
+#[test]
+fn a_program_in_two_files_needs_review_whichever_is_chosen() {
+    let folder = Folder::new();
+    let task = "submit = 'source'\n[[task.run]]\noutput = '7'\n";
+    folder.write("r.toml", format!("[[task]]\n{task}"));
+    let end = "li $v0, 1\nsyscall\nli $v0, 10\nsyscall\n";
+    folder.write("c/ann/p.s", format!("main: jal seven\n{end}"));
+    folder.write("c/ann/lib.s", "seven: li $a0, 7\njr $ra\n");
+    folder.write("c/bob/p.s", format!("main:\n.include \"lib.s\"\n{end}"));
+    folder.write("c/bob/lib.s", "li $a0, 6\n");
+    folder.write("c/bob/lib (1).s", "li $a0, 7\n");
+    folder.write("c/cy/p.s", format!("main: li $a0, 5\n{end}"));
+    folder.write("c/cy/old.s", format!("main: li $a0, 6\n{end}"));
+    folder.write("o.csv", "submission,file\nann,p.s\nbob,lib (1).s\n");
+    for arguments in ["r.toml c", "r.toml c --overrides o.csv"] {
+        assert_eq!(scores(&folder, arguments), ["ann ", "bob ", "cy 0"]);
+    }
+}

@@ -54,38 +54,6 @@ impl<'a> Choice<'a> {
         answer
     }
 
-    /// A site or a browser renames a second `lib.s`, so `.include "lib.s"` may mean either. If the
-    /// answer is wrong, so may a file such as `lib_fixed.s`.
-    pub(super) fn why_two_versions(&self, task: &Task, answer: &TaskGrade) -> Option<String> {
-        let text_of = |file: &'a HandedFile| match &file.content {
-            Content::Text(source) => source.text(),
-            _ => "",
-        };
-        let mut others = Vec::from_iter(&self.hand_in.files);
-        others.retain(|it| {
-            !it.upload.is_set_aside && !self.is_included(it) && !answer.names_file(&it.upload.name)
-        });
-        for used in self
-            .hand_in
-            .files
-            .iter()
-            .filter(|it| task.takes_a_source() && self.is_included(it))
-        {
-            let has_name = |name: &String| used.upload.names().any(|it| it == name);
-            let start = folded(stem(used.upload.file_name()));
-            for &other in others.iter().filter(|it| text_of(it) != text_of(used)) {
-                let is_similar = answer.score != Some(100.0)
-                    && !text_of(other).is_empty()
-                    && folded(other.upload.file_name()).starts_with(&start);
-                if is_similar || other.upload.names().any(has_name) {
-                    let (used, other) = (&used.upload.name, &other.upload.name);
-                    return Some(format!("the source includes {used}, but may mean {other}"));
-                }
-            }
-        }
-        None
-    }
-
     /// A student may upload one file under two names. If another task has a similar program, the
     /// copy would earn points there, and the causes in its report would be false.
     pub(super) fn why_copied(&self, task: usize, answer: &TaskGrade) -> Option<String> {
@@ -148,7 +116,6 @@ impl<'a> Choice<'a> {
                 .is_some_and(|own| stem(&folded(own)) == stem(&name));
             if is_document && (is_poor || is_later_version || is_twin && task.takes_a_source())
                 || is_named_as_archive(&name)
-                || is_poor && task.takes_a_source() && exports_names(file)
             {
                 suspect.get_or_insert(file);
             }
@@ -295,21 +262,8 @@ impl Task {
     }
 }
 
-fn stem(name: &str) -> &str {
+pub(super) fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// Such a source may be meant to be linked with the answer.
-fn exports_names(file: &HandedFile) -> bool {
-    let Content::Text(source) = &file.content else {
-        return false;
-    };
-    let mut words = source.text().split_whitespace();
-    words.any(|word| {
-        [".globl", "EXTDEF"]
-            .iter()
-            .any(|it| it.eq_ignore_ascii_case(word))
-    })
 }
 
 fn has_source_beside_records(file: &HandedFile) -> bool {

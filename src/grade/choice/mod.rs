@@ -4,6 +4,7 @@
 //! review.
 
 mod doubts;
+mod parts;
 mod purpose;
 
 use super::class::{Identity, is_named_as_archive};
@@ -67,10 +68,11 @@ impl<'a> Choice<'a> {
             let mut files = current.clone();
             let takes_a_file = !matches!(task.expected, Expected::Tool(_));
             files.retain(|file| takes_a_file && (is_lone || task.takes(&file.upload)));
+            // All are judged even if one is chosen, because that shows which files are included.
+            let mut judged = Vec::from_iter(files.into_iter().map(|file| choice.judge(task, file)));
             if let Some(chosen) = overrides.chosen_file(student, task, hand_in) {
-                files = vec![chosen];
+                judged = vec![choice.judge(task, chosen)];
             }
-            let judged = Vec::from_iter(files.into_iter().map(|file| choice.judge(task, file)));
             choice.candidates.push(judged);
         }
         choice
@@ -92,7 +94,8 @@ impl<'a> Choice<'a> {
         });
         let chosen = self.overrides.chosen_file(self.student, task, self.hand_in);
         match best_answer(task, &own) {
-            Some(answer) if chosen.is_some() || answer.score.is_none() => answer,
+            Some(answer) if answer.score.is_none() => answer,
+            Some(answer) if chosen.is_some() => self.unless_in_parts(task, answer),
             Some(answer) if self.may_be_handout(task, &answer) => {
                 let name = answer.file.clone().unwrap_or_default();
                 answer.needing(Review::HandedOut(name))
@@ -127,8 +130,9 @@ impl<'a> Choice<'a> {
     /// The grade of an answer, unless one of the student's other files puts it in doubt.
     fn unless_rivalled(&self, index: usize, answer: TaskGrade) -> TaskGrade {
         let task = &self.rubric.tasks[index];
-        if let Some(reason) = self.why_two_versions(task, &answer) {
-            return answer.needing(Review::SeveralAnswers(reason));
+        let answer = self.unless_in_parts(task, answer);
+        if answer.score.is_none() {
+            return answer;
         }
         if answer.score == Some(100.0) {
             return self.unless_beside_own(task, answer);
