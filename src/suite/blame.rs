@@ -137,8 +137,10 @@ fn places_of(finding: &ShownFinding, lines: &[String]) -> Option<Vec<String>> {
         let part = match finding.cause {
             // Every opcode is printed by the same lines of the tool.
             DroppedDigit if has_lost_first_zero(occurrence) => "LAST".to_owned(),
-            // The scaffolding's operands all have one name, which no test of addresses uses.
-            Displacement | MissingFixup | DroppedDigit | ExtraDigit if operand.contains("LAST") => {
+            // No test of addresses uses the names of the scaffolding's operands.
+            Displacement | MissingFixup | DroppedDigit | ExtraDigit
+                if operand.contains("LAST") || operand == "TAIL" =>
+            {
                 "LAST".to_owned()
             }
             IndexBit => line.replace(|c| !"+#@=,".contains(c), ""),

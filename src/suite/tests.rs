@@ -228,7 +228,7 @@ fn one_fault_in_the_records_fails_its_own_feature_and_few_others() {
         (Xe, "3F2FFD", "3F2FFFFFFFD", "relative", "extra-digit"),
         (Xe, "M011174", "M070004", "relocation", "wrong-modification"),
         (Sic, "\nM", "\n.", "relocation", "missing-modification"),
-        (Sic, "T00100009", "T00100012", "basics", "text-length"),
+        (Sic, "T0010000C", "T00100018", "basics", "text-length"),
         (Sic, "T001000", "T004096", "basics", "text-address"),
         (Sic, "FFFFFB", "000005", "constants", "constant"),
     ];

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::runner::Runner;
-use crate::diff::{Cause, ShownFinding};
+use crate::diff::{Cause, ShownFinding, TableKind};
 use crate::suite::{Feature, RunEnd, TestResult, Tool, Variant, has_records};
 
 /// A tool may hang on every format but its own.
@@ -15,8 +15,9 @@ const MOST_NAMES_TRIED: usize = 3;
 const CHECK_THE_PATH: &str =
     "the command runs in a copy of your folder, so check its paths from there";
 
-/// How well a try went. A smaller one is better: nothing readable, the findings, the flags.
-type Rank = (bool, usize, usize);
+/// How well a try went. A smaller one is better: nothing readable, only a listing or a map (which
+/// show less), the findings, the flags.
+type Rank = (bool, bool, usize, usize);
 
 pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String>> {
     let is_failed_basics =
@@ -34,7 +35,7 @@ pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String
         return Ok(attempt.about_line_ends());
     }
     if let Some((rank, flags)) = best_flags(runner, basics)? {
-        let result = if rank.1 == 0 {
+        let result = if rank.2 == 0 {
             "passes"
         } else {
             "gets further in"
@@ -95,7 +96,7 @@ fn best_flags(runner: &Runner, basics: &TestResult) -> io::Result<Option<(Rank, 
             .map(|variant| try_variant(runner, variant, basics));
         let found = tries.collect::<io::Result<Vec<_>>>()?.into_iter().flatten();
         best = best.into_iter().chain(found).min_by_key(|it| it.0);
-        if best.as_ref().is_some_and(|(rank, _)| rank.1 == 0) {
+        if best.as_ref().is_some_and(|(rank, _)| rank.2 == 0) {
             break;
         }
     }
@@ -104,7 +105,7 @@ fn best_flags(runner: &Runner, basics: &TestResult) -> io::Result<Option<(Rank, 
         .iter()
         .any(|it| it.cause == Cause::WrongMachine);
     let is_understood = basics.has_answer() && !is_for_other_machine;
-    let is_progress = |rank: &Rank| rank.1 == 0 || !rank.0 && !is_understood;
+    let is_progress = |rank: &Rank| rank.2 == 0 || !rank.0 && !is_understood;
     Ok(best.filter(|(rank, flags)| is_progress(rank) && !flags.is_empty()))
 }
 
@@ -147,6 +148,7 @@ fn try_variant(
             };
             let rank = (
                 !result.has_answer() || result.findings.iter().any(is_garbage),
+                is_other_product && reading.suite.product != Some(TableKind::Memory),
                 result.findings.len(),
                 reading.flags.len(),
             );

@@ -47,12 +47,13 @@ pub static MACRO_PROCESSOR: MachineSuite = MachineSuite {
     ..LOADER
 };
 
-/// Adds whichever of these four lines a program does not have in a form of its own:
+/// Adds whichever of these five lines a program does not have in a form of its own:
 ///
 /// ```text
 /// TEST   START  1000
 /// FIRST  LDA    LAST
-/// LAST   J      LAST
+/// LAST   J      TAIL
+/// TAIL   J      LAST
 ///        END    FIRST
 /// ```
 fn add_scaffolding(lines: &mut Vec<String>, start: &str) {
@@ -68,7 +69,7 @@ fn add_scaffolding(lines: &mut Vec<String>, start: &str) {
         lines.insert(1, "FIRST LDA LAST".into());
     }
     if !has_field(lines, 0, "LAST") && lines.iter().any(|line| line.contains("LAST")) {
-        lines.push("LAST J LAST".into());
+        lines.extend(["LAST J TAIL", "TAIL J LAST"].map(String::from));
     }
     lines.push(" END FIRST".into());
 }
