@@ -482,3 +482,17 @@ fn a_minus_sign_starts_its_constant() {
     let edits = [("800000", "-8388608")];
     miswritten(source, "--two-pass", &edits, "constant", "-8388608\n");
 }
+
+#[test]
+fn a_negative_word_with_eight_digits_is_named() {
+    let source = "P START 1000\n LDA L\n WORD -5\nL J L\n END\n";
+    let edits = [("FFFFFB", "FFFFFFFB")];
+    miswritten(source, "--two-pass", &edits, "extra-digit", "negative");
+}
+
+#[test]
+fn an_address_past_the_memory_is_no_wrong_index_bit() {
+    let source = "P START 7FF0\n LDA L\nL J L\n END\n";
+    let edits = [("T007FF0", "T008760"), ("7FF3", "8763")];
+    miswritten(source, "--two-pass", &edits, "text-address", "8760");
+}

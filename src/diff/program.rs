@@ -46,7 +46,9 @@ fn judge_columns(
 ) -> Judgement {
     // A lone line such as `E32035` is likelier to be an instruction than an End record.
     if file.modules.is_empty() || !super::has_records(file) && file.records.len() < 3 {
-        return Judgement::unreadable("the file holds no object records");
+        return Judgement::unreadable(
+            "the file holds no object records with code that can be read",
+        );
     }
     let sections = &reference.sections;
     let at_start = sections[0].occurrence(
@@ -179,6 +181,7 @@ fn compare_section(
         loses_code || !relocated_fields(&section.module, &section.module, own).is_empty();
     if may_be_cut_short
         && written.end_line.is_none()
+        && !written.unread_letters.contains('E')
         && written.module.modifications.is_empty()
         && loses_more
     {

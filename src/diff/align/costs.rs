@@ -78,6 +78,8 @@ impl ItemCosts<'_> {
             _ if self.habits.contains(&edit) => 6,
             Edit::Unpadded(_) | Edit::UnpaddedOpcode => 18,
             Edit::AtEnd(_) if self.item.is_quoted() => 8,
+            // A negative number is often printed with all the digits of an `int`.
+            Edit::Inside(0, 1..) if self.item.operand_text().starts_with('-') => 2,
             Edit::Inside(0, _) if !self.is_instruction() => 12,
             // RSUB has no operand, so an assembler may write only its opcode.
             Edit::AtEnd(-4) if self.item.code.ends_with("0000") => 10,

@@ -170,11 +170,18 @@ impl SectionPair<'_> {
                 0 => Evidence::Digits(format!("{:02X}", it / 2)),
                 _ => Evidence::Text(format!("{:02X} and half a byte", it / 2)),
             });
-            let place = self
-                .section
-                .occurrence(self.section.point_at(record.at).item, Some(record.line));
+            let first = self.section.point_at(record.at).item;
+            let place = self.section.occurrence(first, Some(record.line));
+            let item = &self.section.items[first];
+            let is_of_missing =
+                self.answer.found[first].is_none() && item.code.len() as i64 == declared;
+            // The length of a record that has lost all its code may be the right one.
+            let root = self
+                .findings
+                .resized
+                .filter(|_| digits == 0 && is_of_missing);
             self.add_about_columns(
-                None,
+                root,
                 Aspect::Form,
                 explanation,
                 place.between(expected, actual),

@@ -81,7 +81,7 @@ fn unread_letters(file: &ObjectFile) -> String {
     let read = HashSet::from_iter(file.records.iter().map(line_of));
     for (number, line) in (1..).zip(file.files.first().text().lines()) {
         let line = line.trim_start();
-        let is_record = line.starts_with(['T', 'M']) && starts_with_number(&line[1..]);
+        let is_record = line.starts_with(['T', 'M', 'E']) && starts_with_number(&line[1..]);
         if is_record && line.len() > 4 && !read.contains(&number) && !letters.contains(&line[..1]) {
             letters += &line[..1];
         }

@@ -183,6 +183,10 @@ impl MachineRules for SicRules {
         if operand.base == Base::Zero {
             codes.push(encode(mode, Base::Zero, value));
         }
+        // An address past the end of memory runs over into the x bit.
+        if mode == Mode::Sic && (0x8000..0x10000).contains(&value) {
+            codes.push(format!("{}{value:04X}", &item.code[..2]));
+        }
         let is_relative = operand.base != Base::Zero;
         if field_bits(&right, operand) != 12 || !is_relative && !at.is_taken_for_label {
             return codes;
