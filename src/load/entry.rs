@@ -9,7 +9,7 @@ use crate::source::{Code, Problem, nearest};
 
 impl LoadedProgram {
     pub(super) fn own_entry(&mut self, loader: &Loader) -> Result<u32, Problem> {
-        let named = self.linker.entry().map(|entry| entry.offset);
+        let named = self.linker.entry();
         let Some(first) = self.linker.placed().first() else {
             let hint = "a library only supplies what a program needs; give the program too";
             return Err(Code::NothingToRun.says("there is no program to load", hint));
@@ -23,7 +23,13 @@ impl LoadedProgram {
         if loader.enters_first_file && !self.linker.placed().iter().any(names_entry) {
             return Ok(start);
         }
-        let entry = named.unwrap_or(start);
+        let entry = named.map_or(start, |entry| entry.offset);
+        if loader.entry.is_none()
+            && named.is_some_and(|it| matches!(it.segment, Segment::Data | Segment::Bss))
+        {
+            let message = "the label at which the program would start is in the data segment";
+            return Err(Code::NothingToRun.says(message, "put it below `.text`, or rename it"));
+        }
         if !loader.options.conventions().runs_code_before_main
             || loader.entry.is_some()
             || entry == start
@@ -31,9 +37,14 @@ impl LoadedProgram {
         {
             return Ok(entry);
         }
-        match (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, entry) {
+        let is_set_up =
+            (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, entry);
+        // Code with no label cannot be a subroutine. Only a source shows all of its labels.
+        let has_label = |address| self.labels.iter().any(|it| it.1 == address);
+        let may_be_subroutine = has_label(start) || !has_label(entry);
+        match is_set_up.filter(|&is_set_up| is_set_up || may_be_subroutine) {
             Some(true) => Ok(start),
-            None if first.addresses(Segment::Text).contains(&entry.into()) => {
+            None if first.addresses(Segment::Text).contains(&u64::from(entry)) => {
                 let message =
                     "the program may start at its first instruction, as in MARS, or at `main`";
                 let hint = "put the label `__start` where it should start, or give --entry";

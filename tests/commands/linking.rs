@@ -231,7 +231,10 @@ fn the_order_of_libraries_and_shared_objects_chooses_among_their_definitions() {
 fn code_before_main_that_may_be_the_start_is_never_silently_skipped() {
     let folder = Folder::new();
     let end = "li $v0, 1\nsyscall\nli $v0, 10\nsyscall\n";
+    folder.write("p.s", format!(".data\nmain:\n.text\n{end}"));
+    folder.run("run p.s").assert_fails(1, "in the data segment");
     for before in [
+        "bltz $s0, again\nj main\nagain: jr $ra\n".into(),
         "again: li $a0, 3\nj main\n".into(),
         format!("li $a0, 3\n{end}again:\n"),
     ] {

@@ -52,11 +52,14 @@ pub fn is_set_up(word_at: &dyn Fn(u32) -> Option<u32>, start: u32, main: u32) ->
         }
     }
     match flow {
-        FirstCode { returns: true, .. } => Some(flow.enters_main && !is_called),
+        FirstCode { returns: true, .. } if is_called || !flow.reaches_main => Some(false),
+        FirstCode { returns: true, .. } => flow.enters_main.then_some(true),
         FirstCode {
             enters_main: true, ..
         } => Some(true),
-        FirstCode { may_return: true, .. } if is_called => Some(false),
+        FirstCode {
+            may_return: true, ..
+        } if is_called => Some(false),
         // A subroutine need not return: it may end with a jump into `main`.
         FirstCode {
             reaches_main: true, ..
