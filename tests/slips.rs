@@ -496,3 +496,11 @@ fn an_address_past_the_memory_is_no_wrong_index_bit() {
     let edits = [("T007FF0", "T008760"), ("7FF3", "8763")];
     miswritten(source, "--two-pass", &edits, "text-address", "8760");
 }
+
+#[test]
+fn added_digits_are_blamed_on_the_likelier_neighbour() {
+    let source = "P START 0\n LDA L\n WORD 5\n SHIFTL A,1\nL J L\n END\n";
+    let (word, count) = ([("000005", "00000005")], [("A400", "A4000")]);
+    miswritten(source, "--two-pass", &word, "instruction-size", "WORD 5");
+    miswritten(source, "--two-pass", &count, "extra-digit", "SHIFTL");
+}

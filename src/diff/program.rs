@@ -181,7 +181,7 @@ fn compare_section(
         loses_code || !relocated_fields(&section.module, &section.module, own).is_empty();
     if may_be_cut_short
         && written.end_line.is_none()
-        && !written.unread_letters.contains('E')
+        && !written.has_unread('E')
         && written.module.modifications.is_empty()
         && loses_more
     {
@@ -303,11 +303,18 @@ fn add_defects(
         };
         if !(is_reported && has_findings) {
             let explanation = Cause::MalformedRecord.says("a loader cannot use this record");
-            let reason = match defect.problem.code {
-                Code::MissingHeader => "the Header record is missing or cannot be read".into(),
-                _ => format!("{}; {}", defect.message(), defect.hint()),
-            };
-            defects.push((defect.line().unwrap_or(1), explanation.because(reason)));
+            let mut line = defect.line().unwrap_or(1);
+            let mut reason = format!("{}; {}", defect.message(), defect.hint());
+            if defect.problem.code == Code::MissingHeader {
+                // The loader notices that only at the next record, which may be right.
+                let above = Vec::from_iter(file.files.first().text().lines().take(line));
+                let header = above
+                    .iter()
+                    .rposition(|it| it.trim_start().starts_with('H'));
+                line = header.map_or(line, |index| index + 1);
+                reason = "the Header record is missing or cannot be read".into();
+            }
+            defects.push((line, explanation.because(reason)));
         }
     }
     let mut refused = file.defects.has_errors().then_some(0);

@@ -237,7 +237,7 @@ fn one_fault_in_the_records_fails_its_own_feature_and_few_others() {
         let suite = suite(Tool::Assembler, machine);
         assert_fails_mainly(&suite, Flaw { input, output }, feature, cause);
     }
-    let (input, output) = (&[], &[("1E001021", "24001021"), ("\nT00101E06", "")]);
+    let (input, output) = (&[], &[("1E001021", "27001021"), ("\nT00101E09", "")]);
     let suite = suite(Tool::Assembler, Sic);
     assert_fails_mainly(&suite, Flaw { input, output }, "records", "long-record");
 }

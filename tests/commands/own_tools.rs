@@ -251,3 +251,11 @@ fn a_silent_crash_is_no_report_of_an_error() {
     assert!(report.contains("crashes on a faulty input"), "{report}");
     assert!(report.contains("0 of 6 tests passed"), "{report}");
 }
+
+#[test]
+fn a_dump_of_half_bytes_may_end_with_a_short_row() {
+    let folder = Folder::new();
+    folder.write("p.asm", "P START 4000\n WORD 1\n BYTE X'FA'\n END\n");
+    folder.write("dump", "0x4000 0 0 0 0 0 1\n0x4003 F A\n");
+    folder.run("diff --as memory p.asm dump").ok();
+}

@@ -15,6 +15,8 @@ pub const WRONG_ITEM: i32 = 8;
 pub const WRONG_AND_EDITED: i32 = 6;
 /// For code that is padded as a whole, and not field by field.
 pub const MISPLACED_ZEROS: i32 = 20;
+/// An instruction of format 3 that only goes on is not in format 4, which has other bits too.
+pub const SAME_FORMAT: i32 = 12;
 /// For one lost digit, if all the others are right.
 pub const ONLY_ONE_LOST: i32 = 26;
 
@@ -84,6 +86,8 @@ impl ItemCosts<'_> {
             // RSUB has no operand, so an assembler may write only its opcode.
             Edit::AtEnd(-4) if self.item.code.ends_with("0000") => 10,
             Edit::AtEnd(change @ -4..=4) if is_other_format(change) => 16,
+            // A count in format 2 may be printed with two digits.
+            Edit::AtEnd(1) if self.is_instruction() && self.item.size == 2 => 16,
             Edit::Inside(place, _) if self.starts_a_field(place) => 28,
             _ => 32,
         }

@@ -80,13 +80,15 @@ impl Answer {
                 self.garbled_lines.insert(record.line);
             }
         }
+        let unread = written.unread.iter().filter(|it| it.0 == 'T');
+        self.garbled_lines.extend(unread.map(|it| it.1));
         for index in section.loaded() {
             let is_doubtful = match &self.found[index] {
                 Some(found) => {
                     self.garbled_lines.contains(&found.line)
                         && !section.items[index].equals_but_for_zeros(&found.digits)
                 }
-                None => !self.garbled_lines.is_empty() || written.unread_letters.contains('T'),
+                None => !self.garbled_lines.is_empty(),
             };
             self.doubtful.extend(is_doubtful.then_some(index));
         }

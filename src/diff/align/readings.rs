@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::costs::{
     Edit, ItemCosts, LONGEST_INSTRUCTION, MISPLACED_ZEROS, MISSING_ITEM, ONLY_ONE_LOST,
-    WRONG_AND_EDITED, WRONG_ITEM,
+    SAME_FORMAT, WRONG_AND_EDITED, WRONG_ITEM,
 };
 use crate::diff::items::{Item, ItemRole};
 
@@ -23,6 +23,8 @@ pub struct ItemReading {
 pub fn lengths(item: &Item) -> impl Iterator<Item = usize> {
     let right = item.code.len();
     let longest = match item.role {
+        // A negative number may be printed in binary.
+        ItemRole::Constant if item.operand_text().starts_with('-') => 33,
         ItemRole::Constant => (right + right.max(LONGEST_INSTRUCTION) + 2).min(LONGEST_EDITED),
         // C prints a negative displacement with 8 digits, and not with 3.
         _ => (right + 5).min(LONGEST_EDITED),
@@ -138,6 +140,9 @@ impl ItemCosts<'_> {
                     + self.of_edit(edit)
                     + self.of_lost(&code[place..place + lost], edit)
                     + self.of_added(&rest[..added], edit);
+                if edit == Edit::AtEnd(2) && wrong == 0 && kept >= 6 {
+                    own_cost += SAME_FORMAT;
+                }
                 if lost == 1 && wrong == 0 && kept >= 5 {
                     own_cost = own_cost.min(ONLY_ONE_LOST);
                 }

@@ -106,7 +106,7 @@ impl SectionPair<'_> {
         if given == wanted || given == moved {
             return;
         }
-        let [expected, shown] = [moved, given].map(|entry| match entry {
+        let [expected, shown] = [moved, actual.own_entry()].map(|entry| match entry {
             Some(at) => Evidence::Number(at.offset.into()),
             None => Evidence::Text("none".into()),
         });

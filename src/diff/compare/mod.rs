@@ -166,6 +166,11 @@ impl<'a> SectionPair<'a> {
                 }
                 return (explain_start(right, start, is_decimal), place);
             }
+            // START has no size, so it is its operand that is read wrongly.
+            SlipKind::Step(_) if items[slip.size_errors[0].0].operation() == "START" => (
+                explain_start(right, right + slip.size_errors[0].1, false),
+                slip.size_errors[0].0,
+            ),
             SlipKind::BlocksInSourceOrder => {
                 (blocks.why(Some("USE is ignored".into())), first_of_blocks)
             }

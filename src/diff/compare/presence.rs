@@ -67,6 +67,12 @@ impl SectionPair<'_> {
                 explanation = in_doubt();
             }
             let mut place = self.place(index);
+            // Its digits are likely to be in the next record that cannot be read.
+            let garbled = answer
+                .garbled_lines
+                .iter()
+                .filter(|&&it| Some(it) >= place.line);
+            place.line = garbled.min().copied().or(place.line);
             place.expected = Some(evidence(item, &item.code, item.at.offset.into()));
             let finding = self.add(root, Aspect::Bytes.charge(1.0), explanation, place);
             self.findings.of_code.insert(index, finding);

@@ -167,7 +167,7 @@ impl SectionPair<'_> {
                 (HALF, explain_difference(&wanted, &given))
             } else {
                 root = root.or(self.findings.cut_short);
-                let explanation = match written.unread_letters.contains('M') {
+                let explanation = match written.has_unread('M') {
                     true => Cause::MalformedRecord.says("a field has no M record that can be read"),
                     false => Cause::MissingModification
                         .says(format!("a field that holds an address has no {mark}"))

@@ -35,7 +35,7 @@ fn row(text: &str) -> Option<(u32, Vec<Option<u8>>)> {
     let mut words = Vec::from_iter(words);
     let joined;
     // Some loaders print each half-byte by itself.
-    if words.len() >= 4 && words.iter().all(|word| word.len() == 1) {
+    if words.len() >= 2 && words.iter().all(|word| word.len() == 1) {
         joined = words.concat();
         words = vec![&joined];
     }

@@ -12,6 +12,8 @@ use crate::isa::{Location, PerSegment};
 use crate::object::{Module, ObjectFile, Record, TextRecord};
 use crate::source::Span;
 
+const MOST_UNREAD: usize = 1000;
+
 /// One section of the student's file.
 pub struct WrittenSection<'a> {
     pub module: &'a Module,
@@ -21,8 +23,8 @@ pub struct WrittenSection<'a> {
     pub end_line: Option<usize>,
     /// The lines where three digits too many only look like a relocation mask.
     pub false_masks: Vec<usize>,
-    /// The letters of the records that cannot be read. They may hold what seems to be missing.
-    pub unread_letters: String,
+    /// The letter and the line of each record that cannot be read. It may hold what seems missing.
+    pub unread: Vec<(char, usize)>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +43,12 @@ pub struct WrittenText {
     pub is_guessed: bool,
 }
 
+impl WrittenSection<'_> {
+    pub fn has_unread(&self, letter: char) -> bool {
+        self.unread.iter().any(|it| it.0 == letter)
+    }
+}
+
 impl WrittenText {
     /// Whether the digits are as many as the length column says.
     pub fn is_whole(&self) -> bool {
@@ -56,7 +64,7 @@ pub fn is_separator(c: char) -> bool {
 pub fn sections(file: &ObjectFile, limit: usize) -> Vec<WrittenSection<'_>> {
     let texts = Vec::from_iter(file.records.iter().filter_map(|it| it.0.as_text()));
     let has_masks = 2 * texts.iter().filter(|text| text.mask.is_some()).count() > texts.len();
-    let unread_letters = unread_letters(file);
+    let unread = unread_records(file);
     let mut rest = &file.records[..];
     let mut sections = Vec::new();
     for (index, module) in file.modules.iter().enumerate().take(limit) {
@@ -65,28 +73,28 @@ pub fn sections(file: &ObjectFile, limit: usize) -> Vec<WrittenSection<'_>> {
         (own, rest) =
             rest.split_at(rest.partition_point(|&(_, span)| next.is_none_or(|next| span < next)));
         sections.push(WrittenSection {
-            unread_letters: unread_letters.clone(),
+            unread: unread.clone(),
             ..section(file, module, own, has_masks)
         });
     }
     sections
 }
 
-fn unread_letters(file: &ObjectFile) -> String {
+fn unread_records(file: &ObjectFile) -> Vec<(char, usize)> {
     let line_of = |(_, span): &(Record, Span)| file.files.place(*span).line_number();
-    let mut letters = String::new();
+    let mut unread = Vec::new();
     if file.defects.iter().next().is_none() {
-        return letters;
+        return unread;
     }
     let read = HashSet::from_iter(file.records.iter().map(line_of));
     for (number, line) in (1..).zip(file.files.first().text().lines()) {
         let line = line.trim_start();
         let is_record = line.starts_with(['T', 'M', 'E']) && starts_with_number(&line[1..]);
-        if is_record && line.len() > 4 && !read.contains(&number) && !letters.contains(&line[..1]) {
-            letters += &line[..1];
+        if is_record && line.len() > 4 && !read.contains(&number) && unread.len() < MOST_UNREAD {
+            unread.extend(line.chars().next().map(|letter| (letter, number)));
         }
     }
-    letters
+    unread
 }
 
 fn section<'a>(
@@ -101,7 +109,7 @@ fn section<'a>(
         header_line: None,
         end_line: None,
         false_masks: Vec::new(),
-        unread_letters: String::new(),
+        unread: Vec::new(),
     };
     let mut written = PerSegment::<Image>::default();
     for (record, span) in records {
@@ -111,7 +119,7 @@ fn section<'a>(
             Record::End(_) => section.end_line = Some(place.line_number()),
             Record::Text(text) => {
                 let shows_mask = shows_mask(place.line_text(), text);
-                let count = digit_count(text, has_masks || shows_mask);
+                let count = digit_count(text, has_masks, shows_mask);
                 if text.mask.is_some() && !has_masks && !shows_mask {
                     section.false_masks.push(place.line_number());
                 }
@@ -166,11 +174,11 @@ fn shows_mask(line: &str, text: &TextRecord) -> bool {
 
 /// The reader sees a relocation mask in any record that has three digits too many. Whether there
 /// really is one depends on the other records.
-fn digit_count(text: &TextRecord, has_masks: bool) -> usize {
+fn digit_count(text: &TextRecord, has_masks: bool, shows_mask: bool) -> usize {
     let count = 2 * text.bytes.len() + usize::from(text.odd_digit.is_some());
-    match (text.mask, has_masks) {
+    match (text.mask, has_masks || shows_mask) {
         (Some(_), false) => count + 3,
-        (None, true) if !text.is_whole() => count.saturating_sub(3),
+        (None, true) if shows_mask || !text.is_whole() => count.saturating_sub(3),
         _ => count,
     }
 }
