@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::class::{Identity, Matcher, Roster, Sheet, SheetError, number};
 use super::handin::{HandIn, HandedFile, NO_WORK};
 use super::report::{as_text, without_text_mark};
+use super::review::Review;
 use super::rubric::{Rubric, Task};
 use super::submission::Grade;
 use crate::source::printable;
@@ -219,11 +220,15 @@ impl Overrides {
             let found = found.map_err(|it| OverridesError::Row(row.row, it))?;
             if found
                 .iter()
-                .any(|&index| !row.is_about(&grades[index].fingerprint))
+                .all(|&index| row.is_about(&grades[index].fingerprint))
             {
+                decisions.push((row, found));
+            } else if row.is_absence() || row.score.is_none() && row.file.is_none() {
                 outdated.push(row.row);
             } else {
-                decisions.push((row, found));
+                for index in found {
+                    row.reopen(&mut grades[index]);
+                }
             }
         }
         // A row for one member counts more than a row for the whole team, so it comes later.
@@ -243,8 +248,7 @@ impl Overrides {
                         && row.student.is_none()
                         && row.is_for(&student.submission);
                 // A 0 for an absence must not end an excuse that is granted later.
-                let is_only_absence =
-                    row.work.as_deref() == Some(NO_WORK) && row.score == Some(0.0);
+                let is_only_absence = row.is_absence() && row.score == Some(0.0);
                 grades[index].is_set_alone |=
                     row.score.is_some() && !is_for_team && !is_only_absence;
             }
@@ -283,6 +287,21 @@ impl Override {
     fn is_for(&self, name: &str) -> bool {
         let shown = printable(name);
         self.submission == shown.trim() || self.submission.strip_prefix('\'') == Some(shown.trim())
+    }
+
+    /// A 0 for no work at all ends when work comes. Any other score may still be meant.
+    fn is_absence(&self) -> bool {
+        self.work.as_deref() == Some(NO_WORK) && self.score.is_none_or(|score| score == 0.0)
+    }
+
+    /// The work has changed since this was decided, so the instructor must look again.
+    fn reopen(&self, grade: &mut Grade) {
+        for task in &mut grade.tasks {
+            if self.task.as_ref().is_none_or(|name| *name == task.task) {
+                (task.score, task.review) = (None, Some(Review::WorkChanged));
+            }
+        }
+        grade.add_up();
     }
 
     fn is_about(&self, fingerprint: &str) -> bool {

@@ -23,6 +23,8 @@ pub enum Review {
     SetAside { name: String, reason: &'static str },
     #[error("the answer is for SIC/XE, and the task does not say that it must be for SIC")]
     OtherMachine,
+    #[error("the work has changed since you decided on it; decide again, or remove that decision")]
+    WorkChanged,
     /// The student's program cannot be built, started or given its input.
     #[error("{0}")]
     CannotRun(String),
@@ -45,6 +47,7 @@ impl Review {
                 "Send all of your files together, with ordinary names.".into()
             }
             Review::OtherMachine => "Ask your instructor which machine the task is for.".into(),
+            Review::WorkChanged => "Ask your instructor to look at the new work.".into(),
             Review::CannotRun(_) => "Send the program again, with every file that it needs.".into(),
         }
     }

@@ -246,7 +246,7 @@ pageTest("the instructor names a team, grades it, and changes its members", asyn
   await decide(page, /doejo/, { "Member 2": "104" });
   assert.match(
     await downloaded(page, "Save the decisions"),
-    /\ndoejo_102,,,,,102\ndoejo_102,,,,,104\n$/,
+    /\ndoejo_102,,,,,102,\ndoejo_102,,,,,104,\n$/,
   );
 
   const other = await openOtherGrade(page, "Doe, Jo, id 104 (doejo_102)");
@@ -436,7 +436,7 @@ pageTest("a saved choice of file does not outlive a new upload", async (page) =>
   await give(page, "body", EXPORT, BOOK, COPY);
   await decide(page, /roekim/, { "File that counts": "copy.obj" });
   await give(page, ".zone.submission", newer);
-  await see(page, ".messages", /other work now.*copy.obj counts/);
+  await see(page, "form", /has changed since you decided/);
   await decide(page, /roekim/, { "File that counts": "version 2/copy.obj" });
   assert.deepEqual(await scoresOf(page, "roekim_101"), ["100"]);
 });
@@ -503,7 +503,8 @@ pageTest("one member's score writes no row about another member", async (page) =
 
   await openOtherGrade(page, "Doe, Jo, id 102 (doejo_102)");
   await decide(page, /doejo/, { "Whole score": "20" });
-  assert.equal(await downloaded(page, "Save the decisions"), `${before}doejo_102,,,20,,102\n`);
+  const after = await downloaded(page, "Save the decisions");
+  assert.equal(after.replace(/w\w{8}/, "work"), `${before}doejo_102,,,20,,102,work\n`);
   assert.match(await downloaded(page, "Download the gradebook"), /102,A,,2,[^]*104,A,,EX,/);
 });
 

@@ -115,8 +115,9 @@ export class GradeView implements View {
 
   /** The reports speak of an outdated decision, so they are made again without it. */
   async #accept(graded: GradedClass): Promise<void> {
-    if (this.#decisions.removeOutdated(graded)) await this.#grade();
-    else this.#show(graded);
+    if (!this.#decisions.removeOutdated(graded)) return this.#show(graded);
+    this.#files.clearRemarkOnClass();
+    await this.#grade();
   }
 
   async #takeOverrides(index: number): Promise<void> {

@@ -43,6 +43,11 @@ function hasGrading({ file, score, comment }: Override): boolean {
   return file !== null || score !== null || comment !== null;
 }
 
+/** The work has changed since this was decided. */
+function isStale(row: Override, work: ReviewedWork): boolean {
+  return row.work !== null && row.work !== work.fingerprint;
+}
+
 function namesOwner(rows: Override[], submission: string, owner: string): boolean {
   return rows.some((row) => row.submission === submission && row.student === owner);
 }
@@ -73,7 +78,7 @@ function isForSamePeople(row: Override, { work, member }: Subject, graded: Grade
 
 /** What has been decided about exactly this subject, as the fields of a form show it. */
 export function inForce(subject: Subject, rows: Override[], graded: GradedClass) {
-  const ofTask = rowsOfTask(subject, rows, graded);
+  const ofTask = rowsOfTask(subject, rows, graded).filter((it) => !isStale(it, subject.work));
   const own = ofTask.filter((row) => isForSamePeople(row, subject, graded));
   return {
     file: ofTask.find(({ file }) => file !== null)?.file ?? "",
@@ -150,9 +155,15 @@ function withGrading(
       "the team has a whole score, so one member's score for a task would not count",
       "choose the task “The whole work”, and give this member a whole score instead",
     );
+  const stale = rowsAbout(decision.work, earlier, graded).filter(
+    (it) =>
+      isStale(it, decision.work) &&
+      (ofTask.includes(it) || it.task === null || decision.task === null),
+  );
   const rows: Override[] = [];
   for (const row of earlier) {
     const kept = { ...row };
+    if (stale.includes(row) && hasGrading(added)) kept.file = kept.score = kept.comment = null;
     if (lost.includes(row)) kept.score = null;
     if (ofTask.includes(row)) {
       const isOwn = isForSamePeople(row, decision, graded);
