@@ -83,7 +83,7 @@ impl ShownFinding {
         } = finding;
         let mut shown = occurrences
             .iter()
-            .map(|it| ShownOccurrence::new(it, target, file));
+            .map(|it| ShownOccurrence::new(it, finding.explanation.cause, target, file));
         let mut result = ShownFinding {
             cause: explanation.cause,
             message: explanation.message.clone(),
@@ -255,11 +255,25 @@ fn shown_pictures(pictures: [&Picture; 2]) -> Vec<ShownPicture> {
 }
 
 impl ShownOccurrence {
-    fn new(occurrence: &Occurrence, target: Target, file: Option<&Source>) -> ShownOccurrence {
+    fn new(
+        occurrence: &Occurrence,
+        cause: Cause,
+        target: Target,
+        file: Option<&Source>,
+    ) -> ShownOccurrence {
         let quote = file
             .zip(occurrence.line)
             .and_then(|(file, line)| file.line(line));
         let show = |evidence: &Option<Evidence>| evidence_text(evidence.as_ref()?, target);
+        let mut actual = show(&occurrence.actual);
+        // In a SIC program, the wrong opcode D9 must not be shown as SIC/XE's `RD #...`.
+        if let (Some(Evidence::Instruction(right, _)), Some(Evidence::Instruction(given, _))) =
+            (&occurrence.expected, &occurrence.actual)
+            && cause == Cause::Opcode
+            && field_pairs(given, given, target).len() > field_pairs(right, right, target).len() + 3
+        {
+            actual = show(&Some(Evidence::Digits(given.clone())));
+        }
         let statement = occurrence.statement.as_ref();
         ShownOccurrence {
             address: occurrence.address.map(|address| target.address(address)),
@@ -270,7 +284,7 @@ impl ShownOccurrence {
                 .map(|text| clipped(&without_colours(text).trim().replace('\t', " "))),
             section: occurrence.section.as_deref().map(str::to_owned),
             expected: show(&occurrence.expected),
-            actual: show(&occurrence.actual),
+            actual,
         }
     }
 
