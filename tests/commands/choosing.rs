@@ -414,3 +414,14 @@ fn a_program_in_two_files_needs_review_whichever_is_chosen() {
         assert_eq!(scores(&folder, arguments), ["ann ", "bob ", "cy 0"]);
     }
 }
+
+#[test]
+fn a_file_of_macros_is_not_graded_in_place_of_a_faulty_program() {
+    let folder = Folder::new();
+    let task = "submit = 'source'\n[[task.run]]\noutput = '7'\n";
+    folder.write("r.toml", format!("[[task]]\n{task}"));
+    folder.write("c/ann/macros.s", ".macro seven\nli $a0, 7\n.end_macro\n");
+    folder.write("c/ann/p.s", "main: li $v0, 1\nseven\nsyscall\n");
+    let report = folder.run("grade r.toml c").ok();
+    assert!(report.contains("p.s counts, not macros.s"), "{report}");
+}

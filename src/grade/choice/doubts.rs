@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::parts::may_be_whole;
 use super::{Choice, JudgedFile, POOR_SCORE};
 use crate::asm::is_statement;
 use crate::diff::has_locations;
@@ -160,6 +161,7 @@ impl<'a> Choice<'a> {
         answers.sort_by_key(|(file, grade)| {
             let score = grade.score.map(|score| score as u32);
             (
+                task.takes_a_source() && !may_be_whole(file),
                 file.upload.is_set_aside,
                 Reverse((grade.suitability, score)),
             )

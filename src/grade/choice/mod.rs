@@ -90,6 +90,7 @@ impl<'a> Choice<'a> {
                 self.may_be_handout(task, grade),
                 self.is_the_listing(task, grade),
                 depth,
+                task.takes_a_source() && !parts::may_be_whole(candidate.file),
             )
         });
         let chosen = self.overrides.chosen_file(self.student, task, self.hand_in);

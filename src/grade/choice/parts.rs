@@ -82,6 +82,20 @@ impl Choice<'_> {
     }
 }
 
+/// A file of nothing but macros or constants is only a part of a program.
+pub(super) fn may_be_whole(file: &HandedFile) -> bool {
+    let mut is_in_macro = false;
+    for line in text_of(file).lines() {
+        let first = line.split_whitespace().next().unwrap_or_default();
+        is_in_macro |= first == ".macro";
+        if !is_in_macro && !first.starts_with('.') && is_statement(line) {
+            return true;
+        }
+        is_in_macro &= first != ".end_macro";
+    }
+    false
+}
+
 fn text_of(file: &HandedFile) -> &str {
     match &file.content {
         Content::Text(source) => source.text(),

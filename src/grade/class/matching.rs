@@ -200,6 +200,11 @@ impl<'a> Matcher<'a> {
     fn evidence(&self, student: &Identity) -> Vec<Vec<Key>> {
         let name = student.name.as_deref().unwrap_or_default();
         let group = vec![Key::Group(letters(name))];
+        let mut names = vec![name_key(name)];
+        // A Chinese name is written with no blank, although the roster has it in two columns.
+        if !name.is_ascii() && !name.contains(' ') {
+            names.push(Key::RunTogether(letters(name)));
+        }
         let mut ids = Vec::new();
         for (column, id) in self.site_ids(student) {
             ids.push(Key::Id(column, id.clone()));
@@ -210,23 +215,27 @@ impl<'a> Matcher<'a> {
             // An anonymous id is nobody's user id, although it may look like one.
             Site::Canvas if student.name.is_none() => Vec::new(),
             Site::Canvas => vec![group, ids, vec![Key::RunTogether(letters(name))]],
-            Site::Moodle => vec![group, ids, vec![name_key(name)]],
-            Site::Gradescope | Site::Brightspace => vec![ids, vec![name_key(name)], group],
+            Site::Moodle => vec![group, ids, names],
+            Site::Gradescope | Site::Brightspace => vec![ids, names, group],
             Site::Blackboard => {
                 // With no receipt, it is not known where the title ends and the user name starts.
                 // But the title is the same for all.
-                let mut ends = Vec::new();
+                let (mut ends, mut evidence) = (Vec::new(), vec![ids]);
+                let mut groups = Vec::new();
                 for (at, _) in student.submission.match_indices('_') {
                     let (title, user_name) = student.submission.split_at(at + 1);
                     if self.common_start.starts_with(title) {
                         ends.push(Key::AnyId(folded(user_name)));
+                        groups.push(vec![Key::Group(letters(user_name))]);
                     }
                 }
                 let user_name = match &student.id {
                     Some(id) => vec![Key::AnyId(folded(id))],
                     None => ends,
                 };
-                vec![ids, user_name, vec![name_key(name)]]
+                evidence.extend([user_name, names]);
+                evidence.extend(groups);
+                evidence
             }
         }
     }
