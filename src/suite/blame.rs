@@ -4,7 +4,7 @@
 //! basics fails. The test of indexing shows the same fault at the same statement, so it is passed
 //! if it shows no other. If a fault leaves nothing to compare, the other test is not judged.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::faults::fault_name;
 use super::program::fields;
@@ -18,11 +18,17 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
     order.sort_by_key(|&index| results[index].test.program.features.len());
     // For each feature, the others whose scaffolding is seen to work in one of its tests.
     let mut working = BTreeSet::new();
+    // The operations of the tests that are passed.
+    let mut known = BTreeSet::new();
     for result in results.iter().filter(|it| it.findings.is_empty()) {
+        if !result.test.program.is_faulty() {
+            known.extend(operations_in(&result.test.program.lines));
+        }
         let features = &result.test.program.features;
         working.extend(features[1..].iter().map(|&needed| (features[0], needed)));
     }
-    let mut charged = BTreeSet::<(Feature, String)>::new();
+    // For each feature and mark, the operations of each test that is charged for it.
+    let mut charged = BTreeMap::<(Feature, String), Vec<BTreeSet<String>>>::new();
     for index in order {
         let result = &mut results[index];
         let (own, mut needed) = (result.test.feature(), result.test.program.features.clone());
@@ -35,10 +41,23 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
         let (mut charged_to, mut has_own_fault) = (None, false);
         for finding in std::mem::take(&mut result.findings) {
             let lines = &result.test.program.lines;
+            let operations = operations_in(lines);
             let places = places_of(&finding, lines);
             let marks = places.clone().unwrap_or(vec![fault_name(&finding)]);
             let has_all = |&&feature: &&Feature| {
-                let has = |mark: &String| charged.contains(&(feature, mark.clone()));
+                // A crash at MUL cannot be what stops a test that has no MUL.
+                let may_be_same = |others: &BTreeSet<String>| {
+                    let mut suspects = others.difference(&known).peekable();
+                    let has_cause = match suspects.peek() {
+                        Some(_) => suspects.any(|it| operations.contains(it)),
+                        None => others.is_subset(&operations),
+                    };
+                    places.is_some() || feature == Feature::Basics || has_cause
+                };
+                let has = |mark: &String| {
+                    let tests = charged.get(&(feature, mark.clone()));
+                    tests.is_some_and(|tests| tests.iter().any(may_be_same))
+                };
                 // Two crashes can look alike, and have different causes.
                 let is_refuted = places.is_none() && working.contains(&(own, feature));
                 marks.iter().all(has) && !is_refuted
@@ -47,7 +66,12 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
             charged_to = charged_to.or(owner);
             has_own_fault |= owner.is_none();
             if owner.is_none() {
-                charged.extend(marks.into_iter().map(|mark| (own, mark)));
+                for mark in marks {
+                    charged
+                        .entry((own, mark))
+                        .or_default()
+                        .push(operations.clone());
+                }
             }
             let is_excused = owner.is_some_and(|it| !hides_subject(&finding, it, own, lines));
             if !is_excused || places.is_none() {
@@ -56,6 +80,10 @@ pub fn charge_scaffolding(results: &mut [TestResult]) {
         }
         result.charged_to = charged_to.filter(|_| !has_own_fault);
     }
+}
+
+fn operations_in(lines: &[String]) -> BTreeSet<String> {
+    BTreeSet::from_iter(lines.iter().map(|line| fields(line)[1].to_owned()))
 }
 
 /// Whether a fault that is charged to `owner` may hide just what a test of `own` is about.

@@ -57,12 +57,14 @@ impl Variant {
         let (mut variants, is_loader) = (vec![self.clone()], self.suite.tool == Tool::Loader);
         let own = &self.suite.format;
         let instead = if own.has_own_columns() {
-            " (in place of the columns)"
+            " (in place of your columns)"
         } else {
             ""
         };
         for &(name, layout) in FieldLayout::NAMES {
-            if (is_loader || layout != FieldLayout::Carets) && layout != own.layout {
+            if (is_loader || layout != FieldLayout::Carets)
+                && (layout != own.layout || own.has_own_columns())
+            {
                 variants.push(self.with(format!("--layout {name}{instead}"), |it| {
                     let format = &mut it.suite.format;
                     (format.layout, format.columns, format.has_sign_columns) =

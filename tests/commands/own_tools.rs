@@ -89,7 +89,7 @@ fn the_flags_of_a_courses_format_are_found_by_trying_them() {
     folder.write("hw/go", format!("grep -q '  ' $1 || {}", assembler("$1")));
     let flags = "--machine sic --features basics --columns 1,9,17 --dir hw";
     let report = folder.run(&format!("test {flags} -- sh go {{source}}")).out;
-    assert!(report.contains("(in place of the columns)"), "{report}");
+    assert!(report.contains("(in place of your columns)"), "{report}");
 }
 
 #[test]
@@ -258,4 +258,15 @@ fn a_dump_of_half_bytes_may_end_with_a_short_row() {
     folder.write("p.asm", "P START 4000\n WORD 1\n BYTE X'FA'\n END\n");
     folder.write("dump", "0x4000 0 0 0 0 0 1\n0x4003 F A\n");
     folder.run("diff --as memory p.asm dump").ok();
+}
+
+#[test]
+fn a_crash_at_one_operation_blocks_no_test_that_lacks_it() {
+    let folder = Folder::new();
+    let refusal = "grep -q 'MUL\\|^BACK' $1 && exit 1\n";
+    folder.write("hw/go", format!("{refusal}{}", assembler("$1")));
+    let flags = "--machine sic --features instructions,labels --dir hw";
+    let report = folder.run(&format!("test {flags} -- sh go {{source}}")).out;
+    assert!(report.contains("== label-with-no-operand"), "{report}");
+    assert!(!report.contains("BLOCKED"), "{report}");
 }
