@@ -15,6 +15,8 @@ pub enum RenameError {
     SeveralDefinitions(String),
     #[error("a file that is not open may define `{0}` too, and would then silently get its own")]
     MayBeShared(String),
+    #[error("{1} uses `{0}` and does not define it, so other files that include it may break")]
+    UsedInIncluded(String, String),
     #[error("`{0}` is in use in another open file")]
     InOtherFile(String),
     #[error("line {0} is not assembled, so it is not known which of several labels it means")]
@@ -129,6 +131,17 @@ impl OpenFiles<'_> {
         for range in self.all_mentions(position, old)? {
             let text = new.to_owned();
             edits.push(TextEdit { range, text });
+        }
+        // Each file that includes such a macro may have a label of its own for it.
+        let definitions = self.definitions(position);
+        for included in first.sources().skip(1) {
+            let is_there = |range: &TextRange| *range.file == *included.name();
+            if edits.iter().any(|edit| is_there(&edit.range)) && !definitions.iter().any(is_there) {
+                return Err(RenameError::UsedInIncluded(
+                    old.into(),
+                    included.name().into(),
+                ));
+            }
         }
         let entry_labels = first.target.architecture().entry_labels;
         let has_other_files = is_linked || first.modules.iter().any(|it| !it.references.is_empty());

@@ -111,6 +111,18 @@ fn a_name_that_a_closed_file_may_define_too_is_not_renamed() {
 }
 
 #[test]
+fn a_name_that_an_included_file_only_uses_is_not_renamed() {
+    let finder = crate::source::Finder::new(|_, name| Ok(Source::unlimited(name, "la $a0, sep\n")));
+    let source = Source::unlimited("p", "sep: nop\n.include \"m.s\"\njr $ra\n");
+    let analysis = Analysis::new(&source, &Options::default(), &finder);
+    let renamed = OpenFiles(vec![&analysis]).rename(&at(0, 0), "comma");
+    assert_eq!(
+        renamed,
+        Err(RenameError::UsedInIncluded("sep".into(), "m.s".into()))
+    );
+}
+
+#[test]
 fn a_rename_that_would_change_the_program_is_refused() {
     let analysis = analyse(SECTIONS);
     assert_eq!(
