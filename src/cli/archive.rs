@@ -43,9 +43,13 @@ impl ArchiveArgs {
             .and_then(|path| guard::identity(path).ok());
         // Each module, and whether it is an old member of the library that is being written.
         let mut modules = Vec::new();
-        for (path, source) in self.files.iter().zip(&sources) {
-            let is_old = output.is_some() && guard::identity(path).ok() == output;
-            for module in Input::new(source, &options, &finder).into_modules(&mut found) {
+        let is_output = |path: &PathBuf| output.is_some() && guard::identity(path).ok() == output;
+        // If the output is a new file, a library that is given first is the one that is updated.
+        let updated = self.files.iter().position(is_output).unwrap_or(0);
+        for (index, source) in sources.iter().enumerate() {
+            let input = Input::new(source, &options, &finder);
+            let is_old = index == updated && input.is_library();
+            for module in input.into_modules(&mut found) {
                 modules.push((module, is_old));
             }
         }

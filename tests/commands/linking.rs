@@ -243,3 +243,17 @@ fn code_before_main_that_may_be_the_start_is_never_silently_skipped() {
         assert_eq!(folder.run("run p.s --entry main").ok(), "0");
     }
 }
+
+#[test]
+fn a_library_is_updated_in_the_same_way_under_a_new_name() {
+    let folder = Folder::new();
+    folder.write(
+        "m.s",
+        "main: jal f\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n",
+    );
+    folder.write("f.s", ".globl f\nf: li $a0, 1\njr $ra\n");
+    folder.run("archive f.s -o old.a").ok();
+    folder.write("f.s", ".globl f\nf: li $a0, 2\njr $ra\n");
+    assert_eq!(folder.run("archive old.a f.s -o new.a").status, 0);
+    assert_eq!(folder.run("run m.s new.a").ok(), "2");
+}
