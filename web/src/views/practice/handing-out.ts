@@ -97,4 +97,6 @@ export function showPrinting(library: Library, first: ChosenProblem): void {
     ),
   );
   dialog.addEventListener("close", () => putOnPaper());
+  // A link to another problem leaves this dialog with the old one.
+  addEventListener("hashchange", () => dialog.close(), { once: true });
 }
