@@ -71,6 +71,16 @@ impl Reference {
     }
 
     /// How many instructions and constants there are.
+    /// The right code of each instruction of the first section.
+    pub fn instruction_codes(&self) -> Vec<&str> {
+        let items = self.sections[0].items.iter();
+        Vec::from_iter(
+            items
+                .filter(|it| it.role == ItemRole::Instruction)
+                .map(|it| &*it.code),
+        )
+    }
+
     pub fn item_count(&self) -> usize {
         let counts = self.sections.iter().map(|it| it.loaded().count());
         counts.sum()

@@ -324,7 +324,15 @@ impl Override {
         matcher: Option<&Matcher>,
     ) -> Result<Vec<usize>, String> {
         let name = &self.submission;
-        let called = matcher.map(|it| it.people_called(name)).unwrap_or_default();
+        let mut called = matcher.map(|it| it.people_called(name)).unwrap_or_default();
+        // The report calls an absent namesake `Kim Roe (101)`. They may have work by now.
+        if let (Some(matcher), Some((own_name, id))) =
+            (matcher, name.trim_end_matches(')').rsplit_once(" ("))
+            && called.is_empty()
+        {
+            called = matcher.people_called(id);
+            called.retain(|person| matcher.people_called(own_name).contains(person));
+        }
         let members = matcher
             .map(|it| it.members_of_team(name))
             .unwrap_or_default();

@@ -8,7 +8,7 @@ use crate::isa::Named;
 use crate::object::{
     Module, ObjectFile, Record, Referent, Relocation, RelocationName, looks_like_records,
 };
-use crate::source::Code;
+use crate::source::{Code, Source};
 
 /// The book's Text record has 60 columns for object code.
 const BOOKS_LONGEST_RECORD: usize = 30;
@@ -156,4 +156,28 @@ fn style(file: &ObjectFile) -> Option<Relocation> {
         },
         _ => None,
     })
+}
+
+/// Whether the lines that are no records have the reference's Header record, or three of its
+/// instructions in a row. Records in an unknown layout would, and a listing would not.
+pub(super) fn holds_unread_code(reference: &Reference, source: &Source) -> bool {
+    const LONGEST_LINE: usize = 200;
+    const MOST_TRIED: usize = 50;
+    let mut digits = String::new();
+    for line in source
+        .text()
+        .lines()
+        .filter(|line| !looks_like_records(line) || line.len() > LONGEST_LINE)
+    {
+        digits.extend(line.chars().filter(char::is_ascii_alphanumeric));
+    }
+    digits.make_ascii_uppercase();
+    let first = &reference.two_pass.modules[0];
+    let header = format!("H{}{:06X}", first.name.to_uppercase(), first.start);
+    let codes = reference.instruction_codes();
+    digits.contains(&header)
+        || codes
+            .windows(3)
+            .take(MOST_TRIED)
+            .any(|it| digits.contains(&it.concat()))
 }

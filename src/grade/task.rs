@@ -280,11 +280,18 @@ impl Task {
             .accepts_listing
             .then(|| judge_if_listing(reference, &file))
             .flatten();
-        if !has_records(&file)
-            && let Some(judgement) = listing.take_if(|listing| !listing.is_hopeless)
-        {
+        let mut judgement = rules.judge(reference, &file);
+        // The records beside a listing may be those of another task.
+        let is_listing_better = |listing: &mut Judgement| {
+            !listing.is_hopeless
+                && (!has_records(&file)
+                    || judgement.is_hopeless
+                        && 2.0 * listing.wrong_items() < listing.totals.items as f64)
+        };
+        if let Some(judgement) = listing.take_if(is_listing_better) {
             let mut grade = self.grade_judged(judgement, source);
-            let note = "The file has no Text records, so it is judged as a listing.";
+            let note =
+                "The file has no Text records of this program, so it is judged as a listing.";
             grade.notes.push(note.into());
             return grade.suiting(Suitability::Substitute);
         }
@@ -292,7 +299,6 @@ impl Task {
         if !file.has_text() && (!is_object(source) || ignored_lines_note(&file).is_some()) {
             return self.unreadable("the file holds no object program that can be read");
         }
-        let mut judgement = rules.judge(reference, &file);
         if has_several_programs(reference, &file) {
             let grade = self.unreadable("the file holds more than one object program");
             return match judgement.is_hopeless {

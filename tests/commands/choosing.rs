@@ -425,3 +425,15 @@ fn a_file_of_macros_is_not_graded_in_place_of_a_faulty_program() {
     let report = folder.run("grade r.toml c").ok();
     assert!(report.contains("p.s counts, not macros.s"), "{report}");
 }
+
+#[test]
+fn records_in_an_unknown_layout_get_no_0_beside_another_tasks_answer() {
+    let folder = Folder::new();
+    let task = |kind| format!("[[task]]\nsubmit = '{kind}'\nreference = '{COPY}'\n");
+    folder.write("r.toml", task("object") + &task("listing"));
+    let listing = folder.run(&format!("asm {COPY} -o p.obj --listing -")).ok();
+    let records = Vec::from_iter(right().lines().map(str::to_owned));
+    folder.write("c/ann", format!("{listing}{records:?}\n"));
+    folder.write("c/bob", &listing);
+    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob 50"]);
+}

@@ -493,16 +493,16 @@ fn a_decision_about_an_absence_ends_when_the_person_has_work() {
         "book.csv",
         "Student,ID,Section\nJo Doe,102,A\nKim Roe,101,A\nKim Roe,103,A\n",
     );
-    folder.write("o.csv", "submission,score,work\n101,0,none\n");
+    folder.write("o.csv", "submission,score,work\nKim Roe (101),0,none\n");
     let arguments = format!("{COPY} c --roster book.csv --overrides o.csv");
     assert_eq!(
         scores(&folder, &arguments),
-        ["Kim Roe (row 3) 0", "Kim Roe (row 4) 0", "doejo_102 100"]
+        ["Kim Roe (101) 0", "Kim Roe (103) 0", "doejo_102 100"]
     );
     folder.write("c/roekim_LATE_101_9002_p.obj", right());
     assert_eq!(
         scores(&folder, &arguments),
-        ["Kim Roe (row 4) 0", "doejo_102 100", "roekim_101 100"]
+        ["Kim Roe (103) 0", "doejo_102 100", "roekim_101 100"]
     );
     for row in ["101,80,none", "101,0,w12345678"] {
         folder.write("o.csv", format!("submission,score,work\n{row}\n"));

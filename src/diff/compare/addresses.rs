@@ -166,7 +166,7 @@ impl SectionPair<'_> {
             let explanation = Cause::TextLength
                 .says("the length column disagrees with the object code")
                 .because("the length is the number of bytes, which is half the number of digits");
-            let [expected, actual] = [digits, declared].map(|it| match it % 2 {
+            let [expected, actual] = [digits + corrections[0], declared].map(|it| match it % 2 {
                 0 => Evidence::Digits(format!("{:02X}", it / 2)),
                 _ => Evidence::Text(format!("{:02X} and half a byte", it / 2)),
             });

@@ -10,6 +10,7 @@ use crate::grade::class::{folded, is_named_as_archive};
 use crate::grade::file_names::is_named_as_document;
 use crate::grade::handin::{Content, HandedFile, may_hold_code};
 use crate::grade::handouts::Listed;
+use crate::grade::record_rules::holds_unread_code;
 use crate::grade::review::Review;
 use crate::grade::rubric::{Expected, Task};
 use crate::grade::task::{Suitability, TaskGrade};
@@ -230,6 +231,19 @@ impl<'a> Choice<'a> {
             && self.hand_in.files.len() > 1
         {
             *reason += &format!(" ({name})");
+        }
+        // A file that answers another task may also have this one's records, in any layout.
+        for file in self.hand_in.files.iter().filter(|_| unreadable.is_none()) {
+            if let (Expected::Records(reference, _), Content::Text(source)) =
+                (&task.expected, &file.content)
+                && !self.is_handout(file)
+                && holds_unread_code(reference, source)
+            {
+                let name = &file.upload.name;
+                let reason =
+                    format!("{name} seems to hold the records, in a layout that cannot be read");
+                return task.for_review(Review::Unreadable(reason));
+            }
         }
         let other_work = own.iter().find(|it| it.grade.review.is_none());
         match (unreadable, other_work, &task.file) {

@@ -79,8 +79,7 @@ impl Roster {
                     ..Identity::default()
                 };
                 if uses_of_name[person.label()] > 1 {
-                    let row = person.row + 1 - usize::from(self.kind == RosterKind::List);
-                    student.submission += &format!(" (row {row})");
+                    student.submission += &format!(" ({})", self.mark_of(person));
                 }
                 let nothing = HandIn::default();
                 rubric.grade(student, &nothing, Vec::new(), &Overrides::default())
@@ -108,6 +107,23 @@ impl Roster {
         }
         rows.iter_mut().for_each(Grade::add_up);
         Ok(rows)
+    }
+
+    /// What tells a person from a namesake. A row's number changes when a student joins the class,
+    /// so it is only the last resort.
+    fn mark_of(&self, person: &Person) -> String {
+        let has_same_id = |other: &&Person| other.id() == person.id();
+        match person.id() {
+            Some(id)
+                if self.people.iter().filter(has_same_id).count() == 1 && id != person.label() =>
+            {
+                id.to_owned()
+            }
+            _ => format!(
+                "row {}",
+                person.row + 1 - usize::from(self.kind == RosterKind::List)
+            ),
+        }
     }
 }
 

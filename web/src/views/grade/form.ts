@@ -29,6 +29,8 @@ function nameOf({ submission, name, member }: ReviewedWork): string {
 
 export function titleOf(work: ReviewedWork): string {
   const name = nameOf(work);
+  // An absent namesake's row has the name and the id already.
+  if (work.submission.startsWith(`${name} (`)) return work.submission;
   return name === work.submission ? name : `${name} (${work.submission})`;
 }
 
