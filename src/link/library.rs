@@ -6,6 +6,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::estab::Candidate;
+use super::resolve::Use;
 use super::{Linker, Scope, mixed};
 use crate::object::{Binding, Extension, Module, Record, Spelling};
 use crate::source::Diagnostics;
@@ -19,10 +20,22 @@ pub(super) struct Library {
     index: HashMap<(Arc<str>, Offer), Vec<usize>>,
     /// For each library, the index of its first member.
     starts: Vec<usize>,
-    /// For each placed module that was a member, the index of its library's first member.
-    start_by_module: HashMap<usize, usize>,
+    /// For each placed module that was a member, its index among the members.
+    member_by_module: HashMap<usize, usize>,
     /// For each shared object that was given, how many libraries were given before it.
     libraries_before_shared: Vec<usize>,
+}
+
+impl Library {
+    /// The first member of the library that a member is in.
+    fn start_of(&self, member: usize) -> usize {
+        self.starts[self.starts.partition_point(|&start| start <= member) - 1]
+    }
+
+    fn members_before_shared(&self, shared: usize) -> Option<usize> {
+        let libraries = *self.libraries_before_shared.get(shared)?;
+        Some(*self.starts.get(libraries).unwrap_or(&self.members.len()))
+    }
 }
 
 /// How a member makes a name available.
@@ -132,29 +145,51 @@ impl Linker {
         let mut user = self.finished;
         while user < self.placed.len() && !self.library.members.is_empty() {
             let asker = format!("in {}", self.placed[user].module.title());
-            for usage in self.uses(user) {
-                if usage.reference.weak {
-                    continue;
+            for usage in self.uses(user).iter().filter(|it| !it.reference.weak) {
+                // A member may bring only a common block, which another member can then replace.
+                while let Some(member) = self.member_for(usage) {
+                    self.pull_member(member, &usage.wanted, &asker);
                 }
-                let from = *self.library.start_by_module.get(&user).unwrap_or(&0);
-                let known = known(self.meanings(&usage));
-                let mut member =
-                    self.better_member(&usage.wanted, known.map(|it| it.definition.binding), from);
-                if let Some(Scope::Shared(shared)) = known.map(|it| it.scope)
-                    && self.placed[user].scope == Scope::Program
-                {
-                    member = member.or(self.member_before_shared(&usage.wanted, shared, from));
-                }
-                self.pull_member(member, &usage.wanted, &asker);
             }
             user += 1;
         }
     }
 
+    /// The member that GNU ld would link for a use, unless that one is linked already.
+    fn member_for(&self, usage: &Use) -> Option<usize> {
+        let (name, library) = (&usage.wanted, &self.library);
+        let from = library
+            .member_by_module
+            .get(&usage.user)
+            .map_or(0, |&it| library.start_of(it));
+        let known = known(self.meanings(usage));
+        let mut member = self.better_member(name, known.map(|it| it.definition.binding), from);
+        if let Some(known) = known.filter(|_| self.placed[usage.user].scope == Scope::Program) {
+            // A definition must not hide a member that GNU ld would have come to first.
+            let reached = match (known.scope, known.definition.binding) {
+                (Scope::Shared(shared), _) => library.members_before_shared(shared),
+                (_, Binding::Weak) if known.owner > usage.user => {
+                    library.member_by_module.get(&known.owner).copied()
+                }
+                _ => None,
+            };
+            // A plain label of MIPS does not hide an export.
+            let has_named_sections = self.target.architecture().module_name_is_symbol;
+            let first = self.better_member(
+                name,
+                (!has_named_sections).then_some(Binding::Implicit),
+                from,
+            );
+            member = member.or(first.filter(|&it| Some(it) < reached));
+        }
+        member.filter(|&it| library.members[it].is_some())
+    }
+
     /// Links the member that defines the name of the entry point, if no other file does.
     pub fn pull_entry(&mut self, name: &str) {
-        if known(self.candidates(name)).is_none() {
-            let member = self.better_member(&name.into(), None, 0);
+        if known(self.candidates(name)).is_none()
+            && let Some(member) = self.better_member(&name.into(), None, 0)
+        {
             self.pull_member(member, name, "as the entry point");
         }
     }
@@ -191,26 +226,13 @@ impl Linker {
         }
     }
 
-    /// A library that is given before a shared object is searched before it.
-    fn member_before_shared(&self, name: &Arc<str>, shared: usize, from: usize) -> Option<usize> {
-        let library = &self.library;
-        // A plain label of MIPS does not hide an export.
-        let known =
-            (!self.target.architecture().module_name_is_symbol).then_some(Binding::Implicit);
-        let count = *library.libraries_before_shared.get(shared)?;
-        let end = library.starts.get(count).copied().unwrap_or(usize::MAX);
-        self.better_member(name, known, from).filter(|&it| it < end)
-    }
-
-    fn pull_member(&mut self, index: Option<usize>, name: &str, asker: &str) {
-        let Some(index) = index else { return };
+    fn pull_member(&mut self, index: usize, name: &str, asker: &str) {
         let Some(member) = self.library.members[index].take() else {
             return;
         };
         let reason = format!("from {}, for {name} {asker}", member.source().name());
-        let (placed, starts) = (self.placed.len(), &self.library.starts);
-        let start = starts[starts.partition_point(|&it| it <= index) - 1];
-        self.library.start_by_module.insert(placed, start);
+        let placed = self.placed.len();
+        self.library.member_by_module.insert(placed, index);
         self.pass_1(vec![member], Scope::Program);
         self.placed[placed].reason = Some(reason);
     }

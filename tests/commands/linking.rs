@@ -257,3 +257,21 @@ fn a_library_is_updated_in_the_same_way_under_a_new_name() {
     assert_eq!(folder.run("archive old.a f.s -o new.a").status, 0);
     assert_eq!(folder.run("run m.s new.a").ok(), "2");
 }
+
+#[test]
+fn the_order_of_calls_does_not_choose_between_a_strong_and_a_weak_member() {
+    let folder = Folder::new();
+    folder.write("put.s", ".globl put\nput: li $a0, 1\njr $ra\n");
+    folder.write(
+        "init.s",
+        ".globl init\n.weak put\nput: li $a0, 2\ninit: jr $ra\n",
+    );
+    folder.run("archive put.s init.s -o lib.a").ok();
+    for calls in ["jal init\njal put", "jal put\njal init"] {
+        folder.write(
+            "m.s",
+            format!("main: {calls}\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n"),
+        );
+        assert_eq!(folder.run("run m.s lib.a").ok(), "1");
+    }
+}
