@@ -115,9 +115,14 @@ impl SicAssembler<'_> {
         let comment = arguments(statement.operand).1;
         let usual = width(&self.doubts.last_gap).max(statement.word.len() + 1);
         let is_in_comment_column = width(gap) >= usual + TAB_WIDTH;
-        let is_about_default_block =
-            statement.operation != Operation::Call && comment.to_uppercase().contains("DEFAULT");
-        if !is_done(comment) && (is_in_comment_column || is_about_default_block) {
+        // In `USE back to the code`, the name of a block would be the first word of a sentence.
+        let (first, rest) = statement.operand.split_once(' ').unwrap_or_default();
+        let has_lower_case = |text: &str| text.contains(char::is_lowercase);
+        let is_sentence =
+            rest.starts_with(char::is_alphabetic) && has_lower_case(first) == has_lower_case(rest);
+        let may_be_no_block = statement.operation != Operation::Call
+            && (is_sentence || comment.to_uppercase().contains("DEFAULT"));
+        if !is_done(comment) && (is_in_comment_column || may_be_no_block) {
             let problem = Code::Ambiguous.says(
                 "this may be a comment, or an operand and then a comment",
                 "start the comment with `.`",
