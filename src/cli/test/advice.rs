@@ -15,9 +15,9 @@ const MOST_NAMES_TRIED: usize = 3;
 const CHECK_THE_PATH: &str =
     "the command runs in a copy of your folder, so check its paths from there";
 
-/// How well a try went. A smaller one is better: nothing readable, only a listing or a map (which
+/// How well a try went. A smaller one is better: the [`trouble`], only a listing or a map (which
 /// show less), the findings, the flags.
-type Rank = (bool, bool, usize, usize);
+type Rank = (u8, bool, usize, usize);
 
 pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String>> {
     let is_failed_basics =
@@ -100,12 +100,8 @@ fn best_flags(runner: &Runner, basics: &TestResult) -> io::Result<Option<(Rank, 
             break;
         }
     }
-    let is_for_other_machine = basics
-        .findings
-        .iter()
-        .any(|it| it.cause == Cause::WrongMachine);
-    let is_understood = basics.has_answer() && !is_for_other_machine;
-    let is_progress = |rank: &Rank| rank.2 == 0 || !rank.0 && !is_understood;
+    let is_progress =
+        |rank: &Rank| rank.2 == 0 || rank.0 < trouble(basics) && (rank.0 == 0 || !rank.1);
     Ok(best.filter(|(rank, flags)| is_progress(rank) && !flags.is_empty()))
 }
 
@@ -143,11 +139,8 @@ fn try_variant(
             let mut attempt = attempt.clone();
             attempt.product = text.clone();
             let result = reading.suite.judge(&test, attempt);
-            let is_garbage = |it: &ShownFinding| {
-                matches!(it.cause, Cause::MalformedRecord | Cause::WrongMachine)
-            };
             let rank = (
-                !result.has_answer() || result.findings.iter().any(is_garbage),
+                trouble(&result),
                 is_other_product && reading.suite.product != Some(TableKind::Memory),
                 result.findings.len(),
                 reading.flags.len(),
@@ -156,4 +149,14 @@ fn try_variant(
         }
     }
     Ok(ranked)
+}
+
+/// 2 if there is no answer, 1 if a loader could not use it, and otherwise 0.
+fn trouble(result: &TestResult) -> u8 {
+    let is_garbage =
+        |it: &ShownFinding| matches!(it.cause, Cause::MalformedRecord | Cause::WrongMachine);
+    match result.has_answer() {
+        false => 2,
+        true => u8::from(result.findings.iter().any(is_garbage)),
+    }
 }
