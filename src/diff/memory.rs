@@ -52,8 +52,8 @@ pub fn judge_memory(reference: &Reference, program: &LoadedProgram, text: &str) 
     }
     if 5 * agreeing(&dumped) < telling.len() {
         let explanation = Cause::Unreadable
-            .says("this cannot be read as a memory dump of the program")
-            .because("most bytes are not loaded at their addresses, or the rows lack addresses");
+            .says("too few of the program's bytes can be found at their addresses")
+            .because("they are loaded wrongly, or this is no dump whose rows start with addresses");
         return Judgement::hopeless(explanation, Occurrence::default());
     }
     let mut judgement = Judgement::new(Totals::of_items(reference.item_count()));

@@ -165,7 +165,10 @@ impl SectionPair<'_> {
             }
             let explanation = Cause::TextLength
                 .says("the length column disagrees with the object code")
-                .because("the length is the number of bytes, which is half the number of digits");
+                .because(match corrections[0] {
+                    0 => "the length is the number of bytes, which is half the number of digits",
+                    _ => "the expected length is for the right code of the record's statements",
+                });
             let [expected, actual] = [digits + corrections[0], declared].map(|it| match it % 2 {
                 0 => Evidence::Digits(format!("{:02X}", it / 2)),
                 _ => Evidence::Text(format!("{:02X} and half a byte", it / 2)),

@@ -267,6 +267,8 @@ impl<'a> SectionPair<'a> {
                 .because(rule)
         } else if !is_instruction && !is_related {
             return None;
+        } else if is_shorter && !is_instruction && expected.starts_with(actual) {
+            Cause::DroppedDigit.says("a constant has lost its last digits")
         } else if is_shorter {
             dropped
         } else {
