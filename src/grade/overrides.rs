@@ -296,8 +296,11 @@ impl Override {
 
     /// The work has changed since this was decided, so the instructor must look again.
     fn reopen(&self, grade: &mut Grade) {
+        if self.task.is_none() {
+            grade.student.doubt = Some(Review::WorkChanged.to_string());
+        }
         for task in &mut grade.tasks {
-            if self.task.as_ref().is_none_or(|name| *name == task.task) {
+            if self.task.as_ref() == Some(&task.task) {
                 (task.score, task.review) = (None, Some(Review::WorkChanged));
             }
         }

@@ -551,3 +551,13 @@ fn the_grade_of_an_earlier_attempt_on_blackboard_is_a_number_like_any_other() {
     assert_eq!(run.out, format!("Username,HW\nann,{waiting}\nbob,100\n"));
     assert!(run.err.contains("are replaced: bob"), "{}", run.err);
 }
+
+#[test]
+fn a_submission_that_only_github_classroom_knows_of_needs_review() {
+    let folder = Folder::new();
+    folder.write("c/ann.obj", right());
+    let book = "github_username,submission_timestamp\nann,2026-03-02\nbob,2026-03-02\ncy,\n";
+    folder.write("book.csv", book);
+    let rows = scores(&folder, &format!("{COPY} c --roster book.csv"));
+    assert_eq!(rows, ["bob ", "ann.obj 100", "cy 0"]);
+}

@@ -441,6 +441,17 @@ pageTest("a saved choice of file does not outlive a new upload", async (page) =>
   assert.deepEqual(await scoresOf(page, "roekim_101"), ["100"]);
 });
 
+pageTest("a whole score is confirmed as a whole, and keeps its comment", async (page) => {
+  const old = "submission,score,comment,work\n102,80,on paper,none\n";
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, "programs/class/rubric.toml", COPY);
+  await give(page, "body", written("old.csv", old));
+  await see(page, "form", /has changed since you decided/);
+  await decide(page, /^Doe, Jo \(doejo_102\)$/, { "Whole score": "80" });
+  assert.deepEqual(await scoresOf(page, "doejo_102"), ["80"]);
+  await see(page, ".decisions", "on paper");
+});
+
 pageTest("an absent student's 0 does not block a score for their work", async (page) => {
   await openWorkbench(page);
   await give(page, "body", EXPORT, BOOK, COPY);

@@ -108,6 +108,11 @@ impl<'a> Choice<'a> {
                 }
                 continue;
             }
+            if file.upload.is_lost {
+                let reason =
+                    "the answer has a mistake, and the export lacks a file that was handed in";
+                return answer.needing(Review::Unreadable(reason.into()));
+            }
             let name = folded(&file.upload.name);
             let is_document = is_named_as_document(&name)
                 && (!name.contains("report") || answer.score == Some(0.0));

@@ -125,7 +125,10 @@ impl Roster {
             let grade = title.and_then(|title| self.position(title));
             let has_only_time = !cell.text.is_empty()
                 && grade.is_some_and(|it| self.sheet.cell(row, it).is_empty());
-            if has_only_time || awaits_grade(&cell.text) || cell.text == "Ungraded" {
+            let is_on_github =
+                self.heading(column) == "submission_timestamp" && !cell.text.is_empty();
+            if has_only_time || is_on_github || awaits_grade(&cell.text) || cell.text == "Ungraded"
+            {
                 return true;
             }
         }

@@ -141,6 +141,7 @@ impl<'a> Sorter<'a> {
                         &path,
                         Upload {
                             stored,
+                            is_lost: true,
                             ..upload.clone()
                         },
                     );

@@ -30,6 +30,8 @@ pub struct Upload {
     pub is_set_aside: bool,
     /// It was typed into a course site, and looks like more than a greeting.
     pub is_typed_answer: bool,
+    /// It stands for a file that the site has received, and that the export lacks.
+    pub is_lost: bool,
     pub stored: Stored,
 }
 
@@ -70,6 +72,7 @@ impl Upload {
             is_set_aside: name.split('/').any(is_hidden),
             name,
             is_typed_answer: false,
+            is_lost: false,
             stored,
         }
     }

@@ -78,11 +78,12 @@ function isForSamePeople(row: Override, { work, member }: Subject, graded: Grade
 
 /** What has been decided about exactly this subject, as the fields of a form show it. */
 export function inForce(subject: Subject, rows: Override[], graded: GradedClass) {
-  const ofTask = rowsOfTask(subject, rows, graded).filter((it) => !isStale(it, subject.work));
+  const ofTask = rowsOfTask(subject, rows, graded);
+  const current = ofTask.filter((row) => !isStale(row, subject.work));
   const own = ofTask.filter((row) => isForSamePeople(row, subject, graded));
   return {
-    file: ofTask.find(({ file }) => file !== null)?.file ?? "",
-    score: `${own.find(({ score }) => score !== null)?.score ?? ""}`,
+    file: current.find(({ file }) => file !== null)?.file ?? "",
+    score: `${own.find((row) => row.score !== null && current.includes(row))?.score ?? ""}`,
     comment: own.flatMap(({ comment }) => comment?.replace(/\s*\n\s*/g, " ") ?? []).join(" "),
   };
 }
@@ -155,15 +156,14 @@ function withGrading(
       "the team has a whole score, so one member's score for a task would not count",
       "choose the task “The whole work”, and give this member a whole score instead",
     );
-  const stale = rowsAbout(decision.work, earlier, graded).filter(
-    (it) =>
-      isStale(it, decision.work) &&
-      (ofTask.includes(it) || it.task === null || decision.task === null),
-  );
   const rows: Override[] = [];
   for (const row of earlier) {
     const kept = { ...row };
-    if (stale.includes(row) && hasGrading(added)) kept.file = kept.score = kept.comment = null;
+    // The new decision replaces one about the old work, but its comment stays.
+    if (isStale(row, decision.work) && (ofTask.includes(row) || lost.includes(row))) {
+      kept.file = kept.score = null;
+      kept.work = added.work;
+    }
     if (lost.includes(row)) kept.score = null;
     if (ofTask.includes(row)) {
       const isOwn = isForSamePeople(row, decision, graded);
