@@ -75,7 +75,12 @@ impl Linker {
             rival = self.winner(&name).cloned();
         }
         let rivals = self.table.candidates.entry(name).or_default();
-        let position = rivals.partition_point(|rival| rival.rank() <= new.rank());
+        // Members are linked as they are needed. That must not choose between weak definitions.
+        let order = |it: &Candidate| {
+            let is_weak = it.definition.binding == Binding::Weak;
+            (it.rank(), self.library.turn(it.owner).filter(|_| is_weak))
+        };
+        let position = rivals.partition_point(|rival| order(rival) <= order(&new));
         if new.definition.binding == Binding::Strong
             && let Some(first) = rivals[..position].last()
             && first.rank() == new.rank()

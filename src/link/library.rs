@@ -20,13 +20,43 @@ pub(super) struct Library {
     index: HashMap<(Arc<str>, Offer), Vec<usize>>,
     /// For each library, the index of its first member.
     starts: Vec<usize>,
-    /// For each placed module that was a member, its index among the members.
-    member_by_module: HashMap<usize, usize>,
+    /// For each placed module that was a member, when the search comes to it.
+    turns: HashMap<usize, Turn>,
     /// For each shared object that was given, how many libraries were given before it.
     libraries_before_shared: Vec<usize>,
 }
 
+/// When GNU ld comes to a member. It goes through one library in rounds, until a round links
+/// nothing, and then through the next library.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Turn {
+    /// The index of the library's first member.
+    start: usize,
+    round: usize,
+    member: usize,
+}
+
 impl Library {
+    /// `None`, which comes first, for a module that is no member.
+    pub fn turn(&self, module: usize) -> Option<Turn> {
+        self.turns.get(&module).copied()
+    }
+
+    /// The turn of a member that the module `user` needs.
+    fn turn_for(&self, member: usize, user: Option<usize>) -> Turn {
+        let start = self.start_of(member);
+        let round = match user.and_then(|it| self.turn(it)) {
+            Some(user) if user.start == start && user.member > member => user.round + 1,
+            Some(user) if user.start == start => user.round,
+            _ => 0,
+        };
+        Turn {
+            start,
+            round,
+            member,
+        }
+    }
+
     /// The first member of the library that a member is in.
     fn start_of(&self, member: usize) -> usize {
         self.starts[self.starts.partition_point(|&start| start <= member) - 1]
@@ -148,7 +178,7 @@ impl Linker {
             for usage in self.uses(user).iter().filter(|it| !it.reference.weak) {
                 // A member may bring only a common block, which another member can then replace.
                 while let Some(member) = self.member_for(usage) {
-                    self.pull_member(member, &usage.wanted, &asker);
+                    self.pull_member(member, Some(user), &usage.wanted, &asker);
                 }
             }
             user += 1;
@@ -158,10 +188,7 @@ impl Linker {
     /// The member that GNU ld would link for a use, unless that one is linked already.
     fn member_for(&self, usage: &Use) -> Option<usize> {
         let (name, library) = (&usage.wanted, &self.library);
-        let from = library
-            .member_by_module
-            .get(&usage.user)
-            .map_or(0, |&it| library.start_of(it));
+        let from = library.turn(usage.user).map_or(0, |it| it.start);
         let known = known(self.meanings(usage));
         let mut member = self.better_member(name, known.map(|it| it.definition.binding), from);
         if let Some(known) = known.filter(|_| self.placed[usage.user].scope == Scope::Program) {
@@ -169,7 +196,7 @@ impl Linker {
             let reached = match (known.scope, known.definition.binding) {
                 (Scope::Shared(shared), _) => library.members_before_shared(shared),
                 (_, Binding::Weak) if known.owner > usage.user => {
-                    library.member_by_module.get(&known.owner).copied()
+                    library.turn(known.owner).map(|it| it.member)
                 }
                 _ => None,
             };
@@ -190,7 +217,7 @@ impl Linker {
         if known(self.candidates(name)).is_none()
             && let Some(member) = self.better_member(&name.into(), None, 0)
         {
-            self.pull_member(member, name, "as the entry point");
+            self.pull_member(member, None, name, "as the entry point");
         }
     }
 
@@ -226,13 +253,14 @@ impl Linker {
         }
     }
 
-    fn pull_member(&mut self, index: usize, name: &str, asker: &str) {
+    fn pull_member(&mut self, index: usize, user: Option<usize>, name: &str, asker: &str) {
         let Some(member) = self.library.members[index].take() else {
             return;
         };
         let reason = format!("from {}, for {name} {asker}", member.source().name());
         let placed = self.placed.len();
-        self.library.member_by_module.insert(placed, index);
+        let turn = self.library.turn_for(index, user);
+        self.library.turns.insert(placed, turn);
         self.pass_1(vec![member], Scope::Program);
         self.placed[placed].reason = Some(reason);
     }

@@ -259,19 +259,24 @@ fn a_library_is_updated_in_the_same_way_under_a_new_name() {
 }
 
 #[test]
-fn the_order_of_calls_does_not_choose_between_a_strong_and_a_weak_member() {
-    let folder = Folder::new();
-    folder.write("put.s", ".globl put\nput: li $a0, 1\njr $ra\n");
-    folder.write(
-        "init.s",
-        ".globl init\n.weak put\nput: li $a0, 2\ninit: jr $ra\n",
-    );
-    folder.run("archive put.s init.s -o lib.a").ok();
-    for calls in ["jal init\njal put", "jal put\njal init"] {
+fn the_order_of_calls_does_not_choose_between_two_members() {
+    for binding in [".globl", ".weak"] {
+        let folder = Folder::new();
+        folder.write("put.s", format!("{binding} put\nput: li $a0, 1\njr $ra\n"));
         folder.write(
-            "m.s",
-            format!("main: {calls}\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n"),
+            "init.s",
+            ".globl init\n.weak put\nput: li $a0, 2\ninit: jr $ra\n",
         );
-        assert_eq!(folder.run("run m.s lib.a").ok(), "1");
+        folder.run("archive put.s init.s -o lib.a").ok();
+        folder.run("archive put.s -o one.a").ok();
+        folder.run("archive init.s -o two.a").ok();
+        for calls in ["jal init\njal put", "jal put\njal init"] {
+            folder.write(
+                "m.s",
+                format!("main: {calls}\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n"),
+            );
+            assert_eq!(folder.run("run m.s lib.a").ok(), "1");
+            assert_eq!(folder.run("run m.s one.a two.a").ok(), "1");
+        }
     }
 }
