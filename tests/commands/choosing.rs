@@ -413,6 +413,11 @@ fn a_program_in_two_files_needs_review_whichever_is_chosen() {
     for arguments in ["r.toml c", "r.toml c --overrides o.csv"] {
         assert_eq!(scores(&folder, arguments), ["ann ", "bob ", "cy 0"]);
     }
+    folder.run("grade r.toml c --feedback notes");
+    let note = folder.read("notes/ann.feedback.txt");
+    assert!(note.contains("may be one program"), "{note}");
+    assert!(!note.contains("counts, not"), "{note}");
+    assert!(!note.contains("wrong-output"), "{note}");
 }
 
 #[test]

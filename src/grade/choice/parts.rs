@@ -20,7 +20,11 @@ impl Choice<'_> {
             .why_two_versions(&answer)
             .or(self.why_in_parts(&answer))
         {
-            Some(reason) => answer.needing(Review::CannotRun(reason)),
+            // What one part does alone says nothing about the student's program.
+            Some(reason) => TaskGrade {
+                findings: Vec::new(),
+                ..answer.needing(Review::CannotRun(reason))
+            },
             None => answer,
         }
     }

@@ -92,7 +92,7 @@ impl Class<'_> {
         let reference = reference.map_or("source", |reference| reference.source.file_name());
         let file = task.file.as_deref().unwrap_or(&task.task);
         let mut paragraphs = Vec::new();
-        if let Some(choice) = choice(task) {
+        if let Some(choice) = choice(task).filter(|_| task.review.is_none()) {
             paragraphs.push(format!("Of several files, {}.\n", printable(&choice)));
         }
         for note in &task.notes {
