@@ -284,11 +284,12 @@ fn a_hidden_file_needs_review_only_if_it_could_be_the_missing_answer() {
     folder.write("c/bob/.unknown/settings", "tabs = 8");
     folder.write("c/cy/.out/p.obj", wrong());
     folder.write("c/cy/p.obj", right());
+    folder.write("c/eve/.p.obj.icloud", "bplist00\0\x01");
     let rubric = format!("[[task]]\nreference = '{COPY}'\nfile = 'p.obj'\n");
     folder.write("r.toml", rubric);
     assert_eq!(
         scores(&folder, "r.toml c"),
-        ["ann ", "dee ", "bob 0", "cy 100"]
+        ["ann ", "dee ", "eve ", "bob 0", "cy 100"]
     );
 }
 

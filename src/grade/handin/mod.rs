@@ -67,9 +67,11 @@ pub struct SkippedFile {
 
 impl Upload {
     pub fn new(name: String, stored: Stored) -> Upload {
+        // A Mac leaves `.p.obj.icloud` in the place of a file that it has moved to the cloud.
+        let is_placeholder = name.ends_with(".icloud");
         Upload {
             original_name: name_before_download(&name),
-            is_set_aside: name.split('/').any(is_hidden),
+            is_set_aside: name.split('/').any(is_hidden) && !is_placeholder,
             name,
             is_typed_answer: false,
             is_lost: false,
