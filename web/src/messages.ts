@@ -6,7 +6,8 @@ const MILLISECONDS_SHOWN = 12_000;
 
 export const messages = element("div", { class: "messages", role: "status" });
 
-export function say(text: string): void {
+/** For a message that must not be missed. */
+export function sayUntilRead(text: string): HTMLElement {
   const message: HTMLElement = element(
     "div",
     { class: "card" },
@@ -14,5 +15,10 @@ export function say(text: string): void {
     button("OK", () => message.remove()),
   );
   messages.append(message);
+  return message;
+}
+
+export function say(text: string): void {
+  const message = sayUntilRead(text);
   setTimeout(() => message.remove(), MILLISECONDS_SHOWN);
 }

@@ -3,7 +3,7 @@
 import { download } from "../../bytes.js";
 import { button, count, element, fill, span } from "../../dom.js";
 import type { GradedClass, Override } from "../../library/types.js";
-import { say } from "../../messages.js";
+import { say, sayUntilRead } from "../../messages.js";
 import { heading, note } from "../../parts.js";
 import { nameWithKey } from "./owners.js";
 
@@ -28,7 +28,8 @@ export function describe(row: Override, graded?: GradedClass): string {
 
 /** No decision goes without a word. */
 export function tell(reason: string, rows: Override[], graded: GradedClass): void {
-  if (rows.length > 0) say(`${reason} ${rows.map((it) => describe(it, graded)).join(". ")}.`);
+  if (rows.length === 0) return;
+  sayUntilRead(`${reason} ${rows.map((it) => describe(it, graded)).join(". ")}.`);
 }
 
 export class Decisions {
