@@ -19,6 +19,8 @@ pub const MISPLACED_ZEROS: i32 = 20;
 pub const SAME_FORMAT: i32 = 12;
 /// For one lost digit, if all the others are right.
 pub const ONLY_ONE_LOST: i32 = 26;
+/// The same in a quoted constant. It must cost less than a cut text beside a wrong one.
+pub const ONLY_ONE_LOST_OF_TEXT: i32 = 20;
 
 /// How an item has come to have another number of digits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

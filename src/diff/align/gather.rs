@@ -118,7 +118,12 @@ impl Answer {
             for &(start, record) in &tape.records[first..=tape.record_at(range.end - 1)] {
                 if start <= range.start || range.len() == section.items[index].code.len() {
                     let offset = (start as i64 - range.start as i64) / 2;
-                    let item = index;
+                    // The record may start with a statement that was counted, but got no code.
+                    let is_first = |it: &Item| it.at == record.at && !it.code.is_empty();
+                    let mut skipped = (previous + 1..index).filter(|_| offset == 0);
+                    let item = skipped
+                        .find(|&it| is_first(&section.items[it]))
+                        .unwrap_or(index);
                     self.stated.push(StatedAddress {
                         point: Point { item, offset },
                         address: record.at.offset.into(),

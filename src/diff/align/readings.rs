@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::costs::{
     Edit, ItemCosts, LONGEST_INSTRUCTION, MISPLACED_ZEROS, MISSING_ITEM, ONLY_ONE_LOST,
-    SAME_FORMAT, WRONG_AND_EDITED, WRONG_ITEM,
+    ONLY_ONE_LOST_OF_TEXT, SAME_FORMAT, WRONG_AND_EDITED, WRONG_ITEM,
 };
 use crate::diff::items::{Item, ItemRole};
 
@@ -144,7 +144,10 @@ impl ItemCosts<'_> {
                     own_cost += SAME_FORMAT;
                 }
                 if lost == 1 && wrong == 0 && kept >= 5 {
-                    own_cost = own_cost.min(ONLY_ONE_LOST);
+                    own_cost = own_cost.min(match self.item.is_quoted() {
+                        true => ONLY_ONE_LOST_OF_TEXT,
+                        false => ONLY_ONE_LOST,
+                    });
                 }
                 if cost + own_cost < best.0 {
                     best = (cost + own_cost, Some(edit));
