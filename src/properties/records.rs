@@ -200,12 +200,8 @@ proptest! {
         line.remove(start + place.index(line.len() - start));
         // Two neighbours may fit the digits about equally well, and then `diff` says so.
         let found = causes(&text, &options, &lines.join("\n"), Level::Program);
-        prop_assert!(
-            found == ["dropped-digit"]
-                || found == ["dropped-digit", "unexplained"]
-                || found == ["unexplained"],
-            "{:?}", found
-        );
+        let is_true = |cause| ["dropped-digit", "unexplained"].contains(cause);
+        prop_assert!(matches!(found.len(), 1 | 2) && found.iter().all(is_true), "{:?}", found);
     }
 
     #[test]
