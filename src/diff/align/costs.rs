@@ -76,13 +76,7 @@ impl ItemCosts<'_> {
     pub fn of_edit(&self, edit: Edit) -> i32 {
         let is_other_format = |change: isize| {
             let length = self.item.code.len().saturating_add_signed(change);
-            // The standard SIC has only one format. There, the opcode's last two bits are 0.
-            let is_only_format =
-                self.item.size == 3 && b"048C".contains(&self.item.code.as_bytes()[1]);
-            self.is_instruction()
-                && !(is_only_format && change > 0)
-                && change % 2 == 0
-                && length <= LONGEST_INSTRUCTION
+            self.is_instruction() && change % 2 == 0 && length <= LONGEST_INSTRUCTION
         };
         match edit {
             _ if self.habits.contains(&edit) => 6,
