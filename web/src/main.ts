@@ -57,7 +57,8 @@ function storageWarning(workspace: Workspace): HTMLElement {
   return warning;
 }
 
-async function start(): Promise<void> {
+/** Returns the function that opens the user's files. */
+async function start(): Promise<(files: File[]) => void> {
   changeTypeSize(0);
   const workspace = new Workspace(exampleBundles()[0]!);
   const library = new Library(await compileLibrary(), workspace);
@@ -85,7 +86,6 @@ async function start(): Promise<void> {
     views.choose("Grade");
     void grading.take(files);
   };
-  acceptDrops(document.body, open);
   addEventListener("keydown", (event) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -117,9 +117,13 @@ async function start(): Promise<void> {
   );
   views.choose(practice.openLink() ? "Practice" : "Run");
   addEventListener("hashchange", () => practice.openLink() && views.choose("Practice"));
+  return open;
 }
 
-start().catch((error: unknown) => {
+const started = start();
+// Files that are dropped while the page starts wait for it. The browser would open them itself.
+acceptDrops(document.body, (files) => void started.then((open) => open(files)));
+started.catch((error: unknown) => {
   fill(
     document.querySelector("#page")!,
     element(
