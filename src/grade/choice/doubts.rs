@@ -61,14 +61,11 @@ impl<'a> Choice<'a> {
     pub(super) fn why_copied(&self, task: usize, answer: &TaskGrade) -> Option<String> {
         let name = answer.file.as_ref()?;
         let mut files = self.hand_in.files.iter();
-        let Content::Text(own) = &files.find(|it| it.upload.name == *name)?.content else {
-            return None;
-        };
+        let own = files.find(|it| it.upload.name == *name)?;
         for (other_task, candidates) in self.candidates.iter().enumerate() {
             for JudgedFile { file, grade } in candidates {
-                if let Content::Text(other) = &file.content
-                    && grade.score == Some(100.0)
-                    && other.text() == own.text()
+                if grade.score == Some(100.0)
+                    && file.text() == own.text()
                     && file.upload.name != *name
                     && !self.have_one_program(task, other_task)
                 {
@@ -288,10 +285,7 @@ pub(super) fn stem(name: &str) -> &str {
 }
 
 fn has_source_beside_records(file: &HandedFile) -> bool {
-    let Content::Text(source) = &file.content else {
-        return false;
-    };
-    let text = source.text();
+    let text = file.text();
     let statements = text.lines().filter(|line| is_statement(line)).count();
     text.lines().any(looks_like_records) && statements >= 3 && !has_locations(text)
 }

@@ -6,7 +6,7 @@ use super::doubts::stem;
 use super::{Choice, POOR_SCORE};
 use crate::asm::is_statement;
 use crate::grade::class::folded;
-use crate::grade::handin::{Content, HandedFile};
+use crate::grade::handin::HandedFile;
 use crate::grade::review::Review;
 use crate::grade::rubric::Task;
 use crate::grade::task::TaskGrade;
@@ -33,13 +33,13 @@ impl Choice<'_> {
     /// answer is wrong, so may a file such as `lib_fixed.s`.
     fn why_two_versions(&self, answer: &TaskGrade) -> Option<String> {
         let mut others = self.loose_files();
-        others.retain(|it| !text_of(it).contains(".include"));
+        others.retain(|it| !it.text().contains(".include"));
         for used in self.hand_in.files.iter().filter(|it| self.is_included(it)) {
             let has_name = |name: &String| used.upload.names().any(|it| it == name);
             let start = folded(stem(used.upload.file_name()));
-            for other in others.iter().filter(|it| text_of(it) != text_of(used)) {
+            for other in others.iter().filter(|it| it.text() != used.text()) {
                 let is_similar = answer.score != Some(100.0)
-                    && !text_of(other).is_empty()
+                    && !other.text().is_empty()
                     && folded(other.upload.file_name()).starts_with(&start);
                 if is_similar || other.upload.names().any(has_name) {
                     let (used, other) = (&used.upload.name, &other.upload.name);
@@ -59,12 +59,12 @@ impl Choice<'_> {
             .iter()
             .filter(|it| is_poor && answer.names_file(&it.upload.name))
         {
-            let mut missing = names_in(text_of(user));
-            for label in labels_in(text_of(user)) {
+            let mut missing = names_in(user.text());
+            for label in labels_in(user.text()) {
                 missing.remove(label);
             }
             for other in &files {
-                if let Some(label) = labels_in(text_of(other))
+                if let Some(label) = labels_in(other.text())
                     .iter()
                     .find(|it| missing.contains(*it))
                 {
@@ -89,7 +89,7 @@ impl Choice<'_> {
 /// A file of nothing but macros or constants is only a part of a program.
 pub(super) fn may_be_whole(file: &HandedFile) -> bool {
     let mut is_in_macro = false;
-    for line in text_of(file).lines() {
+    for line in file.text().lines() {
         let first = line.split_whitespace().next().unwrap_or_default();
         is_in_macro |= first == ".macro";
         if !is_in_macro && !first.starts_with('.') && is_statement(line) {
@@ -98,13 +98,6 @@ pub(super) fn may_be_whole(file: &HandedFile) -> bool {
         is_in_macro &= first != ".end_macro";
     }
     false
-}
-
-fn text_of(file: &HandedFile) -> &str {
-    match &file.content {
-        Content::Text(source) => source.text(),
-        _ => "",
-    }
 }
 
 /// The words of a source's lines, without most comments.

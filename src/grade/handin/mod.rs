@@ -97,6 +97,16 @@ impl Upload {
     }
 }
 
+impl HandedFile {
+    /// It is empty if the file cannot be read.
+    pub fn text(&self) -> &str {
+        match &self.content {
+            Content::Text(source) => source.text(),
+            _ => "",
+        }
+    }
+}
+
 /// The fingerprint of a hand-in that has no files.
 pub const NO_WORK: &str = "none";
 
