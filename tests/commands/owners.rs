@@ -53,6 +53,9 @@ fn a_person_whom_a_name_mentions_gets_no_certain_score_from_another_file() {
     folder.write("r.txt", "Jo Doe\nAl Poe\nKim Roe\nCy Loe\n");
     let rows = scores(&folder, &format!("{COPY} export --roster r.txt"));
     assert_eq!(rows[..2], ["Kim Roe ", "Cy Loe 0"]);
+    folder.write("export/Jo Doe regrade.pdf", "%PDF-1.4");
+    let rows = scores(&folder, &format!("{COPY} export --roster r.txt"));
+    assert!(rows.contains(&"doejo_102 ".to_owned()), "{rows:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use super::matching::{Matcher, Owners, folded};
+use super::matching::{Matcher, Owners};
 use super::mentions::{last_name_of_another, people_mentioned};
 use super::partners::PartnerSearch;
 use super::roster::{Person, Roster, RosterError, RosterKind};
@@ -16,30 +16,26 @@ use crate::grade::{ClassError, Grade, Rubric};
 /// In the column `student` of the overrides, this says that the work is nobody's on the roster.
 const NOBODY: &str = "nobody";
 const MOST_NAMES: usize = 3;
-/// A larger group is a section of the class, and no team.
-const LARGEST_TEAM: usize = 6;
 /// A submission that may belong to more people than this is not noted for the others. They still
 /// need review if no work of theirs is found.
 const MOST_POSSIBLE_OWNERS: usize = 1000;
 
 /// The submissions, and what is known about whose they are. Submissions and people are indices.
-struct Ownership<'a> {
-    roster: &'a Roster,
-    graded: Vec<Grade>,
+pub(super) struct Ownership<'a> {
+    pub roster: &'a Roster,
+    pub graded: Vec<Grade>,
     /// For each submission, its owners.
-    owners: Vec<Owners>,
+    pub owners: Vec<Owners>,
     /// For each person, the submissions that are certainly theirs.
-    certain: Vec<Vec<usize>>,
+    pub certain: Vec<Vec<usize>>,
     /// For each person, the submissions that may be theirs.
-    possible: Vec<Vec<usize>>,
+    pub possible: Vec<Vec<usize>>,
     /// For each person, the rows of the overrides that name them.
     named_in_rows: Vec<Vec<usize>>,
-    /// How Moodle's worksheet describes the people whose work is here, in its own language.
-    statuses_of_work: BTreeSet<&'a str>,
     /// Some submission is named after a team of the roster.
-    has_teams_work: bool,
+    pub has_teams_work: bool,
     /// The submissions that may be the work of a person who seems to be absent.
-    unsettled: Vec<usize>,
+    pub unsettled: Vec<usize>,
 }
 
 impl Roster {
@@ -149,7 +145,6 @@ impl<'a> Ownership<'a> {
             certain: none_for_each.clone(),
             possible: none_for_each.clone(),
             named_in_rows: none_for_each,
-            statuses_of_work: BTreeSet::new(),
             has_teams_work: false,
             unsettled: Vec::new(),
         };
@@ -183,6 +178,10 @@ impl<'a> Ownership<'a> {
                 Some(known) => known.clone(),
                 None => people_mentioned(&grade, &found, &matcher),
             };
+            // A stray file that cannot be read may hold another attempt of whomever it mentions.
+            if found == Owners::Possible(Vec::new()) && student.is_stray && grade.score.is_none() {
+                found = Owners::Possible(others.clone());
+            }
             ownership.add(grade, found, others);
         }
         ownership.find_partners(overrides);
@@ -206,10 +205,6 @@ impl<'a> Ownership<'a> {
         }
         for person in certain {
             self.certain[person].push(index);
-            // "No submission" never means that there is work, even if the worksheet is out of date.
-            let status = self.roster.status(person).map(first_word);
-            self.statuses_of_work
-                .extend(status.filter(|&it| it != "No"));
         }
         for person in BTreeSet::from_iter(others) {
             self.possible[person].push(index);
@@ -299,100 +294,6 @@ impl<'a> Ownership<'a> {
             rows.push(row);
         }
         rows
-    }
-
-    /// Why the one submission of a person may not be the one that counts.
-    fn rival_of(&self, person: usize) -> Option<String> {
-        let has_no_owner = |index: &&usize| {
-            matches!(self.owners[**index], Owners::Possible(_))
-                && self.unsettled.binary_search(index).is_ok()
-        };
-        let mut rivals = Vec::from_iter(self.possible[person].iter().filter(has_no_owner));
-        // A teammate may have handed in the team's work again, under their own name.
-        let own = self.certain[person][0];
-        if let Owners::Certain(team) = &self.owners[own] {
-            for &member in team.iter().take(LARGEST_TEAM) {
-                rivals.extend(self.certain[member].iter().filter(|&&index| index != own));
-            }
-        }
-        let name = &self.graded[**rivals.first()?].student.submission;
-        Some(format!("{name} may be this student's work too"))
-    }
-
-    /// One member may hand in for a team.
-    fn doubt_from_team(&self, person: usize) -> Option<String> {
-        let people = &self.roster.people;
-        // Moodle gives the work of a team to all of its members itself.
-        if self.roster.kind == RosterKind::MoodleWorksheet {
-            return None;
-        }
-        // A spreadsheet with merged cells names each team only in its first row.
-        if people[person].groups.is_empty() && self.has_teams_work {
-            return Some("no work was found, and the roster gives this student no team".into());
-        }
-        for group in &people[person].groups {
-            let mut members = Vec::from_iter(0..people.len());
-            let team = folded(group);
-            members.retain(|&other| people[other].groups.iter().any(|it| folded(it) == team));
-            let is_work = |&index: &usize| self.graded[index].score != Some(0.0);
-            let has_work = |other: &&usize| self.certain[**other].iter().any(is_work);
-            if members.len() <= LARGEST_TEAM
-                && let Some(&teammate) = members.iter().find(has_work)
-            {
-                let name = people[teammate].label();
-                return Some(format!(
-                    "no work was found, but their teammate {name} has some"
-                ));
-            }
-        }
-        None
-    }
-
-    /// Why a person who does not have exactly one submission cannot simply get 0.
-    fn doubt_about(&self, person: usize) -> Option<String> {
-        let named = |indices: &[usize]| {
-            let name = |&index: &usize| &*self.graded[index].student.submission;
-            (!indices.is_empty()).then(|| some_of(indices.iter().map(name)))
-        };
-        if let Some(names) = named(&self.certain[person]) {
-            return Some(format!("there are several submissions: {names}"));
-        }
-        if let Some(names) = named(&self.possible[person]) {
-            let is_given_away = |&index: &usize| matches!(self.owners[index], Owners::Certain(_));
-            let advice = match self.possible[person].iter().all(is_given_away) {
-                true => " too; if it is, add a row with this `student` to the overrides",
-                false => "",
-            };
-            return Some(format!("{names} may be this student's work{advice}"));
-        }
-        if self.roster.kind == RosterKind::MoodleWorksheet
-            && let Some(status) = self.roster.status(person)
-        {
-            let word = first_word(status);
-            if word == "Submitted" || self.statuses_of_work.contains(word) {
-                return Some(
-                    "the worksheet says that there is work, but the export has none".into(),
-                );
-            }
-            // In every language, only an extension has a date, and so a year.
-            let mut numbers = status.split(|c: char| !c.is_ascii_digit());
-            if status.contains("Extension") || numbers.any(|it| it.len() == 4) {
-                return Some("the worksheet says that this student has an extension".into());
-            }
-        }
-        if self
-            .roster
-            .has_ungraded_work(self.roster.people[person].row)
-        {
-            return Some("the gradebook says that there is work, but the export has none".into());
-        }
-        if let Some(doubt) = self.doubt_from_team(person) {
-            return Some(doubt);
-        }
-        let names = named(&self.unsettled)?;
-        Some(format!(
-            "no work was found, but {names} may be this student's or their team's"
-        ))
     }
 }
 
@@ -498,11 +399,7 @@ fn common_start(grades: &[Grade]) -> String {
     common.to_owned()
 }
 
-fn first_word(text: &str) -> &str {
-    text.split_whitespace().next().unwrap_or_default()
-}
-
-fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
+pub(super) fn some_of<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> String {
     let others = names.len().saturating_sub(MOST_NAMES);
     let text = Vec::from_iter(names.take(MOST_NAMES)).join(" or ");
     match others {

@@ -19,7 +19,7 @@ const SITE_COLUMNS: [&str; 4] = [
 ];
 
 /// Whether a site says in this cell that the student has work there, and no grade for it yet.
-fn awaits_grade(cell: &str) -> bool {
+pub(super) fn awaits_grade(cell: &str) -> bool {
     let cell = plain(cell);
     cell.starts_with("needs grading") || cell.starts_with("needs marking") || cell == "in progress"
 }
@@ -115,24 +115,6 @@ impl Roster {
         }
         let text = self.with_changes(column, &changes);
         Ok(Gradebook { text, remarks })
-    }
-
-    /// Whether a row of a site's gradebook shows work that has no grade yet.
-    pub(super) fn has_ungraded_work(&self, row: usize) -> bool {
-        for (column, cell) in self.sheet.rows[row].iter().enumerate() {
-            // Gradescope has such a column for each assignment.
-            let title = self.heading(column).strip_suffix(" - Submission Time");
-            let grade = title.and_then(|title| self.position(title));
-            let has_only_time = !cell.text.is_empty()
-                && grade.is_some_and(|it| self.sheet.cell(row, it).is_empty());
-            let is_on_github =
-                self.heading(column) == "submission_timestamp" && !cell.text.is_empty();
-            if has_only_time || is_on_github || awaits_grade(&cell.text) || cell.text == "Ungraded"
-            {
-                return true;
-            }
-        }
-        false
     }
 
     /// In Moodle's worksheet, "Grade can be changed" is one of the columns after the maximum.

@@ -10,6 +10,7 @@ mod gradebook;
 mod identities;
 mod matching;
 mod mentions;
+mod missing;
 mod partners;
 mod points;
 mod roster;

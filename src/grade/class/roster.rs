@@ -261,18 +261,6 @@ impl Roster {
         (self.kind == RosterKind::CanvasGradebook).then_some(Site::Canvas)
     }
 
-    /// A person's status in Moodle's worksheet. It follows the columns that identify them.
-    pub(super) fn status(&self, person: usize) -> Option<&str> {
-        let cells = &self.sheet.rows[self.people[person].row];
-        for (cell, column) in cells.iter().zip(&self.columns) {
-            if column.is_none() && !looks_like_id(cell.text.split(' ').next()?) {
-                // A shorter text is a grade or a group, in a sheet that has lost its status.
-                return Some(cell.text.as_str()).filter(|text| text.len() >= 9);
-            }
-        }
-        None
-    }
-
     pub(super) fn heading(&self, column: usize) -> &str {
         self.sheet.cell(self.header, column)
     }

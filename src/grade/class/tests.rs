@@ -227,6 +227,47 @@ fn a_translated_worksheet_knows_of_work_that_the_export_lacks() {
     assert_eq!(matches(roster, &[work]), [work, "review", "absent"]);
 }
 
+#[test]
+fn an_absence_is_certain_only_if_the_worksheet_says_so() {
+    let work = "Kim Roe_1_assignsubmission_file";
+    for (status, result) in [
+        (
+            "No submission - Assignment is overdue by: 12 days 3 hours",
+            "absent",
+        ),
+        (
+            "Keine Abgabe - Aufgabe ist überfällig seit: 2 Tage",
+            "absent",
+        ),
+        ("Gönderim yok", "absent"),
+        ("未提出", "absent"),
+        ("Reopened", "review"),
+        ("Brouillon (non remis)", "review"),
+        (
+            "Pas de travail remis - Prolongation accordée: 6 mars 23:59",
+            "review",
+        ),
+        ("Keine Abgabe - Verlängerung bis: 6. März 2026", "review"),
+        ("Ekkert verkefni", "review"),
+    ] {
+        let roster = format!(
+            "ID,Nom,Service,Statut,Note,Note maximale\n\
+             Participant 1,Kim Roe,Informatique,Remis pour évaluation,,20\n\
+             Participant 2,Jo Doe,Informatique,{status},,20\n"
+        );
+        assert_eq!(matches(&roster, &[work]), [work, result], "{status}");
+    }
+}
+
+#[test]
+fn an_absent_person_who_is_excused_or_alone_in_a_team_gets_no_certain_zero() {
+    let roster = "Name,HW 1,HW 2\nkim,10,\njo,EX,\nal,10,EX\n";
+    assert_eq!(matches(roster, &["kim"]), ["kim", "absent", "review"]);
+    let roster = "Name,Team\nkim,blue\njo,blue\nal,Team blue\ncy,red\ndi,red\n";
+    let results = ["blue", "blue", "review", "absent", "absent"];
+    assert_eq!(matches(roster, &["blue"]), results);
+}
+
 /// The gradebook of a roster, in which everybody has the same score.
 fn gradebook(roster: &str, score: f64) -> Result<String, RosterError> {
     filled_gradebook(&Roster::read(roster.as_bytes(), &[], false)?, score)

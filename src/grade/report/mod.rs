@@ -116,17 +116,19 @@ impl<'a> Class<'a> {
         })
     }
 
-    /// The scores of the students who need no review.
+    /// The scores of the students who need no review. Work that is nobody's does not count.
     fn scores(&self) -> Vec<f64> {
-        self.grades.iter().filter_map(|grade| grade.score).collect()
+        let of_students = self.grades.iter().filter(|it| !it.student.is_disowned);
+        of_students.filter_map(|grade| grade.score).collect()
     }
 
     /// `noun` is what a row is called.
     fn summary(&self, noun: &str) -> String {
         let scores = self.scores();
         let mut text = count(self.grades.len(), noun);
-        if scores.len() < self.grades.len() {
-            text += &format!(", {} to review", self.grades.len() - scores.len());
+        let waiting = self.grades.iter().filter(|it| it.score.is_none()).count();
+        if waiting > 0 {
+            text += &format!(", {waiting} to review");
         }
         let right = scores.iter().filter(|&&score| score == 100.0).count();
         text += &format!(", {right} right");
