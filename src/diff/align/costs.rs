@@ -149,9 +149,11 @@ impl ItemCosts<'_> {
     /// Of two equal readings, the one at the right address wins. A record's own address says more.
     pub fn of_start(&self, position: usize) -> i32 {
         let (tape, cost) = (self.tape, self.tape.cost_of_parting(position));
+        let bonus = if tape.is_in_step { 4 } else { 1 };
         match tape.is_at_its_address(self.item, position) {
-            true if tape.records[tape.record_at(position)].0 == position => cost - 10,
-            true => cost - 1,
+            true if tape.records[tape.record_at(position)].0 == position => cost - 9 - bonus,
+            true => cost - bonus,
+            false if tape.is_in_step => cost + bonus,
             false => cost,
         }
     }

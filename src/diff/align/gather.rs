@@ -53,7 +53,7 @@ impl Answer {
         }
         let attempt = |indexes: &[usize], records: &[&WrittenText]| {
             let items = Vec::from_iter(indexes.iter().map(|&index| &items[index]));
-            align(&items, &Tape::new(records, written))
+            align(&items, &Tape::new(records, written, section))
         };
         let mut indexes = Vec::from_iter(
             section
@@ -74,7 +74,7 @@ impl Answer {
         self.doubtful
             .extend(alignment.doubtful.iter().map(|&position| indexes[position]));
         let mut present = Vec::from_iter(indexes.into_iter().zip(alignment.ranges));
-        let tape = Tape::new(&records, written);
+        let tape = Tape::new(&records, written, section);
         present.retain(|(_, range)| !range.is_empty());
         self.doubt_unclear_ends(&tape, section, &present);
         let start_item = section.ends_of(segment).0.item;

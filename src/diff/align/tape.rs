@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diff::items::Item;
+use crate::diff::items::{ExpectedSection, Item};
 use crate::diff::read::records::{WrittenSection, WrittenText};
 
 /// What stands before a digit.
@@ -27,12 +27,30 @@ pub struct Tape<'a> {
     pub may_be_cut_short: bool,
     pub boundaries: Vec<Boundary>,
     /// Where each digit is loaded, in half-bytes.
-    addresses: Vec<u64>,
+    addresses: Vec<i64>,
+    /// How far the student's Header record has moved the program.
+    shift: i64,
+    /// No digit is lost or added, and each record starts at an item. So its addresses are believable.
+    pub is_in_step: bool,
 }
 
 impl<'a> Tape<'a> {
-    pub fn new(records: &[&'a WrittenText], section: &WrittenSection) -> Self {
+    pub fn new(
+        records: &[&'a WrittenText],
+        section: &WrittenSection,
+        expected: &ExpectedSection,
+    ) -> Self {
+        let shift = i64::from(section.module.start) - i64::from(expected.module.start);
+        let is_at_an_item = |it: &&WrittenText| {
+            let unmoved = (i64::from(it.at.offset) - shift) as u32;
+            it.is_whole() && expected.point_at(it.at.segment.at(unmoved)).offset == 0
+        };
+        let given: usize = records.iter().map(|it| it.digits.len()).sum();
+        let right: usize = expected.items.iter().map(|it| it.code.len()).sum();
+        let is_in_step = given == right && records.iter().all(is_at_an_item);
         let mut tape = Tape {
+            shift,
+            is_in_step,
             digits: String::new(),
             records: Vec::new(),
             has_fixups: section.records.iter().any(|record| record.is_fixup),
@@ -54,7 +72,7 @@ impl<'a> Tape<'a> {
                 tape.boundaries[start + offset] = Boundary::Present;
             }
             tape.addresses
-                .extend((2 * u64::from(record.at.offset)..).take(record.digits.len()));
+                .extend((2 * i64::from(record.at.offset)..).take(record.digits.len()));
         }
         tape.boundaries.push(Boundary::Present);
         tape
@@ -68,7 +86,9 @@ impl<'a> Tape<'a> {
     }
 
     pub fn is_at_its_address(&self, item: &Item, position: usize) -> bool {
-        self.addresses.get(position) == Some(&(2 * u64::from(item.at.offset)))
+        let right = i64::from(item.at.offset);
+        let given = self.addresses.get(position);
+        given.is_some_and(|&it| it == 2 * right || it == 2 * (right + self.shift))
     }
 
     /// Whether a digit is loaded straight after the one before it.
