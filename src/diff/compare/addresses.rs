@@ -45,12 +45,21 @@ impl SectionPair<'_> {
             // An address that is summed from the lengths so far is wrong after any wrong length.
             let is_summed = previous_ends.get(&stated.line) == Some(&stated.address);
             let root = runs_on.or(self.findings.resized).filter(|_| is_summed);
+            let root = root.or(self.doubt_about(stated.point.item));
             let place = self
                 .section
                 .occurrence(stated.point.item, Some(stated.line));
             let place = place.between_numbers(self.counter.address(stated.point), stated.address);
             self.add_about_columns(root, Aspect::Bytes, explanation.clone(), place);
         }
+    }
+
+    /// The finding that says that an item may not be where it seems. Then its address is not known
+    /// to be wrong either.
+    fn doubt_about(&self, item: usize) -> Option<usize> {
+        let finding = self.findings.of_code.get(&item).copied()?;
+        let cause = self.judgement.findings[finding].explanation.cause;
+        (cause == Cause::Unexplained && self.answer.doubtful.contains(&item)).then_some(finding)
     }
 
     /// A number is not known to be wrong if it is not known which digits it has.
@@ -124,7 +133,8 @@ impl SectionPair<'_> {
                 let place = self
                     .place(second)
                     .between_numbers(counter.address(to), found.loaded.offset);
-                finding = Some(self.add_about_columns(None, Aspect::Bytes, explanation, place));
+                let root = self.doubt_about(second);
+                finding = Some(self.add_about_columns(root, Aspect::Bytes, explanation, place));
             }
         }
         finding

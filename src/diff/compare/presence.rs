@@ -141,16 +141,16 @@ impl SectionPair<'_> {
         let is_doubtful = |index: usize| {
             self.answer.doubtful.contains(&index) && items[index].role != ItemRole::Literal
         };
-        if extra.is_filler() && beside.any(|item| item.role == ItemRole::Space) {
+        let is_beside_doubt = is_doubtful(extra.after) || next.is_some_and(is_doubtful);
+        // A few zeros may as well be a part of a constant that was not found.
+        let is_filler = extra.is_filler() && (digits.len() >= 6 || !is_beside_doubt);
+        if is_filler && beside.any(|item| item.role == ItemRole::Space) {
             Cause::ExtraBytes
                 .says("reserved space is written out")
                 .because("reserved space gets no object code, so a Text record must end before it")
         } else if items.iter().any(is_repeated) {
             about_pool("a literal is placed more than once")
-        } else if is_doubtful(extra.after)
-            || next.is_some_and(is_doubtful)
-            || self.answer.garbled_lines.contains(&extra.found.line)
-        {
+        } else if is_beside_doubt || self.answer.garbled_lines.contains(&extra.found.line) {
             in_doubt()
         } else if digits.len() == 1 {
             Cause::ExtraDigit.says("a stray character follows the code of this statement")
