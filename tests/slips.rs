@@ -504,3 +504,26 @@ fn added_digits_are_blamed_on_the_likelier_neighbour() {
     miswritten(source, "--two-pass", &word, "instruction-size", "WORD 5");
     miswritten(source, "--two-pass", &count, "extra-digit", "SHIFTL");
 }
+
+#[test]
+fn a_count_that_is_printed_as_a_negative_int_is_one_finding() {
+    let source = "P START 0\n LDA L\n SVC 3\nL J L\n END\n";
+    let edits = [("B030", "B0FFFFFFFF0")];
+    miswritten(source, "--two-pass", &edits, "extra-digit", "SVC 3");
+}
+
+#[test]
+fn whole_records_at_the_right_addresses_keep_their_statements() {
+    // Each opcode is that of the next statement.
+    let source = "P START 100\nN WORD 1\n STL N\n ADD N\n SUB N\n END\n";
+    let edits = [("1401001801001C0100", "1801001C0100200100")];
+    miswritten(source, "--two-pass", &edits, "opcode", "STL N");
+}
+
+#[test]
+fn a_listing_is_read_although_all_its_instructions_are_too_long() {
+    let source = "P START 4000\n ADD N\n STA N\n J N\nN RESW 1\n END\n";
+    let listing = "4000 P START 4000\n4000 ADD N 18004009\n4003 STA N 0C004009\n\
+                   4006 J N 3C004009\n4009 N RESW 1\n";
+    assert_finds(source, listing, "extra-digit", "ADD N");
+}

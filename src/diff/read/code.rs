@@ -6,14 +6,16 @@ use super::listing::ListingReader;
 use super::rows::{ListedStatement, ListingRow};
 use crate::diff::align::common_digits;
 use crate::diff::answer::Found;
-use crate::diff::items::Item;
+use crate::diff::items::{Item, ItemRole};
+use crate::diff::reference::Reference;
 use crate::isa::{Endian, Target};
 
 /// A row may show only so many digits of a long constant.
 const DIGITS_IN_ROW: usize = 12;
 
 /// The column that looks most like the right code.
-pub fn code_column(rows: &[ListingRow], target: Target) -> Option<ColumnPlace> {
+pub fn code_column(rows: &[ListingRow], reference: &Reference) -> Option<ColumnPlace> {
+    let target = reference.target();
     let loaded = Vec::from_iter(rows.iter().filter(|row| row.statement.first.is_loaded()));
     let (place, score) = best_column(|place| {
         let mut score = 0;
@@ -24,7 +26,11 @@ pub fn code_column(rows: &[ListingRow], target: Target) -> Option<ColumnPlace> {
             let length = item.code.len().min(DIGITS_IN_ROW);
             // Digits of the right length count a little, as they may all be wrong.
             score += usize::from(code.len() == item.code.len() && length > 2);
-            score += 2 * usize::from(2 * shared >= length && 2 * code.len() > length);
+            let section = &reference.sections[row.statement.section];
+            let has_opcode = item.role == ItemRole::Instruction
+                && code.len() > 4
+                && section.resembles(item, &code);
+            score += 2 * usize::from(has_opcode || 2 * shared >= length && 2 * code.len() > length);
         }
         score
     });

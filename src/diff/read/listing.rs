@@ -164,7 +164,7 @@ impl<'a> ListingReader<'a> {
                 self.take_location(row, column);
             }
         }
-        let code = code_column(&rows, self.reference.target());
+        let code = code_column(&rows, self.reference);
         let code = code.filter(|_| columns == ListingColumns::LocationsAndCode);
         match code {
             Some(place) => self.take_all_code(&rows, place, locations),
