@@ -15,8 +15,8 @@ use super::windows_console::{AnyBytes, read_typing};
 use super::{guard, interrupt, remark};
 use crate::isa::Conventions;
 use crate::vm::{
-    DeviceFiles, DeviceRoutes, DisplayCommand, Host, OpenMode, Received, Route, STANDARD_OUTPUT,
-    Screen, System,
+    DeviceFiles, DeviceRoutes, DeviceTransfer, DisplayCommand, Host, OpenMode, Received, Route,
+    STANDARD_OUTPUT, Screen, System,
 };
 
 pub struct Console {
@@ -188,6 +188,14 @@ impl Host for Console {
             self.output.flush()
         } else {
             Ok(())
+        }
+    }
+
+    fn is_lasting(&self, transfer: DeviceTransfer) -> bool {
+        match transfer {
+            DeviceTransfer::Read(..) => false,
+            DeviceTransfer::Write(device, _) => self.files.is_file(device, &self.routes),
+            DeviceTransfer::Open(_) | DeviceTransfer::Close(..) => true,
         }
     }
 

@@ -89,8 +89,17 @@ impl History {
         }
     }
 
-    /// Returns false if there is no step to undo.
+    /// Run again, such a step would write twice, or find its file closed.
+    pub fn has_just_changed_a_file<H: Host>(&self, host: &Recorder<H>) -> bool {
+        let last = self.steps.back();
+        last.is_some_and(|undo| host.has_changed_a_file(&undo.dealings))
+    }
+
+    /// Returns false if there is no step that can be undone.
     pub fn undo<H: Host>(&mut self, execution: &mut Execution<Recorder<H>>) -> bool {
+        if self.has_just_changed_a_file(&execution.host) {
+            return false;
+        }
         let Some(mut undo) = self.steps.pop_back() else {
             return false;
         };

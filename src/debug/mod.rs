@@ -58,6 +58,8 @@ pub enum DebugError {
     HasEnded,
     #[error("there is no earlier step to go back to")]
     NoHistory,
+    #[error("the step before has opened, written or closed a file, and that cannot be undone")]
+    ChangedFile,
     #[error("no subroutine is running; `continue` runs to the end")]
     NotInSubroutine,
     #[error("`{0}` is not a register")]

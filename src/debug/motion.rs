@@ -166,8 +166,16 @@ impl<H: Host> Debugger<H> {
     pub fn step_back(&mut self, steps: u64) -> Result<usize, DebugError> {
         let undone = (0..steps).take_while(|_| self.undo());
         match undone.count() {
-            0 => Err(DebugError::NoHistory),
+            0 => Err(self.why_not_back()),
             count => Ok(count),
+        }
+    }
+
+    /// Why it cannot go back any further.
+    pub fn why_not_back(&self) -> DebugError {
+        match self.history.has_just_changed_a_file(&self.execution.host) {
+            true => DebugError::ChangedFile,
+            false => DebugError::NoHistory,
         }
     }
 

@@ -95,6 +95,11 @@ impl<H: Host> Recorder<H> {
         !self.answers.is_empty()
     }
 
+    pub(super) fn has_changed_a_file(&self, step: &StepDealings) -> bool {
+        let is_lasting = |&it: &DeviceTransfer| self.real.iter().any(|real| real.is_lasting(it));
+        step.transfers.iter().any(is_lasting)
+    }
+
     /// Undoes what the latest step has done outside the machine, as far as the real host can.
     pub(super) fn undo(&mut self, step: StepDealings) {
         let real = self.real.as_mut();

@@ -148,6 +148,11 @@ impl<S: FileSystem> DeviceFiles<S> {
         self.system.read(reader).map(Some)
     }
 
+    pub fn is_file(&self, device: u8, routes: &DeviceRoutes) -> bool {
+        self.opened.contains_key(&device)
+            || matches!(routes.of(device), Route::File(_) | Route::OwnFile)
+    }
+
     /// Writes to the device's file. Gives `false` if the device is not a file.
     pub fn write(&mut self, device: u8, routes: &DeviceRoutes, bytes: &[u8]) -> io::Result<bool> {
         let route = &routes.of(device);

@@ -75,6 +75,11 @@ pub trait Host {
         false
     }
 
+    /// Whether a transfer has changed a file for good, so that its step must not be undone.
+    fn is_lasting(&self, _transfer: DeviceTransfer) -> bool {
+        false
+    }
+
     /// Whether standard input has a byte that can be read without waiting.
     fn has_input(&mut self) -> bool {
         false

@@ -6,7 +6,7 @@
 use std::io;
 
 use super::files::MemoryFiles;
-use crate::vm::{DeviceFiles, DeviceRoutes, OpenMode, Received, Route};
+use crate::vm::{DeviceFiles, DeviceRoutes, OpenMode, Received};
 
 /// With a longer log, a step back would take too much time and memory.
 const MOST_ENTRIES: usize = 1 << 21;
@@ -55,8 +55,7 @@ impl LoggedFiles {
     }
 
     pub fn is_file(&self, device: u8) -> bool {
-        self.mode_of(device).is_some()
-            || matches!(self.routes.of(device), Route::File(_) | Route::OwnFile)
+        self.now.is_file(device, &self.routes)
     }
 
     /// Gives `None` if the device is not a file.

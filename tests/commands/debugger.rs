@@ -219,3 +219,15 @@ fn a_label_is_that_of_the_running_file_and_hides_no_register() {
     let output = folder.feed("debug p.asm", "break L+0 if X == 3\n");
     assert!((output.out + &output.err).contains("a label and a register"));
 }
+
+#[test]
+fn going_back_stops_where_a_file_was_changed() {
+    let folder = Folder::new();
+    let source = "P START 0\nGO LDA #65\n WD #5\n LDA #66\n WD #5\n RSUB\n END GO\n";
+    folder.write("p.asm", source);
+    let commands = "step 3\nback 9\nback\ncontinue\n";
+    let output = folder.feed("debug p.asm --device 05=out", commands);
+    let text = output.out + &output.err;
+    assert_eq!(text.matches("cannot be undone").count(), 2, "{text}");
+    assert_eq!(folder.read("out"), "AB");
+}

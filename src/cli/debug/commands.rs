@@ -228,8 +228,9 @@ impl Commands {
         let here = show::next_instruction(&self.debugger);
         if (undone as u64) < steps {
             return Ok(format!(
-                "The history reaches back only {}.\n{here}",
-                count(undone, "step")
+                "It has gone back only {}: {}.\n{here}",
+                count(undone, "step"),
+                self.debugger.why_not_back()
             ));
         }
         Ok(here)

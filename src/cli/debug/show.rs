@@ -190,7 +190,7 @@ pub fn pause(debugger: &Debugger<Console>, pause: Pause) -> String {
             },
             statement_at(debugger, writer)
         ),
-        Pause::StartOfHistory => "The history reaches back no further.\n".into(),
+        Pause::StartOfHistory => format!("It stops here: {}.\n", debugger.why_not_back()),
         Pause::Ended(Ending::Fault(fault)) => {
             let store = debugger
                 .overwriting_store()
