@@ -39,6 +39,10 @@ impl Analysis {
                 ranges.push(mention.range.clone());
             }
         }
+        // The name may stand only in the replacement of an `.eqv`.
+        if ranges.is_empty() && !keys.is_empty() {
+            return self.written_mentions(name);
+        }
         ranges
     }
 }

@@ -32,7 +32,7 @@ pub enum RenameError {
 
 impl Analysis {
     /// Where a name is written as a label or in an operand.
-    fn written_mentions(&self, name: &str) -> Vec<TextRange> {
+    pub(super) fn written_mentions(&self, name: &str) -> Vec<TextRange> {
         let mut ranges = Vec::new();
         for source in self.sources() {
             for (line, text) in source

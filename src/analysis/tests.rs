@@ -264,6 +264,21 @@ fn the_contents_have_each_section_with_its_symbols() {
 }
 
 #[test]
+fn a_rename_reaches_a_use_that_goes_through_an_alias() {
+    let texts = [
+        ("p", "arr: .word 1\n.globl arr\n"),
+        ("user.s", ".eqv TAB arr\nmain: lw $a0, TAB\n"),
+    ];
+    let analyses = texts.map(|(name, text)| {
+        let source = Source::unlimited(name, text);
+        Analysis::new(&source, &Options::default(), &NO_FILES)
+    });
+    let edits = OpenFiles(Vec::from_iter(&analyses)).rename(&at(0, 0), "vec");
+    let files = Vec::from_iter(edits.unwrap().into_iter().map(|edit| edit.range.file));
+    assert_eq!(files, ["p", "p", "user.s"]);
+}
+
+#[test]
 fn a_rename_follows_the_linker_into_other_open_files() {
     let texts = [
         ("main.s", "helper: jr $ra\nmain: jal put\nloop: j loop\n"),
