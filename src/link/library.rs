@@ -143,22 +143,15 @@ impl Linker {
         let library = &mut self.library;
         library.starts.push(library.members.len());
         for member in members {
-            for offer in offers(&member) {
-                library
-                    .index
-                    .entry(offer)
-                    .or_default()
-                    .push(library.members.len());
-            }
+            let mut all = offers(&member);
             for definition in &member.definitions {
                 if definition.replaces_common(member.target) {
-                    let offer = (definition.name.clone(), Offer::Strong);
-                    library
-                        .index
-                        .entry(offer)
-                        .or_default()
-                        .push(library.members.len());
+                    all.push((definition.name.clone(), Offer::Strong));
                 }
+            }
+            for offer in all {
+                let members = library.index.entry(offer).or_default();
+                members.push(library.members.len());
             }
             library.members.push(Some(member));
         }
@@ -209,7 +202,20 @@ impl Linker {
             );
             member = member.or(first.filter(|&it| Some(it) < reached));
         }
-        member.filter(|&it| library.members[it].is_some())
+        member.filter(|&it| library.members[it].is_some() && !self.is_passed_over(name, it))
+    }
+
+    /// GNU ld never comes back to a name that had a weak definition when it first came to it, even
+    /// if a later member makes that name a common block.
+    fn is_passed_over(&self, name: &str, member: usize) -> bool {
+        let turn = Some(self.library.turn_for(member, None));
+        let mut bindings = Vec::new();
+        for candidate in self.candidates(name) {
+            if candidate.scope == Scope::Program && self.library.turn(candidate.owner) < turn {
+                bindings.push(candidate.definition.binding);
+            }
+        }
+        bindings.contains(&Binding::Weak) && !bindings.contains(&Binding::Common)
     }
 
     /// Links the member that defines the name of the entry point, if no other file does.

@@ -280,3 +280,18 @@ fn the_order_of_calls_does_not_choose_between_two_members() {
         }
     }
 }
+
+#[test]
+fn a_member_that_a_weak_definition_has_passed_over_replaces_no_later_common_block() {
+    let folder = Folder::new();
+    let main = ".data\n.weak z\nz: .word 22\n.text\nmain: jal f\nlw $a0, z\nli $v0, 1\nsyscall\n\
+                li $v0, 10\nsyscall\n";
+    folder.write("m.s", main);
+    folder.write("f.s", ".comm z, 4\n.globl f\nf: jr $ra\n");
+    folder.write("z.s", ".data\n.globl z\nz: .word 32\n");
+    // These are the values that GNU ld gives.
+    for (members, value) in [("z.s f.s", "0"), ("f.s z.s", "32")] {
+        folder.run(&format!("archive {members} -o l.a"));
+        assert_eq!(folder.run("run m.s l.a").out, value);
+    }
+}
