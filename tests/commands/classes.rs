@@ -5,6 +5,7 @@ use std::io::{Cursor, Write};
 use pretty_assertions::assert_eq;
 
 use crate::COPY;
+use crate::reviews::scores;
 use crate::support::{Folder, read};
 
 fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
@@ -292,4 +293,20 @@ fn the_example_autograder_writes_gradescopes_results() {
         ],
         ["passed", "failed", "text"]
     );
+}
+
+#[test]
+fn attempts_with_dates_in_another_language_are_one_students_and_have_no_order() {
+    for date in [
+        "28 févr. 2026 2105",
+        "28 de febrero de 2026 2105",
+        "3 marraskuuta 2025 905",
+    ] {
+        let folder = Folder::new();
+        folder.write(format!("c/15-7 - Cy Ng - {date} - p.obj"), wrong());
+        folder.write("c/15-7 - Cy Ng - Mar 2, 2026 905 AM - p.obj", right());
+        folder.write(format!("c/16-7 - Jo Doe - {date} - p.obj"), right());
+        let rows = scores(&folder, &format!("{COPY} c"));
+        assert_eq!(rows, ["15-7 - Cy Ng ", "16-7 - Jo Doe 100"]);
+    }
 }

@@ -38,7 +38,8 @@ pub struct SiteName<'a> {
     pub name: Option<&'a str>,
     pub id: Option<&'a str>,
     pub late: Option<bool>,
-    /// The numbers of a date and a time. A later attempt has greater ones.
+    /// The numbers of a date and a time. A later attempt has greater ones. There are none if the
+    /// date is not given, or not in English.
     pub attempt: Vec<u32>,
     /// The name that the student gave the file. For a folder it is empty.
     pub file: &'a str,
@@ -180,12 +181,19 @@ fn brightspace(whole: &str) -> Option<SiteName<'_>> {
     for (at, _) in rest.match_indices("- ") {
         let (name, after) = (rest[..at].trim(), &rest[at + 2..]);
         let (time, file) = after.split_once(" - ").unwrap_or((after, ""));
-        if let Some(attempt) = brightspace_time(time) {
+        let numbers = Vec::from_iter(
+            time.split(|c: char| !c.is_ascii_digit())
+                .filter(|it| !it.is_empty()),
+        );
+        let has_year = numbers
+            .iter()
+            .any(|it| it.len() == 4 && it.starts_with("20"));
+        if has_year && numbers.len() >= 3 {
             return Some(SiteName {
                 submission: format!("{ids} - {name}"),
                 name: Some(name),
                 id: Some(id),
-                attempt,
+                attempt: brightspace_time(time).unwrap_or_default(),
                 file,
                 ..SiteName::default()
             });
@@ -197,7 +205,18 @@ fn brightspace(whole: &str) -> Option<SiteName<'_>> {
 /// The year, month, day, hour (0 to 23) and minute of `Mar 29, 2018 1205 PM`.
 fn brightspace_time(text: &str) -> Option<Vec<u32>> {
     const MONTHS: [&str; 12] = [
-        "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
     ];
     let text = text.to_lowercase().replace([',', ':', '.'], "");
     let words: Vec<&str> = text.split_whitespace().collect();
@@ -209,7 +228,9 @@ fn brightspace_time(text: &str) -> Option<Vec<u32>> {
     } else {
         (second, first)
     };
-    let month = MONTHS.iter().position(|name| month.starts_with(name))?;
+    let month = MONTHS
+        .iter()
+        .position(|name| month.len() > 2 && name.starts_with(month))?;
     let clock: u32 = clock.parse().ok()?;
     let clock = match half {
         ["am"] => clock % 1200,

@@ -21,7 +21,7 @@ pub struct Sorter<'a> {
     /// Most names are the site's, so any other file may be a stray.
     is_export: bool,
     name_until: Option<&'a str>,
-    /// The latest attempt of each submission.
+    /// The latest attempt of each submission. It is empty if some attempt has no known date.
     latest: BTreeMap<String, Vec<u32>>,
     /// How many files each attempt at each submission has, with any receipt.
     files_of_attempts: BTreeMap<(String, Vec<u32>), usize>,
@@ -61,8 +61,10 @@ impl<'a> Sorter<'a> {
                 .files_of_attempts
                 .entry((submission.clone(), attempt.clone()))
                 .or_default() += 1;
-            let latest = self.latest.entry(submission).or_default();
-            *latest = attempt.max(latest.clone());
+            let latest = self.latest.entry(submission).or_insert(attempt.clone());
+            if attempt.is_empty() || !latest.is_empty() && attempt > *latest {
+                *latest = attempt;
+            }
         } else if may_be_from_canvas && let Some(read) = Site::Canvas.read_name(name) {
             *self.files_on_canvas.entry(read.submission).or_default() += 1;
         }
