@@ -86,9 +86,14 @@ impl Roster {
             let is_excused = old_points.is_none() && !(grade.is_set_alone && is_decided);
             let is_looked_at = grade.tasks.iter().any(|task| task.overridden);
             let may_lack_work = !grade.submitted || score == 0.0 && !is_looked_at;
-            if self.is_locked(person.row, column)
-                || !is_empty && (is_excused || may_lack_work && !is_decided)
-            {
+            if self.is_locked(person.row, column) {
+                kept.push(format!(
+                    "{} (locked, so {new} is not entered)",
+                    person.label()
+                ));
+                continue;
+            }
+            if !is_empty && (is_excused || may_lack_work && !is_decided) {
                 kept.push(format!("{} ({old})", person.label()));
                 continue;
             }
@@ -217,6 +222,7 @@ impl Roster {
             if heading == wanted {
                 exact.push(column);
             } else if without_canvas_id(&heading) == Some(&wanted)
+                || heading == format!("assignment: {wanted} (real)")
                 || AFTER_TITLE.iter().any(|it| rest.starts_with(it))
                 || is_remark(rest) && points_in_heading(rest).and_then(number).is_some()
             {

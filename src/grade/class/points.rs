@@ -89,6 +89,10 @@ pub(super) fn points_in_heading(heading: &str) -> Option<&str> {
     if let Some((_, rest)) = heading.split_once("maxpoints:") {
         return rest.split([' ', '>']).next();
     }
+    // Moodle's export of all the grades
+    if heading.ends_with("(letter)") {
+        return Some("letters");
+    }
     let is_numeric = |word: &&str| word.starts_with(char::is_numeric);
     // Blackboard writes `[Total Pts: 20 Score] |123`, in the language of the course.
     if let Some((title, _)) = heading.split_once("] |")
@@ -96,9 +100,16 @@ pub(super) fn points_in_heading(heading: &str) -> Option<&str> {
     {
         let mut words = inside.split(' ').skip_while(|word| !is_numeric(word));
         let is_percentage = |word: &str| word.contains("cent") || word.contains("zent");
+        let is_no_number = |word: &str| {
+            ["let", "buchstabe", "text"]
+                .iter()
+                .any(|it| word.starts_with(it))
+                || word.contains('/')
+        };
         return Some(match (words.next(), words.next()) {
             (_, Some(kind)) if is_percentage(kind) => "100",
-            (_, Some("letter" | "text" | "complete/incomplete")) | (None, _) => inside,
+            (_, Some(kind)) if is_no_number(kind) => inside,
+            (None, _) => inside,
             (Some(points), _) => points,
         });
     }

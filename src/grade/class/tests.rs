@@ -371,6 +371,7 @@ fn points_possible_that_are_no_number_are_refused() {
         "Student,ID,HW 1 (5)\nPoints Possible,,0\nA,1,\n",
         "Identifier,Grade,Scale\nParticipant 7,,\"Fail\nPass\"\n",
         "Username,HW 1 [Total Pts: 50 Letter] |9\nkroe,\n",
+        "Username,HW 1 [Puntos totales: 20 Letra] |9\nkroe,\n",
     ] {
         assert!(
             matches!(gradebook(roster, 50.0), Err(RosterError::NoPoints { .. })),
