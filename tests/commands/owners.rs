@@ -109,11 +109,11 @@ fn a_teammate_of_a_student_with_work_gets_no_certain_zero() {
         let folder = Folder::new();
         folder.write("c/ann/p.obj", right());
         folder.write("c/bob/p.obj", "");
-        let people = "ann,Red\nbob,red\ncy,RED\ndee,Blue\n";
+        let people = "ann,Red\nbob,red\ncy,RED\ndee,Blue\ned,Blue\n";
         folder.write("r.csv", format!("Username,{heading}\n{people}"));
         assert_eq!(
             scores(&folder, &format!("{COPY} c --roster r.csv")),
-            ["bob ", "cy ", "ann 100", "dee 0"]
+            ["bob ", "cy ", "ann 100", "dee 0", "ed 0"]
         );
     }
 }
@@ -263,7 +263,7 @@ fn an_override_finds_a_person_or_a_team_by_any_name_that_the_roster_gives() {
 fn an_absent_students_note_gives_no_score_because_they_may_be_excused() {
     let folder = Folder::new();
     folder.write("c/ann.obj", right());
-    folder.write("r.csv", "Username,HW\nann,\nbob,EX\n");
+    folder.write("r.csv", "Username,HW\nann,90\nbob,EX\n");
     folder
         .run(&format!("grade {COPY} c --roster r.csv --feedback n"))
         .ok();

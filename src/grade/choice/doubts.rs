@@ -223,7 +223,9 @@ impl<'a> Choice<'a> {
                     return task.for_review(Review::ChangedHandout(name.clone()));
                 }
             } else if grade.review.is_some()
-                && (is_asked_for || unreadable.is_none() && !self.is_remark(file))
+                && (is_asked_for
+                    || is_named_as_document(&folded(name))
+                    || unreadable.is_none() && !self.is_remark(file))
             {
                 unreadable = Some(grade);
             }

@@ -178,10 +178,6 @@ impl<'a> Ownership<'a> {
                 Some(known) => known.clone(),
                 None => people_mentioned(&grade, &found, &matcher),
             };
-            // A stray file that cannot be read may hold another attempt of whomever it mentions.
-            if found == Owners::Possible(Vec::new()) && student.is_stray && grade.score.is_none() {
-                found = Owners::Possible(others.clone());
-            }
             ownership.add(grade, found, others);
         }
         ownership.find_partners(overrides);

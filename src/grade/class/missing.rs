@@ -22,9 +22,11 @@ const WORDS_FOR_EXCUSED: [&str; 3] = ["ex", "excused", "exempt"];
 impl Ownership<'_> {
     /// Why the one submission of a person may not be the one that counts.
     pub fn rival_of(&self, person: usize) -> Option<String> {
+        // A stray file that cannot be read may hold another attempt too.
         let has_no_owner = |index: &&usize| {
             matches!(self.owners[**index], Owners::Possible(_))
-                && self.unsettled.binary_search(index).is_ok()
+                && (self.unsettled.binary_search(index).is_ok()
+                    || self.graded[**index].score.is_none())
         };
         let mut rivals = Vec::from_iter(self.possible[person].iter().filter(has_no_owner));
         // A teammate may have handed in the team's work again, under their own name.
