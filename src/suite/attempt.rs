@@ -60,7 +60,10 @@ impl Attempt {
     pub(super) fn last_words(&self) -> Option<String> {
         // Java ends its report with the calls that led to the exception, and they are indented.
         let is_main = |line: &&str| line.starts_with(|c: char| !c.is_whitespace());
-        let error = self.errors.lines().rfind(is_main);
+        // Node ends with its own version, below the error.
+        let names_error = |line: &&str| is_main(line) && line.to_lowercase().contains("error");
+        let errors = || self.errors.lines();
+        let error = errors().rfind(names_error).or(errors().rfind(is_main));
         let last = self.output.lines().rfind(|line| !line.trim().is_empty());
         error
             .or(last.filter(|line| !has_records(line)))
@@ -119,4 +122,18 @@ fn clipped(line: &str) -> String {
 pub fn has_records(text: &str) -> bool {
     let source = Source::unlimited("", text);
     is_object(&source) || ObjectFile::read(&source).has_text()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crash_is_summed_up_by_the_line_that_names_its_error() {
+        let attempt = Attempt {
+            errors: "TypeError: x is undefined\n    at main (asm.js:3)\n\nNode.js v20\n".into(),
+            ..Attempt::default()
+        };
+        assert_eq!(attempt.last_words().unwrap(), "TypeError: x is undefined");
+    }
 }

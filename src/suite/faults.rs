@@ -55,6 +55,7 @@ pub fn faults(results: &[TestResult]) -> Vec<ToolFault<'_>> {
                     finding.cause,
                     Cause::Unexplained
                         | Cause::Displacement
+                        | Cause::Constant
                         | Cause::ChangedRecord
                         | Cause::MissingBytes
                 ) || finding.cause == Cause::RunFailed
