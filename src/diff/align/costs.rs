@@ -17,6 +17,9 @@ pub const WRONG_AND_EDITED: i32 = 6;
 pub const MISPLACED_ZEROS: i32 = 20;
 /// An instruction of format 3 that only goes on is not in format 4, which has other bits too.
 pub const SAME_FORMAT: i32 = 12;
+/// For a wrong value that is too wide for its field, by an odd number of digits. No other code has
+/// such a length, so this must cost less than a wrong field and some extra code.
+pub const OVERFLOW: i32 = 26;
 /// For one lost digit, if all the others are right.
 pub const ONLY_ONE_LOST: i32 = 26;
 /// The same in a quoted constant. It must cost less than a cut text beside a wrong one.

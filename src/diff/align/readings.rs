@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::costs::{
     Edit, ItemCosts, LONGEST_INSTRUCTION, MISPLACED_ZEROS, MISSING_ITEM, ONLY_ONE_LOST,
-    ONLY_ONE_LOST_OF_TEXT, SAME_FORMAT, WRONG_AND_EDITED, WRONG_ITEM,
+    ONLY_ONE_LOST_OF_TEXT, OVERFLOW, SAME_FORMAT, WRONG_AND_EDITED, WRONG_ITEM,
 };
 use crate::diff::items::{Item, ItemRole};
 
@@ -149,6 +149,9 @@ impl ItemCosts<'_> {
                         true => ONLY_ONE_LOST_OF_TEXT,
                         false => ONLY_ONE_LOST,
                     });
+                }
+                if added % 2 == 1 && wrong > 0 && place > 0 && self.starts_a_field(place) {
+                    own_cost = own_cost.min(OVERFLOW);
                 }
                 if cost + own_cost < best.0 {
                     best = (cost + own_cost, Some(edit));

@@ -30,7 +30,7 @@ pub struct Tape<'a> {
     addresses: Vec<i64>,
     /// How far the student's Header record has moved the program.
     shift: i64,
-    /// No digit is lost or added, and each record starts at an item. So its addresses are believable.
+    /// No digit is lost or added, and each record starts at an item. So addresses are believable.
     pub is_in_step: bool,
 }
 
