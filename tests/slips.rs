@@ -527,3 +527,24 @@ fn a_listing_is_read_although_all_its_instructions_are_too_long() {
                    4006 J N 3C004009\n4009 N RESW 1\n";
     assert_finds(source, listing, "extra-digit", "ADD N");
 }
+
+#[test]
+fn a_value_that_overflows_its_field_stays_with_its_instruction() {
+    let source = "P START 0\n LDA L\n SHIFTL A,4\nL J L\n END\n";
+    let edits = [("A403", "A405594")];
+    miswritten(source, "--two-pass", &edits, "extra-digit", "SHIFTL");
+}
+
+#[test]
+fn a_table_above_a_faulty_header_holds_no_records() {
+    let source = "P START 0\n LDA #1\n END\n";
+    let records = "DEFAULT 0003 0 0\nHP     0000000003\nT00000003010001\nE000000\n";
+    assert_finds(source, records, "malformed-record", "Header");
+}
+
+#[test]
+fn a_short_first_instruction_is_no_relocation_mask() {
+    let source = "P START 100\n LDX #0\n CLEAR A\nN RESW 1\n WORD 7\n END\n";
+    let records = "H^P^000100^00000B\nT^000100^05^500^B400\nT^000108^03^000007\nE^000100\n";
+    assert_finds(source, records, "dropped-digit", "LDX #0");
+}

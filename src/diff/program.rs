@@ -63,7 +63,7 @@ fn judge_columns(
             place,
         );
     }
-    let mut written = records::sections(file, sections.len() + MOST_EXTRA_SECTIONS);
+    let mut written = records::sections(file, &sections[0], sections.len() + MOST_EXTRA_SECTIONS);
     for record in written.iter_mut().flat_map(|section| &mut section.records) {
         record.is_guessed = respelling.guessed_lines.binary_search(&record.line).is_ok();
     }

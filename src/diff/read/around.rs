@@ -23,7 +23,12 @@ pub fn read_records(actual: &Source) -> ObjectFile {
     let is_text = |line: &&str| line.starts_with('T') && looks_like_records(line);
     let first_text = lines.iter().position(is_text).unwrap_or(0);
     let is_header = |line: &&str| line.starts_with('H') && looks_like_records(line);
-    let header = lines[..first_text].iter().rposition(is_header);
+    let above = &lines[..first_text];
+    // A Header record may be too faulty to look like one.
+    let has_letter =
+        |line: &&str| line.starts_with('H') && line.ends_with(|c: char| c.is_ascii_hexdigit());
+    let header = above.iter().rposition(is_header);
+    let header = header.or(above.iter().rposition(has_letter));
     // A section with faulty records, or with no code, may come first.
     let is_of_section =
         |line: &&str| is_end(line) || line.starts_with("T^") || line.starts_with("T0");

@@ -3,6 +3,8 @@
 //! One assembler prints all of its Text records in one style. So each style is tried on the whole
 //! file. The best one gives lengths that fit the code, and addresses at which that code belongs.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 
 use super::records::is_separator;
@@ -51,9 +53,19 @@ pub fn excess_digits(body: &str) -> Option<i64> {
 
 impl RecordStyle {
     /// The book's style comes first. Of equally good ones, the earlier counts.
-    pub fn best(bodies: &[&str], first_digits: &FirstDigits) -> RecordStyle {
+    /// `extent` has the addresses that the Header record gives.
+    pub fn best(bodies: &[&str], first_digits: &FirstDigits, extent: Range<u32>) -> RecordStyle {
+        let address = |body: &&str| u32::from_str_radix(column(body, 6)?.0, 16).ok();
+        let is_inside = |body| address(body).is_some_and(|it| extent.contains(&it));
+        // Then no other width is tried, as it could fit the faulty code better by chance.
+        let has_book_addresses = bodies.len() > 1 && bodies.iter().all(is_inside);
+        let widths_tried = if has_book_addresses {
+            1
+        } else {
+            ADDRESS_WIDTHS.len()
+        };
         let mut styles = Vec::new();
-        for address_widths in ADDRESS_WIDTHS {
+        for &address_widths in &ADDRESS_WIDTHS[..widths_tried] {
             for length_widths in LENGTH_WIDTHS {
                 styles.push(RecordStyle {
                     address_widths,

@@ -6,6 +6,7 @@
 use foldhash::HashSet;
 
 use super::record_style::starts_with_number;
+use crate::diff::items::ExpectedSection;
 use crate::diff::reference::LONGEST_FIXUP;
 use crate::image::Image;
 use crate::isa::{Location, PerSegment};
@@ -60,10 +61,14 @@ pub fn is_separator(c: char) -> bool {
     c.is_whitespace() || matches!(c, '^' | '|' | '.' | ',')
 }
 
-/// The first `limit` sections of a file.
-pub fn sections(file: &ObjectFile, limit: usize) -> Vec<WrittenSection<'_>> {
+/// The first `limit` sections of a file. `first` is the first section of the reference.
+pub fn sections<'a>(
+    file: &'a ObjectFile,
+    first: &ExpectedSection,
+    limit: usize,
+) -> Vec<WrittenSection<'a>> {
     let texts = Vec::from_iter(file.records.iter().filter_map(|it| it.0.as_text()));
-    let has_masks = 2 * texts.iter().filter(|text| text.mask.is_some()).count() > texts.len();
+    let has_masks = 2 * texts.iter().filter(|text| has_mask(text, first)).count() > texts.len();
     let unread = unread_records(file);
     let mut rest = &file.records[..];
     let mut sections = Vec::new();
@@ -112,13 +117,21 @@ fn section<'a>(
         unread: Vec::new(),
     };
     let mut written = PerSegment::<Image>::default();
+    // In one record of several, three digits are likelier to be a short instruction than a mask.
+    let mut seems_masked = Vec::new();
+    for (record, span) in records {
+        let place = file.files.place(*span);
+        seems_masked.extend(record.as_text().map(|it| shows_mask(place.line_text(), it)));
+    }
+    let is_lone = seems_masked.len() > 1 && seems_masked.iter().filter(|&&it| it).count() == 1;
     for (record, span) in records {
         let place = file.files.place(*span);
         match record {
             Record::Header { .. } => section.header_line = Some(place.line_number()),
             Record::End(_) => section.end_line = Some(place.line_number()),
             Record::Text(text) => {
-                let shows_mask = shows_mask(place.line_text(), text);
+                let shows_mask =
+                    seems_masked[section.records.len()] && (!is_lone || text.mask.is_some());
                 let count = digit_count(text, has_masks, shows_mask);
                 if text.mask.is_some() && !has_masks && !shows_mask {
                     section.false_masks.push(place.line_number());
@@ -155,6 +168,15 @@ fn section<'a>(
             .for_each(|record| record.is_fixup = false);
     }
     section
+}
+
+/// A record with three digits too many only seems to have a mask, if its code starts with them.
+fn has_mask(text: &TextRecord, expected: &ExpectedSection) -> bool {
+    let right = &expected.items[expected.point_at(text.at).item].code;
+    let first_byte = hex::encode_upper(text.bytes.get(..1).unwrap_or_default());
+    text.mask.is_some_and(|mask| {
+        !right.starts_with(&format!("{mask:03X}")) || right.starts_with(&first_byte)
+    })
 }
 
 /// Whether separators set three digits apart after the length, and either the length or their bits

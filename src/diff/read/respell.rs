@@ -6,6 +6,7 @@ use super::record_style::{
 use super::records::is_separator;
 use crate::diff::finding::{Cause, Explanation};
 use crate::diff::reference::Reference;
+use crate::isa::Segment;
 use crate::object::ObjectFile;
 use crate::source::Source;
 
@@ -50,10 +51,14 @@ pub fn respell(reference: &Reference, file: &ObjectFile) -> Option<(ObjectFile, 
     let lines = one_record_a_line(source.text(), with_letter('T').next().is_some());
     let mut bodies = Vec::from_iter(lines.iter().filter_map(|it| it.text.strip_prefix('T')));
     bodies.truncate(RECORDS_TRIED);
-    let style = RecordStyle::best(&bodies, &first_digits);
+    let extent = file
+        .modules
+        .first()
+        .map_or(0..0, |it| it.extent(Segment::Text));
+    let style = RecordStyle::best(&bodies, &first_digits, extent.clone());
     let mut respelling = Respelling::default();
     // A record with no address goes where the one before it ends.
-    let mut reached = file.modules.first().map_or(0, |module| module.start);
+    let mut reached = extent.start;
     for (number, mut line) in (1..).zip(lines) {
         let mut cause = Cause::MalformedRecord;
         if has_short_addresses
