@@ -131,8 +131,8 @@ impl<S: FileSystem> DeviceFiles<S> {
             self.system.write(&mut restored, &file.replaced)?;
             self.system.flush(&mut restored)?;
             return Err(failure(io::Error::other(format!(
-                "device {:02X} has written to it first, so its old contents are put back; give \
-                 each device its own file, or delete this one",
+                "device {:02X} has written to it first, so it is put back as it was before this \
+                 run; give each device its own file, or delete this one",
                 file.first_device
             ))));
         }
