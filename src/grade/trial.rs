@@ -241,7 +241,14 @@ fn run_once(
                 is_stopped: true,
             })
         }
-        Ending::Fault(fault) => Err(Box::new(failure(&fault).into())),
+        Ending::Fault(fault) => {
+            let mut finding = failure(&fault);
+            if let (Some(hint), false) = (&mut finding.explanation.because, trial.input.is_empty())
+            {
+                *hint += &format!(" (the input was {})", quoted(trial.input.as_bytes()));
+            }
+            Err(Box::new(finding.into()))
+        }
         Ending::Io(_) => {
             let message = format!("the program writes more than {} bytes", trial.max_output);
             Err(Box::new(failed(message).into()))
