@@ -7,6 +7,7 @@ pub(super) fn is_named_as_document(name: &str) -> bool {
     let endings = [
         ".pdf", ".docx", ".doc", ".rtf", ".odt", ".pages", ".pptx", ".xlsx", ".png", ".jpg",
         ".jpeg", ".jfif", ".heic", ".heif", ".webp", ".avif", ".bmp", ".gif", ".tif", ".tiff",
+        ".ipynb",
     ];
     endings.iter().any(|ending| folded(name).ends_with(ending))
 }

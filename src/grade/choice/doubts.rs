@@ -269,7 +269,10 @@ impl<'a> Choice<'a> {
             return false;
         };
         let name = folded(file.upload.file_name());
-        let has_link = source.text().contains("://") && !name.starts_with("readme");
+        // GitHub Classroom puts links of its own in every README.
+        let is_own_link =
+            |line: &str| line.contains("://") && !line.contains("classroom.github.com");
+        let has_link = source.text().lines().any(is_own_link);
         let has_company = self.all_candidates().any(|it| it.grade.is_answer())
             || self.hand_in.files.iter().any(|file| self.is_handout(file));
         has_company && !may_hold_code(source.text()) && !has_link && !is_named_as_document(&name)
