@@ -147,8 +147,8 @@ impl Grade {
 }
 
 /// Whether the equally good answers to a task seem to come from several students. They do if they
-/// have the names of Canvas, if the submission is named as a part of a class is, or if it holds
-/// only folders and each has such an answer.
+/// have the names of Canvas, if the submission is named as a part of a class is, or if it comes
+/// from no site, holds only folders, and each has such an answer.
 fn holds_several_students(student: &Identity, task: &TaskGrade, hand_in: &HandIn) -> bool {
     if is_named_as_part_of_class(&student.submission) {
         let top = |file: &HandedFile| Some(file.upload.name.split_once('/')?.0.to_owned());
@@ -167,5 +167,6 @@ fn holds_several_students(student: &Identity, task: &TaskGrade, hand_in: &HandIn
         let folder = file.upload.name.split_once('/');
         file.upload.is_set_aside || folder.is_some_and(|(folder, _)| folders.contains(folder))
     };
-    students.len() > 1 || folders.len() > 1 && hand_in.files.iter().all(is_in_one)
+    let is_in_folders = folders.len() > 1 && hand_in.files.iter().all(is_in_one);
+    students.len() > 1 || student.site == Site::Plain && is_in_folders
 }

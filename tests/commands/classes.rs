@@ -310,3 +310,33 @@ fn attempts_with_dates_in_another_language_are_one_students_and_have_no_order() 
         assert_eq!(rows, ["15-7 - Cy Ng ", "16-7 - Jo Doe 100"]);
     }
 }
+
+#[test]
+fn blackboard_is_read_in_another_language_and_a_wrong_site_is_refused() {
+    let folder = Folder::new();
+    folder.write("c/HW 1_kroe_poging_2026-03-01-10-00-00_p.obj", wrong());
+    folder.write("c/HW 1_kroe_poging_2026-03-02-10-00-00_p.obj", right());
+    assert_eq!(scores(&folder, &format!("{COPY} c")), ["HW 1_kroe 100"]);
+    let output = folder.run(&format!("grade {COPY} c --site moodle"));
+    assert!(output.err.contains("no file is named as"), "{}", output.err);
+}
+
+#[test]
+fn a_link_in_a_readme_may_be_the_answer_to_another_task() {
+    let folder = Folder::new();
+    folder.write("copy.asm", read(COPY));
+    let task =
+        |name| format!("[[task]]\nreference = 'copy.asm'\nname = '{name}'\nfile = '{name}.obj'\n");
+    folder.write("r.toml", task("a") + &task("b"));
+    for (student, link) in [
+        ("ann", "example.org/b"),
+        ("bob", "classroom.github.com/a/x"),
+    ] {
+        folder.write(format!("c/{student}/a.obj"), right());
+        folder.write(
+            format!("c/{student}/README.md"),
+            format!("See https://{link}"),
+        );
+    }
+    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob 50"]);
+}

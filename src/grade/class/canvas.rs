@@ -39,6 +39,7 @@ pub fn read_name(whole: &str) -> Option<(SiteName<'_>, Option<&str>)> {
                 id: Some(id),
                 late: Some(if_late.is_some()),
                 attempt: Vec::new(),
+                time: "",
                 file,
                 role,
             };

@@ -131,6 +131,13 @@ impl ClassFiles {
                 .iter()
                 .flat_map(|origin| names_at(&origin.entries, 0)),
         );
+        if let Some(site) = grouping.site.filter(|&it| it != Site::Plain)
+            && !names.iter().any(|name| site.read_name(name).is_some())
+            && let Some(first) = names.first()
+        {
+            let message = format!("no file is named as this site names them; the first is {first}");
+            return Err(std::io::Error::other(message));
+        }
         let site = grouping
             .site
             .or(Site::recognise(&names))

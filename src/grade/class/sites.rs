@@ -41,6 +41,8 @@ pub struct SiteName<'a> {
     /// The numbers of a date and a time. A later attempt has greater ones. There are none if the
     /// date is not given, or not in English.
     pub attempt: Vec<u32>,
+    /// The date and the time as Brightspace writes them.
+    pub time: &'a str,
     /// The name that the student gave the file. For a folder it is empty.
     pub file: &'a str,
     pub role: FileRole,
@@ -122,6 +124,11 @@ impl Site {
     }
 }
 
+#[rustfmt::skip]
+const WORDS_FOR_ATTEMPT: [&str; 12] = [
+    "attempt", "poging", "intento", "tentative", "tentativa", "tentativo", "versuch", "forsøk",
+    "forsøg", "försök", "deneme", "próba",
+];
 pub const GRADESCOPE_METADATA: &str = "submission_metadata.yml";
 
 pub fn is_number(text: &str) -> bool {
@@ -149,12 +156,18 @@ fn moodle(whole: &str) -> Option<SiteName<'_>> {
 /// `HW 1_kroe_attempt_2026-03-02-10-00-00_p.obj`. The title and the user name may both hold `_`,
 /// and then only the receipt gives the id.
 fn blackboard(whole: &str) -> Option<SiteName<'_>> {
-    let (front, rest) = whole.split_once("_attempt_")?;
+    let (start, attempt, rest) = whole.match_indices("_20").find_map(|(at, _)| {
+        let (time, rest) = whole[at + 1..].split_at_checked("2026-03-02-10-00-00".len())?;
+        let numbers: Vec<u32> = time
+            .split('-')
+            .map(|it| it.parse().ok())
+            .collect::<Option<_>>()?;
+        (numbers.len() == 6).then_some((&whole[..at], numbers, rest))
+    })?;
+    let (front, word) = start.rsplit_once('_')?;
     let (_, user) = front.split_once('_')?;
-    let (time, rest) = rest.split_at_checked("2026-03-02-10-00-00".len())?;
-    let mut attempt = Vec::new();
-    for number in time.split('-') {
-        attempt.push(number.parse().ok()?);
+    if !WORDS_FOR_ATTEMPT.contains(&&*word.to_lowercase()) {
+        return None;
     }
     let (file, role) = match rest {
         ".txt" => (whole, FileRole::Receipt),
@@ -194,6 +207,7 @@ fn brightspace(whole: &str) -> Option<SiteName<'_>> {
                 name: Some(name),
                 id: Some(id),
                 attempt: brightspace_time(time).unwrap_or_default(),
+                time,
                 file,
                 ..SiteName::default()
             });

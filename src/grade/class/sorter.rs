@@ -116,6 +116,12 @@ impl<'a> Sorter<'a> {
             let time = Vec::from_iter(name.attempt.iter().map(|number| format!("{number:02}")));
             upload.name = format!("attempt {}/{}", time.join("-"), upload.name);
         }
+        let unordered = self
+            .files_of_attempts
+            .get(&(name.submission.clone(), Vec::new()));
+        if !name.time.is_empty() && unordered.is_some_and(|&files| files > 1) {
+            upload.name = format!("{}/{}", name.time, upload.name);
+        }
         if name.site == Site::Canvas {
             upload.original_name =
                 canvas::name_before_renaming(&upload.name).or(upload.original_name);
@@ -130,7 +136,10 @@ impl<'a> Sorter<'a> {
             FileRole::Receipt => {
                 let text = read_text(stored);
                 // The first line and the names of the files only name the student again.
-                let lines = text.lines().skip(1).filter(|it| !it.contains("_attempt_"));
+                let lines = text
+                    .lines()
+                    .skip(1)
+                    .filter(|it| !it.contains(&name.submission));
                 student
                     .typed
                     .push(without_tags(&Vec::from_iter(lines).join("\n")));
