@@ -115,7 +115,7 @@ async function start(): Promise<(files: File[]) => void> {
       messages,
     ),
   );
-  views.choose(practice.openLink() ? "Practice" : "Run");
+  views.choose(practice.openLink() ? "Practice" : (views.earlier ?? "Run"));
   addEventListener("hashchange", () => practice.openLink() && views.choose("Practice"));
   return open;
 }

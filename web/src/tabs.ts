@@ -89,8 +89,15 @@ export class ViewTabs {
     });
   }
 
+  /** The view that was open before a reload. */
+  get earlier(): string | undefined {
+    const state: unknown = history.state;
+    return typeof state === "string" && state in this.views ? state : undefined;
+  }
+
   choose(chosenTitle: string): void {
     if (this.#chosen === this.views[chosenTitle]) return;
+    history.replaceState(chosenTitle, "");
     this.#chosen?.leave?.();
     this.#chosen = this.views[chosenTitle];
     for (const [title, tab] of this.#buttons) {

@@ -73,7 +73,6 @@ pageTest("the kind of check is kept with its project, and so is the text", async
   await drop(page, ".pasted", [{ name: "mine.txt", text: "GO 1000\nM 1003\n" }]);
   await see(page, ".evidence", "missing-symbol");
   await page.reload();
-  await showView(page, "Check");
   await see(page, ".evidence", "missing-symbol");
   await page.locator(".lacks-something").waitFor();
   await openExample(page, "Hello, world");

@@ -51,7 +51,7 @@ export class PracticeView implements View {
     try {
       const problem = await this.#chooser.update();
       // With this address, a reload comes back to the same problem.
-      if (!this.element.hidden) history.replaceState(null, "", addressOf(problem));
+      if (!this.element.hidden) history.replaceState(history.state, "", addressOf(problem));
       const sheet = await library.ask("worksheet", { problem });
       if (number === this.#latest) this.#show(problem, sheet);
     } catch (error) {
@@ -64,7 +64,7 @@ export class PracticeView implements View {
   }
 
   leave(): void {
-    history.replaceState(null, "", addressOf());
+    history.replaceState(history.state, "", addressOf());
     putOnPaper();
   }
 
