@@ -120,7 +120,8 @@ export class Library {
       if ("json" in data) this.#waiting.shift()?.(data);
       else this.close(data.crash);
     };
-    worker.onerror = (event) => this.close(event.message);
+    // A worker that was ended while it started must not take the next one with it.
+    worker.onerror = (event) => worker === this.#worker && this.close(event.message);
     return worker;
   }
 }
