@@ -121,7 +121,9 @@ impl Answer {
         let length = section.items[index].code.len() as i64;
         match &self.found[index] {
             None if length > 0 => {
-                section.items[index].order < self.last_order || length == -2 * error
+                let is_believable = error.abs() <= length.max(8);
+                section.items[index].order < self.last_order && is_believable
+                    || length == -2 * error
             }
             Some(found) if (found.digits.len() as i64 - length - 2 * error).abs() <= 1 => true,
             _ => self.extras.iter().take(MOST_EXTRAS_TRIED).any(is_added),

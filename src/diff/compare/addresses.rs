@@ -10,6 +10,8 @@ use crate::diff::items::{ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::read::records::WrittenText;
 
+const MOST_WITNESSES: usize = 100;
+
 impl SectionPair<'_> {
     /// Wrong addresses of a listing's rows or, if there are `records`, of Text records.
     pub fn compare_addresses(&mut self, records: &[WrittenText]) {
@@ -49,8 +51,28 @@ impl SectionPair<'_> {
             let place = self
                 .section
                 .occurrence(stated.point.item, Some(stated.line));
-            let place = place.between_numbers(self.counter.address(stated.point), stated.address);
+            let place = place.between_numbers(self.shown_address(stated.point), stated.address);
             self.add_about_columns(root, Aspect::Bytes, explanation.clone(), place);
+        }
+    }
+
+    /// The address that a finding expects. It is the student's own only if their operands or
+    /// another address bear it out.
+    fn shown_address(&self, point: Point) -> i64 {
+        let shift = |point| self.counter.address(point) - self.section.address(point);
+        let is_witness = |it: &StatedAddress| {
+            shift(it.point) == shift(point) && self.counter.address(it.point) == it.address
+        };
+        let is_known = self.counter.gives_every_operand
+            || self
+                .answer
+                .stated
+                .iter()
+                .take(MOST_WITNESSES)
+                .any(is_witness);
+        match is_known {
+            true => self.counter.address(point),
+            false => self.section.address(point),
         }
     }
 
@@ -128,11 +150,13 @@ impl SectionPair<'_> {
                 && counter.address(to) != i64::from(found.loaded.offset)
             {
                 let explanation = Cause::TextAddress
-                    .says("a Text record goes on across a gap, so this is loaded too early")
+                    .says(
+                        "a Text record goes on across a gap, so this is loaded in the wrong place",
+                    )
                     .because("a Text record must end at reserved space, at ORG and at USE");
                 let place = self
                     .place(second)
-                    .between_numbers(counter.address(to), found.loaded.offset);
+                    .between_numbers(self.shown_address(to), found.loaded.offset);
                 let root = self.doubt_about(second);
                 finding = Some(self.add_about_columns(root, Aspect::Bytes, explanation, place));
             }
@@ -145,7 +169,7 @@ impl SectionPair<'_> {
         // For each line, how many more digits it would have with its items at their right lengths,
         // with the missing items and without the extras too, and with the student's own sizes.
         let mut corrections = HashMap::<usize, [i64; 3]>::default();
-        let mut line = 0;
+        let (mut line, mut first_items) = (0, HashMap::default());
         for index in self.section.loaded() {
             let length = self.section.items[index].code.len() as i64;
             let Some(found) = &self.answer.found[index] else {
@@ -153,6 +177,10 @@ impl SectionPair<'_> {
                 continue;
             };
             line = found.line;
+            first_items
+                .entry(found.patched_on.unwrap_or(line))
+                .or_insert(index);
+            first_items.entry(line).or_insert(index);
             let lost = length - found.digits.len() as i64;
             let sums = corrections
                 .entry(found.patched_on.unwrap_or(line))
@@ -184,7 +212,10 @@ impl SectionPair<'_> {
                 _ => Evidence::Text(format!("{:02X} and half a byte", it / 2)),
             });
             let first = self.section.point_at(record.at).item;
-            let place = self.section.occurrence(first, Some(record.line));
+            let place = match first_items.get(&record.line) {
+                Some(&index) => self.section.occurrence(index, Some(record.line)),
+                None => Occurrence::on_line(Some(record.line)),
+            };
             let item = &self.section.items[first];
             let is_of_missing =
                 self.answer.found[first].is_none() && item.code.len() as i64 == declared;

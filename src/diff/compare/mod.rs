@@ -224,6 +224,12 @@ impl<'a> SectionPair<'a> {
         };
         let size = i64::from(items[first].size);
         let last = items[suspects[suspects.len() - 1]].at.offset;
+        // A comment has no item, but a faulty assembler may count it.
+        let line = |index: usize| items.get(index)?.statement.as_ref().map(|it| it.line);
+        let may_be_comment = slip.size_errors.len() == 1
+            && error > 0
+            && line(first + 1) > line(first).map(|it| it + 1)
+            && items[first + 1].order == items[first].order + 1;
         let is_proven = self.counter.gives_every_address || slip.size_errors.len() > 1;
         let because = match slip.kind {
             SlipKind::Step(_) if suspects.len() > 1 => format!(
@@ -232,6 +238,10 @@ impl<'a> SectionPair<'a> {
                 if error > 0 { "large" } else { "small" },
                 self.section.target().address(items[suspects[0]].at.offset),
                 self.section.target().address(last)
+            ),
+            _ if may_be_comment => format!(
+                "the counter becomes {error} too large, at this statement or at the comment or \
+                 the blank line after it"
             ),
             // With addresses that no slip gives, one statement's size is only the best guess.
             _ if !is_proven => format!(
@@ -245,10 +255,11 @@ impl<'a> SectionPair<'a> {
                 size + error
             ),
         };
+        let what = if may_be_comment { "a line" } else { what };
         let message = format!("the location counter gives {what} the wrong size");
         cause
             .says(message)
-            .why(why.filter(|_| is_proven))
+            .why(why.filter(|_| is_proven && !may_be_comment))
             .because(because)
     }
 

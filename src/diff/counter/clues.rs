@@ -47,6 +47,7 @@ impl Clue {
 }
 
 /// The student has counted `error` bytes more for these items than a counter has.
+#[derive(Clone)]
 pub struct Shift {
     pub items: Range<usize>,
     pub error: i64,
@@ -75,12 +76,15 @@ impl Witness {
 pub fn shifts(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]) -> Vec<Shift> {
     let starts = Segment::ALL.map(|segment| section.ends_of(segment).0.item);
     let (mut shifts, mut addresses) = (Vec::new(), Vec::new());
+    // A listing's rows measure each size by themselves. Its operands may come from another counter.
+    let stated = clues.iter().filter(|clue| !clue.is_operand).count();
+    let is_mostly_stated = 2 * stated > section.loaded().count().max(clues.len());
     for clue in clues {
         let difference = clue.seen - counter.distance(clue.to, clue.from);
         let error = i64::from(sign_extend(difference as u32, clue.bits));
         let start = starts[section.items[clue.to.item].at.segment as usize];
         let (from, to) = (clue.from.map_or(start, |from| from.item), clue.to.item);
-        if clue.from.is_none() {
+        if clue.from.is_none() && !(clue.is_operand && is_mostly_stated) {
             addresses.push((to, start, error));
         }
         shifts.push(Shift {

@@ -27,6 +27,7 @@ pub struct StudentCounter {
     pub gives_every_clue: bool,
     /// The same for the clues that are no operands.
     pub gives_every_address: bool,
+    pub gives_every_operand: bool,
     /// Addresses are written with their decimal digits.
     is_decimal: bool,
 }
@@ -124,6 +125,7 @@ impl StudentCounter {
             size_errors,
             gives_every_clue: false,
             gives_every_address: false,
+            gives_every_operand: false,
             is_decimal,
         }
     }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::clues::{Shift, Witness, shifts};
 use super::{Clue, Slip, SlipKind, StudentCounter, sizes, whole};
 use crate::diff::answer::Answer;
-use crate::diff::items::ExpectedSection;
+use crate::diff::items::{ExpectedSection, Point};
 
 const MOST_SLIPS: usize = 12;
 /// The best first slip may be the sum of two real ones. So in a short program, several are tried.
@@ -101,9 +101,9 @@ impl SlipSearch<'_> {
         let (mut counter, left) = finished.into_iter().min_by_key(badness).unwrap_or(right);
         doubt_refuted_rules(&mut counter.slips, &left);
         counter.gives_every_clue = left.iter().all(|shift| shift.error == 0);
-        counter.gives_every_address = left
-            .iter()
-            .all(|it| it.error == 0 || it.witness != Witness::Stated);
+        let gives_every = |witness| left.iter().all(|it| it.error == 0 || it.witness != witness);
+        counter.gives_every_address = gives_every(Witness::Stated);
+        counter.gives_every_operand = gives_every(Witness::Operand);
         (counter, left)
     }
 
@@ -117,8 +117,12 @@ impl SlipSearch<'_> {
         let mut candidates = sizes::counts_as_hex(section, &classes);
         candidates.extend(whole::slips(section, counter, self.clues));
         candidates.extend(whole::following_the_code(section, self.answer));
-        candidates.extend(sizes::steps(section, self.answer, counter, left));
-        candidates.extend(sizes::rules(section, &classes, left, 1));
+        // With a wrong start, a number that has the right start is no sign of a wrong size.
+        let start_error = counter.address(Point::at(0)) - i64::from(section.module.start);
+        let mut of_sizes = left.clone();
+        of_sizes.retain(|shift| start_error == 0 || shift.error.abs() != start_error.abs());
+        candidates.extend(sizes::steps(section, self.answer, counter, &of_sizes));
+        candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
         for slip in candidates {
