@@ -11,6 +11,8 @@ use crate::diff::read::records::WrittenSection;
 use crate::isa::{Location, Named, Segment};
 use crate::object::{Binding, Definition, Module};
 
+const MOST_SYMBOLS_SEARCHED: usize = 1000;
+
 /// Some assemblers pad a name with underscores, so that its end can be seen.
 pub fn unpadded(name: &str) -> &str {
     name.trim_end_matches('_')
@@ -149,9 +151,12 @@ impl SectionPair<'_> {
             let line = actual
                 .place(given.last().map_or(actual.span, |it| it.span))
                 .line_number();
-            let item = wanted
-                .first()
-                .map_or(0, |it| self.section.point_at(it.at).item);
+            let mut item = 0;
+            if let Some(first) = wanted.first() {
+                let mut symbols = self.section.symbols.iter().take(MOST_SYMBOLS_SEARCHED);
+                let symbol = symbols.find(|it| it.name == first.name);
+                item = symbol.map_or(self.section.point_at(first.at).item, |it| it.item);
+            }
             let charge = Aspect::Linkage.charge(if given.is_empty() { 1.0 } else { HALF });
             let spell = |it: &&Definition| {
                 let address = expected.target.address(it.at.offset);
@@ -167,7 +172,7 @@ impl SectionPair<'_> {
                 .between_texts(wanted, given);
             let explanation =
                 Cause::Definition.says("a name in a Define record is wrong, missing or repeated");
-            self.add(None, charge, explanation, place);
+            self.add(self.cut_before_any_code(), charge, explanation, place);
         }
     }
 
@@ -181,8 +186,14 @@ impl SectionPair<'_> {
             }
             let explanation =
                 Cause::Reference.says("the module needs other symbols or shared objects");
-            self.add(None, charge, explanation, place);
+            self.add(self.cut_before_any_code(), charge, explanation, place);
         }
+    }
+
+    /// The finding that the output stops early, if it has nothing of this section but its header.
+    fn cut_before_any_code(&self) -> Option<usize> {
+        let has_no_code = self.answer.found.iter().all(Option::is_none);
+        self.findings.cut_short.filter(|_| has_no_code)
     }
 }
 

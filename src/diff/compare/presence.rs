@@ -89,7 +89,12 @@ impl SectionPair<'_> {
             (may_be_fixup && self.answer.has_fixups && self.answer.garbled_lines.is_empty())
                 .then(|| self.item_that_waits_for(&digits))
                 .flatten();
-        let mut place = self.place(waiting.unwrap_or(extra.after));
+        // Digits that may be the next statement's are shown there, as the one before may be right.
+        let is_doubtful = |index: &usize| self.answer.doubtful.contains(index);
+        let next = (extra.after + 1..self.section.items.len())
+            .find(|&it| self.section.items[it].is_loaded());
+        let next = next.filter(|it| is_doubtful(it) && !is_doubtful(&extra.after));
+        let mut place = self.place(waiting.or(next).unwrap_or(extra.after));
         (place.address, place.line) = (Some(at), Some(extra.found.line));
         place.digits_to_end = extra.found.digits_to_end;
         let charge = Aspect::Bytes.charge(HALF);

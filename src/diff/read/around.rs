@@ -63,6 +63,7 @@ fn is_end(line: &str) -> bool {
 }
 
 /// Some assemblers write their M records after the End record. Their address starts with a zero.
+/// Others stop after the Header record of a further section.
 fn is_late_record(line: &str) -> bool {
     let fields = line
         .split(['+', '-'])
@@ -70,4 +71,5 @@ fn is_late_record(line: &str) -> bool {
         .unwrap_or_default()
         .replace(['^', ' ', '\t'], "");
     fields.starts_with("M0") && fields[1..].chars().all(|c| c.is_ascii_hexdigit())
+        || line.starts_with("H^") && looks_like_records(line)
 }
