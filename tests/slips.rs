@@ -548,3 +548,38 @@ fn a_short_first_instruction_is_no_relocation_mask() {
     let records = "H^P^000100^00000B\nT^000100^05^500^B400\nT^000108^03^000007\nE^000100\n";
     assert_finds(source, records, "dropped-digit", "LDX #0");
 }
+
+#[test]
+fn a_short_literal_in_another_order_is_not_lost() {
+    let source = "P START 0\n LDA =C'EOF'\n WD =X'05'\n CLEAR A\n END\n";
+    let edits = [("032005DF2005B400454F4605", "032006DF2002B40005454F46")];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "literal-pool",
+        "somewhere else",
+    );
+}
+
+#[test]
+fn a_statement_is_not_blamed_alone_for_a_size_that_a_comment_may_have() {
+    let source = "P START 100\n LDA N\n. a comment\nL J L\nN WORD 1\n END\n";
+    let listing = "100 P START 100\n100 LDA N 000109\n106 L J L 3C0106\n109 N WORD 1 000001\n";
+    assert_finds(source, listing, "instruction-size", "or at the comment");
+}
+
+#[test]
+fn long_code_that_touches_another_column_of_a_listing_is_read() {
+    let source = "P START 4000\n LDA S\nS BYTE C'ABCDEFGH'\n RSUB\n END\n";
+    for row in [
+        "4003 S BYTE C'ABCD4142434445464700",
+        "40034142434445464700 S BYTE C'ABCDEFGH'",
+    ] {
+        let listing = match row.starts_with("4003 ") {
+            true => format!("4000 LDA S 004003\n{row}\n400B RSUB 4C0000\n"),
+            false => format!("4000 004003 LDA S\n{row}\n400B 4C0000 RSUB\n"),
+        };
+        assert_finds(source, &listing, "constant", "4142434445464700");
+    }
+}

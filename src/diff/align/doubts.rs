@@ -34,6 +34,18 @@ impl Answer {
             {
                 self.doubtful.extend([pair[0].0, pair[1].0]);
             }
+            // Zeros may belong to either of two wrong items, if one of them has no clear length.
+            let (digits, boundary) = (tape.digits.as_bytes(), pair[1].1.start);
+            let is_wrong = |(index, range): &(usize, Range<usize>)| {
+                tape.digits[range.clone()] != section.items[*index].code
+            };
+            if !tape.has_separator_at(boundary)
+                && digits[boundary - 1..=boundary] == *b"00"
+                && pair.iter().all(is_wrong)
+                && pair.iter().any(|it| is_strange(it) && is_resized(it))
+            {
+                self.doubtful.extend([pair[0].0, pair[1].0]);
+            }
         }
         for (index, range) in present {
             if tape.spans_a_break(range) && tape.digits[range.clone()] != section.items[*index].code

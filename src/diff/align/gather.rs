@@ -75,6 +75,16 @@ impl Answer {
             .extend(alignment.doubtful.iter().map(|&position| indexes[position]));
         let mut present = Vec::from_iter(indexes.into_iter().zip(alignment.ranges));
         let tape = Tape::new(&records, written, section);
+        let is_literal = |index: usize| items[index].role == ItemRole::Literal;
+        if present.iter().any(|it| is_literal(it.0) && it.1.is_empty()) {
+            // A pool may be in another order. Then a literal's spare digits are another literal.
+            for (index, range) in present.iter_mut().filter(|it| is_literal(it.0)) {
+                if let Some(start) = position_in(&tape.digits[range.clone()], &items[*index]) {
+                    *range = range.start + start..range.start + start + items[*index].code.len();
+                    self.doubtful.remove(index);
+                }
+            }
+        }
         present.retain(|(_, range)| !range.is_empty());
         self.doubt_unclear_ends(&tape, section, &present);
         let start_item = section.ends_of(segment).0.item;

@@ -118,6 +118,7 @@ impl ListedStatement<'_> {
             .unwrap_or(0);
         let after = at + usize::from(key != self.first.code);
         let (mut left, mut right) = (line.cells[..at].to_vec(), line.cells[after..].to_vec());
+        self.part_touching_code(&mut left, &mut right);
         let own = cells(&self.text);
         // A listing may leave out some of the words, such as the comment, or put them elsewhere.
         for &word in own.iter().skip_while(|&&word| word != key).skip(1) {
@@ -134,6 +135,25 @@ impl ListedStatement<'_> {
             right.remove(position);
         }
         self.row_of(index, NumberRow::new(line.number, [left, right]))
+    }
+
+    /// Long code may touch the location before it, or a constant that a narrow column has cut.
+    fn part_touching_code<'a>(&self, left: &mut Vec<&'a str>, right: &mut [&'a str]) {
+        let location = format!("{:04X}", self.first.at.offset);
+        if let Some(&cell) = left
+            .first()
+            .filter(|it| it.len() > 16 && it.starts_with(&location))
+            && !self.first.code.starts_with(&location)
+        {
+            left.splice(..1, [&cell[..location.len()], &cell[location.len()..]]);
+        }
+        if let Some(cell) = right.first_mut().filter(|it| it.contains('\'')) {
+            let pairs = cell.bytes().zip(self.operand.bytes());
+            let rest = cell.get(pairs.take_while(|(a, b)| a == b).count()..);
+            *cell = rest
+                .filter(|it| it.len() > 6 && hex_digits(it).is_some())
+                .unwrap_or(cell);
+        }
     }
 
     fn row_of<'a>(&'a self, index: usize, numbers: NumberRow<'a>) -> ListingRow<'a> {
