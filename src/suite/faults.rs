@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::program::fields;
 use super::{Feature, RunEnd, TestResult};
 use crate::diff::{Cause, ShownFinding};
 
@@ -43,10 +44,31 @@ pub fn fault_name(finding: &ShownFinding) -> String {
     format!("{} {words}", finding.cause.name())
 }
 
-/// The faults, in the order in which they first show.
+/// A tool has other code for each directive, each kind of constant and each length of instruction.
+fn kind_of_statement(finding: &ShownFinding, result: &TestResult) -> String {
+    let lines = &result.test.program.lines;
+    let line = finding.first.line.and_then(|it| lines.get(it - 1));
+    let expected = finding.first.expected.as_deref().unwrap_or_default();
+    let [_, operation, _] = fields(line.map_or("", String::as_str));
+    match (finding.cause, expected.split_once(' ')) {
+        // These are about a record, whichever statement it starts with.
+        (Cause::TextLength | Cause::TextAddress | Cause::LongRecord | Cause::CutShort, _) => {
+            String::new()
+        }
+        (_, Some((code, _))) => code.len().to_string(),
+        _ if ["BYTE", "WORD", "RESB", "RESW", "EQU", "ORG"].contains(&operation) => {
+            operation.to_owned()
+        }
+        _ => String::new(),
+    }
+}
+
+/// The faults, in the order in which they first show. A blocked test joins what blocks it.
 pub fn faults(results: &[TestResult]) -> Vec<ToolFault<'_>> {
     let mut faults: Vec<ToolFault> = Vec::new();
-    for result in results {
+    let mut ordered = Vec::from_iter(results);
+    ordered.sort_by_key(|result| !result.is_judged());
+    for result in ordered {
         for finding in &result.findings {
             let is_known = |fault: &&mut ToolFault| {
                 let is_same_feature = fault.smallest.test.feature() == result.test.feature();
@@ -60,8 +82,12 @@ pub fn faults(results: &[TestResult]) -> Vec<ToolFault<'_>> {
                         | Cause::MissingBytes
                 ) || finding.cause == Cause::RunFailed
                     && !matches!(result.attempt.end, RunEnd::NotStarted(_));
+                let is_same_kind = kind_of_statement(fault.finding, fault.smallest)
+                    == kind_of_statement(finding, result);
+                let is_charged = |it: &&TestResult| Some(it.test.feature()) == result.charged_to;
                 fault_name(fault.finding) == fault_name(finding)
-                    && (!is_general || is_same_feature || !result.is_judged())
+                    && (is_same_kind && (!is_general || is_same_feature)
+                        || !result.is_judged() && fault.tests.iter().any(is_charged))
             };
             let Some(fault) = faults.iter_mut().find(is_known) else {
                 faults.push(ToolFault {

@@ -157,7 +157,10 @@ fn crash(attempt: &Attempt, findings: &[Finding]) -> Option<Explanation> {
         message += ", but writes no answer";
     }
     if let Some(words) = attempt.last_words() {
-        message += &format!(": {words}");
+        message += &match attempt.end {
+            RunEnd::Succeeded => format!("; the last that it says is: {words}"),
+            _ => format!(": {words}"),
+        };
     }
     let mut explanation = Cause::RunFailed.says(message);
     explanation.because = attempt.about_line_ends();

@@ -139,6 +139,13 @@ fn try_variant(
             let mut attempt = attempt.clone();
             attempt.product = text.clone();
             let result = reading.suite.judge(&test, attempt);
+            if result
+                .findings
+                .iter()
+                .any(|it| it.cause == Cause::WrongMachine)
+            {
+                continue;
+            }
             let rank = (
                 trouble(&result),
                 is_other_product && reading.suite.product != Some(TableKind::Memory),

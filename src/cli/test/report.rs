@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::process::command_line;
 use crate::isa::Named;
 use crate::source::{count, printable};
-use crate::suite::{Launch, Suite, TestResult, ToolFault, faults, tallies};
+use crate::suite::{Feature, Launch, Suite, TestResult, ToolFault, faults, tallies};
 use crate::view::{JunitCase, JunitSuite, columns, junit};
 
 const MOST_FAULTS_SHOWN: usize = 15;
@@ -26,23 +26,17 @@ pub struct TestReport<'a> {
 impl TestReport<'_> {
     pub fn text(&self) -> String {
         let faults = faults(self.results);
-        // Until the hint is followed, the other faults mean nothing.
-        let most = if self.hint.is_some() {
-            1
-        } else {
-            MOST_FAULTS_SHOWN
-        };
+        let passed = self.results.iter().filter(|it| it.is_passed()).count();
+        let is_right = |it: &TestResult| it.is_passed() && it.test.feature() != Feature::Errors;
+        // Until the tool can read some source, its other faults mean nothing.
+        let is_stuck = self.hint.is_some() && !self.results.iter().any(is_right);
+        let most = if is_stuck { 1 } else { MOST_FAULTS_SHOWN };
         let shown = &faults[..faults.len().min(most)];
         let mut paragraphs = Vec::new();
         for group in shown.chunk_by(|a, b| std::ptr::eq(a.smallest, b.smallest)) {
             paragraphs.push(self.about_faults(group));
         }
-        if let Some(hint) = &self.hint {
-            paragraphs.push(format!(
-                "Your program fails the simplest test. Hint: {}\n",
-                printable(hint)
-            ));
-        } else {
+        if !is_stuck {
             if faults.len() > shown.len() {
                 let more = count(faults.len() - shown.len(), "more fault");
                 paragraphs.push(format!(
@@ -51,7 +45,12 @@ impl TestReport<'_> {
             }
             paragraphs.push(self.by_feature());
         }
-        let passed = self.results.iter().filter(|it| it.is_passed()).count();
+        if let Some(hint) = &self.hint {
+            paragraphs.push(format!(
+                "Your program fails the simplest test. Hint: {}\n",
+                printable(hint)
+            ));
+        }
         let tests = count(self.results.len(), "test");
         paragraphs.push(format!("{passed} of {tests} passed.\n"));
         paragraphs.join("\n")
