@@ -178,6 +178,8 @@ impl Task {
         let is_never_read = results.iter().all(|it| !it.has_answer());
         let unjudged = results.iter().filter(|it| !it.is_judged()).count();
         let is_earned = |it: &TestResult| it.is_passed() && it.test.feature() != Feature::Errors;
+        let is_own_unread = |it: &TestResult| it.test.feature() == Feature::Own && !it.has_answer();
+        let has_other_layout = suite.format.layout != task.suite.format.layout;
         match hint {
             Some(hint) => grade.needing(Review::CannotRun(format!(
                 "it fails the simplest test ({}); {hint}",
@@ -187,6 +189,11 @@ impl Task {
                 "no test gives output that can be read: {}",
                 first.findings[0].message
             ))),
+            None if has_other_layout && results.iter().any(is_own_unread) => {
+                let reason = "it fails on the course's own source, which is not in the layout that \
+                              the student has chosen";
+                grade.needing(Review::CannotRun(reason.into()))
+            }
             None if 2 * unjudged > results.len()
                 || unjudged > 0 && !results.iter().any(is_earned) =>
             {
