@@ -182,16 +182,18 @@ impl Task {
             return self.no_answer("this is an object program, and the task asks for its source");
         }
         let mut notes = Vec::new();
-        let findings = match self.failed_runs(source, finder, 100.0, &mut notes) {
-            Ok(findings) => findings,
-            Err(reason) => return self.for_review(Review::CannotRun(reason)),
-        };
-        let grade = TaskGrade {
-            notes,
-            ..self.graded(findings, Some(source))
+        let grade = match self.failed_runs(source, finder, 100.0, &mut notes) {
+            Ok(findings) => TaskGrade {
+                notes,
+                ..self.graded(findings, Some(source))
+            },
+            Err(reason) => self.for_review(Review::CannotRun(reason)),
         };
         if grade.score != Some(100.0) && self.is_another_tasks(source, finder) {
             return self.no_answer("this is the source of another task");
+        }
+        if grade.score.is_none() {
+            return grade;
         }
         let assembler = Assembler::new(source, &self.options, finder);
         if grade.score == Some(0.0)
@@ -220,14 +222,12 @@ impl Task {
     fn is_another_tasks(&self, source: &Source, finder: &Finder) -> bool {
         let images = |file: &ObjectFile| Vec::from_iter(file.modules.iter().map(Module::images));
         for other in &self.other_programs {
-            let machine = Some(other.target().machine);
-            for options in [
-                self.options,
-                Options {
+            // Records do not say whether they are for SIC or SIC/XE, but a source may.
+            for machine in [self.options.machine, Some(other.target().machine), None] {
+                let options = Options {
                     machine,
                     ..self.options
-                },
-            ] {
+                };
                 let assembled = Assembler::new(source, &options, finder).records(Passes::Two);
                 if assembled
                     .accepted()

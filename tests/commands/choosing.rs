@@ -443,3 +443,18 @@ fn records_in_an_unknown_layout_get_no_0_beside_another_tasks_answer() {
     folder.write("c/bob", &listing);
     assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob 50"]);
 }
+
+#[test]
+fn the_source_of_a_task_for_another_machine_is_no_rival() {
+    let folder = Folder::new();
+    let program = "main: li $a0, 7\nli $v0, 1\nsyscall\nli $v0, 10\nsyscall\n";
+    let rubric = "[[task]]\nname = 'a'\nreference = 'copy.asm'\nfile = 'copy.obj'\n\
+                  [[task]]\nname = 'b'\nsubmit = 'source'\nmachine = 'mips'\nfile = 'p.s'\n\
+                  [[task.run]]\noutput = '7'\n";
+    folder.write("r.toml", rubric);
+    folder.write("copy.asm", read(COPY));
+    folder.write("c/ann/one/copy.asm", read(COPY));
+    folder.write("c/ann/one/copy.obj", right());
+    folder.write("c/ann/two/p.s", program);
+    assert_eq!(scores(&folder, "r.toml --each c/ann"), ["ann 100"]);
+}
