@@ -248,7 +248,7 @@ impl Overrides {
                         && row.student.is_none()
                         && row.is_for(&student.submission);
                 // A 0 for an absence must not end an excuse that is granted later.
-                let is_only_absence = row.is_absence() && row.score == Some(0.0);
+                let is_only_absence = !grades[index].submitted && row.score == Some(0.0);
                 grades[index].is_set_alone |=
                     row.score.is_some() && !is_for_team && !is_only_absence;
             }

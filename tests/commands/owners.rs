@@ -564,3 +564,17 @@ fn a_submission_that_only_github_classroom_knows_of_needs_review() {
     let rows = scores(&folder, &format!("{COPY} c --roster book.csv"));
     assert_eq!(rows, ["bob ", "ann.obj 100", "cy 0"]);
 }
+
+#[test]
+fn a_stray_names_a_person_without_their_accents() {
+    let folder = Folder::new();
+    folder.write("c/diazjose_101_9001_p.obj", wrong());
+    folder.write("c/doejo_102_9002_p.obj", right());
+    folder.write("c/Jose again.obj", right());
+    folder.write(
+        "r.csv",
+        "Student,ID,Section\nJosé Díaz,101,A\nJo Doe,102,A\n",
+    );
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    assert_eq!(rows, ["Jose again.obj ", "diazjose_101 ", "doejo_102 100"]);
+}

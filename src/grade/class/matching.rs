@@ -379,7 +379,11 @@ fn keys_of(person: &Person) -> Vec<Key> {
     if let Some(name) = &person.name {
         keys.push(name_key(name));
         let mut words = words(name);
-        keys.extend(words.iter().cloned().map(Key::Word));
+        for word in &words {
+            // A file's name often has no accents.
+            let forms = BTreeSet::from([word.clone(), without_accents(word)]);
+            keys.extend(forms.into_iter().map(Key::Word));
+        }
         // With no headings, it is not known whether the first name comes first.
         if person.ids.len() > 1 && person.ids[0].0 == RosterColumn::Unnamed && words.len() == 2 {
             keys.push(Key::Name(format!("{} {}", words[1], words[0])));

@@ -12,6 +12,8 @@ use crate::source::printable;
 
 const OWNER_IN_DOUBT: &str =
     "It is not certain which work counts for you. Your instructor will look at it.\n";
+const NO_WORK_FOUND: &str =
+    "No work is known to be yours, so you have no score yet. Your instructor will look at it.\n";
 
 /// Whether a note shows the right code and the lines of the reference.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +60,12 @@ impl Class<'_> {
         note += &comments(grade);
         // The files may be another student's, and a student with none may have handed in work.
         if grade.student.doubt.is_some() && !grade.overridden {
-            return format!("{note}\n{OWNER_IN_DOUBT}");
+            let doubt = if grade.submitted {
+                OWNER_IN_DOUBT
+            } else {
+                NO_WORK_FOUND
+            };
+            return format!("{note}\n{doubt}");
         }
         if grade.student.doubt.is_some() && !grade.submitted {
             return note;
