@@ -37,21 +37,50 @@ impl LoadedProgram {
         {
             return Ok(entry);
         }
-        let is_set_up =
-            (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, entry);
-        // Code with no label cannot be a subroutine. Only a source shows all of its labels.
-        let has_label = |address| self.labels.iter().any(|it| it.1 == address);
-        let may_be_subroutine = has_label(start) || !has_label(entry);
-        match is_set_up.filter(|&is_set_up| is_set_up || may_be_subroutine) {
+        let is_in_first_file = first.addresses(Segment::Text).contains(&u64::from(entry));
+        match self.is_set_up(start, entry) {
             Some(true) => Ok(start),
-            None if first.addresses(Segment::Text).contains(&u64::from(entry)) => {
+            None if is_in_first_file => {
                 let message =
                     "the program may start at its first instruction, as in MARS, or at `main`";
                 let hint = "put the label `__start` where it should start, or give --entry";
                 Err(Code::Ambiguous.says(message, hint))
             }
-            _ => Ok(entry),
+            _ => Ok(self.set_up_in_file_of(entry).unwrap_or(entry)),
         }
+    }
+
+    /// Whether the code at `start` is set-up code for `main`. `None` means that it may be.
+    fn is_set_up(&self, start: u32, main: u32) -> Option<bool> {
+        let is_set_up = (self.target.architecture().is_set_up)(&|at| self.word_at(at), start, main);
+        // Code with no label cannot be a subroutine. Only a source shows all of its labels.
+        let has_label = |address| self.labels.iter().any(|it| it.1 == address);
+        is_set_up.filter(|&is_set_up| is_set_up || has_label(start) || !has_label(main))
+    }
+
+    /// The start of the file that has `main`, if set-up code is there. The order of the files must
+    /// not decide whether it runs.
+    fn set_up_in_file_of(&self, main: u32) -> Option<u32> {
+        let mut texts = self
+            .linker
+            .placed()
+            .iter()
+            .map(|it| it.addresses(Segment::Text));
+        let start = texts.find(|it| it.contains(&main.into()))?.start as u32;
+        (start != main && self.is_set_up(start, main)?).then_some(start)
+    }
+
+    /// Whether it starts in the set-up code of a file that is not the first with code.
+    pub(super) fn starts_in_later_set_up(&self) -> bool {
+        let first = self
+            .linker
+            .placed()
+            .first()
+            .map(|it| it.addresses(Segment::Text).start);
+        let set_up = self
+            .address_of("main")
+            .and_then(|main| self.set_up_in_file_of(main));
+        set_up == Some(self.entry) && first != Some(self.entry.into())
     }
 
     /// Whether there are several files, and nothing marks one of them as the main one.

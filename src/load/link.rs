@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::Loader;
 use super::input::{Input, common_target};
 use crate::asm::Options;
 use crate::isa::PerSegment;
 use crate::link::{LinkOptions, Linker, Product, Scope, open_own_exports};
 use crate::object::{Layout, Module};
-use crate::source::{Diagnostics, Finder};
+use crate::source::{Code, Diagnostic, Diagnostics, Finder};
 
 /// The result of `link`.
 pub struct LinkedModule {
@@ -27,6 +28,9 @@ pub fn link(
     wraps: &[(String, String)],
 ) -> Result<LinkedModule, Diagnostics> {
     let target = common_target(&inputs, options)?.widest();
+    if product == Product::Executable && target.architecture().has_segments && inputs.len() > 1 {
+        refuse_later_set_up(&inputs, options, finder)?;
+    }
     let link_options = LinkOptions {
         wraps: wrap_table(wraps),
         ..LinkOptions::default()
@@ -129,4 +133,21 @@ pub(super) fn wrap_table(wraps: &[(String, String)]) -> HashMap<Arc<str>, Arc<st
         table.insert(name.as_str().into(), wrapper.as_str().into());
     }
     table
+}
+
+/// A linked program does not show where its files began, so its set-up code must come first.
+fn refuse_later_set_up(
+    inputs: &[Input],
+    options: &Options,
+    finder: &Finder,
+) -> Result<(), Diagnostics> {
+    let sources = Vec::from_iter(inputs.iter().map(|it| it.source().clone()));
+    match Loader::new(options, finder).load(&sources) {
+        Ok(program) if program.starts_in_later_set_up() => {
+            let message = "the code before `main` would not run, because another file comes first";
+            let hint = "give the file that has `main` first, or put the label `__start` there";
+            Err(Diagnostic::from(Code::Ambiguous.says(message, hint)).into())
+        }
+        _ => Ok(()),
+    }
 }

@@ -295,3 +295,17 @@ fn a_member_that_a_weak_definition_has_passed_over_replaces_no_later_common_bloc
         assert_eq!(folder.run("run m.s l.a").out, value);
     }
 }
+
+#[test]
+fn set_up_code_runs_whichever_file_comes_first() {
+    let folder = Folder::new();
+    let main = "li $a0, 7\nmain: jal show\nli $v0, 10\nsyscall\n";
+    folder.write("m.s", main);
+    folder.write("h.s", ".globl show\nshow: li $v0, 1\nsyscall\njr $ra\n");
+    assert_eq!(folder.run("run h.s m.s").out, "7");
+    folder.run("link m.s h.s -o app").ok();
+    assert_eq!(folder.run("run app").out, "7");
+    folder
+        .run("link h.s m.s")
+        .assert_fails(1, "another file comes first");
+}
