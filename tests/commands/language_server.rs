@@ -97,3 +97,22 @@ fn a_message_of_an_impossible_length_is_refused() {
     let output = Folder::new().feed("lsp", "Content-Length: 99999999999999\r\n\r\n");
     output.assert_fails(2, "larger than any source");
 }
+
+#[test]
+fn a_name_that_a_closed_file_needs_is_not_renamed() {
+    let folder = Folder::new();
+    folder.write("user.s", ".extern n 4\nmain: lw $a0, n\n");
+    let uri = format!("file://{}", folder.path().join("n.s").display());
+    let text = ".data\n.globl n, m\nn: .word 3\nm: .word 4\n";
+    let document = json!({ "uri": uri, "languageId": "mips", "version": 1, "text": text });
+    let rename = |line: u32| {
+        let position = json!({ "line": line, "character": 0 });
+        let params =
+            json!({ "textDocument": { "uri": uri }, "position": position, "newName": "k" });
+        let opening = notify("textDocument/didOpen", json!({ "textDocument": document }));
+        let sent = after_start(&[opening, ask(1, "textDocument/rename", params)]);
+        sent.into_iter().find(|it| it["id"] == 1).unwrap()
+    };
+    assert!(rename(2)["error"]["message"].to_string().contains("user.s"));
+    assert!(rename(3)["result"].is_object());
+}

@@ -159,6 +159,13 @@ impl Documents {
         params: &lsp::RenameParams,
     ) -> Result<Option<lsp::WorkspaceEdit>, RequestError> {
         let position = convert::position(&params.text_document_position);
+        if let Some(name) = self.open_files().shared_name_at(&position)
+            && let Some(file) = self.closed_user_of(&position.file, name)
+        {
+            return Err(RequestError::Refused(format!(
+                "This cannot be renamed: {file} may use `{name}` too, so open that file first."
+            )));
+        }
         match self.open_files().rename(&position, &params.new_name) {
             Ok(edits) => Ok(Some(convert::workspace_edit(&edits))),
             Err(reason) => Err(RequestError::Refused(format!(

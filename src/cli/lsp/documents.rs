@@ -9,9 +9,11 @@ use lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 use super::convert;
 use super::uri::{beside, is_same_file, path_of};
 use crate::analysis::{Analysis, Notice, OpenFiles, edited_source};
-use crate::asm::{Options, is_object};
+use crate::asm::{Options, is_named_as_source, is_object};
 use crate::cli::files;
 use crate::source::{Diagnostics, FindError, Finder, Source};
+
+const MOST_FILES_SEARCHED: usize = 2000;
 
 pub struct Documents {
     options: Options,
@@ -107,6 +109,30 @@ impl Documents {
             }
         }
         OpenFiles(analyses)
+    }
+
+    /// A closed source beside a file that relies on a name, so that a rename would change it.
+    pub fn closed_user_of(&self, file: &str, name: &str) -> Option<String> {
+        let machine = self.analysis_of(file)?.target.machine;
+        let folder = std::fs::read_dir(path_of(file)?.parent()?).ok()?;
+        let (finder, open) = (self.finder(), self.open_files());
+        for entry in folder.flatten().take(MOST_FILES_SEARCHED) {
+            let own_name = entry.file_name().to_string_lossy().into_owned();
+            let uri = beside(file, &own_name);
+            let is_it = |source: &Source| is_same_file(source.name(), &uri);
+            if is_named_as_source(&Source::unlimited(&own_name, ""))
+                && !open.0.iter().any(|it| it.sources().any(is_it))
+                && let Ok((_, bytes)) = files::read_bytes(&entry.path())
+                && let Ok(source) = Source::new(uri.clone(), bytes)
+                && source.text().contains(name)
+                && let analysis = Analysis::new(&source, &self.options, &finder)
+                && analysis.target.is_related_to(machine)
+                && analysis.relies_on(name)
+            {
+                return Some(own_name);
+            }
+        }
+        None
     }
 
     /// The diagnostics of each file for which they differ from those that were last sent.
