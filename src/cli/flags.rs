@@ -75,8 +75,12 @@ pub struct Language {
 impl Language {
     /// A dialect also says how a program runs, and records have no place for it.
     pub fn remind_of_dialect(&self, output: &Path) {
-        if let Some(dialect) = self.dialect.filter(|_| !files::is_dash(output)) {
-            let (name, file) = (dialect.name(), output.display());
+        if let Some(dialect) = self.dialect {
+            let file = match files::is_dash(output) {
+                true => "these records".into(),
+                false => output.display().to_string(),
+            };
+            let name = dialect.name();
             remark(&format!(
                 "note: give --dialect {name} again when you run {file}"
             ));
