@@ -74,6 +74,8 @@ pub enum DebugError {
     BreakInData(String),
     #[error("`{0}` is a label and a register; write `{0}+0`, or the register in the other case")]
     LabelOrRegister(String),
+    #[error("the register `{0}` cannot be changed")]
+    FixedRegister(String),
     #[error("there is no stop {0}")]
     NoSuchStop(usize),
     #[error("`{0}` is neither a label nor an address")]

@@ -305,6 +305,9 @@ impl Commands {
                 .map(|register| format!("{} {}\n", register.name, register_value(register.value)));
             return Ok(line.unwrap_or_default() + farewell);
         }
+        if debugger.register(what).is_some() {
+            return Err(DebugError::FixedRegister(what.into()).into());
+        }
         let memory = debugger.cell(what)?;
         debugger.set_memory(memory, bits)?;
         Ok(values::item_in_hex(debugger, memory) + "\n" + farewell)
