@@ -40,7 +40,8 @@ impl Answer {
                 tape.digits[range.clone()] != section.items[*index].code
             };
             if !tape.has_separator_at(boundary)
-                && digits[boundary - 1..=boundary] == *b"00"
+                && (digits[boundary - 1..=boundary] == *b"00"
+                    || pair.iter().any(|it| it.1.len() == 1))
                 && pair.iter().all(is_wrong)
                 && pair.iter().any(|it| is_strange(it) && is_resized(it))
             {
@@ -48,6 +49,12 @@ impl Answer {
             }
         }
         for (index, range) in present {
+            // The student's own separators may put its ends elsewhere.
+            let is_cut_out =
+                tape.cost_of_parting(range.start) + tape.cost_of_parting(range.end) > 0;
+            if is_cut_out && is_strange(&(*index, range.clone())) {
+                self.doubtful.insert(*index);
+            }
             if tape.spans_a_break(range) && tape.digits[range.clone()] != section.items[*index].code
             {
                 self.doubtful.insert(*index);
@@ -120,6 +127,27 @@ impl Answer {
                     .extend(self.found[index].is_none().then_some(index));
             }
         }
+    }
+
+    /// An item that is missing, or has no clear length, may own digits of a doubtful neighbour.
+    pub(super) fn doubt_neighbours(&mut self, section: &ExpectedSection) {
+        let loaded = Vec::from_iter(section.loaded());
+        let is_loose = |index: usize| match &self.found[index] {
+            Some(found) => {
+                let item = &section.items[index];
+                found.digits.len() != item.code.len() && !section.resembles(item, &found.digits)
+            }
+            None => true,
+        };
+        let mut doubted = Vec::new();
+        for pair in loaded.windows(2) {
+            for [own, other] in [[pair[0], pair[1]], [pair[1], pair[0]]] {
+                let has_digits_in_doubt =
+                    self.doubtful.contains(&other) && self.found[other].is_some();
+                doubted.extend((has_digits_in_doubt && is_loose(own)).then_some(own));
+            }
+        }
+        self.doubtful.extend(doubted);
     }
 
     /// If much is in doubt, the other wrong items have found their places by chance too.

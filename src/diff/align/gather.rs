@@ -29,6 +29,7 @@ impl Answer {
         answer.find_moved_items(section);
         answer.doubt_garbled_records(section, written);
         answer.doubt_missing_items(section);
+        answer.doubt_neighbours(section);
         answer.doubt_all_if_many(section);
         for index in section.loaded().filter(|&it| answer.found[it].is_some()) {
             if !answer.doubtful.contains(&index) {

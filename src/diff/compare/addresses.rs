@@ -188,9 +188,11 @@ impl SectionPair<'_> {
             let counted = lost + 2 * self.counter.size_errors[index];
             *sums = [sums[0] + lost, sums[1] + lost, sums[2] + counted];
         }
+        let mut extra_digits = HashMap::<usize, i64>::default();
         for extra in &self.answer.extras {
-            let sums = corrections.entry(extra.found.line).or_default();
-            sums[1] -= extra.found.digits.len() as i64;
+            let length = extra.found.digits.len() as i64;
+            corrections.entry(extra.found.line).or_default()[1] -= length;
+            *extra_digits.entry(extra.found.line).or_default() += length;
         }
         for record in records.iter().filter(|record| !record.is_whole()) {
             let (digits, declared) = (record.digits.len() as i64, 2 * record.declared as i64);
@@ -207,7 +209,11 @@ impl SectionPair<'_> {
                     0 => "the length is the number of bytes, which is half the number of digits",
                     _ => "the expected length is for the right code of the record's statements",
                 });
-            let [expected, actual] = [digits + corrections[0], declared].map(|it| match it % 2 {
+            let spare = extra_digits
+                .get(&record.line)
+                .filter(|_| corrections[0] != 0);
+            let right = digits + corrections[0] - spare.unwrap_or(&0);
+            let [expected, actual] = [right, declared].map(|it| match it % 2 {
                 0 => Evidence::Digits(format!("{:02X}", it / 2)),
                 _ => Evidence::Text(format!("{:02X} and half a byte", it / 2)),
             });

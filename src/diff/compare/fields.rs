@@ -180,6 +180,7 @@ impl<'a> SectionPair<'a> {
             // Zeros that are put back by guessing show a further fault only if few digits are lost.
             let is_doubtful = wrong.has_only_lost_zeros()
                 || wrong.codes().any(|code| is_within(actual, code, |_| true))
+                || actual.ends_with("FFFF")
                 || actual.len() + 3 < expected.len();
             if explanations
                 .first()
@@ -269,6 +270,8 @@ impl<'a> SectionPair<'a> {
             return None;
         } else if is_shorter && !is_instruction && expected.starts_with(actual) {
             Cause::DroppedDigit.says("a constant has lost its last digits")
+        } else if is_shorter && is_instruction && (wrong.fields.is_empty() || actual.len() <= 2) {
+            Cause::DroppedDigit.says("an instruction lacks its opcode or its whole operand")
         } else if is_shorter {
             dropped
         } else {

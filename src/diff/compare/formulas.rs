@@ -61,7 +61,9 @@ impl Proofs {
     ) -> Option<Explanation> {
         if self.is_for_other_machine && is_for_other_machine(section, wrong) == Some(true) {
             let why = match section.target().architecture().fixed_endian {
-                Some(_) => "every instruction is encoded for the other of SIC and SIC/XE",
+                Some(_) => {
+                    "every operand after a right opcode is encoded for the other of SIC and SIC/XE"
+                }
                 None => "every word is written in the other byte order",
             };
             let explanation = Cause::WrongMachine.says("the code is for another machine");
@@ -291,7 +293,7 @@ fn sample(
     let (mut right, given) = (field_in(&written.expected)?, field_in(written.actual));
     let is_instruction = item.role == ItemRole::Instruction;
     if given.is_some_and(|it| it.origin != right.origin || it.bits != right.bits)
-        || !is_instruction && item.operand_text().contains('\'')
+        || !is_instruction && (item.operand_text().contains('\'') || written.actual.len() > 6)
     {
         return None;
     }

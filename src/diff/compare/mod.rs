@@ -183,6 +183,7 @@ impl<'a> SectionPair<'a> {
         // The slip shows at the first address after it that the student states.
         let mut shifted = Vec::from_iter(&self.answer.stated);
         shifted.retain(|it| it.address != section.address(it.point));
+        shifted.retain(|it| it.address == self.counter.address(it.point));
         shifted.retain(|it| it.point.item > index || slip.size_errors.is_empty());
         let first_shifted = shifted.iter().min_by_key(|it| it.point.item);
         // A wrong ORG moves the same addresses as a wrong size does, so neither can be blamed.

@@ -21,8 +21,16 @@ impl SectionPair<'_> {
 
     /// Reports that the output stops early. What is lost by that gets no findings of its own.
     pub fn stop_early(&mut self) -> usize {
-        let lost = self.section.loaded().filter(|&it| self.is_past_the_end(it));
-        let first_lost = lost.min_by_key(|&index| self.section.items[index].order);
+        let mut lost = Vec::from_iter(self.section.loaded().filter(|&it| self.is_past_the_end(it)));
+        // Digits that are in doubt may be those of the first few.
+        let is_absent =
+            |it: &usize| self.answer.found[*it].is_none() && !self.answer.doubtful.contains(it);
+        if lost.iter().any(is_absent) {
+            lost.retain(is_absent);
+        }
+        let first_lost = lost
+            .into_iter()
+            .min_by_key(|&index| self.section.items[index].order);
         let explanation = stops_early();
         let place = self.place(first_lost.unwrap_or(self.text_end()));
         *self
