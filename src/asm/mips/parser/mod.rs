@@ -98,6 +98,10 @@ impl LineParser<'_> {
         };
         let operands = skip_blanks(after);
         if let Some(rest) = operands.strip_prefix(':') {
+            // MARS takes `.data:` for the directive.
+            if word.value.starts_with('.') && DIRECTIVES.split(' ').any(|it| it == word.value) {
+                return self.directive(word.value, skip_blanks(rest));
+            }
             return Ok((rest, MipsStatement::Label(word)));
         }
         if let Some(value) = operands.strip_prefix('=') {

@@ -1,0 +1,9 @@
+# expect: prints 7
+.data:
+n: .word 7
+.text:
+ lw $a0, n
+ li $v0, 1
+ syscall
+ li $v0, 10
+ syscall
