@@ -1,12 +1,12 @@
 //! A program may be in several files. A score is certain only if it is known which belong together.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::doubts::stem;
 use super::{Choice, POOR_SCORE};
-use crate::asm::is_statement;
+use crate::asm::{Assembler, Passes, is_statement};
 use crate::grade::class::folded;
-use crate::grade::handin::HandedFile;
+use crate::grade::handin::{Content, HandedFile};
 use crate::grade::review::Review;
 use crate::grade::rubric::Task;
 use crate::grade::task::TaskGrade;
@@ -18,7 +18,7 @@ impl Choice<'_> {
         }
         match self
             .why_two_versions(&answer)
-            .or(self.why_in_parts(&answer))
+            .or(self.why_in_parts(task, &answer))
         {
             // What one part does alone says nothing about the student's program.
             Some(reason) => TaskGrade {
@@ -52,27 +52,35 @@ impl Choice<'_> {
 
     /// Files are never linked with each other. So a poor score is in doubt if a file that has it
     /// uses a label that only another file defines.
-    fn why_in_parts(&self, answer: &TaskGrade) -> Option<String> {
+    fn why_in_parts(&self, task: &Task, answer: &TaskGrade) -> Option<String> {
         let files = self.loose_files();
-        let is_poor = answer.score <= Some(POOR_SCORE);
-        for user in files
-            .iter()
-            .filter(|it| is_poor && answer.names_file(&it.upload.name))
-        {
-            let mut missing = names_in(user.text());
-            for label in labels_in(user.text()) {
-                missing.remove(label);
-            }
-            for other in &files {
-                if let Some(label) = labels_in(other.text())
-                    .iter()
-                    .find(|it| missing.contains(*it))
-                {
-                    let (user, other) = (&user.upload.name, &other.upload.name);
-                    return Some(format!(
-                        "{user} uses `{label}`, which {other} defines, so they may be one program"
-                    ));
+        if answer.score > Some(POOR_SCORE) || files.len() < 2 {
+            return None;
+        }
+        // The names that the files of the answer leave to the linker, and those that any defines.
+        let (mut needed, mut defined) = (Vec::new(), BTreeMap::new());
+        for file in files {
+            let (Content::Text(source), path) = (&file.content, &file.upload.name) else {
+                continue;
+            };
+            let assembler = Assembler::new(source, &task.options, &self.includes.finder);
+            let Ok(assembled) = assembler.records(Passes::One).accepted() else {
+                continue;
+            };
+            for module in assembled.product.read_back("").modules {
+                for definition in module.definitions {
+                    defined.entry(definition.name).or_insert(path);
                 }
+                if answer.names_file(path) {
+                    needed.extend(module.references.into_iter().map(|it| (path, it.name)));
+                }
+            }
+        }
+        for (user, name) in needed {
+            if let Some(other) = defined.get(&name).filter(|&&other| other != user) {
+                return Some(format!(
+                    "{user} uses `{name}`, which {other} defines, so they may be one program"
+                ));
             }
         }
         None
@@ -98,34 +106,4 @@ pub(super) fn may_be_whole(file: &HandedFile) -> bool {
         is_in_macro &= first != ".end_macro";
     }
     false
-}
-
-/// The words of a source's lines, without most comments.
-fn names_in(text: &str) -> BTreeSet<&str> {
-    let mut names = BTreeSet::new();
-    for line in text
-        .lines()
-        .filter(|line| !line.trim_start().starts_with(". "))
-    {
-        let code = line.split(['#', '"']).next().unwrap_or_default();
-        names.extend(code.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    }
-    names
-}
-
-/// A label has a colon, or stands before an operation in a line that is not indented.
-fn labels_in(text: &str) -> Vec<&str> {
-    let mut labels = Vec::new();
-    for line in text.lines() {
-        let Some(first) = line.split_whitespace().next() else {
-            continue;
-        };
-        if let Some((label, _)) = first.split_once(':') {
-            labels.push(label);
-        } else if line.strip_prefix(first).is_some_and(is_statement) {
-            labels.push(first);
-        }
-    }
-    labels.retain(|label| !label.is_empty());
-    labels
 }
