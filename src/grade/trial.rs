@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::rubric::Task;
 use super::variables::{RunValues, TableItems, set_values, wrong_value};
 use crate::asm::Options;
 use crate::debug::take_warnings;
 use crate::diff::{Cause, Evidence, Finding, Occurrence};
-use crate::load::{Ending, Execution, Loader};
+use crate::isa::Segment;
+use crate::link::Placed;
+use crate::load::{Ending, Execution, LoadedProgram, Loader};
 use crate::source::{Code, Diagnostic, Diagnostics, Finder, NO_FILES, Source, count};
 use crate::vm::{Buffers, DeviceSettings, Picture};
 
@@ -73,6 +77,7 @@ fn doubt_about(errors: &Diagnostics) -> Option<String> {
             Code::Include
                 | Code::MissingSharedObject
                 | Code::DuplicateDefinition
+                | Code::AmbiguousReference
                 | Code::Encoding
                 | Code::Ambiguous
         )
@@ -191,6 +196,13 @@ fn run_once(
             doubt: doubt_about(&errors),
         }
     })?;
+    if bypasses_driver(&program, source, with) {
+        let reason = "the program starts in the student's own file, so the driver would not run";
+        return Err(Box::new(RunFailure {
+            finding: failed(reason.into()),
+            doubt: Some(reason.into()),
+        }));
+    }
     // The rubric decides the devices, so a comment in a submission cannot change them.
     program.devices = trial.devices.clone();
     let mut host = Buffers::with_input(trial.input.as_bytes(), trial.max_output);
@@ -254,6 +266,34 @@ fn run_once(
             Err(Box::new(failed(message).into()))
         }
     }
+}
+
+/// Whether the program starts in the student's file, although a file of the rubric calls that
+/// file and is not called by it. A student may have left a `main` in for their own tests.
+fn bypasses_driver(program: &LoadedProgram, source: &Source, with: &[Source]) -> bool {
+    let (mut own, mut given) = (Vec::new(), Vec::new());
+    for placed in program.linker.placed() {
+        match with
+            .iter()
+            .any(|it| it.is_same_file(&placed.module.source()))
+        {
+            true => given.push(placed),
+            false if source.is_same_file(&placed.module.source()) => own.push(placed),
+            false => {}
+        }
+    }
+    let uses = |users: &[&Placed], owners: &[&Placed]| {
+        let mut defined = owners.iter().flat_map(|it| &it.module.definitions);
+        let needed = HashSet::from_iter(
+            users
+                .iter()
+                .flat_map(|it| &it.module.references)
+                .map(|it| &it.name),
+        );
+        defined.any(|it| needed.contains(&it.name))
+    };
+    let has_entry = |it: &&Placed| it.addresses(Segment::Text).contains(&program.entry.into());
+    own.iter().any(has_entry) && uses(&given, &own) && !uses(&own, &given)
 }
 
 impl Task {

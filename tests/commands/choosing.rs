@@ -458,3 +458,23 @@ fn the_source_of_a_task_for_another_machine_is_no_rival() {
     folder.write("c/ann/two/p.s", program);
     assert_eq!(scores(&folder, "r.toml --each c/ann"), ["ann 100"]);
 }
+
+#[test]
+fn a_students_own_main_that_would_replace_the_driver_needs_review() {
+    let folder = Folder::new();
+    let (show, seven) = (
+        "li $v0, 1\nsyscall\nli $v0, 10\nsyscall\n",
+        "seven: li $a0, 7\njr $ra\n",
+    );
+    let task = "submit = 'source'\nwith = ['driver.s']\n[[task.run]]\noutput = '7'\n";
+    folder.write("r.toml", format!("[[task]]\n{task}"));
+    folder.write("c/ann.s", format!(".globl seven\n{seven}"));
+    folder.write(
+        "c/bob.s",
+        format!(".globl seven, main\n{seven}main: li $a0, 1\n{show}"),
+    );
+    for label in ["main", "runner"] {
+        folder.write("driver.s", format!("{label}: jal seven\n{show}"));
+        assert_eq!(scores(&folder, "r.toml c"), ["bob.s ", "ann.s 100"]);
+    }
+}
