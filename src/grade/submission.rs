@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::choice::Choice;
 use super::class::{Identity, Site, Student, lines_about_authors};
 use super::file_names::is_named_as_part_of_class;
-use super::handin::{HandIn, HandedFile, NewScratch, SkippedFile, Stored, Upload};
+use super::handin::{HandIn, HandedFile, NewScratch, SkippedFile, Upload};
 use super::overrides::Overrides;
 use super::rubric::{Expected, Rubric};
 use super::task::TaskGrade;
@@ -76,12 +76,15 @@ impl Rubric {
         for file in &hand_in.files {
             let name = &file.upload.name;
             file_names.push(name.clone());
-            let is_run = is_built && !matches!(file.upload.stored, Stored::Refused(_));
+            let is_run = is_built && file.upload.is_part_of_tool();
             let is_chosen =
                 choice.is_included(file) || tasks.iter().any(|task| task.names_file(name));
-            if file.upload.is_set_aside && !is_chosen {
+            if is_chosen || is_run {
+                continue;
+            }
+            if file.upload.is_set_aside {
                 skipped.push(SkippedFile::new(name, file.upload.why_set_aside()));
-            } else if !is_chosen && !is_run {
+            } else {
                 skipped.push(SkippedFile::new(name, choice.why_unused(file)));
             }
         }

@@ -56,8 +56,8 @@ fn a_class_is_built_and_tested_only_when_that_is_allowed() {
     folder.write("c/a/code", assembler("$1"));
     folder.write("c/b/code", format!("sed s/,X// $1 | {}", assembler("-")));
     folder.write("c/c/nothing", "");
-    folder.write("c/d/own", assembler("-"));
-    folder.write("c/d/loadgo.toml", "command = ['sh', 'own']\n");
+    folder.write("c/d/.own", assembler("-"));
+    folder.write("c/d/loadgo.toml", "command = ['sh', '.own']\n");
     folder
         .run("grade r.toml c")
         .assert_fails(2, "--run-submissions");

@@ -13,7 +13,7 @@ use crate::cli::test::process::Limits;
 use crate::cli::test::runner::{Runner, text_of};
 use crate::cli::test::workspace::{MAX_BYTES, Workspace};
 use crate::cli::test::{advice, process};
-use crate::grade::handin::{HandIn, Stored, Upload};
+use crate::grade::handin::{HandIn, Upload};
 use crate::grade::{OWN_SETTINGS, ToolOutcome, ToolTask};
 use crate::suite::{Attempt, RunEnd, stays_inside};
 
@@ -28,7 +28,7 @@ pub fn test(task: &ToolTask, hand_in: &HandIn, sandbox: &[String]) -> io::Result
     if uploads.is_empty() {
         return Ok(ToolOutcome::NothingSubmitted);
     }
-    uploads.retain(|upload| !upload.is_set_aside && !matches!(upload.stored, Stored::Refused(_)));
+    uploads.retain(|upload| upload.is_part_of_tool());
     match build_and_run(task, &uploads, sandbox) {
         Err(error) if !interrupt::is_requested() => Ok(ToolOutcome::NotTested(error.to_string())),
         outcome => outcome,
@@ -70,9 +70,11 @@ fn build_and_run(
 /// Writes the student's files into a new folder. A file that a site has renamed gets both names.
 fn unpack(uploads: &[&Upload], folder: &Path) -> io::Result<()> {
     fs::create_dir(folder)?;
-    let wrappers = common_folders(uploads);
+    let mut visible = uploads.to_vec();
+    visible.retain(|upload| !upload.is_set_aside);
+    let wrappers = common_folders(&visible);
     let mut room = MAX_BYTES;
-    for upload in uploads {
+    for upload in uploads.iter().filter(|it| it.name.starts_with(wrappers)) {
         for name in upload.names() {
             let is_taken = *name != upload.name && uploads.iter().any(|other| other.name == *name);
             if is_taken {

@@ -9,7 +9,9 @@ use super::matching::words;
 use super::sites::{FileRole, GRADESCOPE_METADATA, SiteName};
 use super::{Identity, Site, Student, canvas};
 use crate::asm::is_statement;
-use crate::grade::handin::{Entry, HIDDEN, SkippedFile, Stored, Upload, is_hidden, may_hold_code};
+use crate::grade::handin::{
+    EARLIER_ATTEMPT, Entry, HIDDEN, SkippedFile, Stored, Upload, is_hidden, may_hold_code,
+};
 use crate::object::looks_like_records;
 
 const WRITTEN_BY_SITE: &str = "the course site wrote this file";
@@ -114,7 +116,7 @@ impl<'a> Sorter<'a> {
         if latest.is_some_and(|latest| name.attempt < *latest) {
             upload.is_set_aside = true;
             let time = Vec::from_iter(name.attempt.iter().map(|number| format!("{number:02}")));
-            upload.name = format!("attempt {}/{}", time.join("-"), upload.name);
+            upload.name = format!("{EARLIER_ATTEMPT}{}/{}", time.join("-"), upload.name);
         }
         let unordered = self
             .files_of_attempts

@@ -17,6 +17,8 @@ use crate::asm::is_statement;
 use crate::source::Source;
 
 pub const HIDDEN: &str = "the file is hidden, or belongs to the system";
+/// The start of the name of the folder that an earlier attempt's files are shown in.
+pub const EARLIER_ATTEMPT: &str = "attempt ";
 
 /// One of a student's files, before it is read.
 #[derive(Clone)]
@@ -89,6 +91,16 @@ impl Upload {
             true => HIDDEN,
             false => "there is a later attempt",
         }
+    }
+
+    /// Whether it is copied for building and running a student's tool. That may read a hidden file
+    /// such as `.optab`, but a hidden folder such as `.venv` is large and belongs to other tools.
+    pub fn is_part_of_tool(&self) -> bool {
+        let (folders, name) = self.name.rsplit_once('/').unwrap_or(("", &self.name));
+        let is_only_hidden = name.starts_with('.')
+            && !folders.starts_with(EARLIER_ATTEMPT)
+            && !folders.split('/').any(is_hidden);
+        (!self.is_set_aside || is_only_hidden) && !matches!(self.stored, Stored::Refused(_))
     }
 
     /// Each path by which the student may know it.
