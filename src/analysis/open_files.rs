@@ -25,12 +25,6 @@ impl Analysis {
         None
     }
 
-    /// Whether another file's definition of a name decides what the name means here.
-    pub fn relies_on(&self, name: &str) -> bool {
-        matches!(self.offer(name), Some(Binding::Weak | Binding::Common))
-            || !self.external_mentions(name).is_empty()
-    }
-
     /// Where the source names something that it leaves for the linker to find.
     pub(super) fn external_mentions(&self, name: &str) -> Vec<TextRange> {
         let mut keys = Vec::new();
@@ -84,12 +78,6 @@ impl OpenFiles<'_> {
         if exported.is_empty() { plain } else { exported }
     }
 
-    /// The name at a position, if other files can use its definition.
-    pub fn shared_name_at(&self, position: &Position) -> Option<&str> {
-        let name = self.name_at(position)?;
-        (!self.offers(position, name).is_empty()).then_some(name)
-    }
-
     pub fn definitions(&self, position: &Position) -> Vec<TextRange> {
         let mut found = BTreeSet::new();
         for analysis in self.holding(position) {
@@ -105,7 +93,7 @@ impl OpenFiles<'_> {
         Vec::from_iter(found)
     }
 
-    pub(super) fn name_at(&self, position: &Position) -> Option<&str> {
+    pub fn name_at(&self, position: &Position) -> Option<&str> {
         Some(self.holding(position).first()?.word_at(position)?.0)
     }
 

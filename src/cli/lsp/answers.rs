@@ -159,18 +159,24 @@ impl Documents {
         params: &lsp::RenameParams,
     ) -> Result<Option<lsp::WorkspaceEdit>, RequestError> {
         let position = convert::position(&params.text_document_position);
-        if let Some(name) = self.open_files().shared_name_at(&position)
-            && let Some(file) = self.closed_user_of(&position.file, name)
-        {
-            return Err(RequestError::Refused(format!(
-                "This cannot be renamed: {file} may use `{name}` too, so open that file first."
-            )));
-        }
-        match self.open_files().rename(&position, &params.new_name) {
-            Ok(edits) => Ok(Some(convert::workspace_edit(&edits))),
-            Err(reason) => Err(RequestError::Refused(format!(
-                "This cannot be renamed: {reason}."
+        let (open, new) = (self.open_files(), &*params.new_name);
+        let refused =
+            |reason: String| RequestError::Refused(format!("This cannot be renamed: {reason}."));
+        let edits = open
+            .rename(&position, new)
+            .map_err(|it| refused(it.to_string()))?;
+        // The closed files of the folder may be a part of the program too.
+        let old = open.name_at(&position).unwrap_or(new);
+        let all = self.with_closed_files(&position.file, [old, new]);
+        let all_edits = all.open_files().rename(&position, new);
+        let all_edits = all_edits
+            .map_err(|it| refused(format!("if the other files of its folder were open, {it}")))?;
+        match all_edits.iter().find(|it| !edits.contains(it)) {
+            Some(edit) => Err(refused(format!(
+                "{} uses `{old}` too, so open it first",
+                edit.range.file
             ))),
+            None => Ok(Some(convert::workspace_edit(&edits))),
         }
     }
 

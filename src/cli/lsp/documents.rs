@@ -111,28 +111,33 @@ impl Documents {
         OpenFiles(analyses)
     }
 
-    /// A closed source beside a file that relies on a name, so that a rename would change it.
-    pub fn closed_user_of(&self, file: &str, name: &str) -> Option<String> {
-        let machine = self.analysis_of(file)?.target.machine;
-        let folder = std::fs::read_dir(path_of(file)?.parent()?).ok()?;
-        let (finder, open) = (self.finder(), self.open_files());
-        for entry in folder.flatten().take(MOST_FILES_SEARCHED) {
-            let own_name = entry.file_name().to_string_lossy().into_owned();
-            let uri = beside(file, &own_name);
-            let is_it = |source: &Source| is_same_file(source.name(), &uri);
-            if is_named_as_source(&Source::unlimited(&own_name, ""))
-                && !open.0.iter().any(|it| it.sources().any(is_it))
+    /// The same documents, as if the sources beside a file that have one of these words were open.
+    pub fn with_closed_files(&self, file: &str, words: [&str; 2]) -> Documents {
+        let mut all = Documents::new(self.options);
+        all.sources = self.sources.clone();
+        let folder = path_of(file).and_then(|it| std::fs::read_dir(it.parent()?).ok());
+        for entry in folder
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(MOST_FILES_SEARCHED)
+        {
+            let uri = beside(file, &entry.file_name().to_string_lossy());
+            if is_named_as_source(&Source::unlimited(&uri, ""))
+                && !self.is_open(&uri)
                 && let Ok((_, bytes)) = files::read_bytes(&entry.path())
                 && let Ok(source) = Source::new(uri.clone(), bytes)
-                && source.text().contains(name)
-                && let analysis = Analysis::new(&source, &self.options, &finder)
-                && analysis.target.is_related_to(machine)
-                && analysis.relies_on(name)
+                && words.iter().any(|word| source.text().contains(word))
             {
-                return Some(own_name);
+                all.sources.insert(uri, Ok(source));
             }
         }
-        None
+        all.analyse_missing();
+        all
+    }
+
+    fn is_open(&self, uri: &str) -> bool {
+        self.sources.keys().any(|name| is_same_file(name, uri))
     }
 
     /// The diagnostics of each file for which they differ from those that were last sent.
