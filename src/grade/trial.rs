@@ -292,7 +292,10 @@ fn bypasses_driver(program: &LoadedProgram, source: &Source, with: &[Source]) ->
         );
         defined.any(|it| needed.contains(&it.name))
     };
-    let has_entry = |it: &&Placed| it.addresses(Segment::Text).contains(&program.entry.into());
+    let has_entry = |it: &&Placed| {
+        it.addresses(Segment::Text)
+            .contains(&u64::from(program.entry))
+    };
     own.iter().any(has_entry) && uses(&given, &own) && !uses(&own, &given)
 }
 
