@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::{LoadedProgram, Loader};
 use crate::isa::Segment;
 use crate::link::{Placed, Scope};
+use crate::object::Binding;
 use crate::source::{Code, Problem, nearest};
 
 impl LoadedProgram {
@@ -40,7 +41,8 @@ impl LoadedProgram {
         let is_in_first_file = first.addresses(Segment::Text).contains(&u64::from(entry));
         match self.is_set_up(start, entry) {
             Some(true) => Ok(start),
-            None if is_in_first_file => {
+            // Another file's own `main` may be only for testing that file.
+            None if is_in_first_file || !self.exports("main") => {
                 let message =
                     "the program may start at its first instruction, as in MARS, or at `main`";
                 let hint = "put the label `__start` where it should start, or give --entry";
@@ -48,6 +50,12 @@ impl LoadedProgram {
             }
             _ => Ok(self.set_up_in_file_of(entry).unwrap_or(entry)),
         }
+    }
+
+    fn exports(&self, name: &str) -> bool {
+        let modules = self.linker.placed().iter().map(|placed| &placed.module);
+        let mut definitions = modules.flat_map(|module| &module.definitions);
+        definitions.any(|it| *it.name == *name && it.binding != Binding::Implicit)
     }
 
     /// Whether the code at `start` is set-up code for `main`. `None` means that it may be.
@@ -66,7 +74,7 @@ impl LoadedProgram {
             .placed()
             .iter()
             .map(|it| it.addresses(Segment::Text));
-        let start = texts.find(|it| it.contains(&main.into()))?.start as u32;
+        let start = texts.find(|it| it.contains(&u64::from(main)))?.start as u32;
         (start != main && self.is_set_up(start, main)?).then_some(start)
     }
 
@@ -80,7 +88,7 @@ impl LoadedProgram {
         let set_up = self
             .address_of("main")
             .and_then(|main| self.set_up_in_file_of(main));
-        set_up == Some(self.entry) && first != Some(self.entry.into())
+        set_up == Some(self.entry) && first != Some(u64::from(self.entry))
     }
 
     /// Whether there are several files, and nothing marks one of them as the main one.

@@ -309,3 +309,13 @@ fn set_up_code_runs_whichever_file_comes_first() {
         .run("link h.s m.s")
         .assert_fails(1, "another file comes first");
 }
+
+#[test]
+fn a_helpers_own_main_does_not_silently_replace_the_first_files_program() {
+    let folder = Folder::new();
+    let exit = "li $v0, 10\nsyscall\n";
+    folder.write("p.s", format!("li $a0, 5\njal show\njal show\n{exit}"));
+    let show = ".globl show\nshow: li $v0, 1\nsyscall\njr $ra\n";
+    folder.write("h.s", format!("{show}main: li $a0, 99\njal show\n{exit}"));
+    folder.run("run p.s h.s").assert_fails(1, "ambiguous");
+}
