@@ -123,7 +123,8 @@ impl Documents {
             .take(MOST_FILES_SEARCHED)
         {
             let uri = beside(file, &entry.file_name().to_string_lossy());
-            if is_named_as_source(&Source::unlimited(&uri, ""))
+            let has_same_extension = uri.rsplit('.').next() == file.rsplit('.').next();
+            if (has_same_extension || is_named_as_source(&Source::unlimited(&uri, "")))
                 && !self.is_open(&uri)
                 && let Ok((_, bytes)) = files::read_bytes(&entry.path())
                 && let Ok(source) = Source::new(uri.clone(), bytes)
