@@ -9,7 +9,7 @@ mod purpose;
 
 use super::class::{Identity, is_named_as_archive};
 use super::file_names::is_named_as_program;
-use super::handin::{Content, HandIn, HandedFile};
+use super::handin::{Content, HandIn, HandedFile, Upload};
 use super::handouts::{Listed, how_listed, is_named_as_handout, speaks_as_handout};
 use super::includes::Includes;
 use super::overrides::Overrides;
@@ -68,6 +68,7 @@ impl<'a> Choice<'a> {
             let mut files = current.clone();
             let takes_a_file = !matches!(task.expected, Expected::Tool(_));
             files.retain(|file| takes_a_file && (is_lone || task.takes(&file.upload)));
+            files.retain(|file| !is_renamed_for_another(&file.upload, task, rubric));
             // All are judged even if one is chosen, because that shows which files are included.
             let mut judged = Vec::from_iter(files.into_iter().map(|file| choice.judge(task, file)));
             if let Some(chosen) = overrides.chosen_file(student, task, hand_in) {
@@ -222,6 +223,20 @@ impl<'a> Choice<'a> {
         grade.file = Some(file.upload.name.clone());
         JudgedFile { file, grade }
     }
+}
+
+/// Canvas may have renamed `q1.s` to `q1-2.s`. That is no answer to the task that asks for `*2.s`.
+fn is_renamed_for_another(upload: &Upload, task: &Task, rubric: &Rubric) -> bool {
+    let Some(name) = upload.original_name.clone() else {
+        return false;
+    };
+    let original = Upload::new(name, upload.stored.clone());
+    task.file.as_ref().is_some_and(|it| it.starts_with('*'))
+        && !task.takes(&original)
+        && rubric
+            .tasks
+            .iter()
+            .any(|it| it.file.is_some() && it.takes(&original))
 }
 
 /// The grade of a task, if any file is a real attempt at it.
