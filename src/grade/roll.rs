@@ -11,6 +11,8 @@ use super::{ClassError, ClassFiles, GivenPath, Grouping, NamedColumn, Roster, Ru
 pub struct GivenRoster<'a> {
     pub bytes: &'a [u8],
     pub named_columns: &'a [NamedColumn],
+    /// The title of the assignment's column, if the instructor has given it.
+    pub grade_column: Option<&'a str>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +27,9 @@ pub enum RollError {
 
 impl GivenRoster<'_> {
     fn read(self, is_for_moodle: bool) -> Result<Roster, ClassError> {
-        Ok(Roster::read(self.bytes, self.named_columns, is_for_moodle)?)
+        let mut roster = Roster::read(self.bytes, self.named_columns, is_for_moodle)?;
+        roster.grade_title = self.grade_column.map(str::to_owned);
+        Ok(roster)
     }
 }
 

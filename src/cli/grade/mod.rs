@@ -67,7 +67,7 @@ pub struct GradeArgs {
     /// `score`, `comment` and `student`
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
-    /// The column of the roster that `--format gradebook` fills
+    /// The assignment's column in the roster, which `--format gradebook` fills
     #[arg(long, value_name = "TITLE")]
     column: Option<String>,
     /// End with exit status 1 if any score is lower than this, or any student needs review
@@ -104,9 +104,9 @@ fn score(text: &str) -> Result<f64, &'static str> {
 
 impl GradeArgs {
     pub fn run(self) -> Outcome {
-        if self.column.is_some() && self.format != GradeFormat::Gradebook {
+        if self.column.is_some() && self.roster.is_none() {
             return Err(Failure::Usage(
-                "--column is only for --format gradebook".into(),
+                "--column names a column of the roster, so give --roster too".into(),
             ));
         }
         let reference = files::read(&self.reference)?;
@@ -161,6 +161,7 @@ impl GradeArgs {
         let roster = roster_file.as_ref().map(|(_, bytes)| GivenRoster {
             bytes,
             named_columns: &self.roster_column,
+            grade_column: self.column.as_deref(),
         });
         let grouping = Grouping {
             site: self.site,

@@ -202,7 +202,7 @@ impl Roster {
 
     /// `None` means that a new column should be added. A site's gradebook never gets one, because a
     /// mistyped title would then make a new assignment there.
-    fn find_column(&self, title: &str) -> Result<Option<usize>, RosterError> {
+    pub(super) fn find_column(&self, title: &str) -> Result<Option<usize>, RosterError> {
         let wanted = plain(title);
         let first_row = self.sheet.rows[self.people[0].row]
             .iter()

@@ -4,8 +4,7 @@
 use super::enrol::{Ownership, some_of};
 use super::gradebook::awaits_grade;
 use super::matching::{Owners, folded};
-use super::roster::{Person, Roster, RosterKind, looks_like_id, plain};
-use super::sheet::number;
+use super::roster::{Roster, RosterKind, looks_like_id, plain};
 
 /// A larger group is a section of the class, and no team.
 const LARGEST_TEAM: usize = 6;
@@ -82,7 +81,7 @@ impl Ownership<'_> {
         if let Some(names) = named(&self.possible[person]) {
             let is_given_away = |&index: &usize| matches!(self.owners[index], Owners::Certain(_));
             let advice = match self.possible[person].iter().all(is_given_away) {
-                true => " too; if it is, add a row with this `student` to the overrides",
+                true => " too; if it is, give the overrides a row for each `student` who shares it",
                 false => "",
             };
             return Some(format!("{names} may be this student's work{advice}"));
@@ -121,16 +120,25 @@ impl Roster {
             {
                 return Some("the gradebook says that there is some".into());
             }
-            // A column that has grades already is taken to be for an earlier assignment.
-            let has_grade = |person: &Person| number(self.sheet.cell(person.row, column)).is_some();
             if WORDS_FOR_EXCUSED.contains(&&*plain(&cell.text))
                 && self.columns.get(column) == Some(&None)
-                && !self.people.iter().any(has_grade)
+                && self.may_be_for_assignment(column)
             {
                 return Some(format!("this student is excused from `{heading}`"));
             }
         }
         None
+    }
+
+    fn may_be_for_assignment(&self, column: usize) -> bool {
+        match self
+            .grade_title
+            .as_ref()
+            .map(|title| self.find_column(title))
+        {
+            Some(Ok(own)) => own == Some(column),
+            _ => true,
+        }
     }
 
     /// A person's status in Moodle's worksheet. It follows the columns that identify them, which

@@ -76,6 +76,8 @@ pub struct Roster {
     pub(super) points_row: Option<usize>,
     /// The instructor has said which column has the points possible.
     pub(super) has_named_maximum: bool,
+    /// The title of the assignment's column, if it is known.
+    pub grade_title: Option<String>,
     pub people: Vec<Person>,
 }
 
@@ -238,6 +240,7 @@ impl Roster {
             kind,
             points_row: None,
             has_named_maximum: named.iter().any(|it| it.0 == Maximum),
+            grade_title: None,
             people: Vec::new(),
         };
         for NamedColumn(column, title) in named {

@@ -262,7 +262,7 @@ fn an_absence_is_certain_only_if_the_worksheet_says_so() {
 #[test]
 fn an_absent_person_who_is_excused_or_alone_in_a_team_gets_no_certain_zero() {
     let roster = "Name,HW 1,HW 2\nkim,10,\njo,EX,\nal,10,EX\n";
-    assert_eq!(matches(roster, &["kim"]), ["kim", "absent", "review"]);
+    assert_eq!(matches(roster, &["kim"]), ["kim", "review", "review"]);
     let roster = "Name,Team\nkim,blue\njo,blue\nal,Team blue\ncy,red\ndi,red\n";
     let results = ["blue", "blue", "review", "absent", "absent"];
     assert_eq!(matches(roster, &["blue"]), results);

@@ -163,6 +163,7 @@ fn names_most_owners(files: &[DroppedFile], roster: usize, rubric: &Rubric) -> O
         ..Grouping::default()
     };
     let roster = GivenRoster {
+        grade_column: None,
         bytes: &files[roster].bytes,
         named_columns: &[],
     };

@@ -226,6 +226,7 @@ impl<'a> GradingJob<'a> {
         let roster = roster_file.map(|file| GivenRoster {
             bytes: &file.bytes,
             named_columns: &named_columns,
+            grade_column: Some(&*choices.column).filter(|title| !title.is_empty()),
         });
         let submissions = self.files_as(GivenRole::Submission);
         let (given, each) = dropped::list_all(&submissions, choices.each).map_err(damaged)?;
