@@ -256,7 +256,11 @@ impl<'a> SectionPair<'a> {
                 size + error
             ),
         };
-        let what = if may_be_comment { "a line" } else { what };
+        let what = match slip.kind {
+            SlipKind::Step(_) if suspects.len() > 1 => "one of several statements",
+            _ if may_be_comment => "a line",
+            _ => what,
+        };
         let message = format!("the location counter gives {what} the wrong size");
         cause
             .says(message)

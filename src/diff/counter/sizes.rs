@@ -283,11 +283,12 @@ pub fn steps(
         narrow(&mut suspects, |it| {
             !right_kinds.contains(&kind_of(&items[it]))
         });
-        // Nearly every assembler counts an instruction of three bytes rightly.
+        // Nearly every assembler counts a RESB, and an instruction of three bytes, rightly.
         let likeliest = suspects.iter().min_by_key(|&&it| {
             (
                 items[it].size == 0,
                 items[it].role == ItemRole::Instruction && items[it].size == 3,
+                items[it].operation() == "RESB",
             )
         });
         if let Some(&index) = likeliest {
