@@ -77,6 +77,7 @@ pub fn faults(results: &[TestResult]) -> Vec<ToolFault<'_>> {
                     finding.cause,
                     Cause::Unexplained
                         | Cause::Displacement
+                        | Cause::Unreadable
                         | Cause::Constant
                         | Cause::ChangedRecord
                         | Cause::MissingBytes

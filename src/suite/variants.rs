@@ -75,12 +75,16 @@ impl Variant {
         if is_loader {
             return variants;
         }
-        let layouts = variants.clone();
+        let mut layouts = variants.clone();
         let may_have_columns = own.layout == FieldLayout::Columns;
         for columns in OTHER_COLUMNS.into_iter().filter(|_| may_have_columns) {
             let flag = format!("--columns {}", columns.map(|it| it.to_string()).join(","));
-            let columns = Some(FieldColumns(columns));
-            variants.push(self.with(flag, |it| it.suite.format.columns = columns));
+            let variant = self.with(flag, |it| {
+                it.suite.format.columns = Some(FieldColumns(columns))
+            });
+            // A tool that wants every line indented may need a mark for an empty label too.
+            layouts.extend((columns[0] > 1).then(|| variant.clone()));
+            variants.push(variant);
         }
         if may_have_columns {
             variants.push(self.with("--columns 1,11,19 --sign-columns".into(), |it| {

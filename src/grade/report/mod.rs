@@ -258,12 +258,12 @@ fn faults(grade: &Grade) -> String {
         .tasks
         .iter()
         .filter(|task| task.review.is_none() && !task.overridden);
-    for finding in scored
-        .flat_map(|task| &task.findings)
+    for (task, finding) in scored
+        .flat_map(|task| task.findings.iter().map(move |finding| (task, finding)))
         .filter(|_| grade.student.doubt.is_none() && !grade.overridden)
     {
         let name = match finding.cause {
-            Cause::Unreadable => &finding.message,
+            Cause::Unreadable if task.features.is_empty() => &finding.message,
             cause => cause.name(),
         };
         if names.iter().all(|known| known != name) {
