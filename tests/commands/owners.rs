@@ -260,13 +260,16 @@ fn an_override_finds_a_person_or_a_team_by_any_name_that_the_roster_gives() {
 }
 
 #[test]
-fn an_excuse_counts_only_in_the_assignments_column_if_that_is_known() {
+fn an_excuse_or_a_grade_counts_only_in_the_assignments_column_if_that_is_known() {
     let folder = Folder::new();
     folder.write("c/ann.obj", right());
-    folder.write("r.csv", "Username,A,B\nann,90,\nbob,EX,\n");
+    folder.write("r.csv", "Username,A,B\nann,90,\nbob,EX,\ncy,80,0\n");
     let rows = |flags: &str| scores(&folder, &format!("{COPY} c --roster r.csv {flags}"));
-    assert_eq!(rows("--column A"), ["bob ", "ann.obj 100"]);
-    assert_eq!(rows("--column B --feedback n"), ["ann.obj 100", "bob 0"]);
+    assert_eq!(rows("--column A"), ["bob ", "cy ", "ann.obj 100"]);
+    assert_eq!(
+        rows("--column B --feedback n"),
+        ["ann.obj 100", "bob 0", "cy 0"]
+    );
     let note = folder.read("n/bob.feedback.txt");
     assert!(note.ends_with("for bob: nothing was submitted\n"), "{note}");
 }

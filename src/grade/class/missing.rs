@@ -5,6 +5,7 @@ use super::enrol::{Ownership, some_of};
 use super::gradebook::awaits_grade;
 use super::matching::{Owners, folded};
 use super::roster::{Roster, RosterKind, looks_like_id, plain};
+use super::sheet::number;
 
 /// A larger group is a section of the class, and no team.
 const LARGEST_TEAM: usize = 6;
@@ -104,6 +105,13 @@ impl Roster {
     /// What a person's row says against a 0 for an absence.
     fn objection_to_zero(&self, row: usize) -> Option<String> {
         let cells = &self.sheet.rows[row];
+        // The export may hold only the late work, or some work was graded on paper.
+        if let Some(column) = self.grade_column()
+            && let grade = self.sheet.cell(row, column)
+            && number(grade).is_some_and(|it| it > 0.0)
+        {
+            return Some(format!("the gradebook has the grade {grade} already"));
+        }
         if let Some(status) = self.status(row) {
             return (!is_plain_absence(status)).then(|| format!("the worksheet says `{status}`"));
         }
@@ -122,7 +130,7 @@ impl Roster {
             }
             if WORDS_FOR_EXCUSED.contains(&&*plain(&cell.text))
                 && self.columns.get(column) == Some(&None)
-                && self.may_be_for_assignment(column)
+                && (self.grade_title.is_none() || self.grade_column() == Some(column))
             {
                 return Some(format!("this student is excused from `{heading}`"));
             }
@@ -130,15 +138,9 @@ impl Roster {
         None
     }
 
-    fn may_be_for_assignment(&self, column: usize) -> bool {
-        match self
-            .grade_title
-            .as_ref()
-            .map(|title| self.find_column(title))
-        {
-            Some(Ok(own)) => own == Some(column),
-            _ => true,
-        }
+    /// The assignment's column, if the instructor has named one that the roster has.
+    fn grade_column(&self) -> Option<usize> {
+        self.find_column(self.grade_title.as_ref()?).ok()?
     }
 
     /// A person's status in Moodle's worksheet. It follows the columns that identify them, which

@@ -78,16 +78,18 @@ impl<'a> Class<'a> {
                 "row {row} of the overrides is not used, because its student has other work now"
             ));
         }
-        // A 0 may have been meant for an absence, before late work came.
+        // A low score may have been meant for other work, before late work came.
         for (grade, earned) in grades.iter().zip(earned) {
-            if let (Some(0.0), Some(earned @ 0.1..)) = (grade.score, earned) {
+            if let (Some(given), Some(earned)) = (grade.score, earned)
+                && given < earned
+            {
                 let name = grade
                     .student
                     .name
                     .as_ref()
                     .unwrap_or(&grade.student.submission);
                 remarks.push(format!(
-                    "the overrides give {name} 0, but the work scores {earned}"
+                    "the overrides give {name} {given}, but the work scores {earned}"
                 ));
             }
         }

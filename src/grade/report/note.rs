@@ -67,7 +67,7 @@ impl Class<'_> {
             };
             return format!("{note}\n{doubt}");
         }
-        if grade.student.doubt.is_some() && !grade.submitted {
+        if !grade.submitted && (grade.student.doubt.is_some() || grade.overridden) {
             return note;
         }
         let has_several_tasks = grade.tasks.len() > 1;
