@@ -2,6 +2,7 @@
 .data:
 n: .word 7
 .text:
+.next:
  lw $a0, n
  li $v0, 1
  syscall

@@ -99,7 +99,7 @@ impl LineParser<'_> {
         let operands = skip_blanks(after);
         if let Some(rest) = operands.strip_prefix(':') {
             // MARS takes `.data:` for the directive.
-            if word.value.starts_with('.') && DIRECTIVES.split(' ').any(|it| it == word.value) {
+            if matches!(word.value, ".data" | ".text" | ".kdata" | ".ktext") {
                 return self.directive(word.value, skip_blanks(rest));
             }
             return Ok((rest, MipsStatement::Label(word)));
