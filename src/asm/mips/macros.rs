@@ -88,6 +88,18 @@ impl MacroTable {
         if self.aliases.is_empty() {
             return Ok(None);
         }
+        // A label that became a number would silently be a local label.
+        if let Ok((after, label)) = name(text.trim_start())
+            && let Some(rest) = after.trim_start().strip_prefix(':')
+            && !rest.trim_start().starts_with(|c: char| c.is_ascii_digit())
+            && self
+                .aliases
+                .get(label)
+                .is_some_and(|it| it.starts_with(char::is_numeric))
+        {
+            let message = format!("`{label}` is a label, and `.eqv` has made it a number too");
+            return Err(Code::DuplicateSymbol.says(message, RENAME_ONE));
+        }
         // The name after `.eqv` is not replaced, so that a second definition of it is noticed.
         rewrite(text, |previous, word| match previous {
             ".eqv" => None,

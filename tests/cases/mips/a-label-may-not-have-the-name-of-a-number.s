@@ -1,0 +1,3 @@
+.eqv LEFT 97
+main: li $t0, LEFT
+LEFT: jr $ra # expect: duplicate-symbol
