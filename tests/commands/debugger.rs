@@ -231,3 +231,21 @@ fn going_back_stops_where_a_file_was_changed() {
     assert_eq!(text.matches("cannot be undone").count(), 2, "{text}");
     assert_eq!(folder.read("out"), "AB");
 }
+
+#[test]
+fn a_random_number_is_the_same_after_going_back() {
+    let folder = Folder::new();
+    let sleep_and_draw = "main: li $a0, 5\nli $v0, 32\nsyscall\nli $v0, 41\nsyscall\nnop\nnop\n";
+    folder.write("p.s", sleep_and_draw);
+    let text = folder
+        .feed(
+            "debug p.s",
+            "step 5\nprint $a0\nback 5\nstep 5\nprint $a0\n",
+        )
+        .out;
+    let values = Vec::from_iter(text.lines().filter(|line| line.starts_with("$a0")));
+    assert!(
+        values.len() >= 2 && values.iter().all(|it| *it == values[0]),
+        "{text}"
+    );
+}

@@ -102,6 +102,7 @@ pub struct MipsCpu {
     conventions: &'static Conventions,
     journal: Journal,
     devices: DeviceSettings,
+    time_of_first_draw: Option<u64>,
     /// A dialog has shown its question. Like all output, that is not taken back by a debugger.
     has_asked: bool,
     /// How many bytes the current system call has read from memory or written there.
@@ -157,6 +158,7 @@ impl MipsCpu {
             conventions,
             journal: None,
             devices: startup.devices.clone(),
+            time_of_first_draw: None,
             has_asked: false,
             work_of_call: 0,
             checker: None,

@@ -371,6 +371,11 @@ impl MipsCpu {
         argument: u32,
         now: u64,
     ) -> Result<(), Exception> {
+        // A draw that the debugger runs again must give the same number.
+        let now = match self.devices.is_unattended {
+            true => now,
+            false => *self.time_of_first_draw.get_or_insert(now),
+        };
         let generators = &mut self.control.generators;
         if generators.len() >= MAX_GENERATORS && !generators.contains_key(&id) {
             // Programs often leave any value in $a0, which chooses the generator. So an old
