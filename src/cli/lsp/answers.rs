@@ -165,12 +165,12 @@ impl Documents {
         let edits = open
             .rename(&position, new)
             .map_err(|it| refused(it.to_string()))?;
-        // The closed files of the folder may be a part of the program too.
+        // The closed files near it may be a part of the program too.
         let old = open.name_at(&position).unwrap_or(new);
         let all = self.with_closed_files(&position.file, [old, new]);
         let all_edits = all.open_files().rename(&position, new);
-        let all_edits = all_edits
-            .map_err(|it| refused(format!("if the other files of its folder were open, {it}")))?;
+        let all_edits =
+            all_edits.map_err(|it| refused(format!("if the sources near it were open, {it}")))?;
         match all_edits.iter().find(|it| !edits.contains(it)) {
             Some(edit) => Err(refused(format!(
                 "{} uses `{old}` too, so open it first",

@@ -2,7 +2,7 @@
 //!
 //! A source is named by its URI, so an included file's place can go to the editor as it is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 
@@ -111,22 +111,19 @@ impl Documents {
         OpenFiles(analyses)
     }
 
-    /// The same documents, as if the sources beside a file that have one of these words were open.
+    /// The same documents, as if the nearby sources that have one of these words were open too.
     pub fn with_closed_files(&self, file: &str, words: [&str; 2]) -> Documents {
         let mut all = Documents::new(self.options);
         all.sources = self.sources.clone();
-        let folder = path_of(file).and_then(|it| std::fs::read_dir(it.parent()?).ok());
-        for entry in folder
-            .into_iter()
-            .flatten()
-            .flatten()
-            .take(MOST_FILES_SEARCHED)
-        {
-            let uri = beside(file, &entry.file_name().to_string_lossy());
+        // A file that includes this one is often in the folder above it.
+        let mut folders = BTreeSet::from([beside(file, "../any")]);
+        folders.extend(self.sources.keys().map(|name| beside(name, "any")));
+        for uri in folders.iter().flat_map(|it| files_beside(it)) {
             let has_same_extension = uri.rsplit('.').next() == file.rsplit('.').next();
             if (has_same_extension || is_named_as_source(&Source::unlimited(&uri, "")))
                 && !self.is_open(&uri)
-                && let Ok((_, bytes)) = files::read_bytes(&entry.path())
+                && let Some(path) = path_of(&uri).filter(|it| it.is_file())
+                && let Ok((_, bytes)) = files::read_bytes(&path)
                 && let Ok(source) = Source::new(uri.clone(), bytes)
                 && words.iter().any(|word| source.text().contains(word))
             {
@@ -182,4 +179,15 @@ impl Documents {
         })
         .collect()
     }
+}
+
+fn files_beside(uri: &str) -> Vec<String> {
+    let Some(Ok(folder)) = path_of(uri).and_then(|it| Some(it.parent()?.read_dir())) else {
+        return Vec::new();
+    };
+    let mut uris = Vec::new();
+    for entry in folder.flatten().take(MOST_FILES_SEARCHED) {
+        uris.push(beside(uri, &entry.file_name().to_string_lossy()));
+    }
+    uris
 }
