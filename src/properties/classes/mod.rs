@@ -156,7 +156,9 @@ proptest! {
         for (person, member) in course.on_roster().into_iter().enumerate() {
             let (grade, earned) = (row_of(&class, person), course.earned(member));
             prop_assert_eq!(grade.score.is_none(), grade.review.is_some());
-            if grade.score.is_some() || course.is_ordinary() {
+            // An excused student has earned no 0.
+            let is_excused = member.cell == "EX" && !grade.submitted;
+            if grade.score.is_some() || course.is_ordinary() && !is_excused {
                 prop_assert_eq!(grade.score, earned, "{:?}: {:?}", member, grade.review);
             }
         }
