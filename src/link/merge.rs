@@ -267,12 +267,19 @@ impl Linker {
         let candidates = self.candidates(name).iter();
         let mut rivals = candidates.filter(|candidate| candidate.scope == Scope::Program);
         let best = rivals.next()?;
-        if best.owner == owner {
-            return Some(best);
+        if best.definition.binding != Binding::Implicit {
+            return Some(best).filter(|best| best.owner == owner);
         }
-        let is_plain = best.definition.binding == Binding::Implicit
-            && !self.target.architecture().module_name_is_symbol;
-        rivals.find(|other| is_plain && other.owner == owner)
+        // Records cannot give two sections one name. With neither, a use of it is still an error.
+        if self.target.architecture().module_name_is_symbol
+            && rivals.clone().any(|it| it.owner != best.owner)
+        {
+            return None;
+        }
+        [best]
+            .into_iter()
+            .chain(rivals)
+            .find(|it| it.owner == owner)
     }
 
     fn carried_over(&self, candidate: &Candidate) -> Definition {

@@ -319,3 +319,19 @@ fn a_helpers_own_main_does_not_silently_replace_the_first_files_program() {
     folder.write("h.s", format!("{show}main: li $a0, 99\njal show\n{exit}"));
     folder.run("run p.s h.s").assert_fails(1, "ambiguous");
 }
+
+#[test]
+fn a_partial_link_does_not_choose_between_two_sections_of_one_name() {
+    let folder = Folder::new();
+    folder.write("m.asm", "M START 0\n EXTREF PUT\n +JSUB PUT\n END M\n");
+    for (file, name) in [("a", "AA"), ("b", "PUT"), ("c", "PUT")] {
+        folder.write(
+            format!("{file}.asm"),
+            format!("{name} START 0\n CLEAR A\n RSUB\n END\n"),
+        );
+    }
+    folder.run("link --partial a.asm b.asm -o one").ok();
+    folder.run("load m.asm one").ok();
+    folder.run("link --partial a.asm b.asm c.asm -o two").ok();
+    folder.run("load m.asm two").assert_fails(1, "PUT");
+}
