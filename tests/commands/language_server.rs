@@ -116,6 +116,9 @@ fn a_name_that_a_closed_file_needs_is_not_renamed() {
     assert!(rename(2)["error"]["message"].is_string());
     assert!(rename(3)["result"].is_object());
     folder.write("n.s", text);
-    folder.write("user.s", ".include \"n.s\"\n.text\nmain: lw $a0, m\n");
+    folder.write(
+        "lab/user.s",
+        ".include \"../n.s\"\n.text\nmain: lw $a0, m\n",
+    );
     assert!(rename(3)["error"]["message"].to_string().contains("user.s"));
 }

@@ -2,7 +2,7 @@
 //!
 //! A source is named by its URI, so an included file's place can go to the editor as it is.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 
@@ -111,27 +111,35 @@ impl Documents {
         OpenFiles(analyses)
     }
 
-    /// The same documents, as if the nearby sources that have one of these words were open too.
+    /// The same documents, as if the sources that a rename may concern were open too. Those beside
+    /// an open file may be linked with it, so they count if they have one of the `words`. One that
+    /// lies further off is taken for another program, unless it includes an open file.
     pub fn with_closed_files(&self, file: &str, words: [&str; 2]) -> Documents {
         let mut all = Documents::new(self.options);
         all.sources = self.sources.clone();
-        // A file that includes this one is often in the folder above it.
-        let mut folders = BTreeSet::from([beside(file, "../any")]);
-        folders.extend(self.sources.keys().map(|name| beside(name, "any")));
-        for uri in folders.iter().flat_map(|it| files_beside(it)) {
+        let near = BTreeSet::from_iter(self.sources.keys().map(|name| beside(name, "any")));
+        let mut uris = files_below(&beside(file, "../any"));
+        uris.extend(near.iter().flat_map(|it| files_below(it)));
+        for uri in uris {
             let has_same_extension = uri.rsplit('.').next() == file.rsplit('.').next();
             if (has_same_extension || is_named_as_source(&Source::unlimited(&uri, "")))
-                && !self.is_open(&uri)
+                && !all.is_open(&uri)
                 && let Some(path) = path_of(&uri).filter(|it| it.is_file())
                 && let Ok((_, bytes)) = files::read_bytes(&path)
                 && let Ok(source) = Source::new(uri.clone(), bytes)
                 && words.iter().any(|word| source.text().contains(word))
+                && (near.contains(&beside(&uri, "any")) || self.includes_an_open_file(&source))
             {
                 all.sources.insert(uri, Ok(source));
             }
         }
         all.analyse_missing();
         all
+    }
+
+    fn includes_an_open_file(&self, source: &Source) -> bool {
+        let analysis = Analysis::new(source, &self.options, &self.finder());
+        analysis.sources().any(|it| self.is_open(it.name()))
     }
 
     fn is_open(&self, uri: &str) -> bool {
@@ -181,13 +189,25 @@ impl Documents {
     }
 }
 
-fn files_beside(uri: &str) -> Vec<String> {
-    let Some(Ok(folder)) = path_of(uri).and_then(|it| Some(it.parent()?.read_dir())) else {
-        return Vec::new();
-    };
-    let mut uris = Vec::new();
-    for entry in folder.flatten().take(MOST_FILES_SEARCHED) {
-        uris.push(beside(uri, &entry.file_name().to_string_lossy()));
+/// The files beside a URI and in the folders there, the nearest first.
+fn files_below(uri: &str) -> Vec<String> {
+    let (mut uris, mut waiting) = (Vec::new(), VecDeque::from([uri.to_owned()]));
+    while let Some(uri) = waiting.pop_front()
+        && uris.len() < MOST_FILES_SEARCHED
+    {
+        let folder = path_of(&uri).and_then(|it| it.parent()?.read_dir().ok());
+        for entry in folder
+            .into_iter()
+            .flatten()
+            .flatten()
+            .take(MOST_FILES_SEARCHED)
+        {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if entry.file_type().is_ok_and(|it| it.is_dir()) && !name.starts_with('.') {
+                waiting.push_back(beside(&uri, &format!("{name}/any")));
+            }
+            uris.push(beside(&uri, &name));
+        }
     }
     uris
 }
