@@ -49,6 +49,9 @@ pub struct TaskGrade {
     pub runs: Vec<FailedRun>,
     /// The instructor has given the score.
     pub overridden: bool,
+    /// A file that scores more than the one that the instructor has chosen, and its score.
+    #[serde(skip)]
+    pub better_file: Option<(String, f64)>,
     #[serde(skip)]
     pub suitability: Suitability,
 }
@@ -433,6 +436,7 @@ impl Task {
             notes: Vec::new(),
             features: Vec::new(),
             runs: Vec::new(),
+            better_file: None,
             suitability: Suitability::AsAsked,
         }
     }

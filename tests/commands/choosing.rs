@@ -478,3 +478,31 @@ fn a_students_own_main_that_would_replace_the_driver_needs_review() {
         assert_eq!(scores(&folder, "r.toml c"), ["bob.s ", "ann.s 100"]);
     }
 }
+
+#[test]
+fn a_choice_of_file_is_questioned_when_another_scores_more() {
+    let folder = Folder::new();
+    folder.write("c/ann/p.obj", wrong());
+    folder.write("c/ann/p-1.obj", right());
+    folder.write("o.csv", "submission,file\nann,p.obj\n");
+    let output = folder.run(&format!("grade {COPY} --each c/ann --overrides o.csv"));
+    assert!(output.err.contains("p-1.obj scores 100"), "{}", output.err);
+}
+
+#[test]
+fn another_tasks_answer_for_another_machine_earns_nothing_by_chance() {
+    let folder = Folder::new();
+    let sic = read("programs/fig2-1.asm");
+    let xe = sic
+        .replace("START   1000", "START   0")
+        .replace("RESB    4096", "RESB    100");
+    let task =
+        |name, more| format!("[[task]]\nreference = '{name}.asm'\nfile = '{name}.obj'\n{more}");
+    folder.write("r.toml", task("sic", "") + &task("xe", "machine = 'xe'\n"));
+    folder.write("sic.asm", sic);
+    folder.write("xe.asm", xe);
+    let records = folder.run("asm sic.asm --two-pass").ok();
+    folder.write("c/ann/sic.obj", &records);
+    folder.write("c/ann/xe.obj", &records);
+    assert_eq!(scores(&folder, "r.toml --each c/ann"), ["ann "]);
+}

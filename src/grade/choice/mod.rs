@@ -72,7 +72,13 @@ impl<'a> Choice<'a> {
             // All are judged even if one is chosen, because that shows which files are included.
             let mut judged = Vec::from_iter(files.into_iter().map(|file| choice.judge(task, file)));
             if let Some(chosen) = overrides.chosen_file(student, task, hand_in) {
-                judged = vec![choice.judge(task, chosen)];
+                let mut own = choice.judge(task, chosen);
+                let better = judged.iter().find(|it| {
+                    it.grade.score > own.grade.score && !choice.may_be_handout(task, &it.grade)
+                });
+                own.grade.better_file =
+                    better.and_then(|it| it.grade.file.clone().zip(it.grade.score));
+                judged = vec![own];
             }
             choice.candidates.push(judged);
         }
@@ -124,7 +130,7 @@ impl<'a> Choice<'a> {
             Some(answer) => self.unless_rivalled(index, answer),
             None => match self.why_close(index) {
                 Some(reason) => task.for_review(Review::OtherTask(reason)),
-                None => self.unanswered(task, &own),
+                None => self.unless_for_other_task(index, self.unanswered(task, &own)),
             },
         }
     }
@@ -142,7 +148,7 @@ impl<'a> Choice<'a> {
         let reason = self.why_copied(index, &answer);
         match reason.or(self.why_by_chance(index, &answer)) {
             Some(reason) => answer.needing(Review::OtherTask(reason)),
-            None => self.unless_in_doubt(task, answer),
+            None => self.unless_for_other_task(index, self.unless_in_doubt(task, answer)),
         }
     }
 

@@ -138,6 +138,30 @@ impl<'a> Choice<'a> {
         None
     }
 
+    /// The answer to a similar task earns a few points here by chance, and its causes are false.
+    pub(super) fn unless_for_other_task(&self, index: usize, grade: TaskGrade) -> TaskGrade {
+        let mut files = self.hand_in.files.iter();
+        let file = files.find(|it| Some(&it.upload.name) == grade.file.as_ref());
+        let is_poor = grade.score > Some(0.0) && grade.score < Some(POOR_SCORE);
+        let Some(file) = file.filter(|_| is_poor) else {
+            return grade;
+        };
+        for (other, task) in self.rubric.tasks.iter().enumerate() {
+            if task.reference().is_some()
+                && !self.have_one_program(index, other)
+                && self.judge(task, file).grade.score >= Some(POOR_SCORE)
+            {
+                let reason = format!(
+                    "{} seems to be the answer to {}",
+                    file.upload.name, task.name
+                );
+                let findings = Vec::new();
+                return TaskGrade { findings, ..grade }.needing(Review::OtherTask(reason));
+            }
+        }
+        grade
+    }
+
     /// A listing has all that an intermediate file has, but the rubric may ask for both.
     pub(super) fn is_the_listing(&self, task: &Task, answer: &TaskGrade) -> bool {
         let asks_for = |task: &Task, kind| match &task.expected {

@@ -80,14 +80,16 @@ impl<'a> Class<'a> {
         }
         // A low score may have been meant for other work, before late work came.
         for (grade, earned) in grades.iter().zip(earned) {
+            let student = &grade.student;
+            let name = student.name.as_ref().unwrap_or(&student.submission);
+            for (file, score) in grade.tasks.iter().filter_map(|it| it.better_file.as_ref()) {
+                remarks.push(format!(
+                    "the overrides choose another file for {name}, but {file} scores {score}"
+                ));
+            }
             if let (Some(given), Some(earned)) = (grade.score, earned)
                 && given < earned
             {
-                let name = grade
-                    .student
-                    .name
-                    .as_ref()
-                    .unwrap_or(&grade.student.submission);
                 remarks.push(format!(
                     "the overrides give {name} {given}, but the work scores {earned}"
                 ));

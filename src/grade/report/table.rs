@@ -31,7 +31,11 @@ impl Class<'_> {
             // The 0 of a student whose work may not have been found is no score.
             let is_certain = grade.submitted || student.doubt.is_none();
             for task in &grade.tasks[..tasks.len()] {
-                row.push(shown(task.score.filter(|_| is_certain)));
+                // A whole score from the instructor leaves nothing to review.
+                row.push(match task.score.filter(|_| is_certain) {
+                    None if grade.overridden => String::new(),
+                    score => shown(score),
+                });
             }
             row.push(faults(grade));
             let late = student
