@@ -101,7 +101,7 @@ fn a_message_of_an_impossible_length_is_refused() {
 #[test]
 fn a_name_that_a_closed_file_needs_is_not_renamed() {
     let folder = Folder::new();
-    folder.write("user.s", ".extern n 4\nmain: lw $a0, n\n");
+    folder.write("user.txt", ".extern n 4\nmain: lw $a0, n\n");
     let uri = format!("file://{}", folder.path().join("n.s").display());
     let text = ".data\n.globl n, m\nn: .word 3\nm: .word 4\n";
     let document = json!({ "uri": uri, "languageId": "mips", "version": 1, "text": text });

@@ -9,11 +9,14 @@ use lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 use super::convert;
 use super::uri::{beside, is_same_file, path_of};
 use crate::analysis::{Analysis, Notice, OpenFiles, edited_source};
-use crate::asm::{Options, is_named_as_source, is_object};
+use crate::asm::{Options, is_object, is_source};
 use crate::cli::files;
 use crate::source::{Diagnostics, FindError, Finder, Source};
 
 const MOST_FILES_SEARCHED: usize = 2000;
+const EXTENSIONS: [&str; 9] = [
+    "asm", "s", "sic", "sicxe", "xe", "mips", "mal", "inc", "txt",
+];
 
 pub struct Documents {
     options: Options,
@@ -121,14 +124,17 @@ impl Documents {
         let mut uris = files_below(&beside(file, "../any"));
         uris.extend(near.iter().flat_map(|it| files_below(it)));
         for uri in uris {
-            let has_same_extension = uri.rsplit('.').next() == file.rsplit('.').next();
-            if (has_same_extension || is_named_as_source(&Source::unlimited(&uri, "")))
+            let extension = uri.rsplit('.').next();
+            let is_near = near.contains(&beside(&uri, "any"));
+            if (extension == file.rsplit('.').next()
+                || extension.is_some_and(|it| EXTENSIONS.contains(&&*it.to_lowercase())))
                 && !all.is_open(&uri)
                 && let Some(path) = path_of(&uri).filter(|it| it.is_file())
                 && let Ok((_, bytes)) = files::read_bytes(&path)
+                && (is_near || self.includes_an_open_file(&uri, &String::from_utf8_lossy(&bytes)))
                 && let Ok(source) = Source::new(uri.clone(), bytes)
                 && words.iter().any(|word| source.text().contains(word))
-                && (near.contains(&beside(&uri, "any")) || self.includes_an_open_file(&source))
+                && (extension != Some("txt") || is_source(&source))
             {
                 all.sources.insert(uri, Ok(source));
             }
@@ -137,9 +143,15 @@ impl Documents {
         all
     }
 
-    fn includes_an_open_file(&self, source: &Source) -> bool {
-        let analysis = Analysis::new(source, &self.options, &self.finder());
-        analysis.sources().any(|it| self.is_open(it.name()))
+    fn includes_an_open_file(&self, uri: &str, text: &str) -> bool {
+        // Assembling every file would take too long.
+        for rest in text.match_indices(".include").map(|(at, _)| &text[at..]) {
+            let name = rest.split('"').nth(1).unwrap_or_default();
+            if self.is_open(&beside(uri, name)) {
+                return true;
+            }
+        }
+        false
     }
 
     fn is_open(&self, uri: &str) -> bool {
