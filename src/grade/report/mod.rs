@@ -68,7 +68,7 @@ impl<'a> Class<'a> {
             None => overrides.check_without_roster()?,
         }
         for stray in grades.extract_if(.., |grade| grade.is_only_a_stray(overrides)) {
-            let reason = "it is not named as the site names a submission, and answers no task";
+            let reason = "it is not named as the site names a submission, and no task takes it";
             skipped.push(SkippedFile::new(stray.student.submission, reason));
         }
         let earned = Vec::from_iter(grades.iter().map(|grade| grade.score));
