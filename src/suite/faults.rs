@@ -44,6 +44,27 @@ pub fn fault_name(finding: &ShownFinding) -> String {
     format!("{} {words}", finding.cause.name())
 }
 
+/// Whether a finding is so particular that it shows the same bug in tests of different features.
+/// Many bugs can make a tool crash, lose a statement or give a wrong address.
+fn names_one_bug(finding: &ShownFinding, result: &TestResult) -> bool {
+    use Cause::*;
+    let is_particular = matches!(
+        finding.cause,
+        DecimalStart
+            | DroppedDigit
+            | EntryPoint
+            | ExtraDigit
+            | HeaderLength
+            | IndexBit
+            | MalformedRecord
+            | NotOnePass
+            | ReservedSize
+            | TextLength
+            | WrongMachine
+    );
+    is_particular || finding.why.is_some() || matches!(result.attempt.end, RunEnd::NotStarted(_))
+}
+
 /// A tool has other code for each directive, each kind of constant and each length of instruction.
 fn kind_of_statement(finding: &ShownFinding, result: &TestResult) -> String {
     let lines = &result.test.program.lines;
@@ -72,17 +93,7 @@ pub fn faults(results: &[TestResult]) -> Vec<ToolFault<'_>> {
         for finding in &result.findings {
             let is_known = |fault: &&mut ToolFault| {
                 let is_same_feature = fault.smallest.test.feature() == result.test.feature();
-                // These messages are so general that only the feature tells two faults apart.
-                let is_general = matches!(
-                    finding.cause,
-                    Cause::Unexplained
-                        | Cause::Displacement
-                        | Cause::Unreadable
-                        | Cause::Constant
-                        | Cause::ChangedRecord
-                        | Cause::MissingBytes
-                ) || finding.cause == Cause::RunFailed
-                    && !matches!(result.attempt.end, RunEnd::NotStarted(_));
+                let is_general = !names_one_bug(finding, result);
                 let is_same_kind = kind_of_statement(fault.finding, fault.smallest)
                     == kind_of_statement(finding, result);
                 let is_charged = |it: &&TestResult| Some(it.test.feature()) == result.charged_to;

@@ -97,7 +97,12 @@ impl Class<'_> {
     pub(super) fn about_task(&self, index: usize, task: &TaskGrade, answers: Answers) -> String {
         let reference = self.rubric.tasks[index].reference();
         let reference = reference.map_or("source", |reference| reference.source.file_name());
-        let file = task.file.as_deref().unwrap_or(&task.task);
+        let unnamed = if task.features.is_empty() {
+            &task.task
+        } else {
+            "output"
+        };
+        let file = task.file.as_deref().unwrap_or(unnamed);
         let mut paragraphs = Vec::new();
         if let Some(choice) = choice(task).filter(|_| task.review.is_none()) {
             paragraphs.push(format!("Of several files, {}.\n", printable(&choice)));
