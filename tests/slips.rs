@@ -583,3 +583,16 @@ fn long_code_that_touches_another_column_of_a_listing_is_read() {
         assert_finds(source, &listing, "constant", "4142434445464700");
     }
 }
+
+#[test]
+fn three_digits_too_many_are_no_mask_in_a_program_that_has_moved() {
+    let source = "P START 1000\n LDA L\n BYTE X'1A7F'\nL J L\n END\n";
+    let records = "HP     0003E8000008\nT0003E8080003ED1A7F5553C03ED\nE0003E8\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right -", records).out;
+    assert!(
+        report.contains("decimal-start") && !report.contains("LDA L"),
+        "{report}"
+    );
+}

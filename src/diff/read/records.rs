@@ -68,7 +68,9 @@ pub fn sections<'a>(
     limit: usize,
 ) -> Vec<WrittenSection<'a>> {
     let texts = Vec::from_iter(file.records.iter().filter_map(|it| it.0.as_text()));
-    let has_masks = 2 * texts.iter().filter(|text| has_mask(text, first)).count() > texts.len();
+    let start = file.modules.first().map_or(0, |module| module.start);
+    let masked = texts.iter().filter(|text| has_mask(text, start, first));
+    let has_masks = 2 * masked.count() > texts.len();
     let unread = unread_records(file);
     let mut rest = &file.records[..];
     let mut sections = Vec::new();
@@ -171,12 +173,17 @@ fn section<'a>(
 }
 
 /// A record with three digits too many only seems to have a mask, if its code starts with them.
-fn has_mask(text: &TextRecord, expected: &ExpectedSection) -> bool {
-    let right = &expected.items[expected.point_at(text.at).item].code;
-    let first_byte = hex::encode_upper(text.bytes.get(..1).unwrap_or_default());
-    text.mask.is_some_and(|mask| {
-        !right.starts_with(&format!("{mask:03X}")) || right.starts_with(&first_byte)
-    })
+fn has_mask(text: &TextRecord, own_start: u32, expected: &ExpectedSection) -> bool {
+    let offset = text.at.offset.wrapping_sub(own_start);
+    let at = text
+        .at
+        .segment
+        .at(offset.wrapping_add(expected.module.start));
+    let right = &expected.items[expected.point_at(at).item].code;
+    let is_right = |byte: u16| right.starts_with(&format!("{byte:02X}"));
+    let starts_after_mask = text.bytes.first().is_some_and(|&it| is_right(it.into()));
+    text.mask
+        .is_some_and(|mask| starts_after_mask || !is_right(mask >> 4))
 }
 
 /// Whether separators set three digits apart after the length, and either the length or their bits
