@@ -52,6 +52,15 @@ impl Variant {
         self.suite.prepare(program).ok().map(Arc::new)
     }
 
+    /// The test of the basics has no empty operand, and a tool may take a wrong mark for a label.
+    /// This test shows whether it knows the mark, if there is one.
+    pub fn test_of_empty_mark(&self) -> Option<Arc<Test>> {
+        self.suite.format.empty.as_ref()?;
+        let mut programs = catalogue::programs(self.suite.tool, self.suite.machine()).into_iter();
+        let program = programs.find(|it| it.name == "instruction-rsub")?;
+        self.suite.prepare(program).ok().map(Arc::new)
+    }
+
     /// This variant, and one for each other format of the input. Each needs a run of its own.
     pub fn in_other_formats(&self) -> Vec<Variant> {
         let (mut variants, is_loader) = (vec![self.clone()], self.suite.tool == Tool::Loader);

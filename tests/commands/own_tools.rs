@@ -86,6 +86,11 @@ fn the_flags_of_a_courses_format_are_found_by_trying_them() {
         report.contains("give --empty '-' --machine sic"),
         "{report}"
     );
+    // This one takes any mark for a label, but knows only one as an operand.
+    let script = "grep -q '^[-*]' $1 && sed 's/^[-*]*//; s/RSUB *[*].*/RSUB\\n RSUB/' $1 |";
+    folder.write("hw/go", format!("{script} {}", assembler("-")));
+    let report = folder.run(&format!("{FLAGS} -- sh go {{source}}")).out;
+    assert!(report.contains("give --empty '-'"), "{report}");
     folder.write("hw/go", format!("grep -q '  ' $1 || {}", assembler("$1")));
     let flags = "--machine sic --features basics --columns 1,9,17 --dir hw";
     let report = folder.run(&format!("test {flags} -- sh go {{source}}")).out;

@@ -16,8 +16,8 @@ const CHECK_THE_PATH: &str =
     "the command runs in a copy of your folder, so check its paths from there";
 
 /// How well a try went. A smaller one is better: the [`trouble`], only a listing or a map (which
-/// show less), the findings, the flags.
-type Rank = (u8, bool, usize, usize);
+/// show less), the findings, the flags, and the findings for an empty operand.
+type Rank = (u8, bool, usize, usize, usize);
 
 pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String>> {
     let is_failed_basics =
@@ -146,11 +146,25 @@ fn try_variant(
             {
                 continue;
             }
+            let mut of_empty_operand = 0;
+            if result.has_answer()
+                && let Some(test) = reading.test_of_empty_mark()
+            {
+                let (suite, launch) = (&reading.suite, &reading.launch);
+                let (attempt, _) = Runner {
+                    suite,
+                    launch,
+                    ..runner
+                }
+                .run_and_look(&test)?;
+                of_empty_operand = suite.judge(&test, attempt).findings.len();
+            }
             let rank = (
                 trouble(&result),
                 is_other_product && reading.suite.product != Some(TableKind::Memory),
                 result.findings.len(),
                 reading.flags.len(),
+                of_empty_operand,
             );
             ranked.push((rank, reading.flags));
         }
