@@ -177,7 +177,6 @@ impl Task {
         let first = &results[0];
         let is_never_read = results.iter().all(|it| !it.has_answer());
         let unjudged = results.iter().filter(|it| !it.is_judged()).count();
-        let is_earned = |it: &TestResult| it.is_passed() && it.test.feature() != Feature::Errors;
         let is_own_unread = |it: &TestResult| it.test.feature() == Feature::Own && !it.has_answer();
         let has_other_layout = suite.format.layout != task.suite.format.layout;
         match hint {
@@ -195,7 +194,7 @@ impl Task {
                 grade.needing(Review::CannotRun(reason.into()))
             }
             None if 2 * unjudged > results.len()
-                || unjudged > 0 && !results.iter().any(is_earned) =>
+                || unjudged > 0 && !results.iter().any(TestResult::has_right_answer) =>
             {
                 grade.needing(Review::CannotRun(format!(
                     "one fault hides what most of the tests are about: {}",

@@ -28,6 +28,11 @@ impl TestResult {
         self.findings.is_empty()
     }
 
+    /// Whether the tool has given a right answer. Refusing a faulty input is no answer.
+    pub fn has_right_answer(&self) -> bool {
+        self.is_passed() && self.test.feature() != Feature::Errors
+    }
+
     pub fn is_judged(&self) -> bool {
         self.is_passed() || self.charged_to.is_none()
     }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::process::command_line;
 use crate::isa::Named;
 use crate::source::{count, printable};
-use crate::suite::{Feature, Launch, Suite, TestResult, ToolFault, faults, tallies};
+use crate::suite::{Launch, Suite, TestResult, ToolFault, faults, tallies};
 use crate::view::{JunitCase, JunitSuite, columns, junit};
 
 const MOST_FAULTS_SHOWN: usize = 15;
@@ -27,9 +27,9 @@ impl TestReport<'_> {
     pub fn text(&self) -> String {
         let faults = faults(self.results);
         let passed = self.results.iter().filter(|it| it.is_passed()).count();
-        let is_right = |it: &TestResult| it.is_passed() && it.test.feature() != Feature::Errors;
         // Until the tool can read some source, its other faults mean nothing.
-        let is_stuck = self.hint.is_some() && !self.results.iter().any(is_right);
+        let is_stuck =
+            self.hint.is_some() && !self.results.iter().any(TestResult::has_right_answer);
         let most = if is_stuck { 1 } else { MOST_FAULTS_SHOWN };
         let shown = &faults[..faults.len().min(most)];
         let mut paragraphs = Vec::new();

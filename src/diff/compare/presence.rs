@@ -22,7 +22,7 @@ impl SectionPair<'_> {
     /// Reports that the output stops early. What is lost by that gets no findings of its own.
     pub fn stop_early(&mut self) -> usize {
         let mut lost = Vec::from_iter(self.section.loaded().filter(|&it| self.is_past_the_end(it)));
-        // Digits that are in doubt may be those of the first few.
+        // The first of these items may be there after all, among the digits that are in doubt.
         let is_absent =
             |it: &usize| self.answer.found[*it].is_none() && !self.answer.doubtful.contains(it);
         if lost.iter().any(is_absent) {
@@ -99,8 +99,7 @@ impl SectionPair<'_> {
                 .flatten();
         // Digits that may be the next statement's are shown there, as the one before may be right.
         let is_doubtful = |index: &usize| self.answer.doubtful.contains(index);
-        let next = (extra.after + 1..self.section.items.len())
-            .find(|&it| self.section.items[it].is_loaded());
+        let next = self.item_after(extra);
         let next = next.filter(|it| is_doubtful(it) && !is_doubtful(&extra.after));
         let mut place = self.place(waiting.or(next).unwrap_or(extra.after));
         (place.address, place.line) = (Some(at), Some(extra.found.line));
@@ -146,11 +145,17 @@ impl SectionPair<'_> {
         None
     }
 
+    /// The first instruction or constant after some extra digits.
+    fn item_after(&self, extra: &Extra) -> Option<usize> {
+        let items = &self.section.items;
+        (extra.after + 1..items.len()).find(|&it| items[it].is_loaded())
+    }
+
     fn explain_extra(&self, extra: &Extra) -> Explanation {
         let (items, digits) = (&self.section.items, &extra.found.digits);
         let mut beside = items[extra.after.saturating_sub(1)..].iter().take(4);
         let is_repeated = |it: &Item| it.role == ItemRole::Literal && digits.starts_with(&it.code);
-        let next = (extra.after + 1..items.len()).find(|&it| items[it].is_loaded());
+        let next = self.item_after(extra);
         let is_doubtful = |index: usize| {
             self.answer.doubtful.contains(&index) && items[index].role != ItemRole::Literal
         };

@@ -224,7 +224,7 @@ impl<'a> Choice<'a> {
                 }
             } else if grade.review.is_some()
                 && (is_asked_for
-                    || is_named_as_document(&folded(name))
+                    || is_named_as_document(name)
                     || unreadable.is_none() && !self.is_remark(file))
             {
                 unreadable = Some(grade);
