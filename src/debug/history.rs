@@ -89,7 +89,7 @@ impl History {
         }
     }
 
-    /// Run again, such a step would write twice, or find its file closed.
+    /// Such a step is not undone. If it ran again, it would write twice or find its file closed.
     pub fn has_just_changed_a_file<H: Host>(&self, host: &Recorder<H>) -> bool {
         let last = self.steps.back();
         last.is_some_and(|undo| host.has_changed_a_file(&undo.dealings))

@@ -26,7 +26,7 @@ pub fn lengths(item: &Item) -> impl Iterator<Item = usize> {
         // A negative number may be printed in binary.
         ItemRole::Constant if item.operand_text().starts_with('-') => 33,
         ItemRole::Constant => (right + right.max(LONGEST_INSTRUCTION) + 2).min(LONGEST_EDITED),
-        // C prints a negative number with 8 digits. A count has 1, and a displacement 3.
+        // C prints a negative number with 8 digits. A count should have 1, and a displacement 3.
         _ if item.size == 2 => right + 7,
         _ => (right + 5).min(LONGEST_EDITED),
     };

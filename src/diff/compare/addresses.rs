@@ -57,7 +57,7 @@ impl SectionPair<'_> {
     }
 
     /// The address that a finding expects. It is the student's own only if their operands or
-    /// another address bear it out.
+    /// another address agree with it.
     fn shown_address(&self, point: Point) -> i64 {
         let shift = |point| self.counter.address(point) - self.section.address(point);
         let is_witness = |it: &StatedAddress| {
