@@ -464,6 +464,24 @@ fn no_statement_is_blamed_where_the_records_cannot_be_read_with_certainty() {
 }
 
 #[test]
+fn no_constant_is_blamed_if_its_neighbour_may_own_the_digits() {
+    let source = "P START 200\nN LDA N\n WORD 7\n WORD 8\n RSUB\n END\n";
+    let records = |words: &str| {
+        let length = 6 + words.len() / 2;
+        format!("HP     00020000000C\nT000200{length:02X}000200{words}4C0000\nE000200\n")
+    };
+    assert_finds(source, &records("000001000002"), "constant", "WORD 8");
+    assert_finds(source, &records("000001"), "unexplained", "not certain");
+}
+
+#[test]
+fn a_constant_that_is_copied_as_it_is_typed_is_recognised() {
+    let source = "P START 200\nN LDA N\n BYTE C'EOF'\n BYTE X'F1'\n RSUB\n END\n";
+    let edits = [("0A000200454F46F1", "0B000200454F464631")];
+    miswritten(source, "--two-pass", &edits, "instruction-size", "X'F1'");
+}
+
+#[test]
 fn a_start_that_is_added_twice_is_one_finding() {
     let source = "P START 1000\n +LDA L\nL J L\n END\n";
     let edits = [("T001000", "T002000"), ("03101004", "03102004")];

@@ -21,6 +21,9 @@ pub struct Answer {
     pub neighbours: Vec<(usize, usize)>,
     /// The items in a stretch where it is not certain which digits are whose.
     pub doubtful: HashSet<usize>,
+    /// The items with a wrong length that neither separators nor a habit confirm.
+    pub loose: HashSet<usize>,
+    pub thin_stretches: Vec<ThinStretch>,
     /// The Text records whose columns are not certain.
     pub garbled_lines: HashSet<usize>,
     pub has_fixups: bool,
@@ -45,6 +48,14 @@ pub struct Found {
     pub patched_on: Option<usize>,
     /// The file shows only the item's address, so the digits are taken from the reference.
     pub is_assumed: bool,
+}
+
+/// Doubtful items that have so few digits that some of them must be missing.
+pub struct ThinStretch {
+    pub items: Vec<usize>,
+    /// The numbers of digits.
+    pub expected: usize,
+    pub actual: usize,
 }
 
 /// Digits that stand for no item.

@@ -9,6 +9,9 @@ use crate::image::Image;
 use crate::isa::{Location, PerSegment, Segment, Target};
 use crate::object::{Module, Referent};
 
+/// So many right digits are no chance.
+pub const TELLING_DIGITS: usize = 6;
+
 pub struct ExpectedSection {
     pub module: Module,
     pub images: PerSegment<Image>,
@@ -112,6 +115,21 @@ impl Item {
 
     pub fn equals_but_for_zeros(&self, digits: &str) -> bool {
         !digits.is_empty() && digits.replace('0', "") == self.code.replace('0', "")
+    }
+
+    /// Whether the digits are a constant's operand as it is typed, and not its value. So `000010`
+    /// may stand for `WORD 10`, `EOF` for `BYTE C'EOF'`, and the characters `4631` for `BYTE X'F1'`.
+    pub fn is_copied_in(&self, digits: &str) -> bool {
+        let operand = self.operand_text();
+        if self.role != ItemRole::Constant || operand.is_empty() {
+            return false;
+        }
+        let Some(in_quotes) = operand.split('\'').nth(1) else {
+            return operand == digits.trim_start_matches('0');
+        };
+        digits.eq_ignore_ascii_case(operand)
+            || digits.eq_ignore_ascii_case(in_quotes)
+            || digits.len() == 2 * self.code.len() && digits == hex::encode_upper(in_quotes)
     }
 
     /// Whether it is written as characters or hex digits, so that an assembler must count them.
@@ -222,6 +240,19 @@ impl ExpectedSection {
             is_alike || 3 * shared >= 2 * code.len() || is_same(padded.as_deref().unwrap_or(digits))
         };
         item.forms().any(is_like)
+    }
+
+    /// Whether some digits show by themselves that they stand for an item. Most constants have
+    /// zeros in front, so for them it is not enough to resemble it.
+    pub fn recognises(&self, item: &Item, digits: &str) -> bool {
+        match item.role {
+            ItemRole::Instruction => self.resembles(item, digits),
+            _ => {
+                common_digits(item.code.as_bytes(), digits.as_bytes()) >= TELLING_DIGITS
+                    || item.equals_but_for_zeros(digits)
+                    || item.is_copied_in(digits)
+            }
+        }
     }
 
     /// The indexes of the instructions and constants.

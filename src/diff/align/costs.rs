@@ -129,21 +129,26 @@ impl ItemCosts<'_> {
 
     /// For a constant that is wrong all through, so that its digits agree only by chance.
     pub fn of_other_constant(&self, digits: &[u8], edit: Option<Edit>) -> i32 {
-        // Hex digits are often taken for characters, and each of those gives two digits.
-        let is_doubled = self.item.is_quoted() && digits.len() == 2 * self.item.code.len();
         let has_its_sign = digits[0] == b'-' && self.item.operand_text().starts_with('-');
         match edit {
             _ if has_its_sign => 0,
             None => 10,
-            Some(edit) if is_doubled => self.of_edit(edit) - 10,
             Some(edit) => self.of_edit(edit) + 6,
+        }
+    }
+
+    /// For a constant whose digits are its operand, as it is typed. Zeros may have been put in front.
+    pub fn of_copying(&self, digits: &[u8], edit: Option<Edit>) -> i32 {
+        let added = digits.len().saturating_sub(self.item.code.len()) as i32;
+        match edit {
+            Some(edit) if digits[0] == b'0' => WRONG_ITEM + self.of_edit(edit) + 5 * added,
+            _ => WRONG_ITEM,
         }
     }
 
     /// Once one item is missing, the next often is too. So only the first of a run costs this.
     pub fn of_first_missing(&self, position: usize) -> i32 {
-        let is_past_the_end = position == self.tape.digits.len() && self.tape.may_be_cut_short;
-        match is_past_the_end || self.habits.contains(&Edit::Missing) {
+        match self.tape.is_cut_off_at(position) || self.habits.contains(&Edit::Missing) {
             true => 2,
             false => 16,
         }

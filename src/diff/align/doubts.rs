@@ -1,101 +1,57 @@
-//! Finds where the alignment cannot be trusted. A finding there would blame a statement that may
-//! be right, so those digits are reported as `unexplained`.
+//! Finds where the alignment cannot be trusted. A finding there could blame a statement that is
+//! right, so those digits are reported together.
+//!
+//! An *anchor* is an item that is recognised by its own digits, such as an instruction by its
+//! opcode. Any other item is known only by its place in the *stretch* between two anchors. That is
+//! enough if the digits of the stretch can be divided among its items in only one way.
+//!
+//! For example, `LDA N`, `WORD 7`, `WORD 8` and `RSUB` should give `000200 000007 000008 4C0000`.
+//! In `000200 000001 000002 4C0000`, both words are wrong. In `000200 000001 4C0000`, one is wrong
+//! and one is missing, and nothing shows which is which.
 
-use std::ops::Range;
+use foldhash::HashMap;
 
-use super::tape::Tape;
-use crate::diff::answer::Answer;
-use crate::diff::items::ExpectedSection;
+use super::common_digits;
+use crate::diff::answer::{Answer, ThinStretch};
+use crate::diff::items::{ExpectedSection, TELLING_DIGITS};
 use crate::diff::read::records::WrittenSection;
 use crate::isa::Segment;
 
-const MANY_DOUBTS: usize = 5;
+#[derive(Default)]
+struct Stretch {
+    items: Vec<usize>,
+    /// How many digits no item has been given.
+    spare_digits: usize,
+    /// An anchor beside it has a wrong length, so it may have taken or left a digit.
+    has_resized_anchor: bool,
+}
 
 impl Answer {
-    /// Nothing shows where one item ends, if neither it nor the next can be recognised. A wrong
-    /// item that lies in two records is likely to be two things.
-    pub(super) fn doubt_unclear_ends(
-        &mut self,
-        tape: &Tape,
-        section: &ExpectedSection,
-        present: &[(usize, Range<usize>)],
-    ) {
-        let is_strange = |(index, range): &(usize, Range<usize>)| {
-            let (item, digits) = (&section.items[*index], &tape.digits[range.clone()]);
-            !section.resembles(item, digits) && digits != hex::encode_upper(&item.code)
-        };
-        let is_resized = |(index, range): &(usize, Range<usize>)| {
-            range.len() != section.items[*index].code.len()
-        };
-        for pair in present.windows(2) {
-            if !tape.has_separator_at(pair[1].1.start)
-                && pair.iter().any(is_resized)
-                && pair.iter().all(is_strange)
-            {
-                self.doubtful.extend([pair[0].0, pair[1].0]);
-            }
-            // Zeros may belong to either of two wrong items, if one of them has no clear length.
-            let (digits, boundary) = (tape.digits.as_bytes(), pair[1].1.start);
-            let is_wrong = |(index, range): &(usize, Range<usize>)| {
-                tape.digits[range.clone()] != section.items[*index].code
-            };
-            if !tape.has_separator_at(boundary)
-                && (digits[boundary - 1..=boundary] == *b"00"
-                    || pair.iter().any(|it| it.1.len() == 1))
-                && pair.iter().all(is_wrong)
-                && pair.iter().any(|it| is_strange(it) && is_resized(it))
-            {
-                self.doubtful.extend([pair[0].0, pair[1].0]);
-            }
-        }
-        for (index, range) in present {
-            // The student's own separators may put its ends elsewhere.
-            let is_cut_out =
-                tape.cost_of_parting(range.start) + tape.cost_of_parting(range.end) > 0;
-            if is_cut_out && is_strange(&(*index, range.clone())) {
-                self.doubtful.insert(*index);
-            }
-            if tape.spans_a_break(range) && tape.digits[range.clone()] != section.items[*index].code
-            {
-                self.doubtful.insert(*index);
-            }
-        }
-    }
-
-    /// Digits may belong to other items than they seem to, if the columns of their record are not
-    /// certain.
+    /// The columns of a record are certain if they are the book's, or if its code starts with an
+    /// anchor.
     pub(super) fn doubt_garbled_records(
         &mut self,
         section: &ExpectedSection,
         written: &WrittenSection,
     ) {
-        let is_plain = |index: usize| {
-            let Some(found) = &self.found[index] else {
-                return true;
-            };
-            let item = &section.items[index];
-            let has_opcode =
-                section
-                    .rules()
-                    .is_same_operation(&item.code, &found.digits, section.target());
-            item.equals_but_for_zeros(&found.digits)
-                || has_opcode && !self.doubtful.contains(&index)
-        };
-        let are_all_plain = section.loaded().all(is_plain) && self.extras.is_empty();
+        let mut by_place = HashMap::default();
+        for index in section.loaded() {
+            if let Some(found) = &self.found[index] {
+                by_place.insert((found.line, found.digits_to_end), index);
+            }
+        }
         let [right, own] = [&section.module, written.module].map(|it| it.extent(Segment::Text));
-        for record in written
-            .records
-            .iter()
-            .filter(|it| it.at.segment == Segment::Text)
-        {
-            let is_far_off = record.at.offset / 2 > right.end.max(own.end) + 0x1000;
+        for record in &written.records {
             let (digits, declared) = (record.digits.len(), 2 * record.declared);
+            let first = by_place.get(&(record.line, Some(digits))).copied();
+            let starts_with_anchor = first.is_some_and(|it| self.is_anchor(section, it));
+            let is_far_off = record.at.offset / 2 > right.end.max(own.end) + 0x1000;
             let is_inside_an_item = section.point_at(record.at).offset != 0;
             let has_wild_length = record.separators.is_empty()
                 && (digits > 8 * declared || declared > 8 * digits && is_inside_an_item);
-            if is_far_off && (!record.is_whole() || record.digits.is_empty() || record.is_guessed)
-                || (record.is_guessed || has_wild_length) && !are_all_plain
-            {
+            let is_garbled = is_far_off && (!record.is_whole() || digits == 0 || record.is_guessed)
+                || (record.is_guessed || has_wild_length) && !starts_with_anchor;
+            if is_garbled && record.at.segment == Segment::Text {
                 self.garbled_lines.insert(record.line);
             }
         }
@@ -104,62 +60,83 @@ impl Answer {
         for index in section.loaded() {
             let is_doubtful = match &self.found[index] {
                 Some(found) => {
-                    self.garbled_lines.contains(&found.line)
-                        && !section.items[index].equals_but_for_zeros(&found.digits)
+                    self.garbled_lines.contains(&found.line) && !self.is_anchor(section, index)
                 }
+                // What seems to be missing may be in one of those records.
                 None => !self.garbled_lines.is_empty(),
             };
-            self.doubtful.extend(is_doubtful.then_some(index));
-        }
-    }
-
-    /// An item is not known to be missing if there are spare digits beside it.
-    pub(super) fn doubt_missing_items(&mut self, section: &ExpectedSection) {
-        let loaded = Vec::from_iter(section.loaded());
-        for extra in self
-            .extras
-            .iter()
-            .filter(|it| !it.is_filler() || it.found.digits.len() < 6)
-        {
-            let next = loaded.partition_point(|&index| index <= extra.after);
-            for &index in &loaded[next.saturating_sub(1)..loaded.len().min(next + 1)] {
-                self.doubtful
-                    .extend(self.found[index].is_none().then_some(index));
+            if is_doubtful {
+                self.doubtful.insert(index);
             }
         }
     }
 
-    /// An item that is missing, or has no clear length, may own digits of a doubtful neighbour.
-    pub(super) fn doubt_neighbours(&mut self, section: &ExpectedSection) {
-        let loaded = Vec::from_iter(section.loaded());
-        let is_loose = |index: usize| match &self.found[index] {
-            Some(found) => {
-                let item = &section.items[index];
-                found.digits.len() != item.code.len() && !section.resembles(item, &found.digits)
+    /// Doubts all the items of each stretch that can be divided in several ways.
+    pub(super) fn doubt_unclear_stretches(&mut self, section: &ExpectedSection) {
+        let mut spare_after = vec![0; section.items.len()];
+        for extra in &self.extras {
+            let length = extra.found.digits.len();
+            // Reserved space that is written out is no part of any item.
+            if !extra.is_filler() || length < TELLING_DIGITS {
+                spare_after[extra.after] += length;
             }
-            None => true,
+        }
+        let mut stretch = Stretch::default();
+        for (index, item) in section.items.iter().enumerate() {
+            if index + 1 == section.items.len() || self.is_anchor(section, index) {
+                let found = self.found[index].as_ref();
+                let is_resized = found.is_some_and(|it| it.digits.len() != item.code.len());
+                stretch.has_resized_anchor |= is_resized;
+                if !self.has_one_division(&stretch) {
+                    self.doubt_stretch(section, &stretch);
+                }
+                stretch = Stretch::default();
+                stretch.has_resized_anchor = is_resized;
+            } else if item.is_loaded() {
+                stretch.items.push(index);
+            }
+            stretch.spare_digits += spare_after[index];
+        }
+    }
+
+    fn is_anchor(&self, section: &ExpectedSection, index: usize) -> bool {
+        let (item, Some(found)) = (&section.items[index], &self.found[index]) else {
+            return false;
         };
-        let mut doubted = Vec::new();
-        for pair in loaded.windows(2) {
-            for [own, other] in [[pair[0], pair[1]], [pair[1], pair[0]]] {
-                let has_digits_in_doubt =
-                    self.doubtful.contains(&other) && self.found[other].is_some();
-                doubted.extend((has_digits_in_doubt && is_loose(own)).then_some(own));
-            }
-        }
-        self.doubtful.extend(doubted);
+        let shared = common_digits(item.code.as_bytes(), found.digits.as_bytes());
+        section.recognises(item, &found.digits)
+            && !self.doubtful.contains(&index)
+            && (shared >= TELLING_DIGITS || !self.loose.contains(&index))
     }
 
-    /// If much is in doubt, the other wrong items have found their places by chance too.
-    pub(super) fn doubt_all_if_many(&mut self, section: &ExpectedSection) {
-        let mut wrong = Vec::from_iter(section.loaded());
-        wrong.retain(|&index| {
-            let digits = self.found[index].as_ref().map_or("", |it| &it.digits);
-            !section.items[index].equals_but_for_zeros(digits)
-        });
-        let doubted = wrong.iter().filter(|it| self.doubtful.contains(it)).count();
-        if doubted >= MANY_DOUBTS && 3 * doubted >= wrong.len() {
-            self.doubtful.extend(wrong);
+    fn has_one_division(&self, stretch: &Stretch) -> bool {
+        let items = &stretch.items;
+        if stretch.spare_digits > 0 || items.iter().any(|index| self.doubtful.contains(index)) {
+            return false;
+        }
+        items.len() == 1 && !stretch.has_resized_anchor
+            || items.iter().all(|&index| self.found[index].is_none())
+            || items.iter().all(|index| !self.loose.contains(index))
+    }
+
+    fn doubt_stretch(&mut self, section: &ExpectedSection, stretch: &Stretch) {
+        self.doubtful.extend(&stretch.items);
+        let (mut expected, mut actual, mut missing) = (0, stretch.spare_digits, 0);
+        for &index in &stretch.items {
+            expected += section.items[index].code.len();
+            match &self.found[index] {
+                Some(found) => actual += found.digits.len(),
+                None => missing += 1,
+            }
+        }
+        // However the digits are divided, some statements get none.
+        let is_thin = missing > 1 && 2 * missing > stretch.items.len() && 2 * actual < expected;
+        if is_thin && self.garbled_lines.is_empty() {
+            self.thin_stretches.push(ThinStretch {
+                items: stretch.items.clone(),
+                expected,
+                actual,
+            });
         }
     }
 }

@@ -28,9 +28,7 @@ impl Answer {
         answer.apply_fixups(section, records);
         answer.find_moved_items(section);
         answer.doubt_garbled_records(section, written);
-        answer.doubt_missing_items(section);
-        answer.doubt_neighbours(section);
-        answer.doubt_all_if_many(section);
+        answer.doubt_unclear_stretches(section);
         for index in section.loaded().filter(|&it| answer.found[it].is_some()) {
             if !answer.doubtful.contains(&index) {
                 answer.last_order = answer.last_order.max(section.items[index].order);
@@ -72,10 +70,20 @@ impl Answer {
                 (alignment, indexes, records) = (other, by_source, in_file_order);
             }
         }
-        self.doubtful
-            .extend(alignment.doubtful.iter().map(|&position| indexes[position]));
-        let mut present = Vec::from_iter(indexes.into_iter().zip(alignment.ranges));
         let tape = Tape::new(&records, written, section);
+        let mut present = Vec::new();
+        for (index, chosen) in indexes.into_iter().zip(alignment.chosen) {
+            let (item, range) = (&items[index], chosen.range);
+            // A wrong item that lies in two records is likely to be two things.
+            let is_split = tape.spans_a_break(&range) && tape.digits[range.clone()] != item.code;
+            if chosen.has_rival || is_split {
+                self.doubtful.insert(index);
+            }
+            if !chosen.is_habit && !tape.shows_length(item, &range) {
+                self.loose.insert(index);
+            }
+            present.push((index, range));
+        }
         let is_literal = |index: usize| items[index].role == ItemRole::Literal;
         if present.iter().any(|it| is_literal(it.0) && it.1.is_empty()) {
             // A pool may be in another order. Then a literal's spare digits are another literal.
@@ -87,7 +95,6 @@ impl Answer {
             }
         }
         present.retain(|(_, range)| !range.is_empty());
-        self.doubt_unclear_ends(&tape, section, &present);
         let start_item = section.ends_of(segment).0.item;
         self.take_from(&tape, section, start_item, present);
     }

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::costs::Edit;
 use super::search::ChosenReading;
+use super::tape::Tape;
 use crate::diff::items::{Item, ItemRole};
 
 /// Garbage shows every edit. Only the first ones are kept.
@@ -32,10 +33,14 @@ fn kind_for(item: &Item, edit: Edit) -> PrintedAlike<'_> {
 }
 
 /// For each item, the edits that several items of its kind have in a reading of the file.
-pub fn habits(items: &[&Item], chosen: &[ChosenReading]) -> Vec<Vec<Edit>> {
+pub fn habits(tape: &Tape, items: &[&Item], chosen: &[ChosenReading]) -> Vec<Vec<Edit>> {
     let (mut uses, mut seen) = (HashMap::default(), Vec::new());
     for (item, chosen) in items.iter().zip(chosen) {
-        for edit in chosen.reading.edits.into_iter().flatten() {
+        let digits = &tape.digits[chosen.range.clone()];
+        if !digits.is_empty() && !tape.expected.recognises(item, digits) {
+            continue;
+        }
+        for edit in chosen.edits.into_iter().flatten() {
             *uses.entry((kind_for(item, edit), edit)).or_insert(0) += 1;
             if !seen.contains(&edit) && seen.len() < MOST_HABITS {
                 seen.push(edit);

@@ -27,10 +27,7 @@ const LONG_PROGRAM: usize = 2000;
 
 struct Alignment {
     cost: i32,
-    /// The digits of each item. The range is empty if the item is missing.
-    ranges: Vec<Range<usize>>,
-    /// The positions of the items that can be read in another way nearly as well.
-    doubtful: Vec<usize>,
+    chosen: Vec<ChosenReading>,
 }
 
 fn align(items: &[&Item], tape: &Tape) -> Alignment {
@@ -58,29 +55,28 @@ fn align(items: &[&Item], tape: &Tape) -> Alignment {
         (open_items.end, open_digits.end) = (open_items.end - 1, start);
     }
     let open = &items[open_items.clone()];
-    let (mut cost, mut doubtful) = (0, Vec::new());
+    let (mut cost, mut chosen) = (0, Vec::new());
     let in_place = in_place(open, tape, open_digits.clone());
     if let Some(in_place) = &in_place {
         ranges[open_items.clone()].clone_from_slice(in_place);
     }
-    for (item, range) in items.iter().zip(&ranges).filter(|it| !it.1.is_empty()) {
-        let habits = &[];
-        let costs = ItemCosts { tape, item, habits };
-        cost += costs.of_start(range.start) + costs.at_full_length(range.start);
+    for (item, range) in items.iter().zip(ranges) {
+        if !range.is_empty() {
+            let habits = &[];
+            let costs = ItemCosts { tape, item, habits };
+            cost += costs.of_start(range.start) + costs.at_full_length(range.start);
+        }
+        chosen.push(ChosenReading {
+            range,
+            ..ChosenReading::default()
+        });
     }
     if in_place.is_none() {
         let (own_cost, readings) = read_with_habits(open, tape, open_digits);
         cost += own_cost;
-        for (position, chosen) in open_items.zip(readings) {
-            ranges[position] = chosen.reading.range;
-            doubtful.extend(chosen.is_doubtful.then_some(position));
-        }
+        chosen.splice(open_items, readings);
     }
-    Alignment {
-        cost,
-        ranges,
-        doubtful,
-    }
+    Alignment { cost, chosen }
 }
 
 /// Searches again and again, each time with the habits that the last search has shown.
@@ -101,7 +97,7 @@ fn read_with_habits(
             search.items.push(ItemCosts { tape, item, habits });
         }
         let (cost, readings) = search.best();
-        let found = habits::habits(items, &readings);
+        let found = habits::habits(tape, items, &readings);
         searches += 1;
         if found == all_habits || searches == MOST_SEARCHES || items.len() > LONG_PROGRAM {
             return (cost, readings);

@@ -89,7 +89,10 @@ impl ItemCosts<'_> {
         let change = digits.len() as isize - self.item.code.len() as isize;
         if self.item.role == ItemRole::Constant || !self.is_instruction() && change == 0 {
             let edit = (change != 0).then_some(Edit::AtEnd(change.signum()));
-            let own_cost = self.of_other_constant(digits, edit);
+            let own_cost = match self.item.is_copied_in(&self.tape.digits[range.clone()]) {
+                true => self.with_no_edit(digits, 0, digits) + self.of_copying(digits, edit),
+                false => self.of_other_constant(digits, edit),
+            };
             if own_cost < cost {
                 (cost, edits) = (own_cost, [edit, None]);
             }

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::costs::ItemCosts;
+use super::costs::{Edit, ItemCosts};
 use super::readings::{ItemReading, lengths};
 use super::tape::Tape;
 use crate::diff::items::Item;
@@ -28,9 +28,15 @@ pub struct Search<'a> {
 }
 
 /// The reading that is chosen for an item.
+#[derive(Clone, Default)]
 pub struct ChosenReading {
-    pub reading: ItemReading,
-    pub is_doubtful: bool,
+    /// It is empty if the item is missing.
+    pub range: Range<usize>,
+    pub edits: [Option<Edit>; 2],
+    /// Other statements of its kind have its edits too.
+    pub is_habit: bool,
+    /// The item can be read in another way nearly as well.
+    pub has_rival: bool,
 }
 
 /// A reading, with the least cost of all the items before it and of all after it.
@@ -80,9 +86,13 @@ impl Search<'_> {
                 other.end().cost + other.after < cost + MARGIN
                     && !self.is_same_finding(self.items[index].item, &best.reading, &other.reading)
             };
+            let ItemReading { range, edits, .. } = best.reading.clone();
+            let habits = self.items[index].habits;
             chosen.push(ChosenReading {
-                reading: best.reading.clone(),
-                is_doubtful: row.iter().any(is_rival),
+                range,
+                edits,
+                is_habit: edits.iter().flatten().all(|edit| habits.contains(edit)),
+                has_rival: row.iter().any(is_rival),
             });
             waypoint = best.end();
         }

@@ -18,6 +18,7 @@ pub enum Boundary {
 
 /// The digits of some Text records, one record after another.
 pub struct Tape<'a> {
+    pub expected: &'a ExpectedSection,
     pub digits: String,
     /// Each record with the position of its first digit.
     pub records: Vec<(usize, &'a WrittenText)>,
@@ -38,7 +39,7 @@ impl<'a> Tape<'a> {
     pub fn new(
         records: &[&'a WrittenText],
         section: &WrittenSection,
-        expected: &ExpectedSection,
+        expected: &'a ExpectedSection,
     ) -> Self {
         let shift = i64::from(section.module.start) - i64::from(expected.module.start);
         let is_at_an_item = |it: &&WrittenText| {
@@ -49,6 +50,7 @@ impl<'a> Tape<'a> {
         let right: usize = expected.items.iter().map(|it| it.code.len()).sum();
         let is_in_step = given == right && records.iter().all(is_at_an_item);
         let mut tape = Tape {
+            expected,
             shift,
             is_in_step,
             digits: String::new(),
@@ -103,9 +105,27 @@ impl<'a> Tape<'a> {
 
     /// Whether some digits lie in two records, and the second does not go on where the first ends.
     pub fn spans_a_break(&self, range: &Range<usize>) -> bool {
+        if range.is_empty() {
+            return false;
+        }
         let [first, last] =
             [range.start, range.end - 1].map(|it| self.records[self.record_at(it)].1);
         first.line != last.line && (!first.is_whole() || first.at.plus(first.declared) != last.at)
+    }
+
+    /// Whether the output may have stopped early here.
+    pub fn is_cut_off_at(&self, position: usize) -> bool {
+        position == self.digits.len() && self.may_be_cut_short
+    }
+
+    /// Whether it is plain that an item has just these digits, and no more or fewer.
+    pub fn shows_length(&self, item: &Item, range: &Range<usize>) -> bool {
+        if range.is_empty() {
+            return self.is_cut_off_at(range.start);
+        }
+        range.len() == item.code.len()
+            || self.has_separator_at(range.start) && self.has_separator_at(range.end)
+            || item.is_quoted() && item.is_copied_in(&self.digits[range.clone()])
     }
 
     pub fn is_parted(&self, range: &Range<usize>) -> bool {

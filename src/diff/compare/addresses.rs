@@ -81,7 +81,9 @@ impl SectionPair<'_> {
     fn doubt_about(&self, item: usize) -> Option<usize> {
         let finding = self.findings.of_code.get(&item).copied()?;
         let cause = self.judgement.findings[finding].explanation.cause;
-        (cause == Cause::Unexplained && self.answer.doubtful.contains(&item)).then_some(finding)
+        (matches!(cause, Cause::Unexplained | Cause::MissingBytes)
+            && self.answer.doubtful.contains(&item))
+        .then_some(finding)
     }
 
     /// A number is not known to be wrong if it is not known which digits it has.

@@ -145,6 +145,9 @@ impl<'a> SectionPair<'a> {
             return None;
         }
         let (known, target) = (&self.findings, wrong.item.operand.to.map(|to| to.item));
+        if let (Unexplained, Some(&finding)) = (cause, known.of_stretch.get(&wrong.index)) {
+            return Some(finding);
+        }
         if let Some(literal) = target.filter(|&it| self.section.items[it].role == ItemRole::Literal)
         {
             let is_lost = self.answer.has_lost_its_place(self.section, literal);

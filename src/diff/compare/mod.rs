@@ -46,6 +46,8 @@ struct KnownFindings {
     of_code: HashMap<usize, usize>,
     /// By the index of an item that the counter gives a wrong size.
     of_size: HashMap<usize, usize>,
+    /// By the index of an item in a stretch that has too few digits.
+    of_stretch: HashMap<usize, usize>,
     /// By the index of an item whose fix-up record has gone astray.
     of_fixup: HashMap<usize, usize>,
     /// The first finding about code that is added, missing or of a wrong length.

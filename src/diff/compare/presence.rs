@@ -2,11 +2,12 @@
 
 use super::fields::evidence;
 use super::{SectionPair, in_doubt};
-use crate::diff::answer::Extra;
+use crate::diff::answer::{Extra, ThinStretch};
 use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::{Item, ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::stops_early;
+use crate::source::count;
 
 const POOL_RULE: &str = "the literals go at the next LTORG, or else at the end of the section, \
                          in order of first use";
@@ -22,12 +23,8 @@ impl SectionPair<'_> {
     /// Reports that the output stops early. What is lost by that gets no findings of its own.
     pub fn stop_early(&mut self) -> usize {
         let mut lost = Vec::from_iter(self.section.loaded().filter(|&it| self.is_past_the_end(it)));
-        // The first of these items may be there after all, among the digits that are in doubt.
-        let is_absent =
-            |it: &usize| self.answer.found[*it].is_none() && !self.answer.doubtful.contains(it);
-        if lost.iter().any(is_absent) {
-            lost.retain(is_absent);
-        }
+        // An item that has been given doubtful digits may be there after all.
+        lost.retain(|&index| self.answer.found[index].is_none());
         let first_lost = lost
             .into_iter()
             .min_by_key(|&index| self.section.items[index].order);
@@ -61,13 +58,17 @@ impl SectionPair<'_> {
                 }
             }
         }
+        for stretch in &answer.thin_stretches {
+            self.report_thin_stretch(stretch);
+        }
         for index in section.loaded().filter(|&it| answer.found[it].is_none()) {
             let item = &section.items[index];
             let mut root = self
                 .findings
                 .cut_short
                 .filter(|_| self.is_past_the_end(index));
-            let mut explanation = Cause::MissingBytes.says("a statement gets no object code");
+            root = root.or(self.findings.of_stretch.get(&index).copied());
+            let mut explanation = self.no_code();
             if item.role == ItemRole::Literal {
                 root = root.or(self.findings.literal_pool);
                 explanation = about_pool("a literal is never placed");
@@ -88,6 +89,37 @@ impl SectionPair<'_> {
         }
         for (number, extra) in answer.extras.iter().enumerate() {
             self.add_extra(extra, number < MOST_STRAY_FIXUPS);
+        }
+    }
+
+    /// The first statement of a thin stretch may have its code, so the words must not blame it.
+    fn no_code(&self) -> Explanation {
+        Cause::MissingBytes.says(match self.answer.thin_stretches[..] {
+            [] => "a statement gets no object code",
+            _ => "some statements get no object code",
+        })
+    }
+
+    fn report_thin_stretch(&mut self, stretch: &ThinStretch) {
+        let (first, last) = (stretch.items[0], stretch.items[stretch.items.len() - 1]);
+        if self.findings.cut_short.is_some() && self.is_past_the_end(last) {
+            return;
+        }
+        let end = self
+            .section
+            .target()
+            .address(self.section.items[last].at.offset);
+        let statements = stretch.items.len();
+        let place = self.place(first).between_texts(
+            format!(
+                "{} digits for the {statements} statements from here to {end}",
+                stretch.expected
+            ),
+            count(stretch.actual, "digit"),
+        );
+        let finding = self.judgement.report(self.no_code(), place);
+        for &index in &stretch.items {
+            self.findings.of_stretch.insert(index, finding);
         }
     }
 
