@@ -7,7 +7,7 @@ use super::{
 };
 use crate::asm::{Assembler, Passes, is_object};
 use crate::isa::Segment;
-use crate::link::{Applied, LinkEvent, Linker, Placed};
+use crate::link::{Applied, AppliedTerm, LinkEvent, Linker, Placed};
 use crate::load::Loader;
 use crate::object::Binding;
 use crate::source::Source;
@@ -48,7 +48,7 @@ pub fn worksheet(files: &[Source], loader: Loader) -> Practice<Worksheet> {
         program.target.address(at)
     );
     let mut sheet = Worksheet::new(PracticeKind::Linking, program.target, task, lines);
-    add_estab(&mut sheet, &program.linker);
+    add_estab(&mut sheet, &program.linker, at);
     let mut loading = None;
     for event in program.linker.events() {
         match (event, loading) {
@@ -71,13 +71,16 @@ fn lines_before(file: &Source, objects: &[Source]) -> usize {
     earlier.map(|it| it.text().lines().count()).sum()
 }
 
-fn add_estab(sheet: &mut Worksheet, linker: &Linker) {
+fn add_estab(sheet: &mut Worksheet, linker: &Linker, progaddr: u32) {
     let target = sheet.target;
     let mut previous: Option<(&Placed, usize)> = None;
     for placed in linker.placed() {
         let (name, start) = (placed.module.title(), placed.moves[Segment::Text]);
         let shown_start = target.address(start);
         let mut key = NumberKey::address("address", start, target);
+        let without_progaddr = OtherValue::Without("PROGADDR".into());
+        key.others
+            .push((start.wrapping_sub(progaddr), without_progaddr));
         let mut working = format!("The loader puts this section at {shown_start}.\n");
         if let Some((before, exercise)) = previous
             && before.addresses(Segment::Text).end == u64::from(start)
@@ -105,7 +108,10 @@ fn add_estab(sheet: &mut Worksheet, linker: &Linker) {
                 continue;
             }
             let mut key = NumberKey::address("address", address, target);
-            key.others.push((offset, OtherValue::WithinSection));
+            key.others = vec![
+                (offset, OtherValue::WithinSection),
+                (progaddr + offset, OtherValue::CountedFrom("PROGADDR")),
+            ];
             key.earlier = Some(EarlierAnswer {
                 exercise: own_exercise,
                 distance: Some("the address in the Define record".into()),
@@ -129,6 +135,26 @@ fn field(applied: &Applied, placed: &Placed, sheet: &Worksheet) -> Exercise {
         (applied.before & mask, OtherValue::NotRelocated),
         (applied.after, OtherValue::WholeBytes),
     ];
+    for AppliedTerm { name, amount, .. } in &applied.terms {
+        let less = |amount: i64| (i64::from(applied.after) - amount) as u32 & mask;
+        key.others.extend([
+            (less(*amount), OtherValue::Without(name.clone())),
+            (less(2 * amount), OtherValue::OtherSign(name.clone())),
+        ]);
+    }
+    key.others
+        .push((applied.address, OtherValue::AddressOfField));
+    if let [term] = &applied.terms[..]
+        && term.amount >= 0
+    {
+        let subjects = [term.name.clone(), format!("Section {}", term.name)];
+        let mut estab = sheet.exercises.iter();
+        let found = estab.position(|exercise| subjects.contains(&exercise.subject));
+        key.earlier = found.map(|exercise| EarlierAnswer {
+            exercise,
+            distance: None,
+        });
+    }
     let [_, _, sum, result, change] = arithmetic(applied, sheet.target);
     let working = format!(
         "Take the field from its Text record, and apply each of its Modification records.\n\

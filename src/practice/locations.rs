@@ -23,7 +23,7 @@ pub fn worksheet(source: &WorkedSource, options: &Options) -> Worksheet {
     let exercise_of_line = add_locations(&mut sheet, source);
     add_symbols(&mut sheet, source, &exercise_of_line);
     if !target.architecture().has_segments {
-        add_lengths(&mut sheet, source);
+        add_lengths(&mut sheet, source, &exercise_of_line);
     }
     sheet
 }
@@ -101,9 +101,9 @@ fn add_symbols(sheet: &mut Worksheet, source: &WorkedSource, exercise_of_line: &
     }
 }
 
-fn add_lengths(sheet: &mut Worksheet, source: &WorkedSource) {
+fn add_lengths(sheet: &mut Worksheet, source: &WorkedSource, exercise_of_line: &[Option<usize>]) {
     let target = source.target;
-    for module in &source.analysis.modules {
+    for (section, module) in source.analysis.modules.iter().enumerate() {
         let (extent, length) = (module.extent(Segment::Text), module.lengths[Segment::Text]);
         if length == 0 {
             continue;
@@ -115,6 +115,19 @@ fn add_lengths(sheet: &mut Worksheet, source: &WorkedSource) {
         );
         let mut key = NumberKey::address("length", length, target);
         key.others.push((extent.end, OtherValue::EndOfSection));
+        for (statement, &exercise) in source.statements.iter().zip(exercise_of_line) {
+            let own_end = statement
+                .location
+                .map(|start| start.wrapping_add(statement.size));
+            if let Some(exercise) = exercise
+                && (statement.section, own_end) == (section, Some(extent.end))
+            {
+                key.earlier = Some(EarlierAnswer {
+                    exercise,
+                    distance: None,
+                });
+            }
+        }
         let subject = format!("Length of {}", module.title());
         let exercise = Exercise::new("The Header record", subject, key.into(), working);
         sheet.exercises.push(exercise);

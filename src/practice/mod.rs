@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `locations`, `code`, `fixups`, `modifications` | Exercises on assembling a source. |
 //! | `linking` | Exercises on loading object programs. |
-//! | `targets` | Exercises on instructions in hex. |
+//! | `targets`, `other_targets` | Exercises on instructions in hex. |
 //! | `generate` | Makes a small problem from a seed. |
 //! | `marking`, `typed` | Reads an answer, and says what is wrong with it. |
 
@@ -21,6 +21,7 @@ mod machine;
 mod marking;
 mod mips;
 mod modifications;
+mod other_targets;
 mod sic;
 mod targets;
 mod terms;

@@ -3,7 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::marking::{NumberKey, OtherValue};
+use super::marking::{EarlierAnswer, NumberKey, OtherValue};
+use super::other_targets::other_targets;
 use super::{Exercise, PracticeKind, Worksheet};
 use crate::analysis::explain_code;
 use crate::isa::{Conventions, Target};
@@ -54,7 +55,7 @@ pub fn worksheet(situation: &Situation, dice: &mut Dice, target: Target) -> Work
     for bytes in &situation.instructions {
         let code = object_code(bytes, target);
         let working = explain_code(&code, &values, target).unwrap_or_else(|it| it.to_string());
-        for (subject, key) in situation.keys(bytes, &words, target) {
+        for (subject, key) in situation.keys(bytes, &words, target, sheet.exercises.len()) {
             let exercise = Exercise::new(&code, subject, key.into(), working.clone());
             sheet.exercises.push(exercise);
         }
@@ -112,16 +113,26 @@ impl Situation {
         words
     }
 
-    fn keys(&self, bytes: &[u8], words: &GivenWords, target: Target) -> Vec<(String, NumberKey)> {
+    /// `exercise` is the index that the first of these will have on the worksheet.
+    fn keys(
+        &self,
+        bytes: &[u8],
+        words: &GivenWords,
+        target: Target,
+        exercise: usize,
+    ) -> Vec<(String, NumberKey)> {
         let mut cpu = self.machine(bytes, words, target);
         let Some(calculation) = cpu.next_target() else {
             return Vec::new();
         };
-        let (address, others) = steps_to_target(&calculation);
+        let (address, others) = other_targets(&calculation, self, bytes.len() as u32);
+        let word = words.get(&address).copied();
         let mut key = NumberKey::address("target address", address, target);
-        key.others = others;
+        key.others
+            .extend(word.map(|word| (word, OtherValue::WordForTarget)));
+        key.others.extend(others);
         let mut keys = vec![("Target address".to_owned(), key)];
-        if let Some(&word) = words.get(&address)
+        if let Some(word) = word
             && cpu.step(&mut Buffers::new(0)).is_ok()
             && let Some(value) = cpu.register(self.loaded).and_then(|it| it.value.bits())
         {
@@ -130,53 +141,17 @@ impl Situation {
                 (address, OtherValue::TargetItself),
                 (word, OtherValue::WordAtTarget),
             ];
+            for (&place, &word) in words {
+                key.others
+                    .push((word, OtherValue::WordAt(target.address(place))));
+            }
+            // An immediate operand is the target address itself.
+            key.earlier = (key.value == address).then_some(EarlierAnswer {
+                exercise,
+                distance: None,
+            });
             keys.push((format!("Value loaded into {}", self.loaded), key));
         }
         keys
-    }
-}
-
-/// The target address, and the sums that leave out a part of it.
-fn steps_to_target(calculation: &TargetAddress) -> (u32, Vec<(u32, OtherValue)>) {
-    match *calculation {
-        TargetAddress::Sum {
-            base,
-            displacement,
-            index,
-            target,
-            ..
-        } => {
-            let mut others = Vec::new();
-            if let Some(index) = index {
-                others.push((target - index, OtherValue::WithoutIndex));
-            }
-            if let Some((name, value)) = base {
-                others.push((target.wrapping_sub(value), OtherValue::WithoutBase(name)));
-            }
-            if displacement < 0 {
-                others.push((target + (1 << 12), OtherValue::Unsigned));
-            }
-            (target, others)
-        }
-        TargetAddress::Offset { base, offset, .. } => {
-            let mut others = Vec::new();
-            if offset < 0 {
-                others.push((base + u32::from(offset as u16), OtherValue::Unsigned));
-            }
-            (base.wrapping_add_signed(offset), others)
-        }
-        TargetAddress::Branch {
-            next,
-            words,
-            target,
-        } => (
-            target,
-            vec![(next.wrapping_add_signed(words), OtherValue::InBytes)],
-        ),
-        TargetAddress::Jump {
-            word_number,
-            target,
-        } => (target, vec![(word_number, OtherValue::InBytes)]),
-        TargetAddress::InRegister { target, .. } => (target, Vec::new()),
     }
 }

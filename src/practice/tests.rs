@@ -3,6 +3,7 @@
 
 mod flaw_tests;
 mod key_tests;
+mod other_value_tests;
 
 use pretty_assertions::assert_eq;
 

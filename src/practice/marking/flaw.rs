@@ -13,6 +13,11 @@ pub enum Flaw {
     WrongNumber(&'static str),
     #[error("Read as a decimal number, your answer is right. Write it in hex.")]
     Decimal,
+    /// The student's number with the answer's width, and which digits differ, counted from 1.
+    #[error("{}", wrong_digits(.0, .1))]
+    WrongDigits(String, Vec<usize>),
+    #[error("The answer has only {0} hex digits, and your number needs more.")]
+    TooLarge(usize),
     #[error(transparent)]
     Other(OtherValue),
     #[error("It follows correctly from your `{0}` above, but that answer is wrong.")]
@@ -23,6 +28,8 @@ pub enum Flaw {
         earlier: String,
         what: String,
     },
+    #[error("You get this if you add {0} in decimal digits. Turn it into hex first.")]
+    DecimalDistance(String),
 
     #[error("`{0}` is not in this list.")]
     NotInList(String),
@@ -76,19 +83,49 @@ fn bytes(number: u32) -> String {
     count(number as usize, "byte")
 }
 
+fn wrong_digits(number: &str, places: &[usize]) -> String {
+    match &Vec::from_iter(places.iter().map(usize::to_string))[..] {
+        all if all.len() == number.len() => format!("No digit of `{number}` is right."),
+        [only] => format!("Only digit {only} of `{number}` is wrong, counted from the left."),
+        [first @ .., last] => format!(
+            "Digits {} and {last} of `{number}` are wrong, counted from the left.",
+            first.join(", ")
+        ),
+        [] => String::new(),
+    }
+}
+
 /// A number that turns up on the way to the answer, or beside it.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum OtherValue {
     #[error("Your number is the address after the last byte.")]
     EndOfSection,
-    #[error("Your number is the sum without X.")]
-    WithoutIndex,
     #[error("Your number is the sum without {0}.")]
-    WithoutBase(&'static str),
+    Without(String),
+    #[error("Your number is the sum with {0} too, but this instruction does not add {0}.")]
+    With(&'static str),
+    #[error("Your number counts from {0}, but this address does not.")]
+    CountedFrom(&'static str),
+    #[error("Your number counts from the instruction itself, but PC points at the next one.")]
+    FromInstruction,
+    #[error("Your number adds the instruction's length to PC, but the given PC has it already.")]
+    LengthTwice,
+    #[error("Your number is the last field alone.")]
+    FieldAlone,
+    #[error("Your number is the sum with only the last 12 bits, but this address field is longer.")]
+    ShortField,
+    #[error("Your number is the sum if the last field is negative, but here it has no sign.")]
+    Signed,
     #[error("Your number is the sum if the last field has no sign, but that field is negative.")]
     Unsigned,
     #[error("Your number is the target if the last field counts bytes, but it counts words.")]
     InBytes,
+    #[error("Your number is the target if the last field counts words, but it counts bytes.")]
+    InWords,
+    #[error("Your number is the word at the target address, and not that address itself.")]
+    WordForTarget,
+    #[error("Your number is the word at `{0}`, and this instruction does not load that word.")]
+    WordAt(String),
     #[error("Your number is the target address itself.")]
     TargetItself,
     #[error("Your number is the word at the target address. Look at the addressing mode.")]
@@ -97,6 +134,10 @@ pub enum OtherValue {
     WithinSection,
     #[error("Your number is the field before it is modified.")]
     NotRelocated,
+    #[error("Your number is the address of the field, and not what it holds.")]
+    AddressOfField,
+    #[error("Your number is the sum if {0} has the other sign.")]
+    OtherSign(String),
     #[error("Your number also has the bits that stand before the field in its first byte.")]
     WholeBytes,
 }

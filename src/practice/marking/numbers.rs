@@ -16,7 +16,7 @@ pub struct NumberKey {
 /// An earlier exercise whose answer a number is counted from.
 pub struct EarlierAnswer {
     pub exercise: usize,
-    /// What is added to it, in words. `None` if nothing is.
+    /// What is added to it, in words, if that is one size or one offset.
     pub distance: Option<String>,
 }
 
@@ -70,27 +70,54 @@ impl NumberKey {
         if given == Some(self.value) {
             return Vec::new();
         }
-        let mut flaws = vec![Flaw::WrongNumber(self.name)];
-        if digits.parse() == Ok(self.value) {
-            flaws.push(Flaw::Decimal);
-        } else if let Some(&(_, other)) = self.others.iter().find(|it| Some(it.0) == given) {
-            flaws.push(Flaw::Other(other));
-        } else if let (Some(given), Some(earlier)) = (given, earlier) {
-            flaws.extend(self.flaw_of_step(given, earlier));
-        }
-        flaws
+        let difference = match given {
+            _ if digits.parse() == Ok(self.value) => Flaw::Decimal,
+            Some(given) => self.difference(given, earlier),
+            None => Flaw::TooLarge(self.text().len()),
+        };
+        vec![Flaw::WrongNumber(self.name), difference]
     }
 
-    fn flaw_of_step(&self, given: u32, (right_start, own_start): (u32, u32)) -> Option<Flaw> {
+    /// The most useful fact about a wrong number. There is always one.
+    fn difference(&self, given: u32, earlier: Option<(u32, u32)>) -> Flaw {
+        if let Some((right_start, own_start)) = earlier
+            && given.wrapping_sub(own_start) == self.value.wrapping_sub(right_start)
+        {
+            return Flaw::FollowsWrongAnswer(self.spell(own_start));
+        }
+        if let Some((_, other)) = self.others.iter().find(|(number, _)| *number == given) {
+            return Flaw::Other(other.clone());
+        }
+        let flaw = earlier.and_then(|starts| self.flaw_of_distance(given, starts));
+        flaw.unwrap_or_else(|| self.flaw_of_digits(given))
+    }
+
+    fn flaw_of_distance(&self, given: u32, (right_start, own_start): (u32, u32)) -> Option<Flaw> {
+        let what = self.earlier.as_ref()?.distance.clone()?;
         let distance = given.checked_sub(own_start)?;
-        if distance == self.value.wrapping_sub(right_start) {
-            return Some(Flaw::FollowsWrongAnswer(self.spell(own_start)));
+        if format!("{distance:X}").parse() == Ok(self.value.wrapping_sub(right_start)) {
+            return Some(Flaw::DecimalDistance(what));
         }
         Some(Flaw::WrongDistance {
             distance,
             earlier: self.spell(own_start),
-            what: self.earlier.as_ref()?.distance.clone()?,
+            what,
         })
+    }
+
+    fn flaw_of_digits(&self, given: u32) -> Flaw {
+        let right = self.text();
+        let own = format!("{given:0width$X}", width = right.len());
+        if own.len() > right.len() {
+            return Flaw::TooLarge(right.len());
+        }
+        let mut places = Vec::new();
+        for (place, (digit, wanted)) in (1..).zip(own.chars().zip(right.chars())) {
+            if digit != wanted {
+                places.push(place);
+            }
+        }
+        Flaw::WrongDigits(own, places)
     }
 }
 

@@ -6,11 +6,11 @@ use std::mem::discriminant;
 
 use super::{answers, problems};
 use crate::isa::{Endian, Machine, Named};
-use crate::practice::marking::{AnswerKey, Flaw, OtherValue};
+use crate::practice::marking::{AnswerKey, Flaw};
 use crate::practice::{Exercise, PracticeKind, Worksheet};
 use crate::suite::Dice;
 
-fn hex(text: &str) -> u64 {
+pub fn hex(text: &str) -> u64 {
     u64::from_str_radix(text, 16).unwrap()
 }
 
@@ -19,9 +19,9 @@ fn items(answer: &str) -> Vec<&str> {
 }
 
 /// One answer, in a sheet whose other answers are `all`.
-struct Case<'a> {
-    sheet: &'a Worksheet,
-    index: usize,
+pub struct Case<'a> {
+    pub sheet: &'a Worksheet,
+    pub index: usize,
     all: &'a [String],
 }
 
@@ -37,6 +37,7 @@ fn near_answers(exercise: &Exercise, dice: &mut Dice) -> Vec<String> {
             numbers.extend(key.others.iter().map(|it| it.0));
             near.extend(numbers.iter().map(|it| format!("{it:0width$X}")));
             near.push(format!("{value:0width$}"));
+            near.push(format!("F{right}"));
         }
         AnswerKey::Code(_) => {
             let value = hex(right);
@@ -95,7 +96,7 @@ fn place_of(field: &str, code: &str, machine: Machine) -> (usize, usize) {
 }
 
 impl Case<'_> {
-    fn exercise(&self) -> &Exercise {
+    pub fn exercise(&self) -> &Exercise {
         &self.sheet.exercises[self.index]
     }
 
@@ -110,10 +111,20 @@ impl Case<'_> {
             Flaw::TooLong | Flaw::NotHex | Flaw::NotRecords(_) => false,
             Flaw::WrongNumber(_) => hex(given) != hex(right),
             Flaw::Decimal => given.parse() == Ok(hex(right)),
-            Flaw::Other(other) => self.other_value(*other) == hex(given),
+            Flaw::WrongDigits(number, places) => {
+                let differs = |place: &usize| number[place - 1..*place] != right[place - 1..*place];
+                hex(number) == hex(given) && (1..=right.len()).filter(differs).eq(places.clone())
+            }
+            Flaw::TooLarge(digits) => right.len() == *digits && hex(given) >> (4 * digits) > 0,
+            Flaw::Other(other) => self.other_value(other) & 0xFFFF_FFFF == hex(given),
+            Flaw::DecimalDistance(_) => {
+                let index = self.earlier_exercise();
+                let size = hex(right) - hex(&self.sheet.exercises[index].answer);
+                hex(&self.all[index]) + hex(&size.to_string()) == hex(given)
+            }
             Flaw::FollowsWrongAnswer(earlier) => {
                 let start = self.right_for(earlier);
-                start != hex(earlier) && hex(given) - hex(earlier) == hex(right) - start
+                start != hex(earlier) && hex(given) + start == hex(right) + hex(earlier)
             }
             Flaw::WrongDistance {
                 distance, earlier, ..
@@ -183,59 +194,18 @@ impl Case<'_> {
         }
     }
 
-    /// The right answer of the exercise that the student's earlier answer belongs to.
-    fn right_for(&self, earlier: &str) -> u64 {
+    fn earlier_exercise(&self) -> usize {
         let AnswerKey::Number(key) = &self.exercise().key else {
             unreachable!()
         };
-        let index = key.earlier.as_ref().unwrap().exercise;
-        assert!(index < self.index && self.all[index] == earlier);
+        key.earlier.as_ref().unwrap().exercise
+    }
+
+    /// The right answer of the exercise that the student's earlier answer belongs to.
+    fn right_for(&self, earlier: &str) -> u64 {
+        let index = self.earlier_exercise();
+        assert!(index < self.index && hex(&self.all[index]) == hex(earlier));
         hex(&self.sheet.exercises[index].answer)
-    }
-
-    /// The number beside a register or an address in the problem's tables.
-    fn listed(&self, name: &str) -> u64 {
-        let mut lines = self.sheet.lines.iter();
-        hex(lines
-            .find_map(|line| line.strip_prefix(&format!("{name} ")))
-            .unwrap()
-            .trim())
-    }
-
-    fn other_value(&self, other: OtherValue) -> u64 {
-        let exercise = self.exercise();
-        let right = hex(&exercise.answer);
-        let before = || &self.sheet.exercises[self.index - 1].answer;
-        let is_mips = self.sheet.target.machine == Machine::Mips;
-        // The working of a field ends with "100004 becomes 104004."
-        let change = Vec::from_iter(exercise.working.trim_end_matches(['.', '\n']).rsplit(' '));
-        match other {
-            OtherValue::EndOfSection => right + hex(&self.sheet.exercises[0].answer),
-            OtherValue::WithoutIndex => right - self.listed("X"),
-            OtherValue::WithoutBase(name) => right.wrapping_sub(self.listed(name)) & 0xFFFF_FFFF,
-            OtherValue::Unsigned => {
-                let sign_bit = if is_mips { 0x8000 } else { 0x800 };
-                assert!(hex(&exercise.heading) & sign_bit != 0);
-                right + 2 * sign_bit
-            }
-            OtherValue::InBytes if exercise.heading.starts_with("08") => right / 4,
-            OtherValue::InBytes => (3 * self.listed("PC") + right) / 4,
-            OtherValue::TargetItself => hex(before()),
-            OtherValue::WordAtTarget => self.listed(before()),
-            OtherValue::WithinSection => self.listed_in_define_record(),
-            OtherValue::NotRelocated => hex(change[2]) % (1 << (4 * exercise.answer.len())),
-            OtherValue::WholeBytes => hex(change[0]),
-        }
-    }
-
-    fn listed_in_define_record(&self) -> u64 {
-        let start = format!("D^{:6}^", self.exercise().subject);
-        hex(self
-            .sheet
-            .lines
-            .iter()
-            .find_map(|line| line.strip_prefix(&start))
-            .unwrap())
     }
 
     /// Every wrong bit of an instruction lies in a field that is named.
@@ -269,6 +239,15 @@ fn nothing_that_is_said_about_an_answer_is_false() {
         let mut all = answers(&sheet);
         for (index, exercise) in sheet.exercises.iter().enumerate() {
             let mut near = near_answers(exercise, &mut dice);
+            if let AnswerKey::Number(key) = &exercise.key
+                && let Some(earlier) = &key.earlier
+                && let Some(size) = hex(&exercise.answer)
+                    .checked_sub(hex(&sheet.exercises[earlier.exercise].answer))
+            {
+                let (start, width) = (hex(&all[earlier.exercise]), exercise.answer.len());
+                let sizes = [size, hex(&size.to_string())];
+                near.extend(sizes.map(|size| format!("{:0width$X}", start + size)));
+            }
             near.push(exercise.answer.clone());
             for answer in &near {
                 all[index] = answer.clone();
@@ -285,6 +264,7 @@ fn nothing_that_is_said_about_an_answer_is_false() {
                     exercise.subject, exercise.answer
                 );
                 assert_eq!(flaws.is_empty(), *answer == exercise.answer, "{about}");
+                assert!(!matches!(flaws[..], [Flaw::WrongNumber(_)]), "{about}");
                 assert!(case.names_every_wrong_field(&flaws), "{about}");
                 for flaw in &flaws {
                     assert!(case.is_true(flaw), "{about}: {flaw}");
@@ -299,7 +279,7 @@ fn nothing_that_is_said_about_an_answer_is_false() {
         }
     }
     // That is all but the three about answers that cannot be read.
-    assert_eq!((flaws_seen.len(), others_seen.len()), (20, 10));
+    assert_eq!((flaws_seen.len(), others_seen.len()), (23, 21));
 }
 
 #[test]
