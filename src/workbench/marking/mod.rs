@@ -58,6 +58,7 @@ impl Project {
                 let address = place.address.or(pasted.address_of_record(place));
                 source_lines.extend(match (&own_records, &place.statement) {
                     (Some(records), _) => line_of_record(records, cause, place, address),
+                    (None, Some(first)) if is_innocent(&first.operation, cause) => None,
                     (None, Some(statement)) => Some(statement.line.saturating_sub(1)),
                     (None, None) => line_of_code(codes.get_or_init(analyse), address),
                 });
@@ -93,6 +94,20 @@ impl Project {
     }
 }
 
+fn is_about_header(cause: Cause) -> bool {
+    use Cause::{DecimalStart, HeaderLength, SectionName, StartAddress};
+    matches!(
+        cause,
+        DecimalStart | StartAddress | HeaderLength | SectionName
+    )
+}
+
+/// A finding about a Header record comes with the first statement of its section. Only a statement
+/// that opens the section has a part in that record.
+fn is_innocent(operation: &str, cause: Cause) -> bool {
+    is_about_header(cause) && !["START", "CSECT"].contains(&operation)
+}
+
 /// A record that cannot be read belongs to no statement. It is marked at the code that starts at
 /// its address, or just before that.
 fn line_of_code(codes: &[LineCode], address: Option<u32>) -> Option<usize> {
@@ -115,7 +130,7 @@ fn line_of_record(
     address: Option<u32>,
 ) -> Option<usize> {
     let letter = match cause {
-        Cause::DecimalStart | Cause::StartAddress | Cause::HeaderLength | Cause::SectionName => 'H',
+        _ if is_about_header(cause) => 'H',
         Cause::Definition => 'D',
         Cause::Reference => 'R',
         Cause::EntryPoint => 'E',

@@ -201,6 +201,23 @@ fn a_decimal_start_is_marked_in_the_header_and_at_start() {
 }
 
 #[test]
+fn a_wrong_length_marks_only_a_statement_that_opens_the_section() {
+    let sections = "P START 0\nN RESW 2\nQ CSECT\n RSUB\n END\n";
+    for (source, old, new, statements) in [
+        (sections, "000006", "000009", &["P START 0"][..]),
+        (sections, "000003", "000002", &["Q CSECT"]),
+        ("N RESW 1\nGO LDA N\n END GO\n", "000006", "000009", &[]),
+        (MIPS, "MIPSEL^00000008", "MIPSEL^0000000C", &[]),
+    ] {
+        let text = records(source, Passes::Two, true).replacen(old, new, 1);
+        let findings = check(source, &text, "records");
+        assert_eq!(findings[0]["finding"]["cause"], "header-length", "{text}");
+        assert_eq!(marked(&findings, &text).len(), 1, "{text}");
+        assert_eq!(source_lines(&findings, source), statements);
+    }
+}
+
+#[test]
 fn a_listing_and_a_table_are_marked_in_their_own_layout() {
     let source = "P START 1000\nGO LDA N\n STCH N,X\nN WORD 5\n END GO\n";
     let listing = "1000 P START 1000\n1000 GO LDA N 001006\n1003 STCH N,X 0x541006\n\
