@@ -39,6 +39,7 @@ pub use class::{
 pub use file_names::is_named_as_program;
 pub use overrides::{Override, Overrides, OverridesError};
 pub use report::{Class, ClassError};
+pub use review::Review;
 pub use roll::{GivenRoster, RollError};
 pub use rubric::Rubric;
 pub use submission::Grade;

@@ -1,5 +1,6 @@
 // Opens what the user gives: files, saved workspaces and links.
 
+import { element } from "./dom.js";
 import { type Library, Refusal } from "./library/library.js";
 import type { Attachment } from "./library/questions.js";
 import { say } from "./messages.js";
@@ -17,6 +18,25 @@ import {
   tooLarge,
 } from "./workspace/saved.js";
 import type { Workspace } from "./workspace/workspace.js";
+
+/** Lets the user choose files. */
+export function chooseFiles(onChosen: (files: File[]) => void): void {
+  const input = element("input", { type: "file", multiple: true });
+  input.addEventListener("change", () => onChosen([...(input.files ?? [])]));
+  input.click();
+}
+
+export function acceptDrops(target: HTMLElement, onDrop: (files: File[]) => void): void {
+  for (const type of ["dragover", "dragleave", "drop"] as const) {
+    target.addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      target.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") onDrop([...event.dataTransfer.files]);
+    });
+  }
+}
 
 export async function bytesOf(file: File): Promise<Attachment> {
   const bytes = await file.arrayBuffer().catch(() => {

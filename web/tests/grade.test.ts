@@ -204,7 +204,10 @@ pageTest("a form shows the decisions in force, and can take them back", async (p
 
   await decide(page, /roekim/, { "Score, of 100": "", Comment: "Second" });
   assert.deepEqual(await scoresOf(page, "roekim_101"), ["79.2"]);
-  assert.doesNotMatch(await downloaded(page, "Save the decisions"), /First/);
+  assert.match(
+    await downloaded(page, "Save the decisions"),
+    /^submission.*\nroekim_101,[^,]*,copy.obj,,Second,,\w+\n$/,
+  );
   assert.equal(await other.getByLabel("File that counts").inputValue(), "copy.obj");
   await page.getByRole("button", { name: /Remove the decision.*Second/ }).click();
   await downloaded(page, "Download the CSV");
@@ -449,7 +452,20 @@ pageTest("a whole score is confirmed as a whole, and keeps its comment", async (
   await see(page, "form", /has changed since you decided/);
   await decide(page, /^Doe, Jo \(doejo_102\)$/, { "Whole score": "80" });
   assert.deepEqual(await scoresOf(page, "doejo_102"), ["80"]);
-  await see(page, ".decisions", "on paper");
+  assert.match(await downloaded(page, "Save the decisions"), /^submission.*\n.*80,on paper.*\n$/);
+});
+
+pageTest("changed work shows its score, and the old decision can be removed", async (page) => {
+  const old = "submission,score,comment,work\ndoejo_102,80,on paper,none\npoelee_103,5,,none\n";
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY, written("before.csv", old));
+  await see(page, "form[aria-label*=poelee]", "the new work needs review too");
+  await see(page, "form[aria-label*=doejo]", "the new work scores 100.");
+  await inspect(page, "grade-changed");
+  const form = page.getByRole("form", { name: /doejo/ });
+  await form.getByRole("button", { name: "Remove my decision" }).click();
+  assert.deepEqual(await scoresOf(page, "doejo_102"), ["100"]);
+  assert.match(await downloaded(page, "Save the decisions"), /^submission.*\npoelee_103.*\n$/);
 });
 
 pageTest("an absent student's 0 does not block a score for their work", async (page) => {

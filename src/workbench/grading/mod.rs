@@ -23,7 +23,7 @@ use crate::grade::{
 };
 use crate::isa::Named;
 use dropped::{DroppedFile, new_scratch};
-use reviews::{FilesHandedIn, OfferedPerson, ReviewedWork};
+use reviews::{OfferedPerson, ReviewedWork};
 
 /// What the instructor has chosen. A text is empty if nothing is chosen.
 #[derive(Deserialize)]
@@ -169,10 +169,9 @@ impl<'a> GradingJob<'a> {
         let written = Override::write_all(&self.choices.decisions).map_err(damaged)?;
         let overrides = Overrides::read(written.as_bytes(), &rubric).map_err(ClassError::from)?;
         let mut found = self.find_class(&rubric)?;
-        let (mut grades, mut handed_in) = (Vec::new(), FilesHandedIn::default());
+        let mut grades = Vec::new();
         for student in std::mem::take(&mut found.files.students) {
             let hand_in = rubric.read_hand_in(&student, new_scratch);
-            handed_in.note(&student.identity.submission, &hand_in);
             grades.push(rubric.grade(student.identity, &hand_in, Vec::new(), &overrides));
         }
         if let Some(file) = dropped::roster_among(&self.files, &grades, &rubric) {
@@ -180,7 +179,7 @@ impl<'a> GradingJob<'a> {
             return Ok(GradingOutcome::Misplaced { file, role });
         }
         let roster = found.roster.as_ref();
-        let class = Class::new(&rubric, found.files, grades, roster, &overrides)?;
+        let class = Class::new(&rubric, found.files, grades.clone(), roster, &overrides)?;
         let notes = Vec::from_iter(class.notes());
         Ok(GradingOutcome::Graded(Box::new(GradedClass {
             page: class.page(),
@@ -193,7 +192,7 @@ impl<'a> GradingJob<'a> {
             outdated: class.outdated_rows.iter().map(|row| row - 2).collect(),
             each: found.each,
             tasks: rubric.tasks.iter().map(|task| task.name.clone()).collect(),
-            work: handed_in.reviewed_work(&class.grades, roster),
+            work: reviews::reviewed_work(&class.grades, &grades, roster),
             roster: roster.map(|roster| self.roster_choices(roster, &class)),
         })))
     }

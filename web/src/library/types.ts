@@ -310,6 +310,16 @@ export type OfferedPerson = {
  */
 key: string, name: string, };
 
+export type OpenReview = {
+/**
+ * With no task, it is about the whole work and whose it is.
+ */
+task: string | null, reason: string,
+/**
+ * If the work has changed since a decision, this says what the new work scores.
+ */
+newScore: string | null, };
+
 /**
  * One row of the file.
  */
@@ -387,7 +397,7 @@ export type Refusal = { notices: Array<Notice>, advice: string | null, };
 /**
  * One row of the report.
  */
-export type ReviewedWork = { submission: string, name: string | null,
+export type ReviewedWork = { submission: string, name: string | null, id: string | null,
 /**
  * For a member of a team: the id or the name with which a score is given to them alone.
  */
@@ -403,15 +413,7 @@ fingerprint: string, score: number | null,
 /**
  * There are none for a person of the roster who has no submission.
  */
-files: Array<string> | null,
-/**
- * Why it is not certain whose work this is.
- */
-doubt: string | null,
-/**
- * Each task that needs review, and why.
- */
-reviews: Array<[string, string]>, };
+files: Array<string> | null, reviews: Array<OpenReview>, };
 
 export type RosterChoices = { people: Array<OfferedPerson>,
 /**

@@ -6,7 +6,8 @@ import { type Library, Refusal } from "../library/library.js";
 import type { GradedClass, GradingChoices, Override } from "../library/types.js";
 import { say } from "../messages.js";
 import { putOnPaper } from "../paper.js";
-import { note, refusalList } from "../parts.js";
+import { refusalList } from "../notices.js";
+import { note } from "../parts.js";
 import { GroupingChoices } from "./grade/choices.js";
 import { Decisions, tell } from "./grade/decisions.js";
 import { GivenFiles } from "./grade/files.js";
@@ -25,11 +26,7 @@ export class GradeView implements View {
   );
   readonly #grouping = new GroupingChoices(() => this.#grade());
   readonly #decisions = new Decisions(
-    () => {
-      // It may count the decisions of a file, and these may be gone.
-      this.#files.clearRemarkOnClass();
-      void this.#grade();
-    },
+    () => this.#gradeAfterRemoval(),
     () => this.#reviews.mayLeaveOutDrafts(),
   );
   readonly #results = new Results(
@@ -38,6 +35,10 @@ export class GradeView implements View {
   );
   readonly #reviews: Reviews = new Reviews({
     decide: (decision) => this.#decide(decision),
+    withdraw: (rows) => {
+      this.#decisions.withdraw(rows);
+      void this.#gradeAfterRemoval();
+    },
     open: (submission, file) => this.#open(submission, file),
   });
   readonly #status = element("div", { role: "status" });
@@ -116,8 +117,13 @@ export class GradeView implements View {
   /** The reports speak of an outdated decision, so they are made again without it. */
   async #accept(graded: GradedClass): Promise<void> {
     if (!this.#decisions.removeOutdated(graded)) return this.#show(graded);
+    await this.#gradeAfterRemoval();
+  }
+
+  #gradeAfterRemoval(): Promise<void> {
+    // The remark may count the decisions of a file, and these may be gone.
     this.#files.clearRemarkOnClass();
-    await this.#grade();
+    return this.#grade();
   }
 
   async #takeOverrides(index: number): Promise<void> {

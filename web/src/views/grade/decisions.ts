@@ -5,26 +5,8 @@ import { button, count, element, fill, span } from "../../dom.js";
 import type { GradedClass, Override } from "../../library/types.js";
 import { say, sayUntilRead } from "../../messages.js";
 import { heading, note } from "../../parts.js";
-import { nameWithKey } from "./owners.js";
-
-/** A row may call a person by their id alone. */
-function withName(key: string, graded: GradedClass | undefined): string {
-  const person = graded?.roster?.people.find((it) => it.key === key);
-  return person ? nameWithKey(person) : key;
-}
-
-export function describe(row: Override, graded?: GradedClass): string {
-  const { submission, task, file, score, comment, student } = row;
-  const isWork = graded?.work.some((it) => it.submission === submission);
-  const subject = isWork ? submission : withName(submission, graded);
-  const parts = [
-    student !== null && `the work belongs to ${withName(student, graded)}`,
-    file !== null && `${file} counts`,
-    score !== null && `the score is ${score}`,
-    comment !== null && `“${comment}”`,
-  ];
-  return `${subject}${task ? `, ${task}` : ""}: ${parts.filter(Boolean).join("; ")}`;
-}
+import { describe } from "./names.js";
+import { NO_GRADING } from "./revision.js";
 
 /** No decision goes without a word. */
 export function tell(reason: string, rows: Override[], graded: GradedClass): void {
@@ -79,21 +61,23 @@ export class Decisions {
     this.all = [...this.all, ...added];
   }
 
+  /** Takes back what these rows say about a grade. The work still has the same owner. */
+  withdraw(rows: Override[]): void {
+    const kept: Override[] = [];
+    for (const row of this.all) {
+      if (!rows.includes(row)) kept.push(row);
+      else if (row.student) kept.push({ ...row, ...NO_GRADING });
+    }
+    this.replaceAll(kept);
+  }
+
   /** Removes the decisions that a grading has left out. Returns whether there were any. */
   removeOutdated(graded: GradedClass): boolean {
-    const [kept, outdated] = [[] as Override[], [] as Override[]];
-    for (const [index, row] of this.all.entries()) {
-      if (!graded.outdated.includes(index)) {
-        kept.push(row);
-        continue;
-      }
-      outdated.push({ ...row, student: null });
-      // The work still has the same owner.
-      if (row.student) kept.push({ ...row, file: null, score: null, comment: null, work: null });
-    }
+    const outdated = this.all.filter((_, index) => graded.outdated.includes(index));
     if (outdated.length === 0) return false;
-    this.replaceAll(kept);
-    tell("These students have other work now, so your decisions are removed.", outdated, graded);
+    this.withdraw(outdated);
+    const lost = outdated.map((row) => ({ ...row, student: null }));
+    tell("These students have other work now, so your decisions are removed.", lost, graded);
     return true;
   }
 

@@ -4,8 +4,8 @@ import { button, element, fill, span } from "../../dom.js";
 import { Refusal } from "../../library/library.js";
 import type { Attachment } from "../../library/questions.js";
 import type { GivenRole } from "../../library/types.js";
-import { bytesOf } from "../../opening.js";
-import { acceptDrops, chooseFiles, heading, note } from "../../parts.js";
+import { acceptDrops, bytesOf, chooseFiles } from "../../opening.js";
+import { heading, note } from "../../parts.js";
 
 const MOST_BYTES = 512 << 20;
 /** If a class has more tables than this, they are the students' answers. */

@@ -2,15 +2,17 @@
 
 import { button, element, fill } from "../../dom.js";
 import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
-import { labelled, line, note, refusalList, sentence } from "../../parts.js";
-import { describe } from "./decisions.js";
+import { refusalList } from "../../notices.js";
+import { labelled, line, note, sentence } from "../../parts.js";
 import { Field, offer } from "./field.js";
+import { describe, keyOf, nameOf, titleOf } from "./names.js";
 import { OwnerMenus, ownersOf, teamOf } from "./owners.js";
-import { type Decision, inForce, rowsAbout } from "./revision.js";
+import { type Decision, inForce, rowsAbout, staleRows } from "./revision.js";
 
 export interface ReviewActions {
   /** It is false if a newer grading came between, and throws a `Refusal` for a wrong decision. */
   decide(decision: Decision): Promise<boolean>;
+  withdraw(rows: Override[]): void;
   open(submission: string, file: string): void;
 }
 
@@ -19,62 +21,16 @@ export interface Matter {
   work: ReviewedWork;
   task: string | null;
   reason: string | null;
-}
-
-/** Two members of a team may have the same name, so a member's id is shown too. */
-function nameOf({ submission, name, member }: ReviewedWork): string {
-  if (name && member && member !== name) return `${name}, id ${member}`;
-  return name ?? member ?? submission;
-}
-
-export function titleOf(work: ReviewedWork): string {
-  const name = nameOf(work);
-  // An absent namesake's row has the name and the id already.
-  if (work.submission.startsWith(`${name} (`)) return work.submission;
-  return name === work.submission ? name : `${name} (${work.submission})`;
-}
-
-/** It names one row of the grades, wherever that is in the list. */
-export function keyOf({ submission, member }: ReviewedWork): string {
-  return JSON.stringify([submission, member]);
-}
-
-/** Each matter has one form for as long as the page is open, so a hidden form keeps its draft. */
-export class ReviewForms {
-  readonly #forms = new Map<string, ReviewForm>();
-  #isBusy = false;
-
-  constructor(private readonly actions: ReviewActions) {}
-
-  set isBusy(isBusy: boolean) {
-    this.#isBusy = isBusy;
-    for (const form of this.#forms.values()) form.isBusy = isBusy;
-  }
-
-  /** The titles of the forms that hold something not applied, and that can still be reached. */
-  drafts(graded: GradedClass): string[] {
-    const forms = [...this.#forms.values()].filter((it) => it.hasDraft && it.isOffered(graded));
-    return [...new Set(forms.map((it) => it.title))];
-  }
-
-  elementFor(matter: Matter, graded: GradedClass, decisions: Override[]): HTMLElement {
-    const { work, task, reason } = matter;
-    const who = isReviewOfTask(matter) ? work.submission : keyOf(work);
-    const key = JSON.stringify([who, task, reason === null]);
-    const form = this.#forms.get(key) ?? new ReviewForm(task, this.actions);
-    this.#forms.set(key, form);
-    form.isBusy = this.#isBusy;
-    form.show(matter, graded, decisions);
-    return form.element;
-  }
+  /** What the work scores, if it has changed since a decision. */
+  newScore?: string | null;
 }
 
 /** Such a review is always about the whole team's work. */
-function isReviewOfTask({ task, reason }: Matter): boolean {
+export function isReviewOfTask({ task, reason }: Matter): boolean {
   return task !== null && reason !== null;
 }
 
-class ReviewForm {
+export class ReviewForm {
   readonly element: HTMLFormElement;
   readonly #title = element("h3");
   readonly #about = element("div");
@@ -156,7 +112,7 @@ class ReviewForm {
 
   #showAbout(): void {
     const { matter, graded, decisions } = this.#shown;
-    const { work, reason } = matter;
+    const { work, reason, newScore } = matter;
     const scoreOf = ({ score }: ReviewedWork) => score ?? "open";
     const members = teamOf(work, graded).map((row) => `${nameOf(row)} (score ${scoreOf(row)})`);
     const decided = rowsAbout(work, decisions, graded).map((it) => describe(it, graded));
@@ -164,11 +120,18 @@ class ReviewForm {
       index > 0 ? ", " : " Download: ",
       button(name, () => this.actions.open(work.submission, name), { class: "link" }),
     ]);
+    const stale = staleRows({ ...matter, member: null }, decisions, graded);
+    const withdraw = () => this.#apply.ariaDisabled === "true" || this.actions.withdraw(stale);
     fill(
       this.#about,
       note(...sentence(reason ?? `The whole score is now ${scoreOf(work)}`), ...links),
       members.length > 0 && note(`The team: ${members.join("; ")}.`),
       decided.length > 0 && note(`You have decided: ${decided.join(". ")}.`),
+      newScore &&
+        line(
+          element("b", {}, newScore),
+          stale.length > 0 && button("Remove my decision", withdraw),
+        ),
     );
   }
 

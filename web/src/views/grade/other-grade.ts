@@ -4,7 +4,8 @@ import { element, fill } from "../../dom.js";
 import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
 import { labelled, line } from "../../parts.js";
 import { offer } from "./field.js";
-import { type ReviewForms, keyOf, titleOf } from "./form.js";
+import type { ReviewForms } from "./forms.js";
+import { keyOf, titleOf } from "./names.js";
 
 export class OtherGrade {
   readonly element: HTMLElement;

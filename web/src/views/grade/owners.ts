@@ -3,6 +3,7 @@
 import { button, element, fill } from "../../dom.js";
 import type { GradedClass, OfferedPerson, Override, ReviewedWork } from "../../library/types.js";
 import { labelled, setOptions } from "../../parts.js";
+import { nameWithKey } from "./names.js";
 
 /** A team's submission has a row for each member. Any other submission has no such rows. */
 export function teamOf({ submission }: ReviewedWork, graded: GradedClass): ReviewedWork[] {
@@ -19,11 +20,8 @@ export function ownersOf(work: ReviewedWork, graded: GradedClass, decisions: Ove
     if (submission === work.submission && student !== null) named.add(student);
   }
   if (named.size > 0) return [...named];
-  return work.owner === null || work.doubt ? [] : [work.owner];
-}
-
-export function nameWithKey({ key, name }: OfferedPerson): string {
-  return key === name ? key : `${name} (${key})`;
+  const isInDoubt = work.reviews.some(({ task }) => task === null);
+  return work.owner === null || isInDoubt ? [] : [work.owner];
 }
 
 const isSame = (some: string[], others: string[]) =>

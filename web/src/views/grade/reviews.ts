@@ -3,7 +3,8 @@
 import { count, element, fill } from "../../dom.js";
 import type { GradedClass, Override } from "../../library/types.js";
 import { heading, note } from "../../parts.js";
-import { type Matter, type ReviewActions, ReviewForms } from "./form.js";
+import type { Matter, ReviewActions } from "./form.js";
+import { ReviewForms } from "./forms.js";
 import { OtherGrade } from "./other-grade.js";
 
 /** The next ones appear as these are settled. */
@@ -15,11 +16,11 @@ function openMatters({ work: rows }: GradedClass): Matter[] {
   const seen = new Set<string>();
   for (const work of rows.filter(({ score }) => score === null)) {
     const matters = work.files ? ofSubmitted : ofAbsent;
-    if (work.doubt) matters.push({ work, task: null, reason: work.doubt });
-    // The members of a team have one submission.
-    if (seen.has(work.submission)) continue;
+    for (const review of work.reviews) {
+      // The members of a team have one submission, and so one review of each task.
+      if (review.task === null || !seen.has(work.submission)) matters.push({ work, ...review });
+    }
     seen.add(work.submission);
-    for (const [task, reason] of work.reviews) matters.push({ work, task, reason });
   }
   return [...ofSubmitted, ...ofAbsent];
 }

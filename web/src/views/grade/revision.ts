@@ -6,7 +6,7 @@ import type { GradedClass, Override, ReviewedWork } from "../../library/types.js
 import { ownersOf, teamOf } from "./owners.js";
 
 /** The part of the class's grades that one form is about. */
-export interface Subject {
+interface Subject {
   work: ReviewedWork;
   task: string | null;
   /** The member of a team whom the score and the comment are for. `null` means all of them. */
@@ -22,7 +22,7 @@ export interface Decision extends Subject {
   comment: string | null | undefined;
 }
 
-export interface Revision {
+interface Revision {
   rows: Override[];
   /** The earlier rows that the new owners have made wrong. The instructor must be told of them. */
   dropped: Override[];
@@ -30,14 +30,8 @@ export interface Revision {
   replaced: Override[];
 }
 
-const EMPTY_ROW = {
-  task: null,
-  file: null,
-  score: null,
-  comment: null,
-  student: null,
-  work: null,
-};
+export const NO_GRADING = { task: null, file: null, score: null, comment: null, work: null };
+const EMPTY_ROW = { ...NO_GRADING, student: null };
 
 function hasGrading({ file, score, comment }: Override): boolean {
   return file !== null || score !== null || comment !== null;
@@ -55,7 +49,7 @@ function namesOwner(rows: Override[], submission: string, owner: string): boolea
 /** The rows that grade this work or any of its owners. */
 export function rowsAbout(work: ReviewedWork, rows: Override[], graded: GradedClass): Override[] {
   // An overrides file may name a person, but the name of a submission always means that work.
-  const names = new Set([work.name, ...ownersOf(work, graded, rows)]);
+  const names = new Set([work.name, work.id, work.owner, ...ownersOf(work, graded, rows)]);
   for (const { name } of teamOf(work, graded)) names.add(name);
   for (const { submission } of graded.work) names.delete(submission);
   names.add(work.submission);
@@ -68,6 +62,11 @@ function rowsOfTask({ work, task }: Subject, rows: Override[], graded: GradedCla
   return rowsAbout(work, rows, graded).filter(
     (it) => it.task === task || graded.tasks.length === 1,
   );
+}
+
+/** The rows for this task that were decided before the work changed. */
+export function staleRows(subject: Subject, rows: Override[], graded: GradedClass): Override[] {
+  return rowsOfTask(subject, rows, graded).filter((row) => isStale(row, subject.work));
 }
 
 function isForSamePeople(row: Override, { work, member }: Subject, graded: GradedClass): boolean {
@@ -156,6 +155,11 @@ function withGrading(
       "the team has a whole score, so one member's score for a task would not count",
       "choose the task “The whole work”, and give this member a whole score instead",
     );
+  // A subject that is decided again keeps its row. That may call one student by their id or name.
+  const isAlone = teamOf(decision.work, graded).length === 0 && decision.owners.length === 0;
+  const ownRow = ofTask.find(
+    (row) => row.student === added.student && (row.submission === added.submission || isAlone),
+  );
   const rows: Override[] = [];
   for (const row of earlier) {
     const kept = { ...row };
@@ -171,11 +175,18 @@ function withGrading(
       if (score !== undefined && isOwn) kept.score = null;
       if (comment !== undefined && isOwn) kept.comment = null;
     }
+    if (row === ownRow && hasGrading(added)) {
+      kept.submission = added.submission;
+      kept.file = added.file ?? kept.file;
+      kept.score = added.score ?? kept.score;
+      kept.comment = added.comment ?? kept.comment;
+      kept.work = added.work;
+    }
     const isNeededForOwner =
       kept.student !== null && !namesOwner(rows, kept.submission, kept.student);
     if (hasGrading(kept) || isNeededForOwner) rows.push(kept);
   }
-  if (hasGrading(added)) rows.push(added);
+  if (!ownRow && hasGrading(added)) rows.push(added);
   const replaced = lost.map(({ submission, student, task, score }) => ({
     ...EMPTY_ROW,
     submission: student ?? submission,
