@@ -1,8 +1,6 @@
 // The small parts that several views are built from.
 
-import { type Child, button, element, fill, span } from "./dom.js";
-import { Refusal } from "./library/library.js";
-import type { Notice, TextRange } from "./library/types.js";
+import { type Child, element, fill, span } from "./dom.js";
 import { Rows } from "./rows.js";
 
 /** The library writes code between backquotes. */
@@ -93,65 +91,4 @@ export function textRows(
     element("div", { class: classOf(lines[index]!, index) }, lines[index]),
   );
   return rows.element;
-}
-
-export type GoTo = (range: TextRange) => void;
-
-export function placeLink(range: TextRange, goTo: GoTo): HTMLElement {
-  return button(`${range.file}:${range.line + 1}`, () => goTo(range), { class: "link" });
-}
-
-export function noticeItem(notice: Notice, goTo: GoTo): HTMLElement {
-  const { range, severity, message, hint, related } = notice;
-  return element(
-    "li",
-    { class: severity },
-    element(
-      "div",
-      {},
-      element("b", {}, severity),
-      " ",
-      range && placeLink(range, goTo),
-      " ",
-      ...sentence(message),
-    ),
-    ...related.map(([place, text]) =>
-      element("div", {}, placeLink(place, goTo), " ", ...sentence(text)),
-    ),
-    hint && element("div", { class: "faint" }, ...sentence(hint)),
-  );
-}
-
-export function adviceItem(advice: string): HTMLElement {
-  return element("li", { class: "info" }, ...sentence(advice));
-}
-
-/** Says why the library has no answer. */
-export function refusalList(error: unknown, goTo: GoTo = () => {}): HTMLElement {
-  if (!(error instanceof Refusal)) throw error;
-  return element(
-    "ul",
-    { class: "notices" },
-    error.advice && adviceItem(error.advice),
-    ...error.notices.map((notice) => noticeItem(notice, goTo)),
-  );
-}
-
-/** Lets the user choose files. */
-export function chooseFiles(onChosen: (files: File[]) => void): void {
-  const input = element("input", { type: "file", multiple: true });
-  input.addEventListener("change", () => onChosen([...(input.files ?? [])]));
-  input.click();
-}
-
-export function acceptDrops(target: HTMLElement, onDrop: (files: File[]) => void): void {
-  for (const type of ["dragover", "dragleave", "drop"] as const) {
-    target.addEventListener(type, (event) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      target.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") onDrop([...event.dataTransfer.files]);
-    });
-  }
 }

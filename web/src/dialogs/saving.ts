@@ -2,7 +2,8 @@
 
 import { download } from "../bytes.js";
 import { button, count, element } from "../dom.js";
-import { codeField, line, note, refusalList } from "../parts.js";
+import { refusalList } from "../notices.js";
+import { codeField, line, note } from "../parts.js";
 import { toJson, toLink } from "../workspace/saved.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { showDialog } from "./dialog.js";

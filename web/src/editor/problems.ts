@@ -3,7 +3,7 @@
 import { button, count, element, fill, span } from "../dom.js";
 import type { Library } from "../library/library.js";
 import type { FileSurvey } from "../library/types.js";
-import { adviceItem, noticeItem } from "../parts.js";
+import { adviceItem, noticeItem } from "../notices.js";
 import type { Editor } from "./editor.js";
 
 const MOST_SHOWN = 30;

@@ -2,7 +2,8 @@
 
 import { button, element, fill, hex, span } from "../dom.js";
 import type { Breakpoint } from "../library/types.js";
-import { type GoTo, codeField, heading, line, placeLink } from "../parts.js";
+import { type GoTo, placeLink } from "../notices.js";
+import { codeField, heading, line } from "../parts.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 export function placeOf({ file, at }: Breakpoint): string {

@@ -3,18 +3,8 @@
 import { type Child, button, element, fill, span } from "../dom.js";
 import type { Given } from "../library/questions.js";
 import type { CellFormat, DataRow, Inspection } from "../library/types.js";
-import {
-  type GoTo,
-  codeField,
-  heading,
-  labelled,
-  line,
-  menu,
-  note,
-  placeLink,
-  scrolling,
-  sentence,
-} from "../parts.js";
+import { type GoTo, placeLink } from "../notices.js";
+import { codeField, heading, labelled, line, menu, note, scrolling, sentence } from "../parts.js";
 import { type ChangeCell, Cells } from "./cells.js";
 import type { Watches } from "./watches.js";
 

@@ -11,7 +11,8 @@ import type {
   TextRange,
 } from "../library/types.js";
 import { Refusal } from "../library/library.js";
-import { labelled, menu, noticeItem, refusalList, sentence } from "../parts.js";
+import { noticeItem, refusalList } from "../notices.js";
+import { labelled, menu, sentence } from "../parts.js";
 import type { Page, View } from "../views/view.js";
 import type { Project } from "../workspace/project.js";
 import { breakpointList, placeOf } from "./breakpoints.js";

@@ -2,8 +2,8 @@
 
 import { button, count, element, span } from "../dom.js";
 import type { MarkedFinding } from "../library/types.js";
-import { readText } from "../opening.js";
-import { acceptDrops, chooseFiles, heading, menu, note, sentence } from "../parts.js";
+import { acceptDrops, chooseFiles, readText } from "../opening.js";
+import { heading, menu, note, sentence } from "../parts.js";
 import { findingDetails } from "./finding.js";
 import { PastedText } from "./pasted.js";
 import { AnswerBox, type Page, type View } from "./view.js";

@@ -3,7 +3,8 @@
 import { button, element, fill, span } from "../dom.js";
 import type { ChosenProblem, Worksheet } from "../library/types.js";
 import { putOnPaper } from "../paper.js";
-import { heading, line, note, prose, refusalList } from "../parts.js";
+import { refusalList } from "../notices.js";
+import { heading, line, note, prose } from "../parts.js";
 import { ProblemChooser } from "./practice/chooser.js";
 import { showLink, showPrinting } from "./practice/handing-out.js";
 import { SheetView } from "./practice/sheet.js";

@@ -3,7 +3,8 @@
 import { type Child, element, fill } from "../dom.js";
 import type { Editor } from "../editor/editor.js";
 import type { Library } from "../library/library.js";
-import { note, refusalList } from "../parts.js";
+import { refusalList } from "../notices.js";
+import { note } from "../parts.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 export interface Page {

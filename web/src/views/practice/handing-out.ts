@@ -6,7 +6,8 @@ import { button, element } from "../../dom.js";
 import type { Library } from "../../library/library.js";
 import type { ChosenProblem, Exercise, Worksheet } from "../../library/types.js";
 import { putOnPaper } from "../../paper.js";
-import { labelled, line, note, prose, refusalList } from "../../parts.js";
+import { refusalList } from "../../notices.js";
+import { labelled, line, note, prose } from "../../parts.js";
 import { laterProblem } from "./chooser.js";
 
 const MOST_PROBLEMS = 30;

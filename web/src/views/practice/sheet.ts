@@ -2,7 +2,8 @@
 
 import { button, element, fill, span } from "../../dom.js";
 import type { ChosenProblem, Exercise, Marking, Worksheet } from "../../library/types.js";
-import { codeField, prose, refusalList } from "../../parts.js";
+import { refusalList } from "../../notices.js";
+import { codeField, prose } from "../../parts.js";
 import type { Page } from "../view.js";
 
 const UNANSWERED: Marking = { result: "unanswered" };
