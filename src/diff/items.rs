@@ -151,8 +151,11 @@ impl Item {
 impl ExpectedSection {
     /// Puts items in order of address, and works out the address that each operand means.
     pub fn new(module: &Module, mut items: Vec<Item>) -> ExpectedSection {
-        // A finding about the Header or the End record points at the first or the last statement.
-        let first = items.first().and_then(|item| item.statement.clone());
+        // A finding about the Header record points at the statement that opens the section, if
+        // there is one. A finding about the End record points at the last statement.
+        let opens_section = |item: &&Item| matches!(item.operation(), "START" | "CSECT");
+        let first = items.first().filter(opens_section);
+        let first = first.and_then(|item| item.statement.clone());
         let last = items.iter().rfind(|item| item.role != ItemRole::Literal);
         let last = last.and_then(|item| item.statement.clone());
         for segment in Segment::ALL {

@@ -58,8 +58,8 @@ impl Project {
                 let address = place.address.or(pasted.address_of_record(place));
                 source_lines.extend(match (&own_records, &place.statement) {
                     (Some(records), _) => line_of_record(records, cause, place, address),
-                    (None, Some(first)) if is_innocent(&first.operation, cause) => None,
                     (None, Some(statement)) => Some(statement.line.saturating_sub(1)),
+                    (None, None) if is_about_header(cause) => None,
                     (None, None) => line_of_code(codes.get_or_init(analyse), address),
                 });
                 own_lines.extend(place.line.map(|line| line.saturating_sub(1)));
@@ -100,12 +100,6 @@ fn is_about_header(cause: Cause) -> bool {
         cause,
         DecimalStart | StartAddress | HeaderLength | SectionName
     )
-}
-
-/// A finding about a Header record comes with the first statement of its section. Only a statement
-/// that opens the section has a part in that record.
-fn is_innocent(operation: &str, cause: Cause) -> bool {
-    is_about_header(cause) && !["START", "CSECT"].contains(&operation)
 }
 
 /// A record that cannot be read belongs to no statement. It is marked at the code that starts at
