@@ -62,6 +62,13 @@ pub fn cells(line: &str) -> Vec<&str> {
             let before = &rest[..start];
             let follows_word = start == 1 && !cells.is_empty() || before.ends_with("--");
             start -= usize::from(before.ends_with(['-', '=']) && !follows_word);
+            // Zeros may be put in front of a minus sign, as in `0000-5`.
+            if let Some(after) = word.trim_start_matches('0').strip_prefix('-') {
+                let length = word.len() - after.trim_start_matches(is_in_word).len();
+                if word.starts_with("00") && length == 6 {
+                    end = rest.len() - word.len() + length;
+                }
+            }
         } else if let ("C" | "X" | "F", Some(inside)) =
             (&rest[start..end], rest[end..].strip_prefix('\''))
         {

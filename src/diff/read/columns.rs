@@ -19,14 +19,14 @@ pub struct NumberRow<'a> {
 
 impl<'a> NumberRow<'a> {
     pub fn new(line: usize, mut sides: [Vec<&'a str>; 2]) -> Self {
-        // Python spells a negative number as `-0x5`, which leaves an X among the digits.
-        let has_x = |cell: &str| {
+        // Python spells a negative number as `-0x5`, which leaves a sign or an X among the digits.
+        let is_misprinted = |cell: &str| {
             cell.len() >= 6
                 && cell.starts_with(char::is_numeric)
-                && hex_digits(&cell.replace('X', "")).is_some()
+                && hex_digits(&cell.replace(['X', '-'], "")).is_some()
         };
         for side in &mut sides {
-            side.retain(|cell| hex_digits(cell).is_some() || has_x(cell));
+            side.retain(|cell| hex_digits(cell).is_some() || is_misprinted(cell));
         }
         NumberRow { line, sides }
     }

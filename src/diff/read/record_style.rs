@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
+use super::cells::hex_digits;
 use super::records::is_separator;
 use crate::diff::counter::decimal_digits;
 
@@ -147,6 +148,14 @@ fn column(text: &str, width: usize) -> Option<(&str, &str)> {
         .then_some((column, rest))
 }
 
+/// A mark such as `--` between two separators, and the rest. It keeps the place of a length that
+/// was to be filled in later.
+fn marked_length(text: &str) -> Option<(&str, &str)> {
+    let (mark, rest) = text.strip_prefix(is_separator)?.split_at_checked(2)?;
+    let is_mark = !mark.contains(|c: char| c.is_ascii_hexdigit() || is_separator(c));
+    (is_mark && rest.starts_with(is_separator)).then_some((mark, rest))
+}
+
 impl<'a> TextColumns<'a> {
     fn cut(
         body: &'a str,
@@ -155,7 +164,7 @@ impl<'a> TextColumns<'a> {
         is_length_last: bool,
     ) -> Option<Self> {
         let (address, rest) = column(body, address_width)?;
-        let (mut length, mut code) = column(rest, length_width)?;
+        let (mut length, mut code) = column(rest, length_width).or(marked_length(rest))?;
         if is_length_last {
             let rest = rest.trim_end_matches(is_separator);
             (code, length) = rest.split_at_checked(rest.len().checked_sub(length_width)?)?;
@@ -223,6 +232,7 @@ impl<'a> TextColumns<'a> {
             (_, 0) => "a Text record has no length",
             (..=5, _) if !self.is_parted[0] => "the address of a Text record has too few digits",
             (7, _) => "the address of a Text record has too many digits",
+            _ if hex_digits(self.length).is_none() => "the length of a Text record is no number",
             (_, 2) => return None,
             (_, 1) if self.is_parted[1] => return None,
             _ => "the length column of a Text record does not have two digits",

@@ -134,7 +134,14 @@ impl ListedStatement<'_> {
         } else if let Some(position) = right.iter().position(|&cell| cell == self.label) {
             right.remove(position);
         }
-        self.row_of(index, NumberRow::new(line.number, [left, right]))
+        // The code of `C'EOF'` may be its characters, which are no number.
+        let is_copied = |cell: &&str| self.operand.get(2..).is_some_and(|it| it.starts_with(cell));
+        let copied = right.last().copied().filter(is_copied);
+        let mut numbers = NumberRow::new(line.number, [left, right]);
+        if self.first.is_quoted() && numbers.sides[1].is_empty() {
+            numbers.sides[1].extend(copied);
+        }
+        self.row_of(index, numbers)
     }
 
     /// Long code may touch the location before it, or a constant that a narrow column has cut.
