@@ -118,7 +118,7 @@ impl Item {
     }
 
     /// Whether the digits are a constant's operand as it is typed, and not its value. So `000010`
-    /// may stand for `WORD 10`, `EOF` for `BYTE C'EOF'`, and the characters `4631` for `BYTE X'F1'`.
+    /// may stand for `WORD 10`, `EOF` for `BYTE C'EOF'`, and `4631` for `BYTE X'F1'`.
     pub fn is_copied_in(&self, digits: &str) -> bool {
         let operand = self.operand_text();
         if self.role != ItemRole::Constant || operand.is_empty() {

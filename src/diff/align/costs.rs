@@ -112,11 +112,16 @@ impl ItemCosts<'_> {
 
     /// An item usually gains only padding: zeros, or the many Fs of a negative number.
     pub fn of_added(&self, digits: &[u8], edit: Edit) -> i32 {
+        // A text may go on with any characters, but `X'05'` only with padding or its closing quote.
+        let is_longer_hex = self.item.operand_text().starts_with("X'")
+            && matches!(edit, Edit::AtEnd(_))
+            && digits.len() > 2;
         let mut cost = 0;
         for digit in digits {
             cost += match digit {
                 // A sign starts a number, so it does not end an item.
                 b'-' if matches!(edit, Edit::AtEnd(_)) => 30,
+                b'1'..=b'9' | b'A'..=b'F' if is_longer_hex => 10,
                 _ if self.item.is_quoted() && matches!(edit, Edit::AtEnd(_)) => 1,
                 _ if self.is_instruction() && edit == Edit::AtEnd(2) => 0,
                 b'F' => -1,
@@ -137,7 +142,7 @@ impl ItemCosts<'_> {
         }
     }
 
-    /// For a constant whose digits are its operand, as it is typed. Zeros may have been put in front.
+    /// For a constant whose digits are its operand, as it is typed, perhaps after some zeros.
     pub fn of_copying(&self, digits: &[u8], edit: Option<Edit>) -> i32 {
         let added = digits.len().saturating_sub(self.item.code.len()) as i32;
         match edit {

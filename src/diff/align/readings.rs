@@ -87,7 +87,10 @@ impl ItemCosts<'_> {
             }
         }
         let change = digits.len() as isize - self.item.code.len() as isize;
-        if self.item.role == ItemRole::Constant || !self.is_instruction() && change == 0 {
+        // Digits that start with the right code are not another constant.
+        let is_constant =
+            self.item.role == ItemRole::Constant && !digits.starts_with(self.item.code.as_bytes());
+        if is_constant || !self.is_instruction() && change == 0 {
             let edit = (change != 0).then_some(Edit::AtEnd(change.signum()));
             let own_cost = match self.item.is_copied_in(&self.tape.digits[range.clone()]) {
                 true => self.with_no_edit(digits, 0, digits) + self.of_copying(digits, edit),
