@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::SectionPair;
+use super::{SectionPair, for_own_addresses};
 use crate::diff::answer::StatedAddress;
 use crate::diff::counter::decimal_digits;
 use crate::diff::finding::{Cause, Evidence, Explanation, Occurrence};
@@ -47,18 +47,19 @@ impl SectionPair<'_> {
             // An address that is summed from the lengths so far is wrong after any wrong length.
             let is_summed = previous_ends.get(&stated.line) == Some(&stated.address);
             let root = runs_on.or(self.findings.resized).filter(|_| is_summed);
-            let root = root.or(self.doubt_about(stated.point.item));
-            let place = self
-                .section
-                .occurrence(stated.point.item, Some(stated.line));
-            let place = place.between_numbers(self.shown_address(stated.point), stated.address);
-            self.add_about_columns(root, Aspect::Bytes, explanation.clone(), place);
+            self.add_wrong_address(root, explanation.clone(), stated);
         }
     }
 
-    /// The address that a finding expects. It is the student's own only if their operands or
-    /// another address agree with it.
-    fn shown_address(&self, point: Point) -> i64 {
+    /// The finding expects the student's own address only if their operands or another address
+    /// agree with it.
+    fn add_wrong_address(
+        &mut self,
+        root: Option<usize>,
+        mut explanation: Explanation,
+        stated: &StatedAddress,
+    ) -> usize {
+        let point = stated.point;
         let shift = |point| self.counter.address(point) - self.section.address(point);
         let is_witness = |it: &StatedAddress| {
             shift(it.point) == shift(point) && self.counter.address(it.point) == it.address
@@ -70,10 +71,15 @@ impl SectionPair<'_> {
                 .iter()
                 .take(MOST_WITNESSES)
                 .any(is_witness);
-        match is_known {
-            true => self.counter.address(point),
-            false => self.section.address(point),
+        let mut expected = self.section.address(point);
+        if is_known && shift(point) != 0 {
+            expected = self.counter.address(point);
+            explanation = for_own_addresses(explanation, "address");
         }
+        let place = self.section.occurrence(point.item, Some(stated.line));
+        let place = place.between_numbers(expected, stated.address);
+        let root = root.or(self.doubt_about(point.item));
+        self.add_about_columns(root, Aspect::Bytes, explanation, place)
     }
 
     /// The finding that says that an item may not be where it seems. Then its address is not known
@@ -156,11 +162,12 @@ impl SectionPair<'_> {
                         "a Text record goes on across a gap, so this is loaded in the wrong place",
                     )
                     .because("a Text record must end at reserved space, at ORG and at USE");
-                let place = self
-                    .place(second)
-                    .between_numbers(self.shown_address(to), found.loaded.offset);
-                let root = self.doubt_about(second);
-                finding = Some(self.add_about_columns(root, Aspect::Bytes, explanation, place));
+                let stated = StatedAddress {
+                    point: to,
+                    address: found.loaded.offset.into(),
+                    line: found.line,
+                };
+                finding = Some(self.add_wrong_address(None, explanation, &stated));
             }
         }
         finding

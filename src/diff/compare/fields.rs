@@ -1,7 +1,7 @@
 //! Items whose digits are wrong. The field that differs gives the cause.
 
 use super::formulas::Proofs;
-use super::{SectionPair, in_doubt, unexplained};
+use super::{SectionPair, for_own_addresses, in_doubt, unexplained};
 use crate::diff::align::common_digits;
 use crate::diff::counter::StudentCounter;
 use crate::diff::finding::{Cause, Evidence, Explanation};
@@ -121,9 +121,10 @@ impl<'a> SectionPair<'a> {
                     explanation.because = section.rules().arithmetic(code, addresses);
                 }
                 if *code != wrong.item.code || has_moved {
-                    const OWN: &str = "the expected code is for your own addresses";
-                    let because = explanation.because.map(|it| format!("{it} ({OWN})"));
-                    explanation.because = because.or(Some(OWN.into()));
+                    explanation = for_own_addresses(explanation, "code");
+                }
+                if wrong.actual.len() != wrong.expected.len() {
+                    explanation = self.with_counted_size(explanation, wrong.index);
                 }
                 let root = self.root_of(wrong, explanation.cause);
                 let finding = self.add(root, charge, explanation, place.clone());

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{SectionPair, explain_start};
+use super::slips::explain_start;
+use super::{SectionPair, for_own_addresses};
 use crate::diff::counter::decimal_digits;
 use crate::diff::finding::{Cause, Evidence};
 use crate::diff::items::{ExpectedSection, Point};
@@ -116,9 +117,12 @@ impl SectionPair<'_> {
         // The END statement comes after the last section.
         let last_item = all.last().and_then(|section| section.items.last());
         place.statement = last_item.and_then(|item| item.statement.clone());
-        let explanation = Cause::EntryPoint
+        let mut explanation = Cause::EntryPoint
             .says("the End record gives another entry point")
             .because("it is the value of END's operand, in the section that contains it");
+        if moved != wanted {
+            explanation = for_own_addresses(explanation, "entry point");
+        }
         let root = wrong_start.filter(|_| given == Some(Segment::Text.at(actual.start)));
         let finding = self.add(
             root,

@@ -10,6 +10,7 @@ mod formulas;
 mod frame;
 mod presence;
 mod relocation;
+mod slips;
 
 pub use fields::causes_in;
 pub use relocation::{OwnModifications, relocated_fields};
@@ -17,12 +18,11 @@ pub use relocation::{OwnModifications, relocated_fields};
 use foldhash::HashMap;
 
 use super::answer::Answer;
-use super::counter::{Slip, SlipKind, StudentCounter, decimal_digits};
+use super::counter::StudentCounter;
 use super::finding::{Cause, Explanation, Occurrence};
-use super::items::{ExpectedSection, ItemRole, Point};
-use super::judgement::{Aspect, Charge, HALF, Judgement};
+use super::items::ExpectedSection;
+use super::judgement::{Charge, Judgement};
 use crate::isa::{Location, Segment};
-use crate::source::count;
 
 /// One section of the reference beside the student's.
 pub struct SectionPair<'a> {
@@ -118,158 +118,6 @@ impl<'a> SectionPair<'a> {
         at.segment.at(address as u32)
     }
 
-    /// One finding for each slip, however many addresses it changes. Together they cost as much as
-    /// one wrong field. So a score does not depend on how the wrong sizes are grouped into rules.
-    pub fn compare_counter(&mut self) {
-        let mut slips = Vec::from_iter(&self.counter.slips);
-        // A counter that only follows faulty code is charged there.
-        slips.retain(|slip| !matches!(slip.kind, SlipKind::FollowsCode(_)));
-        // If the blocks are only partly misplaced, further steps make up the rest. They are no
-        // mistakes of their own, and they refute the mistake about the blocks.
-        let count = slips.len();
-        if slips.iter().any(|slip| slip.is_about_blocks()) {
-            slips.retain(|slip| !matches!(slip.kind, SlipKind::Step(_) | SlipKind::Rule(None)));
-        }
-        for slip in &slips {
-            let (mut explanation, place) = self.explain_slip(slip);
-            if slip.is_about_blocks() && (slips.len() < count || !self.counter.gives_every_clue) {
-                explanation.why = None;
-            }
-            let is_about_literals = explanation.cause == Cause::LiteralPool;
-            let charge = Aspect::Bytes.charge(HALF / slips.len() as f64);
-            let finding = self.judgement.add(charge, explanation, place);
-            for &(item, _) in &slip.size_errors {
-                self.findings.of_size.insert(item, finding);
-            }
-            if is_about_literals {
-                self.findings.literal_pool = Some(finding);
-            }
-        }
-    }
-
-    fn explain_slip(&self, slip: &Slip) -> (Explanation, Occurrence) {
-        let (section, items) = (self.section, &self.section.items);
-        let right = i64::from(section.module.start);
-        let blocks = Cause::BlockLayout.says("the program blocks have other addresses").because(
-            "the parts of each block are put together, and the blocks follow one another in the \
-             order of their first use",
-        );
-        let in_later_blocks = (0..items.len()).filter(|&it| items[it].block_origin != 0);
-        let first_of_blocks = in_later_blocks
-            .min_by_key(|&it| items[it].order)
-            .unwrap_or(0);
-        let (mut explanation, mut index) = match &slip.kind {
-            &SlipKind::Start { start, is_decimal } => {
-                let written = self.counter.address(Point::at(0));
-                let given = if written == right { start } else { written };
-                let mut place = self.place(0).between_numbers(right, given);
-                if let (true, Some(first)) = (self.has_right_header, self.answer.stated.first()) {
-                    place.line = Some(first.line);
-                }
-                return (explain_start(right, start, is_decimal), place);
-            }
-            // START has no size, so it is its operand that is read wrongly.
-            SlipKind::Step(_) if items[slip.size_errors[0].0].operation() == "START" => (
-                explain_start(right, right + slip.size_errors[0].1, false),
-                slip.size_errors[0].0,
-            ),
-            SlipKind::BlocksInSourceOrder => {
-                (blocks.why(Some("USE is ignored".into())), first_of_blocks)
-            }
-            SlipKind::BlocksFromZero => {
-                let why = "the address of each block is not added to its labels";
-                (blocks.why(Some(why.into())), first_of_blocks)
-            }
-            _ => (self.explain_sizes(slip), slip.size_errors[0].0),
-        };
-        // The slip shows at the first address after it that the student states.
-        let mut shifted = Vec::from_iter(&self.answer.stated);
-        shifted.retain(|it| it.address != section.address(it.point));
-        shifted.retain(|it| it.address == self.counter.address(it.point));
-        shifted.retain(|it| it.point.item > index || slip.size_errors.is_empty());
-        let first_shifted = shifted.iter().min_by_key(|it| it.point.item);
-        // A wrong ORG moves the same addresses as a wrong size does, so neither can be blamed.
-        if !slip.size_errors.is_empty() && items.iter().any(|item| item.operation() == "ORG") {
-            explanation = Cause::InstructionSize
-                .says("the location counter goes wrong")
-                .because("an ORG or the size of a statement is not handled rightly");
-            index = first_shifted.map_or(index, |first| first.point.item);
-        }
-        let place = match first_shifted {
-            Some(first) => section
-                .occurrence(index, Some(first.line))
-                .between_numbers(section.address(first.point), first.address),
-            None => self.place(index),
-        };
-        (explanation, place)
-    }
-
-    fn explain_sizes(&self, slip: &Slip) -> Explanation {
-        let items = &self.section.items;
-        let (first, error) = slip.size_errors[0];
-        let (suspects, why) = match &slip.kind {
-            SlipKind::Step(suspects) => (suspects.clone(), None),
-            SlipKind::Rule(why) => (
-                Vec::from_iter(slip.size_errors.iter().map(|it| it.0)),
-                why.clone(),
-            ),
-            _ => (vec![first], None),
-        };
-        let are_all = |role| {
-            suspects
-                .iter()
-                .all(|&it| items[it].role == role || items[it].size == 0)
-        };
-        let (cause, what) = match items[first].role {
-            ItemRole::Space if are_all(ItemRole::Space) => (Cause::ReservedSize, "reserved space"),
-            ItemRole::Literal if are_all(ItemRole::Literal) => (Cause::LiteralPool, "a literal"),
-            _ => (Cause::InstructionSize, "a statement"),
-        };
-        let size = i64::from(items[first].size);
-        let last = items[suspects[suspects.len() - 1]].at.offset;
-        // A comment has no item, but a faulty assembler may count it.
-        let line = |index: usize| items.get(index)?.statement.as_ref().map(|it| it.line);
-        let may_be_comment = slip.size_errors.len() == 1
-            && error > 0
-            && line(first + 1) > line(first).map(|it| it + 1)
-            && items[first + 1].order == items[first].order + 1;
-        let is_proven = self.counter.gives_every_address || slip.size_errors.len() > 1;
-        let because = match slip.kind {
-            SlipKind::Step(_) if suspects.len() > 1 => format!(
-                "the counter becomes {} too {}, at this statement or at another from {} to {}",
-                error.abs(),
-                if error > 0 { "large" } else { "small" },
-                self.section.target().address(items[suspects[0]].at.offset),
-                self.section.target().address(last)
-            ),
-            _ if may_be_comment => format!(
-                "the counter becomes {error} too large, at this statement or at the comment or \
-                 the blank line after it"
-            ),
-            // With addresses that no slip gives, one statement's size is only the best guess.
-            _ if !is_proven => format!(
-                "the later addresses are {} too {}; the mistake may be here or further up",
-                error.abs(),
-                if error > 0 { "large" } else { "small" },
-            ),
-            _ => format!(
-                "this statement takes {}, and is counted as {}",
-                count(size as usize, "byte"),
-                size + error
-            ),
-        };
-        let what = match slip.kind {
-            SlipKind::Step(_) if suspects.len() > 1 => "one of several statements",
-            _ if may_be_comment => "a line",
-            _ => what,
-        };
-        let message = format!("the location counter gives {what} the wrong size");
-        cause
-            .says(message)
-            .why(why.filter(|_| is_proven && !may_be_comment))
-            .because(because)
-    }
-
     fn text_end(&self) -> usize {
         self.section.ends_of(Segment::Text).1.item
     }
@@ -284,20 +132,19 @@ fn in_doubt() -> Explanation {
     unexplained().because("it is not certain which statement each digit is for")
 }
 
-fn explain_start(right: i64, given: i64, is_decimal: bool) -> Explanation {
-    let rule = "START's operand and all addresses are in hex";
-    let why = is_decimal.then(|| "all addresses are written in decimal".to_owned());
-    if given == right {
-        let explanation = Cause::TextAddress.says("the addresses are not in hex");
-        return explanation.why(why).because(rule);
-    }
-    let message = "the program starts at another address";
-    if decimal_digits(given) == Some(right) {
-        let why = format!("START's operand is read as decimal {right:X}, which is hex {given:X}");
-        return Cause::DecimalStart
-            .says(message)
-            .why(Some(why))
-            .because(rule);
-    }
-    Cause::StartAddress.says(message)
+/// Adds that a finding does not expect the reference's `value`, but what follows from the student's
+/// own location counter.
+fn for_own_addresses(explanation: Explanation, value: &str) -> Explanation {
+    with_note(
+        explanation,
+        format!("the expected {value} is for your own addresses"),
+    )
+}
+
+fn with_note(mut explanation: Explanation, note: String) -> Explanation {
+    explanation.because = Some(match explanation.because {
+        Some(rule) => format!("{rule}; {note}"),
+        None => note,
+    });
+    explanation
 }

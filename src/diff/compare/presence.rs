@@ -75,6 +75,7 @@ impl SectionPair<'_> {
             } else if answer.doubtful.contains(&index) {
                 explanation = in_doubt();
             }
+            explanation = self.with_counted_size(explanation, index);
             let mut place = self.place(index);
             // Its digits are likely to be in the next record that cannot be read.
             let garbled = answer
@@ -205,7 +206,9 @@ impl SectionPair<'_> {
         } else if digits.len() == 1 {
             Cause::ExtraDigit.says("a stray character follows the code of this statement")
         } else {
-            Cause::ExtraBytes.says("there is object code that belongs to no statement")
+            Cause::ExtraBytes
+                .says("there is object code that belongs to no statement")
+                .because("it comes after this statement")
         }
     }
 }

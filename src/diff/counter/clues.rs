@@ -209,7 +209,10 @@ pub fn clues_in_frame(section: &ExpectedSection, written: &WrittenSection) -> Ve
         }
     }
     let mut add = |at, seen: i64| clues.push(Clue::address(section.point_at(at), seen));
-    if let (Some(wanted), Some(given)) = (expected.entry, actual.entry) {
+    // Many assemblers give the start address, whatever the operand of END is.
+    if let (Some(wanted), Some(given)) = (expected.entry, actual.entry)
+        && (given.offset != actual.start || wanted.offset == expected.start)
+    {
         add(wanted, given.offset.into());
     }
     let given = HashMap::from_iter(actual.definitions.iter().map(|it| (&it.name, it.at)));

@@ -32,7 +32,7 @@ pub struct StudentCounter {
     is_decimal: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Slip {
     pub kind: SlipKind,
     /// The items that it counts wrongly, each with the number of bytes too many.

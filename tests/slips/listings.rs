@@ -1,0 +1,52 @@
+//! Faulty listings.
+
+use super::*;
+
+#[test]
+fn a_listing_is_read_although_all_its_instructions_are_too_long() {
+    let source = "P START 4000\n ADD N\n STA N\n J N\nN RESW 1\n END\n";
+    let listing = "4000 P START 4000\n4000 ADD N 18004009\n4003 STA N 0C004009\n\
+                   4006 J N 3C004009\n4009 N RESW 1\n";
+    assert_finds(source, listing, "extra-digit", "ADD N");
+}
+
+#[test]
+fn long_code_that_touches_another_column_of_a_listing_is_read() {
+    let source = "P START 4000\n LDA S\nS BYTE C'ABCDEFGH'\n RSUB\n END\n";
+    for row in [
+        "4003 S BYTE C'ABCD4142434445464700",
+        "40034142434445464700 S BYTE C'ABCDEFGH'",
+    ] {
+        let listing = match row.starts_with("4003 ") {
+            true => format!("4000 LDA S 004003\n{row}\n400B RSUB 4C0000\n"),
+            false => format!("4000 004003 LDA S\n{row}\n400B 4C0000 RSUB\n"),
+        };
+        assert_finds(source, &listing, "constant", "4142434445464700");
+    }
+}
+
+#[test]
+fn code_that_is_no_number_is_read_in_a_listing() {
+    let source = "P START 4000\n LDA S\nS BYTE C'SUN'\n WORD -5\n RSUB\n END\n";
+    let listing = "4000 LDA S 004003\n4003 S BYTE C'SUN' 53554E\n4006 WORD -5 FFFFFB\n\
+                   4009 RSUB 4C0000\n";
+    for (right, wrong) in [("53554E", "SUN"), ("FFFFFB", "0000-5")] {
+        let words = format!("actual    {wrong}");
+        assert_finds(source, &listing.replace(right, wrong), "constant", &words);
+    }
+}
+
+#[test]
+fn each_slip_shows_only_its_own_part_of_a_wrong_address() {
+    let source = "P START 0\nA RESW 2\nB RESW 2\n LDA A\nC BYTE C'AB'\n LDA B\n LDA C\n END\n";
+    let listing = "0 A RESW 2\n2 B RESW 2\n4 LDA A 000000\n7 C BYTE C'AB' 4142\n\
+                   A LDA B 000002\nD LDA C 000007\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right -", listing).out;
+    assert!(
+        report.contains("expected  0009\n  actual    000A"),
+        "{report}"
+    );
+    assert!(report.contains("for your own addresses"), "{report}");
+}

@@ -1,0 +1,327 @@
+//! Records that are well formed, but have wrong code or wrong addresses.
+
+use super::*;
+
+#[test]
+fn one_wrong_field() {
+    let hanoi = &read("programs/hanoi.asm");
+    misread(
+        hanoi,
+        &[("SUBR    S,A", "ADDR S,A")],
+        "opcode",
+        "SUBR is 94",
+    );
+    misread(hanoi, &[("SUBR    S,A", "SUBR A,S")], "register", "S 4");
+    misread(
+        hanoi,
+        &[("JSUB    MOVE", "JSUB @MOVE")],
+        "addressing-mode",
+        "n and i",
+    );
+    misread(
+        hanoi,
+        &[("JEQ     DONE", "JEQ DONE+3")],
+        "displacement",
+        "  ^",
+    );
+    misread(
+        hanoi,
+        &[("END     FIRST", "END MOVE")],
+        "entry-point",
+        "END's operand",
+    );
+    misread(
+        hanoi,
+        &[("4*DISCS", "5*DISCS")],
+        "header-length",
+        "minus the start",
+    );
+    misread(SHOUT, &[("LINE,X", "LINE")], "index-bit", "not set");
+}
+
+#[test]
+fn a_wrong_location_counter() {
+    let copy = &read("programs/fig2-18.asm");
+    misread(
+        copy,
+        &[("START   1000", "START 3E8")],
+        "decimal-start",
+        "3E8",
+    );
+    misread(
+        copy,
+        &[("RESW", "RESB")],
+        "reserved-size",
+        "each RESW is counted as 1 byte",
+    );
+    misread(SHOUT, &[("RESW", "RESB")], "reserved-size", "BACK RESW 1");
+    misread(
+        SHOUT,
+        &[("RESB 100", "RESB 256")],
+        "reserved-size",
+        "read as hex",
+    );
+    misread(SHOUT, &[(" JEQ", " +JEQ")], "instruction-size", "JEQ SAY");
+    misread(
+        SHOUT,
+        &[("X'F1'", "C'F1'"), ("X'05'", "C'05'")],
+        "instruction-size",
+        "IN BYTE",
+    );
+    // Here the code has the right size, and only the counter is wrong.
+    let after_format_2 =
+        ["CLEAR X\n", "TIXR T\n", "TIXR S\n"].map(|line| (line, format!("{line} RESB 1\n")));
+    let edits = after_format_2
+        .each_ref()
+        .map(|(right, wrong)| (*right, wrong.as_str()));
+    misread(
+        SHOUT,
+        &edits,
+        "instruction-size",
+        "of 2 bytes is counted as 3",
+    );
+    misread(
+        SHOUT,
+        &[
+            ("X'F1'\n", "X'F1'\n RESB 1\n"),
+            ("X'05'\n", "X'05'\n RESB 1\n"),
+        ],
+        "instruction-size",
+        "each BYTE is counted as 2 bytes",
+    );
+}
+
+#[test]
+fn a_line_added_lost_or_moved() {
+    misread(
+        SHOUT,
+        &[(" JEQ SAY\n", " JEQ SAY\n +LDT SIZE\n")],
+        "extra-bytes",
+        "+LDT",
+    );
+    misread(SHOUT, &[(" LDS SIZE\n", "")], "missing-bytes", "LDS SIZE");
+    misread(
+        SHOUT,
+        &[(" TIXR T\n JLT NEXT\n", " JLT NEXT\n TIXR T\n")],
+        "text-address",
+        "at another address",
+    );
+    let table = "P START 0\n J @T\nA RSUB\nB RSUB\nC RSUB\nT WORD A\n WORD B\n WORD C\n END P\n";
+    misread(
+        table,
+        &[(" J @T\n", " J @T\n LDA #1\n")],
+        "extra-bytes",
+        "LDA #1",
+    );
+}
+
+#[test]
+fn literals_and_blocks() {
+    misread(SHOUT, &[(" LTORG\n", "")], "literal-pool", "LTORG");
+    misread(
+        SHOUT,
+        &[(" USE DATA\n", ""), (" USE BIG\n", ""), (" USE\n", "")],
+        "block-layout",
+        "first use",
+    );
+}
+
+#[test]
+fn a_wrong_formula() {
+    miswritten(
+        SHOUT,
+        "--two-pass",
+        &[("3B2FEC", "3B2014"), ("3B2FF5", "3B200B")],
+        "displacement",
+        "sign",
+    );
+    miswritten(
+        SHOUT,
+        "--two-pass",
+        &[("3B2FEC", "3B2FFFFFFEC"), ("3B2FF5", "3B2FFFFFFF5")],
+        "extra-digit",
+        "negative",
+    );
+    let copy = &read("programs/fig2-18.asm").replace("RESB    4096", "RESB 40");
+    assert_finds(
+        copy,
+        &records(copy, "--machine xe"),
+        "wrong-machine",
+        "other of SIC",
+    );
+}
+
+#[test]
+fn records_in_the_wrong_place() {
+    let copy = &read("programs/fig2-18.asm");
+    miswritten(
+        copy,
+        "",
+        &[("T00201C02", "T00201B02"), ("T00201302", "T00201202")],
+        "misplaced-fixup",
+        "ends at 201D",
+    );
+    miswritten(
+        copy,
+        "",
+        &[("T00201C022024", "T00201C03002024")],
+        "misplaced-fixup",
+        "only the address field",
+    );
+    miswritten(
+        copy,
+        "",
+        &[("T00201C02", "T00201C04")],
+        "text-length",
+        "half the number",
+    );
+    miswritten(
+        copy,
+        "--two-pass",
+        &[("T001000", "T004096"), ("T00200F", "T008207")],
+        "text-address",
+        "8207, not 200F",
+    );
+    miswritten(
+        copy,
+        "--two-pass",
+        &[("00100C", "100C")],
+        "dropped-digit",
+        "leading zeros",
+    );
+    miswritten(
+        SHOUT,
+        "",
+        &[("M000024", "M000036")],
+        "wrong-modification",
+        "in hex",
+    );
+}
+
+#[test]
+fn a_lost_record_is_not_blamed_on_its_fixups() {
+    let copy = &read("programs/fig2-18.asm");
+    let right = records(copy, "");
+    let lost = right
+        .lines()
+        .find(|line| line.starts_with("T00203D"))
+        .unwrap();
+    assert_finds(copy, &right.replace(lost, ""), "missing-bytes", "LDX");
+}
+
+#[test]
+fn mips_code_and_data_that_shift() {
+    let queens = &read("programs/mips/queens.s");
+    let added = records(
+        &edited(queens, &[("li    $v0, 1\n", "li $v0, 1\nnop\n")]),
+        "",
+    );
+    assert_finds(queens, &added, "extra-bytes", "00000000  nop");
+    misread(
+        TABLE,
+        &[("abcd", "abcdefgh")],
+        "instruction-size",
+        "name: .asciiz",
+    );
+}
+
+#[test]
+fn a_displacement_that_is_right_to_be_0_is_not_a_missing_fixup() {
+    let source = "P START 0\n CLEAR X\n LDA N,X\nN WORD 10\n END P\n";
+    let edits = &[("03A000", "032000")];
+    miswritten(source, "--two-pass", edits, "index-bit", "x bit");
+}
+
+#[test]
+fn a_number_that_equ_names_is_not_reached_relative_to_pc() {
+    let source = "P START 0\n LDT #SIZE\nA RESB 40\nB EQU *\nSIZE EQU B-A\n END\n";
+    let edits = [("750028", "752025")];
+    miswritten(source, "--two-pass", &edits, "addressing-mode", "p bit");
+}
+
+#[test]
+fn an_address_of_minus_1_is_no_wrong_opcode() {
+    let source = "P START 1000\n JSUB L\n LDCH L,X\nL RSUB\n END\n";
+    let edits = [("481006509006", "47FFFF507FFF")];
+    miswritten(source, "--two-pass", &edits, "displacement", "-1");
+}
+
+#[test]
+fn one_address_that_looks_decimal_does_not_show_a_decimal_counter() {
+    let source = "P START 1000\n LDA L\n BYTE C'TEMPERATURES'\nL J L\n END\n";
+    let edits = [
+        ("00100F", "001015"),
+        ("3C100F", "3C1015"),
+        ("0012\n", "0018\n"),
+    ];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "instruction-size",
+        "6 too large",
+    );
+}
+
+#[test]
+fn a_short_record_at_a_wrong_address_is_no_fixup() {
+    let source = "P START 1000\n LDA L\n RESW 1\nL J L\n END\n";
+    miswritten(
+        source,
+        "--two-pass",
+        &[("T001006", "T001000")],
+        "text-address",
+        "J L",
+    );
+}
+
+#[test]
+fn a_wrong_org_is_not_blamed_on_reserved_space() {
+    let source = "P START 0\n LDA F\nT RESB 9\n ORG T\n RESW 1\nF RESW 1\n ORG\n LDA L\nL J L\n";
+    let records = "HP     000000000006\nT00000003032003\nT000000060320003F2FFD\nE000000\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right - --machine xe", records).out;
+    assert!(
+        report.contains("an ORG") && !report.contains("RESB"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_start_that_is_added_twice_is_one_finding() {
+    let source = "P START 1000\n +LDA L\nL J L\n END\n";
+    let edits = [("T001000", "T002000"), ("03101004", "03102004")];
+    miswritten(source, "--two-pass", &edits, "text-address", "2000");
+}
+
+#[test]
+fn a_wrong_register_is_named_even_if_the_right_one_cannot_run() {
+    let records = "HP     000000000002\nT00000002B400\nE000000\n";
+    assert_finds("P START 0\n CLEAR F\n END\n", records, "register", "r1");
+}
+
+#[test]
+fn an_address_past_the_memory_is_no_wrong_index_bit() {
+    let source = "P START 7FF0\n LDA L\nL J L\n END\n";
+    let edits = [("T007FF0", "T008760"), ("7FF3", "8763")];
+    miswritten(source, "--two-pass", &edits, "text-address", "8760");
+}
+
+#[test]
+fn a_statement_is_not_blamed_alone_for_a_size_that_a_comment_may_have() {
+    let source = "P START 100\n LDA N\n. a comment\nL J L\nN WORD 1\n END\n";
+    let listing = "100 P START 100\n100 LDA N 000109\n106 L J L 3C0106\n109 N WORD 1 000001\n";
+    assert_finds(source, listing, "instruction-size", "or at the comment");
+}
+
+#[test]
+fn a_counter_that_follows_faulty_code_is_mentioned_there() {
+    let source = "P START 1000\n LDA L\n BYTE C'ABC'\nL J L\n END\n";
+    misread(
+        source,
+        &[("C'ABC'", "C'A'")],
+        "instruction-size",
+        "loses 2 bytes",
+    );
+}

@@ -1,0 +1,191 @@
+//! Records whose code or columns are printed wrongly.
+
+use super::*;
+
+#[test]
+fn records_with_faulty_columns_still_have_their_code_judged() {
+    let source = "P START 1000\nGO LDA N\n STA N\n RSUB\nS BYTE C'TOTAL'\nN WORD 7\n END GO\n";
+    let faults = [
+        ("T00100011", "T001000FFFFF011", "text-length", "negative"),
+        ("T00100011", "T0010000011", "malformed-record", "two digits"),
+        ("T00100011", "T001000_11", "malformed-record", "`_`"),
+        ("414C0000", "414C\n0000", "malformed-record", "two lines"),
+        ("\nE0", "\nT00100003\nE0", "text-length", "actual    03"),
+    ];
+    for (right, wrong, cause, words) in faults {
+        miswritten(source, "--two-pass", &[(right, wrong)], cause, words);
+    }
+}
+
+#[test]
+fn one_habit_of_printing_is_one_finding() {
+    let far = "P START 0\n +JSUB S\n CLEAR X\nS RSUB\n END\n";
+    let short = [("M00000105", "M0000105")];
+    miswritten(
+        far,
+        "--two-pass",
+        &short,
+        "malformed-record",
+        "too few digits",
+    );
+    let odd = "HP     000000000009\nT^000000^09^4B100006^B4100^4F00000^0\nE000000\n";
+    Folder::new().feed("load -", odd).assert_fails(1, "digit");
+    let coloured = [("T0", "\x1B[32mT0"), ("B410", "B420")];
+    miswritten(far, "--two-pass", &coloured, "register", "your line T0");
+
+    let gap = "P START 1000\n LDA N\nN RESW 1\nL J L\n END\n";
+    let zeros = [("T001000", "T000000"), ("T001006", "T000000")];
+    miswritten(gap, "--two-pass", &zeros, "text-address", "actual    0000");
+
+    let high = far.replace("START 0", "START 100");
+    let records = records(&far.replace("START 0", "START 64"), "--two-pass");
+    let copied = edited(&records, &[("     000064", "     000100")]);
+    assert_finds(&high, &copied, "decimal-start", "your line T000064");
+}
+
+#[test]
+fn short_instructions_are_not_read_as_one() {
+    let source = "P START 0\n LDA L\nL J L\n END\n";
+    let unpadded = "HP     000000000006\nT000000030033C3\nM00000104\nM00000404\nE000000\n";
+    assert_finds(source, unpadded, "dropped-digit", "3C3, not 3C0003");
+
+    let source = "P START 1000\n LDA L\n LDCH L,X\n STCH L,X\nL J L\n END\n";
+    let bare = "H P 001000 00000C\nT 001000 08 001009 50 54 3C1009\nE 001000\n";
+    assert_finds(source, bare, "dropped-digit", "54, not 549009");
+}
+
+#[test]
+fn no_statement_is_blamed_where_the_records_cannot_be_read_with_certainty() {
+    let source = "P START 1000\n LDA L\n WORD 5\nL J L\n END\n";
+    let garbled = [
+        "T10003006\nT00100306000005\nT100633C0",
+        "T 001000 06 001006 000005\nT 001006 -\" 3C1006",
+        "T09001006000005\nT001006033C1006",
+    ];
+    for texts in garbled {
+        let folder = Folder::new();
+        folder.write("right", source);
+        let records = format!("HP     001000000009\n{texts}\nE001000\n");
+        let report = folder.feed("diff right -", &records).out;
+        assert!(report.contains("malformed-record"), "{report}");
+        for cause in ["missing-bytes", "displacement", "text-address"] {
+            assert!(!report.contains(cause), "{report}");
+        }
+    }
+}
+
+#[test]
+fn no_constant_is_blamed_if_its_neighbour_may_own_the_digits() {
+    let source = "P START 200\nN LDA N\n WORD 7\n WORD 8\n RSUB\n END\n";
+    let records = |words: &str| {
+        let length = 6 + words.len() / 2;
+        format!("HP     00020000000C\nT000200{length:02X}000200{words}4C0000\nE000200\n")
+    };
+    assert_finds(source, &records("000001000002"), "constant", "WORD 8");
+    assert_finds(source, &records("000001"), "unexplained", "not certain");
+}
+
+#[test]
+fn a_constant_that_is_copied_as_it_is_typed_is_recognised() {
+    let source = "P START 200\nN LDA N\n BYTE C'EOF'\n BYTE X'F1'\n RSUB\n END\n";
+    let edits = [("0A000200454F46F1", "0B000200454F464631")];
+    miswritten(source, "--two-pass", &edits, "instruction-size", "X'F1'");
+}
+
+#[test]
+fn a_minus_sign_starts_its_constant() {
+    let source = "P START 1000\n LDA L\n WORD -8388608\nL J L\n END\n";
+    let edits = [("800000", "-8388608")];
+    miswritten(source, "--two-pass", &edits, "constant", "-8388608\n");
+}
+
+#[test]
+fn a_negative_word_with_eight_digits_is_named() {
+    let source = "P START 1000\n LDA L\n WORD -5\nL J L\n END\n";
+    let edits = [("FFFFFB", "FFFFFFFB")];
+    miswritten(source, "--two-pass", &edits, "extra-digit", "negative");
+}
+
+#[test]
+fn added_digits_are_blamed_on_the_likelier_neighbour() {
+    let source = "P START 0\n LDA L\n WORD 5\n SHIFTL A,1\nL J L\n END\n";
+    let (word, count) = ([("000005", "00000005")], [("A400", "A4000")]);
+    miswritten(source, "--two-pass", &word, "instruction-size", "WORD 5");
+    miswritten(source, "--two-pass", &count, "extra-digit", "SHIFTL");
+}
+
+#[test]
+fn a_count_that_is_printed_as_a_negative_int_is_one_finding() {
+    let source = "P START 0\n LDA L\n SVC 3\nL J L\n END\n";
+    let edits = [("B030", "B0FFFFFFFF0")];
+    miswritten(source, "--two-pass", &edits, "extra-digit", "SVC 3");
+}
+
+#[test]
+fn whole_records_at_the_right_addresses_keep_their_statements() {
+    // Each opcode is that of the next statement.
+    let source = "P START 100\nN WORD 1\n STL N\n ADD N\n SUB N\n END\n";
+    let edits = [("1401001801001C0100", "1801001C0100200100")];
+    miswritten(source, "--two-pass", &edits, "opcode", "STL N");
+}
+
+#[test]
+fn a_value_that_overflows_its_field_stays_with_its_instruction() {
+    let source = "P START 0\n LDA L\n SHIFTL A,4\nL J L\n END\n";
+    let edits = [("A403", "A405594")];
+    miswritten(source, "--two-pass", &edits, "extra-digit", "SHIFTL");
+}
+
+#[test]
+fn a_table_above_a_faulty_header_holds_no_records() {
+    let source = "P START 0\n LDA #1\n END\n";
+    let records = "DEFAULT 0003 0 0\nHP     0000000003\nT00000003010001\nE000000\n";
+    assert_finds(source, records, "malformed-record", "Header");
+}
+
+#[test]
+fn a_short_first_instruction_is_no_relocation_mask() {
+    let source = "P START 100\n LDX #0\n CLEAR A\nN RESW 1\n WORD 7\n END\n";
+    let records = "H^P^000100^00000B\nT^000100^05^500^B400\nT^000108^03^000007\nE^000100\n";
+    assert_finds(source, records, "dropped-digit", "LDX #0");
+}
+
+#[test]
+fn a_short_literal_in_another_order_is_not_lost() {
+    let source = "P START 0\n LDA =C'EOF'\n WD =X'05'\n CLEAR A\n END\n";
+    let edits = [("032005DF2005B400454F4605", "032006DF2002B40005454F46")];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "literal-pool",
+        "somewhere else",
+    );
+}
+
+#[test]
+fn three_digits_too_many_are_no_mask_in_a_program_that_has_moved() {
+    let source = "P START 1000\n LDA L\n BYTE X'1A7F'\nL J L\n END\n";
+    let records = "HP     0003E8000008\nT0003E8080003ED1A7F5553C03ED\nE0003E8\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right -", records).out;
+    assert!(
+        report.contains("decimal-start") && !report.contains("LDA L"),
+        "{report}"
+    );
+}
+
+#[test]
+fn code_after_a_hex_constant_is_not_blamed_on_it() {
+    let source = "P START 1000\n LDA D\nD BYTE X'05'\n END\n";
+    let edits = [("0400100305", "07001003054C1000")];
+    miswritten(source, "--two-pass", &edits, "extra-bytes", "4C1000");
+}
+
+#[test]
+fn a_record_whose_length_is_a_mark_keeps_its_code() {
+    let source = "P START 1000\n LDA L\n RESW 1\nL J L\n RSUB\n END\n";
+    let records = "H^P^001000^00000C\nT^001000^03^001006\nT^001006^--^3C1006^4C0000\nE^001000\n";
+    assert_finds(source, records, "malformed-record", "is no number");
+}
