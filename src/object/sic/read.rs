@@ -58,8 +58,9 @@ fn is_name_char(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '_' | '$')
 }
 
+/// Some assemblers pad a name with dashes.
 fn is_name(text: &str) -> bool {
-    text.chars().all(is_name_char)
+    !text.starts_with('-') && text.trim_end_matches('-').chars().all(is_name_char)
 }
 
 fn fields(body: &str) -> Vec<&str> {
