@@ -176,7 +176,8 @@ impl Judgement {
             let (cause, mut index) = (finding.explanation.cause, self.findings.len());
             if counts[&cause] > MOST_OF_ONE_CAUSE || is_flood && counts[&cause] > 1 {
                 index = *merged.entry(cause).or_insert(index);
-                finding.explanation = cause.says(cause.meaning().trim_end_matches('.'));
+                let (first, rest) = cause.meaning().trim_end_matches('.').split_at(1);
+                finding.explanation = cause.says(first.to_lowercase() + rest);
             }
             match self.findings.get_mut(index) {
                 Some(first) => first.occurrences.extend(finding.occurrences),

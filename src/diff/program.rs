@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::answer::Answer;
-use super::compare::{OwnModifications, SectionPair, relocated_fields};
+use super::compare::{OwnModifications, SectionPair, garbled_columns, relocated_fields};
 use super::counter::{StudentCounter, clues_in_code, clues_in_frame, decimal_digits, recover};
 use super::finding::{Cause, Explanation, Occurrence};
 use super::items::{ExpectedSection, ItemRole};
@@ -73,6 +73,7 @@ fn judge_columns(
     let may_be_cut_short = end_lines.next() == Some(None) && end_lines.all(|it| it.is_some());
     let mut judgement = Judgement::new(totals(sections, own));
     let (mut recognised, mut strange) = (0, 0);
+    let mut faults = respelling.faults.clone();
     for (position, section) in sections.iter().enumerate() {
         let Some(partner) = partners[position] else {
             let place = section.occurrence(0, Some(file.files.first().text().lines().count()));
@@ -92,6 +93,12 @@ fn judge_columns(
             may_be_cut_short,
             &mut judgement,
         );
+        // If a record's columns were guessed wrongly, so was their fault.
+        for (line, explanation) in &mut faults {
+            if answer.garbled_lines.contains(line) {
+                *explanation = garbled_columns();
+            }
+        }
         let (known, others) = recognition(section, &answer);
         (recognised, strange) = (recognised + known, strange + others);
     }
@@ -130,7 +137,7 @@ fn judge_columns(
             place,
         );
     }
-    add_defects(file, respelling.faults.clone(), &at_start, &mut judgement);
+    add_defects(file, faults, &at_start, &mut judgement);
     judgement.finished()
 }
 

@@ -1,6 +1,7 @@
 //! Faulty listings.
 
-use super::*;
+use super::assert_finds;
+use super::support::Folder;
 
 #[test]
 fn a_listing_is_read_although_all_its_instructions_are_too_long() {

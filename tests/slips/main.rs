@@ -8,7 +8,7 @@ mod printing;
 mod support;
 
 use pretty_assertions::assert_eq;
-use support::{Folder, read};
+use support::Folder;
 
 /// Has blocks, literals, all three formats, and jumps both ways.
 const SHOUT: &str = "\

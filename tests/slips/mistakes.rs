@@ -1,6 +1,7 @@
 //! Records that are well formed, but have wrong code or wrong addresses.
 
-use super::*;
+use super::support::{Folder, read};
+use super::{SHOUT, TABLE, assert_finds, edited, misread, miswritten, records};
 
 #[test]
 fn one_wrong_field() {

@@ -1,6 +1,7 @@
 //! Records whose code or columns are printed wrongly.
 
-use super::*;
+use super::support::Folder;
+use super::{assert_finds, edited, miswritten, records};
 
 #[test]
 fn records_with_faulty_columns_still_have_their_code_judged() {
@@ -188,4 +189,47 @@ fn a_record_whose_length_is_a_mark_keeps_its_code() {
     let source = "P START 1000\n LDA L\n RESW 1\nL J L\n RSUB\n END\n";
     let records = "H^P^001000^00000C\nT^001000^03^001006\nT^001006^--^3C1006^4C0000\nE^001000\n";
     assert_finds(source, records, "malformed-record", "is no number");
+}
+
+#[test]
+fn a_record_with_no_letter_is_read_although_its_length_is_wrong() {
+    let source = "P START 1000\n LDA L\n RESW 1\nL J L\n END\n";
+    let records = "HP     001000000009\n00100003001006\n001006033C10066\nE001000\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right -", records).out;
+    assert!(
+        report.contains("lacks its T") && !report.contains("missing-bytes"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_name_may_be_padded_with_dashes() {
+    let source = "P START 0\n +J L\nL RSUB\n END\n";
+    let records =
+        "H.P-----.000000.000007\nT.000000.07.3F100004.4F0000\nM.000001.05.+P-----\nE.000000\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    assert_eq!(folder.feed("diff right -", records).ok(), "");
+    assert!(
+        folder
+            .feed("load - --at 100", records)
+            .ok()
+            .contains("3F100104")
+    );
+}
+
+#[test]
+fn no_field_is_blamed_if_the_guess_of_the_columns_often_fails() {
+    let source = "P START 100\nL LDX #0\n LDT #12\n JGT L\n CLEAR A\n J @L\n WD L\n RSUB\n END\n";
+    let records = "HP     000100000014\nT100304FFFFFEFF\nT103374FFFFFEFC\nT1063346\nT1092B400\n\
+                   T10B33CFFFFFEDC\nT10E3DC6\nT11134C0000\nE000100\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right -", records).out;
+    assert!(report.contains("malformed-record"), "{report}");
+    for cause in ["(opcode", "(wrong-machine", "(dropped-digit"] {
+        assert!(!report.contains(cause), "{report}");
+    }
 }

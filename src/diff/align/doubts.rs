@@ -17,6 +17,8 @@ use crate::diff::items::{ExpectedSection, TELLING_DIGITS};
 use crate::diff::read::records::WrittenSection;
 use crate::isa::Segment;
 
+const MANY_GARBLED: usize = 3;
+
 #[derive(Default)]
 struct Stretch {
     items: Vec<usize>,
@@ -28,7 +30,7 @@ struct Stretch {
 
 impl Answer {
     /// The columns of a record are certain if they are the book's, or if its code starts with an
-    /// anchor.
+    /// anchor. One guess serves the whole file, so a few garbled records refute it for all.
     pub(super) fn doubt_garbled_records(
         &mut self,
         section: &ExpectedSection,
@@ -41,6 +43,7 @@ impl Answer {
             }
         }
         let [right, own] = [&section.module, written.module].map(|it| it.extent(Segment::Text));
+        let (mut guessed, mut refuting) = (Vec::new(), 0);
         for record in &written.records {
             let (digits, declared) = (record.digits.len(), 2 * record.declared);
             let first = by_place.get(&(record.line, Some(digits))).copied();
@@ -54,13 +57,21 @@ impl Answer {
             if is_garbled && record.at.segment == Segment::Text {
                 self.garbled_lines.insert(record.line);
             }
+            if record.is_guessed {
+                guessed.push(record.line);
+                refuting += usize::from(is_garbled);
+            }
+        }
+        if refuting >= MANY_GARBLED {
+            self.garbled_lines.extend(guessed);
         }
         let unread = written.unread.iter().filter(|it| it.0 == 'T');
         self.garbled_lines.extend(unread.map(|it| it.1));
         for index in section.loaded() {
             let is_doubtful = match &self.found[index] {
                 Some(found) => {
-                    self.garbled_lines.contains(&found.line) && !self.is_anchor(section, index)
+                    self.garbled_lines.contains(&found.line)
+                        && !section.items[index].equals_but_for_zeros(&found.digits)
                 }
                 // What seems to be missing may be in one of those records.
                 None => !self.garbled_lines.is_empty(),
@@ -69,6 +80,12 @@ impl Answer {
                 self.doubtful.insert(index);
             }
         }
+    }
+
+    /// Whether an item is in doubt because the columns of its record are.
+    pub fn is_garbled(&self, index: usize) -> bool {
+        let line = self.found[index].as_ref().map(|found| found.line);
+        self.doubtful.contains(&index) && line.is_some_and(|it| self.garbled_lines.contains(&it))
     }
 
     /// Doubts all the items of each stretch that can be divided in several ways.

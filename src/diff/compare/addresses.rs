@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{SectionPair, for_own_addresses};
+use super::{SectionPair, for_own_addresses, garbled_columns};
 use crate::diff::answer::StatedAddress;
 use crate::diff::counter::decimal_digits;
 use crate::diff::finding::{Cause, Evidence, Explanation, Occurrence};
@@ -104,8 +104,7 @@ impl SectionPair<'_> {
             .line
             .is_some_and(|it| self.answer.garbled_lines.contains(&it))
         {
-            explanation =
-                Cause::MalformedRecord.says("the columns of a Text record cannot be found");
+            explanation = garbled_columns();
             place = Occurrence::on_line(place.line);
         }
         self.add(root, aspect.charge(HALF), explanation, place)

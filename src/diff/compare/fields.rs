@@ -163,6 +163,9 @@ impl<'a> SectionPair<'a> {
 
     /// One explanation for each thing that differs in an item. There is at least one.
     fn explain(&self, wrong: &WrittenItem, proofs: &Proofs) -> Vec<Explanation> {
+        if self.answer.is_garbled(wrong.index) {
+            return vec![in_doubt()];
+        }
         if let Some(whole) = proofs.about_whole_item(self.section, wrong) {
             return vec![whole];
         }

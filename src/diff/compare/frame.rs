@@ -13,10 +13,12 @@ use crate::isa::{Location, Named, Segment};
 use crate::object::{Binding, Definition, Module};
 
 const MOST_SYMBOLS_SEARCHED: usize = 1000;
+/// The name may be in a line that is too faulty to be known as a record.
+const NOTHING_READ: &str = "nothing that can be read";
 
-/// Some assemblers pad a name with underscores, so that its end can be seen.
+/// Some assemblers pad a name with underscores or dashes, so that its end can be seen.
 pub fn unpadded(name: &str) -> &str {
-    name.trim_end_matches('_')
+    name.trim_end_matches(['_', '-'])
 }
 
 pub fn same_name(expected: &str, actual: &str) -> bool {
@@ -169,7 +171,8 @@ impl SectionPair<'_> {
                     other => format!("{} at {address}, {}", it.name, other.name()),
                 }
             };
-            let [wanted, given] = [wanted, given].map(|it| listed(it.iter().take(3).map(spell)));
+            let wanted = listed(wanted.iter().take(3).map(spell), "nothing");
+            let given = listed(given.iter().take(3).map(spell), NOTHING_READ);
             let place = self
                 .section
                 .occurrence(item, Some(line))
@@ -184,7 +187,9 @@ impl SectionPair<'_> {
         let [wanted, given] = [&self.section.module, actual].map(imports);
         if wanted != given {
             let charge = Aspect::Linkage.charge(wanted.symmetric_difference(&given).count() as f64);
-            let mut place = self.place(0).between_texts(listed(wanted), listed(given));
+            let mut place = self
+                .place(0)
+                .between_texts(listed(wanted, "nothing"), listed(given, NOTHING_READ));
             if let Some(first) = actual.references.first() {
                 place.line = Some(actual.place(first.span).line_number());
             }
@@ -201,9 +206,9 @@ impl SectionPair<'_> {
     }
 }
 
-fn listed(texts: impl IntoIterator<Item = String>) -> String {
+fn listed(texts: impl IntoIterator<Item = String>, if_empty: &str) -> String {
     match Vec::from_iter(texts).join("; ") {
-        list if list.is_empty() => "nothing".into(),
+        list if list.is_empty() => if_empty.into(),
         list => list,
     }
 }

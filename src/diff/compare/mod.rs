@@ -129,7 +129,15 @@ fn unexplained() -> Explanation {
 
 /// The same, where the place is in doubt too.
 fn in_doubt() -> Explanation {
-    unexplained().because("it is not certain which statement each digit is for")
+    Cause::Unexplained
+        .says("the object code near this statement cannot be matched with the right code")
+        .because("it is not certain which statement each digit is for")
+}
+
+pub fn garbled_columns() -> Explanation {
+    Cause::MalformedRecord
+        .says("the columns of a Text record cannot be found")
+        .because("T is followed by an address of 6 hex digits, a length of 2, and the object code")
 }
 
 /// Adds that a finding does not expect the reference's `value`, but what follows from the student's

@@ -208,13 +208,13 @@ pub fn clues_in_frame(section: &ExpectedSection, written: &WrittenSection) -> Ve
             clues.extend((expected.lengths[segment] > 0).then_some(length));
         }
     }
-    let mut add = |at, seen: i64| clues.push(Clue::address(section.point_at(at), seen));
-    // Many assemblers give the start address, whatever the operand of END is.
-    if let (Some(wanted), Some(given)) = (expected.entry, actual.entry)
-        && (given.offset != actual.start || wanted.offset == expected.start)
-    {
-        add(wanted, given.offset.into());
+    if let (Some(wanted), Some(given)) = (expected.entry, actual.entry) {
+        // A wrong entry point says little, as many assemblers do not use the operand of END.
+        let mut entry = Clue::address(section.point_at(wanted), given.offset);
+        entry.is_operand = given != wanted;
+        clues.push(entry);
     }
+    let mut add = |at, seen: i64| clues.push(Clue::address(section.point_at(at), seen));
     let given = HashMap::from_iter(actual.definitions.iter().map(|it| (&it.name, it.at)));
     for definition in expected.definitions.iter().filter(|it| it.is_address()) {
         if let Some(seen) = given.get(&definition.name) {

@@ -12,6 +12,7 @@ use crate::source::Source;
 
 /// A style is chosen from so many records.
 const RECORDS_TRIED: usize = 50;
+const NO_LETTER: &str = "a Text record lacks its T";
 const RULE: &str = "a record has its own line, and its letter is followed by an address of 6 hex \
                     digits and a length of 2";
 
@@ -113,8 +114,11 @@ fn one_record_a_line(text: &str, has_letters: bool) -> Vec<RecordLine> {
         let (mut text, mut fault) = (line.trim().to_owned(), None);
         let is_code = starts_with_number(&text) && digit_count(&text) >= 6;
         let is_record = text.starts_with(['H', 'T', 'M', 'E']);
-        if is_code && !has_letters && excess_digits(&text) == Some(0) {
-            (text, fault) = (format!("T{text}"), Some("a Text record lacks its T"));
+        let follows_text = lines
+            .last()
+            .is_some_and(|last| last.fault == Some(NO_LETTER));
+        if is_code && !has_letters && (follows_text || excess_digits(&text) == Some(0)) {
+            (text, fault) = (format!("T{text}"), Some(NO_LETTER));
         } else if let Some(last) = lines
             .last_mut()
             .filter(|_| is_code && !text.contains([' ', '\t']))
