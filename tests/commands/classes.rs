@@ -55,6 +55,26 @@ fn rows(folder: &Folder, arguments: &str) -> Vec<String> {
 }
 
 #[test]
+fn students_own_archives_find_their_owners_as_they_do_in_a_folder() {
+    let folder = Folder::new();
+    folder.write("own/kroe.zip", zipped(&[("p.obj", &right())]));
+    folder.write(
+        "own/jdoe.tar.gz",
+        compressed(&tarred(&[("p.obj", &wrong())])),
+    );
+    folder.write("list.txt", "kroe\njdoe\n");
+    let each = rows(
+        &folder,
+        "own/jdoe.tar.gz own/kroe.zip --each --roster list.txt",
+    );
+    assert!(
+        each[0].contains(",79.2") && each[1].contains(",100"),
+        "{each:?}"
+    );
+    assert_eq!(each, rows(&folder, "own --roster list.txt"));
+}
+
+#[test]
 fn a_students_answer_is_found_among_many_files_and_named_if_there_are_two() {
     let folder = Folder::new();
     for number in 0..7 {

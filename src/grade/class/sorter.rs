@@ -7,7 +7,7 @@ use super::identities::{
 };
 use super::matching::words;
 use super::sites::{FileRole, GRADESCOPE_METADATA, SiteName};
-use super::{Identity, Site, Student, canvas};
+use super::{Identity, Site, Student, canvas, is_named_as_archive};
 use crate::asm::is_statement;
 use crate::grade::handin::{
     EARLIER_ATTEMPT, Entry, HIDDEN, SkippedFile, Stored, Upload, is_hidden, may_hold_code,
@@ -209,7 +209,8 @@ impl<'a> Sorter<'a> {
             .or_insert_with(|| Student {
                 identity: Identity {
                     submission,
-                    is_folder: is_folder || cut.is_some(),
+                    // An archive's name has an extension, although it has been opened.
+                    is_folder: is_folder && !is_named_as_archive(top) || cut.is_some(),
                     is_stray: self.is_export,
                     doubt: doubt.map(str::to_owned),
                     ..Identity::default()
