@@ -68,7 +68,7 @@ impl RecordShape {
     /// The records of an answer, or `None` if one does not have the book's columns.
     pub fn read(&self, typed: &str) -> Option<Vec<RecordParts>> {
         let typed = typed.to_uppercase();
-        if ["NONE", "NO", "-"].contains(&typed.trim()) {
+        if ["NONE", "NO", "-"].contains(&typed.trim().trim_end_matches('.')) {
             return Some(Vec::new());
         }
         // The words of each record, without its letter.

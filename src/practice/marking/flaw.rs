@@ -79,8 +79,12 @@ pub enum Flaw {
     MissingRecords(usize),
 }
 
+/// The sizes on a worksheet are in hex, so a bare 10 could be misread.
 fn bytes(number: u32) -> String {
-    count(number as usize, "byte")
+    match number {
+        0..10 => count(number as usize, "byte"),
+        _ => format!("{number} bytes (hex {number:X})"),
+    }
 }
 
 fn wrong_digits(number: &str, places: &[usize]) -> String {
