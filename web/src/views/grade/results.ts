@@ -44,12 +44,13 @@ export class Results {
       element("div", { class: "card" }, heading("Grades", ...this.#buttons), this.#gradebook),
       this.#report,
     );
-    // Only one of the two names the column.
+    // Only one of the two names the column. A text field's `change` would come as the user clicks
+    // a download, and the grading would disable that button.
     for (const [changed, other] of [
       [this.#existing, this.#added],
       [this.#added, this.#existing],
     ] as const) {
-      changed.addEventListener("change", () => {
+      changed.addEventListener("input", () => {
         other.value = "";
         onChange();
       });
