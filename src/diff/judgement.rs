@@ -185,6 +185,15 @@ impl Judgement {
             }
             new_indexes.push(index);
         }
+        for finding in &mut self.findings {
+            // One record may be malformed in several ways.
+            if finding.occurrences.iter().all(|it| it.address.is_none())
+                && finding.explanation.cause == Cause::MalformedRecord
+            {
+                finding.occurrences.sort_by_key(|place| place.line);
+                finding.occurrences.dedup_by_key(|place| place.line);
+            }
+        }
         for (_, finding) in &mut self.charges {
             *finding = new_indexes[*finding];
         }

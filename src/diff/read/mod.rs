@@ -7,6 +7,7 @@ pub mod columns;
 pub mod dump;
 pub mod listing;
 pub mod names;
+mod record_lines;
 mod record_style;
 pub mod records;
 pub mod respell;

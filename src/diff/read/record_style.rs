@@ -112,7 +112,11 @@ impl RecordStyle {
         first_digits: &FirstDigits,
     ) -> Option<(i32, TextColumns<'a>)> {
         let mut best: Option<(i32, TextColumns)> = None;
-        for &address_width in self.address_widths {
+        // `%6X` pads an address with blanks, which are a part of its column.
+        let blanks = body.len() - body.trim_start_matches(' ').len();
+        let is_padded = self.address_widths == [6] && (1..6).contains(&blanks);
+        let padded_width = is_padded.then(|| 6 - blanks);
+        for &address_width in self.address_widths.iter().chain(&padded_width) {
             for &length_width in [NEGATIVE_WIDTH].iter().chain(self.length_widths) {
                 let cut = TextColumns::cut(body, address_width, length_width, self.is_length_last);
                 let Some(columns) = cut else {

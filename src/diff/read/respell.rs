@@ -1,8 +1,7 @@
 //! Rewrites the records whose columns a loader cannot find, so that their code can still be judged.
 
-use super::record_style::{
-    FirstDigits, NEGATIVE_WIDTH, RecordStyle, digit_count, excess_digits, starts_with_number,
-};
+use super::record_lines::one_record_a_line;
+use super::record_style::{FirstDigits, NEGATIVE_WIDTH, RecordStyle, digit_count};
 use super::records::is_separator;
 use crate::diff::finding::{Cause, Explanation};
 use crate::diff::reference::Reference;
@@ -12,7 +11,6 @@ use crate::source::Source;
 
 /// A style is chosen from so many records.
 const RECORDS_TRIED: usize = 50;
-const NO_LETTER: &str = "a Text record lacks its T";
 const RULE: &str = "a record has its own line, and its letter is followed by an address of 6 hex \
                     digits and a length of 2";
 
@@ -99,77 +97,6 @@ pub fn respell(reference: &Reference, file: &ObjectFile) -> Option<(ObjectFile, 
         ObjectFile::read(&Source::unlimited(source.name(), text)),
         respelling,
     ))
-}
-
-struct RecordLine {
-    text: String,
-    origin: usize,
-    fault: Option<&'static str>,
-}
-
-/// Parts records that share a line, joins one that is broken, and takes out foreign separators.
-fn one_record_a_line(text: &str, has_letters: bool) -> Vec<RecordLine> {
-    let mut lines = Vec::<RecordLine>::new();
-    for (origin, line) in (1..).zip(text.lines()) {
-        let (mut text, mut fault) = (line.trim().to_owned(), None);
-        let is_code = starts_with_number(&text) && digit_count(&text) >= 6;
-        let is_record = text.starts_with(['H', 'T', 'M', 'E']);
-        let follows_text = lines
-            .last()
-            .is_some_and(|last| last.fault == Some(NO_LETTER));
-        if is_code && !has_letters && (follows_text || excess_digits(&text) == Some(0)) {
-            (text, fault) = (format!("T{text}"), Some(NO_LETTER));
-        } else if let Some(last) = lines
-            .last_mut()
-            .filter(|_| is_code && !text.contains([' ', '\t']))
-            && last
-                .text
-                .strip_prefix('T')
-                .and_then(excess_digits)
-                .is_some_and(|it| it < 0)
-        {
-            last.text += &text;
-            last.fault = Some("a Text record is broken across two lines");
-            continue;
-        } else if text.starts_with("T0") && text.contains('_') {
-            (text, fault) = (
-                text.replace('_', "^"),
-                Some("a Text record has a `_` in it"),
-            );
-        } else if is_record && text.matches("0x").count() > usize::from(text.starts_with('T')) {
-            (text, fault) = (
-                text.replace("0x", "^"),
-                Some("a record's numbers start with 0x"),
-            );
-        }
-        let mut start = 0;
-        for (at, _) in text
-            .match_indices(['T', 'M'])
-            .filter(|_| is_record && !text.starts_with('M'))
-        {
-            // A name such as PROGRAM may stand before a number too, but it has no digits before it.
-            let before = text[start..at].chars().rev().filter(|&c| !is_separator(c));
-            let follows_digits = before.take_while(char::is_ascii_hexdigit).take(6).count() == 6;
-            if follows_digits
-                && text[at + 1..]
-                    .trim_start_matches(is_separator)
-                    .starts_with("00")
-            {
-                lines.push(RecordLine {
-                    text: text[start..at].to_owned(),
-                    origin,
-                    fault,
-                });
-                (start, fault) = (at, Some("two records share one line"));
-            }
-        }
-        lines.push(RecordLine {
-            text: text[start..].to_owned(),
-            origin,
-            fault,
-        });
-    }
-    lines
 }
 
 /// `M0000705` has an address of five digits, and not the length 5 after the address 000070.

@@ -96,7 +96,7 @@ fn header(body: &str) -> Option<Record> {
     let body = body.trim_end_matches(is_separator);
     let (name, start, length) = separated_header(body).or_else(|| joined_header(body))?;
     let name = name.trim_matches(is_separator);
-    if name.contains(|c: char| c.is_whitespace() || c.is_control()) {
+    if name.contains(|c: char| c.is_whitespace() || c.is_control() || c == '^') {
         return None;
     }
     Some(Record::Header {
