@@ -209,13 +209,10 @@ pub fn judge_if_listing(reference: &Reference, file: &ObjectFile) -> Option<Judg
         Ok(listing) if listing.shows_statements || !file.has_text() => {
             Some(listing::judge_listing(reference, listing))
         }
-        Err(error @ (ListingError::NoCode | ListingError::Several)) if !file.has_text() => {
-            Some(unreadable_listing(error))
-        }
-        Err(error @ ListingError::NoLocations) if !file.has_text() && has_locations(text) => {
-            Some(unreadable_listing(error))
-        }
-        _ => None,
+        // These may be no listings at all. A source has statements, but no numbers.
+        Ok(_) | Err(ListingError::TooFewRows) => None,
+        Err(ListingError::NoNumbers) if !has_locations(text) => None,
+        Err(error) => (!file.has_text()).then(|| unreadable_listing(error)),
     }
 }
 

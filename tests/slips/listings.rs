@@ -51,3 +51,25 @@ fn each_slip_shows_only_its_own_part_of_a_wrong_address() {
     );
     assert!(report.contains("for your own addresses"), "{report}");
 }
+
+const THREE_STATEMENTS: &str = "P START 1000\n LDA N\nC BYTE X'05'\nN WORD 7\n RSUB\n END\n";
+
+#[test]
+fn a_line_number_is_not_taken_for_missing_code() {
+    let listing = "0002 1000 001004 LDA N\n0003 1003 C BYTE X'05'\n0004 1004 000007 N WORD 7\n\
+                   0005 1007 4C0000 RSUB\n";
+    assert_finds(THREE_STATEMENTS, listing, "missing-bytes", "X'05'");
+}
+
+#[test]
+fn a_listing_that_cannot_be_judged_is_told_why() {
+    let shared = "1000 LDA N 001004\n1003 C BYTE X'05' 051004 N WORD 7 000007\n1007 RSUB 4C0000\n";
+    assert_finds(
+        THREE_STATEMENTS,
+        shared,
+        "unreadable",
+        "line 2 holds the rows of two",
+    );
+    let bare = " LDA N 001004\nC BYTE X'05' 05\nN WORD 7 000007\n RSUB 4C0000\n";
+    assert_finds(THREE_STATEMENTS, bare, "unreadable", "holds the locations");
+}

@@ -59,9 +59,14 @@ impl ListingReader<'_> {
         };
         // So may a location, if no column of them has been found.
         let may_be_location = locations.is_none() && !digits.starts_with(&first.code[..1]);
-        if is_short && (may_be_location || !is_like_code(&digits) && digits.parse::<u32>().is_ok())
-        {
+        let may_be_number = digits.parse::<u32>().is_ok()
+            && (!is_like_code(&digits) || self.lines[row.index].cells[0] == digits);
+        if is_short && (may_be_location || may_be_number) {
             digits.clear();
+        }
+        // The mark of an empty operand may touch the code.
+        if first.operand_text().is_empty() && digits.starts_with('-') {
+            digits.remove(0);
         }
         // A row that lacks a column, as a literal's may, has its code in another place.
         for cell in row

@@ -24,9 +24,13 @@ pub enum ListingError {
     #[error("too few of its lines match the statements of the source")]
     TooFewRows,
     #[error("no column of it holds the locations, or numbers that follow them")]
+    NoNumbers,
+    #[error("it has object code, but no column of it holds the locations")]
     NoLocations,
-    #[error("no column of it holds the object code")]
+    #[error("no column of it holds the object code, so it may be an intermediate file")]
     NoCode,
+    #[error("its line {0} holds the rows of two statements")]
+    SharedLine(usize),
     #[error("it holds several listings that differ, and it is not known which one counts")]
     Several,
 }
@@ -153,7 +157,10 @@ impl<'a> ListingReader<'a> {
         // Only a bare column of code may do without locations. In a listing they must be right too.
         let needs_locations = self.listing.shows_statements || columns == ListingColumns::Locations;
         if locations.is_none() && needs_locations {
-            return Err(ListingError::NoLocations);
+            return Err(match code_column(&rows, self.reference) {
+                Some(_) => ListingError::NoLocations,
+                None => ListingError::NoNumbers,
+            });
         }
         for answer in &mut self.listing.answers {
             answer.is_within_blocks = locations.is_some_and(AddressColumn::is_within_blocks);
@@ -185,8 +192,13 @@ impl<'a> ListingReader<'a> {
         let is_full = rows.iter().any(|row| !row.statement.first.is_loaded());
         let (mut shown, mut due, mut is_past_last) = (0, 0, false);
         let (mut rows, mut line) = (rows.iter().peekable(), None);
-        for statement in self.statements {
+        for (index, statement) in self.statements.iter().enumerate() {
             let row = rows.next_if(|row| std::ptr::eq(row.statement, statement));
+            if let (Some(row), Some(next)) = (row, self.statements.get(index + 1))
+                && next.shares_line(statement, &self.lines[row.index])
+            {
+                return Err(ListingError::SharedLine(row.numbers.line));
+            }
             let is_space = statement.first.role == ItemRole::Space && is_full;
             line = row.map(|row| row.numbers.line).or(line);
             if row.is_some() || !is_past_last {
