@@ -9,7 +9,7 @@ fn records_with_faulty_columns_still_have_their_code_judged() {
     let faults = [
         ("T00100011", "T001000FFFFF011", "text-length", "negative"),
         ("T00100011", "T0010000011", "malformed-record", "two digits"),
-        ("T00100011", "T001000_11", "malformed-record", "`_`"),
+        ("T00100011", "T001000_11", "malformed-record", "a separator"),
         ("414C0000", "414C\n0000", "malformed-record", "two lines"),
         ("\nE0", "\nT00100003\nE0", "text-length", "actual    03"),
     ];
@@ -232,4 +232,33 @@ fn no_field_is_blamed_if_the_guess_of_the_columns_often_fails() {
     for cause in ["(opcode", "(wrong-machine", "(dropped-digit"] {
         assert!(!report.contains(cause), "{report}");
     }
+}
+
+#[test]
+fn a_fault_of_the_layout_is_named_and_blames_no_statement() {
+    let source = "P START 1000\n STA N\n LDX N\n RSUB\nN RESW 1\nL J L\n RSUB\n END\n";
+    let (first, second) = ("T001000090C1009", "T00100C063C");
+    for (edits, words) in [
+        (&[(second, "T  100C063C")][..], "too few digits"),
+        (&[("\nT00100009", "")], "follows the Header record"),
+        (
+            &[(first, "T001000#09#0C1009"), (second, "T00100C#06#3C")],
+            "a separator",
+        ),
+    ] {
+        miswritten(source, "--two-pass", edits, "malformed-record", words);
+    }
+}
+
+#[test]
+fn code_that_is_padded_as_a_whole_has_no_wrong_opcode() {
+    let source = "P START 200\n STX N\n STA N\n WD N\nN RESW 1\n END\n";
+    let edits = [("1002090C0209DC0209", "01020900C2090DC209")];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "dropped-digit",
+        "wrong places",
+    );
 }

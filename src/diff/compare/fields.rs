@@ -2,7 +2,6 @@
 
 use super::formulas::Proofs;
 use super::{SectionPair, for_own_addresses, in_doubt, unexplained};
-use crate::diff::align::common_digits;
 use crate::diff::counter::StudentCounter;
 use crate::diff::finding::{Cause, Evidence, Explanation};
 use crate::diff::items::{Item, ItemRole};
@@ -138,10 +137,12 @@ impl<'a> SectionPair<'a> {
 
     /// An address cannot be right if its literal is lost, or its fix-up record is.
     fn root_of(&self, wrong: &WrittenItem, cause: Cause) -> Option<usize> {
-        use Cause::{AddressingMode, Constant, Displacement, MissingFixup, Unexplained};
+        use Cause::{
+            AddressingMode, Constant, Displacement, DroppedDigit, MissingFixup, Unexplained,
+        };
         if !matches!(
             cause,
-            AddressingMode | Constant | Displacement | MissingFixup | Unexplained
+            AddressingMode | Constant | Displacement | DroppedDigit | MissingFixup | Unexplained
         ) {
             return None;
         }
@@ -154,6 +155,9 @@ impl<'a> SectionPair<'a> {
             let is_lost = self.answer.has_lost_its_place(self.section, literal);
             let of_literal = known.of_code.get(&literal).filter(|_| is_lost);
             return of_literal.copied().or(known.literal_pool);
+        }
+        if cause == DroppedDigit {
+            return None;
         }
         let waits = self.answer.has_fixups || cause == MissingFixup;
         let is_cut_off = waits && target.is_some_and(|it| self.is_past_the_end(it));
@@ -196,14 +200,7 @@ impl<'a> SectionPair<'a> {
                 return explanations;
             }
         }
-        let has_little_in_common = 3 * common_digits(expected.as_bytes(), actual.as_bytes())
-            < expected.len()
-            && !self
-                .section
-                .rules()
-                .is_same_operation(expected, actual, self.section.target());
         let causes = match wrong.fields.is_empty() {
-            _ if is_instruction && has_little_in_common && expected.len() > 2 => vec![],
             false => causes_in(&wrong.fields),
             true if !explanations.is_empty() => vec![],
             true if !is_instruction => vec![Cause::Constant],
@@ -214,10 +211,12 @@ impl<'a> SectionPair<'a> {
                 vec![last.map_or(Cause::Opcode, |field| field.cause)]
             }
         };
-        let is_padded_in_front = actual.starts_with('0') && !expected.starts_with('0');
-        if (causes.len() > 1 || is_instruction && is_padded_in_front && expected.len() > 4)
-            && expected.replace('0', "") == actual.replace('0', "")
-        {
+        let padded = self.section.rules().padded(expected, actual);
+        let is_padded_as_a_whole = is_instruction
+            && actual.len() == expected.len()
+            && padded.is_some_and(|it| it != actual);
+        let has_right_digits = expected.replace('0', "") == actual.replace('0', "");
+        if is_padded_as_a_whole || has_right_digits && causes.len() > 1 {
             let message = "the zeros of an instruction are in the wrong places";
             return vec![Cause::DroppedDigit.says(message).because(PADDING_RULE)];
         }

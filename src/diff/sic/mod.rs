@@ -30,6 +30,20 @@ fn has_same_opcode(code: &str, other: &str) -> bool {
     opcode(code) == opcode(other)
 }
 
+/// Code may be padded as a whole, and not field by field. Then `0DC25F` stands for `DC025F`.
+fn without_front_zeros<'a>(code: &str, digits: &'a str) -> &'a str {
+    let opcode = code[..2].trim_start_matches('0');
+    let rest = digits.trim_start_matches('0');
+    // `004033` for `044033` has a wrong opcode, and an address that happens to start with a 4.
+    let is_telling = opcode.len() == 2 || opcode.len() == 1 && digits.get(2..) != code.get(2..);
+    let is_shifted = digits.len() == code.len()
+        && code.len() > 4
+        && is_telling
+        && rest.starts_with(opcode)
+        && rest.len() - opcode.len() < code.len() - 2;
+    if is_shifted { rest } else { digits }
+}
+
 fn field_bits(instruction: &Instruction, operand: MemoryOperand) -> u32 {
     match (operand.mode, instruction.length) {
         (Mode::Sic, _) => 15,
@@ -85,6 +99,7 @@ impl MachineRules for SicRules {
 
     fn padded(&self, code: &str, digits: &str) -> Option<String> {
         let opcode = &code[..2];
+        let digits = without_front_zeros(code, digits);
         let rest = match digits.strip_prefix(opcode) {
             Some(rest) => rest,
             None => digits.strip_prefix(opcode.strip_prefix('0')?)?,
@@ -131,8 +146,10 @@ impl MachineRules for SicRules {
             });
         }
         // A wrong opcode, or lost zeros, need not hide the field.
+        let unpadded = without_front_zeros(&item.code, digits);
+        let is_unpadded = unpadded != digits || instruction(digits).is_none();
         let mut digits = digits.to_owned();
-        if digits.len() < item.code.len() && instruction(&digits).is_none() {
+        if unpadded.len() < item.code.len() && is_unpadded {
             digits = self.padded(&item.code, &digits)?;
         }
         let is_other_machine = self.is_for_other_machine(item, &item.code, &digits) == Some(true);
