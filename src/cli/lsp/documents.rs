@@ -2,21 +2,17 @@
 //!
 //! A source is named by its URI, so an included file's place can go to the editor as it is.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 
 use lsp_types::{Diagnostic, PublishDiagnosticsParams, Uri};
 
+use super::closed_files::closed_sources;
 use super::convert;
 use super::uri::{beside, is_same_file, path_of};
 use crate::analysis::{Analysis, Notice, OpenFiles, edited_source};
-use crate::asm::{Options, is_object, is_source};
+use crate::asm::{Options, is_object};
 use crate::cli::files;
 use crate::source::{Diagnostics, FindError, Finder, Source};
-
-const MOST_FILES_SEARCHED: usize = 2000;
-const EXTENSIONS: [&str; 9] = [
-    "asm", "s", "sic", "sicxe", "xe", "mips", "mal", "inc", "txt",
-];
 
 pub struct Documents {
     options: Options,
@@ -114,48 +110,18 @@ impl Documents {
         OpenFiles(analyses)
     }
 
-    /// The same documents, as if the sources that a rename may concern were open too. Those beside
-    /// an open file may be linked with it, so they count if they have one of the `words`. One that
-    /// lies further off is taken for another program, unless it includes an open file.
+    /// The same documents, as if the sources that a rename may concern were open too.
     pub fn with_closed_files(&self, file: &str, words: [&str; 2]) -> Documents {
         let mut all = Documents::new(self.options);
         all.sources = self.sources.clone();
-        let near = BTreeSet::from_iter(self.sources.keys().map(|name| beside(name, "any")));
-        let mut uris = files_below(&beside(file, "../any"));
-        uris.extend(near.iter().flat_map(|it| files_below(it)));
-        for uri in uris {
-            let extension = uri.rsplit('.').next();
-            let is_near = near.contains(&beside(&uri, "any"));
-            if (extension == file.rsplit('.').next()
-                || extension.is_some_and(|it| EXTENSIONS.contains(&&*it.to_lowercase())))
-                && !all.is_open(&uri)
-                && let Some(path) = path_of(&uri).filter(|it| it.is_file())
-                && let Ok((_, bytes)) = files::read_bytes(&path)
-                && (is_near || self.includes_an_open_file(&uri, &String::from_utf8_lossy(&bytes)))
-                && let Ok(source) = Source::new(uri.clone(), bytes)
-                && words.iter().any(|word| source.text().contains(word))
-                && (extension != Some("txt") || is_source(&source))
-            {
-                all.sources.insert(uri, Ok(source));
+        let open = Vec::from_iter(self.sources.keys().map(String::as_str));
+        for source in closed_sources(&open, file) {
+            if words.iter().any(|word| source.text().contains(word)) {
+                all.sources.insert(source.name().into(), Ok(source));
             }
         }
         all.analyse_missing();
         all
-    }
-
-    fn includes_an_open_file(&self, uri: &str, text: &str) -> bool {
-        // Assembling every file would take too long.
-        for rest in text.match_indices(".include").map(|(at, _)| &text[at..]) {
-            let name = rest.split('"').nth(1).unwrap_or_default();
-            if self.is_open(&beside(uri, name)) {
-                return true;
-            }
-        }
-        false
-    }
-
-    fn is_open(&self, uri: &str) -> bool {
-        self.sources.keys().any(|name| is_same_file(name, uri))
     }
 
     /// The diagnostics of each file for which they differ from those that were last sent.
@@ -199,27 +165,4 @@ impl Documents {
         })
         .collect()
     }
-}
-
-/// The files beside a URI and in the folders there, the nearest first.
-fn files_below(uri: &str) -> Vec<String> {
-    let (mut uris, mut waiting) = (Vec::new(), VecDeque::from([uri.to_owned()]));
-    while let Some(uri) = waiting.pop_front()
-        && uris.len() < MOST_FILES_SEARCHED
-    {
-        let folder = path_of(&uri).and_then(|it| it.parent()?.read_dir().ok());
-        for entry in folder
-            .into_iter()
-            .flatten()
-            .flatten()
-            .take(MOST_FILES_SEARCHED)
-        {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            if entry.file_type().is_ok_and(|it| it.is_dir()) && !name.starts_with('.') {
-                waiting.push_back(beside(&uri, &format!("{name}/any")));
-            }
-            uris.push(beside(&uri, &name));
-        }
-    }
-    uris
 }

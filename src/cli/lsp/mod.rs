@@ -1,6 +1,7 @@
 //! `loadgo lsp`: the language server. It only carries messages between an editor and `analysis`.
 
 mod answers;
+mod closed_files;
 mod convert;
 mod documents;
 mod settings;
