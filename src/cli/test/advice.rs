@@ -15,9 +15,23 @@ const MOST_NAMES_TRIED: usize = 3;
 const CHECK_THE_PATH: &str =
     "the command runs in a copy of your folder, so check its paths from there";
 
-/// How well a try went. A smaller one is better: the [`trouble`], only a listing or a map (which
-/// show less), the findings, the flags, and the findings for an empty operand.
-type Rank = (u8, bool, usize, usize, usize);
+/// How well a try went. A smaller one is better, and the fields count in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    trouble: Trouble,
+    /// A listing or a map shows less than records or memory do.
+    shows_less: bool,
+    findings: usize,
+    flags: usize,
+    findings_of_empty_operand: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trouble {
+    None,
+    CannotBeLoaded,
+    NoAnswer,
+}
 
 pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String>> {
     let is_failed_basics =
@@ -35,7 +49,7 @@ pub fn hint(runner: &Runner, results: &[TestResult]) -> io::Result<Option<String
         return Ok(attempt.about_line_ends());
     }
     if let Some((rank, flags)) = best_flags(runner, basics)? {
-        let result = if rank.2 == 0 {
+        let result = if rank.findings == 0 {
             "passes"
         } else {
             "gets further in"
@@ -96,12 +110,14 @@ fn best_flags(runner: &Runner, basics: &TestResult) -> io::Result<Option<(Rank, 
             .map(|variant| try_variant(runner, variant, basics));
         let found = tries.collect::<io::Result<Vec<_>>>()?.into_iter().flatten();
         best = best.into_iter().chain(found).min_by_key(|it| it.0);
-        if best.as_ref().is_some_and(|(rank, _)| rank.2 == 0) {
+        if best.as_ref().is_some_and(|(rank, _)| rank.findings == 0) {
             break;
         }
     }
-    let is_progress =
-        |rank: &Rank| rank.2 == 0 || rank.0 < trouble(basics) && (rank.0 == 0 || !rank.1);
+    let is_progress = |rank: &Rank| {
+        let is_worth_it = rank.trouble == Trouble::None || !rank.shows_less;
+        rank.findings == 0 || rank.trouble < trouble(basics) && is_worth_it
+    };
     Ok(best.filter(|(rank, flags)| is_progress(rank) && !flags.is_empty()))
 }
 
@@ -159,25 +175,25 @@ fn try_variant(
                 .run_and_look(&test)?;
                 of_empty_operand = suite.judge(&test, attempt).findings.len();
             }
-            let rank = (
-                trouble(&result),
-                is_other_product && reading.suite.product != Some(TableKind::Memory),
-                result.findings.len(),
-                reading.flags.len(),
-                of_empty_operand,
-            );
+            let rank = Rank {
+                trouble: trouble(&result),
+                shows_less: is_other_product && reading.suite.product != Some(TableKind::Memory),
+                findings: result.findings.len(),
+                flags: reading.flags.len(),
+                findings_of_empty_operand: of_empty_operand,
+            };
             ranked.push((rank, reading.flags));
         }
     }
     Ok(ranked)
 }
 
-/// 2 if there is no answer, 1 if a loader could not use it, and otherwise 0.
-fn trouble(result: &TestResult) -> u8 {
+fn trouble(result: &TestResult) -> Trouble {
     let is_garbage =
         |it: &ShownFinding| matches!(it.cause, Cause::MalformedRecord | Cause::WrongMachine);
     match result.has_answer() {
-        false => 2,
-        true => u8::from(result.findings.iter().any(is_garbage)),
+        false => Trouble::NoAnswer,
+        true if result.findings.iter().any(is_garbage) => Trouble::CannotBeLoaded,
+        true => Trouble::None,
     }
 }
