@@ -48,7 +48,7 @@ impl Answer {
             let (digits, declared) = (record.digits.len(), 2 * record.declared);
             let first = by_place.get(&(record.line, Some(digits))).copied();
             let starts_with_anchor = first.is_some_and(|it| self.is_anchor(section, it));
-            let is_far_off = record.at.offset / 2 > right.end.max(own.end) + 0x1000;
+            let is_far_off = (record.at.offset / 2).saturating_sub(0x1000) > right.end.max(own.end);
             let is_inside_an_item = section.point_at(record.at).offset != 0;
             let has_wild_length = record.separators.is_empty()
                 && (digits > 8 * declared || declared > 8 * digits && is_inside_an_item);
