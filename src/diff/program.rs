@@ -19,8 +19,8 @@ use crate::source::{Code, count};
 const MOST_EXTRA_SECTIONS: usize = 100;
 /// With less than this share of the items recognised, and much other code, it is another program.
 const LEAST_RECOGNISED: f64 = 0.6;
-const NO_HEADER: &str = "the Header record is missing or cannot be read; it has the name, and 6 hex \
-                         digits for each number";
+const NO_HEADER: &str = "the Header record is missing or cannot be read; it has the name, and \
+                         6 hex digits for each number";
 
 pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModifications) -> Judgement {
     let Some((respelled, respelling)) = respell(reference, file) else {

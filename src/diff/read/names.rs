@@ -73,7 +73,7 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
     for (index, it) in wanted.iter().enumerate() {
         namesakes.entry(key(it.name)).or_default().push(index);
     }
-    let (mentions, shapes) = mentions(&lines, &namesakes);
+    let (mentions, shapes) = mentions(&lines, &namesakes, wanted);
     // Two sections may have the same name in them. Otherwise a table that is printed several times
     // is complete the last time.
     let mut rows = Vec::new();
@@ -202,7 +202,8 @@ fn table_lines<'a>(reference: &Reference, text: &'a str, names: usize) -> Vec<Ta
 /// The rows of each wanted name. For each line that has a name, also the position of that name.
 fn mentions<'a>(
     lines: &[TableLine<'a>],
-    wanted: &HashMap<String, Vec<usize>>,
+    namesakes: &HashMap<String, Vec<usize>>,
+    wanted: &[WantedName],
 ) -> (HashMap<&'a str, Vec<NumberRow<'a>>>, Vec<Option<usize>>) {
     let (mut mentions, mut positions) = (HashMap::<_, Vec<_>>::default(), Vec::new());
     for line in lines {
@@ -210,16 +211,22 @@ fn mentions<'a>(
             line.cells[at].trim_end_matches('_')
         });
         let mut places =
-            Vec::from_iter((0..cells.len()).filter(|&at| wanted.contains_key(name(at))));
+            Vec::from_iter((0..cells.len()).filter(|&at| namesakes.contains_key(name(at))));
         // A name such as ADD or B is also a number, but two names do not follow each other.
         places.dedup_by(|at, previous| *at == *previous + 1 && hex_digits(cells[*at]).is_some());
         for (count, &at) in places.iter().enumerate() {
             let start = count.checked_sub(1).map_or(0, |it| places[it] + 1);
             let end = places.get(count + 1).copied().unwrap_or(cells.len());
             let mut sides = [cells[start..at].to_vec(), cells[at + 1..end].to_vec()];
-            // A one-letter type, such as A for absolute, is no number.
+            // One letter is a type, such as A for absolute, unless it is the name's value.
+            let value = format!("{:X}", wanted[namesakes[name(at)][0]].address.value);
             for side in sides.iter_mut().filter(|_| end > at + 2) {
-                side.retain(|cell| cell.len() > 1 || cell.starts_with(char::is_numeric));
+                let has_value = side
+                    .iter()
+                    .any(|it| it.len() > 1 && it.trim_start_matches('0') == value);
+                side.retain(|&it| {
+                    it.len() > 1 || it.starts_with(char::is_numeric) || it == value && !has_value
+                });
             }
             let row = NumberRow::new(line.number, sides);
             if row.numbers().next().is_some() {

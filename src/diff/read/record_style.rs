@@ -59,7 +59,11 @@ impl RecordStyle {
         let address = |body: &&str| u32::from_str_radix(column(body, 6)?.0, 16).ok();
         let is_inside = |body| address(body).is_some_and(|it| extent.contains(&it));
         // Then no other width is tried, as it could fit the faulty code better by chance.
-        let has_book_addresses = bodies.len() > 1 && bodies.iter().all(is_inside);
+        let is_at_start = |body| address(body) == Some(extent.start) && extent.start > 0xFF;
+        let has_book_addresses = match bodies {
+            [only] => is_at_start(only),
+            _ => bodies.iter().all(is_inside),
+        };
         let widths_tried = if has_book_addresses {
             1
         } else {

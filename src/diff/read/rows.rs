@@ -359,6 +359,12 @@ fn literal_rows<'a>(
             // Two digits of code could as well be a line number.
             let fits =
                 |it: usize| !is_taken[it] && (key.len() > 2 || lines[it].text.contains(['=', '*']));
+            // A table of literals has a `*` in place of an address that is not yet known.
+            let has_no_address = |it: usize| {
+                let after = lines[it].text.split_once(&**key).unwrap_or_default().1;
+                after.contains('*')
+            };
+            let earlier = earlier.iter().filter(|&&it| !has_no_address(it));
             if let Some(&index) = later.iter().chain(earlier).find(|&&it| fits(it)) {
                 is_taken[index] = true;
                 rows.push(literal.row(lines, index, key));
