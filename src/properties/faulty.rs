@@ -1,6 +1,8 @@
 //! `diff` against a generated family of faulty assemblers. One fault gives one finding, at the
 //! right statement and at one cost, and no why is false.
 
+use std::ops::RangeInclusive;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -228,6 +230,17 @@ fn is_true_of(finding: &Finding, lines: &[Line], fault: WrongSize) -> bool {
     explanation.cause == cause && is_at_statement && explanation.why.iter().all(is_why_true)
 }
 
+/// The addresses of the statements among which a finding says that the mistake is.
+fn blamed_addresses(finding: &Finding) -> RangeInclusive<i64> {
+    let because = finding.explanation.because.clone().unwrap_or_default();
+    let Some((_, range)) = because.split_once("over the statements from ") else {
+        let address = i64::from(finding.occurrences[0].address.unwrap());
+        return address..=address;
+    };
+    let number = |digits| i64::from_str_radix(digits, 16).unwrap();
+    number(&range[..4])..=number(&range[8..12])
+}
+
 /// How many statements a fault gives another size.
 fn changed_by(lines: &[Line], fault: WrongSize) -> usize {
     lines
@@ -254,6 +267,26 @@ proptest! {
         (assembler.sizes, assembler.separator) = (Vec::new(), "^");
         let one_field = assembler.assemble(&lines).replacen("^B410", "^B420", 1);
         prop_assert_eq!(score(&lines, &records), score(&lines, &one_field));
+    }
+
+    #[test]
+    fn a_slip_is_blamed_only_on_statements_that_include_the_faulty_one(
+        mut lines in programs(), assembler in sound_assemblers(), which: Index, gain in 1..9_i64,
+    ) {
+        // With no code between them, several statements could be the faulty one.
+        for line in lines.iter_mut().skip(2).step_by(4) {
+            *line = Line::Bytes(2);
+        }
+        let is_space = |&at: &usize| matches!(lines[at], Line::Bytes(_));
+        let faulty = *which.get(&Vec::from_iter((0..lines.len()).filter(is_space)));
+        let mut misread = lines.clone();
+        misread[faulty] = Line::Bytes(lines[faulty].size(&[]) + gain);
+        let records = assembler.assemble(&misread);
+        let found = findings(&lines, &records);
+        prop_assert_eq!(found.len(), 1, "{}{}{:#?}", text_of(&lines), records, found);
+        let address: i64 = lines[..faulty].iter().map(|it| it.size(&[])).sum();
+        let is_blamed = blamed_addresses(&found[0]).contains(&address);
+        prop_assert!(is_blamed, "{}{}{:#?}", text_of(&lines), records, found);
     }
 
     #[test]

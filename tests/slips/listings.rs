@@ -73,3 +73,19 @@ fn a_listing_that_cannot_be_judged_is_told_why() {
     let bare = " LDA N 001004\nC BYTE X'05' 05\nN WORD 7 000007\n RSUB 4C0000\n";
     assert_finds(THREE_STATEMENTS, bare, "unreadable", "holds the locations");
 }
+
+#[test]
+fn the_row_of_an_equ_shows_that_the_space_before_it_is_right() {
+    let source = "P START 0\n LDA N\n RESB 10\nE EQU *\n RESB 4\nN WORD 1\n END\n";
+    let listing = "0000 LDA N 000012\n0003 RESB 10\n000D E EQU *\n000D RESB 4\n\
+                   0012 N WORD 1 000001\n";
+    assert_finds(source, listing, "reserved-size", "takes 4 bytes");
+}
+
+#[test]
+fn a_value_of_one_letter_is_read_in_a_symbol_table() {
+    let folder = Folder::new();
+    folder.write("right", "P START 0\nF RESB 10\nLOOP J LOOP\n END\n");
+    let table = "F value: 0 block number: 0\nLOOP value: a block number: 0\n";
+    assert_eq!(folder.feed("diff right - --as symbols", table).ok(), "");
+}

@@ -260,7 +260,7 @@ fn one_address_that_looks_decimal_does_not_show_a_decimal_counter() {
         "--two-pass",
         &edits,
         "instruction-size",
-        "6 too large",
+        "gains 6 bytes in all, over the statements from 1000 to 1003",
     );
 }
 
@@ -325,4 +325,31 @@ fn a_counter_that_follows_faulty_code_is_mentioned_there() {
         "instruction-size",
         "loses 2 bytes",
     );
+}
+
+#[test]
+fn an_m_record_cannot_name_a_label_of_its_own_section() {
+    let source = "P START 0\n +LDA L\nL J L\n END\n";
+    let edits = [("M00000105", "M00000105+L")];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "wrong-modification",
+        "no external symbol",
+    );
+}
+
+#[test]
+fn a_record_that_runs_over_a_gap_shows_where_its_code_is_loaded() {
+    let source = "P START 1000\n LDA L\n RESW 1\nL J L\n END\n";
+    let records = "HP     001000000009\nT001000060010063C1006\nE001000\n";
+    assert_finds(source, records, "text-address", "actual    1003");
+}
+
+#[test]
+fn the_largest_address_is_a_wrong_start() {
+    let source = "P START 1000\n LDA L\nL J L\n END\n";
+    let records = "H^P^ffffffff^000006\nT^001000^06^001003^3C1003\nE^001000\n";
+    assert_finds(source, records, "start-address", "FFFFFF");
 }

@@ -11,11 +11,13 @@ use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::read::records::WrittenText;
 
 const MOST_WITNESSES: usize = 100;
+const RUNS_ON: &str =
+    "a Text record goes on where the source has a gap, so this is loaded in the wrong place";
 
 impl SectionPair<'_> {
     /// Wrong addresses of a listing's rows or, if there are `records`, of Text records.
     pub fn compare_addresses(&mut self, records: &[WrittenText]) {
-        let runs_on = self.compare_gaps();
+        let runs_on = self.compare_gaps(records);
         // By the line of a record: the address at which the record before it ends.
         let mut previous_ends = HashMap::default();
         let in_order = Vec::from_iter(records.iter().filter(|record| !record.is_fixup));
@@ -72,7 +74,7 @@ impl SectionPair<'_> {
                 .take(MOST_WITNESSES)
                 .any(is_witness);
         let mut expected = self.section.address(point);
-        if is_known && shift(point) != 0 {
+        if is_known && self.counter.is_certain(point) && shift(point) != 0 {
             expected = self.counter.address(point);
             explanation = for_own_addresses(explanation, "address");
         }
@@ -129,7 +131,7 @@ impl SectionPair<'_> {
 
     /// Items that follow another in one Text record, although there is a gap between the two.
     /// Returns the finding, if there is one.
-    fn compare_gaps(&mut self) -> Option<usize> {
+    fn compare_gaps(&mut self, records: &[WrittenText]) -> Option<usize> {
         let (section, answer, counter) = (self.section, self.answer, self.counter);
         let items = &section.items;
         let mut extra_bytes = vec![0; items.len()];
@@ -156,14 +158,24 @@ impl SectionPair<'_> {
             if let (true, Some(found)) = (can_have_gap && !is_accounted_for, &answer.found[second])
                 && counter.address(to) != i64::from(found.loaded.offset)
             {
-                let explanation = Cause::TextAddress
-                    .says(
-                        "a Text record goes on across a gap, so this is loaded in the wrong place",
-                    )
-                    .because("a Text record must end at reserved space, at ORG and at USE");
+                let mut rule =
+                    "a Text record must end at reserved space, at ORG and at USE".to_owned();
+                if !counter.gives_every_operand {
+                    rule += ", and the location counter must follow them";
+                }
+                let explanation = Cause::TextAddress.says(RUNS_ON).because(rule);
+                // Digits that are lost or added move the code too.
+                let record = records.binary_search_by_key(&found.line, |it| it.line);
+                let loaded = match (record.map(|it| &records[it]), found.digits_to_end) {
+                    (Ok(record), Some(rest)) => record.at.plus((record.digits.len() - rest) / 2),
+                    _ => found.loaded,
+                };
+                if i64::from(loaded.offset) == counter.address(to) {
+                    continue;
+                }
                 let stated = StatedAddress {
                     point: to,
-                    address: found.loaded.offset.into(),
+                    address: loaded.offset.into(),
                     line: found.line,
                 };
                 finding = Some(self.add_wrong_address(None, explanation, &stated));

@@ -4,7 +4,7 @@ use super::formulas::Proofs;
 use super::{SectionPair, for_own_addresses, in_doubt, unexplained};
 use crate::diff::counter::StudentCounter;
 use crate::diff::finding::{Cause, Evidence, Explanation};
-use crate::diff::items::{Item, ItemRole};
+use crate::diff::items::{Item, ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::machine::{Addresses, FieldOrigin, FieldPair, field_pairs};
 use crate::source::count;
@@ -93,9 +93,7 @@ impl<'a> SectionPair<'a> {
         let proofs = Proofs::find(section, &all, self.answer.has_fixups);
         let right_counter = StudentCounter::with(section, Vec::new());
         for wrong in all.iter().filter(|it| it.actual != it.expected) {
-            // Code for the student's own addresses is shown only if those are all known.
-            let is_doubtful = self.answer.doubtful.contains(&wrong.index);
-            let (code, addresses) = match self.counter.gives_every_address && !is_doubtful {
+            let (code, addresses) = match self.knows_own_code(wrong) {
                 true => (&wrong.expected, wrong.addresses),
                 false => (
                     &wrong.item.code,
@@ -133,6 +131,27 @@ impl<'a> SectionPair<'a> {
                 }
             }
         }
+    }
+
+    /// Code for the student's own addresses is shown only if those are known, and if its field can
+    /// reach their target.
+    fn knows_own_code(&self, wrong: &WrittenItem) -> bool {
+        let (section, at) = (self.section, wrong.addresses);
+        let field = section
+            .rules()
+            .address_field(wrong.item, &wrong.expected, section.target());
+        let mut points = Vec::from_iter(wrong.item.operand.to);
+        let mut reaches = true;
+        if let Some(field) = field.filter(|it| it.origin == FieldOrigin::NextInstruction) {
+            points.push(Point::at(wrong.index));
+            let distance = at.operand.map_or(0, |target| target - at.at);
+            reaches = distance.unsigned_abs() >> (field.bits - 1) == 0
+                || wrong.expected == wrong.item.code;
+        }
+        self.counter.gives_every_address
+            && reaches
+            && points.into_iter().all(|it| self.counter.is_certain(it))
+            && !self.answer.doubtful.contains(&wrong.index)
     }
 
     /// An address cannot be right if its literal is lost, or its fix-up record is.

@@ -121,6 +121,9 @@ impl Proofs {
                 let mut explanation = cause.says(about_bits(&bits)).why(why);
                 if cause == Cause::IndexBit {
                     explanation = explanation.because("x is 1 exactly if the operand ends in `,X`");
+                } else if bits.iter().all(|it| it.is_in_operation()) {
+                    explanation =
+                        explanation.because("n and i are 01 for `#`, 10 for `@`, and else 11");
                 }
                 explanation
             }
@@ -401,13 +404,16 @@ fn fit(samples: &[&FieldSample]) -> Option<(Option<Cause>, String)> {
 }
 
 fn describe(sample: &FieldSample, formula: [i64; 4], k: i64) -> String {
-    let amount = k.unsigned_abs();
+    let amount = match k.unsigned_abs() {
+        small @ 0..10 => small.to_string(),
+        large => format!("hex {large:X}"),
+    };
     if formula == sample.formula {
         let is_early_pc = formula[1] != 0 && matches!((k, sample.bits), (3, 12) | (4, 18));
         return match k {
             _ if is_early_pc => format!("is {k} bytes too large, as if PC had not advanced"),
-            1.. => format!("is {amount:X} too large"),
-            _ => format!("is {amount:X} too small"),
+            1.. => format!("is {amount} too large"),
+            _ => format!("is {amount} too small"),
         };
     }
     if k == 0 && formula == sample.formula.map(|factor| -factor) {
@@ -421,7 +427,7 @@ fn describe(sample: &FieldSample, formula: [i64; 4], k: i64) -> String {
         }
     }
     if k != 0 || sum.is_empty() {
-        sum += &format!(" {} {amount:X}", if k < 0 { '-' } else { '+' });
+        sum += &format!(" {} {amount}", if k < 0 { '-' } else { '+' });
     }
     format!("is computed as {}", sum.trim_start_matches([' ', '+']))
 }

@@ -52,6 +52,15 @@ impl RelocatedField {
         }
     }
 
+    /// Whether it names a symbol that a loader cannot know.
+    fn has_inner_name(&self, expected: &Module) -> bool {
+        let mut known = Vec::from_iter(expected.references.iter().map(|it| &it.name));
+        known.extend(expected.definitions.iter().map(|it| &it.name));
+        self.terms.iter().any(
+            |(referent, _)| matches!(referent, Referent::Symbol(name) if !known.contains(&name)),
+        )
+    }
+
     fn evidence(&self, module: &Module, uses_bits: bool) -> Option<Evidence> {
         if uses_bits {
             return Some(Evidence::Text("a relocation bit of 1".into()));
@@ -164,7 +173,10 @@ impl SectionPair<'_> {
                 let given = extra.remove(index);
                 (place.actual, place.line) =
                     (given.evidence(expected, uses_bits), Some(given.line));
-                (HALF, explain_difference(&wanted, &given))
+                match given.has_inner_name(expected) {
+                    true => (HALF, about_inner_name()),
+                    false => (HALF, explain_difference(&wanted, &given)),
+                }
             } else {
                 root = root.or(self.findings.cut_short);
                 let explanation = match written.has_unread('M') {
@@ -199,9 +211,12 @@ impl SectionPair<'_> {
             };
             let mut place = section.occurrence(index, Some(field.line));
             place.actual = field.evidence(expected, uses_bits);
-            let explanation = Cause::ExtraModification
-                .says(format!("a field needs no {mark}, but has one"))
-                .because("only a whole address changes when the program is moved");
+            let explanation = match field.has_inner_name(expected) {
+                true => about_inner_name(),
+                false => Cause::ExtraModification
+                    .says(format!("a field needs no {mark}, but has one"))
+                    .because("only a whole address changes when the program is moved"),
+            };
             self.add(root, Aspect::Relocation.charge(HALF), explanation, place);
         }
     }
@@ -241,6 +256,12 @@ impl SectionPair<'_> {
     }
 }
 
+fn about_inner_name() -> Explanation {
+    Cause::WrongModification
+        .says("an M record has a name that is no external symbol")
+        .because("for a label of the section itself, it has the section's name, or no name")
+}
+
 fn explain_difference(expected: &RelocatedField, actual: &RelocatedField) -> Explanation {
     let mut once = actual.terms.clone();
     once.dedup();
@@ -255,7 +276,10 @@ fn explain_difference(expected: &RelocatedField, actual: &RelocatedField) -> Exp
     } else if !actual.has_width_of(expected) {
         ("length", "the length counts the half-bytes of the field")
     } else if actual.terms != expected.terms {
-        ("name or sign", "each external symbol needs its own record")
+        (
+            "name or sign",
+            "each address that is added or subtracted needs its own record",
+        )
     } else {
         ("addend", "the addend is the offset of the target")
     };

@@ -95,6 +95,15 @@ impl SectionPair<'_> {
         if expected != section.address(first.point) {
             explanation = for_own_addresses(explanation, "address");
         }
+        if let Some(shown) = &items[first.point.item].statement
+            && first.point.item > index + 1
+        {
+            let note = format!(
+                "the addresses shown are those of source line {}",
+                shown.line
+            );
+            explanation = with_note(explanation, note);
+        }
         let place = section.occurrence(index, Some(first.line));
         (explanation, place.between_numbers(expected, first.address))
     }
@@ -121,48 +130,54 @@ impl SectionPair<'_> {
             _ => (Cause::InstructionSize, "a statement"),
         };
         let size = i64::from(items[first].size);
-        let last = items[suspects[suspects.len() - 1]].at.offset;
         // A comment has no item, but a faulty assembler may count it.
         let line = |index: usize| items.get(index)?.statement.as_ref().map(|it| it.line);
         let may_be_comment = slip.size_errors.len() == 1
             && error > 0
             && line(first + 1) > line(first).map(|it| it + 1)
             && items[first + 1].order == items[first].order + 1;
-        let is_proven = self.counter.gives_every_address || slip.size_errors.len() > 1;
-        let because = match slip.kind {
-            SlipKind::Step(_) if suspects.len() > 1 => format!(
-                "the counter becomes {} too {}, at this statement or at another from {} to {}",
-                error.abs(),
-                if error > 0 { "large" } else { "small" },
-                self.section.target().address(items[suspects[0]].at.offset),
-                self.section.target().address(last)
+        let is_one_size = slip.size_errors.len() == 1;
+        let is_proven = self.counter.gives_every_address || !is_one_size;
+        let near = "the location counter goes wrong at or near this statement";
+        if is_one_size && let Some(change) = self.change_among_rivals(first) {
+            return cause.says(near).because(change);
+        }
+        if may_be_comment {
+            return cause.says(near).because(format!(
+                "your counter {}, here or at the comment or the blank line after it",
+                change(error)
+            ));
+        }
+        let because = format!(
+            "this statement takes {}, and is counted as {}",
+            bytes(size),
+            size + error
+        );
+        // With addresses that no slip gives, one statement's size is only the best guess.
+        let (message, because) = match is_proven {
+            true => (
+                format!("the location counter gives {what} the wrong size"),
+                because,
             ),
-            _ if may_be_comment => format!(
-                "the counter becomes {error} too large, at this statement or at the comment or \
-                 the blank line after it"
-            ),
-            // With addresses that no slip gives, one statement's size is only the best guess.
-            _ if !is_proven => format!(
-                "the later addresses are {} too {}; the mistake may be here or further up",
-                error.abs(),
-                if error > 0 { "large" } else { "small" },
-            ),
-            _ => format!(
-                "this statement takes {}, and is counted as {}",
-                count(size as usize, "byte"),
-                size + error
-            ),
+            false => (near.into(), format!("your counter {}", change(error))),
         };
-        let what = match slip.kind {
-            SlipKind::Step(_) if suspects.len() > 1 => "one of several statements",
-            _ if may_be_comment => "a line",
-            _ => what,
-        };
-        let message = format!("the location counter gives {what} the wrong size");
         cause
             .says(message)
-            .why(why.filter(|_| is_proven && !may_be_comment))
+            .why(why.filter(|_| is_proven))
             .because(because)
+    }
+
+    /// Says where the counter changes, if the clues do not show that it is at this item.
+    fn change_among_rivals(&self, index: usize) -> Option<String> {
+        let rivals = self.counter.rivals_of(index)?;
+        let [first, last] = [rivals.start(), rivals.end()].map(|&it| {
+            let address = self.section.items[it].at.offset;
+            self.section.target().address(address)
+        });
+        Some(format!(
+            "your counter {} in all, over the statements from {first} to {last}",
+            change(self.counter.size_errors[index])
+        ))
     }
 
     /// A counter that only follows an item's faulty code has no finding of its own. So the finding
@@ -176,11 +191,21 @@ impl SectionPair<'_> {
         {
             return explanation;
         }
-        let change = if error > 0 { "gains" } else { "loses" };
-        let bytes = count(error.unsigned_abs() as usize, "byte");
-        let note = format!("your location counter {change} {bytes} here or nearby");
-        with_note(explanation, note)
+        let here = || format!("your counter {} here or nearby", change(error));
+        with_note(
+            explanation,
+            self.change_among_rivals(index).unwrap_or_else(here),
+        )
     }
+}
+
+fn bytes(number: i64) -> String {
+    count(number.unsigned_abs() as usize, "byte")
+}
+
+fn change(error: i64) -> String {
+    let verb = if error > 0 { "gains" } else { "loses" };
+    format!("{verb} {}", bytes(error))
 }
 
 pub fn explain_start(right: i64, given: i64, is_decimal: bool) -> Explanation {

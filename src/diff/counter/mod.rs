@@ -13,6 +13,8 @@ mod whole;
 pub use clues::{Clue, clues_in_code, clues_in_frame};
 pub use search::recover;
 
+use std::ops::RangeInclusive;
+
 use super::items::{Dependency, ExpectedSection, Item, Point};
 use super::machine::Addresses;
 use crate::isa::Segment;
@@ -28,6 +30,9 @@ pub struct StudentCounter {
     /// The same for the clues that are no operands.
     pub gives_every_address: bool,
     pub gives_every_operand: bool,
+    /// A slip of one item may fit the clues as well at other items. For each such slip: its item,
+    /// and the first and the last of all those items.
+    rivals: Vec<(usize, RangeInclusive<usize>)>,
     /// Addresses are written with their decimal digits.
     is_decimal: bool,
 }
@@ -126,6 +131,7 @@ impl StudentCounter {
             gives_every_clue: false,
             gives_every_address: false,
             gives_every_operand: false,
+            rivals: Vec::new(),
             is_decimal,
         }
     }
@@ -143,6 +149,18 @@ impl StudentCounter {
             true => decimal_digits(number).unwrap_or(number),
             false => number,
         }
+    }
+
+    /// The items among which a wrong size lies, if the clues do not show that it is this item's.
+    pub fn rivals_of(&self, item: usize) -> Option<&RangeInclusive<usize>> {
+        let (_, items) = self.rivals.iter().find(|(own, _)| *own == item)?;
+        Some(items)
+    }
+
+    /// Whether the address of a point is the same, wherever among its rivals a slip really is.
+    pub fn is_certain(&self, point: Point) -> bool {
+        let mut stretches = self.rivals.iter().map(|(_, items)| items);
+        stretches.all(|items| point.item <= *items.start() || point.item > *items.end())
     }
 
     /// How far the block of a point is from its right place.

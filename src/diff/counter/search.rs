@@ -104,6 +104,7 @@ impl SlipSearch<'_> {
         let gives_every = |witness| left.iter().all(|it| it.error == 0 || it.witness != witness);
         counter.gives_every_address = gives_every(Witness::Stated);
         counter.gives_every_operand = gives_every(Witness::Operand);
+        counter.rivals = sizes::rivals(self.section, self.answer, &counter, &left);
         (counter, left)
     }
 

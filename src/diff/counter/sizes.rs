@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use super::clues::{Shift, Witness};
 use super::{Slip, SlipKind, StudentCounter};
@@ -297,6 +298,44 @@ pub fn steps(
         }
     }
     slips
+}
+
+/// For each slip of one item: the other items at which it would give the same clues. A size that
+/// the item's own code shows has no rivals.
+pub fn rivals(
+    section: &ExpectedSection,
+    answer: &Answer,
+    counter: &StudentCounter,
+    left: &[Shift],
+) -> Vec<(usize, RangeInclusive<usize>)> {
+    let (items, mut rivals) = (&section.items, Vec::new());
+    for slip in &counter.slips {
+        let [(index, error)] = slip.size_errors[..] else {
+            continue;
+        };
+        let digits = answer.found[index].as_ref().map_or(0, |it| it.digits.len());
+        if digits as i64 - items[index].code.len() as i64 == 2 * error {
+            continue;
+        }
+        let fits = sums_over_items(items.len(), left, |shift| match shift.error {
+            0 if shift.items.contains(&index) => 1,
+            0 => -1,
+            _ => 0,
+        });
+        let (mut first, mut last) = (index, index);
+        for (other, item) in items.iter().enumerate() {
+            let is_possible = i64::from(item.size) + error >= 0
+                && !matches!(item.role, ItemRole::Start | ItemRole::End)
+                && !matches!(item.operation(), "START" | "END");
+            if is_possible && fits[other] == fits[index] {
+                (first, last) = (first.min(other), last.max(other));
+            }
+        }
+        if first < last {
+            rivals.push((index, first..=last));
+        }
+    }
+    rivals
 }
 
 /// Only a statement with a count or an address can be too large by hundreds of bytes.

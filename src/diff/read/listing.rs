@@ -290,11 +290,25 @@ impl<'a> ListingReader<'a> {
         }
         row.location = position.map(|position| cells.remove(position));
         match row.location.and_then(|cell| column.read(cell, wanted)) {
+            // The row of an EQU may show that the statement before it has the right size.
+            Some(address)
+                if statement.operation == "EQU" && self.is_in_step(statement, address) =>
+            {
+                self.state(statement, 0, address, line);
+            }
             // What a listing shows beside a directive differs from one assembler to the next.
             _ if !statement.takes_room() => {}
             Some(address) => self.state(statement, 0, address, line),
             None => self.fault(Cause::MissingRecord, NO_ROW, statement, Some(line)),
         }
+    }
+
+    /// Whether a location is the right distance from the one before it.
+    fn is_in_step(&self, statement: &ListedStatement, address: i64) -> bool {
+        let section = &self.reference.sections[statement.section];
+        let before = self.listing.answers[statement.section].stated.last();
+        let error = address - self.wanted(statement).value;
+        before.is_some_and(|it| it.address - section.address(it.point) == error)
     }
 
     fn take_all_code(
