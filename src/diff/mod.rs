@@ -205,7 +205,11 @@ pub fn judge_if_listing(reference: &Reference, file: &ObjectFile) -> Option<Judg
         return None;
     }
     let text = file.files.first().text();
-    match read::listing::read(reference, text, ListingColumns::LocationsAndCode) {
+    let columns = match file.has_text() {
+        true => ListingColumns::Code,
+        false => ListingColumns::LocationsAndCode,
+    };
+    match read::listing::read(reference, text, columns) {
         Ok(listing) if listing.shows_statements || !file.has_text() => {
             Some(listing::judge_listing(reference, listing))
         }

@@ -7,6 +7,8 @@ use super::cells::without_colours;
 use crate::object::{ObjectFile, looks_like_records};
 use crate::source::Source;
 
+const LETTERS: [char; 6] = ['H', 'D', 'R', 'T', 'M', 'E'];
+
 /// Reads a student's records, which may have been captured from a terminal with their colours.
 pub fn read_records(actual: &Source) -> ObjectFile {
     let file = ObjectFile::read(actual);
@@ -38,6 +40,10 @@ pub fn read_records(actual: &Source) -> ObjectFile {
         .iter()
         .rposition(|line| is_end(line))
         .filter(|&it| it > last_text);
+    // With no End record, the records end where a line of another kind comes.
+    let is_other = |at: &usize| !lines[*at].is_empty() && !lines[*at].starts_with(LETTERS);
+    let last_of_section = lines.iter().rposition(is_of_section).unwrap_or(0);
+    let end = end.or((last_text.max(last_of_section)..lines.len()).find(is_other));
     let mut marked = String::new();
     for (index, line) in text.lines().enumerate() {
         let is_above = header.is_some_and(|it| index < it);

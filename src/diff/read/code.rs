@@ -64,6 +64,14 @@ impl ListingReader<'_> {
         if is_short && (may_be_location || may_be_number) {
             digits.clear();
         }
+        // A wrong character, as in `50<01E`, cuts the code into several cells.
+        let is_whole_code = |word: &&str| {
+            word.len() == first.code.len() && word.is_ascii() && word.starts_with(&digits)
+        };
+        let mut words = self.lines[row.index].text.split_whitespace();
+        if let Some(word) = words.find(is_whole_code).filter(|_| digits.len() > 1) {
+            digits = word.to_owned();
+        }
         // The mark of an empty operand may touch the code.
         if first.operand_text().is_empty() && digits.starts_with('-') {
             digits.remove(0);

@@ -40,6 +40,8 @@ pub enum ListingError {
 pub enum ListingColumns {
     Locations,
     LocationsAndCode,
+    /// Beside records, which give the addresses, a listing need not have any.
+    Code,
 }
 
 #[derive(Default)]
@@ -155,7 +157,11 @@ impl<'a> ListingReader<'a> {
         self.check_extent(&rows)?;
         let locations = self.location_column(&rows);
         // Only a bare column of code may do without locations. In a listing they must be right too.
-        let needs_locations = self.listing.shows_statements || columns == ListingColumns::Locations;
+        let needs_locations = match columns {
+            ListingColumns::Locations => true,
+            ListingColumns::LocationsAndCode => self.listing.shows_statements,
+            ListingColumns::Code => false,
+        };
         if locations.is_none() && needs_locations {
             return Err(match code_column(&rows, self.reference) {
                 Some(_) => ListingError::NoLocations,
@@ -172,7 +178,7 @@ impl<'a> ListingReader<'a> {
             }
         }
         let code = code_column(&rows, self.reference);
-        let code = code.filter(|_| columns == ListingColumns::LocationsAndCode);
+        let code = code.filter(|_| columns != ListingColumns::Locations);
         match code {
             Some(place) => self.take_all_code(&rows, place, locations),
             None if columns == ListingColumns::Locations => self.assume_all_code(&rows),

@@ -86,7 +86,7 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
     // A column of zeros or of row numbers is right for the first name, and that proves nothing.
     let (column, _) = AddressColumn::find(&rows, &[]).filter(|it| it.1 > 1 || wanted.len() < 5)?;
     let (others, mut faults) = (other_names(reference), Vec::new());
-    let mut entries = vec![None; wanted.len()];
+    let (mut entries, captions) = (vec![None; wanted.len()], captions(&lines));
     let distance_from = |index: usize, row: &NumberRow| {
         let given = column.address_in(row, wanted[index].address);
         given.map_or(u64::MAX, |it| it.abs_diff(wanted[index].address.value))
@@ -121,7 +121,7 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
             entries[index] = row.and_then(|row| entry(row, column, address, is_section));
         }
         // A section that only refers to the name may have a row for it too.
-        if !others.contains(*name) && !SUMMARY_WORDS.contains(name) {
+        if !others.contains(*name) && !SUMMARY_WORDS.contains(name) && !captions.contains(name) {
             let value = |cell| column.read(cell, WantedAddress::default());
             let used = HashSet::from_iter(used.into_iter().map(value));
             for row in own
@@ -133,7 +133,8 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
                 if lines[at].cells.contains(&"PASS") {
                     continue;
                 }
-                let explanation = Cause::Definition.says("a name has two different values");
+                let explanation =
+                    Cause::Definition.says("a name is in two rows, with different values");
                 faults.push(explanation.at(Occurrence::on_line(Some(row.line))));
             }
         }
@@ -157,6 +158,18 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
     faults.sort_by_key(|fault| fault.occurrences[0].line);
     let found = entries.iter().flatten().count();
     (found >= 3 || 3 * found >= wanted.len()).then_some(NameTable { entries, faults })
+}
+
+/// The words that most lines have, such as NAME in rows like `name: LOOP, value: 1003`.
+fn captions<'a>(lines: &[TableLine<'a>]) -> HashSet<&'a str> {
+    let mut counts = HashMap::<&str, usize>::default();
+    for line in lines {
+        for word in HashSet::from_iter(&line.cells) {
+            *counts.entry(word).or_default() += 1;
+        }
+    }
+    counts.retain(|_, count| *count > 3 && 2 * *count > lines.len());
+    HashSet::from_iter(counts.into_keys())
 }
 
 /// Some assemblers pad a name with underscores.

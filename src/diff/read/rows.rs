@@ -134,8 +134,9 @@ impl ListedStatement<'_> {
         // A listing may leave out some of the words, such as the comment, or put them elsewhere.
         for &word in own.iter().skip_while(|&&word| word != key).skip(1) {
             let is_name = !word.starts_with(char::is_numeric) && word != self.first.code;
+            let first_number = right.iter().position(|cell| hex_digits(cell).is_some());
             match right.iter().position(|&cell| cell == word) {
-                Some(position) if position == 0 || is_name => _ = right.remove(position),
+                Some(at) if at == 0 || Some(at) == first_number || is_name => _ = right.remove(at),
                 None if word == self.operand => _ = left.pop_if(|cell| *cell == word),
                 _ => {}
             }
@@ -169,7 +170,7 @@ impl ListedStatement<'_> {
             let pairs = cell.bytes().zip(self.operand.bytes());
             let rest = cell.get(pairs.take_while(|(a, b)| a == b).count()..);
             *cell = rest
-                .filter(|it| it.len() > 6 && hex_digits(it).is_some())
+                .filter(|it| it.len() >= 6 && hex_digits(it).is_some())
                 .unwrap_or(cell);
         }
     }
