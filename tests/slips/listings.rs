@@ -89,3 +89,63 @@ fn a_value_of_one_letter_is_read_in_a_symbol_table() {
     let table = "F value: 0 block number: 0\nLOOP value: a block number: 0\n";
     assert_eq!(folder.feed("diff right - --as symbols", table).ok(), "");
 }
+
+#[test]
+fn an_operand_after_a_caption_is_not_taken_for_missing_code() {
+    let listing = "1000 LDA arg: N code: 001004\n1003 C BYTE arg: X'05' code: 05\n\
+                   1004 N WORD arg: 7 code:\n1007 RSUB arg: code: 4C0000\n";
+    assert_finds(THREE_STATEMENTS, listing, "missing-bytes", "WORD 7");
+}
+
+#[test]
+fn code_with_a_strange_character_is_shown_whole() {
+    let listing = "1000 LDA N 00<004\n1003 C BYTE X'05' 05\n1004 N WORD 7 000007\n\
+                   1007 RSUB 4C0000\n";
+    assert_finds(
+        THREE_STATEMENTS,
+        listing,
+        "displacement",
+        "actual    00<004",
+    );
+}
+
+#[test]
+fn a_listing_with_no_locations_is_judged_beside_records() {
+    let right = super::records(THREE_STATEMENTS, "--two-pass");
+    let listing = " LDA N 001004\nC BYTE X'05' 05\nN WORD 7 000007\n RSUB 4C0000\n";
+    let folder = Folder::new();
+    folder.write("right", THREE_STATEMENTS);
+    assert_eq!(
+        folder
+            .feed("diff right -", &format!("{listing}{right}"))
+            .ok(),
+        ""
+    );
+    let wrong = listing.replace("000007", "000008") + &right;
+    assert_finds(THREE_STATEMENTS, &wrong, "constant", "000008");
+}
+
+#[test]
+fn a_caption_is_no_second_row_of_a_symbol() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 100\nONE J TWO\nTWO J SIX\nSIX J NAME\nNAME J ONE\n END\n",
+    );
+    let table = "name: at: 0\nname: ONE at: 100\nname: TWO at: 103\nname: SIX at: 106\n\
+                 name: NAME at: 109\n";
+    assert_eq!(folder.feed("diff right - --as symbols", table).ok(), "");
+}
+
+#[test]
+fn bytes_that_several_statements_lose_together_are_one_slip() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 100\nF LDA N\n AND N\n OR N\nN WORD 1\nM WORD 2\n END\n",
+    );
+    let report = folder
+        .feed("diff right - --as symbols", "F 100\nN 103\nM 106\n")
+        .out;
+    assert!(report.contains("loses 6 bytes in all"), "{report}");
+}

@@ -353,3 +353,29 @@ fn the_largest_address_is_a_wrong_start() {
     let records = "H^P^ffffffff^000006\nT^001000^06^001003^3C1003\nE^001000\n";
     assert_finds(source, records, "start-address", "FFFFFF");
 }
+
+#[test]
+fn a_header_that_is_right_by_chance_does_not_hide_a_slip() {
+    let copy = &read("programs/fig2-18.asm");
+    let misread = edited(copy, &[("X'05'", "X'05'\n RESB 2\n.")]);
+    let edits = [("00107C", "00107A"), ("E00200F", "E001000")];
+    let folder = Folder::new();
+    folder.write("right", copy);
+    let report = folder
+        .feed(
+            "diff right -",
+            &edited(&records(&misread, "--two-pass"), &edits),
+        )
+        .out;
+    assert!(
+        report.contains("2 bytes too large") && !report.contains("displacement"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_table_below_records_with_no_end_record_has_no_records() {
+    let source = "P START 10\n TD DEV\nDEV BYTE X'05'\n END\n";
+    let records = "HP     000010000004\nT00001004E0001305\nSymbols\nDEV    000013\n";
+    assert_finds(source, records, "malformed-record", "End record is missing");
+}

@@ -254,11 +254,5 @@ fn a_fault_of_the_layout_is_named_and_blames_no_statement() {
 fn code_that_is_padded_as_a_whole_has_no_wrong_opcode() {
     let source = "P START 200\n STX N\n STA N\n WD N\nN RESW 1\n END\n";
     let edits = [("1002090C0209DC0209", "01020900C2090DC209")];
-    miswritten(
-        source,
-        "--two-pass",
-        &edits,
-        "dropped-digit",
-        "wrong places",
-    );
+    miswritten(source, "--two-pass", &edits, "dropped-digit", "wrong place");
 }

@@ -13,7 +13,7 @@ use foldhash::HashMap;
 
 use super::common_digits;
 use crate::diff::answer::{Answer, ThinStretch};
-use crate::diff::items::{ExpectedSection, TELLING_DIGITS};
+use crate::diff::items::{ExpectedSection, ItemRole, TELLING_DIGITS};
 use crate::diff::read::records::WrittenSection;
 use crate::isa::Segment;
 
@@ -94,7 +94,8 @@ impl Answer {
         for extra in &self.extras {
             let length = extra.found.digits.len();
             // Reserved space that is written out is no part of any item.
-            if !extra.is_filler() || length < TELLING_DIGITS {
+            let is_space = section.items[extra.after].role == ItemRole::Space;
+            if !(extra.is_filler() && is_space) || length < TELLING_DIGITS {
                 spare_after[extra.after] += length;
             }
         }

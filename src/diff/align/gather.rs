@@ -138,7 +138,9 @@ impl Answer {
                     let offset = (start as i64 - range.start as i64) / 2;
                     // The record may start with a statement that was counted, but got no code.
                     let is_first = |it: &Item| it.at == record.at && !it.code.is_empty();
-                    let mut skipped = (previous + 1..index).filter(|_| offset == 0);
+                    let mut skipped = (previous + 1..index)
+                        .rev()
+                        .take_while(|&it| offset == 0 && section.items[it].role != ItemRole::Space);
                     let item = skipped
                         .find(|&it| is_first(&section.items[it]))
                         .unwrap_or(index);

@@ -4,7 +4,7 @@ use super::formulas::Proofs;
 use super::{SectionPair, for_own_addresses, in_doubt, unexplained};
 use crate::diff::counter::StudentCounter;
 use crate::diff::finding::{Cause, Evidence, Explanation};
-use crate::diff::items::{Item, ItemRole, Point};
+use crate::diff::items::{ExpectedSection, Item, ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::machine::{Addresses, FieldOrigin, FieldPair, field_pairs};
 use crate::source::count;
@@ -230,13 +230,9 @@ impl<'a> SectionPair<'a> {
                 vec![last.map_or(Cause::Opcode, |field| field.cause)]
             }
         };
-        let padded = self.section.rules().padded(expected, actual);
-        let is_padded_as_a_whole = is_instruction
-            && actual.len() == expected.len()
-            && padded.is_some_and(|it| it != actual);
         let has_right_digits = expected.replace('0', "") == actual.replace('0', "");
-        if is_padded_as_a_whole || has_right_digits && causes.len() > 1 {
-            let message = "the zeros of an instruction are in the wrong places";
+        if wrong.is_padded_as_a_whole(self.section) || has_right_digits && causes.len() > 1 {
+            let message = "an instruction is padded with zeros in the wrong place";
             return vec![Cause::DroppedDigit.says(message).because(PADDING_RULE)];
         }
         for cause in causes {
@@ -311,6 +307,14 @@ impl WrittenItem<'_> {
         let unpatched = self.item.placeholder.as_ref();
         let unpatched = unpatched.filter(|_| self.actual.len() % 2 == 1);
         [&self.expected].into_iter().chain(unpatched)
+    }
+
+    /// Zeros that belong inside the instruction stand in front of it, as in `00180C` for `18000C`.
+    pub fn is_padded_as_a_whole(&self, section: &ExpectedSection) -> bool {
+        let padded = || section.rules().padded(&self.expected, self.actual);
+        self.item.role == ItemRole::Instruction
+            && self.actual.len() == self.expected.len()
+            && padded().is_some_and(|it| it != self.actual)
     }
 
     fn has_only_lost_zeros(&self) -> bool {

@@ -344,7 +344,8 @@ fn sample(
     let is_number = written
         .actual
         .bytes()
-        .all(|digit| digit.is_ascii_hexdigit());
+        .all(|digit| digit.is_ascii_hexdigit())
+        && !written.is_padded_as_a_whole(section);
     let sample = FieldSample {
         index: written.index,
         terms: [target, pc, addresses.base.unwrap_or(0), block.into()],

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::SectionPair;
 use super::frame::{same_name, unpadded};
 use crate::diff::counter::decimal_digits;
-use crate::diff::finding::{Cause, Evidence, Explanation};
+use crate::diff::finding::{Cause, Evidence, Explanation, Occurrence};
 use crate::diff::items::Point;
 use crate::diff::judgement::{Aspect, HALF};
 use crate::diff::read::records::WrittenSection;
@@ -191,6 +191,10 @@ impl SectionPair<'_> {
         }
         let mut by_address = BTreeMap::new();
         for index in section.loaded().filter(|_| !extra.is_empty()) {
+            // An M record may follow a Text record that is loaded at a wrong address.
+            if let Some(found) = &self.answer.found[index] {
+                by_address.entry(found.loaded).or_insert(index);
+            }
             let address = self.counter.address(Point::at(index)) as u32;
             by_address.insert(section.items[index].at.segment.at(address), index);
         }
@@ -198,7 +202,8 @@ impl SectionPair<'_> {
             let before = by_address.range(..=field.at).next_back();
             let (start, index) = before.map_or((field.at, 0), |(&at, &index)| (at, index));
             let (item, known) = (&section.items[index], &self.findings);
-            let root = match field.at < start.plus(item.size as usize) {
+            let is_in_item = field.at < start.plus(item.size as usize);
+            let root = match is_in_item {
                 true if self.answer.has_lost_its_place(section, index) => {
                     known.of_code.get(&index).copied()
                 }
@@ -209,7 +214,10 @@ impl SectionPair<'_> {
                     .and_then(|it| known.of_size.get(&it).copied()),
                 false => known.resized,
             };
-            let mut place = section.occurrence(index, Some(field.line));
+            let mut place = match is_in_item {
+                true => section.occurrence(index, Some(field.line)),
+                false => Occurrence::on_line(Some(field.line)),
+            };
             place.actual = field.evidence(expected, uses_bits);
             let explanation = match field.has_inner_name(expected) {
                 true => about_inner_name(),

@@ -96,7 +96,7 @@ impl SectionPair<'_> {
             explanation = for_own_addresses(explanation, "address");
         }
         if let Some(shown) = &items[first.point.item].statement
-            && first.point.item > index + 1
+            && ![index, index + 1].contains(&first.point.item)
         {
             let note = format!(
                 "the addresses shown are those of source line {}",
@@ -159,7 +159,7 @@ impl SectionPair<'_> {
                 format!("the location counter gives {what} the wrong size"),
                 because,
             ),
-            false => (near.into(), format!("your counter {}", change(error))),
+            false => (near.into(), partial_shift(error)),
         };
         cause
             .says(message)
@@ -197,6 +197,14 @@ impl SectionPair<'_> {
             self.change_among_rivals(index).unwrap_or_else(here),
         )
     }
+}
+
+fn partial_shift(error: i64) -> String {
+    let side = if error > 0 { "large" } else { "small" };
+    format!(
+        "some addresses or distances past it are {} too {side}",
+        bytes(error)
+    )
 }
 
 fn bytes(number: i64) -> String {

@@ -62,6 +62,14 @@ pub enum SlipKind {
 }
 
 impl Slip {
+    /// Whether it loses more bytes than its one item has, so that its neighbours lose the rest.
+    fn is_shared(&self, section: &ExpectedSection) -> bool {
+        let [(index, error)] = self.size_errors[..] else {
+            return false;
+        };
+        i64::from(section.items[index].size) + error < -1
+    }
+
     pub fn is_about_blocks(&self) -> bool {
         matches!(
             self.kind,

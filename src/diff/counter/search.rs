@@ -129,8 +129,11 @@ impl SlipSearch<'_> {
         for slip in candidates {
             let is_evident = matches!(slip.kind, SlipKind::FollowsCode(_));
             let is_of_sizes = matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_));
+            let is_shared = slip.is_shared(section);
             let guess = self.guess([&counter.slips[..], &[slip]].concat());
-            if is_of_sizes && spoils_a_right_size(left, &guess.1) {
+            // The addresses inside a shared slip are not known, so no clue may depend on them.
+            let is_partial = is_shared && guess.1.iter().any(|shift| shift.error != 0);
+            if is_partial || is_of_sizes && spoils_a_right_size(left, &guess.1) {
                 continue;
             }
             let least_clues = if is_evident { 1 } else { self.least_clues };
@@ -165,7 +168,8 @@ fn merit(before: &[Shift], after: &[Shift], least_clues: usize) -> usize {
     for (before, after) in before.iter().zip(after) {
         gained[after.witness as usize] += usize::from(before.error != 0 && after.error == 0);
         lost[after.witness as usize] += usize::from(before.error == 0 && after.error != 0);
-        has_wrong_operand |= after.witness == Witness::Operand && after.error != 0;
+        let is_moved = after.witness == Witness::Operand && after.error != before.error;
+        has_wrong_operand |= is_moved && after.error != 0;
     }
     let ([stated, operands, gaps], [lost_stated, lost_operands, lost_gaps]) = (gained, lost);
     // Until every slip is found, only the gaps may show one. An address may be right by chance.

@@ -266,10 +266,12 @@ pub fn steps(
         let mut suspects = Vec::from_iter((0..items.len()).filter(|&it| gains[it] == best));
         // No statement takes less than no room, unless a failed look-up returns -1 as its size.
         let size = |index: usize| i64::from(items[index].size) + counter.size_errors[index];
-        suspects.retain(|&it| {
-            (size(it) + error >= 0 || size(it) == 0 && error == -1)
-                && items[it].role != ItemRole::End
-        });
+        let can_lose = |it: usize| size(it) + error >= 0 || size(it) == 0 && error == -1;
+        // If no statement is large enough, several neighbours may have lost the bytes together.
+        let is_shared = !suspects.iter().any(|&it| can_lose(it))
+            && suspects.windows(2).all(|pair| pair[0] + 1 == pair[1])
+            && suspects.iter().map(|&it| size(it)).sum::<i64>() + error >= 0;
+        suspects.retain(|&it| (is_shared || can_lose(it)) && items[it].role != ItemRole::End);
         suspects.retain(|&it| is_believable(&items[it], error));
         if let Some(&index) = suspects
             .iter()
@@ -324,7 +326,7 @@ pub fn rivals(
         });
         let (mut first, mut last) = (index, index);
         for (other, item) in items.iter().enumerate() {
-            let is_possible = i64::from(item.size) + error >= 0
+            let is_possible = (slip.is_shared(section) || i64::from(item.size) + error >= 0)
                 && !matches!(item.role, ItemRole::Start | ItemRole::End)
                 && !matches!(item.operation(), "START" | "END");
             if is_possible && fits[other] == fits[index] {
