@@ -256,3 +256,16 @@ fn code_that_is_padded_as_a_whole_has_no_wrong_opcode() {
     let edits = [("1002090C0209DC0209", "01020900C2090DC209")];
     miswritten(source, "--two-pass", &edits, "dropped-digit", "wrong place");
 }
+
+#[test]
+fn code_on_a_line_that_is_no_record_is_not_called_missing() {
+    let source = "P START 200\n LDA N\n STA N\n LDX N\n STX N\nN RESW 1\n RSUB\n END\n";
+    let folder = super::Folder::new();
+    folder.write("right", source);
+    let records = edited(&records(source, "--two-pass"), &[("T0002000C", "")]);
+    let report = folder.feed("diff right -", &records).out;
+    assert!(
+        report.contains("<stdin>:2:") && !report.contains("missing-bytes"),
+        "{report}"
+    );
+}

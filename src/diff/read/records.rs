@@ -97,8 +97,14 @@ fn unread_records(file: &ObjectFile) -> Vec<(char, usize)> {
     for (number, line) in (1..).zip(file.files.first().text().lines()) {
         let line = line.trim_start();
         let is_record = line.starts_with(['T', 'M', 'E']) && starts_with_number(&line[1..]);
-        if is_record && line.len() > 4 && !read.contains(&number) && unread.len() < MOST_UNREAD {
+        if read.contains(&number) || unread.len() == MOST_UNREAD {
+            continue;
+        }
+        if is_record && line.len() > 4 {
             unread.extend(line.chars().next().map(|letter| (letter, number)));
+        } else if line.len() > 20 && line.trim_end().bytes().all(|it| it.is_ascii_hexdigit()) {
+            // This is a Text record that has lost its first columns.
+            unread.push(('T', number));
         }
     }
     unread
