@@ -19,6 +19,8 @@ pub struct WorkedStatement {
     pub text: String,
     pub operand: String,
     pub location: Option<u32>,
+    /// Its program block or its segment.
+    pub block: Option<usize>,
     /// The number of bytes that it fills or reserves.
     pub size: u32,
     /// The symbol that it defines, if the assembler knows its value.
@@ -105,6 +107,7 @@ impl Analysis {
             text: Vec::from_iter(parts.whole.split_whitespace()).join(" "),
             operand: parts.operand.trim().to_owned(),
             location,
+            block: row.position.map(|position| position.block),
             size,
             symbol,
             facts: facts.concat(),

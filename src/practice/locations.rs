@@ -1,5 +1,7 @@
 //! Pass 1 by hand: the location of each statement, SYMTAB, and the length of each section.
 
+use foldhash::HashMap;
+
 use super::marking::{EarlierAnswer, NumberKey, OtherValue};
 use super::{Exercise, PracticeKind, WorkedSource, Worksheet};
 use crate::analysis::WorkedStatement;
@@ -32,36 +34,57 @@ pub fn worksheet(source: &WorkedSource, options: &Options) -> Worksheet {
 fn add_locations(sheet: &mut Worksheet, source: &WorkedSource) -> Vec<Option<usize>> {
     let target = source.target;
     let mut exercise_of_line = vec![None; source.statements.len()];
-    let mut previous: Option<(&WorkedStatement, u32)> = None;
+    // For each block of each section: its latest statement, and that one's location and exercise.
+    let mut latest = HashMap::default();
     for (line, statement) in source.statements.iter().enumerate() {
         let (Some(location), 1..) = (statement.location, statement.size) else {
             continue;
         };
         let mut key = NumberKey::address("location", location, target);
-        let working = match previous {
-            Some((before, start))
-                if before.section == statement.section
-                    && start.wrapping_add(before.size) == location =>
-            {
+        let own = (statement, location, sheet.exercises.len());
+        let working = match latest.insert((statement.section, statement.block), own) {
+            Some((before, start, exercise)) if start.wrapping_add(before.size) == location => {
                 key.earlier = Some(EarlierAnswer {
-                    exercise: sheet.exercises.len() - 1,
+                    exercise,
                     distance: Some(format!("the size of `{}`", before.text)),
                 });
                 sum_after(before, start, target)
             }
-            _ => format!(
-                "This statement does not follow on from the one above. The start of a section, a \
-                 directive or alignment has set the location counter to {}.\n",
-                target.address(location)
-            ),
+            Some(_) => set_to(location, target),
+            None => start_of_block(source, statement).unwrap_or_else(|| set_to(location, target)),
         };
         exercise_of_line[line] = Some(sheet.exercises.len());
         let heading = source.heading("Locations", statement.section);
         let exercise = Exercise::new(&heading, statement.text.clone(), key.into(), working);
         sheet.exercises.push(exercise.on_line(line));
-        previous = Some((statement, location));
     }
     exercise_of_line
+}
+
+fn set_to(location: u32, target: Target) -> String {
+    format!(
+        "This statement does not follow on from the one above. The start of a section, a \
+         directive or alignment has set the location counter to {}.\n",
+        target.address(location)
+    )
+}
+
+/// The working for the first statement of a program block, if another block ends there.
+fn start_of_block(source: &WorkedSource, first: &WorkedStatement) -> Option<String> {
+    if source.target.architecture().has_segments {
+        return None;
+    }
+    let last = source.statements.iter().find(|it| {
+        let end = it.location.map(|start| start.wrapping_add(it.size));
+        it.section == first.section
+            && it.block < first.block
+            && it.size > 0
+            && end == first.location
+    })?;
+    let sum = sum_after(last, last.location?, source.target);
+    Some(format!(
+        "A program block starts where the block before it ends.\n{sum}"
+    ))
 }
 
 fn sum_after(before: &WorkedStatement, start: u32, target: Target) -> String {

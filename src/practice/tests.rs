@@ -101,6 +101,21 @@ fn one_wrong_size_is_told_apart_from_the_locations_that_follow_it() {
 }
 
 #[test]
+fn a_location_is_worked_out_within_its_program_block() {
+    let text = "P START 0\n LDA N\n USE DATA\nN WORD 1\n USE\n RSUB\n END\n";
+    let sheet = of_text(PracticeKind::Locations, text).unwrap();
+    let [_, word, rsub, ..] = &sheet.exercises[..] else {
+        panic!("too few exercises");
+    };
+    assert!(word.working.contains("0003 + 3 = 0006"), "{}", word.working);
+    assert!(
+        rsub.working.starts_with("LDA N takes 3"),
+        "{}",
+        rsub.working
+    );
+}
+
+#[test]
 fn the_fixups_of_fig_2_18_are_those_of_figs_2_19_and_2_20() {
     let source = include_str!("../../programs/fig2-18.asm");
     let sheet = of_text(PracticeKind::Fixups, source).unwrap();
