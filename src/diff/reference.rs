@@ -70,7 +70,6 @@ impl Reference {
         self.two_pass.target()
     }
 
-    /// How many instructions and constants there are.
     /// The right code of each instruction of the first section.
     pub fn instruction_codes(&self) -> Vec<&str> {
         let items = self.sections[0].items.iter();
@@ -81,6 +80,7 @@ impl Reference {
         )
     }
 
+    /// How many instructions and constants there are.
     pub fn item_count(&self) -> usize {
         let counts = self.sections.iter().map(|it| it.loaded().count());
         counts.sum()
@@ -99,7 +99,13 @@ impl Reference {
             at,
             ..Loader::new(options, &NO_FILES)
         };
-        loader.load(std::slice::from_ref(self.two_pass.files.first()))
+        let mut records = self.two_pass.files.first().clone();
+        if self.has_statements {
+            // An error gives a line of the records, which is not that line of the source.
+            let name = format!("{} (its records)", records.name());
+            records = Source::unlimited(name, records.text());
+        }
+        loader.load(&[records])
     }
 
     /// Makes one strategy's records the ones to compare with, whichever a file follows.

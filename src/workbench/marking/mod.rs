@@ -40,7 +40,8 @@ impl Project {
     /// `kind` names a kind of table. Any other name means records or a listing.
     pub fn check(&self, file: &str, text: &str, kind: &str) -> Answered<Vec<MarkedFinding>> {
         let (source, finder) = (self.source(file)?, self.finder());
-        let reference = Reference::new(Input::new(source, &self.options, &finder))?;
+        let kind = TableKind::named(kind);
+        let reference = self.reference(file, kind)?;
         let actual = Source::new("your text", text)?;
         let pasted = PastedText::new(&actual, reference.target());
         let own_records = (!reference.has_statements).then(|| ObjectFile::read(source));
@@ -76,13 +77,50 @@ impl Project {
         Ok(marked)
     }
 
+    /// A load map and a dump show the whole program, so they need the records of all its files.
+    fn reference(&self, file: &str, kind: Option<TableKind>) -> Answered<Reference> {
+        let finder = self.finder();
+        let of = |source: &Source| Reference::new(Input::new(source, &self.options, &finder));
+        let files = match kind {
+            Some(TableKind::Map | TableKind::Memory) => self.program_files(file)?,
+            _ => Vec::new(),
+        };
+        if files.len() < 2 {
+            return Ok(of(self.source(file)?)?);
+        }
+        let mut records = String::new();
+        for source in &files {
+            let input = Input::new(source, &self.options, &finder);
+            // Where the parts of such a file are loaded does not follow from its records alone.
+            if input.is_library() || input.is_shared() {
+                let message = format!(
+                    "no map or dump can be checked with the library {}",
+                    source.name()
+                );
+                return Err(Refusal::saying(
+                    message,
+                    "open the sources of the modules that the program needs instead",
+                ));
+            }
+            records += Reference::new(input)?
+                .two_pass
+                .files
+                .first()
+                .text()
+                .trim_end();
+            records.push('\n');
+        }
+        let records = Source::unlimited("the records of all the files", records);
+        Ok(of(&records)?)
+    }
+
     fn findings(
         &self,
         reference: &Reference,
         actual: &Source,
-        kind: &str,
+        kind: Option<TableKind>,
     ) -> Answered<Vec<Finding>> {
-        let Some(kind) = TableKind::named(kind) else {
+        let Some(kind) = kind else {
             check_size(&ObjectFile::read(actual))?;
             return Ok(differences(reference, actual, Level::Program));
         };

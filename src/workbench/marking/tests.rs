@@ -250,3 +250,18 @@ fn a_record_that_cannot_be_read_is_marked_at_its_first_statement() {
     }
     assert_eq!(marked(&findings, &text), ["T00100009454F460000[X]3000000"]);
 }
+
+#[test]
+fn a_load_map_is_that_of_all_the_files_of_the_program() {
+    let files = [
+        ("p", "P START 0\n EXTREF R\nGO +JSUB R\n END GO\n"),
+        ("q", "Q START 0\n EXTDEF R\n WORD 1\nR RSUB\n END\n"),
+    ];
+    let mut workbench = Workbench::with(&files, json!({ "loadAddress": "4000" }));
+    let mut check = |text: &str| {
+        workbench.ask(json!({ "ask": "check", "file": "p", "text": text, "kind": "map" }))
+    };
+    assert_eq!(check("P 4000\nQ 4004\nR 4007\n"), json!([]));
+    let findings = check("P 4000\nQ 4004\nR 4008\n");
+    assert_eq!(findings[0]["finding"]["cause"], "definition");
+}

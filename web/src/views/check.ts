@@ -61,11 +61,13 @@ export class CheckView implements View {
     }
     await this.#box.show(library.ask("check", { file, text, kind }), (findings) => {
       this.#mark(findings);
+      const isLoaded = kind === "map" || kind === "memory";
       if (!findings[0])
         return [note(element("b", { class: "good" }, `This is right for ${file}.`))];
       if (!isTyped) this.#reveal(findings[0]);
       return [
         note(element("b", { class: "bad" }, count(findings.length, "finding")), ` for ${file}`),
+        isLoaded && note("If your loader has used another load address, give that under Settings."),
         element(
           "ul",
           { class: "notices" },
