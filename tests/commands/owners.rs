@@ -374,6 +374,16 @@ fn a_partner_whom_a_file_names_gets_no_0() {
 }
 
 #[test]
+fn an_address_in_a_symbol_table_is_no_partner() {
+    let folder = Folder::new();
+    folder.write("c/1001/p.obj", right());
+    folder.write("c/1001/symbols.txt", "RETADR 1009\n");
+    folder.write("r.csv", "Name,ID\nKim Roe,1001\nJo Doe,1009\n");
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    assert_eq!(rows, ["1001 100", "Jo Doe 0"]);
+}
+
+#[test]
 fn a_first_name_with_another_last_name_is_not_a_user_name() {
     let folder = Folder::new();
     for name in ["jo_smith", "al_copy", "cy_copy"] {

@@ -82,7 +82,7 @@ impl Ownership<'_> {
         if let Some(names) = named(&self.possible[person]) {
             let is_given_away = |&index: &usize| matches!(self.owners[index], Owners::Certain(_));
             let advice = match self.possible[person].iter().all(is_given_away) {
-                true => " too; if it is, give the overrides a row for each `student` who shares it",
+                true => " too; if it is, name each student who shares it as its owner",
                 false => "",
             };
             return Some(format!("{names} may be this student's work{advice}"));

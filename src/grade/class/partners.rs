@@ -53,7 +53,7 @@ pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
             }
             if is_about_authors
                 || may_have_name(&line)
-                || index < kept_until && !is_statement(&line)
+                || index < kept_until && !is_statement(&line) && !is_row_of_symbol(&line)
             {
                 lines.push(line);
             }
@@ -68,6 +68,18 @@ fn is_about_authors(line: &str) -> bool {
         .iter()
         .chain(&["author", "contributor", "written by"]);
     words.any(|word| line.contains(word))
+}
+
+/// The address in `RETADR 1009` is nobody's id.
+fn is_row_of_symbol(line: &str) -> bool {
+    let [name, value] = Vec::from_iter(line.split_whitespace())[..] else {
+        return false;
+    };
+    !name.contains(char::is_lowercase)
+        && name.is_ascii()
+        && name.len() <= 6
+        && value.len() == 4
+        && u32::from_str_radix(value, 16).is_ok()
 }
 
 /// Whether a line has two words in a row that are written as names are.
