@@ -369,6 +369,13 @@ pageTest("the printed table has one line for each student, however long", async 
   assert.equal(lines, 2);
 });
 
+pageTest("two students' files of one name do not replace each other", async (page) => {
+  await openWorkbench(page);
+  await showView(page, "Grade");
+  await give(page, ".zone.submission", RIGHT, WRONG);
+  await see(page, ".zone.submission", "two of these files are called copy.obj");
+});
+
 pageTest("one file cannot stand for two references of the same name", async (page) => {
   const task = (name: string) => `[[task]]\nname = "${name}"\nreference = "${name}/fig2-18.asm"\n`;
   await openWorkbench(page);

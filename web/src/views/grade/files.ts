@@ -80,6 +80,11 @@ export class GivenFiles {
         const message = `these files hold more than ${MOST_BYTES >> 20} MiB`;
         throw Refusal.saying(message, "use the command loadgo grade");
       }
+      const names = files.map(({ name }) => name);
+      const repeated = names.find((name, index) => names.indexOf(name) < index);
+      if (repeated !== undefined) {
+        throw Refusal.saying(`two of these files are called ${repeated}`, "rename one of them");
+      }
       for (const file of await Promise.all(files.map(bytesOf))) this.#put(file, role);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
