@@ -31,6 +31,10 @@ pub fn recover(
         .best()
     };
     let (counter, left) = best_for(clues);
+    // Where some rows have wrong locations of their own, one more such row shows no slip.
+    if least_clues == 1 && !counter.gives_every_address {
+        return recover(section, answer, clues, 2);
+    }
     // If most operands of one kind are still wrong, their formula is. Then they only mislead.
     let (mut right, mut wrong) = ([0; 2], [0; 2]);
     let kind = |clue: &Clue| usize::from(clue.from.is_some());
@@ -91,7 +95,9 @@ impl SlipSearch<'_> {
             .iter()
             .chain([&right])
             .all(|guess| badness(guess) > 4);
-        if is_short && is_hard {
+        // Two rules have four unknowns, so they would fit any four clues.
+        let is_wrong = |it: &&Shift| it.error != 0 && it.witness != Witness::Gap;
+        if is_short && is_hard && right.1.iter().filter(is_wrong).count() > 4 {
             let classes = sizes::classes(self.section);
             for rule in sizes::rules(self.section, &classes, &right.1, RULES_PER_CLASS) {
                 let pair = self.improved(&self.guess(vec![rule])).into_iter().next();

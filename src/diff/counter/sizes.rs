@@ -315,8 +315,9 @@ pub fn rivals(
         let [(index, error)] = slip.size_errors[..] else {
             continue;
         };
-        let digits = answer.found[index].as_ref().map_or(0, |it| it.digits.len());
-        if digits as i64 - items[index].code.len() as i64 == 2 * error {
+        if let Some(found) = &answer.found[index]
+            && found.digits.len() as i64 - items[index].code.len() as i64 == 2 * error
+        {
             continue;
         }
         let fits = sums_over_items(items.len(), left, |shift| match shift.error {
