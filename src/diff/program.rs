@@ -67,7 +67,7 @@ fn judge_columns(
     }
     let mut written = records::sections(file, &sections[0], sections.len() + MOST_EXTRA_SECTIONS);
     for record in written.iter_mut().flat_map(|section| &mut section.records) {
-        record.is_guessed = respelling.guessed_lines.binary_search(&record.line).is_ok();
+        record.is_guessed |= respelling.guessed_lines.binary_search(&record.line).is_ok();
     }
     let partners = partners(reference, &written);
     // An assembler that never writes End records has not stopped early.

@@ -149,3 +149,11 @@ fn bytes_that_several_statements_lose_together_are_one_slip() {
         .out;
     assert!(report.contains("loses 6 bytes in all"), "{report}");
 }
+
+#[test]
+fn a_wrong_location_in_the_last_row_is_like_the_others() {
+    let source = "P START 100\n LDA N\n RSUB\nN WORD 1\n STA N\n J N\n RSUB\n END\n";
+    let listing = "100 LDA N 000106\n100 RSUB 4C0000\n106 N WORD 1 000001\n109 STA N 0C0106\n\
+                   10C J N 3C0106\n10C RSUB 4C0000\n";
+    assert_finds(source, listing, "text-address", "also at   010F");
+}

@@ -379,3 +379,14 @@ fn a_table_below_records_with_no_end_record_has_no_records() {
     let records = "HP     000010000004\nT00001004E0001305\nSymbols\nDEV    000013\n";
     assert_finds(source, records, "malformed-record", "End record is missing");
 }
+
+#[test]
+fn an_output_that_stops_early_skips_no_statements_to_fit_an_operand() {
+    let source = "P START 200\n BYTE C'AB'\n LDX Z\n LDA Z\n STA Y\n LDA Y\n STA Y\n LDA Y\n\
+                  Y BYTE X'00'\nZ WORD 0\n END\n";
+    let records = "H^P     ^000200^000016\nT^000200^08^4142^040213^000213\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right -", records).out;
+    assert!(report.contains("cut-short at 0208"), "{report}");
+}

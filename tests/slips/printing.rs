@@ -269,3 +269,30 @@ fn code_on_a_line_that_is_no_record_is_not_called_missing() {
         "{report}"
     );
 }
+
+#[test]
+fn format_3_in_eight_digits_is_another_format() {
+    let source = "P START 100\n +JSUB L\n LDA L\nL RSUB\n END\n";
+    let edits = [("4B100107", "004B2003")];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "instruction-size",
+        "another format",
+    );
+}
+
+#[test]
+fn a_length_with_too_many_digits_is_no_code() {
+    let source = "P START 100\n LDA N\n STA N\nN RESW 1\n LDX N\n RSUB\n END\n";
+    let folder = super::Folder::new();
+    folder.write("right", source);
+    let edits = [("^000109^06^040106", "^000109^6E258020")];
+    let records = edited(&records(source, "--two-pass --carets"), &edits);
+    let report = folder.feed("diff right -", &records).out;
+    assert!(
+        report.contains("malformed-record") && !report.contains("(opcode"),
+        "{report}"
+    );
+}

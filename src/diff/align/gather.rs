@@ -76,7 +76,11 @@ impl Answer {
             let (item, range) = (&items[index], chosen.range);
             // A wrong item that lies in two records is likely to be two things.
             let is_split = tape.spans_a_break(&range) && tape.digits[range.clone()] != item.code;
-            if chosen.has_rival || is_split {
+            // A word that the assembler has printed among the records is no instruction.
+            let mut opcode = tape.digits[range.clone()].chars().take(2);
+            let is_word = item.role == ItemRole::Instruction
+                && opcode.any(|c| c.is_alphabetic() && !c.is_ascii_hexdigit());
+            if chosen.has_rival || is_split || is_word {
                 self.doubtful.insert(index);
             }
             if !chosen.is_habit && !tape.shows_length(item, &range) {

@@ -37,7 +37,9 @@ pub fn habits(tape: &Tape, items: &[&Item], chosen: &[ChosenReading]) -> Vec<Vec
     let (mut uses, mut seen) = (HashMap::default(), Vec::new());
     for (item, chosen) in items.iter().zip(chosen) {
         let digits = &tape.digits[chosen.range.clone()];
-        if !digits.is_empty() && !tape.expected.recognises(item, digits) {
+        // What is lost because the output stops says nothing about a kind of statement.
+        let is_cut_off = digits.is_empty() && tape.is_cut_off_at(chosen.range.start);
+        if is_cut_off || !digits.is_empty() && !tape.expected.recognises(item, digits) {
             continue;
         }
         for edit in chosen.edits.into_iter().flatten() {

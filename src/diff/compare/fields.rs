@@ -232,6 +232,11 @@ impl<'a> SectionPair<'a> {
         };
         let has_right_digits = expected.replace('0', "") == actual.replace('0', "");
         if wrong.is_padded_as_a_whole(self.section) || has_right_digits && causes.len() > 1 {
+            let bare = actual.strip_prefix("00").unwrap_or_default();
+            let has_other_bits = bare.len() == 6 && !expected.starts_with(&bare[..3]);
+            if has_other_bits && self.section.rules().is_other_format(expected, bare) {
+                return vec![in_another_format(wrong.item)];
+            }
             let message = "an instruction is padded with zeros in the wrong place";
             return vec![Cause::DroppedDigit.says(message).because(PADDING_RULE)];
         }
@@ -270,10 +275,7 @@ impl<'a> SectionPair<'a> {
             && is_whole_bytes
             && self.section.rules().is_other_format(expected, actual)
         {
-            let size = format!("it is format {}, which takes {0} bytes", wrong.item.size);
-            Cause::InstructionSize
-                .says("an instruction is in another format")
-                .because(size)
+            in_another_format(wrong.item)
         } else if actual.ends_with(expected) && !actual.starts_with('0') {
             added
         } else if !is_instruction
@@ -342,6 +344,12 @@ impl WrittenItem<'_> {
         };
         if is_half_right { HALF } else { 1.0 }
     }
+}
+
+fn in_another_format(item: &Item) -> Explanation {
+    Cause::InstructionSize
+        .says("an instruction is in another format")
+        .because(format!("it is format {}, which takes {0} bytes", item.size))
 }
 
 fn too_few_digits() -> Explanation {

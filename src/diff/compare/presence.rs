@@ -135,7 +135,10 @@ impl SectionPair<'_> {
         let next = self.item_after(extra);
         let next = next.filter(|it| is_doubtful(it) && !is_doubtful(&extra.after));
         let mut place = self.place(waiting.or(next).unwrap_or(extra.after));
-        (place.address, place.line) = (Some(at), Some(extra.found.line));
+        place.line = Some(extra.found.line);
+        if !self.answer.garbled_lines.contains(&extra.found.line) {
+            place.address = Some(at);
+        }
         place.digits_to_end = extra.found.digits_to_end;
         let charge = Aspect::Bytes.charge(HALF);
         let Some(index) = waiting else {

@@ -86,7 +86,7 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
     // A column of zeros or of row numbers is right for the first name, and that proves nothing.
     let (column, _) = AddressColumn::find(&rows, &[]).filter(|it| it.1 > 1 || wanted.len() < 5)?;
     let (others, mut faults) = (other_names(reference), Vec::new());
-    let (mut entries, captions) = (vec![None; wanted.len()], captions(&lines));
+    let (mut entries, captions) = (vec![None; wanted.len()], captions(&lines, &shapes));
     let distance_from = |index: usize, row: &NumberRow| {
         let given = column.address_in(row, wanted[index].address);
         given.map_or(u64::MAX, |it| it.abs_diff(wanted[index].address.value))
@@ -160,15 +160,16 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
     (found >= 3 || 3 * found >= wanted.len()).then_some(NameTable { entries, faults })
 }
 
-/// The words that most lines have, such as NAME in rows like `name: LOOP, value: 1003`.
-fn captions<'a>(lines: &[TableLine<'a>]) -> HashSet<&'a str> {
+/// The words that most rows have, such as NAME in rows like `name: LOOP, value: 1003`.
+fn captions<'a>(lines: &[TableLine<'a>], shapes: &[Option<usize>]) -> HashSet<&'a str> {
     let mut counts = HashMap::<&str, usize>::default();
     for line in lines {
         for word in HashSet::from_iter(&line.cells) {
             *counts.entry(word).or_default() += 1;
         }
     }
-    counts.retain(|_, count| *count > 3 && 2 * *count > lines.len());
+    let rows = shapes.iter().flatten().count();
+    counts.retain(|_, count| *count > 3 && 2 * *count > rows);
     HashSet::from_iter(counts.into_keys())
 }
 

@@ -158,7 +158,7 @@ fn section<'a>(
                     separators,
                     line: place.line_number(),
                     is_fixup,
-                    is_guessed: false,
+                    is_guessed: !text.is_whole() && has_long_length(place.line_text()),
                 });
             }
             _ => {}
@@ -205,6 +205,12 @@ fn shows_mask(line: &str, text: &TextRecord) -> bool {
     let are_whole =
         code.iter().all(|it| it.len() > 3) || code.first().is_some_and(|it| it.len() == 6);
     mask.len() == 3 && (text.mask.is_some() || fits && are_whole)
+}
+
+/// Whether separators set more than two digits apart as the length.
+fn has_long_length(line: &str) -> bool {
+    let fields = Vec::from_iter(line.split(is_separator).filter(|it| !it.is_empty()));
+    matches!(fields[..], ["T", _, length, _, ..] if length.len() > 2)
 }
 
 /// The reader sees a relocation mask in any record that has three digits too many. Whether there
