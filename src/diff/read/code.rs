@@ -191,7 +191,9 @@ fn code_at(place: ColumnPlace, row: &NumberRow, item: &Item, target: Target) -> 
     let shared = |code: &str| common_digits(code.as_bytes(), item.code.as_bytes());
     let (mut code, mut range) = (cells[position].to_owned(), position..position + 1);
     while let Some(joined) = cells.get(range.clone()).map(|part| part.concat()) {
-        if joined.len() == item.code.len() && shared(&joined) > shared(&code) {
+        // One digit before the code is a column of its own, such as the e bit.
+        let starts_with_byte = cells[range.start].len() > 1;
+        if joined.len() == item.code.len() && starts_with_byte && shared(&joined) > shared(&code) {
             code = joined;
         } else if joined.len() >= item.code.len() {
             break;

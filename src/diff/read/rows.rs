@@ -159,9 +159,10 @@ impl ListedStatement<'_> {
     /// Long code may touch the location before it, or a constant that a narrow column has cut.
     fn part_touching_code<'a>(&self, left: &mut Vec<&'a str>, right: &mut [&'a str]) {
         let location = format!("{:04X}", self.first.at.offset);
+        let is_long = |length| length > 16 || length == location.len() + self.first.code.len();
         if let Some(&cell) = left
             .first()
-            .filter(|it| it.len() > 16 && it.starts_with(&location))
+            .filter(|it| self.first.is_loaded() && is_long(it.len()) && it.starts_with(&location))
             && !self.first.code.starts_with(&location)
         {
             left.splice(..1, [&cell[..location.len()], &cell[location.len()..]]);
@@ -358,8 +359,8 @@ fn literal_rows<'a>(
             let all = lines_with.get(&**key).map_or(&[][..], Vec::as_slice);
             let (earlier, later) = all.split_at(all.partition_point(|&it| it < reached));
             // Two digits of code could as well be a line number.
-            let fits =
-                |it: usize| !is_taken[it] && (key.len() > 2 || lines[it].text.contains(['=', '*']));
+            let is_of_pool = |text: &str| text.contains(['=', '*']) || text.contains("LTORG");
+            let fits = |it: usize| !is_taken[it] && (key.len() > 2 || is_of_pool(lines[it].text));
             // A table of literals has a `*` in place of an address that is not yet known.
             let has_no_address = |it: usize| {
                 let after = lines[it].text.split_once(&**key).unwrap_or_default().1;
