@@ -95,8 +95,13 @@ fn undo_early_advance(section: &ExpectedSection, answer: &mut Answer) -> Option<
     if !starts_late || fitting < 2 || refuting > 0 {
         return None;
     }
+    // A statement starts where the one before it ends, even if that one has a wrong size.
+    let mut ends = HashMap::default();
     for stated in &mut answer.stated {
-        stated.address -= size(stated);
+        let start = section.address(stated.point);
+        let own_start = ends.get(&start).copied();
+        ends.insert(start + size(stated), stated.address);
+        stated.address = own_start.unwrap_or(stated.address - size(stated));
     }
     let is_proven = answer
         .stated

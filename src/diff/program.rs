@@ -19,8 +19,6 @@ use crate::source::{Code, count};
 const MOST_EXTRA_SECTIONS: usize = 100;
 /// With less than this share of the items recognised, and much other code, it is another program.
 const LEAST_RECOGNISED: f64 = 0.6;
-const NO_HEADER: &str = "the Header record is missing or cannot be read; it has the name, and \
-                         6 hex digits for each number";
 
 pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModifications) -> Judgement {
     let Some((respelled, respelling)) = respell(reference, file) else {
@@ -311,7 +309,7 @@ fn add_defects(
             code => code == Code::BadRecord && defect.message().contains("is not a hex digit"),
         };
         if !(is_reported && has_findings) {
-            let explanation = Cause::MalformedRecord.says("a loader cannot use this record");
+            let mut message = "a loader cannot use this record";
             let mut line = defect.line().unwrap_or(1);
             let mut reason = format!("{}; {}", defect.message(), defect.hint());
             if defect.problem.code == Code::MissingHeader {
@@ -321,9 +319,10 @@ fn add_defects(
                     .iter()
                     .rposition(|it| it.trim_start().starts_with('H'));
                 line = header.map_or(line, |index| index + 1);
-                reason = NO_HEADER.into();
+                message = "the Header record is missing or cannot be read";
+                reason = "it has the name, and 6 hex digits for each number".into();
             }
-            defects.push((line, explanation.because(reason)));
+            defects.push((line, Cause::MalformedRecord.says(message).because(reason)));
         }
     }
     let mut refused = file.defects.has_errors().then_some(0);

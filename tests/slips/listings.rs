@@ -157,3 +157,30 @@ fn a_wrong_location_in_the_last_row_is_like_the_others() {
                    10C J N 3C0106\n10C RSUB 4C0000\n";
     assert_finds(source, listing, "text-address", "also at   010F");
 }
+
+#[test]
+fn a_column_of_bits_does_not_pad_the_code_after_it() {
+    let listing = "1000 LDA N 0 01004\n1003 C BYTE X'05' 05\n1004 N WORD 7 000007\n\
+                   1007 RSUB 0 4C0000\n";
+    assert_finds(
+        THREE_STATEMENTS,
+        listing,
+        "dropped-digit",
+        "actual    01004",
+    );
+}
+
+#[test]
+fn a_wrong_size_is_found_in_rows_that_show_the_advanced_counter() {
+    let folder = Folder::new();
+    let source = "P START 100\n LDA N\n STA N\n LDX N\n STX N\nB RESB 9\n RSUB\nC BYTE X'05'\n\
+                  N WORD 7\n WORD 8\n END\n";
+    folder.write("right", source);
+    let rows = "103 LDA N\n106 STA N\n109 LDX N\n10C STX N\n115 B RESB 9\n118 RSUB\n\
+                11A C BYTE X'05'\n11D N WORD 7\n120 WORD 8\n";
+    let report = folder.feed("diff right - --as intermediate", rows).out;
+    assert!(
+        report.contains("takes 1 byte, and is counted as 2"),
+        "{report}"
+    );
+}

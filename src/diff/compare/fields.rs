@@ -263,6 +263,7 @@ impl<'a> SectionPair<'a> {
             (expected, actual)
         };
         let is_whole_bytes = hex::decode(actual).is_ok();
+        let lacks_a_byte = actual.len() + 2 <= expected.len();
         let is_related =
             long.starts_with(short) || long.ends_with(short) || is_within(short, long, |_| true);
         let dropped = too_few_digits().because(PADDING_RULE);
@@ -293,7 +294,7 @@ impl<'a> SectionPair<'a> {
             return None;
         } else if is_shorter && !is_instruction && expected.starts_with(actual) {
             Cause::DroppedDigit.says("a constant has lost its last digits")
-        } else if is_shorter && is_instruction && (wrong.fields.is_empty() || actual.len() <= 2) {
+        } else if is_instruction && lacks_a_byte && (wrong.fields.is_empty() || actual.len() <= 2) {
             Cause::DroppedDigit.says("an instruction lacks its opcode or its whole operand")
         } else if is_shorter {
             dropped

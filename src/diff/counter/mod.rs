@@ -33,6 +33,8 @@ pub struct StudentCounter {
     /// A slip of one item may fit the clues as well at other items. For each such slip: its item,
     /// and the first and the last of all those items.
     rivals: Vec<(usize, RangeInclusive<usize>)>,
+    /// The first item whose wrong size no later clue confirms.
+    first_unconfirmed: Option<usize>,
     /// Addresses are written with their decimal digits.
     is_decimal: bool,
 }
@@ -140,6 +142,7 @@ impl StudentCounter {
             gives_every_address: false,
             gives_every_operand: false,
             rivals: Vec::new(),
+            first_unconfirmed: None,
             is_decimal,
         }
     }
@@ -165,10 +168,12 @@ impl StudentCounter {
         Some(items)
     }
 
-    /// Whether the address of a point is the same, wherever among its rivals a slip really is.
+    /// Whether the clues confirm the slips before a point, and leave no doubt on which side of it
+    /// each slip is.
     pub fn is_certain(&self, point: Point) -> bool {
         let mut stretches = self.rivals.iter().map(|(_, items)| items);
-        stretches.all(|items| point.item <= *items.start() || point.item > *items.end())
+        self.first_unconfirmed.is_none_or(|item| point.item <= item)
+            && stretches.all(|items| point.item <= *items.start() || point.item > *items.end())
     }
 
     /// How far the block of a point is from its right place.

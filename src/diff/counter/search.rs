@@ -110,6 +110,10 @@ impl SlipSearch<'_> {
         let gives_every = |witness| left.iter().all(|it| it.error == 0 || it.witness != witness);
         counter.gives_every_address = gives_every(Witness::Stated);
         counter.gives_every_operand = gives_every(Witness::Operand);
+        let fitting = left.iter().filter(|shift| shift.error == 0);
+        let confirmed = fitting.map(|shift| shift.items.end).max().unwrap_or(0);
+        counter.first_unconfirmed =
+            (confirmed..self.section.items.len()).find(|&it| counter.size_errors[it] != 0);
         counter.rivals = sizes::rivals(self.section, self.answer, &counter, &left);
         (counter, left)
     }
