@@ -16,6 +16,7 @@ mod owners;
 mod reviews;
 #[path = "../support/mod.rs"]
 mod support;
+mod teams;
 #[cfg(unix)]
 mod terminal;
 mod views;
