@@ -1,6 +1,6 @@
 //! Items whose digits are wrong. The field that differs gives the cause.
 
-use super::formulas::Proofs;
+use super::proofs::Proofs;
 use super::{SectionPair, for_own_addresses, in_doubt, unexplained};
 use crate::diff::counter::StudentCounter;
 use crate::diff::finding::{Cause, Evidence, Explanation};

@@ -9,6 +9,7 @@ mod fields;
 mod formulas;
 mod frame;
 mod presence;
+mod proofs;
 mod relocation;
 mod slips;
 
