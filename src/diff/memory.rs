@@ -85,7 +85,15 @@ pub fn judge_memory(reference: &Reference, program: &LoadedProgram, text: &str) 
                 ),
                 None => (1.0, Cause::MissingBytes.says("these bytes are not loaded")),
             };
-            let mut place = section.occurrence(index, cells.iter().flatten().next().map(|it| it.1));
+            // An item may go on in the next row, so its first wrong byte gives the line.
+            let mut line = cells.iter().flatten().next().map(|it| it.1);
+            for (at, cell) in (start..).zip(&cells) {
+                if let Some(&(_, own_line)) = cell.filter(|it| it.0 != memory.get(at)) {
+                    line = Some(own_line);
+                    break;
+                }
+            }
+            let mut place = section.occurrence(index, line);
             (place.address, place.expected) = (Some(start), Some(Evidence::Digits(right)));
             place.actual = given.map(Evidence::Digits);
             judgement.add(Aspect::Bytes.charge(amount), explanation, place);

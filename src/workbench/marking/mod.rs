@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::project::Project;
 use super::{Answered, Refusal};
 use crate::analysis::{Analysis, LineCode};
+use crate::asm::is_object;
 use crate::diff::{
     Cause, ExpectedTable, Finding, Level, Occurrence, Reference, ShownFinding, TableError,
     TableKind, check_size, differences,
@@ -44,7 +45,7 @@ impl Project {
         let reference = self.reference(file, kind)?;
         let actual = Source::new("your text", text)?;
         let pasted = PastedText::new(&actual, reference.target());
-        let own_records = (!reference.has_statements).then(|| ObjectFile::read(source));
+        let own_records = is_object(source).then(|| ObjectFile::read(source));
         let codes = OnceCell::new();
         let analyse = || {
             let lines = 0..source.text().lines().count();
@@ -60,7 +61,7 @@ impl Project {
                 source_lines.extend(match (&own_records, &place.statement) {
                     (Some(records), _) => line_of_record(records, cause, place, address),
                     (None, Some(statement)) => Some(statement.line.saturating_sub(1)),
-                    (None, None) if is_about_header(cause) => None,
+                    (None, None) if is_about_header(cause) || !reference.has_statements => None,
                     (None, None) => line_of_code(codes.get_or_init(analyse), address),
                 });
                 own_lines.extend(place.line.map(|line| line.saturating_sub(1)));
@@ -81,12 +82,13 @@ impl Project {
     fn reference(&self, file: &str, kind: Option<TableKind>) -> Answered<Reference> {
         let finder = self.finder();
         let of = |source: &Source| Reference::new(Input::new(source, &self.options, &finder));
+        let own = of(self.source(file)?)?;
         let files = match kind {
             Some(TableKind::Map | TableKind::Memory) => self.program_files(file)?,
             _ => Vec::new(),
         };
         if files.len() < 2 {
-            return Ok(of(self.source(file)?)?);
+            return Ok(own);
         }
         let mut records = String::new();
         for source in &files {
@@ -111,7 +113,13 @@ impl Project {
             records.push('\n');
         }
         let records = Source::unlimited("the records of all the files", records);
-        Ok(of(&records)?)
+        let mut whole = of(&records)?;
+        // Only the open file's statements can be marked.
+        for (section, mut own_section) in whole.sections.iter_mut().zip(own.sections) {
+            own_section.title = section.title.take();
+            *section = own_section;
+        }
+        Ok(whole)
     }
 
     fn findings(

@@ -252,7 +252,7 @@ fn a_record_that_cannot_be_read_is_marked_at_its_first_statement() {
 }
 
 #[test]
-fn a_load_map_is_that_of_all_the_files_of_the_program() {
+fn a_load_map_or_a_dump_is_that_of_all_the_files_of_the_program() {
     let files = [
         ("p", "P START 0\n EXTREF R\nGO +JSUB R\n END GO\n"),
         ("q", "Q START 0\n EXTDEF R\n WORD 1\nR RSUB\n END\n"),
@@ -264,4 +264,15 @@ fn a_load_map_is_that_of_all_the_files_of_the_program() {
     assert_eq!(check("P 4000\nQ 4004\nR 4007\n"), json!([]));
     let findings = check("P 4000\nQ 4004\nR 4008\n");
     assert_eq!(findings[0]["finding"]["cause"], "definition");
+    assert_eq!(findings[0]["sourceLines"], json!([]));
+
+    let dump = "4000 4B10\n4002 4008 000001 4C0000\n";
+    let findings =
+        workbench.ask(json!({ "ask": "check", "file": "p", "text": dump, "kind": "memory" }));
+    assert_eq!(findings[0]["sourceLines"], json!([2]));
+    assert_eq!(findings[0]["ownLines"], json!([1]));
+    assert_eq!(
+        marked(findings.as_array().unwrap(), dump),
+        ["4002 400[8] 000001 4C0000"]
+    );
 }

@@ -223,7 +223,16 @@ impl<'a> PastedText<'a> {
                 return Some(differing_code(code, &right));
             }
         }
-        None
+        // In a dump, the code may lie in two rows. Each starts with its address.
+        let mut characters = Vec::new();
+        for row in line.saturating_sub(1)..=line + 1 {
+            characters.extend(self.plain_words(row).into_iter().skip(1).flatten());
+        }
+        let start = text_of(&characters).find(own)?;
+        Some(differing_code(
+            characters.get(start..start + own.len())?,
+            right,
+        ))
     }
 
     /// For a finding that quotes whole records. The line is the first of them.

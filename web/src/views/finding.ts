@@ -13,7 +13,7 @@ function summary(other: ShownOccurrence): string {
 
 /** A finding's evidence, with the same words as `loadgo diff`. */
 export function findingDetails(finding: ShownFinding): HTMLElement {
-  const { cause, address, fields, others } = finding;
+  const { cause, address, section, fields, others } = finding;
   const list = element("dl", { class: "evidence" });
   const add = (label: string, ...value: Child[]) =>
     list.append(element("dt", {}, label), element("dd", {}, ...value));
@@ -30,7 +30,7 @@ export function findingDetails(finding: ShownFinding): HTMLElement {
   };
   for (const [label, text] of Object.entries(texts)) if (text) add(label, ...prose(text));
   if (fields.length > 0) add("Fields", fieldTable(fields));
-  add("Cause", address ? `${cause} at ${address}` : cause);
+  add("Cause", cause, address && ` at ${address}`, section && ` in ${section}`);
   return list;
 }
 
