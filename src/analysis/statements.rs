@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::by_hand::{MOST_ITEMS, PromisedBases};
 use super::{Analysis, WordKind};
-use crate::asm::{ItemKind, SymbolStatus};
+use crate::asm::{BlockOffset, ItemKind, SymbolStatus};
 use crate::object::Modification;
 use crate::source::Diagnostics;
 use crate::view::{Listing, Row};
@@ -19,8 +19,8 @@ pub struct WorkedStatement {
     pub text: String,
     pub operand: String,
     pub location: Option<u32>,
-    /// Its program block or its segment.
-    pub block: Option<usize>,
+    /// Its place within its program block or its segment.
+    pub position: Option<BlockOffset>,
     /// The number of bytes that it fills or reserves.
     pub size: u32,
     /// The symbol that it defines, if the assembler knows its value.
@@ -107,7 +107,7 @@ impl Analysis {
             text: Vec::from_iter(parts.whole.split_whitespace()).join(" "),
             operand: parts.operand.trim().to_owned(),
             location,
-            block: row.position.map(|position| position.block),
+            position: row.position,
             size,
             symbol,
             facts: facts.concat(),

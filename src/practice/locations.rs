@@ -41,8 +41,9 @@ fn add_locations(sheet: &mut Worksheet, source: &WorkedSource) -> Vec<Option<usi
             continue;
         };
         let mut key = NumberKey::address("location", location, target);
+        key.others.extend(within_block(statement, target));
         let own = (statement, location, sheet.exercises.len());
-        let working = match latest.insert((statement.section, statement.block), own) {
+        let working = match latest.insert((statement.section, block_of(statement)), own) {
             Some((before, start, exercise)) if start.wrapping_add(before.size) == location => {
                 key.earlier = Some(EarlierAnswer {
                     exercise,
@@ -61,6 +62,17 @@ fn add_locations(sheet: &mut Worksheet, source: &WorkedSource) -> Vec<Option<usi
     exercise_of_line
 }
 
+fn block_of(statement: &WorkedStatement) -> Option<usize> {
+    statement.position.map(|position| position.block)
+}
+
+/// The book's Fig. 2.12 counts within each program block, so a student may do that too.
+fn within_block(statement: &WorkedStatement, target: Target) -> Option<(u32, OtherValue)> {
+    let position = statement.position.filter(|it| it.block > 0)?;
+    let other = OtherValue::Without("the start of the program block".into());
+    (!target.architecture().has_segments).then_some((position.offset, other))
+}
+
 fn set_to(location: u32, target: Target) -> String {
     format!(
         "This statement does not follow on from the one above. The start of a section, a \
@@ -77,7 +89,7 @@ fn start_of_block(source: &WorkedSource, first: &WorkedStatement) -> Option<Stri
     let last = source.statements.iter().find(|it| {
         let end = it.location.map(|start| start.wrapping_add(it.size));
         it.section == first.section
-            && it.block < first.block
+            && block_of(it) < block_of(first)
             && it.size > 0
             && end == first.location
     })?;
@@ -116,6 +128,7 @@ fn add_symbols(sheet: &mut Worksheet, source: &WorkedSource, exercise_of_line: &
                 exercise,
                 distance: None,
             });
+            key.others.extend(within_block(statement, source.target));
             working = format!("A label's value is the location of its statement, {shown}.\n");
         }
         let heading = source.heading("SYMTAB", statement.section);

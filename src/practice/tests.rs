@@ -104,6 +104,7 @@ fn one_wrong_size_is_told_apart_from_the_locations_that_follow_it() {
 fn a_location_is_worked_out_within_its_program_block() {
     let text = "P START 0\n LDA N\n USE DATA\nN WORD 1\n USE\n RSUB\n END\n";
     let sheet = of_text(PracticeKind::Locations, text).unwrap();
+    assert!(said(&sheet, &[("WORD", "0")]).ends_with("without the start of the program block."));
     let [_, word, rsub, ..] = &sheet.exercises[..] else {
         panic!("too few exercises");
     };
@@ -113,6 +114,16 @@ fn a_location_is_worked_out_within_its_program_block() {
         "{}",
         rsub.working
     );
+}
+
+#[test]
+fn a_negative_value_may_have_a_minus_sign() {
+    let text = "P START 0\nA RESB 10\nB RSUB\nBACK EQU A-B\n END\n";
+    let sheet = of_text(PracticeKind::Locations, text).unwrap();
+    for right in ["-A", "- 0xa", "FFFFF6"] {
+        assert_eq!(said(&sheet, &[("BACK", right)]), "Right");
+    }
+    assert!(said(&sheet, &[("BACK", "-B")]).starts_with("The value is wrong."));
 }
 
 #[test]

@@ -63,6 +63,8 @@ impl NumberKey {
 
     /// `earlier` has the right value of the earlier answer, and the student's value.
     pub(super) fn flaws(&self, typed: &str, earlier: Option<(u32, u32)>) -> Vec<Flaw> {
+        let complement = self.complement_of(typed);
+        let typed = complement.as_deref().unwrap_or(typed);
         let Some(digits) = typed::hex_digits(typed) else {
             return vec![Flaw::NotHex];
         };
@@ -76,6 +78,14 @@ impl NumberKey {
             None => Flaw::TooLarge(self.text().len()),
         };
         vec![Flaw::WrongNumber(self.name), difference]
+    }
+
+    /// If the answer is a whole word, a negative number stands for its two's complement.
+    fn complement_of(&self, typed: &str) -> Option<String> {
+        let amount = u64::from(number(typed.trim().strip_prefix(['-', '\u{2212}'])?)?);
+        let digits = self.text().len();
+        let complement = (1_u64 << (4 * digits)).checked_sub(amount)?;
+        (digits >= 6 && amount > 0).then(|| format!("{complement:X}"))
     }
 
     /// The most useful fact about a wrong number. There is always one.

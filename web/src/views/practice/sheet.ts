@@ -145,7 +145,9 @@ export class SheetView {
       if (event.key !== "Enter") return;
       if (!field.value.trim()) return row.offerWorking();
       await this.#mark(row);
-      if (row.isRight && document.activeElement === field) this.#rows[index + 1]?.field.focus();
+      if (document.activeElement !== field) return;
+      if (row.isRight) this.#rows[index + 1]?.field.focus();
+      else row.element.scrollIntoView({ block: "nearest" });
     });
     field.addEventListener("focus", () => this.#pointAt(exercise.line));
     return row.element;
