@@ -369,11 +369,15 @@ pageTest("the printed table has one line for each student, however long", async 
   assert.equal(lines, 2);
 });
 
-pageTest("two students' files of one name do not replace each other", async (page) => {
+pageTest("a submission replaces one of its name only if the instructor says so", async (page) => {
   await openWorkbench(page);
   await showView(page, "Grade");
+  page.once("dialog", (dialog) => dialog.dismiss());
   await give(page, ".zone.submission", RIGHT, WRONG);
-  await see(page, ".zone.submission", "two of these files are called copy.obj");
+  await see(page, ".zone.submission", "copy (2).obj");
+  page.once("dialog", (dialog) => dialog.accept());
+  await give(page, ".zone.submission", WRONG);
+  await see(page, ".zone.submission", "copy.obj has replaced the earlier copy.obj");
 });
 
 pageTest("one file cannot stand for two references of the same name", async (page) => {

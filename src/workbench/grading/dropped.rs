@@ -112,15 +112,18 @@ pub fn rubric_or_overrides(files: &[DroppedFile]) -> Option<(usize, GivenRole)> 
         if file.role != GivenRole::Submission {
             continue;
         }
-        if file.has_ending(".toml") && String::from_utf8_lossy(&file.bytes).contains("[[task]]") {
+        let text = || String::from_utf8_lossy(&file.bytes);
+        if file.has_ending(".toml") && text().contains("[[task]]") {
             return Some((index, GivenRole::Reference));
         }
-        // A wrong row or column must be reported, and must not make the file a student's work.
-        if file.has_ending(".csv")
-            && matches!(
-                Override::read_all(&file.bytes),
+        // A wrong row, column or encoding is reported. It must not make the file a student's work.
+        let is_overrides = |bytes: &[u8]| {
+            matches!(
+                Override::read_all(bytes),
                 Ok(_) | Err(OverridesError::Row(..) | OverridesError::UnknownColumn(_))
             )
+        };
+        if file.has_ending(".csv") && (is_overrides(&file.bytes) || is_overrides(text().as_bytes()))
         {
             return Some((index, GivenRole::Overrides));
         }

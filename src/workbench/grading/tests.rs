@@ -97,4 +97,7 @@ fn a_file_among_the_submissions_is_moved_only_if_it_is_no_students() {
         let outcome = grade(&[("all.zip", &class), (name, text.as_bytes())]);
         assert_eq!(outcome["role"], role, "{text}");
     }
+    let in_windows_1252 = b"submission,comment\nann.obj,tr\xE8s bien\n";
+    let outcome = grade(&[("all.zip", &class), ("mine.csv", in_windows_1252)]);
+    assert_eq!(outcome["role"], "overrides");
 }

@@ -34,6 +34,11 @@ interface Zone {
   remark: HTMLElement;
 }
 
+function haveSameBytes(first: Attachment, second: Attachment): boolean {
+  const [some, others] = [new Uint8Array(first.bytes), new Uint8Array(second.bytes)];
+  return some.length === others.length && some.every((byte, index) => byte === others[index]);
+}
+
 export class GivenFiles {
   readonly element = element("div", { class: "zones" });
   readonly #zones = new Map<Role, Zone>();
@@ -80,11 +85,6 @@ export class GivenFiles {
         const message = `these files hold more than ${MOST_BYTES >> 20} MiB`;
         throw Refusal.saying(message, "use the command loadgo grade");
       }
-      const names = files.map(({ name }) => name);
-      const repeated = names.find((name, index) => names.indexOf(name) < index);
-      if (repeated !== undefined) {
-        throw Refusal.saying(`two of these files are called ${repeated}`, "rename one of them");
-      }
       for (const file of await Promise.all(files.map(bytesOf))) this.#put(file, role);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -115,8 +115,24 @@ export class GivenFiles {
     return file!;
   }
 
+  /** Two exports often have one name, and so do two students' files. */
+  #nameFor(file: Attachment): string {
+    const named = (name: string) =>
+      this.#files.find((it) => it.role === "submission" && it.name === name);
+    const old = named(file.name);
+    if (!old || haveSameBytes(old, file)) return file.name;
+    const question = `Another ${file.name} is here already. Replace it?\n\nCancel keeps both.`;
+    if (confirm(question)) return file.name;
+    for (let number = 2; ; number++) {
+      const name = file.name.replace(/(\.tar)?(\.[^.]*)?$/, ` (${number})$&`);
+      if (!named(name)) return name;
+    }
+  }
+
   /** A file replaces one of the same name. There is only one roster. */
-  #put({ name, bytes }: Attachment, role: Role): void {
+  #put(file: Attachment, role: Role): void {
+    const { bytes } = file;
+    const name = role === "submission" ? this.#nameFor(file) : file.name;
     const old = this.#files.find(
       (it) => it.role === role && (it.name === name || role === "roster"),
     );
