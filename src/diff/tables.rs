@@ -1,7 +1,7 @@
 //! Takes a table of symbols or literals through the stages.
 
 use super::answer::{Answer, StatedAddress};
-use super::compare::SectionPair;
+use super::compare::{SectionPair, for_own_addresses};
 use super::counter::{Clue, Slip, SlipKind, recover};
 use super::finding::{Cause, Finding, Occurrence};
 use super::items::{Dependency, ExpectedSection, ExpectedSymbol, Item, ItemRole, Point};
@@ -227,14 +227,18 @@ fn judge_section_names(
             .iter()
             .all(|value| (value ^ entry.value) & word_mask != 0)
         {
-            let explanation = match item.role {
+            let mut explanation = match item.role {
                 ItemRole::Literal => Cause::LiteralPool.says("a literal has another address"),
                 _ => Cause::Definition.says("a symbol has another value"),
             };
+            let (mut expected, mut points) = (symbol.value, symbol.meaning.to.into_iter());
+            if right[0] != expected && points.all(|point| counter.is_certain(point)) {
+                (expected, explanation) = (right[0], for_own_addresses(explanation, "value"));
+            }
             judgement.add(
                 Aspect::Bytes.charge(HALF),
                 explanation,
-                place.between_numbers(right[0], entry.value),
+                place.between_numbers(expected, entry.value),
             );
         }
     }

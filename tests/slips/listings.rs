@@ -184,3 +184,10 @@ fn a_wrong_size_is_found_in_rows_that_show_the_advanced_counter() {
         "{report}"
     );
 }
+
+#[test]
+fn one_wrong_operand_in_a_listing_is_no_slip() {
+    let source = "P START 0\n +LDT #SIZE\n RSUB\nB RESB 90\nSIZE EQU *-B\n END\n";
+    let listing = "0000 +LDT #SIZE 75100050\n0004 RSUB 4F0000\n0007 B RESB 90\n";
+    assert_finds(source, listing, "displacement", "+LDT #SIZE");
+}

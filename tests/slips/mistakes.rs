@@ -390,3 +390,10 @@ fn an_output_that_stops_early_skips_no_statements_to_fit_an_operand() {
     let report = folder.feed("diff right -", records).out;
     assert!(report.contains("cut-short at 0208"), "{report}");
 }
+
+#[test]
+fn an_m_record_may_follow_code_that_a_long_instruction_has_moved() {
+    let source = "P START 0\n FIX\n FLOAT\n +STA N\n RESW 1\nN WORD 1\n END\n";
+    let edits = [("^06^C4^C0^", "^08^00C4^00C0^"), ("M^000003", "M^000005")];
+    miswritten(source, "--two-pass --carets", &edits, "extra-digit", "FIX");
+}

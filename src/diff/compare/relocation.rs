@@ -173,6 +173,10 @@ impl SectionPair<'_> {
                 let given = extra.remove(index);
                 (place.actual, place.line) =
                     (given.evidence(expected, uses_bits), Some(given.line));
+                // Earlier code of a wrong length has moved the field, and the record follows it.
+                if self.loaded_place(wanted.at, item) == Some(given.at) && given.at != wanted.at {
+                    root = root.or(self.findings.resized);
+                }
                 match given.has_inner_name(expected) {
                     true => (HALF, about_inner_name()),
                     false => (HALF, explain_difference(&wanted, &given)),
@@ -227,6 +231,13 @@ impl SectionPair<'_> {
             };
             self.add(root, Aspect::Relocation.charge(HALF), explanation, place);
         }
+    }
+
+    /// Where the student's records load a place inside an item. `at` is by the student's counter.
+    fn loaded_place(&self, at: Location, item: usize) -> Option<Location> {
+        let offset = i64::from(at.offset) - self.counter.address(Point::at(item));
+        let found = self.answer.found[item].as_ref()?;
+        Some(found.loaded.plus(usize::try_from(offset).ok()?))
     }
 
     /// The expected fields that the student lacks, each with its item, and the student's others.

@@ -146,7 +146,12 @@ impl SlipSearch<'_> {
             if is_partial || is_of_sizes && spoils_a_right_size(left, &guess.1) {
                 continue;
             }
-            let least_clues = if is_evident { 1 } else { self.least_clues };
+            // One operand alone is likelier to be wrong by itself.
+            let least_clues = match is_evident {
+                true => 1,
+                false if gives_an_address(left, &guess.1) => self.least_clues,
+                false => 2,
+            };
             let merit = merit(left, &guess.1, least_clues);
             match guesses
                 .iter_mut()
@@ -165,6 +170,11 @@ impl SlipSearch<'_> {
 fn spoils_a_right_size(before: &[Shift], after: &[Shift]) -> bool {
     let mut pairs = before.iter().zip(after);
     pairs.any(|(before, after)| after.is_one_size && before.error == 0 && after.error != 0)
+}
+
+fn gives_an_address(before: &[Shift], after: &[Shift]) -> bool {
+    let mut pairs = before.iter().zip(after);
+    pairs.any(|(old, new)| new.witness == Witness::Stated && old.error != 0 && new.error == 0)
 }
 
 fn is_alike(first: &[Shift], second: &[Shift]) -> bool {

@@ -94,6 +94,7 @@ fn unread_records(file: &ObjectFile) -> Vec<(char, usize)> {
         return unread;
     }
     let read = HashSet::from_iter(file.records.iter().map(line_of));
+    let first = file.records.first().map(line_of);
     for (number, line) in (1..).zip(file.files.first().text().lines()) {
         let line = line.trim_start();
         let is_record = line.starts_with(['T', 'M', 'E']) && starts_with_number(&line[1..]);
@@ -102,7 +103,10 @@ fn unread_records(file: &ObjectFile) -> Vec<(char, usize)> {
         }
         if is_record && line.len() > 4 {
             unread.extend(line.chars().next().map(|letter| (letter, number)));
-        } else if line.len() > 20 && line.trim_end().bytes().all(|it| it.is_ascii_hexdigit()) {
+        } else if Some(number) > first
+            && line.len() > 20
+            && line.trim_end().bytes().all(|it| it.is_ascii_hexdigit())
+        {
             // This is a Text record that has lost its first columns.
             unread.push(('T', number));
         }

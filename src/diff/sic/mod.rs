@@ -254,6 +254,7 @@ impl MachineRules for SicRules {
             (Operand::Memory(it), _) if right.op != Opcode::Rsub && it.mode == Mode::Sic => {
                 return Some(format!("{opcode}, and the address is {:04X}", it.field));
             }
+            _ if right.op == Opcode::Rsub => return Some(opcode + ", and it has no operand"),
             _ => return Some(opcode),
         };
         let (target, field) = (origin + i64::from(field), field & 0xFFF);
