@@ -369,15 +369,24 @@ pageTest("the printed table has one line for each student, however long", async 
   assert.equal(lines, 2);
 });
 
-pageTest("a submission replaces one of its name only if the instructor says so", async (page) => {
+pageTest("two submissions of one name are both kept", async (page) => {
   await openWorkbench(page);
   await showView(page, "Grade");
-  page.once("dialog", (dialog) => dialog.dismiss());
-  await give(page, ".zone.submission", RIGHT, WRONG);
-  await see(page, ".zone.submission", "copy (2).obj");
-  page.once("dialog", (dialog) => dialog.accept());
-  await give(page, ".zone.submission", WRONG);
-  await see(page, ".zone.submission", "copy.obj has replaced the earlier copy.obj");
+  await give(page, ".zone.submission", RIGHT, WRONG, RIGHT);
+  await see(page, ".zone.submission", "so the new one is copy (2).obj");
+  assert.deepEqual(await texts(page, ".zone.submission li b"), ["copy (2).obj", "copy.obj"]);
+});
+
+pageTest("a draft stays in sight when another decision settles its review", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  const max = page.getByRole("form", { name: /Moe, Max/ });
+  await max.getByLabel("Whole score").fill("40");
+  await decide(page, /nobody_999/, { "Whose work it is": "nobody" });
+  await max.getByText("What you have entered here is not applied").waitFor();
+  await decide(page, /Moe, Max/, {});
+  await see(page, ".decisions", "the score is 40");
+  assert.equal(await max.count(), 0);
 });
 
 pageTest("one file cannot stand for two references of the same name", async (page) => {

@@ -115,21 +115,21 @@ export class GivenFiles {
     return file!;
   }
 
-  /** Two exports often have one name, and so do two students' files. */
+  /** Two exports often have one name, and so do two students' files. Both are kept. */
   #nameFor(file: Attachment): string {
     const named = (name: string) =>
       this.#files.find((it) => it.role === "submission" && it.name === name);
     const old = named(file.name);
     if (!old || haveSameBytes(old, file)) return file.name;
-    const question = `Another ${file.name} is here already. Replace it?\n\nCancel keeps both.`;
-    if (confirm(question)) return file.name;
     for (let number = 2; ; number++) {
       const name = file.name.replace(/(\.tar)?(\.[^.]*)?$/, ` (${number})$&`);
-      if (!named(name)) return name;
+      if (named(name)) continue;
+      this.remarkOnClass(`Another ${file.name} is here already, so the new one is ${name}.`);
+      return name;
     }
   }
 
-  /** A file replaces one of the same name. There is only one roster. */
+  /** Any other file replaces one of the same name. There is only one roster. */
   #put(file: Attachment, role: Role): void {
     const { bytes } = file;
     const name = role === "submission" ? this.#nameFor(file) : file.name;

@@ -44,6 +44,7 @@ export class ReviewForm {
   readonly #apply = element("button", { class: "primary" }, "Apply");
   readonly #warning = element("div", { role: "status" });
   readonly #trouble = element("div", { role: "alert" });
+  #isApplying = false;
   #shown!: { matter: Matter; graded: GradedClass; decisions: Override[] };
 
   constructor(
@@ -98,7 +99,12 @@ export class ReviewForm {
     return this.#title.textContent ?? "";
   }
 
+  get matter(): Matter {
+    return this.#shown.matter;
+  }
+
   get hasDraft(): boolean {
+    if (this.#isApplying) return false;
     const fields = [this.#file, this.#score, this.#comment];
     return this.#ownerMenus.isChanged || fields.some(({ change }) => change !== undefined);
   }
@@ -197,6 +203,7 @@ export class ReviewForm {
     const entries = fields.map((field) => ({ field, entry: field.control.value }));
     const chosen = this.#ownerMenus.chosen;
     try {
+      this.#isApplying = true;
       if (!(await this.actions.decide(decision)))
         return fill(this.#trouble, note("Something else changed meanwhile. Press Apply again."));
       for (const { field, entry } of entries) field.settle(entry);
@@ -204,6 +211,8 @@ export class ReviewForm {
       fill(this.#trouble);
     } catch (error) {
       fill(this.#trouble, refusalList(error));
+    } finally {
+      this.#isApplying = false;
     }
   }
 }

@@ -2,6 +2,8 @@ import type { GradedClass, Override } from "../../library/types.js";
 import { type Matter, type ReviewActions, ReviewForm, isReviewOfTask } from "./form.js";
 import { keyOf } from "./names.js";
 
+const NOT_APPLIED = "what you have entered here is not applied; apply it, or empty the fields";
+
 /** Each matter has one form for as long as the page is open, so a hidden form keeps its draft. */
 export class ReviewForms {
   readonly #forms = new Map<string, ReviewForm>();
@@ -18,6 +20,20 @@ export class ReviewForms {
   drafts(graded: GradedClass): string[] {
     const forms = [...this.#forms.values()].filter((it) => it.hasDraft && it.isOffered(graded));
     return [...new Set(forms.map((it) => it.title))];
+  }
+
+  /** One decision may settle another review. What was entered for that one stays in sight. */
+  leftOver(graded: GradedClass, decisions: Override[], shown: HTMLElement[]): HTMLElement[] {
+    const elements = [];
+    for (const form of this.#forms.values()) {
+      const { matter } = form;
+      if (matter.reason === null || !form.hasDraft || shown.includes(form.element)) continue;
+      const work = graded.work.find((it) => keyOf(it) === keyOf(matter.work));
+      if (!work) continue;
+      form.show({ work, task: matter.task, reason: NOT_APPLIED }, graded, decisions);
+      elements.push(form.element);
+    }
+    return elements;
   }
 
   elementFor(matter: Matter, graded: GradedClass, decisions: Override[]): HTMLElement {

@@ -65,10 +65,13 @@ export class Reviews {
     const focused = this.element.querySelector<HTMLElement>(":focus");
     const matters = openMatters(graded);
     const waiting = graded.work.filter(({ score }) => score === null).length;
+    const first = matters.slice(0, MOST_FORMS);
+    const forms = first.map((it) => this.#forms.elementFor(it, graded, decisions));
     fill(
       this.#list,
       heading(waiting > 0 ? `${count(waiting, "student")} to review` : "Nobody needs review"),
-      ...matters.slice(0, MOST_FORMS).map((it) => this.#forms.elementFor(it, graded, decisions)),
+      ...forms,
+      ...this.#forms.leftOver(graded, decisions, forms),
       matters.length > MOST_FORMS && note("The others appear as you settle these."),
     );
     this.#otherGrade.show(graded, decisions);
