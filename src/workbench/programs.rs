@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::project::{FileKind, Project};
 use super::{Answered, Refusal};
 use crate::asm::Passes;
@@ -59,6 +61,9 @@ impl Project {
                 names.imports.push(reference.name);
             }
         }
+        // One section of a file may need a name of another. No further file is needed for that.
+        let exports = HashSet::from_iter(&names.exports);
+        names.imports.retain(|name| !exports.contains(name));
         names
     }
 
