@@ -1,5 +1,7 @@
 //! Judges a loader's load map.
 
+use foldhash::HashMap;
+
 use super::finding::{Cause, Occurrence};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
 use super::read::columns::WantedAddress;
@@ -15,13 +17,21 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
     for (section, Placed { module, moves, .. }) in
         reference.sections.iter().zip(program.linker.placed())
     {
+        let items = HashMap::from_iter(section.symbols.iter().map(|it| (&*it.name, it.item)));
         let mut add = |name, at, length: Option<u32>| {
+            let item = match length {
+                Some(_) => 0,
+                None => items
+                    .get(name)
+                    .copied()
+                    .unwrap_or(section.point_at(at).item),
+            };
             let address = WantedAddress::plain(moves.address(at).into());
             wanted.push(WantedName { name, address });
             places.push(Occurrence {
                 address: Some(moves.address(at)),
                 section: Some(name.into()),
-                ..section.occurrence(length.map_or(section.point_at(at).item, |_| 0), None)
+                ..section.occurrence(item, None)
             });
             lengths.push(length.map(i64::from));
         };

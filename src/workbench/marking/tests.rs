@@ -276,3 +276,21 @@ fn a_load_map_or_a_dump_is_that_of_all_the_files_of_the_program() {
         ["4002 400[8] 000001 4C0000"]
     );
 }
+
+#[test]
+fn a_whole_program_needs_no_open_copy_of_itself() {
+    let source =
+        "P START 0\n EXTDEF E\n EXTREF Q\n +JSUB Q\nE EQU *\n WORD 1\nQ CSECT\n RSUB\n END\n";
+    let files = [
+        ("p", source),
+        ("p.obj", &records(source, Passes::Two, false)),
+    ];
+    let mut workbench = Workbench::with(&files, json!({ "loadAddress": "4000" }));
+    let map = "P 4000\nE 4005\nQ 4007\n";
+    let findings =
+        workbench.ask(json!({ "ask": "check", "file": "p", "text": map, "kind": "map" }));
+    assert_eq!(
+        source_lines(findings.as_array().unwrap(), source),
+        ["E EQU *"]
+    );
+}
