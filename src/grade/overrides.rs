@@ -195,7 +195,7 @@ impl Overrides {
         match self.0.iter().find(|row| row.student.is_some()) {
             Some(row) => Err(OverridesError::Row(
                 row.row,
-                "`student` needs --roster".into(),
+                "it names a `student`, so the roster is needed too (--roster)".into(),
             )),
             None => Ok(()),
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::machine::practice_of;
 use super::marking::{AnswerKey, CodeKey};
 use super::{Exercise, PracticeKind, WorkedSource, Worksheet};
-use crate::analysis::WorkedItem;
+use crate::analysis::{WorkedItem, WorkedStatement};
 use crate::diff::shown_fields;
 use crate::isa::{Endian, Target};
 use crate::object::Referent;
@@ -31,7 +31,7 @@ pub fn worksheet(source: &WorkedSource) -> Worksheet {
             let subject = format!("{}  {}", target.address(item.address), statement.text);
             let working = format!("{}{}", statement.facts, item.working);
             let mut exercise = Exercise::new(&heading, subject, key, working);
-            exercise.remark = remark(item, target);
+            exercise.remark = remark(statement, item, target);
             sheet.exercises.push(exercise.on_line(line));
         }
     }
@@ -67,11 +67,14 @@ fn opcode_table(source: &WorkedSource) -> Vec<String> {
 }
 
 /// What the student must know, so that the exercise has only one right answer.
-fn remark(item: &WorkedItem, target: Target) -> Option<String> {
+fn remark(statement: &WorkedStatement, item: &WorkedItem, target: Target) -> Option<String> {
     let mut sentences = Vec::from_iter(item.part.as_deref());
     if !item.is_instruction && target.endian == Endian::Little {
         match item.bytes.len() {
             1 => {}
+            4 if statement.operand.starts_with('"') => {
+                sentences.push("Write it as one word, with its last byte first");
+            }
             4 => sentences.push("Write it as one word"),
             _ => sentences.push("Write its bytes in order of address"),
         }

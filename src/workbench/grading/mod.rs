@@ -125,7 +125,7 @@ impl From<ClassError> for Refusal {
             ),
             ClassError::Overrides(error) => Refusal::saying(
                 format!("the decisions cannot be used: {error}"),
-                "correct or remove that decision",
+                "give the class and the roster that they were made for, or correct that decision",
             ),
         }
     }
