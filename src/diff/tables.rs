@@ -235,10 +235,19 @@ fn judge_section_names(
             if right[0] != expected && points.all(|point| counter.is_certain(point)) {
                 (expected, explanation) = (right[0], for_own_addresses(explanation, "value"));
             }
+            // The numbers are shown as the table counts them.
+            let origin = match (
+                entry.is_within_block,
+                symbol.meaning.to,
+                symbol.meaning.from,
+            ) {
+                (true, Some(_), None) => i64::from(item.block_origin),
+                _ => 0,
+            };
             judgement.add(
                 Aspect::Bytes.charge(HALF),
                 explanation,
-                place.between_numbers(expected, entry.value),
+                place.between_numbers(expected - origin, entry.value - origin),
             );
         }
     }

@@ -191,3 +191,17 @@ fn one_wrong_operand_in_a_listing_is_no_slip() {
     let listing = "0000 +LDT #SIZE 75100050\n0004 RSUB 4F0000\n0007 B RESB 90\n";
     assert_finds(source, listing, "displacement", "+LDT #SIZE");
 }
+
+#[test]
+fn no_rule_is_fitted_to_one_distance_in_a_table() {
+    let folder = Folder::new();
+    let source = "P START 0\nF CLEAR X\n LDA N\n CLEAR A\n STA N\nN WORD 1\nM WORD 2\n END\n";
+    folder.write("right", source);
+    let report = folder
+        .feed("diff right - --as symbols", "F 0000\nN 000E\nM 0011\n")
+        .out;
+    assert!(
+        report.contains("gains 4 bytes in all") && !report.contains("why"),
+        "{report}"
+    );
+}

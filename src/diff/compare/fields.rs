@@ -100,8 +100,12 @@ impl<'a> SectionPair<'a> {
                     right_counter.addresses_for(section, wrong.index),
                 ),
             };
-            let [expected, actual] =
-                [code, wrong.actual].map(|it| evidence(wrong.item, it, addresses.at));
+            let own_at = match self.counter.is_certain(Point::at(wrong.index)) {
+                true => wrong.addresses.at,
+                false => addresses.at,
+            };
+            let expected = evidence(wrong.item, code, addresses.at);
+            let actual = evidence(wrong.item, wrong.actual, own_at);
             let mut place = self.place(wrong.index).between(expected, actual);
             let found = self.answer.found[wrong.index].as_ref();
             place.line = found.and_then(|it| it.patched_on).or(place.line);

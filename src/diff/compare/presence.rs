@@ -211,7 +211,12 @@ impl SectionPair<'_> {
         } else {
             Cause::ExtraBytes
                 .says("there is object code that belongs to no statement")
-                .because("it comes after this statement")
+                .because(
+                    match extra.found.loaded.offset < self.section.module.start {
+                        true => "it is loaded below the start of the program",
+                        false => "it comes after this statement",
+                    },
+                )
         }
     }
 }

@@ -91,7 +91,10 @@ impl SectionPair<'_> {
         let Some(first) = first_shifted else {
             return (explanation, self.place(index));
         };
-        let expected = without.address(first.point);
+        let expected = match self.counter.is_a_guess {
+            true => section.address(first.point),
+            false => without.address(first.point),
+        };
         if expected != section.address(first.point) {
             explanation = for_own_addresses(explanation, "address");
         }
@@ -139,6 +142,11 @@ impl SectionPair<'_> {
         let is_one_size = slip.size_errors.len() == 1;
         let is_proven = self.counter.gives_every_address || !is_one_size;
         let near = "the location counter goes wrong at or near this statement";
+        if self.counter.is_a_guess {
+            return cause
+                .says("the location counter goes wrong")
+                .because("too few addresses show which statements are counted wrongly");
+        }
         if is_one_size && let Some(change) = self.change_among_rivals(first) {
             return cause.says(near).because(change);
         }

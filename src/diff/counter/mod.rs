@@ -30,6 +30,8 @@ pub struct StudentCounter {
     /// The same for the clues that are no operands.
     pub gives_every_address: bool,
     pub gives_every_operand: bool,
+    /// The slips give the clues, but so would many others.
+    pub is_a_guess: bool,
     /// A slip of one item may fit the clues as well at other items. For each such slip: its item,
     /// and the first and the last of all those items.
     rivals: Vec<(usize, RangeInclusive<usize>)>,
@@ -141,6 +143,7 @@ impl StudentCounter {
             gives_every_clue: false,
             gives_every_address: false,
             gives_every_operand: false,
+            is_a_guess: false,
             rivals: Vec::new(),
             first_unconfirmed: None,
             is_decimal,
@@ -172,7 +175,8 @@ impl StudentCounter {
     /// each slip is.
     pub fn is_certain(&self, point: Point) -> bool {
         let mut stretches = self.rivals.iter().map(|(_, items)| items);
-        self.first_unconfirmed.is_none_or(|item| point.item <= item)
+        !self.is_a_guess
+            && self.first_unconfirmed.is_none_or(|item| point.item <= item)
             && stretches.all(|items| point.item <= *items.start() || point.item > *items.end())
     }
 

@@ -1,6 +1,7 @@
 //! Looks for the few slips that together give the most clues.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::clues::{Shift, Witness, shifts};
 use super::{Clue, Slip, SlipKind, StudentCounter, sizes, whole};
@@ -22,13 +23,23 @@ pub fn recover(
     least_clues: usize,
 ) -> StudentCounter {
     let best_for = |clues| {
-        SlipSearch {
+        let mut search = SlipSearch {
             section,
             answer,
             clues,
             least_clues,
+            fits_rules: true,
+        };
+        let mut guess = search.best();
+        if has_unchecked_rule(&guess) {
+            search.fits_rules = false;
+            let steps = search.best();
+            guess.0.is_a_guess = true;
+            if wrong_clues(&steps) <= wrong_clues(&guess) {
+                return steps;
+            }
         }
-        .best()
+        guess
     };
     let (counter, left) = best_for(clues);
     // Where some rows have wrong locations of their own, one more such row shows no slip.
@@ -56,6 +67,7 @@ struct SlipSearch<'a> {
     answer: &'a Answer,
     clues: &'a [Clue],
     least_clues: usize,
+    fits_rules: bool,
 }
 
 /// A counter, and what it leaves unexplained.
@@ -70,9 +82,7 @@ impl SlipSearch<'_> {
 
     fn best(&self) -> Guess {
         // A further slip is worth more than two wrong clues.
-        let badness = |(counter, left): &Guess| {
-            left.iter().filter(|shift| shift.error != 0).count() + 2 * counter.slips.len()
-        };
+        let badness = |guess: &Guess| wrong_clues(guess) + 2 * guess.0.slips.len();
         let right = self.guess(whole::decimal_start(self.section, self.answer));
         let is_short = self.section.items.len() <= SHORT_PROGRAM;
         let mut finished = Vec::new();
@@ -97,7 +107,7 @@ impl SlipSearch<'_> {
             .all(|guess| badness(guess) > 4);
         // Two rules have four unknowns, so they would fit any four clues.
         let is_wrong = |it: &&Shift| it.error != 0 && it.witness != Witness::Gap;
-        if is_short && is_hard && right.1.iter().filter(is_wrong).count() > 4 {
+        if self.fits_rules && is_short && is_hard && right.1.iter().filter(is_wrong).count() > 4 {
             let classes = sizes::classes(self.section);
             for rule in sizes::rules(self.section, &classes, &right.1, RULES_PER_CLASS) {
                 let pair = self.improved(&self.guess(vec![rule])).into_iter().next();
@@ -133,7 +143,9 @@ impl SlipSearch<'_> {
         let mut of_sizes = left.clone();
         of_sizes.retain(|shift| start_error == 0 || shift.error.abs() != start_error.abs());
         candidates.extend(sizes::steps(section, self.answer, counter, &of_sizes));
-        candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
+        if self.fits_rules {
+            candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
+        }
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
         for slip in candidates {
@@ -141,8 +153,9 @@ impl SlipSearch<'_> {
             let is_of_sizes = matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_));
             let is_shared = slip.is_shared(section);
             let guess = self.guess([&counter.slips[..], &[slip]].concat());
-            // The addresses inside a shared slip are not known, so no clue may depend on them.
-            let is_partial = is_shared && guess.1.iter().any(|shift| shift.error != 0);
+            // The addresses inside a shared slip are not known, so no operand may need them.
+            let is_wrong_operand = |it: &Shift| it.error != 0 && it.witness == Witness::Operand;
+            let is_partial = is_shared && guess.1.iter().any(is_wrong_operand);
             if is_partial || is_of_sizes && spoils_a_right_size(left, &guess.1) {
                 continue;
             }
@@ -165,6 +178,31 @@ impl SlipSearch<'_> {
         guesses.sort_by_key(|&(merit, _)| Reverse(merit));
         Vec::from_iter(guesses.into_iter().map(|(_, guess)| guess))
     }
+}
+
+fn wrong_clues((_, left): &Guess) -> usize {
+    left.iter().filter(|shift| shift.error != 0).count()
+}
+
+/// Some rule can be fitted to any one measurement. So a rule counts only if the clues measure more
+/// stretches of wrong sizes than there are fitted slips.
+fn has_unchecked_rule((counter, left): &Guess) -> bool {
+    let (mut faulty, mut fitted, mut has_rule) = (Vec::new(), 0, false);
+    for slip in &counter.slips {
+        if matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_)) {
+            faulty.extend(slip.size_errors.iter().map(|&(item, _)| item));
+            fitted += 1;
+            has_rule |= slip.size_errors.len() > 1;
+        }
+    }
+    faulty.sort();
+    let mut borders = BTreeSet::new();
+    for shift in left.iter().filter(|shift| shift.error == 0) {
+        for border in [shift.items.start, shift.items.end] {
+            borders.insert(faulty.partition_point(|&item| item < border));
+        }
+    }
+    has_rule && borders.len() <= fitted + 1
 }
 
 fn spoils_a_right_size(before: &[Shift], after: &[Shift]) -> bool {
