@@ -57,7 +57,8 @@ impl RecordStyle {
     /// `extent` has the addresses that the Header record gives.
     pub fn best(bodies: &[&str], first_digits: &FirstDigits, extent: Range<u32>) -> RecordStyle {
         let address = |body: &&str| u32::from_str_radix(column(body, 6)?.0, 16).ok();
-        let is_inside = |body| address(body).is_some_and(|it| extent.contains(&it));
+        let is_inside =
+            |body| address(body).is_some_and(|it| (extent.start..=extent.end).contains(&it));
         // Then no other width is tried, as it could fit the faulty code better by chance.
         let is_at_start = |body| address(body) == Some(extent.start) && extent.start > 0xFF;
         let has_book_addresses = match bodies {
@@ -159,9 +160,11 @@ fn column(text: &str, width: usize) -> Option<(&str, &str)> {
 /// A mark such as `--` between two separators, and the rest. It keeps the place of a length that
 /// was to be filled in later.
 fn marked_length(text: &str) -> Option<(&str, &str)> {
-    let (mark, rest) = text.strip_prefix(is_separator)?.split_at_checked(2)?;
-    let is_mark = !mark.contains(|c: char| c.is_ascii_hexdigit() || is_separator(c));
-    (is_mark && rest.starts_with(is_separator)).then_some((mark, rest))
+    let text = text
+        .strip_prefix(is_separator)?
+        .trim_start_matches(is_separator);
+    let (mark, rest) = text.split_at(text.find(is_separator)?);
+    (mark.len() <= 2 && !mark.contains(|c: char| c.is_ascii_hexdigit())).then_some((mark, rest))
 }
 
 impl<'a> TextColumns<'a> {

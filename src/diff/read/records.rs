@@ -162,7 +162,7 @@ fn section<'a>(
                     separators,
                     line: place.line_number(),
                     is_fixup,
-                    is_guessed: !text.is_whole() && has_long_length(place.line_text()),
+                    is_guessed: !text.is_whole() && has_odd_length(place.line_text()),
                 });
             }
             _ => {}
@@ -211,10 +211,10 @@ fn shows_mask(line: &str, text: &TextRecord) -> bool {
     mask.len() == 3 && (text.mask.is_some() || fits && are_whole)
 }
 
-/// Whether separators set more than two digits apart as the length.
-fn has_long_length(line: &str) -> bool {
+/// Whether separators set a length apart that does not have two digits.
+fn has_odd_length(line: &str) -> bool {
     let fields = Vec::from_iter(line.split(is_separator).filter(|it| !it.is_empty()));
-    matches!(fields[..], ["T", _, length, _, ..] if length.len() > 2)
+    matches!(fields[..], ["T", _, length, _, ..] if length.len() != 2)
 }
 
 /// The reader sees a relocation mask in any record that has three digits too many. Whether there
