@@ -205,3 +205,18 @@ fn no_rule_is_fitted_to_one_distance_in_a_table() {
         "{report}"
     );
 }
+
+#[test]
+fn short_code_beside_reserved_space_is_a_finding_but_its_size_is_not() {
+    let source = "P START 1000\n LDA N\nN RESB 300\n RSUB\n END\n";
+    let listing = "1000 LDA N 001003\n1003 N RESB 300 00100\n112F RSUB 4C0000\n";
+    assert_finds(source, listing, "extra-bytes", "N RESB 300");
+    let folder = Folder::new();
+    folder.write("right", source);
+    assert_eq!(
+        folder
+            .feed("diff right -", &listing.replace("00100\n", "12C\n"))
+            .ok(),
+        ""
+    );
+}

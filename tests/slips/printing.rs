@@ -296,3 +296,15 @@ fn a_length_with_too_many_digits_is_no_code() {
         "{report}"
     );
 }
+
+#[test]
+fn an_early_end_record_starts_no_second_section() {
+    let source = "P START 100\nL J L\n RSUB\n END\n";
+    let records = "HP     000100000006\nE000100\nT000100063C01004C0000\n";
+    assert_finds(
+        source,
+        records,
+        "malformed-record",
+        "End record comes before",
+    );
+}

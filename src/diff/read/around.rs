@@ -60,7 +60,7 @@ pub fn read_records(actual: &Source) -> ObjectFile {
     ObjectFile::read(&Source::unlimited(actual.name(), marked))
 }
 
-fn is_end(line: &str) -> bool {
+pub fn is_end(line: &str) -> bool {
     let Some(rest) = line.strip_prefix('E') else {
         return false;
     };

@@ -328,11 +328,12 @@ impl<'a> ListingReader<'a> {
             counts.push(row.numbers.sides[place.side].len());
         }
         counts.sort();
+        let column = (place, counts.get(counts.len() / 2).copied().unwrap_or(0));
         for row in rows {
             if row.statement.first.is_loaded() {
-                self.take_code(row, (place, counts[counts.len() / 2]), locations);
+                self.take_code(row, column, locations);
             } else {
-                self.check_has_no_code(row.statement, &row.numbers, place);
+                self.check_has_no_code(row.statement, &row.numbers, column);
             }
         }
     }

@@ -1,7 +1,9 @@
 //! Gives each of a student's records a line of its own, with separators that a loader knows.
 
+use super::around::is_end;
 use super::record_style::{digit_count, excess_digits, starts_with_number};
 use super::records::is_separator;
+use crate::object::looks_like_records;
 
 const NO_LETTER: &str = "a Text record lacks its T";
 
@@ -59,7 +61,26 @@ pub fn one_record_a_line(text: &str, has_letters: bool) -> Vec<RecordLine> {
             add(rest, fault);
         }
     }
+    put_end_last(&mut lines);
     lines
+}
+
+/// Text records that follow the only End record belong before it, unless a Header record comes too.
+fn put_end_last(lines: &mut Vec<RecordLine>) {
+    let is_a = |letter: char, line: &RecordLine| {
+        line.text.starts_with(letter) && looks_like_records(&line.text)
+    };
+    let Some(end) = lines.iter().position(|it| is_end(&it.text)) else {
+        return;
+    };
+    let later = &lines[end + 1..];
+    if later.iter().any(|it| is_a('T', it))
+        && !later.iter().any(|it| is_a('H', it) || is_end(&it.text))
+    {
+        let mut line = lines.remove(end);
+        line.fault = Some("the End record comes before a Text record");
+        lines.push(line);
+    }
 }
 
 fn lacks_digits(record: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Rewrites the records whose columns a loader cannot find, so that their code can still be judged.
 
+use super::around::is_end;
 use super::record_lines::one_record_a_line;
 use super::record_style::{FirstDigits, NEGATIVE_WIDTH, RecordStyle, digit_count};
 use super::records::is_separator;
@@ -86,7 +87,11 @@ pub fn respell(reference: &Reference, file: &ObjectFile) -> Option<(ObjectFile, 
                 (line.text, line.fault) = (text, Some(fault));
             }
         }
-        let fault = line.fault.map(|it| (number, cause.says(it).because(RULE)));
+        let rule = match is_end(&line.text) {
+            true => "the End record is the last one, and has its own line",
+            false => RULE,
+        };
+        let fault = line.fault.map(|it| (number, cause.says(it).because(rule)));
         respelling.faults.extend(fault);
         respelling.origins.push(line.origin);
         respelling.text += &(line.text + "\n");

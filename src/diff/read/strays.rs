@@ -15,13 +15,17 @@ impl ListingReader<'_> {
         &mut self,
         statement: &ListedStatement,
         row: &NumberRow,
-        place: ColumnPlace,
+        (place, usual_count): (ColumnPlace, usize),
     ) {
         let section = &self.reference.sections[statement.section];
+        // In a row that lacks a number, a short one may have moved in from another column.
+        let is_full = row.sides[place.side].len() >= usual_count;
+        let is_space = statement.first.role == ItemRole::Space;
+        let fewest_digits = if is_full && is_space { 3 } else { 6 };
         let Some(cell) = place
             .cell(row)
             .and_then(hex_digits)
-            .filter(|cell| cell.len() >= 6)
+            .filter(|cell| cell.len() >= fewest_digits)
         else {
             return;
         };
@@ -32,7 +36,13 @@ impl ListingReader<'_> {
             .iter()
             .filter(|it| it.value == i64::from(value));
         let is_literal = |it: &Item| it.role == ItemRole::Literal && it.code == cell;
+        let size = statement.first.size;
+        let is_size = cell.len() < 6
+            && (value == size
+                || cell.parse() == Ok(size)
+                || cell == statement.first.operand_text());
         let is_value = statement.operation == "EQU"
+            || is_size
             || is_address && !statement.takes_room()
             || equal_symbols.any(|it| statement.text.contains(&it.name.to_uppercase()))
             || section.items.iter().any(is_literal);
