@@ -1,7 +1,7 @@
 //! Takes a table of symbols or literals through the stages.
 
 use super::answer::{Answer, StatedAddress};
-use super::compare::{SectionPair, for_own_addresses};
+use super::compare::SectionPair;
 use super::counter::{Clue, Slip, SlipKind, recover};
 use super::finding::{Cause, Finding, Occurrence};
 use super::items::{Dependency, ExpectedSection, ExpectedSymbol, Item, ItemRole, Point};
@@ -227,14 +227,10 @@ fn judge_section_names(
             .iter()
             .all(|value| (value ^ entry.value) & word_mask != 0)
         {
-            let mut explanation = match item.role {
+            let explanation = match item.role {
                 ItemRole::Literal => Cause::LiteralPool.says("a literal has another address"),
                 _ => Cause::Definition.says("a symbol has another value"),
             };
-            let (mut expected, mut points) = (symbol.value, symbol.meaning.to.into_iter());
-            if right[0] != expected && points.all(|point| counter.is_certain(point)) {
-                (expected, explanation) = (right[0], for_own_addresses(explanation, "value"));
-            }
             // The numbers are shown as the table counts them.
             let origin = match (
                 entry.is_within_block,
@@ -247,7 +243,7 @@ fn judge_section_names(
             judgement.add(
                 Aspect::Bytes.charge(HALF),
                 explanation,
-                place.between_numbers(expected - origin, entry.value - origin),
+                place.between_numbers(symbol.value - origin, entry.value - origin),
             );
         }
     }

@@ -1,6 +1,6 @@
 //! The addresses and lengths that are stated for the object code.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{SectionPair, for_own_addresses, garbled_columns};
 use crate::diff::answer::StatedAddress;
@@ -208,6 +208,10 @@ impl SectionPair<'_> {
             let counted = lost + 2 * self.counter.size_errors[index];
             *sums = [sums[0] + lost, sums[1] + lost, sums[2] + counted];
         }
+        let doubtful = self.answer.doubtful.iter();
+        let doubtful_lines = HashSet::from_iter(
+            doubtful.filter_map(|&it| Some(self.answer.found[it].as_ref()?.line)),
+        );
         let mut extra_digits = HashMap::<usize, i64>::default();
         for extra in &self.answer.extras {
             let length = extra.found.digits.len() as i64;
@@ -223,7 +227,7 @@ impl SectionPair<'_> {
             {
                 continue;
             }
-            let explanation = Cause::TextLength
+            let mut explanation = Cause::TextLength
                 .says("the length column disagrees with the object code")
                 .because(match corrections[0] {
                     0 => "the length is the number of bytes, which is half the number of digits",
@@ -237,6 +241,7 @@ impl SectionPair<'_> {
                 0 => Evidence::Digits(format!("{:02X}", it / 2)),
                 _ => Evidence::Text(format!("{:02X} and half a byte", it / 2)),
             });
+            let is_known = corrections[0] == 0 || !doubtful_lines.contains(&record.line);
             let first = self.section.point_at(record.at).item;
             let place = match first_items.get(&record.line) {
                 Some(&index) => self.section.occurrence(index, Some(record.line)),
@@ -250,12 +255,11 @@ impl SectionPair<'_> {
                 .findings
                 .resized
                 .filter(|_| digits == 0 && is_of_missing);
-            self.add_about_columns(
-                root,
-                Aspect::Form,
-                explanation,
-                place.between(expected, actual),
-            );
+            let mut place = place.between(expected, actual);
+            if !is_known {
+                (place.expected, explanation.because) = (None, None);
+            }
+            self.add_about_columns(root, Aspect::Form, explanation, place);
         }
     }
 }

@@ -143,7 +143,7 @@ pub fn garbled_columns() -> Explanation {
 
 /// Adds that a finding does not expect the reference's `value`, but what follows from the student's
 /// own location counter.
-pub fn for_own_addresses(explanation: Explanation, value: &str) -> Explanation {
+fn for_own_addresses(explanation: Explanation, value: &str) -> Explanation {
     with_note(
         explanation,
         format!("the expected {value} is for your own addresses"),

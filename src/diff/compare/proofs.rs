@@ -215,9 +215,11 @@ fn wrong_opcodes(all: &[WrittenItem]) -> BTreeMap<usize, usize> {
         *is_wrong |= differs;
     }
     let mut wrong = BTreeMap::new();
-    for (items, errors, is_wrong) in uses.into_values() {
-        if is_wrong && errors.len() == 1 {
-            let clean_uses = items.iter().filter(|(_, is_clean)| *is_clean).count();
+    for (items, errors, is_wrong) in uses.values() {
+        if *is_wrong && errors.len() == 1 {
+            // The same error in another operation is no slip in one entry of the opcode table.
+            let is_alone = uses.values().filter(|it| it.1 == *errors).count() == 1;
+            let clean_uses = items.iter().filter(|it| it.1 && is_alone).count();
             wrong.extend(items.iter().map(|&(index, _)| (index, clean_uses)));
         }
     }
