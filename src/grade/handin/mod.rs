@@ -8,6 +8,7 @@ mod stored;
 
 use std::collections::BTreeMap;
 
+use flate2::Crc;
 use serde::Serialize;
 
 pub use archive::{ArchiveKind, Entry};
@@ -123,12 +124,17 @@ impl HandedFile {
 pub const NO_WORK: &str = "none";
 
 impl HandIn {
-    /// A text that changes when the student hands in other files. Saved overrides hold it, so it
+    /// A text that changes when the student hands in other work. Saved overrides hold it, so it
     /// must stay the same in every release.
     pub fn fingerprint(&self) -> String {
         let mut sum = 0_u32;
         for file in &self.files {
             sum = sum.wrapping_add(file.checksum).wrapping_add(1);
+        }
+        for text in &self.typed {
+            let mut crc = Crc::new();
+            crc.update(text.as_bytes());
+            sum = sum.wrapping_add(crc.sum());
         }
         match self.files.is_empty() {
             true => NO_WORK.into(),
@@ -156,6 +162,8 @@ impl HandIn {
                 let number = 1 + known.iter().take_while(|it| *it != checksum).count();
                 upload.original_name.get_or_insert(upload.name.clone());
                 upload.name = format!("version {number}/{}", upload.name);
+                // In another order of the exports, this name would mean another file.
+                *checksum = checksum.wrapping_mul(number as u32);
             }
         }
     }

@@ -101,3 +101,23 @@ fn a_file_among_the_submissions_is_moved_only_if_it_is_no_students() {
     let outcome = grade(&[("all.zip", &class), ("mine.csv", in_windows_1252)]);
     assert_eq!(outcome["role"], "overrides");
 }
+
+#[test]
+fn the_fingerprint_changes_with_typed_text_and_with_the_order_of_versions() {
+    let export = |name: &str, text: &str| super::zipped(&[(name.into(), text.into())]).unwrap();
+    let fingerprint = |class: &[(&str, &[u8])]| {
+        let fingerprint = grade(class)["work"][0]["fingerprint"].take();
+        fingerprint.as_str().unwrap().to_owned()
+    };
+    let typed = "Kim Roe_71_assignsubmission_onlinetext/onlinetext.html";
+    assert_ne!(
+        fingerprint(&[("a.zip", &export(typed, "<p>See my link</p>"))]),
+        fingerprint(&[("a.zip", &export(typed, RIGHT))])
+    );
+    let uploaded = "Kim Roe_71_assignsubmission_file/p.obj";
+    let (first, second) = (export(uploaded, RIGHT), export(uploaded, &RIGHT[..60]));
+    assert_ne!(
+        fingerprint(&[("a.zip", &first), ("b.zip", &second)]),
+        fingerprint(&[("b.zip", &second), ("a.zip", &first)])
+    );
+}
