@@ -369,12 +369,25 @@ pageTest("the printed table has one line for each student, however long", async 
   assert.equal(lines, 2);
 });
 
-pageTest("two submissions of one name are both kept", async (page) => {
+pageTest("a submission does not replace another of its name", async (page) => {
   await openWorkbench(page);
   await showView(page, "Grade");
-  await give(page, ".zone.submission", RIGHT, WRONG, RIGHT);
-  await see(page, ".zone.submission", "so the new one is copy (2).obj");
-  assert.deepEqual(await texts(page, ".zone.submission li b"), ["copy (2).obj", "copy.obj"]);
+  await give(page, ".zone.submission", RIGHT);
+  await give(page, ".zone.submission", WRONG);
+  await see(page, ".zone.submission", "two different files are called copy.obj (rename one");
+  await give(page, ".zone.reference", COPY);
+  await give(page, ".zone.submission", RIGHT);
+  await see(page, ".zone.submission", "has replaced");
+  assert.deepEqual(await scoresOf(page, "copy.obj"), ["100"]);
+});
+
+pageTest("the decisions can be saved after the class is removed", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await decide(page, /poelee/, { "Score, of 100": "30" });
+  await press(page, "Remove submissions.zip");
+  await page.getByText("The grades appear when").waitFor();
+  assert.match(await downloaded(page, "Save the decisions"), /poelee_103,.*,30,/);
 });
 
 pageTest("a draft stays in sight when another decision settles its review", async (page) => {

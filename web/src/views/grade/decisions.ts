@@ -19,8 +19,8 @@ export class Decisions {
   readonly element: HTMLElement;
   readonly #list = element("ul", { class: "decisions" });
   readonly #save = button("Save the decisions", () => this.#download());
-  /** The overrides file, if the library has accepted these decisions. */
-  #file?: string;
+  /** The decisions that the library has last accepted, and their overrides file. */
+  #accepted?: { rows: Override[]; file: string };
   #isSaved = true;
 
   constructor(
@@ -88,8 +88,8 @@ export class Decisions {
   }
 
   show(graded: GradedClass | undefined): void {
-    this.#file = graded?.overrides;
-    this.#save.disabled = !graded;
+    if (graded) this.#accepted = { rows: this.all, file: graded.overrides };
+    this.#save.disabled = this.#accepted?.rows !== this.all;
     this.element.hidden = this.all.length === 0;
     const items = this.all.map((decision, index) => {
       const remove = () => {
@@ -113,8 +113,8 @@ export class Decisions {
   }
 
   #download(): void {
-    if (this.#file === undefined || !this.mayHandOut()) return;
-    download("overrides.csv", this.#file);
+    if (!this.#accepted || !this.mayHandOut()) return;
+    download("overrides.csv", this.#accepted.file);
     this.#isSaved = true;
   }
 }

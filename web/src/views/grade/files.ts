@@ -34,9 +34,22 @@ interface Zone {
   remark: HTMLElement;
 }
 
-function haveSameBytes(first: Attachment, second: Attachment): boolean {
-  const [some, others] = [new Uint8Array(first.bytes), new Uint8Array(second.bytes)];
-  return some.length === others.length && some.every((byte, index) => byte === others[index]);
+/** A decision knows a submission only by its name, so one name must not stand for two files. */
+function checkNamesakes(files: Attachment[]): void {
+  const bytesByName = new Map<string, Uint8Array>();
+  for (const { name, bytes } of files) {
+    const own = new Uint8Array(bytes);
+    const earlier = bytesByName.get(name) ?? own;
+    if (
+      earlier !== own &&
+      (earlier.length !== own.length || earlier.some((byte, at) => byte !== own[at]))
+    )
+      throw Refusal.saying(
+        `two different files are called ${name}`,
+        "rename one to keep both, or remove the earlier one first",
+      );
+    bytesByName.set(name, own);
+  }
 }
 
 export class GivenFiles {
@@ -85,7 +98,10 @@ export class GivenFiles {
         const message = `these files hold more than ${MOST_BYTES >> 20} MiB`;
         throw Refusal.saying(message, "use the command loadgo grade");
       }
-      for (const file of await Promise.all(files.map(bytesOf))) this.#put(file, role);
+      const added = await Promise.all(files.map(bytesOf));
+      if (role === "submission")
+        checkNamesakes([...this.#files.filter((it) => it.role === role), ...added]);
+      for (const file of added) this.#put(file, role);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return fill(remark, `Nothing was added: ${error.message}.`);
@@ -115,24 +131,8 @@ export class GivenFiles {
     return file!;
   }
 
-  /** Two exports often have one name, and so do two students' files. Both are kept. */
-  #nameFor(file: Attachment): string {
-    const named = (name: string) =>
-      this.#files.find((it) => it.role === "submission" && it.name === name);
-    const old = named(file.name);
-    if (!old || haveSameBytes(old, file)) return file.name;
-    for (let number = 2; ; number++) {
-      const name = file.name.replace(/(\.tar)?(\.[^.]*)?$/, ` (${number})$&`);
-      if (named(name)) continue;
-      this.remarkOnClass(`Another ${file.name} is here already, so the new one is ${name}.`);
-      return name;
-    }
-  }
-
-  /** Any other file replaces one of the same name. There is only one roster. */
-  #put(file: Attachment, role: Role): void {
-    const { bytes } = file;
-    const name = role === "submission" ? this.#nameFor(file) : file.name;
+  /** A file replaces one of the same name. There is only one roster. */
+  #put({ name, bytes }: Attachment, role: Role): void {
     const old = this.#files.find(
       (it) => it.role === role && (it.name === name || role === "roster"),
     );
