@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::finding::{Cause, Occurrence};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
 use super::read::columns::WantedAddress;
-use super::read::names::{self, NameEntry, WantedName};
+use super::read::names::{self, Author, NameEntry, WantedName};
 use super::reference::Reference;
 use crate::isa::Segment;
 use crate::link::Placed;
@@ -50,7 +50,7 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
             add(&*definition.name, definition.at, None);
         }
     }
-    let Some(table) = names::read(reference, text, &wanted) else {
+    let Some(table) = names::read(reference, text, &wanted, Author::Loader) else {
         return Judgement::unreadable(
             "this cannot be read as a load map: too few names have an address beside them",
         );

@@ -7,7 +7,7 @@ use super::finding::{Cause, Finding, Occurrence};
 use super::items::{Dependency, ExpectedSection, ExpectedSymbol, Item, ItemRole, Point};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
 use super::read::columns::WantedAddress;
-use super::read::names::{self, NameEntry, WantedName};
+use super::read::names::{self, Author, NameEntry, WantedName};
 use super::reference::Reference;
 
 pub fn symbols_of(section: &ExpectedSection) -> Vec<ExpectedSymbol> {
@@ -89,7 +89,7 @@ pub fn judge_names(
         }
         return judgement;
     }
-    let Some(table) = names::read(reference, text, &wanted) else {
+    let Some(table) = names::read(reference, text, &wanted, Author::Assembler) else {
         return Judgement::unreadable(
             "this cannot be read as such a table: no column holds the values of its names",
         );

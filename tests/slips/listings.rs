@@ -220,3 +220,23 @@ fn short_code_beside_reserved_space_is_a_finding_but_its_size_is_not() {
         ""
     );
 }
+
+#[test]
+fn a_load_map_has_no_second_address_and_no_local_label() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 0\n EXTREF R\nGO +JSUB R\nQ CSECT\n EXTDEF R\nR RSUB\n END\n",
+    );
+    let judge = |map: &str| folder.feed("diff right - --as map --at 4000", map);
+    let right = "P 4000\nQ 4004\nR 4004\n";
+    assert_eq!(judge(right).ok(), "");
+    for (row, cause) in [
+        ("R 4005", "definition"),
+        ("Q 5000", "definition"),
+        ("GO 9999", "extra-record"),
+    ] {
+        let report = judge(&format!("{right}{row}\n")).out;
+        assert!(report.contains(cause), "{row}: {report}");
+    }
+}

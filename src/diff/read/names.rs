@@ -65,8 +65,20 @@ pub struct NameTable {
     pub faults: Vec<Finding>,
 }
 
+/// A map has only the names that a loader knows, each with one address.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    Assembler,
+    Loader,
+}
+
 /// It is `None` if no column of the file holds the values of the names.
-pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<NameTable> {
+pub fn read(
+    reference: &Reference,
+    text: &str,
+    wanted: &[WantedName],
+    author: Author,
+) -> Option<NameTable> {
     let text = cleaned(text);
     let lines = table_lines(reference, &text, wanted.len());
     let mut namesakes = HashMap::<String, Vec<usize>>::default();
@@ -121,7 +133,12 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
             entries[index] = row.and_then(|row| entry(row, column, address, is_section));
         }
         // A section that only refers to the name may have a row for it too.
-        if !others.contains(*name) && !SUMMARY_WORDS.contains(name) && !captions.contains(name) {
+        let may_recur = others.contains(*name) || SUMMARY_WORDS.contains(name);
+        if !captions.contains(name) && (!may_recur || author == Author::Loader) {
+            let line_of = |number| &lines[lines.partition_point(|line| line.number < number)];
+            let real = entries[indexes[0]]
+                .as_ref()
+                .map(|it| line_of(it.line).cells.len());
             let value = |cell| column.read(cell, WantedAddress::default());
             let used = HashSet::from_iter(used.into_iter().map(value));
             for row in own
@@ -129,8 +146,9 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
                 .filter(|row| !used.contains(&column.place.cell(row).and_then(value)))
             {
                 // `OUTPUT OF PASS 1` is a heading, even if there is a symbol OUTPUT.
-                let at = lines.partition_point(|line| line.number < row.line);
-                if lines[at].cells.contains(&"PASS") {
+                let cells = &line_of(row.line).cells;
+                let is_zero = column.place.cell(row).and_then(value) == Some(0);
+                if cells.contains(&"PASS") || may_recur && (is_zero || real != Some(cells.len())) {
                     continue;
                 }
                 let explanation =
@@ -139,7 +157,7 @@ pub fn read(reference: &Reference, text: &str, wanted: &[WantedName]) -> Option<
             }
         }
     }
-    let known = known_names(reference, others);
+    let known = known_names(reference, others, author);
     // An invented row stands beside a real one.
     let real = HashSet::from_iter(entries.iter().flatten().map(|it: &NameEntry| it.line));
     for (index, line) in lines.iter().enumerate() {
@@ -299,9 +317,17 @@ fn other_names(reference: &Reference) -> HashSet<String> {
     names
 }
 
-/// A table may show every name that the source has.
-fn known_names(reference: &Reference, mut names: HashSet<String>) -> HashSet<String> {
+/// A table may show every name that its author knows.
+fn known_names(
+    reference: &Reference,
+    mut names: HashSet<String>,
+    author: Author,
+) -> HashSet<String> {
     for section in &reference.sections {
+        names.extend(section.module.definitions.iter().map(|it| key(&it.name)));
+        if author == Author::Loader {
+            continue;
+        }
         names.extend(section.symbols.iter().map(|it| key(&it.name)));
         let literals = section
             .items

@@ -278,6 +278,17 @@ fn a_load_map_or_a_dump_is_that_of_all_the_files_of_the_program() {
 }
 
 #[test]
+fn a_word_in_two_rows_of_a_dump_is_marked_in_both() {
+    let source = "P START 40DC\n RSUB\n WORD 131\n WORD 5\n END\n";
+    let dump = "40DC 4C0000FF\n40E0 FF7D0000 05\n";
+    let findings = check(source, dump, "memory");
+    assert_eq!(
+        marked(&findings, dump),
+        ["40DC 4C0000[FF]", "40E0 [FF7D]0000 05"]
+    );
+}
+
+#[test]
 fn a_whole_program_needs_no_open_copy_of_itself() {
     let source =
         "P START 0\n EXTDEF E\n EXTREF Q\n +JSUB Q\nE EQU *\n WORD 1\nQ CSECT\n RSUB\n END\n";
