@@ -222,21 +222,26 @@ impl Overrides {
                 .iter()
                 .all(|&index| row.is_about(&grades[index].fingerprint))
             {
-                decisions.push((row, found));
+                decisions.push((row, found, true));
+            } else if row.student.is_some() && !grades[found[0]].submitted {
+                // Its student has several submissions. The row waits until one of them counts.
             } else if row.is_absence() || row.score.is_none() && row.file.is_none() {
                 outdated.push(row.row);
             } else {
-                for index in found {
-                    row.reopen(&mut grades[index]);
-                }
+                decisions.push((row, found, false));
             }
         }
         // A row for one member counts more than a row for the whole team, so it comes later.
-        decisions.sort_by_key(|(_, found)| found.len() == 1);
+        // Of two such rows, the one about the present work settles the review of the other.
+        decisions.sort_by_key(|(_, found, is_current)| (found.len() == 1, *is_current));
         let mut scored = BTreeMap::new();
-        for (row, found) in decisions {
+        for (row, found, is_current) in decisions {
             let wrong = |message: String| OverridesError::Row(row.row, message);
             for &index in &found {
+                if !is_current {
+                    row.reopen(&mut grades[index]);
+                    continue;
+                }
                 let decision = (index, &row.task, found.len());
                 if let Some(other) = row.score.and_then(|_| scored.insert(decision, row.row)) {
                     return Err(wrong(format!("row {other} has decided this already")));
@@ -296,6 +301,7 @@ impl Override {
 
     /// The work has changed since this was decided, so the instructor must look again.
     fn reopen(&self, grade: &mut Grade) {
+        grade.overridden = false;
         if self.task.is_none() {
             grade.student.doubt = Some(Review::WorkChanged.to_string());
         }

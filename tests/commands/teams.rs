@@ -261,3 +261,15 @@ fn the_number_of_a_team_is_not_a_students_id() {
         "{book}"
     );
 }
+
+#[test]
+fn a_teams_score_does_not_silently_replace_a_members_older_one() {
+    let folder = Folder::new();
+    folder.write("c/blue.obj", right());
+    folder.write("r.csv", "Name,Username\nKim Roe,kroe\nJo Doe,jdoe\n");
+    let rows = "submission,student,score,work\nblue.obj,kroe,,\nblue.obj,jdoe,,\nblue.obj,,70,\n\
+                Jo Doe,,100,w00000001\n";
+    folder.write("o.csv", rows);
+    let arguments = format!("{COPY} c --roster r.csv --overrides o.csv");
+    assert_eq!(scores(&folder, &arguments), ["blue.obj ", "blue.obj 70"]);
+}

@@ -271,6 +271,18 @@ pageTest("the instructor names a team, grades it, and changes its members", asyn
   assert.deepEqual(await scoresOf(page, "doejo_102"), ["80"]);
 });
 
+pageTest("a member's late work shows their score and comment to no other member", async (page) => {
+  const rows = "submission,student,score,comment\ndoejo_102,102,,\ndoejo_102,104,50,Did little\n";
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY, written("team.csv", rows));
+  await see(page, ".decisions", "Did little");
+  await give(page, ".zone.submission", written("104.obj", read(RIGHT)));
+  const form = page.getByRole("form", { name: /^Doe, Jo/ });
+  await form.getByLabel("These are for").waitFor();
+  assert.equal(await form.getByLabel("Whole score").inputValue(), "");
+  assert.equal(await form.getByLabel("Comment").inputValue(), "");
+});
+
 pageTest("a member cannot be added to work that has no owner", async (page) => {
   await openWorkbench(page);
   await give(page, "body", EXPORT, BOOK, COPY);

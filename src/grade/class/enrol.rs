@@ -78,7 +78,15 @@ impl Roster {
                     student.submission += &format!(" ({})", self.mark_of(person));
                 }
                 let nothing = HandIn::default();
-                rubric.grade(student, &nothing, Vec::new(), &Overrides::default())
+                let mut row = rubric.grade(student, &nothing, Vec::new(), &Overrides::default());
+                // A decision about several submissions is none about an absence.
+                let own = ownership.certain[index].iter();
+                let mut parts = Vec::from_iter(own.map(|&it| &*ownership.graded[it].fingerprint));
+                if !parts.is_empty() {
+                    parts.sort();
+                    row.fingerprint = parts.concat();
+                }
+                row
             };
             let student = &mut row.student;
             (student.person, student.is_stray) = (Some(index), false);

@@ -84,7 +84,7 @@ export class ReviewForm {
     this.#showAbout();
     const people = task === null && work.files ? graded.roster?.people : undefined;
     this.#ownerMenus.show(people, ownersOf(work, graded, decisions));
-    const hasChoiceOfWhom = teamOf(work, graded).length > 0 && !isReviewOfTask(matter);
+    const hasChoiceOfWhom = work.member !== null && !isReviewOfTask(matter);
     const member = [work.member ?? "", `Only ${nameOf(work)}`];
     offer(this.#whom, hasChoiceOfWhom ? [member, ["", "The whole team"]] : []);
     this.#whomLabel.style.display = hasChoiceOfWhom ? "" : "none";

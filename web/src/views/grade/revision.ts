@@ -69,8 +69,8 @@ export function staleRows(subject: Subject, rows: Override[], graded: GradedClas
   return rowsOfTask(subject, rows, graded).filter((row) => isStale(row, subject.work));
 }
 
-function isForSamePeople(row: Override, { work, member }: Subject, graded: GradedClass): boolean {
-  if (teamOf(work, graded).length === 0) return true;
+function isForSamePeople(row: Override, { work, member }: Subject): boolean {
+  if (work.member === null) return true;
   const person = row.submission === work.submission ? row.student : row.submission;
   return person === member || (member !== null && person !== null && person === work.name);
 }
@@ -79,7 +79,7 @@ function isForSamePeople(row: Override, { work, member }: Subject, graded: Grade
 export function inForce(subject: Subject, rows: Override[], graded: GradedClass) {
   const ofTask = rowsOfTask(subject, rows, graded);
   const current = ofTask.filter((row) => !isStale(row, subject.work));
-  const own = ofTask.filter((row) => isForSamePeople(row, subject, graded));
+  const own = ofTask.filter((row) => isForSamePeople(row, subject));
   return {
     file: current.find(({ file }) => file !== null)?.file ?? "",
     score: `${own.find((row) => row.score !== null && current.includes(row))?.score ?? ""}`,
@@ -125,8 +125,8 @@ function contradicted(subject: Subject, rows: Override[], graded: GradedClass): 
   const ofTask = rowsOfTask(subject, rows, graded);
   return rowsAbout(subject.work, rows, graded).filter((row) => {
     if (row.score === null) return false;
-    const isOwn = isForSamePeople(row, subject, graded);
-    const isForAll = isForSamePeople(row, { ...subject, member: null }, graded);
+    const isOwn = isForSamePeople(row, subject);
+    const isForAll = isForSamePeople(row, { ...subject, member: null });
     // A team's score replaces its members' own, and its whole score does so for every task.
     if (ofTask.includes(row) || subject.task === null) return subject.member === null && !isOwn;
     // A task's score could not count under a whole score.
@@ -150,13 +150,13 @@ function withGrading(
   const ofTask = rowsOfTask(decision, earlier, graded);
   const lost = added.score === null ? [] : contradicted(decision, earlier, graded);
   const team = { ...decision, member: null };
-  if (decision.member !== null && lost.some((row) => isForSamePeople(row, team, graded)))
+  if (decision.member !== null && lost.some((row) => isForSamePeople(row, team)))
     throw Refusal.saying(
       "the team has a whole score, so one member's score for a task would not count",
       "choose the task “The whole work”, and give this member a whole score instead",
     );
   // A subject that is decided again keeps its row. That may call one student by their id or name.
-  const isAlone = teamOf(decision.work, graded).length === 0 && decision.owners.length === 0;
+  const isAlone = decision.work.member === null && decision.owners.length === 0;
   const ownRow = ofTask.find(
     (row) => row.student === added.student && (row.submission === added.submission || isAlone),
   );
@@ -170,7 +170,7 @@ function withGrading(
     }
     if (lost.includes(row)) kept.score = null;
     if (ofTask.includes(row)) {
-      const isOwn = isForSamePeople(row, decision, graded);
+      const isOwn = isForSamePeople(row, decision);
       if (file !== undefined) kept.file = null;
       if (score !== undefined && isOwn) kept.score = null;
       if (comment !== undefined && isOwn) kept.comment = null;
