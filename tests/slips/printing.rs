@@ -308,3 +308,10 @@ fn an_early_end_record_starts_no_second_section() {
         "End record comes before",
     );
 }
+
+#[test]
+fn only_the_last_record_may_lack_its_length() {
+    let source = "P START 100\n LDA N\nN RESW 1\n RSUB\n J N\n END\n";
+    let edits = [("T000106064C", "T0001064C")];
+    miswritten(source, "--two-pass", &edits, "malformed-record", "length");
+}

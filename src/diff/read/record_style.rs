@@ -116,6 +116,10 @@ impl RecordStyle {
         body: &'a str,
         first_digits: &FirstDigits,
     ) -> Option<(i32, TextColumns<'a>)> {
+        if !self.has_other_widths() && lacks_length(body, first_digits) {
+            let columns = TextColumns::cut(body, 6, 0, false)?;
+            return Some((columns.score(first_digits), columns));
+        }
         let mut best: Option<(i32, TextColumns)> = None;
         // `%6X` pads an address with blanks, which are a part of its column.
         let blanks = body.len() - body.trim_start_matches(' ').len();
@@ -146,6 +150,26 @@ impl RecordStyle {
         }
         best.filter(|_| starts_with_number(body) || self.address_widths == [0])
     }
+}
+
+/// An assembler may leave the length out of one record only, such as its last. What stands in the
+/// length's place is then the first byte of the right code.
+fn lacks_length(body: &str, first_digits: &FirstDigits) -> bool {
+    let Some(columns) = TextColumns::cut(body, 6, 2, false) else {
+        return false;
+    };
+    let address = u32::from_str_radix(columns.address, 16).ok();
+    let Some(right) = address.and_then(|it| first_digits.get(&it)) else {
+        return false;
+    };
+    let code = columns.code.trim_start_matches(is_separator).to_uppercase();
+    columns.length.eq_ignore_ascii_case(right)
+        && !columns.is_parted[1]
+        && columns
+            .excess_digits()
+            .is_some_and(|digits| digits.abs() > 1)
+        && !code.starts_with(right)
+        && !code.starts_with(&right[1..])
 }
 
 /// The first `width` hex digits of a text, or fewer if a separator ends them, and the rest.
