@@ -283,6 +283,23 @@ pageTest("a member's late work shows their score and comment to no other member"
   assert.equal(await form.getByLabel("Comment").inputValue(), "");
 });
 
+pageTest("a review that one member has is settled for that member alone", async (page) => {
+  const rows = "submission,student,score,work\ndoejo_102,102,,\ndoejo_102,104,40,w00000001\n";
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY, written("old.csv", rows));
+  await decide(page, /^Moe, Max/, { "Score, of 100": "45" });
+  assert.deepEqual((await scoresOf(page, "doejo_102")).toSorted(), ["100", "45"]);
+});
+
+pageTest("a team's decision leaves a member's older score for review", async (page) => {
+  const rows = "submission,student,score,work\nroekim_101,101,,\nroekim_101,104,10,w00000001\n";
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY, written("old.csv", rows));
+  await decide(page, /^Roe, Kim/, { "File that counts": "other.obj" });
+  await see(page, ".decisions", "the score is 10");
+  assert.deepEqual((await scoresOf(page, "roekim_101")).toSorted(), ["", "100"]);
+});
+
 pageTest("a member cannot be added to work that has no owner", async (page) => {
   await openWorkbench(page);
   await give(page, "body", EXPORT, BOOK, COPY);

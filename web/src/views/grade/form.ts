@@ -23,11 +23,8 @@ export interface Matter {
   reason: string | null;
   /** What the work scores, if it has changed since a decision. */
   newScore?: string | null;
-}
-
-/** Such a review is always about the whole team's work. */
-export function isReviewOfTask({ task, reason }: Matter): boolean {
-  return task !== null && reason !== null;
+  /** All the members of a team have this review, so a decision is for all of them. */
+  isForTeam?: boolean;
 }
 
 export class ReviewForm {
@@ -84,7 +81,7 @@ export class ReviewForm {
     this.#showAbout();
     const people = task === null && work.files ? graded.roster?.people : undefined;
     this.#ownerMenus.show(people, ownersOf(work, graded, decisions));
-    const hasChoiceOfWhom = work.member !== null && !isReviewOfTask(matter);
+    const hasChoiceOfWhom = work.member !== null && !matter.isForTeam;
     const member = [work.member ?? "", `Only ${nameOf(work)}`];
     offer(this.#whom, hasChoiceOfWhom ? [member, ["", "The whole team"]] : []);
     this.#whomLabel.style.display = hasChoiceOfWhom ? "" : "none";
@@ -132,6 +129,7 @@ export class ReviewForm {
       this.#about,
       note(...sentence(reason ?? `The whole score is now ${scoreOf(work)}`), ...links),
       members.length > 0 && note(`The team: ${members.join("; ")}.`),
+      matter.isForTeam && note(element("b", {}, "This decision is for the whole team.")),
       decided.length > 0 && note(`You have decided: ${decided.join(". ")}.`),
       newScore &&
         line(

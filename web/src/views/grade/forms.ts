@@ -1,5 +1,5 @@
 import type { GradedClass, Override } from "../../library/types.js";
-import { type Matter, type ReviewActions, ReviewForm, isReviewOfTask } from "./form.js";
+import { type Matter, type ReviewActions, ReviewForm } from "./form.js";
 import { keyOf } from "./names.js";
 
 const NOT_APPLIED = "what you have entered here is not applied; apply it, or empty the fields";
@@ -30,7 +30,7 @@ export class ReviewForms {
       if (matter.reason === null || !form.hasDraft || shown.includes(form.element)) continue;
       const work = graded.work.find((it) => keyOf(it) === keyOf(matter.work));
       if (!work) continue;
-      form.show({ work, task: matter.task, reason: NOT_APPLIED }, graded, decisions);
+      form.show({ ...matter, work, reason: NOT_APPLIED, newScore: null }, graded, decisions);
       elements.push(form.element);
     }
     return elements;
@@ -38,7 +38,7 @@ export class ReviewForms {
 
   elementFor(matter: Matter, graded: GradedClass, decisions: Override[]): HTMLElement {
     const { work, task, reason } = matter;
-    const who = isReviewOfTask(matter) ? work.submission : keyOf(work);
+    const who = matter.isForTeam ? work.submission : keyOf(work);
     const key = JSON.stringify([who, task, reason === null]);
     const form = this.#forms.get(key) ?? new ReviewForm(task, this.actions);
     this.#forms.set(key, form);

@@ -1,26 +1,30 @@
 // The list of reviews, and the way to any other grade.
 
 import { count, element, fill } from "../../dom.js";
-import type { GradedClass, Override } from "../../library/types.js";
+import type { GradedClass, Override, ReviewedWork } from "../../library/types.js";
 import { heading, note } from "../../parts.js";
 import type { Matter, ReviewActions } from "./form.js";
 import { ReviewForms } from "./forms.js";
 import { OtherGrade } from "./other-grade.js";
+import { teamOf } from "./owners.js";
 
 /** The next ones appear as these are settled. */
 const MOST_FORMS = 20;
 
 /** A submission with no owner comes first, because absent students may wait for it. */
-function openMatters({ work: rows }: GradedClass): Matter[] {
+function openMatters(graded: GradedClass): Matter[] {
   const [ofSubmitted, ofAbsent] = [[] as Matter[], [] as Matter[]];
-  const seen = new Set<string>();
-  for (const work of rows.filter(({ score }) => score === null)) {
+  for (const work of graded.work.filter(({ score }) => score === null)) {
     const matters = work.files ? ofSubmitted : ofAbsent;
+    const team = work.member === null ? [] : teamOf(work, graded);
     for (const review of work.reviews) {
-      // The members of a team have one submission, and so one review of each task.
-      if (review.task === null || !seen.has(work.submission)) matters.push({ work, ...review });
+      // A review of a task that all the members have is about their submission, and is shown once.
+      const hasIt = ({ reviews }: ReviewedWork) =>
+        reviews.some(({ task, reason }) => task === review.task && reason === review.reason);
+      const isForTeam = review.task !== null && team.length > 0 && team.every(hasIt);
+      const isFirst = team.find(({ score }) => score === null) === work;
+      if (!isForTeam || isFirst) matters.push({ work, ...review, isForTeam });
     }
-    seen.add(work.submission);
   }
   return [...ofSubmitted, ...ofAbsent];
 }

@@ -163,14 +163,14 @@ function withGrading(
   const rows: Override[] = [];
   for (const row of earlier) {
     const kept = { ...row };
+    const isOwn = isForSamePeople(row, decision);
     // The new decision replaces one about the old work, but its comment stays.
-    if (isStale(row, decision.work) && (ofTask.includes(row) || lost.includes(row))) {
+    if (isStale(row, decision.work) && ((isOwn && ofTask.includes(row)) || lost.includes(row))) {
       kept.file = kept.score = null;
       kept.work = added.work;
     }
     if (lost.includes(row)) kept.score = null;
     if (ofTask.includes(row)) {
-      const isOwn = isForSamePeople(row, decision);
       if (file !== undefined) kept.file = null;
       if (score !== undefined && isOwn) kept.score = null;
       if (comment !== undefined && isOwn) kept.comment = null;
