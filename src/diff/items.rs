@@ -149,6 +149,18 @@ impl Item {
 }
 
 impl ExpectedSection {
+    pub fn has_empty_field(&self, item: &Item, digits: &str) -> bool {
+        let field = self.rules().address_field(item, digits, self.target());
+        field.is_some_and(|field| field.value == 0)
+    }
+
+    /// Whether digits are like a placeholder. Some assemblers set its addressing bits already.
+    pub fn is_unfilled(&self, item: &Item, placeholder: &str, digits: &str) -> bool {
+        digits.len() == placeholder.len()
+            && digits.get(..2) == placeholder.get(..2)
+            && self.has_empty_field(item, digits)
+    }
+
     /// Puts items in order of address, and works out the address that each operand means.
     pub fn new(module: &Module, mut items: Vec<Item>) -> ExpectedSection {
         // A finding about the Header record points at the statement that opens the section, if

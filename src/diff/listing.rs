@@ -52,6 +52,20 @@ pub fn judge_listing(reference: &Reference, mut listing: ReadListing) -> Judgeme
     judgement.finished()
 }
 
+/// One pass prints each line before its forward references are known. The fix-up records beside
+/// such a listing show whether they are filled in rightly.
+pub fn accept_placeholders(reference: &Reference, listing: &mut ReadListing) {
+    for (section, answer) in reference.sections.iter().zip(&mut listing.answers) {
+        for (item, found) in section.items.iter().zip(&mut answer.found) {
+            if let (Some(placeholder), Some(found)) = (&item.placeholder, found)
+                && section.is_unfilled(item, placeholder, &found.digits)
+            {
+                (found.digits, found.is_assumed) = (item.code.clone(), true);
+            }
+        }
+    }
+}
+
 /// A MIPS listing may show whole addresses, as MARS does, where a record leaves them to the loader.
 fn loaded_codes(
     reference: &Reference,

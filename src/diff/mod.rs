@@ -210,7 +210,10 @@ pub fn judge_if_listing(reference: &Reference, file: &ObjectFile) -> Option<Judg
         false => ListingColumns::LocationsAndCode,
     };
     match read::listing::read(reference, text, columns) {
-        Ok(listing) if listing.shows_statements || !file.has_text() => {
+        Ok(mut listing) if listing.shows_statements || !file.has_text() => {
+            if fixup_count(file) > 0 {
+                listing::accept_placeholders(reference, &mut listing);
+            }
             Some(listing::judge_listing(reference, listing))
         }
         // These may be no listings at all. A source has statements, but no numbers.

@@ -240,3 +240,19 @@ fn a_load_map_has_no_second_address_and_no_local_label() {
         assert!(report.contains(cause), "{row}: {report}");
     }
 }
+
+#[test]
+fn a_listing_from_one_pass_may_show_placeholders_beside_its_fixups() {
+    let listing = "1000 LDA N 000000\n1003 C BYTE X'05' 05\n1004 N WORD 7 000007\n\
+                   1007 RSUB 4C0000\n";
+    let folder = Folder::new();
+    folder.write("right", THREE_STATEMENTS);
+    let with = |flags| format!("{listing}{}", super::records(THREE_STATEMENTS, flags));
+    assert_eq!(folder.feed("diff right -", &with("")).ok(), "");
+    assert_finds(
+        THREE_STATEMENTS,
+        &with("--two-pass"),
+        "missing-fixup",
+        "LDA N",
+    );
+}

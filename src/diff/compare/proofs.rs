@@ -176,18 +176,12 @@ fn is_for_other_machine(section: &ExpectedSection, written: &WrittenItem) -> Opt
 }
 
 fn is_placeholder(section: &ExpectedSection, written: &WrittenItem) -> bool {
-    let is_empty = |digits| {
-        let field = section
-            .rules()
-            .address_field(written.item, digits, section.target());
-        field.is_some_and(|field| field.value == 0)
-    };
-    // Some assemblers set the addressing bits in the placeholder already. A field that is right to
-    // be 0 shows nothing, though.
-    let (actual, placeholder) = (written.actual, written.item.placeholder.as_deref());
+    let (item, placeholder) = (written.item, written.item.placeholder.as_deref());
     let model = placeholder.unwrap_or(&written.expected);
-    let is_alike = actual.len() == model.len() && actual[..2] == model[..2];
-    placeholder == Some(actual) || is_alike && is_empty(actual) && !is_empty(&written.expected)
+    // A field that is right to be 0 shows nothing.
+    placeholder == Some(written.actual)
+        || section.is_unfilled(item, model, written.actual)
+            && !section.has_empty_field(item, &written.expected)
 }
 
 fn wrong_opcodes(all: &[WrittenItem]) -> BTreeMap<usize, usize> {
