@@ -196,8 +196,9 @@ impl SectionPair<'_> {
             self.answer.doubtful.contains(&index) && items[index].role != ItemRole::Literal
         };
         let is_beside_doubt = is_doubtful(extra.after) || next.is_some_and(is_doubtful);
-        // A few zeros may as well be a part of a constant that was not found.
-        let is_filler = extra.is_filler() && (digits.len() >= 6 || !is_beside_doubt);
+        // Zeros may as well be a part of a constant that was not found.
+        let is_in_space = digits.len() >= 6 && items[extra.after].role == ItemRole::Space;
+        let is_filler = extra.is_filler() && (is_in_space || !is_beside_doubt);
         if is_filler && beside.any(|item| item.role == ItemRole::Space) {
             Cause::ExtraBytes
                 .says("reserved space is written out")

@@ -57,7 +57,7 @@ impl RelocatedField {
         let mut known = Vec::from_iter(expected.references.iter().map(|it| &it.name));
         known.extend(expected.definitions.iter().map(|it| &it.name));
         self.terms.iter().any(
-            |(referent, _)| matches!(referent, Referent::Symbol(name) if !known.contains(&name)),
+            |(referent, _)| matches!(referent, Referent::Symbol(name) if !known.iter().any(|it| it.eq_ignore_ascii_case(name))),
         )
     }
 

@@ -186,7 +186,10 @@ fn fit(section: &ExpectedSection, members: &[usize], left: &[Shift]) -> Vec<(i64
         .unwrap_or(0);
     let unit = unit_of(&section.items[members[0]]);
     let mut fits = Vec::new();
-    for a in [unit].into_iter().chain(0..=LARGEST_FACTOR) {
+    // An instruction may be counted in digits, but by no other factor.
+    let is_instruction = section.items[members[0]].role == ItemRole::Instruction;
+    let largest = if is_instruction { 2 } else { LARGEST_FACTOR };
+    for a in [unit].into_iter().chain(0..=largest) {
         for solved in equations
             .iter()
             .filter(|it| !it.is_right)

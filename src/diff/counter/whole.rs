@@ -38,7 +38,7 @@ pub fn slips(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]
     let mut starts = Vec::new();
     for clue in addresses.iter().take(STARTS_TRIED) {
         let error = clue.seen - counter.address(clue.to);
-        starts.extend((error != 0).then_some((start + error, false)));
+        starts.extend((error != 0 && start + error >= 0).then_some((start + error, false)));
     }
     // One wrong size, such as 12 counted as hex 12, can make a later address look decimal.
     let mut errors = BTreeSet::new();

@@ -116,7 +116,7 @@ impl RecordStyle {
         body: &'a str,
         first_digits: &FirstDigits,
     ) -> Option<(i32, TextColumns<'a>)> {
-        if !self.has_other_widths() && lacks_length(body, first_digits) {
+        if !self.has_other_widths() && !self.is_length_last && lacks_length(body, first_digits) {
             let columns = TextColumns::cut(body, 6, 0, false)?;
             return Some((columns.score(first_digits), columns));
         }
