@@ -150,16 +150,21 @@ fn explain_bytes(
     is_relocated: bool,
     target: Target,
 ) -> Explanation {
-    let causes = match item.role {
-        ItemRole::Instruction => causes_in(&field_pairs(right, given, target)),
+    let fields = match item.role {
+        ItemRole::Instruction => field_pairs(right, given, target),
         _ => Vec::new(),
     };
+    let causes = causes_in(&fields);
+    // The address is the last field. A loader must keep the bits before it.
+    let has_right_address = fields.last().is_some_and(|address| !address.differs());
     match causes.first() {
         _ if item.placeholder.as_deref() == Some(given) && given != item.code => {
             Cause::MissingFixup.says("a forward reference still holds its placeholder")
         }
         _ if given == item.code => Cause::MissingModification.says("a field is not relocated"),
-        _ if is_relocated => Cause::WrongModification.says("a relocated field has another value"),
+        _ if is_relocated && !has_right_address => {
+            Cause::WrongModification.says("a relocated field has another value")
+        }
         cause => cause
             .unwrap_or(&Cause::Constant)
             .says("other bytes are loaded than the Text record has"),

@@ -256,3 +256,12 @@ fn a_listing_from_one_pass_may_show_placeholders_beside_its_fixups() {
         "LDA N",
     );
 }
+
+#[test]
+fn a_lost_flag_in_a_dump_is_no_wrong_relocation() {
+    let folder = Folder::new();
+    folder.write("right", "P START 0\n +JSUB R\nR RSUB\n END\n");
+    let judge = |dump| folder.feed("diff right - --as memory --at 4000", dump).out;
+    assert!(judge("4000 4B004004 4F0000\n").contains("(addressing-mode"));
+    assert!(judge("4000 4B104005 4F0000\n").contains("(wrong-modification"));
+}

@@ -56,9 +56,10 @@ impl RelocatedField {
     fn has_inner_name(&self, expected: &Module) -> bool {
         let mut known = Vec::from_iter(expected.references.iter().map(|it| &it.name));
         known.extend(expected.definitions.iter().map(|it| &it.name));
-        self.terms.iter().any(
-            |(referent, _)| matches!(referent, Referent::Symbol(name) if !known.iter().any(|it| it.eq_ignore_ascii_case(name))),
-        )
+        let is_known = |name: &str| known.iter().any(|it| it.eq_ignore_ascii_case(name));
+        self.terms
+            .iter()
+            .any(|(referent, _)| matches!(referent, Referent::Symbol(name) if !is_known(name)))
     }
 
     fn evidence(&self, module: &Module, uses_bits: bool) -> Option<Evidence> {
