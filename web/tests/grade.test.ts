@@ -300,6 +300,17 @@ pageTest("a team's decision leaves a member's older score for review", async (pa
   assert.deepEqual((await scoresOf(page, "roekim_101")).toSorted(), ["", "100"]);
 });
 
+pageTest("a removed file's owner does not get the next file of that name", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await give(page, ".zone.submission", written("fixed.obj", read(RIGHT)));
+  await decide(page, /^fixed.obj/, { "Whose work it is": "104" });
+  await press(page, "Remove fixed.obj");
+  await see(page, ".messages", /so are these decisions.*fixed.obj: the work belongs to Moe/);
+  await give(page, ".zone.submission", written("fixed.obj", read(WRONG)));
+  await page.getByRole("form", { name: /^fixed.obj/ }).waitFor();
+});
+
 pageTest("a member cannot be added to work that has no owner", async (page) => {
   await openWorkbench(page);
   await give(page, "body", EXPORT, BOOK, COPY);

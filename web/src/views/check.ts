@@ -62,12 +62,14 @@ export class CheckView implements View {
     await this.#box.show(library.ask("check", { file, text, kind }), (findings) => {
       this.#mark(findings);
       const isLoaded = kind === "map" || kind === "memory";
+      const mayBeElsewhere =
+        isLoaded && ["start-address", "unreadable"].includes(findings[0]?.finding.cause ?? "");
       if (!findings[0])
         return [note(element("b", { class: "good" }, `This is right for ${file}.`))];
       if (!isTyped) this.#reveal(findings[0]);
       return [
         note(element("b", { class: "bad" }, count(findings.length, "finding")), ` for ${file}`),
-        isLoaded && note("If your loader has used another load address, give that under Settings."),
+        mayBeElsewhere && note("The open file is loaded first, at the load address of Settings."),
         element(
           "ul",
           { class: "notices" },

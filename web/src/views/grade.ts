@@ -22,7 +22,10 @@ export class GradeView implements View {
   readonly #grader: Library;
   readonly #files = new GivenFiles(
     () => this.#grade(),
-    () => this.#decisions.remind(),
+    (removed) => {
+      this.#decisions.forgetOwners(removed, this.#graded);
+      this.#decisions.remind();
+    },
   );
   readonly #grouping = new GroupingChoices(() => this.#grade());
   readonly #decisions = new Decisions(

@@ -9,7 +9,7 @@ import { describe } from "./names.js";
 import { NO_GRADING } from "./revision.js";
 
 /** No decision goes without a word. */
-export function tell(reason: string, rows: Override[], graded: GradedClass): void {
+export function tell(reason: string, rows: Override[], graded?: GradedClass): void {
   if (rows.length === 0) return;
   sayUntilRead(`${reason} ${rows.map((it) => describe(it, graded)).join(". ")}.`);
 }
@@ -79,6 +79,14 @@ export class Decisions {
     const lost = outdated.map((row) => ({ ...row, student: null }));
     tell("These students have other work now, so your decisions are removed.", lost, graded);
     return true;
+  }
+
+  /** A later file of the same name may be another student's. */
+  forgetOwners(files: string[], graded: GradedClass | undefined): void {
+    const ended = this.all.filter((it) => it.student !== null && files.includes(it.submission));
+    if (ended.length === 0) return;
+    this.replaceAll(this.all.filter((it) => !ended.includes(it)));
+    tell("The file is removed, and so are these decisions.", ended, graded);
   }
 
   /** The same students hand in the next assignment, and some decisions would fit that one too. */

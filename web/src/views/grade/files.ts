@@ -61,7 +61,7 @@ export class GivenFiles {
   constructor(
     private readonly onChange: () => void,
     /** It is called when a reference or a submission is removed or replaced. */
-    private readonly onLoss: () => void,
+    private readonly onLoss: (removedSubmissions: string[]) => void,
   ) {
     for (const role of Object.keys(ZONES) as Role[]) {
       const { title, about } = ZONES[role];
@@ -137,14 +137,14 @@ export class GivenFiles {
       (it) => it.role === role && (it.name === name || role === "roster"),
     );
     if (old) this.#zones.get(role)!.remark.append(`${name} has replaced the earlier ${old.name}. `);
-    if (old && role !== "roster") this.onLoss();
+    if (old && role !== "roster") this.onLoss([]);
     this.#files = [...this.#files.filter((it) => it !== old), { name, bytes, role }];
   }
 
   #remove(role: Role, names: string[]): void {
     this.#files = this.#files.filter((it) => it.role !== role || !names.includes(it.name));
     fill(this.#zones.get(role)!.remark);
-    if (role !== "roster") this.onLoss();
+    if (role !== "roster") this.onLoss(role === "submission" ? names : []);
     this.#changed();
   }
 
