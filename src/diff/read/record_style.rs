@@ -93,7 +93,9 @@ impl RecordStyle {
             };
             // A narrow column gives many records the address 0, and that proves nothing.
             let mut addresses = HashSet::default();
-            for (own_score, columns) in bodies.iter().filter_map(|it| style.read(it, first_digits))
+            for (own_score, columns) in bodies
+                .iter()
+                .filter_map(|it| style.best_cut(it, first_digits))
             {
                 if columns.address.is_empty() || addresses.insert(columns.address) {
                     score += own_score;
@@ -110,7 +112,7 @@ impl RecordStyle {
         self.address_widths[0] != 6 || self.length_widths[0] != 2
     }
 
-    /// The best way to cut a record in this style, and its score.
+    /// The columns of a record in a file of this style, and their score.
     pub fn read<'a>(
         self,
         body: &'a str,
@@ -120,6 +122,14 @@ impl RecordStyle {
             let columns = TextColumns::cut(body, 6, 0, false)?;
             return Some((columns.score(first_digits), columns));
         }
+        self.best_cut(body, first_digits)
+    }
+
+    fn best_cut<'a>(
+        self,
+        body: &'a str,
+        first_digits: &FirstDigits,
+    ) -> Option<(i32, TextColumns<'a>)> {
         let mut best: Option<(i32, TextColumns)> = None;
         // `%6X` pads an address with blanks, which are a part of its column.
         let blanks = body.len() - body.trim_start_matches(' ').len();
