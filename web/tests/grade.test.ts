@@ -311,6 +311,14 @@ pageTest("a removed file's owner does not get the next file of that name", async
   await page.getByRole("form", { name: /^fixed.obj/ }).waitFor();
 });
 
+pageTest("a comment on other work is kept, in case that work is given again", async (page) => {
+  const rows = "submission,comment,work\ndoejo_102,Good second attempt,w00000001\n";
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY, written("comment.csv", rows));
+  await page.getByText("Grading…").waitFor({ state: "detached" });
+  assert.match(await downloaded(page, "Save the decisions"), /Good second attempt/);
+});
+
 pageTest("a member cannot be added to work that has no owner", async (page) => {
   await openWorkbench(page);
   await give(page, "body", EXPORT, BOOK, COPY);

@@ -71,9 +71,14 @@ export class Decisions {
     this.replaceAll(kept);
   }
 
-  /** Removes the decisions that a grading has left out. Returns whether there were any. */
+  /**
+   * Removes each 0 for an absence that has ended, and returns whether there was one. A comment on
+   * other work is only left unused, because that work may be given again.
+   */
   removeOutdated(graded: GradedClass): boolean {
-    const outdated = this.all.filter((_, index) => graded.outdated.includes(index));
+    const outdated = this.all.filter(
+      ({ score }, index) => score !== null && graded.outdated.includes(index),
+    );
     if (outdated.length === 0) return false;
     this.withdraw(outdated);
     const lost = outdated.map((row) => ({ ...row, student: null }));
