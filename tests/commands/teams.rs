@@ -209,6 +209,9 @@ fn an_address_in_a_symbol_table_is_no_partner() {
     folder.write("r.csv", "Name,ID\nKim Roe,1001\nJo Doe,1009\n");
     let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
     assert_eq!(rows, ["1001 100", "Jo Doe 0"]);
+    folder.write("c/1001/readme.txt", "Authors\nDOE 1009\n");
+    let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
+    assert_eq!(rows, ["Jo Doe ", "1001 100"]);
 }
 
 #[test]

@@ -42,6 +42,7 @@ pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
         ));
     }
     for (text, mut kept_until) in texts {
+        let mut names_authors = false;
         for (index, line) in text.lines().take(LINES_SEARCHED).enumerate() {
             if lines.len() == MOST_LINES_KEPT || line.is_empty() || looks_like_records(line) {
                 continue;
@@ -50,10 +51,13 @@ pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
             let is_about_authors = is_about_authors(&line);
             if is_about_authors {
                 kept_until = kept_until.max(index + LINES_OF_LIST);
+                names_authors = true;
             }
+            // Below a heading such as `Authors`, `DOE 1009` is a person.
+            let is_symbol = !names_authors && is_row_of_symbol(&line);
             if is_about_authors
                 || may_have_name(&line)
-                || index < kept_until && !is_statement(&line) && !is_row_of_symbol(&line)
+                || index < kept_until && !is_statement(&line) && !is_symbol
             {
                 lines.push(line);
             }
