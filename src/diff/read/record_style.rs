@@ -112,19 +112,16 @@ impl RecordStyle {
         self.address_widths[0] != 6 || self.length_widths[0] != 2
     }
 
-    /// The columns of a record in a file of this style, and their score.
-    pub fn read<'a>(
-        self,
-        body: &'a str,
-        first_digits: &FirstDigits,
-    ) -> Option<(i32, TextColumns<'a>)> {
+    /// The columns of a record in a file of this style.
+    pub fn read<'a>(self, body: &'a str, first_digits: &FirstDigits) -> Option<TextColumns<'a>> {
         if !self.has_other_widths() && !self.is_length_last && lacks_length(body, first_digits) {
-            let columns = TextColumns::cut(body, 6, 0, false)?;
-            return Some((columns.score(first_digits), columns));
+            return TextColumns::cut(body, 6, 0, false);
         }
-        self.best_cut(body, first_digits)
+        let (_, columns) = self.best_cut(body, first_digits)?;
+        Some(columns)
     }
 
+    /// The best way to cut a record in this style, and its score.
     fn best_cut<'a>(
         self,
         body: &'a str,

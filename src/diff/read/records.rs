@@ -162,7 +162,7 @@ fn section<'a>(
                     separators,
                     line: place.line_number(),
                     is_fixup,
-                    is_guessed: !text.is_whole() && has_odd_length(place.line_text()),
+                    is_guessed: !text.is_whole() && has_wrong_length_width(place.line_text()),
                 });
             }
             _ => {}
@@ -199,7 +199,7 @@ fn has_mask(text: &TextRecord, own_start: u32, expected: &ExpectedSection) -> bo
 /// Whether separators set three digits apart after the length, and either the length or their bits
 /// show them to be a mask. A short instruction would have bits for words that are not there.
 fn shows_mask(line: &str, text: &TextRecord) -> bool {
-    let fields = Vec::from_iter(line.split(is_separator).filter(|it| !it.is_empty()));
+    let fields = fields_of(line);
     let [_, _, _, mask, code @ ..] = &fields[..] else {
         return false;
     };
@@ -211,9 +211,13 @@ fn shows_mask(line: &str, text: &TextRecord) -> bool {
     mask.len() == 3 && (text.mask.is_some() || fits && are_whole)
 }
 
-/// Whether separators set a length apart that does not have two digits.
-fn has_odd_length(line: &str) -> bool {
-    let fields = Vec::from_iter(line.split(is_separator).filter(|it| !it.is_empty()));
+fn fields_of(line: &str) -> Vec<&str> {
+    Vec::from_iter(line.split(is_separator).filter(|it| !it.is_empty()))
+}
+
+/// Whether the length stands between separators, and does not have two digits.
+fn has_wrong_length_width(line: &str) -> bool {
+    let fields = fields_of(line);
     matches!(fields[..], ["T", _, length, _, ..] if length.len() != 2)
 }
 

@@ -69,7 +69,7 @@ pub fn respell(reference: &Reference, file: &ObjectFile) -> Option<(ObjectFile, 
                 Some("the address of an M record has too few digits"),
             );
         } else if let Some(body) = line.text.strip_prefix('T')
-            && let Some((_, columns)) = style.read(body, &first_digits)
+            && let Some(columns) = style.read(body, &first_digits)
         {
             let address = u32::from_str_radix(columns.address, 16).unwrap_or(reached);
             let size = digit_count(columns.code) / 2;
