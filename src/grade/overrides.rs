@@ -232,7 +232,7 @@ impl Overrides {
             }
         }
         // A row for one member counts more than a row for the whole team, so it comes later.
-        // Of two such rows, the one about the present work settles the review of the other.
+        // A row about old work opens a review. A current row comes after it, and settles that.
         decisions.sort_by_key(|(_, found, is_current)| (found.len() == 1, *is_current));
         let mut scored = BTreeMap::new();
         for (row, found, is_current) in decisions {

@@ -137,7 +137,7 @@ impl ItemCosts<'_> {
         let has_its_sign = digits[0] == b'-' && self.item.operand_text().starts_with('-');
         match edit {
             _ if has_its_sign => 0,
-            // A text gives whole bytes, so one digit is rather a part of its neighbour.
+            // A quoted constant has whole bytes. So a single digit likely belongs to another item.
             Some(edit) if digits.len() == 1 && self.item.is_quoted() => self.of_edit(edit) + 26,
             None => 10,
             Some(edit) => self.of_edit(edit) + 6,

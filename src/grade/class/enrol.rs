@@ -79,7 +79,7 @@ impl Roster {
                 }
                 let nothing = HandIn::default();
                 let mut row = rubric.grade(student, &nothing, Vec::new(), &Overrides::default());
-                // A decision about several submissions is none about an absence.
+                // A person with several submissions is not absent, so they need a fingerprint.
                 let own = ownership.certain[index].iter();
                 let mut parts = Vec::from_iter(own.map(|&it| &*ownership.graded[it].fingerprint));
                 if !parts.is_empty() {
