@@ -55,6 +55,22 @@ export async function texts(page: Page, selector: string): Promise<string[]> {
   );
 }
 
+/** How many of these elements can be seen from end to end. */
+export function countInView(page: Page, selector: string): Promise<number> {
+  return page.evaluate(async (selector) => {
+    // A panel that has a new size is drawn again in the next frame. That replaces its rows, so
+    // they are found and measured in one step.
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    const isInView = (part: Element) => {
+      const { left, right, top, bottom } = part.getBoundingClientRect();
+      const isAt = (x: number, y: number) => part.contains(document.elementFromPoint(x, y));
+      return isAt(left + 2, top + 4) && isAt(right - 2, bottom - 4);
+    };
+    return [...document.querySelectorAll(selector)].filter(isInView).length;
+  }, selector);
+}
+
 export const press = (page: Page, name: string) =>
   page.getByRole("button", { name, exact: true }).click();
 export const showView = (page: Page, name: string) => page.getByRole("tab", { name }).click();

@@ -4,20 +4,8 @@ import assert from "node:assert/strict";
 
 import type { Page } from "playwright-core";
 
-import { openExample, openWorkbench, press, see, showView, texts } from "./driving.js";
+import { countInView, openExample, openWorkbench, press, see, showView, texts } from "./driving.js";
 import { inspect, loadgo, pageTest, read, savePicture } from "./support.js";
-
-/** How many of these elements can be seen from end to end. */
-function countInView(page: Page, selector: string): Promise<number> {
-  return page.locator(selector).evaluateAll((parts) => {
-    const isInView = (part: Element) => {
-      const { left, right, top, bottom } = part.getBoundingClientRect();
-      const isAt = (x: number, y: number) => part.contains(document.elementFromPoint(x, y));
-      return isAt(left + 2, top + 4) && isAt(right - 2, bottom - 4);
-    };
-    return parts.filter(isInView).length;
-  });
-}
 
 const fitsInWidth = (page: Page, selector: string) =>
   page.locator(selector).evaluate((part) => part.scrollWidth <= part.clientWidth);

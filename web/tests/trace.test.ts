@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 
 import type { Page } from "playwright-core";
 
-import { openWorkbench, see, showView, texts } from "./driving.js";
+import { countInView, openWorkbench, see, showView, texts } from "./driving.js";
 import { BINARY, folder, inspect, loadgo, pageTest, read } from "./support.js";
 
 const COPY = read("programs/fig2-18.asm");
@@ -139,14 +139,7 @@ pageTest("a long list and patches that lie far apart stay on the screen", async 
   await page.keyboard.press("n");
   assert.equal(await page.locator(".box.patched").count(), 12);
   assert.equal(await page.locator(".memory .row:has(.patched)").count(), 12);
-  const hidden = await page.locator(".patched").evaluateAll(
-    (marks) =>
-      marks.filter((mark) => {
-        const { x, y, width, height } = mark.getBoundingClientRect();
-        return document.elementFromPoint(x + width / 2, y + height / 2) !== mark;
-      }).length,
-  );
-  assert.equal(hidden, 0);
+  assert.equal(await countInView(page, ".patched"), await page.locator(".patched").count());
   await inspect(page, "trace-long-list");
 });
 
