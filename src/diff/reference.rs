@@ -80,6 +80,11 @@ impl Reference {
         )
     }
 
+    pub fn defines(&self, name: &str) -> bool {
+        let mut symbols = self.sections.iter().flat_map(|section| &section.symbols);
+        symbols.any(|symbol| &*symbol.name == name)
+    }
+
     /// How many instructions and constants there are.
     pub fn item_count(&self) -> usize {
         let counts = self.sections.iter().map(|it| it.loaded().count());

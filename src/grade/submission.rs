@@ -104,7 +104,7 @@ impl Rubric {
             skipped,
             file_names,
             fingerprint: hand_in.fingerprint(),
-            lines_about_authors: lines_about_authors(hand_in),
+            lines_about_authors: lines_about_authors(hand_in, self),
             comments: Vec::new(),
             overridden: false,
             is_set_alone: false,

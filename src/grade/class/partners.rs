@@ -11,6 +11,7 @@ use super::roster::Person;
 use super::sites::is_number;
 use crate::asm::is_statement;
 use crate::grade::handin::{Content, HandIn};
+use crate::grade::rubric::{Rubric, Task};
 use crate::object::looks_like_records;
 
 /// In a line with one of these, a first or a last name alone is enough.
@@ -25,7 +26,7 @@ const LONGEST_LINE: usize = 400;
 const MOST_LINES_KEPT: usize = 200;
 
 /// The lines of a hand-in that may name its authors.
-pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
+pub fn lines_about_authors(hand_in: &HandIn, rubric: &Rubric) -> Vec<String> {
     let mut texts = Vec::from_iter(hand_in.typed.iter().map(|text| (&**text, LINES_SEARCHED)));
     for file in &hand_in.files {
         if let Content::Text(source) = &file.content {
@@ -42,7 +43,6 @@ pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
         ));
     }
     for (text, mut kept_until) in texts {
-        let mut names_authors = false;
         for (index, line) in text.lines().take(LINES_SEARCHED).enumerate() {
             if lines.len() == MOST_LINES_KEPT || line.is_empty() || looks_like_records(line) {
                 continue;
@@ -51,13 +51,10 @@ pub fn lines_about_authors(hand_in: &HandIn) -> Vec<String> {
             let is_about_authors = is_about_authors(&line);
             if is_about_authors {
                 kept_until = kept_until.max(index + LINES_OF_LIST);
-                names_authors = true;
             }
-            // Below a heading such as `Authors`, `DOE 1009` is a person.
-            let is_symbol = !names_authors && is_row_of_symbol(&line);
             if is_about_authors
                 || may_have_name(&line)
-                || index < kept_until && !is_statement(&line) && !is_symbol
+                || index < kept_until && !is_statement(&line) && !is_row_of_symbol(&line, rubric)
             {
                 lines.push(line);
             }
@@ -75,15 +72,12 @@ fn is_about_authors(line: &str) -> bool {
 }
 
 /// The address in `RETADR 1009` is nobody's id.
-fn is_row_of_symbol(line: &str) -> bool {
-    let [name, value] = Vec::from_iter(line.split_whitespace())[..] else {
+fn is_row_of_symbol(line: &str, rubric: &Rubric) -> bool {
+    let [name, _value] = Vec::from_iter(line.split_whitespace())[..] else {
         return false;
     };
-    !name.contains(char::is_lowercase)
-        && name.is_ascii()
-        && name.len() <= 6
-        && value.len() == 4
-        && u32::from_str_radix(value, 16).is_ok()
+    let mut references = rubric.tasks.iter().filter_map(Task::reference);
+    references.any(|reference| reference.defines(name))
 }
 
 /// Whether a line has two words in a row that are written as names are.
