@@ -39,7 +39,7 @@ pub struct Override {
     comment: Option<String>,
     /// The person of the roster whose work the submission is.
     student: Option<String>,
-    /// The fingerprint of the work that was decided on. For other work, only `student` counts.
+    /// The fingerprint of the work that was decided on. Other work needs review again.
     work: Option<String>,
 }
 
@@ -191,6 +191,16 @@ impl Overrides {
         owners
     }
 
+    /// Whether an owner was named for other work of this name. This may be another student's.
+    pub(super) fn doubts_owner(&self, grade: &Grade) -> bool {
+        self.0.iter().any(|row| {
+            row.student.is_some()
+                && row.is_for(&grade.student.submission)
+                && !row.is_about(&grade.fingerprint)
+                && !row.is_absence()
+        })
+    }
+
     pub(super) fn check_without_roster(&self) -> Result<(), OverridesError> {
         match self.0.iter().find(|row| row.student.is_some()) {
             Some(row) => Err(OverridesError::Row(
@@ -225,7 +235,7 @@ impl Overrides {
                 decisions.push((row, found, true));
             } else if row.student.is_some() && !grades[found[0]].submitted {
                 // Its student has several submissions. The row waits until one of them counts.
-            } else if row.is_absence() || row.score.is_none() && row.file.is_none() {
+            } else if row.is_absence() || row.is_only_a_comment() {
                 outdated.push(row.row);
             } else {
                 decisions.push((row, found, false));
@@ -297,6 +307,10 @@ impl Override {
     /// A 0 for no work at all ends when work comes. Any other score may still be meant.
     fn is_absence(&self) -> bool {
         self.work.as_deref() == Some(NO_WORK) && self.score.is_none_or(|score| score == 0.0)
+    }
+
+    fn is_only_a_comment(&self) -> bool {
+        self.score.is_none() && self.file.is_none() && self.student.is_none()
     }
 
     /// The work has changed since this was decided, so the instructor must look again.

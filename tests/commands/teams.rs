@@ -209,7 +209,7 @@ fn an_address_in_a_symbol_table_is_no_partner() {
     folder.write("r.csv", "Name,ID\nKim Roe,1001\nJo Doe,1009\n");
     let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
     assert_eq!(rows, ["1001 100", "Jo Doe 0"]);
-    folder.write("c/1001/readme.txt", "Authors\nDOE 1009\n");
+    folder.write("c/1001/readme.txt", "DOE 1009\n");
     let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
     assert_eq!(rows, ["Jo Doe ", "1001 100"]);
 }
@@ -275,4 +275,17 @@ fn a_teams_score_does_not_silently_replace_a_members_older_one() {
     folder.write("o.csv", rows);
     let arguments = format!("{COPY} c --roster r.csv --overrides o.csv");
     assert_eq!(scores(&folder, &arguments), ["blue.obj ", "blue.obj 70"]);
+}
+
+#[test]
+fn an_owner_who_was_named_for_other_work_gets_no_score_for_this() {
+    let folder = Folder::new();
+    folder.write("c/late.obj", right());
+    folder.write("r.txt", "Kim Roe\nJo Doe\n");
+    folder.write(
+        "o.csv",
+        "submission,student,work\nlate.obj,Kim Roe,w00000001\n",
+    );
+    let arguments = format!("{COPY} c --roster r.txt --overrides o.csv");
+    assert_eq!(scores(&folder, &arguments), ["Jo Doe ", "late.obj "]);
 }

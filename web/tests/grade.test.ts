@@ -249,7 +249,7 @@ pageTest("the instructor names a team, grades it, and changes its members", asyn
   await decide(page, /doejo/, { "Member 2": "104" });
   assert.match(
     await downloaded(page, "Save the decisions"),
-    /\ndoejo_102,,,,,102,\ndoejo_102,,,,,104,\n$/,
+    /\ndoejo_102,,,,,102,w\w+\ndoejo_102,,,,,104,w\w+\n$/,
   );
 
   const other = await openOtherGrade(page, "Doe, Jo, id 104 (doejo_102)");
@@ -309,6 +309,21 @@ pageTest("a removed file's owner does not get the next file of that name", async
   await see(page, ".messages", /so are these decisions.*fixed.obj: the work belongs to Moe/);
   await give(page, ".zone.submission", written("fixed.obj", read(WRONG)));
   await page.getByRole("form", { name: /^fixed.obj/ }).waitFor();
+});
+
+pageTest("a saved owner must be confirmed for another file of that name", async (page) => {
+  await openWorkbench(page);
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await give(page, ".zone.submission", written("fixed.obj", read(RIGHT)));
+  await decide(page, /^fixed.obj/, { "Whose work it is": "104" });
+  const saved = written("saved.csv", await downloaded(page, "Save the decisions"));
+  await page.reload();
+  await give(page, "body", EXPORT, BOOK, COPY);
+  await give(page, ".zone.submission", written("fixed.obj", read(WRONG)), saved);
+  const form = page.getByRole("form", { name: /fixed.obj/ });
+  await form.getByText("The work has changed").waitFor();
+  await form.getByRole("button", { name: "Apply" }).click();
+  await form.waitFor({ state: "detached" });
 });
 
 pageTest("a comment on other work is kept, in case that work is given again", async (page) => {

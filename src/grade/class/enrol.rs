@@ -271,6 +271,9 @@ impl<'a> Ownership<'a> {
     fn rows_without_owner(&mut self, overrides: &Overrides) -> Vec<Grade> {
         let mut rows = Vec::new();
         for (index, grade) in self.graded.iter().enumerate() {
+            if overrides.doubts_owner(grade) {
+                self.unsettled.push(index);
+            }
             let has_only_this = |person: &usize| self.certain[*person].len() == 1;
             let doubt = match &self.owners[index] {
                 Owners::Certain(people) if people.is_empty() => None,
@@ -297,6 +300,7 @@ impl<'a> Ownership<'a> {
             }
             rows.push(row);
         }
+        self.unsettled.dedup();
         rows
     }
 }

@@ -30,8 +30,8 @@ interface Revision {
   replaced: Override[];
 }
 
-export const NO_GRADING = { task: null, file: null, score: null, comment: null, work: null };
-const EMPTY_ROW = { ...NO_GRADING, student: null };
+export const NO_GRADING = { task: null, file: null, score: null, comment: null };
+const EMPTY_ROW = { ...NO_GRADING, student: null, work: null };
 
 function hasGrading({ file, score, comment }: Override): boolean {
   return file !== null || score !== null || comment !== null;
@@ -93,23 +93,27 @@ export function revise(earlier: Override[], decision: Decision, graded: GradedCl
   return { ...withGrading(rows, decision, graded), dropped };
 }
 
-function withOwners(
-  earlier: Override[],
-  { work: { submission }, owners }: Decision,
-): Omit<Revision, "replaced"> {
+function withOwners(earlier: Override[], { work, owners }: Decision): Omit<Revision, "replaced"> {
   if (owners.length === 0) return { rows: earlier, dropped: [] };
+  const { submission, fingerprint } = work;
   const rows: Override[] = [];
   const dropped: Override[] = [];
   for (const row of earlier) {
-    const hasLeft =
-      row.submission === submission && row.student !== null && !owners.includes(row.student);
-    if (!hasLeft) rows.push(row);
+    if (row.submission !== submission || row.student === null) rows.push(row);
+    else if (owners.includes(row.student)) rows.push(withOwnerConfirmed(row, work));
     else if (hasGrading(row)) dropped.push(row);
   }
   for (const student of owners) {
-    if (!namesOwner(rows, submission, student)) rows.push({ ...EMPTY_ROW, submission, student });
+    if (!namesOwner(rows, submission, student))
+      rows.push({ ...EMPTY_ROW, submission, student, work: fingerprint });
   }
   return { rows, dropped };
+}
+
+/** A score or a choice of file for the old work still needs a decision of its own. */
+function withOwnerConfirmed(row: Override, work: ReviewedWork): Override {
+  const isOnlyOwner = row.score === null && row.file === null;
+  return isOnlyOwner && isStale(row, work) ? { ...row, work: work.fingerprint } : row;
 }
 
 /** A row with no grading yet, for one member or for all the owners. */
