@@ -397,3 +397,14 @@ fn an_m_record_may_follow_code_that_a_long_instruction_has_moved() {
     let edits = [("^06^C4^C0^", "^08^00C4^00C0^"), ("M^000003", "M^000005")];
     miswritten(source, "--two-pass --carets", &edits, "extra-digit", "FIX");
 }
+
+#[test]
+fn parts_of_blocks_in_another_order_are_one_mistake() {
+    let edits = [(" USE\nNEXT", " USE B\nNEXT"), (" USE\nPUT", " USE B\nPUT")];
+    misread(
+        SHOUT,
+        &edits,
+        "block-layout",
+        "the program blocks have other addresses",
+    );
+}

@@ -70,6 +70,7 @@ impl SectionPair<'_> {
                 let why = "the address of each block is not added to its labels";
                 (blocks.why(Some(why.into())), first_of_blocks)
             }
+            SlipKind::BlocksReordered(_) => (blocks, first_of_blocks),
             _ => (self.explain_sizes(slip), slip.size_errors[0].0),
         };
         // The slip shows at the first address that the student states, and that it has changed.

@@ -56,6 +56,8 @@ pub enum SlipKind {
     BlocksInSourceOrder,
     /// Each block's addresses are counted from 0, and its own address is never added.
     BlocksFromZero,
+    /// The parts of the blocks are in another order. It has the shift of each item.
+    BlocksReordered(Vec<i64>),
     /// The counter follows code that is missing, added, moved or of the wrong length. The moved
     /// items are listed with their addresses.
     FollowsCode(Vec<(usize, i64)>),
@@ -77,7 +79,7 @@ impl Slip {
     pub fn is_about_blocks(&self) -> bool {
         matches!(
             self.kind,
-            SlipKind::BlocksInSourceOrder | SlipKind::BlocksFromZero
+            SlipKind::BlocksInSourceOrder | SlipKind::BlocksFromZero | SlipKind::BlocksReordered(_)
         )
     }
 }
@@ -123,6 +125,7 @@ impl StudentCounter {
             for index in text.clone() {
                 addresses[index] += match slip.kind {
                     SlipKind::BlocksFromZero => -i64::from(items[index].block_origin),
+                    SlipKind::BlocksReordered(ref shifts) => shifts[index],
                     SlipKind::Start { start, .. } => start - i64::from(section.module.start),
                     _ => break,
                 };

@@ -1,10 +1,10 @@
 //! The slips that need no solving: those of the whole program, and those that the code shows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Clue, Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::answer::Answer;
-use crate::diff::items::ExpectedSection;
+use crate::diff::items::{ExpectedSection, ItemRole, Point};
 use crate::isa::Segment;
 
 /// So many of the first addresses are each tried as the sign of a wrong start.
@@ -57,6 +57,7 @@ pub fn slips(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]
     }
     if section.items.iter().any(|item| item.block_origin != 0) {
         kinds.extend([SlipKind::BlocksInSourceOrder, SlipKind::BlocksFromZero]);
+        kinds.extend(reordered_blocks(section, counter, clues));
     }
     let mut slips = Vec::new();
     for kind in kinds {
@@ -64,6 +65,50 @@ pub fn slips(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]
         slips.push(Slip { kind, size_errors });
     }
     slips
+}
+
+/// Solves for the place of each part of a block. Wrong sizes never change the order of the parts,
+/// so only another order shows that the blocks are at fault.
+fn reordered_blocks(
+    section: &ExpectedSection,
+    counter: &StudentCounter,
+    clues: &[Clue],
+) -> Option<SlipKind> {
+    let items = &section.items;
+    // For each item, the first item of its part.
+    let mut parts = vec![0; items.len()];
+    for index in 1..items.len() {
+        let follows = items[index - 1].order.checked_add(1) == Some(items[index].order);
+        let is_in_same_block = items[index - 1].block_origin == items[index].block_origin
+            && items[index].role != ItemRole::End;
+        parts[index] = if follows && is_in_same_block {
+            parts[index - 1]
+        } else {
+            index
+        };
+    }
+    let mut clues = clues.to_vec();
+    clues.sort_by_key(|clue| (clue.is_operand, clue.from.is_some()));
+    // No order changes the start or the length.
+    let end = section.ends_of(Segment::Text).1.item;
+    let mut known = BTreeMap::from([(0, 0), (end, 0)]);
+    for clue in clues {
+        let of_origin = clue.from.map_or(Some(&0), |it| known.get(&parts[it.item]));
+        if let Some(&of_origin) = of_origin {
+            let error = clue.seen - counter.distance(clue.to, clue.from);
+            known
+                .entry(parts[clue.to.item])
+                .or_insert(of_origin + error);
+        }
+    }
+    let mut starts = Vec::new();
+    for (&part, shift) in known.range(..end) {
+        starts.push(counter.address(Point::at(part)) + shift);
+    }
+    // A part with no clue stays behind the one before it.
+    let shift_of = |part| known.range(..=part).next_back().map_or(0, |it| *it.1);
+    let shifts = Vec::from_iter(parts.into_iter().map(shift_of));
+    (!starts.is_sorted()).then_some(SlipKind::BlocksReordered(shifts))
 }
 
 /// The slips in which the counter agrees with all the faulty code of one kind.
