@@ -137,6 +137,15 @@ fn judge_columns(
             place,
         );
     }
+    // A loader skips such a line, which does no harm if nothing is missing.
+    if !judgement.findings.is_empty() {
+        for line in records::lines_of_bare_code(file) {
+            let explanation = Cause::MalformedRecord
+                .says("object code stands outside any record, so it is not loaded")
+                .because("a Text record starts with T, an address and a length");
+            faults.push((line, explanation));
+        }
+    }
     add_defects(file, faults, &at_start, &mut judgement);
     judgement.finished()
 }
@@ -328,7 +337,14 @@ fn add_defects(
     let mut refused = file.defects.has_errors().then_some(0);
     for (line, explanation) in defects {
         let mut place = at_start.clone();
-        (place.address, place.statement, place.line) = (None, None, Some(line));
+        (place.address, place.line) = (None, Some(line));
+        // Only the first Header record stands for a statement, which is START.
+        let mut lines = file.files.first().text().lines();
+        let is_header = Some(line) <= at_start.line
+            && lines
+                .nth(line - 1)
+                .is_some_and(|it| it.trim_start().starts_with('H'));
+        place.statement.take_if(|_| !is_header);
         refused = Some(judgement.add(Aspect::Form.charge(HALF), explanation, place));
     }
     if let Some(finding) = refused {

@@ -315,3 +315,27 @@ fn only_the_last_record_may_lack_its_length() {
     let edits = [("T000106064C", "T0001064C")];
     miswritten(source, "--two-pass", &edits, "malformed-record", "length");
 }
+
+#[test]
+fn code_outside_any_record_is_named_only_if_something_is_missing() {
+    let folder = Folder::new();
+    folder.write("right", "P START 100\n LDA N\n RESW 1\nN WORD 5\n END\n");
+    let judge = |first| {
+        let text = format!("H^P^000100^000009\n{first}\nT^000106^03^000005\nE^000100\n");
+        folder.feed("diff right -", &text).out
+    };
+    assert!(judge("000106").contains(":2: object code stands outside any record"));
+    assert_eq!(judge("T^000100^03^000106\n000106"), "");
+}
+
+#[test]
+fn a_faulty_header_is_shown_at_start() {
+    let edits = [("HSHOUT 000000", "HSHOUT 0000")];
+    miswritten(
+        super::SHOUT,
+        "--two-pass",
+        &edits,
+        "malformed-record",
+        "SHOUT START 0",
+    );
+}

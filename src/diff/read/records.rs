@@ -94,24 +94,34 @@ fn unread_records(file: &ObjectFile) -> Vec<(char, usize)> {
         return unread;
     }
     let read = HashSet::from_iter(file.records.iter().map(line_of));
-    let first = file.records.first().map(line_of);
     for (number, line) in (1..).zip(file.files.first().text().lines()) {
         let line = line.trim_start();
         let is_record = line.starts_with(['T', 'M', 'E']) && starts_with_number(&line[1..]);
-        if read.contains(&number) || unread.len() == MOST_UNREAD {
-            continue;
-        }
-        if is_record && line.len() > 4 {
+        if is_record && line.len() > 4 && !read.contains(&number) && unread.len() < MOST_UNREAD {
             unread.extend(line.chars().next().map(|letter| (letter, number)));
-        } else if Some(number) > first
-            && line.len() > 20
-            && line.trim_end().bytes().all(|it| it.is_ascii_hexdigit())
-        {
-            // This is a Text record that has lost its first columns.
-            unread.push(('T', number));
         }
     }
+    unread.extend(lines_of_bare_code(file).into_iter().map(|line| ('T', line)));
     unread
+}
+
+/// The lines among the records that have only hex digits. Each is a Text record that has lost its
+/// first columns.
+pub fn lines_of_bare_code(file: &ObjectFile) -> Vec<usize> {
+    let line_of = |(_, span): &(Record, Span)| file.files.place(*span).line_number();
+    let first = file.records.first().map_or(0, line_of);
+    let last = file.records.last().map_or(0, line_of);
+    let mut bare = Vec::new();
+    for (number, line) in (1..last).zip(file.files.first().text().lines()).skip(first) {
+        let is_code =
+            line.trim().len() >= 6 && line.trim().bytes().all(|it| it.is_ascii_hexdigit());
+        // A line such as `E32019` may be read as a record.
+        let is_read = || file.records.binary_search_by_key(&number, line_of).is_ok();
+        if is_code && bare.len() < MOST_UNREAD && !is_read() {
+            bare.push(number);
+        }
+    }
+    bare
 }
 
 fn section<'a>(
