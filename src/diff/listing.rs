@@ -48,6 +48,13 @@ pub fn judge_listing(reference: &Reference, mut listing: ReadListing) -> Judgeme
         comparison.compare_fields();
         comparison.compare_addresses(&[]);
     }
+    for finding in &mut judgement.findings {
+        if finding.explanation.cause == Cause::MissingFixup {
+            let rule =
+                "a listing from one pass is right only with its fix-up records in the same file";
+            finding.explanation.because = Some(rule.into());
+        }
+    }
     judgement.add_faults(listing.faults);
     judgement.finished()
 }

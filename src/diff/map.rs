@@ -30,7 +30,14 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
             wanted.push(WantedName { name, address });
             places.push(Occurrence {
                 address: Some(moves.address(at)),
-                section: Some(name.into()),
+                section: Some(
+                    if length.is_some() {
+                        name
+                    } else {
+                        &*module.name
+                    }
+                    .into(),
+                ),
                 ..section.occurrence(item, None)
             });
             lengths.push(length.map(i64::from));
@@ -78,11 +85,14 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
         let error = entry.value - value;
         if error != 0 && error != shift {
             let explanation = match lengths[index] {
-                Some(_) => Cause::StartAddress.says("a section is loaded at another address"),
-                None => Cause::Definition.says("a name has another address"),
+                Some(_) => Cause::StartAddress
+                    .says("a section is loaded at another address")
+                    .because("a section starts where the one before it ends"),
+                None => Cause::Definition
+                    .says("a name has another address")
+                    .because("a name moves as far as its section does"),
             };
-            let rule = "a section starts where the one before it ends, and its names move with it";
-            add(explanation.because(rule), value + shift, entry.value);
+            add(explanation, value + shift, entry.value);
         }
         if let Some(length) = lengths[index] {
             shift = error;

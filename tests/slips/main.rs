@@ -6,6 +6,7 @@ mod mistakes;
 mod printing;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;
 
 use pretty_assertions::assert_eq;
 use support::Folder;

@@ -54,9 +54,9 @@ impl RelocatedField {
 
     /// Whether it names a symbol that a loader cannot know.
     fn has_inner_name(&self, expected: &Module) -> bool {
-        let mut known = Vec::from_iter(expected.references.iter().map(|it| &it.name));
-        known.extend(expected.definitions.iter().map(|it| &it.name));
-        let is_known = |name: &str| known.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let imported = expected.references.iter().map(|it| &it.name);
+        let known = imported.chain(expected.definitions.iter().map(|it| &it.name));
+        let is_known = |name: &str| known.clone().any(|it| it.eq_ignore_ascii_case(name));
         self.terms
             .iter()
             .any(|(referent, _)| matches!(referent, Referent::Symbol(name) if !is_known(name)))

@@ -1,0 +1,86 @@
+//! Symbol tables, load maps and memory dumps.
+
+use pretty_assertions::assert_eq;
+
+use super::support::Folder;
+
+#[test]
+fn a_value_of_one_letter_is_read_in_a_symbol_table() {
+    let folder = Folder::new();
+    folder.write("right", "P START 0\nF RESB 10\nLOOP J LOOP\n END\n");
+    let table = "F value: 0 block number: 0\nLOOP value: a block number: 0\n";
+    assert_eq!(folder.feed("diff right - --as symbols", table).ok(), "");
+}
+
+#[test]
+fn a_caption_is_no_second_row_of_a_symbol() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 100\nONE J TWO\nTWO J SIX\nSIX J NAME\nNAME J ONE\n END\n",
+    );
+    let table = "name: at: 0\nname: ONE at: 100\nname: TWO at: 103\nname: SIX at: 106\n\
+                 name: NAME at: 109\n";
+    assert_eq!(folder.feed("diff right - --as symbols", table).ok(), "");
+}
+
+#[test]
+fn bytes_that_several_statements_lose_together_are_one_slip() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 100\nF LDA N\n AND N\n OR N\nN WORD 1\nM WORD 2\n END\n",
+    );
+    let report = folder
+        .feed("diff right - --as symbols", "F 100\nN 103\nM 106\n")
+        .out;
+    assert!(report.contains("loses 6 bytes in all"), "{report}");
+}
+
+#[test]
+fn no_rule_is_fitted_to_one_distance_in_a_table() {
+    let folder = Folder::new();
+    let source = "P START 0\nF CLEAR X\n LDA N\n CLEAR A\n STA N\nN WORD 1\nM WORD 2\n END\n";
+    folder.write("right", source);
+    let report = folder
+        .feed("diff right - --as symbols", "F 0000\nN 000E\nM 0011\n")
+        .out;
+    assert!(
+        report.contains("gains 4 bytes in all") && !report.contains("why"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_load_map_has_no_second_address_and_no_local_label() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 0\n EXTREF R\nGO +JSUB R\nQ CSECT\n EXTDEF R\nR RSUB\n END\n",
+    );
+    let judge = |map: &str| folder.feed("diff right - --as map --at 4000", map);
+    let right = "P 4000\nQ 4004\nR 4004\n";
+    assert_eq!(judge(right).ok(), "");
+    assert!(
+        judge("P 4000\nQ 4004\nR 4005\n")
+            .out
+            .contains("at 4004 in Q)")
+    );
+    for (row, cause) in [
+        ("R 4005", "definition"),
+        ("Q 5000", "definition"),
+        ("GO 9999", "extra-record"),
+    ] {
+        let report = judge(&format!("{right}{row}\n")).out;
+        assert!(report.contains(cause), "{row}: {report}");
+    }
+}
+
+#[test]
+fn a_lost_flag_in_a_dump_is_no_wrong_relocation() {
+    let folder = Folder::new();
+    folder.write("right", "P START 0\n +JSUB R\nR RSUB\n END\n");
+    let judge = |dump| folder.feed("diff right - --as memory --at 4000", dump).out;
+    assert!(judge("4000 4B004004 4F0000\n").contains("(addressing-mode"));
+    assert!(judge("4000 4B104005 4F0000\n").contains("(wrong-modification"));
+}
