@@ -235,7 +235,7 @@ impl Overrides {
                 decisions.push((row, found, true));
             } else if row.student.is_some() && !grades[found[0]].submitted {
                 // Its student has several submissions. The row waits until one of them counts.
-            } else if row.is_absence() || row.is_only_a_comment() {
+            } else if row.is_absence() || !row.sets_a_grade() && row.student.is_none() {
                 outdated.push(row.row);
             } else {
                 decisions.push((row, found, false));
@@ -309,18 +309,20 @@ impl Override {
         self.work.as_deref() == Some(NO_WORK) && self.score.is_none_or(|score| score == 0.0)
     }
 
-    fn is_only_a_comment(&self) -> bool {
-        self.score.is_none() && self.file.is_none() && self.student.is_none()
+    fn sets_a_grade(&self) -> bool {
+        self.score.is_some() || self.file.is_some()
     }
 
     /// The work has changed since this was decided, so the instructor must look again.
     fn reopen(&self, grade: &mut Grade) {
         grade.overridden = false;
-        if self.task.is_none() {
+        // An owner is named for the whole work.
+        let own_task = self.task.as_ref().filter(|_| self.sets_a_grade());
+        if own_task.is_none() {
             grade.student.doubt = Some(Review::WorkChanged.to_string());
         }
         for task in &mut grade.tasks {
-            if self.task.as_ref() == Some(&task.task) {
+            if own_task == Some(&task.task) {
                 (task.score, task.review) = (None, Some(Review::WorkChanged));
             }
         }
