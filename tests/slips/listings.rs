@@ -189,3 +189,12 @@ fn a_listing_from_one_pass_may_show_placeholders_beside_its_fixups() {
         "only with its fix-up records",
     );
 }
+
+#[test]
+fn text_that_touches_a_number_is_no_part_of_it() {
+    let folder = Folder::new();
+    folder.write("right", THREE_STATEMENTS);
+    let listing = "Note: -1000 001004 LDA N\n1003 05 C BYTE X'05'\n1004 000007N WORD 7\n\
+                   1007 4C0000 RSUB\n";
+    assert_eq!(folder.feed("diff right -", listing).ok(), "");
+}

@@ -162,6 +162,9 @@ impl AddressColumn {
         // Neighbours stay together, as the distance between far rows shows nothing after a slip.
         for &(wanted, row) in rows.chunks(2).step_by(step).flatten() {
             let Some(given) = self.address_in(row, wanted) else {
+                // A letter speaks against a column of decimal numbers.
+                let has_letter = self.radix == 10 && self.place.cell(row).is_some();
+                total -= total.min(2 * step * usize::from(has_letter));
                 continue;
             };
             let now = (wanted.value, given - wanted.value);

@@ -278,6 +278,10 @@ impl<'a> ListingReader<'a> {
         let (wanted, code) = (self.wanted(statement), &*statement.first.code);
         let mut position = column.place.position(&row.numbers);
         let cells = &mut row.numbers.sides[column.place.side];
+        // No location is negative, so a dash before it belongs to the text on its left.
+        if let Some(position) = position {
+            cells[position] = cells[position].trim_start_matches('-');
+        }
         let is_right = |cell: &str| column.read(cell, wanted) == Some(wanted.value);
         // A row with no line number, as a literal's is, has its location in another place.
         let usual = position.map_or("", |position| cells[position]);

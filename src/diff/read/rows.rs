@@ -156,8 +156,16 @@ impl ListedStatement<'_> {
         self.row_of(index, numbers)
     }
 
-    /// Long code may touch the location before it, or a constant that a narrow column has cut.
+    /// Long code may touch the location before it, the label after it, or a constant that a narrow
+    /// column has cut.
     fn part_touching_code<'a>(&self, left: &mut Vec<&'a str>, right: &mut [&'a str]) {
+        if let Some(&cell) = left.last()
+            && let Some(code) = cell.strip_suffix(&self.label)
+            && !self.label.is_empty()
+            && code.len() >= 4
+        {
+            left.splice(left.len() - 1.., [code, &cell[code.len()..]]);
+        }
         let location = format!("{:04X}", self.first.at.offset);
         let is_long = |length| length > 16 || length == location.len() + self.first.code.len();
         if let Some(&cell) = left
