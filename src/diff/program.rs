@@ -150,12 +150,12 @@ fn judge_columns(
     judgement.finished()
 }
 
-/// Whether a header has the reference's name, and its addresses or its START read as decimal.
+/// Whether a header has the reference's name, and its length or its START read as decimal.
 fn has_same_header(expected: &Module, actual: &Module) -> bool {
     let is_decimal =
         actual.start > 9 && decimal_digits(actual.start.into()) == Some(expected.start.into());
-    expected.name == actual.name
-        && (is_decimal || expected.extent(Segment::Text) == actual.extent(Segment::Text))
+    let has_same_length = expected.lengths[Segment::Text] == actual.lengths[Segment::Text];
+    expected.name == actual.name && (is_decimal || has_same_length)
 }
 
 /// Stages 2 to 4 for one section.

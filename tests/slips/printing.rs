@@ -339,3 +339,25 @@ fn a_faulty_header_is_shown_at_start() {
         "SHOUT START 0",
     );
 }
+
+#[test]
+fn separators_show_the_instructions_when_their_digits_do_not() {
+    let folder = super::Folder::new();
+    let source = "P START 1000\nA STL A\nB JSUB B\nC COMP C\nD JEQ D\nE STCH E\nF TIX F\n END\n";
+    folder.write("right", source);
+    let records = "H^P^00242D^000012\nT^00242D^12^4242D^82430^82433^02436^42439^C243C\nE^00242D\n";
+    let report = folder.feed("diff right -", records).out;
+    assert!(report.contains("JEQ D: 02436, not 302436"), "{report}");
+}
+
+#[test]
+fn a_table_above_garbled_records_is_no_section() {
+    let folder = super::Folder::new();
+    folder.write("right", "P START 100\n LDA HOME\nHOME RSUB\n END\n");
+    let records = "HOME 0103\nH^P^000100^000006\nT010006 00Label not found4C0000\nE^000100\n";
+    let report = folder.feed("diff right -", records).out;
+    assert!(
+        report.contains(":3:") && !report.contains(":1:"),
+        "{report}"
+    );
+}

@@ -66,13 +66,16 @@ fn align(items: &[&Item], tape: &Tape) -> Alignment {
             let costs = ItemCosts { tape, item, habits };
             cost += costs.of_start(range.start) + costs.at_full_length(range.start);
         }
-        chosen.push(ChosenReading {
-            range,
-            ..ChosenReading::default()
-        });
+        chosen.push(ChosenReading::of(range));
     }
     if in_place.is_none() {
-        let (own_cost, readings) = read_with_habits(open, tape, open_digits);
+        let (own_cost, mut readings) = read_with_habits(open, tape, open_digits.clone());
+        // Where most items cannot be recognised, the student's separators may still show them all.
+        let pieces = tape.pieces(open_digits);
+        let missing = readings.iter().filter(|it| it.range.is_empty()).count();
+        if pieces.len() == open.len() && 2 * missing > open.len() {
+            readings = Vec::from_iter(pieces.into_iter().map(ChosenReading::of));
+        }
         cost += own_cost;
         chosen.splice(open_items, readings);
     }

@@ -54,6 +54,16 @@ struct Waypoint {
     cost: i32,
 }
 
+impl ChosenReading {
+    /// A reading that needed no search.
+    pub fn of(range: Range<usize>) -> Self {
+        ChosenReading {
+            range,
+            ..ChosenReading::default()
+        }
+    }
+}
+
 impl PricedReading {
     fn end(&self) -> Waypoint {
         Waypoint {

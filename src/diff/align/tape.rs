@@ -93,6 +93,18 @@ impl<'a> Tape<'a> {
         given.is_some_and(|&it| it == 2 * right || it == 2 * (right + self.shift))
     }
 
+    /// The parts into which the separators and the ends of records cut some digits.
+    pub fn pieces(&self, digits: Range<usize>) -> Vec<Range<usize>> {
+        let (mut pieces, mut start) = (Vec::new(), digits.start);
+        for end in digits.start + 1..=digits.end {
+            if self.has_separator_at(end) {
+                pieces.push(start..end);
+                start = end;
+            }
+        }
+        pieces
+    }
+
     /// Whether a digit is loaded straight after the one before it.
     pub fn goes_on_at(&self, position: usize) -> bool {
         self.addresses[position] == self.addresses[position - 1] + 1

@@ -23,8 +23,10 @@ pub fn read_records(actual: &Source) -> ObjectFile {
     let text = without_colours(actual.text());
     let lines = Vec::from_iter(text.lines().map(str::trim));
     let is_text = |line: &&str| line.starts_with('T') && looks_like_records(line);
-    let first_text = lines.iter().position(is_text).unwrap_or(0);
     let is_header = |line: &&str| line.starts_with('H') && looks_like_records(line);
+    // The Text records may all be too faulty to look like records.
+    let after_header = lines.iter().position(is_header).map_or(0, |it| it + 1);
+    let first_text = lines.iter().position(is_text).unwrap_or(after_header);
     let above = &lines[..first_text];
     // A Header record may be too faulty to look like one.
     let has_letter =
