@@ -159,6 +159,13 @@ impl Cause {
 }
 
 impl Explanation {
+    pub fn with_note(self, note: &str) -> Explanation {
+        match self.because.clone() {
+            Some(rule) => self.because(format!("{rule}; {note}")),
+            None => self.because(note),
+        }
+    }
+
     pub fn because(self, reason: impl Into<String>) -> Explanation {
         Explanation {
             because: Some(reason.into()),

@@ -49,6 +49,8 @@ pub struct Judgement {
     pub totals: Totals,
     /// The answer could not be compared with the reference at all.
     pub is_hopeless: bool,
+    /// The student's addresses are wrong in an unknown way, so some operands may be right for them.
+    pub may_blame_right_operands: bool,
     by_words: HashMap<(Cause, String, Option<String>), usize>,
 }
 
@@ -185,7 +187,14 @@ impl Judgement {
             }
             new_indexes.push(index);
         }
+        let may_blame_right_operands = std::mem::take(&mut self.may_blame_right_operands);
         for finding in &mut self.findings {
+            let Explanation { cause, why, .. } = &finding.explanation;
+            if may_blame_right_operands && *cause == Cause::Displacement && why.is_none() {
+                let note =
+                    "other addresses of yours are wrong too, and an operand may follow from them";
+                finding.explanation = finding.explanation.clone().with_note(note);
+            }
             // One record may be malformed in several ways.
             if finding.occurrences.iter().all(|it| it.address.is_none())
                 && finding.explanation.cause == Cause::MalformedRecord

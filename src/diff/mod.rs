@@ -106,7 +106,7 @@ pub fn differences(reference: &Reference, actual: &Source, level: Level) -> Vec<
             let mut judgement =
                 judge_records(reference, &file, OwnModifications::IgnoredIfAbsolute);
             judgement.absorb(listing.unwrap_or_default());
-            judgement.findings
+            judgement.finished().findings
         }
     }
 }

@@ -408,3 +408,15 @@ fn parts_of_blocks_in_another_order_are_one_mistake() {
         "the program blocks have other addresses",
     );
 }
+
+#[test]
+fn an_operand_is_not_blamed_outright_while_other_addresses_are_unexplained() {
+    let folder = super::Folder::new();
+    folder.write("right", "P START 100\n LDA N\n RESW 1\nN WORD 1\n END\n");
+    let judge = |at| {
+        let records = format!("HP     000100000009\nT00010003000177\nT{at}03000001\nE000100\n");
+        folder.feed("diff right -", &records).out
+    };
+    assert!(judge("000140").contains("an operand may follow from them"));
+    assert!(!judge("000106").contains("an operand may follow from them"));
+}

@@ -84,3 +84,15 @@ fn a_lost_flag_in_a_dump_is_no_wrong_relocation() {
     assert!(judge("4000 4B004004 4F0000\n").contains("(addressing-mode"));
     assert!(judge("4000 4B104005 4F0000\n").contains("(wrong-modification"));
 }
+
+#[test]
+fn a_comment_is_not_suspected_of_taking_thousands_of_bytes() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 0\nA WORD 1\nB RESB 4096\n. code\nC RSUB\nD RSUB\n END\n",
+    );
+    let table = "A 0000\nB 0003\nC 4099\nD 409C\n";
+    let report = folder.feed("diff right - --as symbols", table).out;
+    assert!(report.contains("each RESB is read as hex"), "{report}");
+}

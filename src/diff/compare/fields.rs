@@ -127,6 +127,9 @@ impl<'a> SectionPair<'a> {
                 if wrong.actual.len() != wrong.expected.len() {
                     explanation = self.with_counted_size(explanation, wrong.index);
                 }
+                self.judgement.may_blame_right_operands |= explanation.cause == Cause::Displacement
+                    && wrong.item.operand.to.is_some()
+                    && !self.counter.gives_every_address;
                 let root = self.root_of(wrong, explanation.cause);
                 let finding = self.add(root, charge, explanation, place.clone());
                 self.findings.of_code.entry(wrong.index).or_insert(finding);

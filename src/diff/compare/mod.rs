@@ -144,16 +144,5 @@ pub fn garbled_columns() -> Explanation {
 /// Adds that a finding does not expect the reference's `value`, but what follows from the student's
 /// own location counter.
 fn for_own_addresses(explanation: Explanation, value: &str) -> Explanation {
-    with_note(
-        explanation,
-        format!("the expected {value} is for your own addresses"),
-    )
-}
-
-fn with_note(mut explanation: Explanation, note: String) -> Explanation {
-    explanation.because = Some(match explanation.because {
-        Some(rule) => format!("{rule}; {note}"),
-        None => note,
-    });
-    explanation
+    explanation.with_note(&format!("the expected {value} is for your own addresses"))
 }

@@ -1,11 +1,14 @@
 //! The slips of the location counter.
 
-use super::{SectionPair, for_own_addresses, with_note};
+use super::{SectionPair, for_own_addresses};
 use crate::diff::counter::{Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::finding::{Cause, Explanation, Occurrence};
 use crate::diff::items::{ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::source::count;
+
+/// An assembler that counts a comment takes it for one instruction or word.
+const MOST_BYTES_FOR_A_COMMENT: i64 = 8;
 
 impl SectionPair<'_> {
     /// One finding for each slip, however many addresses it changes. Together they cost as much as
@@ -106,7 +109,7 @@ impl SectionPair<'_> {
                 "the addresses shown are those of source line {}",
                 shown.line
             );
-            explanation = with_note(explanation, note);
+            explanation = explanation.with_note(&note);
         }
         let place = section.occurrence(index, Some(first.line));
         (explanation, place.between_numbers(expected, first.address))
@@ -137,7 +140,7 @@ impl SectionPair<'_> {
         // A comment has no item, but a faulty assembler may count it.
         let line = |index: usize| items.get(index)?.statement.as_ref().map(|it| it.line);
         let may_be_comment = slip.size_errors.len() == 1
-            && error > 0
+            && (1..=MOST_BYTES_FOR_A_COMMENT).contains(&error)
             && line(first + 1) > line(first).map(|it| it + 1)
             && items[first + 1].order == items[first].order + 1;
         let is_one_size = slip.size_errors.len() == 1;
@@ -201,10 +204,7 @@ impl SectionPair<'_> {
             return explanation;
         }
         let here = || format!("your counter {} here or nearby", change(error));
-        with_note(
-            explanation,
-            self.change_among_rivals(index).unwrap_or_else(here),
-        )
+        explanation.with_note(&self.change_among_rivals(index).unwrap_or_else(here))
     }
 }
 

@@ -331,6 +331,7 @@ pub fn rivals(
         let (mut first, mut last) = (index, index);
         for (other, item) in items.iter().enumerate() {
             let is_possible = (slip.is_shared(section) || i64::from(item.size) + error >= 0)
+                && is_believable(item, error)
                 && !matches!(item.role, ItemRole::Start | ItemRole::End)
                 && !matches!(item.operation(), "START" | "END");
             if is_possible && fits[other] == fits[index] {
