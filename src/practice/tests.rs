@@ -120,7 +120,7 @@ fn a_location_is_worked_out_within_its_program_block() {
 fn a_negative_value_may_have_a_minus_sign() {
     let text = "P START 0\nA RESB 10\nB RSUB\nBACK EQU A-B\n END\n";
     let sheet = of_text(PracticeKind::Locations, text).unwrap();
-    for right in ["-A", "- 0xa", "FFFFF6"] {
+    for right in ["-A", "- 0xa", "\u{2212}A", "\u{2013}A", "FFFFF6"] {
         assert_eq!(said(&sheet, &[("BACK", right)]), "Right");
     }
     assert!(said(&sheet, &[("BACK", "-B")]).starts_with("The value is wrong."));

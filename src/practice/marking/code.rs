@@ -21,7 +21,8 @@ impl CodeKey {
 
     pub(super) fn flaws(&self, typed: &str) -> Vec<Flaw> {
         let Some(given) = typed::hex_digits(typed) else {
-            return vec![Flaw::NotHex];
+            let has_sign = typed.trim().starts_with('-');
+            return vec![if has_sign { Flaw::Signed } else { Flaw::NotHex }];
         };
         let right = self.text();
         match self.instruction_at {

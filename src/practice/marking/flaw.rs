@@ -8,6 +8,8 @@ pub enum Flaw {
     TooLong,
     #[error("This is not a number in hex. Use only the digits 0 to 9 and A to F.")]
     NotHex,
+    #[error("Object code has no sign. Write a negative number in two's complement.")]
+    Signed,
 
     #[error("The {0} is wrong.")]
     WrongNumber(&'static str),

@@ -64,7 +64,8 @@ impl Worksheet {
     }
 
     pub(super) fn flaws(&self, index: usize, answers: &[String]) -> Vec<Flaw> {
-        let typed = &answers[index];
+        // A minus that is pasted from a document is often a dash.
+        let typed = &answers[index].replace(['\u{2212}', '\u{2013}', '\u{2014}'], "-");
         if typed.len() > LONGEST_ANSWER {
             return vec![Flaw::TooLong];
         }

@@ -82,7 +82,7 @@ impl NumberKey {
 
     /// If the answer is a whole word, a negative number stands for its two's complement.
     fn complement_of(&self, typed: &str) -> Option<String> {
-        let amount = u64::from(number(typed.trim().strip_prefix(['-', '\u{2212}'])?)?);
+        let amount = u64::from(number(typed.trim().strip_prefix('-')?)?);
         let digits = self.text().len();
         let complement = (1_u64 << (4 * digits)).checked_sub(amount)?;
         (digits >= 6 && amount > 0).then(|| format!("{complement:X}"))

@@ -108,7 +108,7 @@ impl Case<'_> {
             .filter(|it| times(given, it) == 0)
             .count();
         match flaw {
-            Flaw::TooLong | Flaw::NotHex | Flaw::NotRecords(_) => false,
+            Flaw::TooLong | Flaw::NotHex | Flaw::Signed | Flaw::NotRecords(_) => false,
             Flaw::WrongNumber(_) => hex(given) != hex(right),
             Flaw::Decimal => given.parse() == Ok(hex(right)),
             Flaw::WrongDigits(number, places) => {
