@@ -52,10 +52,11 @@ pub struct RunFailure {
 impl Trial {
     /// Whether no program can pass both.
     pub(super) fn contradicts(&self, other: &Trial) -> bool {
+        let outputs = (&self.expected.output, &other.expected.output);
         self.input == other.input
             && self.set.is_empty()
             && other.set.is_empty()
-            && self.expected.output != other.expected.output
+            && matches!(outputs, (Some(own), Some(others)) if own != others)
     }
 }
 
@@ -235,25 +236,12 @@ fn run_once(
         }
     }
     let picture = execution.picture().map(Arc::new);
+    // A game need not end. Its screen is judged as it is at the limit.
+    let is_stopped = matches!(ending, Ending::Fault(_))
+        && picture.is_some()
+        && execution.cpu.steps() >= trial.max_steps;
     match ending {
-        Ending::Finished(_) => Ok(TrialResult {
-            wrong_value: wrong_value(&execution, &trial.expected_values, tables)
-                .map_err(lacks_variable)?,
-            output: Some(execution.host.output),
-            picture,
-            is_stopped: false,
-        }),
-        // A game need not end. Its screen is judged as it is at the limit.
-        Ending::Fault(_) if picture.is_some() && execution.cpu.steps() >= trial.max_steps => {
-            Ok(TrialResult {
-                wrong_value: wrong_value(&execution, &trial.expected_values, tables)
-                    .map_err(lacks_variable)?,
-                output: Some(execution.host.output),
-                picture,
-                is_stopped: true,
-            })
-        }
-        Ending::Fault(fault) => {
+        Ending::Fault(fault) if !is_stopped => {
             let mut finding = failure(&fault);
             if let (Some(hint), false) = (&mut finding.explanation.because, trial.input.is_empty())
             {
@@ -265,6 +253,13 @@ fn run_once(
             let message = format!("the program writes more than {} bytes", trial.max_output);
             Err(Box::new(failed(message).into()))
         }
+        Ending::Finished(_) | Ending::Fault(_) => Ok(TrialResult {
+            wrong_value: wrong_value(&execution, &trial.expected_values, tables)
+                .map_err(lacks_variable)?,
+            output: Some(execution.host.output),
+            picture,
+            is_stopped,
+        }),
     }
 }
 

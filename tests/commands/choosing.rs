@@ -1,4 +1,4 @@
-//! Which of a student's files counts, among handouts, copies and earlier attempts.
+//! Which of a student's files counts, among copies, earlier attempts and other tasks' answers.
 
 use pretty_assertions::assert_eq;
 
@@ -33,37 +33,6 @@ fn one_file_earns_one_task_and_gives_no_other_a_certain_zero_by_mistake() {
 }
 
 #[test]
-fn a_starter_file_or_text_around_an_answer_gives_no_certain_score() {
-    let folder = Folder::new();
-    folder.write("c/ann/tests/sample_output.obj", right());
-    folder.write("c/ann/README.md", "Write an assembler.");
-    folder.write("c/bob/example/format.obj", wrong());
-    folder.write(
-        "c/cy/p.obj",
-        format!("{}Press any key to continue", right().trim_end()),
-    );
-    assert_eq!(
-        scores(&folder, &format!("{COPY} c")),
-        ["ann ", "bob ", "cy "]
-    );
-    folder.write("sample.asm", read(COPY));
-    assert_eq!(scores(&folder, "sample.asm c")[0], "ann ");
-    folder.write("own/ann/sample.obj", right());
-    folder.write("own/bob/expected/p.obj", right());
-    folder.write("own/bob/p.obj", right());
-    assert_eq!(scores(&folder, "sample.asm own"), ["ann 100", "bob 100"]);
-
-    let start = "bb/HW_co_attempt_2026-03-02-10-00-00";
-    let receipt = format!(
-        "Name: Co (co)\nSubmission Field:\n\nComments:\n{}\nFiles:",
-        right()
-    );
-    folder.write(format!("{start}.txt"), receipt);
-    folder.write(format!("{start}_p.obj"), wrong());
-    assert_eq!(scores(&folder, &format!("{COPY} bb")), ["HW_co "]);
-}
-
-#[test]
 fn a_students_id_beside_right_records_is_no_mistake() {
     let folder = Folder::new();
     folder.write("c/above.obj", format!("D0912345 Kim Roe\n{}", right()));
@@ -71,67 +40,6 @@ fn a_students_id_beside_right_records_is_no_mistake() {
     assert_eq!(
         scores(&folder, &format!("{COPY} c")),
         ["above.obj 100", "below.obj 100"]
-    );
-}
-
-#[test]
-fn a_file_that_was_handed_out_earns_nothing_and_is_no_rival() {
-    let folder = Folder::new();
-    for (student, own) in [("idle", String::new()), ("tried", wrong())] {
-        folder.write(format!("c/{student}/answers/a/p.obj"), right());
-        folder.write(format!("c/{student}/mine.txt"), own);
-    }
-    folder.write("c/changed/answers/a/p.obj", wrong());
-    folder.write("c/zipped/solution/p.obj", right());
-    assert_eq!(
-        scores(&folder, &format!("{COPY} c")),
-        ["idle ", "tried ", "changed 79.2", "zipped 100"]
-    );
-    for pattern in ["answers", "./answers/", "**/answers/*", "a\\p.obj"] {
-        let rubric = format!("handouts = ['{pattern}']\n[[task]]\nreference = '{COPY}'\n");
-        folder.write("r.toml", rubric);
-        assert_eq!(
-            scores(&folder, "r.toml c"),
-            ["changed ", "idle 0", "tried 79.2", "zipped 100"]
-        );
-    }
-}
-
-#[test]
-fn a_name_suggests_a_handout_only_if_nothing_else_explains_it() {
-    let folder = Folder::new();
-    folder.write("c/Sam Sample_7_assignsubmission_file/sample.obj", right());
-    folder.write("c/Jo Doe_8_assignsubmission_file/sample.obj", right());
-    let rows = scores(&folder, &format!("{COPY} c"));
-    assert!(rows[0].starts_with("Jo Doe") && rows[0].ends_with(' ') && rows[1].ends_with(" 100"));
-    folder.write(
-        "r.toml",
-        format!("handouts = []\n[[task]]\nreference = '{COPY}'\n"),
-    );
-    assert!(scores(&folder, "r.toml c")[0].ends_with(" 100"));
-}
-
-#[test]
-fn no_doubt_about_a_handout_gives_a_certain_score() {
-    let folder = Folder::new();
-    folder.write("c/key/answer_key.obj", right());
-    folder.write("c/quoted/README.md", format!("Print this:\n{}", right()));
-    folder.write("c/rewritten/given.txt", right());
-    folder.write("c/second/docs/p.obj", right());
-    folder.write("c/second/out.txt", wrong());
-    folder.write("c/untouched/starter/p.obj", right());
-    folder.write("c/untouched/README.md", "Write an assembler.");
-    let task = format!("[[task]]\nreference = '{COPY}'\nfile = '*.obj'\n");
-    folder.write(
-        "r.toml",
-        format!("handouts = ['starter', 'given.txt', 'oops']\n{task}"),
-    );
-    let rows = ["key ", "quoted ", "rewritten ", "second ", "untouched 0"];
-    assert_eq!(scores(&folder, "r.toml c"), rows);
-    let notes = folder.run("grade r.toml c").err;
-    assert!(
-        notes.contains("`oops`") && !notes.contains("`starter`"),
-        "{notes}"
     );
 }
 
@@ -252,27 +160,6 @@ fn of_two_files_with_one_score_the_note_is_about_the_outer_one() {
 }
 
 #[test]
-fn a_program_that_quotes_the_answer_needs_review() {
-    let folder = Folder::new();
-    folder.write("c/ann/asm.c", format!("/* Expected:\n{}*/\n", right()));
-    folder.write("c/bob/p.obj", right());
-    assert_eq!(scores(&folder, &format!("{COPY} c")), ["ann ", "bob 100"]);
-}
-
-#[test]
-fn a_text_that_sets_the_task_and_a_lone_backup_need_review() {
-    let folder = Folder::new();
-    folder.write(
-        "c/ann/a1.txt",
-        format!("Your program must print:\n{}", right()),
-    );
-    folder.write("c/bob/p.obj~", right());
-    folder.write("c/cy/a1.txt", format!("The object program:\n{}", right()));
-    let rows = scores(&folder, &format!("{COPY} c"));
-    assert_eq!(rows, ["ann ", "bob ", "cy 100"]);
-}
-
-#[test]
 fn a_hidden_file_needs_review_only_if_it_could_be_the_missing_answer() {
     let folder = Folder::new();
     for student in ["ann", "bob", "cy"] {
@@ -291,21 +178,6 @@ fn a_hidden_file_needs_review_only_if_it_could_be_the_missing_answer() {
         scores(&folder, "r.toml c"),
         ["ann ", "dee ", "eve ", "bob 0", "cy 100"]
     );
-}
-
-#[test]
-fn a_changed_handout_is_a_rival_and_an_untouched_one_is_not() {
-    let folder = Folder::new();
-    let rubric = format!("handouts = ['out.obj']\n[[task]]\nreference = '{COPY}'\n");
-    folder.write("r.toml", rubric);
-    let original = wrong().replace("E00", "E01");
-    folder.write("out.obj", &original);
-    for (student, handout) in [("ann", right()), ("bob", original.replace('\n', "\r\n"))] {
-        folder.write(format!("c/{student}/out.obj"), handout);
-        folder.write(format!("c/{student}/try.obj"), wrong());
-    }
-    folder.write("c/cy/out.obj", original);
-    assert_eq!(scores(&folder, "r.toml c"), ["ann ", "bob 79.2", "cy 0"]);
 }
 
 #[test]
@@ -505,4 +377,29 @@ fn another_tasks_answer_for_another_machine_earns_nothing_by_chance() {
     folder.write("c/ann/sic.obj", &records);
     folder.write("c/ann/xe.obj", &records);
     assert_eq!(scores(&folder, "r.toml --each c/ann"), ["ann "]);
+}
+
+#[test]
+fn the_words_of_a_file_name_may_be_joined_in_any_usual_way() {
+    let folder = Folder::new();
+    let task = |name| format!("[[task]]\nname = '{name}'\nsubmit = 'source'\n");
+    let run = |input, output| format!("[[task.run]]\ninput = '{input}'\noutput = '{output}'\n");
+    let find = task("find") + &run(1, 1) + &run(2, 2);
+    folder.write("r.toml", find + &task("sort") + &run(3, 1) + &run(4, 9));
+    let one = "main: li $a0, 1\n li $v0, 1\n syscall\n";
+    folder.write("c/ann/my_sort.s", one);
+    folder.write("c/bob/mySort.s", one);
+    assert_eq!(scores(&folder, "r.toml c"), ["ann 25", "bob 25"]);
+}
+
+#[test]
+fn a_run_that_asks_for_no_output_contradicts_no_other() {
+    let folder = Folder::new();
+    let rubric = "[[task]]\nname = 'a'\nsubmit = 'source'\n[[task.run]]\noutput = '1'\n\
+                  [[task]]\nname = 'b'\nsubmit = 'source'\n\
+                  [[task.run]]\nexpect = { n = 5 }\n";
+    folder.write("r.toml", rubric);
+    let both = ".data\nn: .word 5\n.text\nmain: li $a0, 1\n li $v0, 1\n syscall\n";
+    folder.write("c/ann/hw.s", both);
+    assert_eq!(scores(&folder, "r.toml c"), ["ann 100"]);
 }

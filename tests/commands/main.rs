@@ -6,6 +6,7 @@ mod debugger;
 mod devices;
 mod files;
 mod grading;
+mod handouts;
 mod language_server;
 mod linking;
 #[cfg(unix)]

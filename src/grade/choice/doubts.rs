@@ -39,7 +39,8 @@ impl<'a> Choice<'a> {
         };
         for file in self.spare_files() {
             let upload = &file.upload;
-            if upload.is_set_aside || upload.name.starts_with(folder) || self.is_handout(file) {
+            let is_in_folder = upload.name.starts_with(&format!("{folder}/"));
+            if upload.is_set_aside || is_in_folder || self.is_handout(file) {
                 continue;
             }
             let other = self.judge(task, file).grade;

@@ -58,16 +58,20 @@ impl<'a> Choice<'a> {
 
     /// The first task whose reference has the file's name, or the only one that has it itself.
     fn task_named(&self, candidate: &JudgedFile) -> Option<usize> {
-        let name = folded(candidate.file.upload.file_name());
+        let file_name = candidate.file.upload.file_name();
+        let name = folded(file_name);
         let has_such_reference = |task: &Task| {
             let stem = task.reference().map(|it| folded(it.source.stem()));
             stem.is_some_and(|stem| name.starts_with(&(stem + ".")))
         };
-        let words = Vec::from_iter(word_ranges(&name).into_iter().map(|word| &name[word]));
+        let words = Vec::from_iter(
+            word_ranges(file_name)
+                .into_iter()
+                .map(|it| folded(&file_name[it])),
+        );
         let tasks = &self.rubric.tasks;
         let mut named = Vec::from_iter(0..tasks.len());
-        named
-            .retain(|&it| tasks[it].takes_a_source() && words.contains(&&*folded(&tasks[it].name)));
+        named.retain(|&it| tasks[it].takes_a_source() && words.contains(&folded(&tasks[it].name)));
         match named[..] {
             [only] => Some(only),
             _ => tasks.iter().position(has_such_reference),
