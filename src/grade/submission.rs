@@ -115,6 +115,23 @@ impl Rubric {
 }
 
 impl Grade {
+    /// What one of its tasks earns. It is `None` while the task or its owner needs review.
+    pub(super) fn score_of(&self, task: &TaskGrade) -> Option<f64> {
+        match self.student.doubt {
+            _ if self.overridden => self.score,
+            Some(_) => None,
+            None => task.score,
+        }
+    }
+
+    pub(super) fn is_absent(&self) -> bool {
+        !self.submitted && self.score == Some(0.0)
+    }
+
+    pub(super) fn is_set_by_instructor(&self) -> bool {
+        self.overridden || self.tasks.iter().any(|task| task.overridden)
+    }
+
     /// Sets the score or the review, from the tasks and from any doubt about the student.
     pub(super) fn add_up(&mut self) {
         let mut reasons = Vec::from_iter(self.student.doubt.clone());

@@ -335,3 +335,17 @@ fn a_stray_names_a_person_without_their_accents() {
     let rows = scores(&folder, &format!("{COPY} c --roster r.csv"));
     assert_eq!(rows, ["Jose again.obj ", "diazjose_101 ", "doejo_102 100"]);
 }
+
+#[test]
+fn gradescope_gives_no_points_for_work_that_may_be_several_students() {
+    let folder = Folder::new();
+    folder.write("all/ann/p.obj", right());
+    folder.write("all/bob/p.obj", right());
+    let results = folder
+        .run(&format!("grade {COPY} all --each --format gradescope"))
+        .ok();
+    assert!(
+        results.contains("yours alone") && !results.contains("passed"),
+        "{results}"
+    );
+}

@@ -32,11 +32,7 @@ impl Class<'_> {
                     .extend(value.clone().map(|value| (key, value)));
             }
             for (index, task) in grade.tasks.iter().enumerate() {
-                let score = if grade.overridden {
-                    grade.score
-                } else {
-                    task.score
-                };
+                let score = grade.score_of(task);
                 let review = task
                     .review
                     .as_ref()
@@ -77,15 +73,20 @@ impl Class<'_> {
         };
         let (mut tests, mut total) = (Vec::new(), 0.0);
         for (index, task) in grade.tasks.iter().enumerate() {
-            let score = if grade.overridden {
-                grade.score
-            } else {
-                task.score
-            };
+            let score = grade.score_of(task);
             let earned = rounded(task.points * score.unwrap_or(0.0) / 100.0);
             let mut output = self.about_task(index, task, answers);
-            if let (None, Some(review)) = (score, &task.review) {
-                output += &format!("Until then it gets 0. {}\n", review.advice());
+            match (score, &task.review, &grade.student.doubt) {
+                (None, Some(review), _) => {
+                    output += &format!("Until then it gets 0. {}\n", review.advice());
+                }
+                // The findings may be about another student's work.
+                (None, None, Some(_)) => {
+                    output = "It is not certain that these files are yours alone, so they get 0. \
+                              Send only your own files, or ask your instructor.\n"
+                        .into();
+                }
+                _ => {}
             }
             total += earned;
             tests.push(json!({

@@ -100,7 +100,7 @@ impl<'a> Class<'a> {
         remarks.extend(unused_handouts(rubric, &grades));
         let mut absent = Vec::new();
         for grade in &grades {
-            if grade.student.person.is_some() && !grade.submitted && grade.score == Some(0.0) {
+            if grade.student.person.is_some() && grade.is_absent() {
                 absent.push(grade.student.submission.as_str());
             }
         }
@@ -274,7 +274,7 @@ fn faults(grade: &Grade) -> String {
             names.push(name.to_owned());
         }
     }
-    if grade.overridden || grade.tasks.iter().any(|task| task.overridden) {
+    if grade.is_set_by_instructor() {
         names.push("set by the instructor".into());
     }
     names.join("; ")

@@ -52,8 +52,7 @@ impl Class<'_> {
         let (title, student) = (printable(self.title), who(grade));
         let mut note = format!("Feedback on {title}\nfor {}: ", printable(&student));
         // An absent student may be excused, or may have a grade for work on paper.
-        let is_set = grade.overridden || grade.tasks.iter().any(|task| task.overridden);
-        if !grade.submitted && !is_set && grade.score.is_some() {
+        if !grade.submitted && !grade.is_set_by_instructor() && grade.score.is_some() {
             return format!("{note}nothing was submitted\n{}", comments(grade));
         }
         note += &format!("{}\n", result(grade.score));

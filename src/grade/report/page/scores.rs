@@ -13,7 +13,7 @@ const FULL_HEIGHT: usize = 120;
 impl Class<'_> {
     pub(super) fn page_summary(&self) -> String {
         let scores = self.scores();
-        let absent = self.grades.iter().filter(|grade| is_absent(grade)).count();
+        let absent = self.grades.iter().filter(|grade| grade.is_absent()).count();
         let mut text = self.summary("student") + ".";
         if absent > 0 && scores.len() > absent {
             let mean = scores.iter().sum::<f64>() / (scores.len() - absent) as f64;
@@ -23,17 +23,13 @@ impl Class<'_> {
     }
 }
 
-pub fn is_absent(grade: &Grade) -> bool {
-    !grade.submitted && grade.score == Some(0.0)
-}
-
 pub fn histogram(grades: &[Grade]) -> Markup {
     // There is a bar for each ten points, and one more for exactly 100.
     let mut bins = [0; 11];
     let mut absent = 0;
     for grade in grades {
         match grade.score {
-            _ if is_absent(grade) => absent += 1,
+            _ if grade.is_absent() => absent += 1,
             Some(score) => bins[score as usize / 10] += 1,
             None => {}
         }

@@ -7,7 +7,6 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::root_causes::{self, Fault};
-use super::scores::is_absent;
 use crate::diff::{Cause, ShownFinding};
 use crate::grade::Grade;
 use crate::grade::report::{Class, choice};
@@ -96,7 +95,7 @@ impl Class<'_> {
         let work = [
             Some(match grade.score {
                 None => "review",
-                Some(_) if is_absent(grade) => "absent",
+                Some(_) if grade.is_absent() => "absent",
                 Some(_) => "submitted",
             }),
             is_late.then_some("late"),
@@ -122,7 +121,7 @@ impl Class<'_> {
                         @if is_late { " " span .tag { "late" } }
                     }
                     span .about {
-                        @if is_absent(grade) { span .tag { "did not submit" } }
+                        @if grade.is_absent() { span .tag { "did not submit" } }
                         @if let Some(reason) = &grade.review {
                             span .tag { "needs review" } " " (printable(reason)) " "
                         }
