@@ -22,6 +22,8 @@ const COLUMNS: [&str; 7] = [
     "work",
 ];
 
+const COMMENT: usize = 4;
+
 #[derive(Default)]
 pub struct Overrides(Vec<Override>);
 
@@ -122,7 +124,14 @@ impl Override {
                 &row.student,
                 &row.work,
             ];
-            writer.write_record(cells.map(|cell| as_text(cell.as_deref().unwrap_or_default())))?;
+            let mut cells = cells.map(|cell| as_text(cell.as_deref().unwrap_or_default()));
+            // A comment may have several lines. Only its first can start a formula.
+            let mut lines = row.comment.as_deref().unwrap_or_default().lines();
+            cells[COMMENT] = as_text(lines.next().unwrap_or_default());
+            for line in lines {
+                cells[COMMENT] += &format!("\n{}", printable(line));
+            }
+            writer.write_record(cells)?;
         }
         let bytes = writer.into_inner().map_err(|error| error.into_error())?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
@@ -426,5 +435,18 @@ impl Override {
             grade.add_up();
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Override;
+
+    #[test]
+    fn a_comment_of_several_lines_is_written_as_it_was_read() {
+        let file = "submission,task,file,score,comment,student,work\nann,,,,\"'=1\nGood.\",,\n";
+        let rows = Override::read_all(file.as_bytes()).unwrap();
+        assert_eq!(rows[0].comment.as_deref(), Some("=1\nGood."));
+        assert_eq!(Override::write_all(&rows).unwrap(), file);
     }
 }

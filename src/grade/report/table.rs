@@ -113,15 +113,19 @@ impl Class<'_> {
 }
 
 /// A spreadsheet takes a cell that starts with one of four signs as a formula.
+fn is_formula(cell: &str) -> bool {
+    cell.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
 pub fn as_text(cell: &str) -> String {
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
-    format!("{}{}", if is_formula { "'" } else { "" }, printable(cell))
+    let mark = if is_formula(cell) { "'" } else { "" };
+    format!("{mark}{}", printable(cell))
 }
 
 /// The text of a cell, without the `'` that [`as_text`] may have put in front.
 pub fn without_text_mark(cell: String) -> String {
     match cell.strip_prefix('\'') {
-        Some(text) if as_text(text) == cell => text.to_owned(),
+        Some(text) if is_formula(text) => text.to_owned(),
         _ => cell,
     }
 }
