@@ -249,3 +249,10 @@ fn a_random_number_is_the_same_after_going_back() {
         "{text}"
     );
 }
+
+#[test]
+fn a_value_that_is_refused_leaves_the_checks_on() {
+    let command = "debug programs/mips/total.s --check";
+    let dialogue = Folder::new().feed(command, "set $zero 1\ncontinue\n").out;
+    assert!(dialogue.contains("warning[out-of-bounds]"), "{dialogue}");
+}

@@ -292,25 +292,24 @@ impl Commands {
         } else {
             magnitude
         };
-        // The checks follow the program's own values, and would be misled by these.
-        let farewell = if std::mem::take(&mut self.is_checking) {
-            debugger.execution.cpu.stop_checks();
-            "The checks are off until `restart`.\n"
-        } else {
-            ""
-        };
-        if debugger.set_register(what, bits) {
+        let shown = if debugger.set_register(what, bits) {
             let line = debugger
                 .register(what)
                 .map(|register| format!("{} {}\n", register.name, register_value(register.value)));
-            return Ok(line.unwrap_or_default() + farewell);
-        }
-        if debugger.register(what).is_some() {
+            line.unwrap_or_default()
+        } else if debugger.register(what).is_some() {
             return Err(DebugError::FixedRegister(what.into()).into());
+        } else {
+            let memory = debugger.cell(what)?;
+            debugger.set_memory(memory, bits)?;
+            values::item_in_hex(debugger, memory) + "\n"
+        };
+        if !std::mem::take(&mut self.is_checking) {
+            return Ok(shown);
         }
-        let memory = debugger.cell(what)?;
-        debugger.set_memory(memory, bits)?;
-        Ok(values::item_in_hex(debugger, memory) + "\n" + farewell)
+        // The checks follow the program's own values, and would be misled by this one.
+        debugger.execution.cpu.stop_checks();
+        Ok(shown + "The checks are off until `restart`.\n")
     }
 }
 
