@@ -8,7 +8,7 @@ use crate::diff::{ExpectedTable, Reference, TableError, TableKind};
 use crate::load::Input;
 use crate::object::Relocation;
 use crate::source::{Diagnostics, NO_FILES, Source, printable};
-use crate::view::{dump, map};
+use crate::view::{Listing, dump, map};
 
 /// Where a relocatable program is loaded, unless its test names another address.
 const USUAL_LOAD_ADDRESS: u32 = 0x4000;
@@ -193,10 +193,22 @@ impl Suite {
             RightAnswer::Table(table) => match (table.1.kind, &table.1.loaded) {
                 (TableKind::Map, Some(loaded)) => (".map", map(&loaded.linker, |_| true, &[])),
                 (_, Some(loaded)) => (".memory", dump(&loaded.memory, &[], loaded.target)),
-                (_, None) => (".obj", records(&table.0)),
+                (kind, None) => self.table_text(&table.0.source, kind),
             },
         };
         let ending = ending.to_owned();
         TestFile { ending, text }
+    }
+
+    /// The ending and the text of a listing, an intermediate file or a table of names.
+    fn table_text(&self, source: &Source, kind: TableKind) -> (&'static str, String) {
+        let assembler = Assembler::new(source, &self.options, &NO_FILES).observed();
+        let listing = |events| Listing::new(events, assembler.target);
+        let (first_pass, assembled) = (assembler.first_pass(), assembler.records(Passes::Two));
+        match kind {
+            TableKind::Intermediate => (".int", listing(&first_pass.events).intermediate()),
+            TableKind::Listing => (".lst", listing(&assembled.events).text()),
+            _ => (".sym", listing(&assembled.events).tables(&assembled.files)),
+        }
     }
 }

@@ -275,3 +275,26 @@ fn a_crash_at_one_operation_blocks_no_test_that_lacks_it() {
     assert!(report.contains("== label-with-no-operand"), "{report}");
     assert!(!report.contains("BLOCKED"), "{report}");
 }
+
+#[test]
+fn an_exported_table_is_right_for_its_source() {
+    for (kind, ending) in [
+        ("listing", "lst"),
+        ("intermediate", "int"),
+        ("symbols", "sym"),
+    ] {
+        let folder = Folder::new();
+        folder
+            .run(&format!(
+                "test --machine sic --as {kind} --features indexing --export e"
+            ))
+            .ok();
+        let mut files = std::fs::read_dir(folder.path().join("e")).unwrap();
+        let source = files.next().unwrap().unwrap().path().with_extension("asm");
+        let [source, table] =
+            [&source, &source.with_extension(ending)].map(|it| it.display().to_string());
+        folder
+            .run(&format!("diff {source} {table} --as {kind} --machine sic"))
+            .ok();
+    }
+}

@@ -132,7 +132,10 @@ impl TestArgs {
         launch
             .check()
             .map_err(|error| Failure::Usage(error.to_string()))?;
-        let about_folder = files::about(format!("cannot use the folder {}", self.dir.display()));
+        let about_folder = files::about(format!(
+            "cannot use the folder {} (--dir)",
+            self.dir.display()
+        ));
         let runner = Runner {
             suite,
             launch: &launch,

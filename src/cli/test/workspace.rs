@@ -40,8 +40,7 @@ impl Workspace {
             self.bytes += metadata.len();
             if self.bytes > MAX_BYTES || self.files.len() + self.folders.len() > MAX_FILES {
                 return Err(io::Error::other(format!(
-                    "it has more than {MAX_FILES} files or {} MiB, which is too much to copy; \
-                     name a smaller folder with --dir",
+                    "it has more than {MAX_FILES} files or {} MiB, which is too much to copy",
                     MAX_BYTES >> 20
                 )));
             }
