@@ -26,8 +26,7 @@ fn choice<T: Named>(what: &str, name: Option<&str>) -> Result<Option<T>, String>
     if let Some(value) = T::named(name) {
         return Ok(Some(value));
     }
-    let names: Vec<&str> = T::NAMES.iter().map(|(name, _)| *name).collect();
-    let names = names.join(", ");
+    let names = T::all_names();
     Err(format!("the {what} `{name}` is not one of {names}"))
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{DONE, Outcome, WRONG, explain, files, report};
+use super::{DONE, Outcome, WRONG, files, report, report_failure};
 use crate::diff::check;
 
 /// Check object programs for mistakes, without a source or a right answer
@@ -20,7 +20,7 @@ pub struct CheckArgs {
 impl CheckArgs {
     pub fn run(self) -> Outcome {
         let status = |path: &PathBuf| {
-            files::read(path).map_or_else(explain, |source| {
+            files::read(path).map_or_else(report_failure, |source| {
                 let found = check(&source).strictly(self.strict);
                 report(&found);
                 if found.has_errors() { WRONG } else { DONE }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::{address, search_path};
-use super::{DONE, Failure, Outcome, files, remark, report};
+use super::{DONE, Outcome, files, remark, report};
 use crate::asm::Options;
 use crate::diff::reassembles;
 use crate::load::Loader;
@@ -34,13 +34,7 @@ pub struct DisasmArgs {
 impl DisasmArgs {
     pub fn run(self) -> Outcome {
         let source = files::read(&self.object)?;
-        let mut file = ObjectFile::read(&source);
-        if file.defects.has_errors() {
-            file.forgive_lengths();
-        }
-        if file.defects.has_errors() {
-            return Err(Failure::Input(file.defects));
-        }
+        let file = ObjectFile::read_forgiving(&source)?;
         file.check_size(MAX_INSTRUCTIONS, "disassemble")
             .map_err(Diagnostics::from)?;
         if self.at.is_some() {

@@ -64,11 +64,7 @@ impl ExplainArgs {
         if self.line.is_some() {
             return Err(Failure::Usage("--line is for a source".into()));
         }
-        let mut file = ObjectFile::read(&source);
-        file.forgive_lengths();
-        if file.defects.has_errors() {
-            return Err(file.defects.into());
-        }
+        let file = ObjectFile::read_forgiving(&source)?;
         report(&file.defects);
         Ok(object_tables(&file.modules))
     }

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::device_flags::DeviceFlags;
 use super::{Failure, files, guard, overwrite, remark, report};
 use crate::asm::{Options, has_source_ending};
-use crate::isa::{Dialect, Machine, Named};
+use crate::isa::{Dialect, Machine, Named, hex_address};
 use crate::load::{LoadedProgram, Loader, Spectator};
 use crate::object::Relocation;
 use crate::source::Source;
@@ -19,8 +19,7 @@ pub fn named<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {
 }
 
 pub fn address(text: &str) -> Result<u32, &'static str> {
-    u32::from_str_radix(text.trim_start_matches("0x").trim_start_matches("0X"), 16)
-        .map_err(|_| "an address is up to 8 hex digits")
+    hex_address(text).ok_or("an address is up to 8 hex digits")
 }
 
 /// `LEFT=RIGHT`.

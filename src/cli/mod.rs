@@ -134,10 +134,10 @@ pub fn command_line() -> ExitCode {
         Command::Man(args) => args.run(),
     };
     interrupt::end_if_requested();
-    ExitCode::from(outcome.unwrap_or_else(explain))
+    ExitCode::from(outcome.unwrap_or_else(report_failure))
 }
 
-fn explain(failure: Failure) -> u8 {
+fn report_failure(failure: Failure) -> u8 {
     let (diagnostics, status) = match failure {
         // Whoever was reading has all that they want.
         Failure::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => return DONE,

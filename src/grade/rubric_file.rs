@@ -16,7 +16,7 @@ use crate::diff::{
     Aspect, ExpectedTable, OwnModifications, Reference, ShownFinding, TableError, TableKind,
     fixup_count,
 };
-use crate::isa::{Dialect, Machine, Named};
+use crate::isa::{Dialect, Machine, Named, hex_address};
 use crate::load::Input;
 use crate::object::Relocation;
 use crate::source::{Code, Diagnostics, Finder, Place, Source};
@@ -142,16 +142,9 @@ pub(super) struct Word<T>(pub T);
 impl<'de, T: Named> Deserialize<'de> for Word<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let word = String::deserialize(deserializer)?;
-        let names = || {
-            T::NAMES
-                .iter()
-                .map(|(name, _)| *name)
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
         T::named(&word)
             .map(Word)
-            .ok_or_else(|| D::Error::custom(format!("`{word}` is not one of {}", names())))
+            .ok_or_else(|| D::Error::custom(format!("`{word}` is not one of {}", T::all_names())))
     }
 }
 
@@ -382,8 +375,8 @@ impl TaskReader<'_> {
     /// so the characters are read here: `4000`, `0x4000` and `"4000"` all mean the same.
     fn address(&self, at: &Spanned<toml::Value>) -> Result<u32, Diagnostics> {
         let written = self.rubric.text()[at.span()].trim_matches(['"', '\'']);
-        u32::from_str_radix(written.trim_start_matches("0x"), 16)
-            .map_err(|_| self.error("`at` must be a hexadecimal address, such as \"4000\""))
+        hex_address(written)
+            .ok_or_else(|| self.error("`at` must be a hexadecimal address, such as \"4000\""))
     }
 }
 

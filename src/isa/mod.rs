@@ -27,6 +27,11 @@ pub trait Named: Copy + 'static {
         None
     }
 
+    /// All the names, for a message.
+    fn all_names() -> String {
+        Vec::from_iter(Self::NAMES.iter().map(|(name, _)| *name)).join(", ")
+    }
+
     fn name(self) -> &'static str
     where
         Self: PartialEq,
@@ -38,6 +43,12 @@ pub trait Named: Copy + 'static {
         }
         ""
     }
+}
+
+/// An address as a user gives it in a flag or a setting: in hex, with or without `0x`.
+pub fn hex_address(text: &str) -> Option<u32> {
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X"));
+    u32::from_str_radix(digits.unwrap_or(text), 16).ok()
 }
 
 /// The low `bits` of `value`, read as two's complement.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{LoadedProgram, Loader};
-use crate::isa::Segment;
+use crate::isa::{Segment, hex_address};
 use crate::link::{Placed, Scope};
 use crate::object::Binding;
 use crate::source::{Code, Problem, nearest};
@@ -117,8 +117,7 @@ impl LoadedProgram {
 
     /// The address of a label, or else an address in hex.
     pub(super) fn named_entry(&self, name: &str) -> Result<u32, Problem> {
-        let as_hex = || u32::from_str_radix(name.trim_start_matches("0x"), 16).ok();
-        if let Some(address) = self.address_of(name).or_else(as_hex)
+        if let Some(address) = self.address_of(name).or(hex_address(name))
             && self.memory.get(address).is_some()
         {
             return Ok(address);

@@ -20,7 +20,7 @@ pub use execution::{Ending, Execution, Finish, RunState};
 pub use input::Input;
 pub use link::{LinkedModule, link};
 
-use crate::asm::{Assembler, LineMap, Options};
+use crate::asm::{Assembler, LineMap, Options, Passes, is_object};
 use crate::image::Image;
 use crate::isa::{Conventions, Segment, Target};
 use crate::link::{LinkOptions, Linker, Placed, Scope};
@@ -84,6 +84,16 @@ impl<'a> Loader<'a> {
             is_observed: false,
             makes_outline: false,
         }
+    }
+
+    /// The same files, with each source replaced by its records.
+    pub fn as_records(&self, files: &[Source], passes: Passes) -> Result<Vec<Source>, Diagnostics> {
+        let mut objects = files.to_vec();
+        for file in objects.iter_mut().filter(|file| !is_object(file)) {
+            let records = Assembler::new(file, self.options, self.finder).records(passes);
+            *file = Source::unlimited(file.name(), records.accepted()?.product.text);
+        }
+        Ok(objects)
     }
 
     /// Loads and links. The program's diagnostics are its warnings.
@@ -369,6 +379,14 @@ impl LoadedProgram {
     pub fn label_at(&self, address: u32) -> Option<&str> {
         let (name, _) = self.labels.iter().rfind(|&&(_, at)| at == address)?;
         Some(name)
+    }
+
+    /// The label at an address, or else the address.
+    pub fn name_of(&self, address: u32) -> String {
+        match self.label_at(address) {
+            Some(label) => label.into(),
+            None => self.target.address(address),
+        }
     }
 
     /// The labels of the sources, and then the external names.

@@ -16,7 +16,7 @@ mod records;
 mod sic;
 mod starting;
 
-use crate::asm::{Assembler, Options, Passes, is_object};
+use crate::asm::{Assembler, Options, Passes};
 use crate::isa::Endian;
 use crate::link::Linker;
 use crate::load::{LoadedProgram, Loader};
@@ -65,21 +65,13 @@ impl Narrator<'_> {
 /// Loads files with the linker's events kept. A source goes through its one-pass records, as it
 /// would otherwise have no records to show.
 pub fn load_as_records(loader: &Loader, files: &[Source]) -> Result<LoadedProgram, Diagnostics> {
-    let as_records = |files: &[Source]| {
-        let mut objects = files.to_vec();
-        for file in objects.iter_mut().filter(|file| !is_object(file)) {
-            let records = Assembler::new(file, loader.options, loader.finder).records(Passes::One);
-            *file = Source::unlimited(file.name(), records.accepted()?.product.text);
-        }
-        Ok::<_, Diagnostics>(objects)
-    };
-    let preloads = as_records(loader.preloads)?;
+    let preloads = loader.as_records(loader.preloads, Passes::One)?;
     let observed = Loader {
         is_observed: true,
         preloads: &preloads,
         ..*loader
     };
-    observed.load(&as_records(files)?)
+    observed.load(&loader.as_records(files, Passes::One)?)
 }
 
 /// `arguments` are those of a MIPS program.

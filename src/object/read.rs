@@ -72,9 +72,21 @@ impl ObjectFile {
         }
     }
 
+    /// Reads a file that is only to be shown, so wrong lengths do not stop it.
+    pub fn read_forgiving(source: &Source) -> Result<ObjectFile, Diagnostics> {
+        let mut file = ObjectFile::read(source);
+        if file.defects.has_errors() {
+            file.forgive_lengths();
+        }
+        match file.defects.has_errors() {
+            true => Err(file.defects),
+            false => Ok(file),
+        }
+    }
+
     /// Trusts the object code over the lengths in Text and Header records. If those were the only
     /// errors, they become warnings.
-    pub fn forgive_lengths(&mut self) {
+    fn forgive_lengths(&mut self) {
         let is_about_length = |defect: &Diagnostic| {
             matches!(defect.problem.code, Code::TextLength | Code::OutsideProgram)
         };

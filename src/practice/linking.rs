@@ -5,16 +5,14 @@ use super::{
     Exercise, MOST_LINES, Practice, PracticeError, PracticeKind, Worksheet, require_book_records,
     require_relocatable,
 };
-use crate::asm::{Assembler, Passes, is_object};
+use crate::asm::Passes;
 use crate::isa::Segment;
 use crate::link::{Applied, AppliedTerm, LinkEvent, Linker, Placed};
 use crate::load::Loader;
 use crate::object::Binding;
 use crate::source::Source;
+use crate::suite::USUAL_LOAD_ADDRESS;
 use crate::view::arithmetic;
-
-/// The book's examples use this address. At 0, the first section would not move at all.
-const USUAL_LOAD_ADDRESS: u32 = 0x4000;
 
 pub fn worksheet(files: &[Source], loader: Loader) -> Practice<Worksheet> {
     // Loading the sources themselves gives errors that point at their lines.
@@ -23,11 +21,7 @@ pub fn worksheet(files: &[Source], loader: Loader) -> Practice<Worksheet> {
     for placed in unmoved.linker.placed() {
         require_relocatable(&placed.module)?;
     }
-    let mut objects = files.to_vec();
-    for file in objects.iter_mut().filter(|file| !is_object(file)) {
-        let records = Assembler::new(file, loader.options, loader.finder).records(Passes::Two);
-        *file = Source::unlimited(file.name(), records.accepted()?.product.text);
-    }
+    let objects = loader.as_records(files, Passes::Two)?;
     let mut lines = Vec::new();
     for object in &objects {
         lines.extend(object.text().lines().map(str::to_owned));

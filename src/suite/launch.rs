@@ -130,7 +130,7 @@ impl Launch {
         self.mentions(OBJECT_MARK).then_some(name)
     }
 
-    fn source_name(&self, suite: &Suite) -> String {
+    pub fn source_name(&self, suite: &Suite) -> String {
         let usual = format!("source.{}", suite.input_extension());
         self.source_name.clone().unwrap_or(usual)
     }

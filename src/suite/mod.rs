@@ -36,7 +36,7 @@ pub use format::{FieldColumns, FieldLayout, SourceFormat};
 pub use launch::{Launch, RunPlan, stays_inside};
 use program::TestProgram;
 pub use random::Dice;
-pub use test::{Test, TestFile};
+pub use test::{Test, TestFile, USUAL_LOAD_ADDRESS};
 pub use variants::Variant;
 pub use verdict::TestResult;
 

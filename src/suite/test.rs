@@ -10,8 +10,8 @@ use crate::object::Relocation;
 use crate::source::{Diagnostics, NO_FILES, Source, printable};
 use crate::view::{Listing, dump, map};
 
-/// Where a relocatable program is loaded, unless its test names another address.
-const USUAL_LOAD_ADDRESS: u32 = 0x4000;
+/// The book's examples are loaded here. At 0, the first section would not move at all.
+pub const USUAL_LOAD_ADDRESS: u32 = 0x4000;
 
 pub struct Test {
     pub(super) program: TestProgram,

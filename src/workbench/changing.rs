@@ -81,7 +81,8 @@ impl RunningProgram {
     }
 }
 
-/// The bytes of a text with escapes such as `\n`, for a place of `size` bytes.
+/// The bytes of a text with escapes such as `\n`, for a place of `size` bytes. Unlike in a
+/// source, `\012` is three bytes, because that is how a cell shows them.
 fn unescaped(text: &str, size: u32) -> Result<Vec<u8>, String> {
     let wrong = || "after a `\\`, write `n`, `t`, `r`, `0`, `\\`, or `x` and two hex digits";
     let (mut bytes, mut rest) = (Vec::new(), text.as_bytes());

@@ -51,8 +51,8 @@ pub struct MemoryPage {
     later: Option<String>,
 }
 
-/// `format` is `None` to show each value as the source declares it.
 impl RunningProgram {
+    /// Here and below, `format` is `None` to show each value as the source declares it.
     pub(super) fn register_row(&self, register: &Register, format: Option<CellFormat>) -> DataRow {
         DataRow {
             name: register.name.clone(),
@@ -202,7 +202,10 @@ impl RunningProgram {
                 .read(&execution.cpu.bytes(memory.address, word));
             let mut calls = self.debugger.calls().iter().rev();
             if let Some(call) = calls.find(|call| u64::from(call.return_address) == held) {
-                remarks.push(format!("return from {}", self.name_of(call.subroutine)));
+                remarks.push(format!(
+                    "return from {}",
+                    self.debugger.execution.program.name_of(call.subroutine)
+                ));
             }
             row.about = remarks.join(", ");
             if offset / word + 1 == MOST_STACK_WORDS {

@@ -13,11 +13,7 @@ impl Workbench {
         if self.project.kind_of(file) != FileKind::Records {
             return Ok(self.analysis_of(file)?.by_hand(line)?);
         }
-        let mut object = ObjectFile::read(self.project.source(file)?);
-        object.forgive_lengths();
-        if object.defects.has_errors() {
-            return Err(object.defects.into());
-        }
+        let object = ObjectFile::read_forgiving(self.project.source(file)?)?;
         Ok(object_tables(&object.modules))
     }
 

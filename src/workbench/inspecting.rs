@@ -97,7 +97,7 @@ impl RunningProgram {
         for call in self.debugger.calls().iter().rev().take(MOST_CALLS_SHOWN) {
             let site = program.place(call.site);
             calls.push(ShownCall {
-                name: self.name_of(call.subroutine),
+                name: self.debugger.execution.program.name_of(call.subroutine),
                 site: site.map(|place| TextRange::of(place.outermost())),
             });
         }
@@ -134,15 +134,6 @@ impl RunningProgram {
             in_macro: in_macro.map(TextRange::of),
             instruction: instruction.map(|(text, _)| text),
             target: cpu.next_target().map(|it| target_address(&it)),
-        }
-    }
-
-    /// The label at an address, or else the address.
-    pub(super) fn name_of(&self, address: u32) -> String {
-        let program = &self.debugger.execution.program;
-        match program.label_at(address) {
-            Some(label) => label.into(),
-            None => program.target.address(address),
         }
     }
 

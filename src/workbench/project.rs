@@ -11,7 +11,8 @@ use super::files::MemoryFiles;
 use super::programs::LinkNames;
 use super::{Answered, Refusal};
 use crate::analysis::edited_source;
-use crate::asm::{Options, WrittenOptions, is_named_as_source, is_object, is_source};
+use crate::asm::{Options, WrittenOptions, has_source_ending, is_object, is_source};
+use crate::isa::hex_address;
 use crate::load::Loader;
 use crate::source::{Diagnostics, FindError, Finder, Source};
 
@@ -126,7 +127,7 @@ impl Project {
             || self.device_files().iter().any(|it| it == name);
         match &file.source {
             Ok(source) if is_object(source) => FileKind::Records,
-            _ if is_named_as_source(&Source::unlimited(name, "")) => FileKind::Source,
+            _ if has_source_ending(name) => FileKind::Source,
             Ok(source) if !is_named_as_data || is_source(source) => FileKind::Source,
             _ => FileKind::Data,
         }
@@ -176,7 +177,7 @@ impl Project {
         if text.is_empty() {
             return Ok(None);
         }
-        let Ok(address) = u32::from_str_radix(text.trim_start_matches("0x"), 16) else {
+        let Some(address) = hex_address(text) else {
             let message = format!("`{text}` is not a load address");
             return Err(Refusal::saying(
                 message,

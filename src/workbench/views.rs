@@ -10,7 +10,6 @@ use crate::analysis::{RecordColumn, explain_records};
 use crate::asm::{Assembler, Options, Passes, is_object};
 use crate::compare::{Comparison, compare};
 use crate::image::Image;
-use crate::load::Loader;
 use crate::narrate::{load_as_records, loading, with_loading};
 use crate::object::{Layout, ObjectFile};
 use crate::view::{Listing, LoadTrace, Trace, dump, explanation_rows, map_rows};
@@ -169,10 +168,7 @@ impl Project {
     pub fn linking(&self, file: &str) -> Answered<Linking> {
         let finder = self.finder();
         let sources = self.program_files(file)?;
-        let loader = Loader {
-            is_observed: true,
-            ..self.loader(&finder)?
-        };
+        let loader = self.loader(&finder)?;
         // Loading the sources themselves gives errors that point at their lines.
         loader.load(&sources)?;
         let program = load_as_records(&loader, &sources)?;

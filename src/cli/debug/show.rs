@@ -67,9 +67,7 @@ pub fn backtrace(debugger: &Debugger<Console>) -> String {
         .map(|call: &Call| call.subroutine)
         .chain([program.entry]);
     let row = |(depth, (place, subroutine))| {
-        let name = program
-            .label_at(subroutine)
-            .map_or(program.target.address(subroutine), str::to_owned);
+        let name = program.name_of(subroutine);
         [
             format!("#{depth}"),
             format!("in {name}"),

@@ -64,7 +64,7 @@ pub struct GradeArgs {
     #[arg(long, value_name = "KIND=HEADING", requires = "roster")]
     roster_column: Vec<NamedColumn>,
     /// Your own decisions, as a CSV file with the column `submission` and any of `task`, `file`,
-    /// `score`, `comment` and `student`
+    /// `score`, `comment`, `student` and `work`
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
     /// The assignment's column in the roster, which `--format gradebook` fills

@@ -86,7 +86,12 @@ impl TestReport<'_> {
         let mut text = format!("== {} ({feature}) ==\n", printable(name));
         text += &self.suite.shown_input(&result.test);
         for fault in faults {
-            text += &format!("\n{}", fault.finding.text("output", &self.source_name()));
+            text += &format!(
+                "\n{}",
+                fault
+                    .finding
+                    .text("output", &self.launch.source_name(self.suite))
+            );
             let mut others = Vec::from_iter(fault.tests.iter().map(|it| printable(it.test.name())));
             others.retain(|other| other != name);
             let more = others.split_off(others.len().min(MOST_TESTS_NAMED)).len();
@@ -98,10 +103,6 @@ impl TestReport<'_> {
         }
         let (run, repeat) = (result.attempt.shown().text(), self.command(result));
         format!("{text}\n{run}\nTo repeat it: {}\n", printable(&repeat))
-    }
-
-    fn source_name(&self) -> String {
-        format!("source.{}", self.suite.input_extension())
     }
 
     fn command(&self, result: &TestResult) -> String {
@@ -160,7 +161,7 @@ impl TestReport<'_> {
             case.failure = Some(first.cause.name().into());
             case.details = self.suite.shown_input(&result.test);
             for finding in &result.findings {
-                case.details += &finding.text("output", &self.source_name());
+                case.details += &finding.text("output", &self.launch.source_name(self.suite));
             }
             case.details += &result.attempt.shown().text();
         }

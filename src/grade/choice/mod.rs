@@ -289,8 +289,7 @@ fn is_rival(other: &JudgedFile, best: &JudgedFile) -> bool {
         let (_, extension) = candidate.file.upload.file_name().rsplit_once('.')?;
         Some(extension.to_lowercase()).filter(|extension| extension != "txt")
     };
-    let is_archive = is_named_as_archive(&other.file.upload.name)
-        || matches!(extension(other).as_deref(), Some("7z" | "rar"));
+    let is_archive = is_named_as_archive(&other.file.upload.name);
     let has_no_text = !matches!(other.file.content, Content::Text(_));
     match other.grade.suitability {
         suitability if suitability == best.grade.suitability => true,

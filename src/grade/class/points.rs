@@ -5,7 +5,7 @@ use super::rows::is_about_points;
 use super::sheet::{has_decimal_comma, number};
 
 impl Roster {
-    /// A score of 100, as it is written in a row of the gradebook.
+    /// A score out of 100, as it is written in a row of the gradebook.
     pub(super) fn in_points(
         &self,
         score: f64,

@@ -136,12 +136,11 @@ impl FromStr for NamedColumn {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (word, title) = text.split_once('=').unwrap_or_default();
-        let words = Vec::from_iter(RosterColumn::NAMES.iter().map(|(word, _)| *word));
         match RosterColumn::named(word) {
             Some(column) => Ok(NamedColumn(column, heading(title))),
             None => Err(format!(
                 "write KIND=HEADING, where KIND is one of {}",
-                words.join(", ")
+                RosterColumn::all_names()
             )),
         }
     }

@@ -40,7 +40,7 @@ fn situation(dice: &mut Dice) -> Situation {
         opcode | Slot::Rs.place(rs) | Slot::Rt.place(rt) | u32::from(number as u16)
     };
     let small = |dice: &mut Dice| 2 + dice.below(60) as i32;
-    // Both branches are taken, because the two registers differ.
+    // Both branches are taken: $s0 equals itself, and it differs from $s1.
     let mut words = vec![
         with_fields(BEQ, S0, S0, small(dice)),
         with_fields(BNE, S0, S1, -small(dice)),

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::DeviceRules;
-use crate::isa::{Endian, Named};
+use crate::isa::{Endian, Named, hex_address};
 use crate::vm::Processor;
 
 const MAX_CELLS: u64 = 1 << 20;
@@ -73,14 +73,11 @@ impl FromStr for ScreenRequest {
     fn from_str(text: &str) -> Result<Self, ScreenError> {
         let (text, address) = split_off(text, '@');
         let (kind, size) = split_off(text, ':');
-        let hex = |digits: &str| u32::from_str_radix(digits.trim_start_matches("0x"), 16);
+        let hex = |digits| hex_address(digits).ok_or(ScreenError::Address);
         Ok(ScreenRequest {
             kind: ScreenKind::named(kind).ok_or(ScreenError::Kind)?,
             size: size.map(read_size).transpose()?,
-            address: address
-                .map(hex)
-                .transpose()
-                .map_err(|_| ScreenError::Address)?,
+            address: address.map(hex).transpose()?,
         })
     }
 }
