@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::console::{Console, StandardInput};
-use super::flags::{Byproduct, Loading};
+use super::loading_flags::{Byproduct, Loading};
 use super::run::Watching;
 use super::{Outcome, files};
 use crate::debug::Recorder;

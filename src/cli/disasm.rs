@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::flags::{address, search_path};
+use super::flags::address;
+use super::loading_flags::search_path;
 use super::{DONE, Outcome, files, remark, report};
 use crate::asm::Options;
 use crate::diff::reassembles;

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::flags::{Language, pair, search_path};
+use super::flags::{Language, pair};
+use super::loading_flags::search_path;
 use super::{DONE, Failure, Outcome, files, guard, report};
 use crate::asm::Options;
 use crate::link::{Placed, Product, Scope};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Byproduct, Loading};
+use super::loading_flags::{Byproduct, Loading};
 use super::{DONE, Failure, Outcome, print};
 use crate::isa::Segment;
 use crate::load::LoadedProgram;

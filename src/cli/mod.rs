@@ -22,9 +22,11 @@ mod interrupt;
 mod link;
 mod live;
 mod load;
+mod loading_flags;
 mod lsp;
 mod manual;
 mod overwrite;
+mod running_flags;
 
 mod run;
 mod session;

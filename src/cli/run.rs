@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::console::{Console, StandardInput};
-use super::flags::{Loading, Running};
+use super::loading_flags::Loading;
+use super::running_flags::Running;
 use super::session::{ConsoleOf, Session, interrupted, is_on_terminal};
 use super::{DONE, FAULTED, Failure, Outcome, interrupt, remark, report};
 use crate::debug::{

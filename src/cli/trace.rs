@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Byproduct, Loading};
+use super::loading_flags::{Byproduct, Loading};
 use super::{DONE, Failure, Outcome, WRONG, files, json, report};
 use crate::asm::{Assembler, Options, is_object};
 use crate::narrate::{booting, loading, with_loading};

@@ -1,7 +1,7 @@
 //! What the name of a student's file says about it.
 
-use super::class::{folded, word_ranges};
 use super::handin::Upload;
+use super::names::{folded, word_ranges};
 
 pub(super) fn is_named_as_document(name: &str) -> bool {
     let endings = [

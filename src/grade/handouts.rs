@@ -1,8 +1,8 @@
 //! Tells the files that the instructor has handed out from a student's own.
 
-use super::class::folded;
 use super::file_names::fits;
 use super::handin::{Content, HandIn, HandedFile};
+use super::names::folded;
 use super::rubric::Rubric;
 use crate::diff::has_locations;
 use crate::object::looks_like_records;

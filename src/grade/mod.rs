@@ -10,20 +10,23 @@
 mod choice;
 mod class;
 mod file_names;
+mod find_class;
 pub mod handin;
 mod handouts;
 mod includes;
+mod names;
 mod overrides;
 mod record_rules;
+mod record_task;
 mod report;
 mod review;
-mod roll;
 mod rubric;
 mod rubric_file;
 mod rubric_keys;
 mod score;
 mod submission;
 mod task;
+mod task_grade;
 mod tool_task;
 mod trial;
 mod variables;
@@ -37,10 +40,10 @@ pub use class::{
     is_named_as_archive, list_archive,
 };
 pub use file_names::is_named_as_program;
+pub use find_class::{FindClassError, GivenRoster};
 pub use overrides::{Override, Overrides, OverridesError};
 pub use report::{Class, ClassError};
 pub use review::Review;
-pub use roll::{GivenRoster, RollError};
 pub use rubric::Rubric;
 pub use submission::Grade;
 pub use tool_task::{OWN_SETTINGS, ToolOutcome, ToolTask};

@@ -10,7 +10,7 @@ use super::file_names::is_named_as_part_of_class;
 use super::handin::{HandIn, HandedFile, NewScratch, SkippedFile, Upload};
 use super::overrides::Overrides;
 use super::rubric::{Expected, Rubric};
-use super::task::TaskGrade;
+use super::task_grade::TaskGrade;
 use super::tool_task::ToolOutcome;
 
 #[derive(Clone, Serialize)]

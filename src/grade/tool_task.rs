@@ -10,7 +10,7 @@ use super::review::Review;
 use super::rubric::Task;
 use super::rubric_file::Word;
 use super::score::{self, FULL};
-use super::task::TaskGrade;
+use super::task_grade::TaskGrade;
 use crate::diff::{Cause, ShownFinding};
 use crate::source::count;
 use crate::suite::{

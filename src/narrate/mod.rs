@@ -10,11 +10,11 @@
 //! | `sic` | Booting. |
 
 mod machine;
+mod mips;
 mod pass_1;
 mod pass_2;
 mod records;
 mod sic;
-mod starting;
 
 use crate::asm::{Assembler, Options, Passes};
 use crate::isa::Endian;

@@ -6,6 +6,7 @@
 
 mod cells;
 mod changing;
+mod checking;
 mod console;
 mod data;
 mod editing;
@@ -16,7 +17,6 @@ mod grading;
 mod hints;
 mod host;
 mod inspecting;
-mod marking;
 mod practising;
 mod programs;
 mod project;

@@ -5,11 +5,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::cells::{CellFormat, CellPlace};
+use super::checking::MarkedFinding;
 use super::data::MemoryWindow;
 use super::editing::FileSurvey;
 use super::grading::{GradingChoices, GradingOutcome};
 use super::inspecting::{Inspection, ShownScreen};
-use super::marking::MarkedFinding;
 use super::practising::ChosenProblem;
 use super::project::{ProjectFile, ProjectSettings};
 use super::running::{Movement, Progress, StartedProgram};

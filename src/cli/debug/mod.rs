@@ -9,7 +9,8 @@ use std::io::{self, IsTerminal, Read};
 use std::path::PathBuf;
 
 use super::console::Console;
-use super::flags::{Byproduct, Loading, Running};
+use super::loading_flags::{Byproduct, Loading};
+use super::running_flags::Running;
 use super::{DONE, Outcome, files, print, remark};
 use crate::cli::guard;
 use crate::debug::{Debugger, Recorder};

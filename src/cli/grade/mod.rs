@@ -14,8 +14,8 @@ use rayon::prelude::*;
 use super::flags::{Language, named};
 use super::{DONE, Failure, Outcome, WRONG, files, json, remark};
 use crate::grade::{
-    Class, ClassError, ClassFiles, GivenRoster, Grade, Grouping, NamedColumn, Overrides, RollError,
-    Roster, Rubric, Site, Student,
+    Class, ClassError, ClassFiles, FindClassError, GivenRoster, Grade, Grouping, NamedColumn,
+    Overrides, Roster, Rubric, Site, Student,
 };
 use origins::new_scratch;
 
@@ -176,9 +176,9 @@ impl GradeArgs {
         let given = given.collect::<io::Result<_>>()?;
         let found = rubric.find_class(given, grouping, roster, new_scratch);
         found.map_err(|error| match error {
-            RollError::Io(error) => error.into(),
-            RollError::NoSubmissions => Failure::Usage(error.to_string()),
-            RollError::Class(error) => self.failure(error),
+            FindClassError::Io(error) => error.into(),
+            FindClassError::NoSubmissions => Failure::Usage(error.to_string()),
+            FindClassError::Class(error) => self.failure(error),
         })
     }
 

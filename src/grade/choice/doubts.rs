@@ -6,14 +6,15 @@ use super::parts::may_be_whole;
 use super::{Choice, JudgedFile, POOR_SCORE};
 use crate::asm::is_statement;
 use crate::diff::has_locations;
-use crate::grade::class::{folded, is_named_as_archive};
+use crate::grade::class::is_named_as_archive;
 use crate::grade::file_names::is_named_as_document;
 use crate::grade::handin::{Content, HandedFile, may_hold_code};
 use crate::grade::handouts::Listed;
+use crate::grade::names::folded;
 use crate::grade::record_rules::holds_unread_code;
 use crate::grade::review::Review;
 use crate::grade::rubric::{Expected, Task};
-use crate::grade::task::{Suitability, TaskGrade};
+use crate::grade::task_grade::{Suitability, TaskGrade};
 use crate::object::looks_like_records;
 
 const WORDS_OF_LATER_VERSIONS: [&str; 3] = ["correct", "final", "fix"];

@@ -15,7 +15,7 @@ use super::includes::Includes;
 use super::overrides::Overrides;
 use super::review::Review;
 use super::rubric::{Expected, Rubric, Task};
-use super::task::{Suitability, TaskGrade};
+use super::task_grade::{Suitability, TaskGrade};
 use crate::diff::Cause;
 
 /// A review names at most this many files.

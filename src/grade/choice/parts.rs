@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::doubts::stem;
 use super::{Choice, POOR_SCORE};
 use crate::asm::{Assembler, Passes, is_statement};
-use crate::grade::class::folded;
 use crate::grade::handin::{Content, HandedFile};
+use crate::grade::names::folded;
 use crate::grade::review::Review;
 use crate::grade::rubric::Task;
-use crate::grade::task::TaskGrade;
+use crate::grade::task_grade::TaskGrade;
 
 impl Choice<'_> {
     pub(super) fn unless_in_parts(&self, task: &Task, answer: TaskGrade) -> TaskGrade {

@@ -2,10 +2,10 @@
 
 use super::{Choice, JudgedFile, POOR_SCORE};
 use crate::diff::TableKind;
-use crate::grade::class::{folded, word_ranges};
+use crate::grade::names::{folded, word_ranges};
 use crate::grade::review::Review;
 use crate::grade::rubric::{Expected, Task};
-use crate::grade::task::{Suitability, TaskGrade};
+use crate::grade::task_grade::{Suitability, TaskGrade};
 use crate::grade::trial::Trial;
 
 impl<'a> Choice<'a> {

@@ -6,16 +6,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
 
 use super::roster::{Person, Roster, RosterColumn, RosterKind, participant};
 use super::sites::is_number;
 use super::{Identity, Site};
+use crate::grade::names::{SEPARATORS, folded, letters, without_accents, words};
 
 /// So many words at the start of a name are tried as its given names.
 const MOST_GIVEN_NAMES: usize = 16;
-/// What may stand between a student's name and the rest of a file's name.
-pub(super) const SEPARATORS: [char; 9] = ['_', '-', ' ', '.', ',', '(', ')', '+', '&'];
 /// In `ada.obj.txt` and `ada.tar.gz`, these are extensions too. In `kim.roe.obj`, `roe` is not.
 const INNER_EXTENSIONS: [&str; 6] = [".obj", ".tar", ".asm", ".lst", ".out", ".s"];
 
@@ -399,39 +397,6 @@ fn keys_of(person: &Person) -> Vec<Key> {
     keys
 }
 
-/// The same for every case and every Unicode form of a text.
-pub fn folded(text: &str) -> String {
-    text.trim().to_uppercase().to_lowercase().nfkc().collect()
-}
-
 pub(super) fn name_key(name: &str) -> Key {
     Key::Name(words(name).join(" "))
-}
-
-/// The words of a name, with the first name first: "Roe, Kim" gives "kim" and "roe".
-pub(super) fn words(name: &str) -> Vec<String> {
-    let name = match name.split_once(',') {
-        Some((last, first)) => format!("{first} {last}"),
-        None => name.to_owned(),
-    };
-    let mut words = Vec::from_iter(
-        name.split(|c: char| c.is_whitespace() || matches!(c, '_' | '-'))
-            .map(letters),
-    );
-    words.retain(|word| !word.is_empty());
-    words
-}
-
-/// A text without the blanks and signs that sites take out of the names of files.
-pub(super) fn letters(text: &str) -> String {
-    folded(text).replace(
-        |c: char| c.is_whitespace() || c.is_ascii_punctuation() || c == '\u{2019}',
-        "",
-    )
-}
-
-pub(super) fn without_accents(text: &str) -> String {
-    text.nfd()
-        .filter(|&c| !unicode_normalization::char::is_combining_mark(c))
-        .collect()
 }

@@ -1,13 +1,12 @@
 //! Finds the people whom a submission only mentions. That never shows whose work it is, but it
 //! keeps them from a certain grade.
 
-use std::ops::Range;
-
 use super::Identity;
-use super::matching::{Key, Matcher, Owners, SEPARATORS, folded, letters, name_key, words};
+use super::matching::{Key, Matcher, Owners, name_key};
 use super::roster::Person;
 use super::sites::is_number;
 use crate::grade::Grade;
+use crate::grade::names::{folded, letters, word_ranges, words};
 
 const MOST_WORDS_IN_NAME: usize = 6;
 
@@ -63,23 +62,4 @@ pub fn last_name_of_another(student: &Identity, person: &Person) -> Option<Strin
     let [first, last] = <[String; 2]>::try_from(words(stem)).ok()?;
     let is_other = !own.contains(&last) && last.chars().all(char::is_alphabetic);
     (own.len() > 1 && own[0] == first && is_other).then_some(last)
-}
-
-/// Where the words of a file's name are. `kroe2Final.obj` has `kroe`, `2`, `Final` and `obj`.
-pub fn word_ranges(name: &str) -> Vec<Range<usize>> {
-    let mut words = Vec::<Range<usize>>::new();
-    let mut previous = ' ';
-    for (at, c) in name.char_indices() {
-        let end = at + c.len_utf8();
-        let goes_on = !SEPARATORS.contains(&previous)
-            && previous.is_numeric() == c.is_numeric()
-            && !(previous.is_lowercase() && c.is_uppercase());
-        match words.last_mut() {
-            _ if SEPARATORS.contains(&c) => {}
-            Some(word) if goes_on => word.end = end,
-            _ => words.push(at..end),
-        }
-        previous = c;
-    }
-    words
 }

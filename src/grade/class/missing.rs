@@ -3,9 +3,10 @@
 
 use super::enrol::{Ownership, some_of};
 use super::gradebook::awaits_grade;
-use super::matching::{Owners, folded};
+use super::matching::Owners;
 use super::roster::{Roster, RosterKind, looks_like_id, plain};
 use super::sheet::number;
+use crate::grade::names::folded;
 
 /// A larger group is a section of the class, and no team.
 const LARGEST_TEAM: usize = 6;

@@ -25,8 +25,7 @@ use serde::Serialize;
 
 pub use given::{GivenContent, GivenPath, is_named_as_archive, list_archive};
 pub use gradebook::Gradebook;
-pub use matching::{Matcher, folded};
-pub use mentions::word_ranges;
+pub use matching::Matcher;
 pub use partners::lines_about_authors;
 pub use roster::{NamedColumn, Roster, RosterError};
 pub use sheet::{Sheet, SheetError, number};

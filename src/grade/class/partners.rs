@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::matching::{folded, without_accents, words};
-use super::mentions::word_ranges;
 use super::roster::Person;
 use super::sites::is_number;
 use crate::asm::is_statement;
 use crate::grade::handin::{Content, HandIn};
+use crate::grade::names::{folded, without_accents, word_ranges, words};
 use crate::grade::rubric::{Rubric, Task};
 use crate::object::looks_like_records;
 

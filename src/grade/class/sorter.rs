@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::identities::{
     GradescopeMetadata, files_in_receipt, read_receipt, read_text, without_tags,
 };
-use super::matching::words;
 use super::sites::{FileRole, GRADESCOPE_METADATA, SiteName};
 use super::{Identity, Site, Student, canvas, is_named_as_archive};
 use crate::asm::is_statement;
 use crate::grade::handin::{
     EARLIER_ATTEMPT, Entry, HIDDEN, SkippedFile, Stored, Upload, is_hidden, may_hold_code,
 };
+use crate::grade::names::words;
 use crate::object::looks_like_records;
 
 const WRITTEN_BY_SITE: &str = "the course site wrote this file";

@@ -17,7 +17,7 @@ use super::handouts::{Listed, how_listed};
 use super::overrides::{Overrides, OverridesError};
 use super::rubric::Rubric;
 use super::submission::Grade;
-use super::task::TaskGrade;
+use super::task_grade::TaskGrade;
 use crate::diff::Cause;
 use crate::source::count;
 

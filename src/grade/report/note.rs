@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Class, by_reason, choice};
 use crate::grade::Grade;
 use crate::grade::class::Site;
-use crate::grade::task::TaskGrade;
+use crate::grade::task_grade::TaskGrade;
 use crate::grade::tool_task::FailedRun;
 use crate::source::printable;
 

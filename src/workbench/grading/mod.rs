@@ -18,8 +18,8 @@ use zip::write::SimpleFileOptions;
 use super::{Answered, Refusal};
 use crate::asm::Options;
 use crate::grade::{
-    Class, ClassError, ClassFiles, GivenRoster, Gradebook, Grouping, NamedColumn, Override,
-    Overrides, RollError, Roster, Rubric, Site,
+    Class, ClassError, ClassFiles, FindClassError, GivenRoster, Gradebook, Grouping, NamedColumn,
+    Override, Overrides, Roster, Rubric, Site,
 };
 use crate::isa::Named;
 use dropped::{DroppedFile, new_scratch};
@@ -241,7 +241,7 @@ impl<'a> GradingJob<'a> {
                 roster,
                 each,
             }),
-            Err(RollError::Class(error)) => Err(error.into()),
+            Err(FindClassError::Class(error)) => Err(error.into()),
             Err(error) => Err(damaged(error)),
         }
     }

@@ -3,12 +3,11 @@
 //! The script reads the `data-` attributes of each row, and finds the controls by their ids.
 
 use maud::{Markup, html};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use super::root_causes::{self, Fault};
 use crate::diff::{Cause, ShownFinding};
 use crate::grade::Grade;
+use crate::grade::names::without_accents;
 use crate::grade::report::{Class, choice};
 use crate::source::{count, printable};
 
@@ -168,8 +167,7 @@ fn display_name(grade: &Grade) -> &str {
 /// A name in lower case and without accents. This orders the list when scripts are off. The
 /// script orders it again, by the rules of the reader's language.
 fn plain_letters(name: &str) -> String {
-    let letters = name.nfd().filter(|&letter| !is_combining_mark(letter));
-    letters.flat_map(char::to_lowercase).collect()
+    without_accents(&name.to_lowercase())
 }
 
 /// Each text once, in the order in which they first come.

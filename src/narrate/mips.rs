@@ -1,4 +1,4 @@
-//! The six steps in which an operating system's loader starts a program that has segments.
+//! The six steps in which an operating system's loader starts a MIPS program.
 
 use super::Narrator;
 use crate::isa::{Named, Segment};

@@ -16,7 +16,7 @@ pub struct GivenRoster<'a> {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum RollError {
+pub enum FindClassError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("there are no submissions to grade")]
@@ -41,13 +41,13 @@ impl Rubric {
         mut grouping: Grouping,
         roster: Option<GivenRoster>,
         new_scratch: NewScratch,
-    ) -> Result<(ClassFiles, Option<Roster>), RollError> {
+    ) -> Result<(ClassFiles, Option<Roster>), FindClassError> {
         if let Some(Ok(roster)) = roster.map(|roster| roster.read(false)) {
             grouping.site_of_roster = roster.site();
         }
         let mut found = ClassFiles::find(given, &grouping, new_scratch)?;
         if found.students.is_empty() {
-            return Err(RollError::NoSubmissions);
+            return Err(FindClassError::NoSubmissions);
         }
         found.doubt_split_students(self);
         let roster = roster.map(|roster| roster.read(found.is_from(Site::Moodle)));
