@@ -1,10 +1,11 @@
 //! The flags of the commands that load a program.
 
+use std::path::PathBuf;
+
 use super::flags::{Address, Language, pair};
 use super::{Failure, files, report};
 use crate::load::{LoadedProgram, Loader};
 use crate::source::Source;
-use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Loading")]

@@ -1,13 +1,14 @@
 //! The flags of the commands that run a program.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+
 use super::device_flags::DeviceFlags;
 use super::flags::pair;
 use super::loading_flags::Byproduct;
 use super::{Failure, guard, overwrite, remark};
 use crate::asm::has_source_ending;
 use crate::load::{LoadedProgram, Spectator};
-use std::collections::HashSet;
-use std::path::PathBuf;
 
 fn device(text: &str) -> Result<(u8, PathBuf), &'static str> {
     let (number, path) = pair(text)?;

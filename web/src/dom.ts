@@ -45,3 +45,8 @@ export function count(number: number, noun: string): string {
 export function hex(number: number, digits: number): string {
   return number.toString(16).toUpperCase().padStart(digits, "0");
 }
+
+/** The address of this page, without any `#` and what follows it. */
+export function pageAddress(): string {
+  return location.href.replace(/#.*/, "");
+}

@@ -1,6 +1,6 @@
 // Opens what the user gives: files, saved workspaces and links.
 
-import { element } from "./dom.js";
+import { element, pageAddress } from "./dom.js";
 import { type Library, Refusal } from "./library/library.js";
 import type { Attachment } from "./library/questions.js";
 import { say } from "./messages.js";
@@ -83,9 +83,11 @@ export async function openFiles(workspace: Workspace, given: File[]): Promise<vo
   if (files.size > 0) addFiles(workspace, files);
 }
 
+export const isNamedAsProgram = (name: string) => /\.(asm|mips|s|sic|obj)$/i.test(name);
+
 function addFiles(workspace: Workspace, files: Map<string, Contents>): void {
   // The user's own program is no part of an example that they have only looked at.
-  const program = [...files.keys()].find((name) => /\.(asm|s|sic|obj)$/i.test(name));
+  const program = [...files.keys()].find(isNamedAsProgram);
   const isApart = program && exampleBundles().some((example) => holds(workspace.project, example));
   const names = new Set([...files.keys(), ...(isApart ? [] : workspace.files.keys())]);
   if (names.size > MOST_FILES) return say(`A project can hold only ${MOST_FILES} files.`);
@@ -100,5 +102,5 @@ export async function openLink(workspace: Workspace): Promise<void> {
   if (!bundles?.length) return;
   bundles.forEach((bundle) => workspace.open(bundle));
   // Otherwise a reload would open the link again, and hide the user's edits.
-  history.replaceState(null, "", location.href.replace(/#.*/, ""));
+  history.replaceState(null, "", pageAddress());
 }

@@ -80,7 +80,7 @@ const SAVED_ANSWERS = `{"format": "loadgo-workspace", "version": 2, "projects": 
   "data": {
     "practice": {"name": "fixups-sic-7"},
     "answers to fixups-sic-7": {"LABH: Fix-up list of LABH #1": "1001, 1013"},
-    "answers to code of p.asm": {"Object code: 1003  N WORD 5 #1": "000005"}
+    "answers to code of p.asm": {"Object code: N WORD 5 #1": "000005"}
   }
 }]}`;
 

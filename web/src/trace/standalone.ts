@@ -1,5 +1,6 @@
 // The script of the page that `loadgo trace --format html` writes.
 
+import { pageAddress } from "../dom.js";
 import type { LoadTrace, Trace } from "../library/types.js";
 import { changeTypeSize } from "../type-size.js";
 import { stepsThrough } from "./steps.js";
@@ -19,7 +20,7 @@ document.querySelector("main")!.append(view.element);
 
 function linkToStep(): string {
   const { stepsTaken } = linked;
-  if (stepsTaken === 0) return location.href.replace(/#.*/, "");
+  if (stepsTaken === 0) return pageAddress();
   const line = trace?.steps[stepsTaken - 1]?.line ?? null;
   const endsItsLine = trace && line !== null && stepsThrough(trace, line) === stepsTaken;
   return endsItsLine ? `#line=${line}` : `#step=${stepsTaken}`;

@@ -7,6 +7,7 @@ import type { GradedClass, GradingChoices, Override } from "../library/types.js"
 import { say } from "../messages.js";
 import { putOnPaper } from "../paper.js";
 import { refusalList } from "../notices.js";
+import { isNamedAsProgram } from "../opening.js";
 import { note } from "../parts.js";
 import { GroupingChoices } from "./grade/choices.js";
 import { Decisions, tell } from "./grade/decisions.js";
@@ -68,7 +69,7 @@ export class GradeView implements View {
   /** Takes files that were dropped outside the three zones. The first programs are the reference. */
   async take(files: File[]): Promise<void> {
     const isReference = ({ name }: File) =>
-      !this.#files.roles.includes("reference") && /\.(toml|asm|sic|s|obj)$/i.test(name);
+      !this.#files.roles.includes("reference") && (isNamedAsProgram(name) || /\.toml$/i.test(name));
     const [reference, others] = [files.filter(isReference), files.filter((it) => !isReference(it))];
     if (reference.length > 0) await this.#files.add(reference, "reference");
     if (others.length > 0) await this.#files.add(others, "submission");

@@ -1,6 +1,6 @@
 // Problems like those of an exam. The library makes them, and marks the answers.
 
-import { button, element, fill, span } from "../dom.js";
+import { button, element, fill, pageAddress, span } from "../dom.js";
 import type { ChosenProblem, Worksheet } from "../library/types.js";
 import { putOnPaper } from "../paper.js";
 import { refusalList } from "../notices.js";
@@ -12,7 +12,7 @@ import type { Page, View } from "./view.js";
 
 /** The page's address, with the part that leads to a problem. */
 function addressOf(problem?: ChosenProblem): string {
-  const page = location.href.replace(/#.*/, "");
+  const page = pageAddress();
   if (!problem) return page;
   return "name" in problem ? `${page}#practice=${problem.name}` : `${page}#practice`;
 }

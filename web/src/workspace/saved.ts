@@ -2,6 +2,7 @@
 // docs/formats.md describes both.
 
 import { fromBase64, toBase64 } from "../bytes.js";
+import { pageAddress } from "../dom.js";
 import { Refusal } from "../library/library.js";
 import { Contents } from "./contents.js";
 import { type Bundle, readBreakpoints } from "./project.js";
@@ -96,7 +97,7 @@ export async function toLink(bundle: Bundle): Promise<string> {
   const text = toBase64(new Uint8Array(await new Response(packed).arrayBuffer()));
   const fragment = text.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   // A browser never sends the part from `#` on to a server.
-  const link = `${location.href.replace(/#.*/, "")}#v${VERSION}=${fragment}`;
+  const link = `${pageAddress()}#v${VERSION}=${fragment}`;
   if (link.length > LONGEST_LINK || json.size > MOST_BYTES) {
     throw Refusal.saying(
       "this project is too large for a link that a browser can open",

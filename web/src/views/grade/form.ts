@@ -84,7 +84,7 @@ export class ReviewForm {
     const hasChoiceOfWhom = work.member !== null && !matter.isForTeam;
     const member = [work.member ?? "", `Only ${nameOf(work)}`];
     offer(this.#whom, hasChoiceOfWhom ? [member, ["", "The whole team"]] : []);
-    this.#whomLabel.style.display = hasChoiceOfWhom ? "" : "none";
+    this.#whomLabel.hidden = !hasChoiceOfWhom;
     this.#showFields();
   }
 
@@ -147,7 +147,7 @@ export class ReviewForm {
     // An overrides file may leave out a file's folder.
     const names = [...new Set([...files, file, this.#file.control.value])].filter(Boolean);
     offer(this.#file.control, [["", "Choose…"], ...names.map((name) => [name, name])]);
-    this.#fileLabel.style.display = files.length > 0 ? "" : "none";
+    this.#fileLabel.hidden = files.length === 0;
     this.#file.show(files.length > 0 ? file : "");
     this.#score.show(score);
     this.#comment.show(comment);

@@ -98,7 +98,7 @@ export class Results {
     const columns = new Set([...roster.columns, chosen].filter(Boolean));
     const options = [...columns].map((column) => [column, column]);
     setOptions(this.#existing, [["", "Choose…"], ...options]).value = chosen;
-    this.#addedLabel.style.display = roster.takesNewColumn || this.#added.value ? "" : "none";
+    this.#addedLabel.hidden = !roster.takesNewColumn && !this.#added.value;
     const waiting = work.filter(({ score }) => score === null).length;
     const warning = (...text: Child[]) => note(element("b", { class: "bad" }, ...text));
     fill(

@@ -66,7 +66,7 @@ export class ProblemChooser {
     setOptions(this.#kind, kinds).value = kind.name;
     setOptions(this.#program, programs).value = program;
     this.#seed.value = seed;
-    this.#seedLabel.style.display = name === undefined ? "none" : "";
+    this.#seedLabel.hidden = name === undefined;
     return name === undefined ? { kind: kind.name, file: workspace.active } : { name };
   }
 

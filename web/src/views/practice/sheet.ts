@@ -94,10 +94,8 @@ export class SheetView {
       ...sheet.lines.map((text) => element("div", {}, text)),
     );
     const list = element("div", { class: "exercises" });
-    const withAddresses = idsOf(sheet.exercises, (subject) => subject);
     // An edit moves the statements of one's own file, so their addresses cannot name them.
-    const ids = "name" in problem ? withAddresses : idsOf(sheet.exercises, withoutAddress);
-    this.#renameAnswers(withAddresses, ids);
+    const ids = idsOf(sheet.exercises, "name" in problem ? (subject) => subject : withoutAddress);
     for (const [index, exercise] of sheet.exercises.entries()) {
       if (exercise.heading !== sheet.exercises[index - 1]?.heading)
         list.append(element("h3", {}, exercise.heading));
@@ -115,20 +113,6 @@ export class SheetView {
 
   #keptAnswers(): Record<string, unknown> {
     return Object(this.page.workspace.kept(this.#keptAs));
-  }
-
-  /** Projects from earlier releases have an address in the name of each statement's answer. */
-  #renameAnswers(oldIds: string[], ids: string[]): void {
-    const answers = { ...this.#keptAnswers() };
-    let isChanged = false;
-    for (const [index, id] of ids.entries()) {
-      const old = oldIds[index]!;
-      if (old === id || !(old in answers)) continue;
-      answers[id] ??= answers[old];
-      delete answers[old];
-      isChanged = true;
-    }
-    if (isChanged) this.page.workspace.keep(this.#keptAs, answers);
   }
 
   #addRow(id: string, exercise: Exercise): HTMLElement {
