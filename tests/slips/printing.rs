@@ -361,3 +361,22 @@ fn a_table_above_garbled_records_is_no_section() {
         "{report}"
     );
 }
+
+#[test]
+fn a_right_rsub_keeps_its_zeros_when_the_word_after_it_is_missing() {
+    let source = "P START 100\n LDA N\n RSUB\nN WORD 0\n END\n";
+    let records = "HP     000100000009\nT000100060001064C0000\nE000100\n";
+    super::assert_finds(source, records, "missing-bytes", "N WORD 0");
+}
+
+#[test]
+fn a_wrong_instruction_is_decoded_where_its_record_loads_it() {
+    let folder = super::Folder::new();
+    folder.write(
+        "right",
+        "P START 100\n CLEAR X\n RESW 4\n LDA N\nN WORD 1\n END\n",
+    );
+    let records = "HP     000100000014\nT00010002B410\nT00010206032020000001\nE000100\n";
+    let report = folder.feed("diff right -", records).out;
+    assert!(report.contains("032020    LDA 0125"), "{report}");
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::costs::{
     Edit, ItemCosts, LONGEST_INSTRUCTION, MISPLACED_ZEROS, MISSING_ITEM, ONLY_ONE_LOST,
-    ONLY_ONE_LOST_OF_TEXT, OVERFLOW, SAME_FORMAT, WRONG_AND_EDITED, WRONG_ITEM,
+    ONLY_ONE_LOST_OF_TEXT, OVERFLOW, RIGHT_CODE_CUT, SAME_FORMAT, WRONG_AND_EDITED, WRONG_ITEM,
 };
 use crate::diff::items::{Item, ItemRole};
 
@@ -42,6 +42,7 @@ impl ItemCosts<'_> {
             edits: [Some(Edit::Missing), None],
         }];
         let (mut cost_of_place, mut joined_until) = (self.of_start(start), 1);
+        let is_all_there = self.is_instruction() && self.tape.has_exactly(self.item, start);
         for length in lengths(self.item).filter(|length| start + length <= limit) {
             for offset in joined_until..length {
                 cost_of_place += self.of_joining(start, offset);
@@ -49,6 +50,9 @@ impl ItemCosts<'_> {
             joined_until = length;
             let mut reading = self.reading(start..start + length);
             reading.cost += cost_of_place + self.tape.cost_of_parting(start + length);
+            if is_all_there && length < self.item.code.len() {
+                reading.cost += RIGHT_CODE_CUT;
+            }
             readings.push(reading);
         }
         readings

@@ -1,5 +1,7 @@
 //! Items whose digits are wrong. The field that differs gives the cause.
 
+use foldhash::HashMap;
+
 use super::proofs::Proofs;
 use super::{SectionPair, for_own_addresses, in_doubt, unexplained};
 use crate::diff::counter::StudentCounter;
@@ -92,6 +94,10 @@ impl<'a> SectionPair<'a> {
         let all = Vec::from_iter(section.loaded().filter_map(|index| self.written(index)));
         let proofs = Proofs::find(section, &all, self.answer.has_fixups);
         let right_counter = StudentCounter::with(section, Vec::new());
+        let mut stated = HashMap::default();
+        for it in self.answer.stated.iter().filter(|it| it.point.offset == 0) {
+            stated.insert(it.point.item, it.address);
+        }
         for wrong in all.iter().filter(|it| it.actual != it.expected) {
             let (code, addresses) = match self.knows_own_code(wrong) {
                 true => (&wrong.expected, wrong.addresses),
@@ -100,14 +106,16 @@ impl<'a> SectionPair<'a> {
                     right_counter.addresses_for(section, wrong.index),
                 ),
             };
-            let own_at = match self.counter.is_certain(Point::at(wrong.index)) {
-                true => wrong.addresses.at,
-                false => addresses.at,
-            };
+            let found = self.answer.found[wrong.index].as_ref();
+            // The student's digits mean what they would do where the student's file puts them.
+            let in_record = found.filter(|it| it.digits_to_end.is_some());
+            let loaded_at = in_record.map(|it| it.loaded.offset.into());
+            let own_at = loaded_at
+                .or(stated.get(&wrong.index).copied())
+                .unwrap_or(addresses.at);
             let expected = evidence(wrong.item, code, addresses.at);
             let actual = evidence(wrong.item, wrong.actual, own_at);
             let mut place = self.place(wrong.index).between(expected, actual);
-            let found = self.answer.found[wrong.index].as_ref();
             place.line = found.and_then(|it| it.patched_on).or(place.line);
             place.digits_to_end = found.and_then(|it| it.digits_to_end);
             let field = section
