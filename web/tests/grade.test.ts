@@ -326,6 +326,20 @@ pageTest("a saved owner must be confirmed for another file of that name", async 
   await form.waitFor({ state: "detached" });
 });
 
+pageTest("a decision holds when a second export has the same work", async (page) => {
+  const attempt = "HW_ann_attempt_2026-03-02-10-00-00";
+  const files = [
+    written(`${attempt}.txt`, "Name: Ann Lee (ann)\nSubmission Field:\nHere it is.\nComments:\n"),
+    written(`${attempt}_copy.pdf`, "%PDF-1.4\0"),
+  ];
+  await openWorkbench(page);
+  await give(page, "body", zipped("monday.zip", files), COPY);
+  await decide(page, /HW_ann/, { "Score, of 100": "55" });
+  await give(page, ".zone.submission", zipped("friday.zip", files));
+  await see(page, ".zone.submission", "friday.zip");
+  assert.match(await downloaded(page, "Download the CSV"), /\nHW_ann,55,/);
+});
+
 pageTest("a comment on other work is kept, in case that work is given again", async (page) => {
   const rows = "submission,comment,work\ndoejo_102,Good second attempt,w00000001\n";
   await openWorkbench(page);

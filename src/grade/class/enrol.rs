@@ -286,8 +286,16 @@ impl<'a> Ownership<'a> {
                     Some("its student has several submissions".into())
                 }
                 Owners::Possible(people) if !people.is_empty() => {
-                    let names = people.iter().map(|&at| self.roster.people[at].label());
-                    Some(format!("this may be the work of {}", some_of(names)))
+                    let mut names =
+                        Vec::from_iter(people.iter().map(|&at| self.roster.people[at].label()));
+                    let count = names.len();
+                    names.dedup();
+                    Some(match names[..] {
+                        [name] if count > 1 => {
+                            format!("this may be the work of any student called {name}")
+                        }
+                        _ => format!("this may be the work of {}", some_of(names.into_iter())),
+                    })
                 }
                 Owners::Possible(_) if grade.is_only_a_stray(overrides) => None,
                 Owners::Possible(_) => Some("it is not known whose work this is".into()),

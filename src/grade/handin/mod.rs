@@ -6,7 +6,7 @@ mod archive;
 mod read;
 mod stored;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use flate2::Crc;
 use serde::Serialize;
@@ -131,7 +131,8 @@ impl HandIn {
         for file in &self.files {
             sum = sum.wrapping_add(file.checksum).wrapping_add(1);
         }
-        for text in &self.typed {
+        // Two exports may both have the same text.
+        for text in BTreeSet::from_iter(&self.typed) {
             let mut crc = Crc::new();
             crc.update(text.as_bytes());
             sum = sum.wrapping_add(crc.sum());
