@@ -72,6 +72,8 @@ pub enum Event {
     /// The line's expression is more than one name or number. It is a number plus these terms, or
     /// `None` if it multiplies or divides a term.
     Terms(Option<Vec<SignedName>>),
+    /// BASE declares that register B holds the value of this symbol, which may be hidden.
+    Base(u32),
     /// END's operand names a symbol of the section with this number, which is closed by now.
     EntryUse(usize, SymbolUse),
     /// A label, an EQU or a statement such as EXTREF names the symbol that it defines.

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::items::{
     Dependency, ExpectedSection, ExpectedSymbol, Item, ItemRole, Point, SourceStatement,
 };
+use super::read::cells::first_cell;
 use crate::asm::{SignedName, SymbolKind, SymbolStatus, Tables, WordKind, lexicon};
 use crate::isa::{Segment, Target};
 use crate::object::Module;
@@ -43,14 +44,8 @@ fn items_of<'a>(
     tables: &Tables,
     rows: &[&'a Row],
 ) -> (Vec<Item>, Vec<&'a Row>) {
-    let mut values = HashMap::default();
-    for entry in &tables.symbols {
-        if let SymbolStatus::Known(value) = &entry.status {
-            values.insert(&*entry.name, value.number as u32);
-        }
-    }
     let (mut items, mut their_rows) = (Vec::new(), Vec::new());
-    let (mut base, mut block_origin) = (None, 0);
+    let (mut base, mut block_origin, mut open_macros) = (None, 0, 0);
     let mut reached = Segment::Text.at(module.start);
     for &row in rows {
         let line = files.place(row.span).outermost().line_number();
@@ -59,9 +54,13 @@ fn items_of<'a>(
             (statement.label, statement.operation) = (None, String::new());
             statement.operand = row.text.trim_start_matches(['*', ' ']).to_owned();
         }
-        if matches!(&*statement.operation, "BASE" | "NOBASE") {
-            let name = row.uses.first();
-            base = name.and_then(|used| values.get(&*used.name).copied());
+        match statement.operation.trim_start_matches('.') {
+            "MACRO" => open_macros += 1,
+            "MEND" | "ENDM" | "END_MACRO" => open_macros -= 1,
+            // The lines of a macro's definition are no statements yet.
+            _ if open_macros > 0 => continue,
+            "BASE" | "NOBASE" => base = listing.base_of(row).map(|value| value as u32),
+            _ => {}
         }
         if let Some(position) = row.position {
             block_origin = tables.blocks[position.block].origin.offset;
@@ -81,6 +80,12 @@ fn items_of<'a>(
             parts.push((ItemRole::Space, reached, size, &[]));
         } else if parts.is_empty() && (row.position.is_some() || is_directive) {
             parts.push((ItemRole::Directive, reached, 0, &[]));
+        }
+        // `.eqv` may give a whole instruction a name, which then stands for its operation.
+        if statement.operation.is_empty() && matches!(parts[..], [(ItemRole::Instruction, ..), ..])
+        {
+            let after_label = statement.text.rsplit(':').next().unwrap_or_default();
+            statement.operation = first_cell(after_label);
         }
         let statement = Arc::new(statement);
         for (role, at, size, bytes) in parts {

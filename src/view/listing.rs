@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::{columns, object_code, symbol_value};
 use crate::asm::{
     BlockOffset, Event, ItemKind, SignedName, SymbolKind, SymbolStatus, SymbolUse, SymbolValue,
@@ -16,6 +18,8 @@ pub struct Listing {
     /// By number, which is their order in the source.
     pub items: Vec<ListedItem>,
     pub sections: Vec<Tables>,
+    /// By section and symbol, the values that the tables leave out.
+    hidden_values: HashMap<(usize, u32), i64>,
     has_number_column: bool,
 }
 
@@ -35,6 +39,8 @@ pub struct Row {
     pub uses: Vec<SymbolUse>,
     /// The names in its last expression, if that only adds and subtracts them.
     pub terms: Option<Vec<SignedName>>,
+    /// The symbol that a BASE statement declares.
+    base: Option<u32>,
     /// The first symbol that the line gives a value or an expression.
     pub defines: Option<Arc<str>>,
 }
@@ -60,6 +66,7 @@ impl Listing {
             rows: Vec::new(),
             items: Vec::new(),
             sections: Vec::new(),
+            hidden_values: HashMap::default(),
             has_number_column: Event::any_own_number(events),
         };
         for event in events.iter() {
@@ -144,6 +151,13 @@ impl Listing {
                 let (is_negative, name) = (false, Some(used.name.clone()));
                 row.terms = Some(vec![SignedName { is_negative, name }]);
             }
+            &Event::Base(symbol) => row.base = Some(symbol),
+            Event::Define {
+                symbol,
+                status: SymbolStatus::Known(value),
+                is_hidden: true,
+                ..
+            } => _ = self.hidden_values.insert((section, *symbol), value.number),
             Event::Terms(terms) => row.terms = terms.clone(),
             Event::Define {
                 name,
@@ -152,6 +166,17 @@ impl Listing {
             } if row.defines.is_none() => row.defines = Some(name.clone()),
             Event::Close(tables) => self.sections.push(tables.clone()),
             _ => {}
+        }
+    }
+
+    /// The value that a row declares register B to hold.
+    pub fn base_of(&self, row: &Row) -> Option<i64> {
+        match self.sections[row.section]
+            .entry(row.base?)
+            .map(|it| &it.status)
+        {
+            Some(SymbolStatus::Known(value)) => Some(value.number),
+            _ => self.hidden_values.get(&(row.section, row.base?)).copied(),
         }
     }
 

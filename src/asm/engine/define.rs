@@ -80,6 +80,11 @@ impl<E: Encoding> Engine<'_, E> {
         id
     }
 
+    /// Logs that the base register is declared to hold a symbol's value.
+    pub fn note_base(&mut self, symbol: SymbolId) {
+        self.log.note(|| Event::Base(symbol.0));
+    }
+
     /// Marks a name as failed, because the line that should define it has an error. Uses of the
     /// name then cause no further errors.
     pub fn give_up_on(&mut self, name: Name) {

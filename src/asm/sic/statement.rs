@@ -106,7 +106,9 @@ impl SicAssembler<'_> {
                 }
             }
             Body::Base(address) => {
-                self.section.base = Some(self.engine.symbol_for(address));
+                let symbol = self.engine.symbol_for(address);
+                self.section.base = Some(symbol);
+                self.engine.note_base(symbol);
                 self.note_base(address);
             }
             Body::Nobase => self.section.base = None,
