@@ -37,7 +37,7 @@ impl Analysis {
                 match event {
                     Event::Use(used) => lines.extend(self.sentence_about(section, used.symbol)),
                     Event::Declare(own) => {
-                        declared.extend(self.sentence_about(section, own.symbol))
+                        declared.push((&own.name, self.sentence_about(section, own.symbol)))
                     }
                     Event::Reserve(_, size) => {
                         let bytes = count(*size as usize, "byte");
@@ -58,8 +58,8 @@ impl Analysis {
                 continue;
             };
             // A MIPS name that nothing defines is declared external after the last line.
-            declared.retain(|it| it.split('`').nth(1).is_some_and(|name| text.contains(name)));
-            lines.append(&mut declared);
+            declared.retain(|(name, _)| text.contains(&***name));
+            lines.extend(declared.into_iter().filter_map(|(_, sentence)| sentence));
             if !span.is_generated() {
                 let is_own_file = self.files.place(*span).source.name() == self.source().name();
                 let is_numbered = *is_own_number || !has_numbers && is_own_file;

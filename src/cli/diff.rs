@@ -42,7 +42,7 @@ pub struct DiffArgs {
     #[arg(long, value_name = "N", conflicts_with_all = ["kind", "level"])]
     after_line: Option<usize>,
     /// How exactly the files must agree: `program` compares what is loaded, `records` compares the
-    /// records but ignores separators such as ^, and `text` compares every character
+    /// records but ignores separators such as ^, and `text` compares every character of each line
     #[arg(long, value_parser = named::<Level>(), default_value = "program")]
     level: Level,
     /// With --level records or text, assemble EXPECTED in one pass [default: one pass if ACTUAL has

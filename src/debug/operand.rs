@@ -156,7 +156,7 @@ impl<H: Host> Debugger<H> {
                 }
                 _ => word_bits,
             };
-            let fits = bare.starts_with("0x") && number >> bits == 0;
+            let fits = bare.to_lowercase().starts_with("0x") && number >> bits == 0;
             return Ok(sign_extend(number as u32, if fits { bits } else { word_bits }).into());
         }
         if bare.starts_with(|c: char| c.is_ascii_digit() || c == '-')

@@ -92,7 +92,9 @@ pub fn explain_fault<H: Host>(
 /// Whether the bytes of a line come from a directive, and not from an instruction.
 fn is_data(place: &Place, program: &LoadedProgram) -> bool {
     let words = (lexicon(program.target.machine).words)(place.line_text(), &|_| false);
-    words.iter().any(|word| word.kind == WordKind::Directive)
+    // A line of MIPS may have several statements.
+    let has = |kind| words.iter().any(|word| word.kind == kind);
+    has(WordKind::Directive) && !has(WordKind::Instruction)
 }
 
 /// The call that a program has failed to return from, if it has ended inside one.

@@ -119,7 +119,7 @@ impl<H: Host> Recorder<H> {
         // The host may answer differently next time. A recording that has a gap must stay full.
         if is_taken_back && self.answers.len() < MAX_ANSWERS {
             for _ in 0..step.answers {
-                self.next_recorded();
+                self.pop_answer();
             }
         }
     }
@@ -139,7 +139,7 @@ impl<H: Host> Recorder<H> {
     /// Asks the real host and records its answer, or else gives the next recorded answer.
     fn answer(&mut self, ask: impl FnOnce(&mut H) -> u64) -> u64 {
         let Some(real) = &mut self.real else {
-            return self.next_recorded();
+            return self.pop_answer();
         };
         let answer = ask(real);
         self.record(answer);
@@ -156,7 +156,7 @@ impl<H: Host> Recorder<H> {
         }
     }
 
-    fn next_recorded(&mut self) -> u64 {
+    fn pop_answer(&mut self) -> u64 {
         self.count_answer();
         let Some((answer, times)) = self.answers.pop() else {
             return NOTHING;
@@ -172,7 +172,7 @@ impl<H: Host> Recorder<H> {
             if !self.has_answers_left() {
                 return Ok(Received::NotYet);
             }
-            return Ok(as_byte(self.next_recorded()).into());
+            return Ok(as_byte(self.pop_answer()).into());
         };
         let received = real.read(device)?;
         match received {

@@ -181,6 +181,7 @@ fn a_test_reads_a_double_and_the_bits_of_a_byte() {
         "$f2.d == d",
         "$f2.s == 0",
         "flag == 0xFF",
+        "flag == 0XFF",
         "flag == -1",
     ] {
         assert!(session(test).contains("here: nop"), "{test}");

@@ -9,7 +9,7 @@ use super::tree::Constant;
 use crate::asm::event::ItemKind;
 use crate::asm::symbols::{Formula, SymbolId};
 use crate::asm::syntax::{Name, StatementResult, reject};
-use crate::isa::sic::Opcode;
+use crate::isa::sic::{Opcode, Shape};
 use crate::source::{Code, Span, count};
 
 /// The literals that have no address yet, in order of first use.
@@ -63,6 +63,8 @@ impl SicAssembler<'_> {
         let (size, example) = match op {
             Ldch | Rd | Td | Wd => (1, "=X'05'"),
             Addf | Compf | Divf | Ldf | Mulf | Subf => (6, "=F'2'"),
+            // A store or a jump reads nothing there.
+            _ if op.shape() == Shape::Address => return,
             _ => (3, "=65"),
         };
         // The first byte of a word is usually 0, and not the number.
