@@ -1,5 +1,5 @@
 //! Each file in `tests/cases` is a small program whose comments say what the result must be. A
-//! source goes through all three strategies.
+//! source goes through all three strategies, and `diff` must accept its own listing and tables.
 //!
 //! | Comment | Meaning |
 //! |---|---|
@@ -62,6 +62,17 @@ fn check(folder: &Folder, name: &str, text: &str) {
             "{name}"
         );
         programs.push(object);
+    }
+    if is_source && loaded.status == 0 && !flags.contains("--at") {
+        run("asm p --two-pass -o two --listing listing --symbols symbols --intermediate first");
+        for table in [
+            "listing --as listing",
+            "symbols --as symbols",
+            "symbols --as literals",
+            "first --as intermediate",
+        ] {
+            assert_eq!(run(&format!("diff p {table}")).out, "", "{name}: {table}");
+        }
     }
     let expectations: Vec<(usize, &str)> = (1..)
         .zip(text.lines())

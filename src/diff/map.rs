@@ -57,6 +57,9 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
             add(&*definition.name, definition.at, None);
         }
     }
+    if wanted.is_empty() {
+        return Judgement::new(Totals::of_items(1));
+    }
     let Some(table) = names::read(reference, text, &wanted, Author::Loader) else {
         return Judgement::unreadable(
             "this cannot be read as a load map: too few names have an address beside them",
@@ -92,7 +95,7 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
                     .says("a name has another address")
                     .because("a name moves as far as its section does"),
             };
-            add(explanation, value + shift, entry.value);
+            add(explanation, value, entry.value);
         }
         if let Some(length) = lengths[index] {
             shift = error;

@@ -82,7 +82,7 @@ impl Reference {
 
     pub fn defines(&self, name: &str) -> bool {
         let mut symbols = self.sections.iter().flat_map(|section| &section.symbols);
-        symbols.any(|symbol| &*symbol.name == name)
+        symbols.any(|symbol| symbol.name.eq_ignore_ascii_case(name))
     }
 
     /// How many instructions and constants there are.

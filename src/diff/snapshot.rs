@@ -29,7 +29,11 @@ pub fn judge_after_line(
         .load_and_go(&mut memory, &mut layout);
     let product = assembled.accepted()?.product;
     let Snapshot { symbols, open } = product.snapshot.unwrap_or_default();
-    let names = BTreeSet::from_iter(symbols.iter().map(|it| it.name.to_uppercase()));
+    let names = BTreeSet::from_iter(
+        symbols
+            .iter()
+            .map(|it| it.name.replace('=', "").to_uppercase()),
+    );
     let (_, right) = split_off_symbols(&symbol_rows(&symbols, target), &names);
     let (dumped, mut given) = split_off_symbols(text, &names);
     // A table may have a row for the program's own name, and for the location counter.
@@ -113,7 +117,10 @@ fn judge_symbols(right: &[SymbolRow], given: &[SymbolRow]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (name, words, line) in given {
         let place = Occurrence::on_line(Some(*line));
-        let Some((_, wanted, _)) = right.iter().find(|(own, ..)| own == name) else {
+        // Two names may differ only in their case.
+        let namesakes = right.iter().filter(|(own, ..)| own == name);
+        let likeliest = namesakes.min_by_key(|(_, own, _)| meaning(own) != meaning(words));
+        let Some((_, wanted, _)) = likeliest else {
             let message = format!("{name} is not in the table yet");
             findings.push(Cause::ExtraRecord.says(message).at(place));
             continue;
@@ -142,7 +149,7 @@ fn judge_symbols(right: &[SymbolRow], given: &[SymbolRow]) -> Vec<Finding> {
     findings
 }
 
-/// It is `None` if the text shows none of the program's addresses.
+/// It is `None` if the text shows no memory.
 fn judge_memory(
     memory: &Image,
     open: &BTreeSet<u32>,
@@ -159,9 +166,9 @@ fn judge_memory(
     };
     let dumped = dump::read(text, |_| true);
     let mut addresses = BTreeSet::from_iter(memory.bytes().map(|(address, _)| address));
-    addresses
-        .iter()
-        .find(|&&at| dumped.contains_key(&shown_at(at)))?;
+    if dumped.is_empty() {
+        return None;
+    }
     addresses.extend(dumped.keys().map(|&at| shown_at(at)));
     // Each wrong byte: its address, what it should show, what it shows, and its line.
     let mut wrong = Vec::new();

@@ -72,21 +72,9 @@ pub fn judge_names(
             wanted.push(WantedName { name, address });
         }
     }
-    // With no names, a table can be wrong only by having a literal.
     if wanted.is_empty() {
         let mut judgement = Judgement::new(Totals::of_items(1));
-        if let Some(index) = text
-            .lines()
-            .position(|line| line.contains("C'") || line.contains("X'"))
-        {
-            let explanation =
-                Cause::ExtraRecord.says("the table has a name that it should not have");
-            judgement.add(
-                Aspect::Bytes.charge(1.0),
-                explanation,
-                Occurrence::on_line(Some(index + 1)),
-            );
-        }
+        judgement.add_faults(names::invented_in_empty_table(reference, text));
         return judgement;
     }
     let Some(table) = names::read(reference, text, &wanted, Author::Assembler) else {
@@ -212,34 +200,28 @@ fn judge_section_names(
             continue;
         };
         let item = &section.items[symbol.item];
+        let is_address = symbol.meaning.from.is_none();
+        let in_block = symbol
+            .meaning
+            .to
+            .filter(|_| is_address && entry.is_within_block);
         let mut right = counter.values(symbol.meaning);
-        if let (true, Some(point), None) = (
-            entry.is_within_block,
-            symbol.meaning.to,
-            symbol.meaning.from,
-        ) {
+        if let Some(point) = in_block {
             right[0] -= counter.block_shift(section, point);
         }
         right.push(symbol.value);
-        // A negative value may be shown as a word in two's complement.
+        // A negative value may be shown in two's complement, with the digits of a word or more.
         let word_mask = (1 << (8 * section.target().word_size())) - 1;
-        if right
-            .iter()
-            .all(|value| (value ^ entry.value) & word_mask != 0)
-        {
+        let is_shown = |&value: &i64| {
+            value == entry.value || value < 0 && (value ^ entry.value) & word_mask == 0
+        };
+        if !right.iter().any(is_shown) {
             let explanation = match item.role {
                 ItemRole::Literal => Cause::LiteralPool.says("a literal has another address"),
                 _ => Cause::Definition.says("a symbol has another value"),
             };
             // The numbers are shown as the table counts them.
-            let origin = match (
-                entry.is_within_block,
-                symbol.meaning.to,
-                symbol.meaning.from,
-            ) {
-                (true, Some(_), None) => i64::from(item.block_origin),
-                _ => 0,
-            };
+            let origin = in_block.map_or(0, |_| i64::from(item.block_origin));
             judgement.add(
                 Aspect::Bytes.charge(HALF),
                 explanation,

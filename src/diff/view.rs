@@ -1,4 +1,4 @@
-//! Findings as text and as JSON. No other file of this module formats an address.
+//! Findings as text and as JSON.
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::Serialize;

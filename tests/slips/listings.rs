@@ -198,3 +198,14 @@ fn text_that_touches_a_number_is_no_part_of_it() {
                    1007 4C0000 RSUB\n";
     assert_eq!(folder.feed("diff right -", listing).ok(), "");
 }
+
+#[test]
+fn dots_alone_are_no_code_and_nor_is_a_letter() {
+    let source = "P START 1000\n RSUB\n RSUB\nN BYTE C'HELLO WORLD'\n END\n";
+    let start = "1000 RSUB 4C0000\n1003 RSUB 4C0000\n1006 N BYTE C'HELLO WORLD'";
+    assert_finds(source, &format!("{start} ...\n"), "missing-bytes", "N BYTE");
+    let source = "main: nop\n nop\n nop\n.data\ns: .ascii \"!\", \"ab中\"\n";
+    let listing = "00400000 main: nop 00000000\n00400004 nop 00000000\n00400008 nop 00000000\n\
+                   10010000 s: .ascii \"!\", \"ab中\" 中\n";
+    assert_finds(source, listing, "missing-bytes", ".ascii");
+}

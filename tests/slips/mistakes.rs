@@ -420,3 +420,34 @@ fn an_operand_is_not_blamed_outright_while_other_addresses_are_unexplained() {
     assert!(judge("000140").contains("an operand may follow from them"));
     assert!(!judge("000106").contains("an operand may follow from them"));
 }
+
+#[test]
+fn the_base_is_the_value_of_the_whole_expression() {
+    let source = "P START 0\n +LDB #BUF+3000\n BASE BUF+3000\n LDA N\n RSUB\nBUF RESB 3010\n\
+                  N WORD 5\n END\n";
+    miswritten(
+        source,
+        "--two-pass",
+        &[("03400A", "03400B")],
+        "displacement",
+        "expected  03400A",
+    );
+}
+
+#[test]
+fn an_org_after_the_code_hides_no_wrong_size() {
+    let source = "P START 1000\nGO LDA N\n STA M\nB RESW 2\nN WORD 5\nM WORD 6\n ORG GO\n END\n";
+    misread(source, &[("RESW", "RESB")], "reserved-size", "B RESW 2");
+}
+
+#[test]
+fn an_underscore_of_the_source_is_no_padding() {
+    let source = "main: jal read\n jal read_\n";
+    miswritten(
+        source,
+        "",
+        &[("+read_", "+read")],
+        "wrong-modification",
+        "jal read_",
+    );
+}

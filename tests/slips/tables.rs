@@ -96,3 +96,48 @@ fn a_comment_is_not_suspected_of_taking_thousands_of_bytes() {
     let report = folder.feed("diff right - --as symbols", table).out;
     assert!(report.contains("each RESB is read as hex"), "{report}");
 }
+
+#[test]
+fn loadgos_own_tables_are_right_whatever_the_names_are() {
+    let sic =
+        "P START 0\nGO LDA UNDEFS\n LDB =*\n J ENDM\nENDM RSUB mend it\nUNDEFS WORD 5\n END\n";
+    let mips = ".data\nv: .word 1\n.text\nmain: la $t0, v\nL.1: nop\nL.2: j L.1\nx: nop\n";
+    for (name, source) in [("p.asm", sic), ("main.s", mips), ("main.s", " nop\n")] {
+        let folder = Folder::new();
+        folder.write(name, source);
+        folder
+            .run(&format!(
+                "asm {name} -o p.obj --listing listing --symbols symbols"
+            ))
+            .ok();
+        folder.write("literals", folder.read("symbols"));
+        folder.write("map", folder.run("load p.obj --map").ok());
+        for kind in ["listing", "symbols", "literals", "map"] {
+            let report = folder.run(&format!("diff {name} {kind} --as {kind}")).out;
+            assert_eq!(report, "", "{kind} of {source}");
+        }
+    }
+}
+
+#[test]
+fn a_table_that_only_resembles_the_right_one_is_wrong() {
+    let with_symbols = "P START 1000\nGO LDA N\n RSUB\nN WORD 5\n END\n";
+    for (source, table, flags) in [
+        ("P START 0\n LDA #1\n END\n", "FOO 1234\n", "--as symbols"),
+        (with_symbols, "=5 1009\n", "--as literals"),
+        (with_symbols, "GO 1000\nN 1001006\n", "--as symbols"),
+        (
+            with_symbols,
+            "9000 00----4C 0000\nGO 1000\nN * 1001\n",
+            "--after-line 3",
+        ),
+    ] {
+        let folder = Folder::new();
+        folder.write("right", source);
+        assert_eq!(
+            folder.feed(&format!("diff right - {flags}"), table).status,
+            1,
+            "{table}"
+        );
+    }
+}

@@ -271,6 +271,7 @@ impl<'a> SectionPair<'a> {
     fn explain_length(&self, wrong: &WrittenItem) -> Option<Explanation> {
         let (expected, actual) = (&*wrong.expected, wrong.actual);
         let is_instruction = wrong.item.role == ItemRole::Instruction;
+        let is_quoted = wrong.item.operand_text().contains(['\'', '"']);
         let is_shorter = actual.len() < expected.len();
         let (short, long) = if is_shorter {
             (actual, expected)
@@ -294,11 +295,8 @@ impl<'a> SectionPair<'a> {
             in_another_format(wrong.item)
         } else if actual.ends_with(expected) && !actual.starts_with('0') {
             added
-        } else if !is_instruction
-            && is_whole_bytes
-            && (is_related || wrong.item.operand_text().contains(['\'', '"']))
-        {
-            let rule = match wrong.item.operand_text().contains(['\'', '"']) {
+        } else if !is_instruction && is_whole_bytes && (is_related || is_quoted) {
+            let rule = match is_quoted {
                 true => "a character takes one byte, and so does a pair of hex digits".into(),
                 false => format!("it takes {}", count(wrong.item.size as usize, "byte")),
             };
@@ -365,7 +363,7 @@ impl WrittenItem<'_> {
 fn in_another_format(item: &Item) -> Explanation {
     Cause::InstructionSize
         .says("an instruction is in another format")
-        .because(format!("it is format {}, which takes {0} bytes", item.size))
+        .because(format!("it takes {}", count(item.size as usize, "byte")))
 }
 
 fn too_few_digits() -> Explanation {

@@ -16,13 +16,19 @@ const MOST_SYMBOLS_SEARCHED: usize = 1000;
 /// The name may be in a line that is too faulty to be known as a record.
 const NOTHING_READ: &str = "nothing that can be read";
 
-/// Some assemblers pad a name with underscores or dashes, so that its end can be seen.
-pub fn unpadded(name: &str) -> &str {
-    name.trim_end_matches(['_', '-'])
-}
-
-pub fn same_name(expected: &str, actual: &str) -> bool {
-    expected == actual || !expected.ends_with('_') && expected == unpadded(actual)
+/// A name of the student's, as the reference spells it. Some assemblers pad a name to its six
+/// columns with underscores or dashes, so that its end can be seen.
+pub fn unpadded<'a>(name: &'a str, reference: &Module) -> &'a str {
+    let bare = name.trim_end_matches(['_', '-']);
+    if bare == name || name.len() != 6 {
+        return name;
+    }
+    let imported = reference.references.iter().map(|it| &it.name);
+    let mut known = imported.chain(reference.definitions.iter().map(|it| &it.name));
+    match *reference.name == *name || known.any(|it| **it == *name) {
+        true => name,
+        false => bare,
+    }
 }
 
 impl SectionPair<'_> {
@@ -35,7 +41,10 @@ impl SectionPair<'_> {
         // The name of a lone section matters only if another program can use it.
         let is_linked = all.len() > 1 || expected.definitions.len() + expected.references.len() > 0;
         let is_symbol = is_linked && expected.target.architecture().module_name_is_symbol;
-        if is_symbol && written.header_line.is_some() && !same_name(&expected.name, &actual.name) {
+        if is_symbol
+            && written.header_line.is_some()
+            && *expected.name != *unpadded(&actual.name, expected)
+        {
             let explanation = Cause::SectionName.says("the section has another name");
             let place = self.place(0).between_texts(&*expected.name, &*actual.name);
             self.add(None, Aspect::Linkage.charge(HALF), explanation, place);
@@ -140,7 +149,10 @@ impl SectionPair<'_> {
         let mut by_name = BTreeMap::<&str, [Vec<&Definition>; 2]>::new();
         for (side, module) in [expected, actual].into_iter().enumerate() {
             for definition in &module.definitions {
-                by_name.entry(unpadded(&definition.name)).or_default()[side].push(definition);
+                by_name
+                    .entry(unpadded(&definition.name, expected))
+                    .or_default()[side]
+                    .push(definition);
             }
         }
         for [wanted, given] in by_name.into_values() {
@@ -184,7 +196,8 @@ impl SectionPair<'_> {
     }
 
     fn compare_references(&mut self, actual: &Module) {
-        let [wanted, given] = [&self.section.module, actual].map(imports);
+        let [wanted, given] =
+            [&self.section.module, actual].map(|it| imports(it, &self.section.module));
         if wanted != given {
             let charge = Aspect::Linkage.charge(wanted.symmetric_difference(&given).count() as f64);
             let mut place = self
@@ -219,7 +232,7 @@ fn entry(module: &Module, bare_means_start: bool) -> Option<Location> {
 }
 
 /// The names that a module takes from others, and the shared objects that it needs.
-fn imports(module: &Module) -> BTreeSet<String> {
+fn imports(module: &Module, expected: &Module) -> BTreeSet<String> {
     let own = BTreeSet::from_iter(module.definitions.iter().map(|it| &it.name));
     let mut imports = BTreeSet::new();
     for reference in module
@@ -227,7 +240,7 @@ fn imports(module: &Module) -> BTreeSet<String> {
         .iter()
         .filter(|it| !own.contains(&it.name))
     {
-        let mut text = unpadded(&reference.name).to_owned();
+        let mut text = unpadded(&reference.name, expected).to_owned();
         if reference.weak {
             text += " (weak)";
         }

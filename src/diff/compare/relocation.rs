@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::SectionPair;
-use super::frame::{same_name, unpadded};
+use super::frame::unpadded;
 use crate::diff::counter::decimal_digits;
 use crate::diff::finding::{Cause, Evidence, Explanation, Occurrence};
 use crate::diff::items::Point;
@@ -93,11 +93,12 @@ pub fn relocated_fields(
         let referent = match &record.referent {
             // The student's header may be unreadable, or have the name in another form.
             Referent::Symbol(name)
-                if expected.is_called(&expected.name) && same_name(&expected.name, name) =>
+                if expected.is_called(&expected.name)
+                    && *expected.name == *unpadded(name, expected) =>
             {
                 Referent::Segment(Segment::Text)
             }
-            Referent::Symbol(name) => Referent::Symbol(unpadded(name).into()),
+            Referent::Symbol(name) => Referent::Symbol(unpadded(name, expected).into()),
             segment => segment.clone(),
         };
         if ignores_own && matches!(referent, Referent::Segment(_)) {

@@ -3,7 +3,7 @@
 use super::{SectionPair, for_own_addresses};
 use crate::diff::counter::{Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::finding::{Cause, Explanation, Occurrence};
-use crate::diff::items::{ItemRole, Point};
+use crate::diff::items::{Item, ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
 use crate::source::count;
 
@@ -86,7 +86,9 @@ impl SectionPair<'_> {
         shifted.retain(|it| it.point.item > index || slip.size_errors.is_empty());
         let first_shifted = shifted.iter().min_by_key(|it| it.point.item);
         // A wrong ORG moves the same addresses as a wrong size does, so neither can be blamed.
-        if !slip.size_errors.is_empty() && items.iter().any(|item| item.operation() == "ORG") {
+        let shown_at = first_shifted.map_or(usize::MAX, |it| items[it.point.item].order);
+        let is_earlier_org = |item: &Item| item.operation() == "ORG" && item.order <= shown_at;
+        if !slip.size_errors.is_empty() && items.iter().any(is_earlier_org) {
             explanation = Cause::InstructionSize
                 .says("the location counter goes wrong")
                 .because("an ORG or the size of a statement is not handled rightly");

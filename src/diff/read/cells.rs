@@ -26,8 +26,9 @@ pub fn without_colours(text: &str) -> String {
     plain
 }
 
+/// A text in upper case. The literal `=*` gets a name, because it would have no cell.
 pub fn cleaned(text: &str) -> String {
-    without_colours(text).to_uppercase()
+    without_colours(text).to_uppercase().replace("=*", "=$HERE")
 }
 
 /// The lines of a cleaned text, up to the limits.
@@ -97,8 +98,7 @@ pub fn hex_digits(cell: &str) -> Option<&str> {
 
 /// The first cell of a text, or nothing.
 pub fn first_cell(text: &str) -> String {
-    let upper = text.to_uppercase();
-    cells(&upper)
+    cells(&cleaned(text))
         .first()
         .copied()
         .unwrap_or_default()

@@ -109,7 +109,7 @@ impl ListingReader<'_> {
             }
             self.is_taken[index] = true;
         }
-        if is_abridged && whole.len() > 8 && whole.starts_with(&digits) {
+        if is_abridged && whole.len() > 8 && !digits.is_empty() && whole.starts_with(&digits) {
             digits = whole;
         }
         self.fill(statement, Some(&digits), row.numbers.line);
@@ -135,8 +135,12 @@ impl ListingReader<'_> {
         if count >= numbers.len() + 3 && numbers.iter().all(|cell| cell.len() < 4) {
             return None;
         }
+        let items = &self.reference.sections[statement.section].items;
+        let at = statement.first.at.plus(before.len() / 2);
+        let mut own_items = statement.items.iter().map(|&index| &items[index]);
+        let item = own_items.rfind(|it| it.at <= at).unwrap_or(statement.first);
         let likeness = |cell: &&str| {
-            let code = in_memory_order(cell, statement.first, target);
+            let code = in_memory_order(cell, item, target);
             let shared = code.bytes().zip(rest.bytes()).filter(|(a, b)| a == b);
             (
                 code.len().is_multiple_of(2) && rest.starts_with(&code),
@@ -156,7 +160,7 @@ impl ListingReader<'_> {
             }
         }
         let cell = numbers.into_iter().max_by_key(likeness)?;
-        Some(in_memory_order(cell, statement.first, target))
+        Some(in_memory_order(cell, item, target))
     }
 
     /// Deals digits out to the items of a statement. With `None`, they get their right code.

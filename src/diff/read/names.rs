@@ -8,6 +8,7 @@ use crate::asm::{WordKind, lexicon};
 use crate::diff::finding::{Cause, Finding, Occurrence};
 use crate::diff::items::ItemRole;
 use crate::diff::reference::Reference;
+use crate::isa::{Named, Segment};
 use crate::object::looks_like_records;
 
 /// Only so many lines are read for each name, beyond the first thousands.
@@ -133,7 +134,8 @@ pub fn read(
             entries[index] = row.and_then(|row| entry(row, column, address, is_section));
         }
         // A section that only refers to the name may have a row for it too.
-        let may_recur = others.contains(*name) || SUMMARY_WORDS.contains(name);
+        let is_cut = name.get(..6).is_some_and(|it| others.contains(it));
+        let may_recur = others.contains(*name) || is_cut || SUMMARY_WORDS.contains(name);
         if !captions.contains(name) && (!may_recur || author == Author::Loader) {
             let line_of = |number| &lines[lines.partition_point(|line| line.number < number)];
             let real = entries[indexes[0]]
@@ -168,14 +170,34 @@ pub fn read(
             })
         };
         if shapes[index].is_none() && (is_like(index.wrapping_sub(1)) || is_like(index + 1)) {
-            let explanation =
-                Cause::ExtraRecord.says("the table has a name that it should not have");
-            faults.push(explanation.at(Occurrence::on_line(Some(line.number))));
+            faults.push(invented(line.number));
         }
     }
     faults.sort_by_key(|fault| fault.occurrences[0].line);
     let found = entries.iter().flatten().count();
     (found >= 3 || 3 * found >= wanted.len()).then_some(NameTable { entries, faults })
+}
+
+/// The rows of a table that should have none. It may be printed with the program's other tables.
+pub fn invented_in_empty_table(reference: &Reference, text: &str) -> Vec<Finding> {
+    let known = known_names(reference, other_names(reference), Author::Assembler);
+    let (text, mut faults) = (cleaned(text), Vec::new());
+    for line in table_lines(reference, &text, 0) {
+        let [name, .., value] = line.cells[..] else {
+            continue;
+        };
+        let is_row = line.cells.len() == 2 && value.len() >= 3 && hex_digits(value).is_some();
+        let is_literal = name.contains('\'') || name.starts_with('=');
+        if (is_row || is_literal) && !known.contains(name) && !SUMMARY_WORDS.contains(&name) {
+            faults.push(invented(line.number));
+        }
+    }
+    faults
+}
+
+fn invented(line: usize) -> Finding {
+    let explanation = Cause::ExtraRecord.says("the table has a name that it should not have");
+    explanation.at(Occurrence::on_line(Some(line)))
 }
 
 /// The words that most rows have, such as NAME in rows like `name: LOOP, value: 1003`.
@@ -201,9 +223,26 @@ fn table_lines<'a>(reference: &Reference, text: &'a str, names: usize) -> Vec<Ta
     let mut lines = lines_of(text, MOST_LINES_PER_NAME * names + 5000);
     lines.retain(|line| !line.cells.is_empty() || line.text.trim().is_empty());
     // A one-pass table shows a name with `*` while it is undefined.
+    let says_undefined = |cell: &&str| cell.starts_with("UNDEF") && !reference.defines(cell);
     lines.retain(|line| {
-        !line.text.contains("UNDEF") && (!line.text.contains('*') || line.text.contains('='))
+        !line.cells.iter().any(says_undefined)
+            && (!line.text.contains('*') || line.text.contains('='))
     });
+    // In a load map, `main.data` is a segment of the module, and not the symbol `main`.
+    for segment in Segment::ALL
+        .iter()
+        .filter(|_| reference.target().architecture().has_segments)
+    {
+        let ending = format!(".{}", segment.name().to_uppercase());
+        lines.retain(|line| {
+            !line
+                .text
+                .split(' ')
+                .next()
+                .unwrap_or_default()
+                .ends_with(&ending)
+        });
+    }
     if lines
         .iter()
         .any(|line| line.text.starts_with('T') && looks_like_records(line.text))
@@ -249,9 +288,12 @@ fn mentions<'a>(
         for (count, &at) in places.iter().enumerate() {
             let start = count.checked_sub(1).map_or(0, |it| places[it] + 1);
             let end = places.get(count + 1).copied().unwrap_or(cells.len());
-            let mut sides = [cells[start..at].to_vec(), cells[at + 1..end].to_vec()];
+            // A name such as `L.1` is in several cells.
+            let own = &wanted[namesakes[name(at)][0]];
+            let after = end.min(at + own.name.trim_matches('.').split('.').count());
+            let mut sides = [cells[start..at].to_vec(), cells[after..end].to_vec()];
             // One letter is a type, such as A for absolute, unless it is the name's value.
-            let value = format!("{:X}", wanted[namesakes[name(at)][0]].address.value);
+            let value = format!("{:X}", own.address.value);
             for side in sides.iter_mut().filter(|_| end > at + 2) {
                 let has_value = side
                     .iter()

@@ -71,7 +71,7 @@ pub fn sections<'a>(
     let start = file.modules.first().map_or(0, |module| module.start);
     let masked = texts.iter().filter(|text| has_mask(text, start, first));
     let has_masks = 2 * masked.count() > texts.len();
-    let unread = unread_records(file);
+    let mut unread = unread_records(file);
     let mut rest = &file.records[..];
     let mut sections = Vec::new();
     for (index, module) in file.modules.iter().enumerate().take(limit) {
@@ -79,8 +79,11 @@ pub fn sections<'a>(
         let own;
         (own, rest) =
             rest.split_at(rest.partition_point(|&(_, span)| next.is_none_or(|next| span < next)));
+        let end = next.map_or(usize::MAX, |next| file.files.place(next).line_number());
+        let own_unread;
+        (own_unread, unread) = unread.into_iter().partition(|&(_, line)| line < end);
         sections.push(WrittenSection {
-            unread: unread.clone(),
+            unread: own_unread,
             ..section(file, module, own, has_masks)
         });
     }

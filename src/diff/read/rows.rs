@@ -147,7 +147,9 @@ impl ListedStatement<'_> {
             right.remove(position);
         }
         // The code of `C'EOF'` may be its characters, which are no number.
-        let is_copied = |cell: &&str| self.operand.get(2..).is_some_and(|it| it.starts_with(cell));
+        let is_copied = |cell: &&str| {
+            cell.is_ascii() && self.operand.get(2..).is_some_and(|it| it.starts_with(cell))
+        };
         let copied = right.last().copied().filter(is_copied);
         let mut numbers = NumberRow::new(line.number, [left, right]);
         if self.first.is_quoted() && numbers.sides[1].is_empty() {
@@ -202,8 +204,10 @@ pub fn without_comments(mut lines: Vec<TableLine<'_>>, target: Target) -> Vec<Ta
     let (mut kept, mut starts) = (Vec::new(), Vec::new());
     for line in lines {
         let has = |word| line.cells.iter().take(5).any(|&cell| cell == word);
-        if has("MEND") || has("END_MACRO") || has("ENDM") {
-            kept.truncate(starts.pop().unwrap_or(kept.len()));
+        if (has("MEND") || has("END_MACRO") || has("ENDM"))
+            && let Some(start) = starts.pop()
+        {
+            kept.truncate(start);
             continue;
         }
         // A label or a comment may have the word too, but then no definition ends before the next.

@@ -89,7 +89,9 @@ impl ListingReader<'_> {
                 };
                 // Some assemblers print a directive twice.
                 let is_repeated = !before.takes_room() && before.is_on(line, true);
-                if has_code && !is_repeated && has_operation(line, operations) {
+                let is_lone_label =
+                    || at + 1 == line.cells.len() && self.reference.defines(line.cells[at]);
+                if has_code && !is_repeated && has_operation(line, operations) && !is_lone_label() {
                     let message = "a row stands for no statement";
                     self.fault(Cause::ExtraRecord, message, before, Some(line.number));
                 }
