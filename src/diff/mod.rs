@@ -42,6 +42,7 @@ mod finding;
 mod from_source;
 mod items;
 mod judgement;
+mod kinds;
 mod lines;
 mod listing;
 mod machine;
@@ -51,6 +52,7 @@ mod mips;
 mod program;
 mod read;
 mod reference;
+mod round_trip;
 mod sic;
 mod snapshot;
 mod tables;
@@ -61,20 +63,21 @@ pub use compare::OwnModifications;
 pub use finding::{Cause, Evidence, Explanation, Finding, Occurrence};
 pub use items::SourceStatement;
 pub use judgement::{Aspect, Charge, Judgement, Totals};
+pub use kinds::{
+    ExpectedTable, TableError, TableKind, has_locations, has_records, judge_if_listing,
+};
 pub use lines::{compare_cuts, long_record};
 pub use program::judge_records;
 pub use read::around::read_records;
 pub use read::records::is_separator;
 pub use reference::{Reference, check_size, fixup_count};
+pub use round_trip::reassembles;
 pub use snapshot::judge_after_line;
 pub use view::{ShownFinding, ShownOccurrence, shown_fields};
 
-use crate::asm::{Assembler, Options, Passes};
-use crate::isa::{Endian, Named};
-use crate::load::{Input, LoadedProgram};
-use crate::object::{ObjectFile, looks_like_records};
-use crate::source::{Diagnostics, NO_FILES, Source};
-use read::listing::{ListingColumns, ListingError};
+use crate::isa::Named;
+use crate::object::ObjectFile;
+use crate::source::Source;
 
 /// What two object programs must share to be equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,144 +101,20 @@ impl Named for Level {
 pub fn differences(reference: &Reference, actual: &Source, level: Level) -> Vec<Finding> {
     let file = read_records(actual);
     let expected = reference.records_like(&file);
-    match (level, judge_if_listing(reference, &file)) {
-        (Level::Records, _) => lines::compare_records(expected, &file),
-        (Level::Text, _) => lines::compare_text(expected.files.first(), actual),
-        (Level::Program, Some(listing)) if !has_records(&file) => listing.findings,
-        (Level::Program, listing) => {
-            let mut judgement =
-                judge_records(reference, &file, OwnModifications::IgnoredIfAbsolute);
+    match level {
+        Level::Records => return lines::compare_records(expected, &file),
+        Level::Text => return lines::compare_text(expected.files.first(), actual),
+        Level::Program => {}
+    }
+    match judge_if_listing(reference, &file) {
+        Some(listing) if !has_records(&file) => listing.findings,
+        listing => {
+            let own = OwnModifications::IgnoredIfAbsolute;
+            let mut judgement = judge_records(reference, &file, own);
             judgement.absorb(listing.unwrap_or_default());
             judgement.finished().findings
         }
     }
-}
-
-/// What a student hands in, other than an object program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TableKind {
-    Listing,
-    Symbols,
-    Literals,
-    Intermediate,
-    Map,
-    Memory,
-}
-
-impl Named for TableKind {
-    const NAMES: &[(&str, Self)] = &[
-        ("listing", Self::Listing),
-        ("symbols", Self::Symbols),
-        ("literals", Self::Literals),
-        ("intermediate", Self::Intermediate),
-        ("map", Self::Map),
-        ("memory", Self::Memory),
-    ];
-}
-
-/// What a kind of table is compared with.
-pub struct ExpectedTable {
-    pub kind: TableKind,
-    /// For a map or a memory dump, the program as it is loaded.
-    pub loaded: Option<LoadedProgram>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum TableError {
-    #[error("the reference must be a source, because records have no statements and symbols")]
-    NeedsSource,
-    #[error(transparent)]
-    CannotLoad(#[from] Diagnostics),
-}
-
-impl ExpectedTable {
-    /// `at` is the load address, for a map or a memory dump.
-    pub fn new(
-        reference: &Reference,
-        kind: TableKind,
-        options: &Options,
-        at: Option<u32>,
-    ) -> Result<Self, TableError> {
-        let loaded = match kind {
-            TableKind::Map | TableKind::Memory => Some(reference.load(options, at)?),
-            _ if reference.has_statements => None,
-            _ => return Err(TableError::NeedsSource),
-        };
-        Ok(ExpectedTable { kind, loaded })
-    }
-
-    pub fn judge(&self, reference: &Reference, actual: &Source) -> Judgement {
-        let text = actual.text();
-        let read = |columns| match read::listing::read(reference, text, columns) {
-            Ok(listing) => listing::judge_listing(reference, listing),
-            Err(error) => unreadable_listing(error),
-        };
-        match (self.kind, &self.loaded) {
-            (TableKind::Map, Some(program)) => map::judge_map(reference, program, text),
-            (TableKind::Memory, Some(program)) => memory::judge_memory(reference, program, text),
-            (TableKind::Symbols, _) => tables::judge_names(reference, text, tables::symbols_of),
-            (TableKind::Literals, _) => {
-                match tables::judge_names(reference, text, tables::literals_of) {
-                    it if it.is_hopeless => {
-                        tables::judge_names(reference, text, tables::bare_literals_of)
-                    }
-                    judgement => judgement,
-                }
-            }
-            (TableKind::Intermediate, _) => read(ListingColumns::Locations),
-            _ => read(ListingColumns::LocationsAndCode),
-        }
-    }
-}
-
-fn unreadable_listing(error: ListingError) -> Judgement {
-    Judgement::unreadable(format!("this cannot be read as a listing: {error}"))
-}
-
-/// A Header record counts too. After a listing, it shows that the Text records have been lost.
-pub fn has_records(file: &ObjectFile) -> bool {
-    let is_header = |line: &str| line.starts_with('H') && looks_like_records(line);
-    file.has_text() || file.files.first().text().lines().any(is_header)
-}
-
-/// Judges the listing in a file, if its content shows that it has one.
-pub fn judge_if_listing(reference: &Reference, file: &ObjectFile) -> Option<Judgement> {
-    let has_only_records = file.has_text() && file.defects.iter().next().is_none();
-    if !reference.has_statements || has_only_records {
-        return None;
-    }
-    let text = file.files.first().text();
-    let columns = match file.has_text() {
-        true => ListingColumns::Code,
-        false => ListingColumns::LocationsAndCode,
-    };
-    match read::listing::read(reference, text, columns) {
-        Ok(mut listing) if listing.shows_statements || !file.has_text() => {
-            if fixup_count(file) > 0 {
-                listing::accept_placeholders(reference, &mut listing);
-            }
-            Some(listing::judge_listing(reference, listing))
-        }
-        // These may be no listings at all. A source has statements, but no numbers.
-        Ok(_) | Err(ListingError::TooFewRows) => None,
-        Err(ListingError::NoNumbers) if !has_locations(text) => None,
-        Err(error) => (!file.has_text()).then(|| unreadable_listing(error)),
-    }
-}
-
-/// A source may have numbers at the start of its lines too, but those only rise, and are decimal.
-pub fn has_locations(text: &str) -> bool {
-    let mut numbers = Vec::new();
-    for word in text
-        .lines()
-        .filter_map(|line| line.split_whitespace().next())
-    {
-        numbers.extend(
-            word.starts_with(char::is_numeric)
-                .then(|| word.parse::<u64>().ok()),
-        );
-    }
-    numbers.contains(&None) || !numbers.is_sorted_by(|a, b| a < b)
 }
 
 /// The explanation, if most forward references have no fix-up record. The fix-ups are only counted.
@@ -251,37 +130,4 @@ fn stops_early() -> Explanation {
     Cause::CutShort
         .says("the output stops before the end of the program")
         .because("the assembler may have refused a line, crashed, or not closed its file")
-}
-
-/// Why a disassembly is not quite the program that it was made from.
-#[derive(Debug, thiserror::Error)]
-pub enum RoundTripError {
-    #[error("{}", .0.summary())]
-    DoesNotAssemble(#[from] Diagnostics),
-    #[error("{}", .0.message)]
-    Differs(Explanation),
-}
-
-/// Checks that a source gives the program in `file`. Records can say a few things that no source
-/// can, such as that two sections are absolute.
-pub fn reassembles(file: &ObjectFile, source: &str) -> Result<(), RoundTripError> {
-    let target = file.target();
-    let options = Options {
-        big_endian: target.endian == Endian::Big,
-        delay_slots: target.delay_slots,
-        // Records for SIC and for SIC/XE look alike, so there the source decides.
-        machine: (target != Default::default()).then_some(target.machine),
-        ..Options::default()
-    };
-    let source = Source::unlimited("", source);
-    let assembled = Assembler::new(&source, &options, &NO_FILES)
-        .records(Passes::One)
-        .accepted()?;
-    let reference = Reference::new(Input::Object(&source, file.clone()))?;
-    let again = assembled.product.read_back("");
-    let judgement = judge_records(&reference, &again, OwnModifications::IgnoredIfAbsolute);
-    match judgement.findings.into_iter().next() {
-        Some(finding) => Err(RoundTripError::Differs(finding.explanation)),
-        None => Ok(()),
-    }
 }

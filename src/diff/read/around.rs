@@ -23,7 +23,7 @@ pub fn read_records(actual: &Source) -> ObjectFile {
     let text = without_colours(actual.text());
     let lines = Vec::from_iter(text.lines().map(str::trim));
     let is_text = |line: &&str| line.starts_with('T') && looks_like_records(line);
-    let is_header = |line: &&str| line.starts_with('H') && looks_like_records(line);
+    let is_header = |line: &&str| is_header(line);
     // The Text records may all be too faulty to look like records.
     let after_header = lines.iter().position(is_header).map_or(0, |it| it + 1);
     let first_text = lines.iter().position(is_text).unwrap_or(after_header);
@@ -60,6 +60,10 @@ pub fn read_records(actual: &Source) -> ObjectFile {
         return file;
     }
     ObjectFile::read(&Source::unlimited(actual.name(), marked))
+}
+
+pub fn is_header(line: &str) -> bool {
+    line.starts_with('H') && looks_like_records(line)
 }
 
 pub fn is_end(line: &str) -> bool {
