@@ -321,7 +321,7 @@ pageTest("a saved owner must be confirmed for another file of that name", async 
   await give(page, "body", EXPORT, BOOK, COPY);
   await give(page, ".zone.submission", written("fixed.obj", read(WRONG)), saved);
   const form = page.getByRole("form", { name: /fixed.obj/ });
-  await form.getByText("The work has changed").waitFor();
+  await form.getByText("If these are still its owners").waitFor();
   await form.getByRole("button", { name: "Apply" }).click();
   await form.waitFor({ state: "detached" });
 });

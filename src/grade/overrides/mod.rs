@@ -301,6 +301,10 @@ impl Override {
             (2.., _) | (1, 1..) => Err(format!(
                 "`{name}` fits several students; name the submission"
             )),
+            _ if self.work.is_some() => Err(format!(
+                "the submission `{name}` is not in this class; if its student has sent another, \
+                 remove this row and decide again"
+            )),
             _ => Err(format!(
                 "no submission is called `{name}`; copy its name from the report"
             )),

@@ -134,7 +134,9 @@ export class ReviewForm {
       newScore &&
         line(
           element("b", {}, newScore),
-          stale.length > 0 && button("Remove my decision", withdraw),
+          stale.length > 0
+            ? button("Remove my decision", withdraw)
+            : matter.task === null && "If these are still its owners, press Apply.",
         ),
     );
   }
