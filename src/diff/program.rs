@@ -344,7 +344,9 @@ fn add_defects(
             && lines
                 .nth(line - 1)
                 .is_some_and(|it| it.trim_start().starts_with('H'));
-        place.statement.take_if(|_| !is_header);
+        if !is_header {
+            (place.statement, place.section) = (None, None);
+        }
         refused = Some(judgement.add(Aspect::Form.charge(HALF), explanation, place));
     }
     if let Some(finding) = refused {

@@ -174,7 +174,7 @@ fn records_in_the_wrong_place() {
         "",
         &[("T00201C02", "T00201C04")],
         "text-length",
-        "half the number",
+        "a byte has two digits",
     );
     miswritten(
         copy,

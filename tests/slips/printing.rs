@@ -380,3 +380,15 @@ fn a_wrong_instruction_is_decoded_where_its_record_loads_it() {
     let report = folder.feed("diff right -", records).out;
     assert!(report.contains("032020    LDA 0125"), "{report}");
 }
+
+#[test]
+fn a_misspelt_end_record_is_the_line_that_is_shown() {
+    let edits = [("E000000", "END^000000")];
+    miswritten(
+        super::SHOUT,
+        "--two-pass",
+        &edits,
+        "malformed-record",
+        "your line END^000000",
+    );
+}

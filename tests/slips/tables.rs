@@ -141,3 +141,18 @@ fn a_table_that_only_resembles_the_right_one_is_wrong() {
         );
     }
 }
+
+#[test]
+fn a_wrong_value_of_one_letter_is_no_type() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 100\nGO RESW 4\nLOOP RESW 3\nNEXT RESW 1\nLAST RSUB\n END\n",
+    );
+    let table = "GO R 0\nLOOP R c\nNEXT R 15\nLAST R 18\n";
+    let report = folder.feed("diff right - --as symbols", table).out;
+    assert!(
+        report.contains("start-address") && !report.contains("missing"),
+        "{report}"
+    );
+}

@@ -74,8 +74,21 @@ fn align(items: &[&Item], tape: &Tape) -> Alignment {
         // Where most items cannot be recognised, the student's separators may still show them all.
         let pieces = tape.pieces(open_digits);
         let missing = readings.iter().filter(|it| it.range.is_empty()).count();
-        if pieces.len() == open.len() && 2 * missing > open.len() {
-            readings = Vec::from_iter(pieces.into_iter().map(ChosenReading::of));
+        let parted = Vec::from_iter(pieces.into_iter().map(ChosenReading::of));
+        let right_digits = |readings: &[ChosenReading]| {
+            let mut sum = 0;
+            for (item, reading) in open.iter().zip(readings) {
+                sum += common_digits(
+                    item.code.as_bytes(),
+                    tape.digits[reading.range.clone()].as_bytes(),
+                );
+            }
+            sum
+        };
+        let is_nearly_as_right =
+            || missing > 0 && 10 * right_digits(&parted) >= 9 * right_digits(&readings);
+        if parted.len() == open.len() && (2 * missing > open.len() || is_nearly_as_right()) {
+            readings = parted;
         }
         cost += own_cost;
         chosen.splice(open_items, readings);

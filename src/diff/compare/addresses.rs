@@ -229,10 +229,9 @@ impl SectionPair<'_> {
             }
             let mut explanation = Cause::TextLength
                 .says("the length column disagrees with the object code")
-                .because(match corrections[0] {
-                    0 => "the length is the number of bytes, which is half the number of digits",
-                    _ => "the expected length is for the right code of the record's statements",
-                });
+                .because(
+                    "the length counts the bytes of the right code, and a byte has two digits",
+                );
             let spare = extra_digits
                 .get(&record.line)
                 .filter(|_| corrections[0] != 0);

@@ -99,7 +99,12 @@ impl<'a> SectionPair<'a> {
             stated.insert(it.point.item, it.address);
         }
         for wrong in all.iter().filter(|it| it.actual != it.expected) {
-            let (code, addresses) = match self.knows_own_code(wrong) {
+            let explanations = self.explain(wrong, &proofs);
+            // A formula is fitted to the student's own addresses, and so confirms them.
+            let has_formula =
+                |it: &Explanation| it.cause == Cause::Displacement && it.why.is_some();
+            let is_known = self.knows_own_code(wrong) || explanations.iter().any(has_formula);
+            let (code, addresses) = match is_known {
                 true => (&wrong.expected, wrong.addresses),
                 false => (
                     &wrong.item.code,
@@ -123,7 +128,6 @@ impl<'a> SectionPair<'a> {
                 .address_field(wrong.item, code, section.target());
             let has_moved = addresses.at != i64::from(wrong.item.at.offset)
                 && field.is_some_and(|it| it.origin == FieldOrigin::NextInstruction);
-            let explanations = self.explain(wrong, &proofs);
             let charge = Aspect::Bytes.charge(wrong.share_lost() / explanations.len() as f64);
             for mut explanation in explanations {
                 if wrong.item.role == ItemRole::Instruction && explanation.because.is_none() {

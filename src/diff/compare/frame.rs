@@ -98,6 +98,9 @@ impl SectionPair<'_> {
         let is_first = std::ptr::eq(self.section, &all[0]);
         let mut place = self.place(self.text_end());
         let Some(end_line) = written.end_line else {
+            // The line that the student meant as the End record, if there is one.
+            let unread = written.unread.iter().rfind(|it| it.0 == 'E');
+            place.line = unread.map(|it| it.1).or(place.line);
             let explanation = Cause::MalformedRecord
                 .says("the End record is missing or cannot be read")
                 .because("every section ends with an End record");
@@ -207,7 +210,7 @@ impl SectionPair<'_> {
                 place.line = Some(actual.place(first.span).line_number());
             }
             let explanation =
-                Cause::Reference.says("the module needs other symbols or shared objects");
+                Cause::Reference.says("a Refer record is missing, or names something else");
             self.add(self.cut_before_any_code(), charge, explanation, place);
         }
     }

@@ -190,7 +190,7 @@ impl SectionPair<'_> {
         });
         Some(format!(
             "your counter {} in all, over the statements from {first} to {last}",
-            change(self.counter.size_errors[index])
+            change(self.counter.size_errors[rivals.clone()].iter().sum())
         ))
     }
 
@@ -200,6 +200,7 @@ impl SectionPair<'_> {
         let error = self.counter.size_errors[index];
         if error == 0
             || !self.counter.gives_every_address
+            || self.counter.is_a_guess
             || self.findings.of_size.contains_key(&index)
             || self.answer.doubtful.contains(&index)
         {

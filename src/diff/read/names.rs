@@ -276,6 +276,14 @@ fn mentions<'a>(
     namesakes: &HashMap<String, Vec<usize>>,
     wanted: &[WantedName],
 ) -> (HashMap<&'a str, Vec<NumberRow<'a>>>, Vec<Option<usize>>) {
+    let is_letter = |cell: &str| cell.len() == 1 && !cell.starts_with(char::is_numeric);
+    // By a cell's position and its line's number of cells, how many lines have a letter there.
+    let mut letters = HashMap::<(usize, usize), usize>::default();
+    for TableLine { cells, .. } in lines {
+        for position in (0..cells.len()).filter(|&it| is_letter(cells[it])) {
+            *letters.entry((position, cells.len())).or_default() += 1;
+        }
+    }
     let (mut mentions, mut positions) = (HashMap::<_, Vec<_>>::default(), Vec::new());
     for line in lines {
         let (cells, name) = (&line.cells, |at: usize| {
@@ -291,17 +299,15 @@ fn mentions<'a>(
             // A name such as `L.1` is in several cells.
             let own = &wanted[namesakes[name(at)][0]];
             let after = end.min(at + own.name.trim_matches('.').split('.').count());
-            let mut sides = [cells[start..at].to_vec(), cells[after..end].to_vec()];
-            // One letter is a type, such as A for absolute, unless it is the name's value.
-            let value = format!("{:X}", own.address.value);
-            for side in sides.iter_mut().filter(|_| end > at + 2) {
-                let has_value = side
-                    .iter()
-                    .any(|it| it.len() > 1 && it.trim_start_matches('0') == value);
-                side.retain(|&it| {
-                    it.len() > 1 || it.starts_with(char::is_numeric) || it == value && !has_value
-                });
-            }
+            // One letter is a type, such as A for absolute, if most rows have a letter there.
+            let is_type = |position: usize| {
+                let rows = letters.get(&(position, cells.len())).copied().unwrap_or(0);
+                is_letter(cells[position])
+                    && end > at + 2
+                    && 2 * rows > wanted.len().min(lines.len()).max(2)
+            };
+            let sides = [start..at, after..end]
+                .map(|side| Vec::from_iter(side.filter(|&it| !is_type(it)).map(|it| cells[it])));
             let row = NumberRow::new(line.number, sides);
             if row.numbers().next().is_some() {
                 mentions.entry(name(at)).or_default().push(row);

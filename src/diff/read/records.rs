@@ -99,7 +99,10 @@ fn unread_records(file: &ObjectFile) -> Vec<(char, usize)> {
     let read = HashSet::from_iter(file.records.iter().map(line_of));
     for (number, line) in (1..).zip(file.files.first().text().lines()) {
         let line = line.trim_start();
-        let is_record = line.starts_with(['T', 'M', 'E']) && starts_with_number(&line[1..]);
+        let body = line
+            .strip_prefix("END")
+            .or(line.strip_prefix(['T', 'M', 'E']));
+        let is_record = body.is_some_and(starts_with_number);
         if is_record && line.len() > 4 && !read.contains(&number) && unread.len() < MOST_UNREAD {
             unread.extend(line.chars().next().map(|letter| (letter, number)));
         }
