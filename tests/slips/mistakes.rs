@@ -451,3 +451,10 @@ fn an_underscore_of_the_source_is_no_padding() {
         "jal read_",
     );
 }
+
+#[test]
+fn words_in_the_other_byte_order_have_lost_no_digits() {
+    let source = "P START 100\n RSUB\n WORD 7\n WORD 65\n WORD 2\n WORD 19\n END\n";
+    let edits = [("000007000041000002000013", "070000410000020000130000")];
+    miswritten(source, "--two-pass", &edits, "constant", "actual    070000");
+}

@@ -38,7 +38,7 @@ impl Answer {
     }
 
     /// An assembler writes its records in order of address, or in the order of the source. The
-    /// cheaper of the two alignments counts.
+    /// cheapest alignment counts.
     fn read_segment(
         &mut self,
         section: &ExpectedSection,
@@ -64,10 +64,24 @@ impl Answer {
         let mut alignment = attempt(&indexes, &records);
         let mut by_source = indexes.clone();
         by_source.sort_by_key(|&index| items[index].order);
-        if by_source != indexes || !in_file_order.is_sorted_by_key(|record| record.at) {
-            let other = attempt(&by_source, &in_file_order);
-            if other.cost < alignment.cost {
-                (alignment, indexes, records) = (other, by_source, in_file_order);
+        // The pool at END may follow the last program block, and not the one that is in use.
+        let last = section
+            .loaded()
+            .filter(|&it| items[it].role != ItemRole::Literal);
+        let last_order = last.map(|it| items[it].order).max().unwrap_or(0);
+        let mut with_pool_last = indexes.clone();
+        with_pool_last.sort_by_key(|&index| items[index].order > last_order);
+        let first = (indexes.clone(), records.clone());
+        for other in [
+            (by_source, in_file_order),
+            (with_pool_last, records.clone()),
+        ] {
+            let lines = |records: &[&WrittenText]| Vec::from_iter(records.iter().map(|it| it.line));
+            if other.0 != first.0 || lines(&other.1) != lines(&first.1) {
+                let other_alignment = attempt(&other.0, &other.1);
+                if other_alignment.cost < alignment.cost {
+                    (alignment, (indexes, records)) = (other_alignment, other);
+                }
             }
         }
         let tape = Tape::new(&records, written, section);

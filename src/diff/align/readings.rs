@@ -96,10 +96,13 @@ impl ItemCosts<'_> {
             self.item.role == ItemRole::Constant && !digits.starts_with(self.item.code.as_bytes());
         if is_constant || !self.is_instruction() && change == 0 {
             let edit = (change != 0).then_some(Edit::AtEnd(change.signum()));
-            let own_cost = match self.item.is_copied_in(&self.tape.digits[range.clone()]) {
-                true => self.with_no_edit(digits, 0, digits) + self.of_copying(digits, edit),
-                false => self.of_other_constant(digits, edit),
-            };
+            // The bytes of a word may be in the other order.
+            let is_reversed = digits.chunks(2).eq(self.item.code.as_bytes().rchunks(2));
+            let own_cost =
+                match is_reversed || self.item.is_copied_in(&self.tape.digits[range.clone()]) {
+                    true => self.with_no_edit(digits, 0, digits) + self.of_copying(digits, edit),
+                    false => self.of_other_constant(digits, edit),
+                };
             if own_cost < cost {
                 (cost, edits) = (own_cost, [edit, None]);
             }
