@@ -8,6 +8,7 @@ use super::items::{Dependency, ExpectedSection, ExpectedSymbol, Item, ItemRole, 
 use super::judgement::{Aspect, HALF, Judgement, Totals};
 use super::read::columns::WantedAddress;
 use super::read::names::{self, Author, NameEntry, WantedName};
+use super::read::stray_names::invented_in_empty_table;
 use super::reference::Reference;
 
 pub fn symbols_of(section: &ExpectedSection) -> Vec<ExpectedSymbol> {
@@ -74,7 +75,7 @@ pub fn judge_names(
     }
     if wanted.is_empty() {
         let mut judgement = Judgement::new(Totals::of_items(1));
-        judgement.add_faults(names::invented_in_empty_table(reference, text));
+        judgement.add_faults(invented_in_empty_table(reference, text));
         return judgement;
     }
     let Some(table) = names::read(reference, text, &wanted, Author::Assembler) else {
@@ -112,15 +113,19 @@ fn wrong_literals(rows: &[(&Item, &NameEntry, Occurrence)], text: &str) -> Vec<F
     };
     let has_value = |item: &Item, entry: &NameEntry| {
         let code = item.code.trim_start_matches('0');
-        entry
-            .numbers()
-            .any(|it| it.trim_start_matches('0') == code || is_in_decimal(item, it))
+        // The length of `=3` is no sign of its value.
+        let is_value = |it: &str| it.trim_start_matches('0') == code || is_in_decimal(item, it);
+        let is_long = |it: &str| it.len() == item.code.len() && it.len() > 4;
+        match entry.numbers().find(|it| is_long(it)) {
+            Some(long) => is_value(long),
+            None => entry.numbers().any(is_value),
+        }
     };
     let has_length = |item: &Item, entry: &NameEntry| {
         let is_in = |radix| {
             entry
                 .numbers()
-                .any(|it| u32::from_str_radix(it, radix) == Ok(item.size))
+                .any(|it| it.len() < 6 && u32::from_str_radix(it, radix) == Ok(item.size))
         };
         is_in(10) || is_in(16)
     };

@@ -209,3 +209,38 @@ fn dots_alone_are_no_code_and_nor_is_a_letter() {
                    10010000 s: .ascii \"!\", \"ab中\" 中\n";
     assert_finds(source, listing, "missing-bytes", ".ascii");
 }
+
+#[test]
+fn a_comment_is_no_row_however_its_location_is_written() {
+    let folder = Folder::new();
+    folder.write("right", THREE_STATEMENTS);
+    for style in ["0x# ", "#: ", "#, ", "| # | "] {
+        let rows = [
+            "1000 LDA N",
+            "1003 . add a word",
+            "1003 C BYTE X'05'",
+            "1004 N WORD 7",
+            "1007 RSUB",
+        ];
+        let lines = rows.map(|row| style.replace('#', &row[..4]) + &row[5..]);
+        let report = folder
+            .feed("diff right - --as intermediate", &lines.join("\n"))
+            .out;
+        assert_eq!(report, "", "{style}");
+    }
+}
+
+#[test]
+fn a_literal_twice_in_its_pool_and_a_literals_code_beside_space_are_findings() {
+    let source = "P START 0\n LDA =X'000000'\n RSUB\nN RESW 1\n END\n";
+    let start = "0000 LDA =X'000000' 000009\n0003 RSUB 4C0000\n0006 N RESW 1";
+    let literal = "* =X'000000' 000000";
+    let twice = format!("{start}\n0009 {literal}\n000C {literal}\n");
+    assert_finds(source, &twice, "literal-pool", "more than once");
+    assert_finds(
+        source,
+        &format!("{start} 000000\n0009 {literal}\n"),
+        "extra-bytes",
+        "RESW",
+    );
+}

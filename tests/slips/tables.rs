@@ -156,3 +156,78 @@ fn a_wrong_value_of_one_letter_is_no_type() {
         "{report}"
     );
 }
+
+#[test]
+fn a_heading_or_a_summary_is_no_row_but_an_invented_row_is() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 1000\nGO LDA TABLE\n STA C\n RSUB\nTABLE WORD 5\nC RESW 1\n END\n",
+    );
+    let status = |table: String| folder.feed("diff right - --as symbols", &table).status;
+    let (first, rest) = ("GO 1000\n", "TABLE 1009\nC 100C\n");
+    for line in [
+        "program_length = 0xf",
+        "PROGLEN 15",
+        "LC = 100F",
+        "Student ID: 20181234",
+        "Symbol table (3 entries)",
+    ] {
+        assert_eq!(status(format!("{line}\n{first}{rest}")), 0, "{line}");
+        assert_eq!(status(format!("{first}{rest}{line}\n")), 0, "{line}");
+    }
+    for line in [
+        "** 1003\n** 1006",
+        "- 1006",
+        " 1006",
+        "RSUB 1006",
+        "TABLE 100F",
+        "TABLE,X 0000",
+    ] {
+        assert_eq!(status(format!("{first}{line}\n{rest}")), 1, "{line}");
+    }
+    assert_eq!(
+        status("{'GO': '0x1000', 'TABLE': '0x1009', 'C': '0x100c'}".into()),
+        0
+    );
+    assert_eq!(
+        status("* GO 1000 *\n* TABLE 1009 *\n* C 100C *\n".into()),
+        0
+    );
+}
+
+#[test]
+fn one_row_does_not_serve_two_sections() {
+    let source = "P START 0\nA CLEAR X\nLOOP RSUB\nQ CSECT\nGO CLEAR X\nLOOP RSUB\n END\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let report = folder
+        .feed("diff right - --as symbols", "A 0000\nLOOP 0002\nGO 0000\n")
+        .out;
+    assert!(report.contains("missing-symbol"), "{report}");
+}
+
+#[test]
+fn the_value_and_the_length_of_a_literal_do_not_stand_for_each_other() {
+    let folder = Folder::new();
+    folder.write("right", "P START 0\n LDA =3\n LDA =C'EOF'\n END\n");
+    let status = |row| {
+        let table = format!("NAME VALUE LENGTH ADDRESS\n{row}\n=C'EOF' 454F46 3 0009\n");
+        folder.feed("diff right - --as literals", &table).status
+    };
+    let rows = ["=3 000003 3 0006", "=3 000003 1 0006", "=3 000033 3 0006"];
+    assert_eq!(rows.map(status), [0, 1, 1]);
+}
+
+#[test]
+fn a_dump_may_have_a_dash_or_bytes_as_python_prints_them() {
+    let folder = Folder::new();
+    folder.write("right", "P START 1000\n RSUB\n BYTE X'05'\n END\n");
+    for dump in [
+        "1000 4C 00 - 00 05\n",
+        "1000:4C 00-00 05\n",
+        "0x1000 0x4c 0x0 0x0 0x5\n",
+    ] {
+        assert_eq!(folder.feed("diff right - --as memory", dump).ok(), "");
+    }
+}

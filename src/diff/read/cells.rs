@@ -72,6 +72,8 @@ pub fn cells(line: &str) -> Vec<&str> {
             }
         } else if let ("C" | "X" | "F", Some(inside)) =
             (&rest[start..end], rest[end..].strip_prefix('\''))
+            // Python prints the name C as `'C'`.
+            && !rest[..start].ends_with('\'')
         {
             // A narrow column may cut the closing quote off.
             let cut_length = inside.find(char::is_whitespace).unwrap_or(inside.len());

@@ -41,9 +41,15 @@ fn row(text: &str) -> Option<(u32, Vec<Option<u8>>)> {
     }
     let mut bytes = Vec::new();
     for word in words {
-        let word = hex_digits(word)
-            .filter(|_| word.starts_with("0X"))
-            .unwrap_or(word);
+        // `0x5` is a whole byte. A dash may part the two halves of a row, as in `4B-10`.
+        let word = match word
+            .strip_prefix("0X")
+            .filter(|it| hex_digits(it).is_some())
+        {
+            Some(digits) => &format!("{digits:0>2}"),
+            None if word.matches('-').count() == 1 && word.len() % 2 == 1 => &word.replace('-', ""),
+            None => word,
+        };
         let is_cell = |c: char| c.is_ascii_hexdigit() || "X-.?_*".contains(c);
         if word.len() % 2 == 1 || !word.chars().all(is_cell) {
             break;

@@ -186,6 +186,7 @@ impl<'a> ListingReader<'a> {
         }
         if let Some(locations) = locations.filter(|_| self.listing.shows_statements) {
             self.find_invented_rows(&rows, (locations.place, code), operations);
+            self.find_repeated_literals(&rows);
         }
         Ok(self.listing)
     }

@@ -12,4 +12,5 @@ mod record_style;
 pub mod records;
 pub mod respell;
 mod rows;
+pub mod stray_names;
 mod strays;

@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::cells::{TableLine, cells, cleaned, first_cell, hex_digits, lines_of, operations};
 use super::columns::{AddressColumn, NumberRow, WantedAddress};
-use crate::asm::{WordKind, lexicon};
+use super::stray_names::Strays;
+use crate::asm::WordKind;
 use crate::diff::finding::{Cause, Finding, Occurrence};
 use crate::diff::items::ItemRole;
 use crate::diff::reference::Reference;
@@ -13,13 +14,6 @@ use crate::object::looks_like_records;
 
 /// Only so many lines are read for each name, beyond the first thousands.
 const MOST_LINES_PER_NAME: usize = 50;
-
-/// A line with one of these words may be a heading or a summary, and not a row.
-#[rustfmt::skip]
-const SUMMARY_WORDS: [&str; 14] = [
-    "ADDRESS", "COUNT", "END", "ENTRY", "ERRORS", "LENGTH", "LOCCTR", "PASS", "PC", "SIZE", "START",
-    "SW", "SYMBOLS", "TOTAL",
-];
 
 /// A name that the table should have.
 pub struct WantedName<'a> {
@@ -98,7 +92,7 @@ pub fn read(
     rows.sort_by_key(|(address, row)| (address.value, row.line));
     // A column of zeros or of row numbers is right for the first name, and that proves nothing.
     let (column, _) = AddressColumn::find(&rows, &[]).filter(|it| it.1 > 1 || wanted.len() < 5)?;
-    let (others, mut faults) = (other_names(reference), Vec::new());
+    let (strays, mut faults) = (Strays::new(reference, &lines, wanted, author), Vec::new());
     let (mut entries, captions) = (vec![None; wanted.len()], captions(&lines, &shapes));
     let distance_from = |index: usize, row: &NumberRow| {
         let given = column.address_in(row, wanted[index].address);
@@ -111,6 +105,7 @@ pub fn read(
             .iter()
             .any(|it| key(&it.module.name) == *name);
         let (indexes, mut used) = (&namesakes[*name], HashSet::default());
+        let mut used_lines = HashSet::default();
         for (turn, &index) in indexes.iter().enumerate() {
             let address = wanted[index].address;
             let distance = |row: &&&NumberRow| distance_from(index, row);
@@ -129,75 +124,31 @@ pub fn read(
             let row = nearest
                 .filter(|row| distance(row) == 0)
                 .or(in_turn)
-                .or(nearest.filter(is_nearest_name));
+                .or(nearest.filter(is_nearest_name))
+                .filter(|row| used_lines.insert(row.line) || own.len() >= indexes.len());
             used.extend(row.and_then(|row| column.place.cell(row)));
             entries[index] = row.and_then(|row| entry(row, column, address, is_section));
         }
-        // A section that only refers to the name may have a row for it too.
-        let is_cut = name.get(..6).is_some_and(|it| others.contains(it));
-        let may_recur = others.contains(*name) || is_cut || SUMMARY_WORDS.contains(name);
-        if !captions.contains(name) && (!may_recur || author == Author::Loader) {
-            let line_of = |number| &lines[lines.partition_point(|line| line.number < number)];
-            let real = entries[indexes[0]]
-                .as_ref()
-                .map(|it| line_of(it.line).cells.len());
+        if let (false, Some(real)) = (captions.contains(name), &entries[indexes[0]]) {
             let value = |cell| column.read(cell, WantedAddress::default());
             let used = HashSet::from_iter(used.into_iter().map(value));
-            for row in own
-                .iter()
-                .filter(|row| !used.contains(&column.place.cell(row).and_then(value)))
-            {
-                // `OUTPUT OF PASS 1` is a heading, even if there is a symbol OUTPUT.
-                let cells = &line_of(row.line).cells;
-                let is_zero = column.place.cell(row).and_then(value) == Some(0);
-                if cells.contains(&"PASS") || may_recur && (is_zero || real != Some(cells.len())) {
-                    continue;
+            for row in own {
+                let cell = column.place.cell(row).unwrap_or_default();
+                if !used.contains(&value(cell))
+                    && strays.is_second_row(name, cell, row.line, real.line)
+                {
+                    let explanation =
+                        Cause::Definition.says("a name is in two rows, with different values");
+                    faults.push(explanation.at(Occurrence::on_line(Some(row.line))));
                 }
-                let explanation =
-                    Cause::Definition.says("a name is in two rows, with different values");
-                faults.push(explanation.at(Occurrence::on_line(Some(row.line))));
             }
         }
     }
-    let known = known_names(reference, others, author);
-    // An invented row stands beside a real one.
     let real = HashSet::from_iter(entries.iter().flatten().map(|it: &NameEntry| it.line));
-    for (index, line) in lines.iter().enumerate() {
-        let is_like = |row: usize| {
-            let shape = shapes.get(row).copied().flatten();
-            shape.is_some_and(|at| {
-                real.contains(&lines[row].number) && is_invented(line, at, column, &known)
-            })
-        };
-        if shapes[index].is_none() && (is_like(index.wrapping_sub(1)) || is_like(index + 1)) {
-            faults.push(invented(line.number));
-        }
-    }
+    faults.extend(strays.invented_rows(&real, &shapes, column));
     faults.sort_by_key(|fault| fault.occurrences[0].line);
     let found = entries.iter().flatten().count();
     (found >= 3 || 3 * found >= wanted.len()).then_some(NameTable { entries, faults })
-}
-
-/// The rows of a table that should have none. It may be printed with the program's other tables.
-pub fn invented_in_empty_table(reference: &Reference, text: &str) -> Vec<Finding> {
-    let known = known_names(reference, other_names(reference), Author::Assembler);
-    let (text, mut faults) = (cleaned(text), Vec::new());
-    for line in table_lines(reference, &text, 0) {
-        let [name, .., value] = line.cells[..] else {
-            continue;
-        };
-        let is_row = line.cells.len() == 2 && value.len() >= 3 && hex_digits(value).is_some();
-        let is_literal = name.contains('\'') || name.starts_with('=');
-        if (is_row || is_literal) && !known.contains(name) && !SUMMARY_WORDS.contains(&name) {
-            faults.push(invented(line.number));
-        }
-    }
-    faults
-}
-
-fn invented(line: usize) -> Finding {
-    let explanation = Cause::ExtraRecord.says("the table has a name that it should not have");
-    explanation.at(Occurrence::on_line(Some(line)))
 }
 
 /// The words that most rows have, such as NAME in rows like `name: LOOP, value: 1003`.
@@ -214,34 +165,26 @@ fn captions<'a>(lines: &[TableLine<'a>], shapes: &[Option<usize>]) -> HashSet<&'
 }
 
 /// Some assemblers pad a name with underscores.
-fn key(name: &str) -> String {
+pub fn key(name: &str) -> String {
     first_cell(name).trim_end_matches('_').to_owned()
 }
 
 /// The lines of a file, without its rules, and without any records or listing beside the table.
-fn table_lines<'a>(reference: &Reference, text: &'a str, names: usize) -> Vec<TableLine<'a>> {
+pub fn table_lines<'a>(reference: &Reference, text: &'a str, names: usize) -> Vec<TableLine<'a>> {
     let mut lines = lines_of(text, MOST_LINES_PER_NAME * names + 5000);
     lines.retain(|line| !line.cells.is_empty() || line.text.trim().is_empty());
     // A one-pass table shows a name with `*` while it is undefined.
     let says_undefined = |cell: &&str| cell.starts_with("UNDEF") && !reference.defines(cell);
-    lines.retain(|line| {
-        !line.cells.iter().any(says_undefined)
-            && (!line.text.contains('*') || line.text.contains('='))
-    });
+    let has_star =
+        |text: &str| text.contains('*') && !text.contains('=') && !text.trim().starts_with('*');
+    lines.retain(|line| !line.cells.iter().any(says_undefined) && !has_star(line.text));
     // In a load map, `main.data` is a segment of the module, and not the symbol `main`.
     for segment in Segment::ALL
         .iter()
         .filter(|_| reference.target().architecture().has_segments)
     {
-        let ending = format!(".{}", segment.name().to_uppercase());
-        lines.retain(|line| {
-            !line
-                .text
-                .split(' ')
-                .next()
-                .unwrap_or_default()
-                .ends_with(&ending)
-        });
+        let ending = format!(".{} ", segment.name().to_uppercase());
+        lines.retain(|line| !line.text.contains(&ending));
     }
     if lines
         .iter()
@@ -350,61 +293,4 @@ fn entry(
         after: owned(&after[1..]),
         others: owned(&[before, &row.sides[1 - column.place.side]].concat()),
     })
-}
-
-/// The names that may have rows with other values: of imports, blocks and registers.
-fn other_names(reference: &Reference) -> HashSet<String> {
-    let registers = (lexicon(reference.target().machine).registers)();
-    let mut names = HashSet::from_iter(registers.iter().map(|name| key(name)));
-    names.insert("DEFAULT".to_owned());
-    for section in &reference.sections {
-        names.extend(section.module.references.iter().map(|it| key(&it.name)));
-        names.extend(section.blocks.iter().map(|name| key(name)));
-        names.extend([key(&section.module.name), key(&section.module.title())]);
-    }
-    names
-}
-
-/// A table may show every name that its author knows.
-fn known_names(
-    reference: &Reference,
-    mut names: HashSet<String>,
-    author: Author,
-) -> HashSet<String> {
-    for section in &reference.sections {
-        names.extend(section.module.definitions.iter().map(|it| key(&it.name)));
-        if author == Author::Loader {
-            continue;
-        }
-        names.extend(section.symbols.iter().map(|it| key(&it.name)));
-        let literals = section
-            .items
-            .iter()
-            .filter(|it| it.role == ItemRole::Literal);
-        names.extend(literals.map(|item| key(item.operand_text())));
-    }
-    names
-}
-
-/// Whether a line is like a row whose name is the cell `at`, but has no name of the program.
-fn is_invented(
-    line: &TableLine,
-    at: usize,
-    column: AddressColumn,
-    known: &HashSet<String>,
-) -> bool {
-    let Some(name) = line
-        .cells
-        .get(at)
-        .filter(|it| it.starts_with(char::is_alphabetic))
-    else {
-        return false;
-    };
-    let row = NumberRow::new(0, [line.cells[..at].into(), line.cells[at + 1..].into()]);
-    let is_summary = line.cells.iter().any(|cell| SUMMARY_WORDS.contains(cell));
-    let has_value = column
-        .place
-        .cell(&row)
-        .is_some_and(|cell| cell.len() >= 3 && cell.contains(char::is_numeric));
-    has_value && !is_summary && !known.contains(name.trim_end_matches('_'))
 }

@@ -26,7 +26,7 @@ pub struct ListedStatement<'a> {
     label: String,
     /// The first cell of its operation and of its operand.
     pub operation: String,
-    operand: String,
+    pub operand: String,
 }
 
 /// The numbers on a statement's line, without the statement's own.
@@ -222,19 +222,22 @@ pub fn without_comments(mut lines: Vec<TableLine<'_>>, target: Target) -> Vec<Ta
 /// Whether a line is a comment. One may follow a line number and a location. `has_dots` says that
 /// the machine's directives start with a dot.
 fn is_comment(text: &str, has_dots: bool) -> bool {
-    let comment = text.trim_start_matches(|c: char| c.is_ascii_hexdigit() || c.is_whitespace());
+    let is_in_number = |c: char| c.is_ascii_hexdigit() || c.is_whitespace() || "XH:,|".contains(c);
+    let comment = text.trim_start_matches(is_in_number);
     let Some(after_mark) = comment.strip_prefix(['.', '#', ';']) else {
         return false;
     };
     let before = &text[..text.len() - comment.len()];
-    let numbers = before.split_whitespace().count();
+    let numbers = cells(before);
+    // A row may show its statement as a comment on its location and its code.
+    let has_code = numbers.iter().filter(|it| it.len() >= 8).count() > 1;
     // These four look like comments: `1. 0000 COPY`, `0003 0000 .WORD`, `ADD #3` and `03 ..`.
-    let is_numbered = before.ends_with(|c: char| !c.is_whitespace());
+    let is_numbered = before.ends_with(char::is_alphanumeric);
     let is_directive =
         has_dots && comment.starts_with('.') && after_mark.starts_with(char::is_alphabetic);
     let is_immediate = comment.starts_with('#') && before.contains("ADD");
-    let is_abridged = numbers > 0 && comment.starts_with("..");
-    numbers <= 3 && !(is_numbered || is_directive || is_immediate || is_abridged)
+    let is_abridged = !numbers.is_empty() && comment.starts_with("..");
+    numbers.len() <= 3 && !(has_code || is_numbered || is_directive || is_immediate || is_abridged)
 }
 
 /// Whether a line has one of the operations. A MIPS listing names the real instructions of a

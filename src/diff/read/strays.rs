@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::cells::hex_digits;
+use super::cells::{cells, hex_digits};
 use super::columns::{ColumnPlace, NumberRow};
 use super::listing::ListingReader;
 use super::rows::{ListedStatement, ListingRow, has_operation};
@@ -43,12 +43,42 @@ impl ListingReader<'_> {
                 || cell == statement.first.operand_text());
         let is_value = statement.operation == "EQU"
             || is_size
-            || is_address && !statement.takes_room()
-            || equal_symbols.any(|it| statement.text.contains(&it.name.to_uppercase()))
-            || section.items.iter().any(is_literal);
+            || !statement.takes_room()
+                && (is_address
+                    || equal_symbols.any(|it| statement.text.contains(&it.name.to_uppercase()))
+                    || section.items.iter().any(is_literal));
         if !is_value {
             let message = "a statement that loads nothing has object code";
             self.fault(Cause::ExtraBytes, message, statement, Some(row.line));
+        }
+    }
+
+    /// Lines that go on with a pool, and have one of its literals again at another address.
+    pub fn find_repeated_literals(&mut self, rows: &[ListingRow]) {
+        for pool in rows.chunk_by(|a, b| a.statement.is_literal() && b.statement.is_literal()) {
+            let last = &pool[pool.len() - 1];
+            let next = self
+                .lines
+                .get(last.index + 1)
+                .filter(|_| last.statement.is_literal());
+            let Some(next) = next.filter(|_| !self.is_taken[last.index + 1]) else {
+                continue;
+            };
+            let is_again = |row: &&ListingRow| {
+                let own = &self.lines[row.index].cells;
+                own.len() == next.cells.len()
+                    && next.cells.contains(&&*row.statement.operand)
+                    && row.location.is_some_and(|it| !next.cells.contains(&it))
+            };
+            if let Some(row) = pool.iter().find(is_again) {
+                let message = "a literal is placed more than once";
+                self.fault(
+                    Cause::LiteralPool,
+                    message,
+                    row.statement,
+                    Some(next.number),
+                );
+            }
         }
     }
 
@@ -71,7 +101,12 @@ impl ListingReader<'_> {
                 .unwrap_or((before, start + 2));
             let lines = self.lines;
             for (index, line) in lines.iter().enumerate().take(end).skip(start + 1) {
-                let Some(at) = line.cells.iter().position(|&it| operations.contains(it)) else {
+                // The call of a macro may have a comment that names an operation.
+                let before_comment = cells(line.text.split(" . ").next().unwrap_or_default());
+                let Some(at) = before_comment
+                    .iter()
+                    .position(|&it| operations.contains(it))
+                else {
                     continue;
                 };
                 let sides = [line.cells[..at].into(), line.cells[at + 1..].into()];
