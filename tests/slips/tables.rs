@@ -186,6 +186,7 @@ fn a_heading_or_a_summary_is_no_row_but_an_invented_row_is() {
     ] {
         assert_eq!(status(format!("{first}{line}\n{rest}")), 1, "{line}");
     }
+    assert_eq!(status(format!("{first}{rest}LDA 1000\n")), 1);
     assert_eq!(
         status("{'GO': '0x1000', 'TABLE': '0x1009', 'C': '0x100c'}".into()),
         0

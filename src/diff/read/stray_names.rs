@@ -191,7 +191,11 @@ impl<'a> Strays<'a> {
         let is_short = |cell: &str| cell.len() < 3;
         let real_numbers = NumberRow::new(0, [row.cells[..at].into(), row.cells[at + 1..].into()]);
         let is_unpadded = is_inside && column.place.cell(&real_numbers).is_some_and(is_short);
-        let is_apart = cells.len() != row.cells.len() || self.is_total(value);
+        // A caption is longer than a label, or a mark sets it apart from its number.
+        let has_mark = |it: &TableLine| it.text.contains([':', '=']);
+        let is_caption = name.len() >= 6 || has_mark(line) && !has_mark(row);
+        let is_apart = cells.len() != row.cells.len()
+            || self.is_total(value) && (is_caption || name.is_empty());
         let is_summary = cells.iter().any(|cell| SUMMARY_WORDS.contains(cell))
             || is_short(value) && !is_unpadded
             || is_apart && !is_inside;
