@@ -3,7 +3,7 @@
 use super::answer::{Answer, StatedAddress};
 use super::compare::SectionPair;
 use super::counter::{Clue, Slip, SlipKind, recover};
-use super::finding::{Cause, Finding, Occurrence};
+use super::finding::{Cause, Evidence, Finding, Occurrence};
 use super::items::{Dependency, ExpectedSection, ExpectedSymbol, Item, ItemRole, Point};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
 use super::read::columns::WantedAddress;
@@ -100,6 +100,17 @@ pub fn judge_names(
             }
         }
     }
+    if table
+        .entries
+        .iter()
+        .flatten()
+        .any(|entry| entry.radix == 10)
+    {
+        for finding in &mut judgement.findings {
+            let note = "addresses are shown in hex here, and in decimal in your table";
+            finding.explanation = finding.explanation.clone().with_note(note);
+        }
+    }
     judgement.add_faults(table.faults);
     judgement.add_faults(wrong_literals(&literals, text));
     judgement.finished()
@@ -143,13 +154,21 @@ fn wrong_literals(rows: &[(&Item, &NameEntry, Occurrence)], text: &str) -> Vec<F
         || rows.len() > 1 && rows.iter().all(counts_digits);
     let mut faults = Vec::new();
     for (item, entry, place) in rows {
-        let given = Vec::from_iter(entry.numbers()).join(" ");
+        // Of the row's numbers, the one with most nearly so many digits is the one that is meant.
+        let shown = |right: String, left_out: &str| {
+            let others = entry.numbers().filter(|it| *it != left_out);
+            let given = others.min_by_key(|it| it.len().abs_diff(right.len()));
+            let given = given.map_or(Evidence::Text("nothing".into()), |it| {
+                Evidence::Digits(it.into())
+            });
+            place.clone().between(Evidence::Digits(right), given)
+        };
         if shows_values && !has_value(item, entry) {
             let explanation = Cause::Constant.says("a literal's row does not have its value");
-            faults.push(explanation.at(place.clone().between_texts(&item.code, given)));
-        } else if shows_lengths && !given.is_empty() && !has_length(item, entry) {
+            faults.push(explanation.at(shown(item.code.clone(), &item.size.to_string())));
+        } else if shows_lengths && entry.numbers().next().is_some() && !has_length(item, entry) {
             let explanation = Cause::LiteralPool.says("a literal's row does not have its length");
-            faults.push(explanation.at(place.clone().between_texts(item.size.to_string(), given)));
+            faults.push(explanation.at(shown(item.size.to_string(), &item.code)));
         }
     }
     faults

@@ -232,6 +232,19 @@ fn a_listing_and_a_table_are_marked_in_their_own_layout() {
 }
 
 #[test]
+fn of_the_numbers_in_a_row_only_the_wrong_one_is_marked() {
+    let source = "P START 0\nGO LDCH =X'05'\nN LDA =C'EOF'\nM RSUB\n END GO\n";
+    let marks = |table: &str, kind| marked(&check(source, table, kind), table);
+    let table = "GO 0 0000\nN 1 0001\nM 0 0006\n";
+    assert_eq!(marks(table, "symbols"), ["N 1 000[1]"]);
+    let table = "Literal Value Length Address\n=X'05' 05 2 0009\n=C'EOF' 454F47 3 000A\n";
+    assert_eq!(
+        marks(table, "literals"),
+        ["=X'05' 05 [2] 0009", "=C'EOF' 454F4[7] 3 000A"]
+    );
+}
+
+#[test]
 fn a_reference_with_no_source_is_marked_at_its_record() {
     let reference = records(COPY, Passes::Two, false);
     let text = reference

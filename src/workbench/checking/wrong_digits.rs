@@ -3,6 +3,7 @@
 //! A finding names a line, and says what stands there and what should. A character is marked only
 //! if the student's value is found in the text, and the right value differs in that character.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -332,8 +333,11 @@ impl<'a> PastedText<'a> {
     }
 }
 
-/// The wrong digits of the first word that is the student's number, in hex or else in decimal.
+/// The wrong digits of the word that is the student's number, in hex or else in decimal. The
+/// number of a line or of a block may be equal to it, but has fewer digits.
 fn in_number(words: &[Characters], right: i64, own: i64) -> Option<Characters> {
+    let mut words = Vec::from_iter(words);
+    words.sort_by_key(|word| Reverse(word.len()));
     if let Some(word) = words.iter().find(|it| hex_value(&text_of(it)) == Some(own)) {
         let width = word.len();
         return Some(differing(word, &format!("{right:0width$X}")));

@@ -329,7 +329,7 @@ export type Override = { submission: string, task: string | null, file: string |
  */
 student: string | null,
 /**
- * The fingerprint of the work that was decided on. For other work, only `student` counts.
+ * The fingerprint of the work that was decided on. Other work needs review again.
  */
 work: string | null, };
 
