@@ -262,6 +262,12 @@ fn partners(reference: &Reference, written: &[WrittenSection]) -> Vec<Option<usi
     }
     // With a section missing or added, the position no longer says which is which.
     let is_complete = written.len() == reference.sections.len();
+    // The names tell only if they are the reference's, in some order.
+    let is_named =
+        |it: &ExpectedSection| by_name.contains_key(it.module.name.trim_end_matches('_'));
+    if is_complete && !reference.sections.iter().all(is_named) {
+        return Vec::from_iter((0..written.len()).map(Some));
+    }
     let (mut partners, mut taken) = (Vec::new(), HashSet::default());
     for (position, section) in reference.sections.iter().enumerate() {
         let named = by_name

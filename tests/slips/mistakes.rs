@@ -458,3 +458,27 @@ fn words_in_the_other_byte_order_have_lost_no_digits() {
     let edits = [("000007000041000002000013", "070000410000020000130000")];
     miswritten(source, "--two-pass", &edits, "constant", "actual    070000");
 }
+
+#[test]
+fn a_section_with_its_neighbours_name_is_still_compared_with_its_own_code() {
+    let source = "P START 0\n CLEAR X\nQ CSECT\n CLEAR A\n RSUB\nR CSECT\n TIXR T\n END\n";
+    miswritten(
+        source,
+        "--two-pass",
+        &[("HQ ", "HP "), ("HR ", "HQ ")],
+        "section-name",
+        "another name",
+    );
+}
+
+#[test]
+fn a_right_displacement_of_0_is_no_placeholder() {
+    let source = "P START 0\n BASE N\n STA N\n RESB 4000\nN RESW 1\n END\n";
+    miswritten(
+        source,
+        "--two-pass",
+        &[("0F4000", "0F0000")],
+        "addressing-mode",
+        "b bit",
+    );
+}

@@ -20,7 +20,8 @@ pub const SAME_FORMAT: i32 = 12;
 /// For a wrong value that is too wide for its field, by an odd number of digits. No other code has
 /// such a length, so this must cost less than a wrong field and some extra code.
 pub const OVERFLOW: i32 = 26;
-/// For reading an instruction as too short, although all its right digits are there.
+/// For reading an instruction as too short, although all its right digits are there, and its
+/// record has lost none.
 pub const RIGHT_CODE_CUT: i32 = 16;
 /// For one lost digit, if all the others are right.
 pub const ONLY_ONE_LOST: i32 = 26;

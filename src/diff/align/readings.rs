@@ -42,7 +42,9 @@ impl ItemCosts<'_> {
             edits: [Some(Edit::Missing), None],
         }];
         let (mut cost_of_place, mut joined_until) = (self.of_start(start), 1);
-        let is_all_there = self.is_instruction() && self.tape.has_exactly(self.item, start);
+        let is_all_there = self.is_instruction()
+            && self.tape.has_exactly(self.item, start)
+            && self.tape.records[self.tape.record_at(start)].1.is_whole();
         for length in lengths(self.item).filter(|length| start + length <= limit) {
             for offset in joined_until..length {
                 cost_of_place += self.of_joining(start, offset);

@@ -83,6 +83,8 @@ impl Proofs {
             ));
         }
         let waits = wrong.item.placeholder.is_some() && !wrong.item.operand_text().starts_with('=');
+        // If the right displacement is 0 too, only the addressing bits are known to be wrong.
+        let waits = waits && wrong.fields.last().is_none_or(FieldPair::differs);
         let explanation = Cause::MissingFixup
             .says("a forward reference still holds its placeholder")
             .because("its field must be filled in when its symbol is defined");
