@@ -1,6 +1,37 @@
 // `npm run scripts` writes this file from web/src/trace/standalone.ts.
 "use strict";
 (() => {
+  // web/src/dom.ts
+  function element(tag, attributes = {}, ...children) {
+    const made = document.createElement(tag);
+    for (const [name, value] of Object.entries(attributes)) {
+      if (value !== void 0 && value !== false)
+        made.setAttribute(name, value === true ? "" : `${value}`);
+    }
+    fill(made, ...children);
+    return made;
+  }
+  function fill(parent, ...children) {
+    parent.replaceChildren(...children.filter((child) => !!child));
+  }
+  function span(className, ...children) {
+    return element("span", { class: className }, ...children);
+  }
+  function button(label, action, attributes = {}) {
+    const made = element("button", { type: "button", ...attributes }, label);
+    made.addEventListener("click", () => action());
+    return made;
+  }
+  function count(number, noun) {
+    return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  }
+  function hex(number, digits) {
+    return number.toString(16).toUpperCase().padStart(digits, "0");
+  }
+  function pageAddress() {
+    return location.href.replace(/#.*/, "");
+  }
+
   // web/src/preferences.ts
   var PREFERENCES = "loadgo.preference.";
   function preference(name) {
@@ -48,34 +79,6 @@
     const exact = steps.findLastIndex((step) => step.line === line);
     if (exact >= 0) return exact + 1;
     return steps.findLastIndex((step) => step.line !== null && step.line < line) + 1;
-  }
-
-  // web/src/dom.ts
-  function element(tag, attributes = {}, ...children) {
-    const made = document.createElement(tag);
-    for (const [name, value] of Object.entries(attributes)) {
-      if (value !== void 0 && value !== false)
-        made.setAttribute(name, value === true ? "" : `${value}`);
-    }
-    fill(made, ...children);
-    return made;
-  }
-  function fill(parent, ...children) {
-    parent.replaceChildren(...children.filter((child) => !!child));
-  }
-  function span(className, ...children) {
-    return element("span", { class: className }, ...children);
-  }
-  function button(label, action, attributes = {}) {
-    const made = element("button", { type: "button", ...attributes }, label);
-    made.addEventListener("click", () => action());
-    return made;
-  }
-  function count(number, noun) {
-    return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-  }
-  function hex(number, digits) {
-    return number.toString(16).toUpperCase().padStart(digits, "0");
   }
 
   // web/src/rows.ts
@@ -862,7 +865,7 @@
   document.querySelector("main").append(view.element);
   function linkToStep() {
     const { stepsTaken } = linked;
-    if (stepsTaken === 0) return location.href.replace(/#.*/, "");
+    if (stepsTaken === 0) return pageAddress();
     const line = trace?.steps[stepsTaken - 1]?.line ?? null;
     const endsItsLine = trace && line !== null && stepsThrough(trace, line) === stepsTaken;
     return endsItsLine ? `#line=${line}` : `#step=${stepsTaken}`;
