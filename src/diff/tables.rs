@@ -6,6 +6,7 @@ use super::counter::{Clue, Slip, SlipKind, recover};
 use super::finding::{Cause, Evidence, Finding, Occurrence};
 use super::items::{Dependency, ExpectedSection, ExpectedSymbol, Item, ItemRole, Point};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
+use super::read::cells::{cells, cleaned};
 use super::read::columns::WantedAddress;
 use super::read::names::{self, Author, NameEntry, WantedName};
 use super::read::stray_names::invented_in_empty_table;
@@ -150,7 +151,20 @@ fn wrong_literals(rows: &[(&Item, &NameEntry, Occurrence)], text: &str) -> Vec<F
     let counts_digits = |(item, entry, _): &(&Item, &NameEntry, _)| {
         entry.numbers().any(|it| it.parse() == Ok(item.code.len()))
     };
+    // A small number may be that of a row or of a block, and the value of `=3` is no length.
+    let mut telling_sizes = Vec::new();
+    for (item, entry, _) in rows.iter().filter(|it| it.0.size >= 3) {
+        let is_value = is_in_decimal(item, &item.size.to_string());
+        telling_sizes.extend((has_length(item, entry) && !is_value).then_some(item.size as usize));
+    }
+    let first_line = rows.first().and_then(|it| text.lines().nth(it.1.line - 1));
+    let first_line = cleaned(first_line.unwrap_or_default());
     let shows_lengths = names::has_heading(text, &names::LENGTH)
+        || cells(&first_line)
+            .iter()
+            .any(|it| names::LENGTH.contains(it))
+        || telling_sizes.len() > 1
+        || telling_sizes.iter().any(|&size| size > rows.len())
         || rows.len() > 1 && rows.iter().all(counts_digits);
     let mut faults = Vec::new();
     for (item, entry, place) in rows {

@@ -232,3 +232,18 @@ fn a_dump_may_have_a_dash_or_bytes_as_python_prints_them() {
         assert_eq!(folder.feed("diff right - --as memory", dump).ok(), "");
     }
 }
+
+#[test]
+fn the_lengths_of_literals_need_no_heading() {
+    let folder = Folder::new();
+    folder.write("right", "P START 0\n LDA =C'EOF'\n WD =X'05'\n END\n");
+    for (table, status) in [
+        ("1 =C'EOF' 454F46 3 0006\n2 =X'05' 05 1 0009\n", 0),
+        ("1 =C'EOF' 454F46 0006\n2 =X'05' 05 0009\n", 0),
+        ("1 =C'EOF' 454F46 3 0006\n2 =X'05' 05 7 0009\n", 1),
+        ("C'EOF' at: 0006 len: 6\nX'05' at: 0009 len: 1\n", 1),
+    ] {
+        let output = folder.feed("diff right - --as literals", table);
+        assert_eq!(output.status, status, "{table}");
+    }
+}

@@ -237,6 +237,10 @@ fn of_the_numbers_in_a_row_only_the_wrong_one_is_marked() {
     let marks = |table: &str, kind| marked(&check(source, table, kind), table);
     let table = "GO 0 0000\nN 1 0001\nM 0 0006\n";
     assert_eq!(marks(table, "symbols"), ["N 1 000[1]"]);
+    assert_eq!(
+        marks("GO 0000H\nN 0004H\nM 0006H\n", "symbols"),
+        ["N 000[4]H"]
+    );
     let table = "Literal Value Length Address\n=X'05' 05 2 0009\n=C'EOF' 454F47 3 000A\n";
     assert_eq!(
         marks(table, "literals"),

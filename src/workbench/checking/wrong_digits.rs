@@ -303,7 +303,7 @@ impl<'a> PastedText<'a> {
         columns.split_off(1)
     }
 
-    /// The runs of ASCII letters and digits, without any `0x`.
+    /// The runs of ASCII letters and digits, without the `0x` or the `H` of a number.
     fn plain_words(&self, line: usize) -> Vec<Characters> {
         let (mut words, mut word) = (Vec::new(), Vec::new());
         for character in self.characters(line) {
@@ -316,6 +316,13 @@ impl<'a> PastedText<'a> {
             }
         }
         words.push(word);
+        for word in &mut words {
+            let text = text_of(word);
+            let digits = text
+                .strip_suffix('H')
+                .filter(|it| it.starts_with(char::is_numeric));
+            word.pop_if(|_| digits.and_then(hex_value).is_some());
+        }
         words
     }
 
