@@ -133,10 +133,19 @@ fn wrong_literals(rows: &[(&Item, &NameEntry, Occurrence)], text: &str) -> Vec<F
             None => entry.numbers().any(is_value),
         }
     };
+    let column = length_column(rows);
+    let lengths_in = |entry: &NameEntry| {
+        let numbers = entry.numbers().skip(column.unwrap_or(0));
+        Vec::from_iter(
+            numbers
+                .take(column.map_or(usize::MAX, |_| 1))
+                .map(str::to_owned),
+        )
+    };
     let has_length = |item: &Item, entry: &NameEntry| {
         let is_in = |radix| {
-            entry
-                .numbers()
+            lengths_in(entry)
+                .iter()
                 .any(|it| it.len() < 6 && u32::from_str_radix(it, radix) == Ok(item.size))
         };
         is_in(10) || is_in(16)
@@ -151,41 +160,64 @@ fn wrong_literals(rows: &[(&Item, &NameEntry, Occurrence)], text: &str) -> Vec<F
     let counts_digits = |(item, entry, _): &(&Item, &NameEntry, _)| {
         entry.numbers().any(|it| it.parse() == Ok(item.code.len()))
     };
-    // A small number may be that of a row or of a block, and the value of `=3` is no length.
-    let mut telling_sizes = Vec::new();
-    for (item, entry, _) in rows.iter().filter(|it| it.0.size >= 3) {
-        let is_value = is_in_decimal(item, &item.size.to_string());
-        telling_sizes.extend((has_length(item, entry) && !is_value).then_some(item.size as usize));
-    }
     let first_line = rows.first().and_then(|it| text.lines().nth(it.1.line - 1));
     let first_line = cleaned(first_line.unwrap_or_default());
-    let shows_lengths = names::has_heading(text, &names::LENGTH)
+    let shows_lengths = column.is_some()
+        || names::has_heading(text, &names::LENGTH)
         || cells(&first_line)
             .iter()
             .any(|it| names::LENGTH.contains(it))
-        || telling_sizes.len() > 1
-        || telling_sizes.iter().any(|&size| size > rows.len())
         || rows.len() > 1 && rows.iter().all(counts_digits);
     let mut faults = Vec::new();
     for (item, entry, place) in rows {
         // Of the row's numbers, the one with most nearly so many digits is the one that is meant.
-        let shown = |right: String, left_out: &str| {
-            let others = entry.numbers().filter(|it| *it != left_out);
+        let shown = |right: String, numbers: Vec<String>, left_out: &str| {
+            let others = numbers.into_iter().filter(|it| it != left_out);
             let given = others.min_by_key(|it| it.len().abs_diff(right.len()));
-            let given = given.map_or(Evidence::Text("nothing".into()), |it| {
-                Evidence::Digits(it.into())
-            });
+            let given = given.map_or(Evidence::Text("nothing".into()), Evidence::Digits);
             place.clone().between(Evidence::Digits(right), given)
         };
         if shows_values && !has_value(item, entry) {
             let explanation = Cause::Constant.says("a literal's row does not have its value");
-            faults.push(explanation.at(shown(item.code.clone(), &item.size.to_string())));
+            let numbers = Vec::from_iter(entry.numbers().map(str::to_owned));
+            faults.push(explanation.at(shown(item.code.clone(), numbers, &item.size.to_string())));
         } else if shows_lengths && entry.numbers().next().is_some() && !has_length(item, entry) {
             let explanation = Cause::LiteralPool.says("a literal's row does not have its length");
-            faults.push(explanation.at(shown(item.size.to_string(), &item.code)));
+            faults.push(explanation.at(shown(
+                item.size.to_string(),
+                lengths_in(entry),
+                &item.code,
+            )));
         }
     }
     faults
+}
+
+/// The position among each row's numbers at which at least half of the literals have their length.
+fn length_column(rows: &[(&Item, &NameEntry, Occurrence)]) -> Option<usize> {
+    let width = rows.first()?.1.numbers().count();
+    if rows
+        .iter()
+        .any(|(_, entry, _)| entry.numbers().count() != width)
+    {
+        return None;
+    }
+    (0..width).find(|&position| {
+        let (mut numbers, mut right) = (Vec::new(), 0);
+        for (item, entry, _) in rows {
+            let cell = entry.numbers().nth(position).unwrap_or_default();
+            let number = u32::from_str_radix(cell, 16).unwrap_or(0);
+            let is_value = u32::from_str_radix(&item.code, 16) == Ok(number);
+            right += usize::from(number == item.size && !is_value);
+            numbers.push(number);
+        }
+        // The numbers of rows and of blocks are small too.
+        let counts_rows = numbers
+            .windows(2)
+            .all(|it| it[1].checked_sub(it[0]) == Some(1));
+        let may_be_blocks = numbers.contains(&0) || numbers.iter().all(|&it| it < 3);
+        2 * right >= rows.len() && (rows.len() == 1 || !counts_rows) && !may_be_blocks
+    })
 }
 
 fn judge_section_names(

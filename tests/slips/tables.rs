@@ -241,6 +241,8 @@ fn the_lengths_of_literals_need_no_heading() {
         ("1 =C'EOF' 454F46 3 0006\n2 =X'05' 05 1 0009\n", 0),
         ("1 =C'EOF' 454F46 0006\n2 =X'05' 05 0009\n", 0),
         ("1 =C'EOF' 454F46 3 0006\n2 =X'05' 05 7 0009\n", 1),
+        ("=C'EOF' 454F46 6 0006\n=X'05' 05 1 0009\n", 1),
+        ("=C'EOF' 0006 1\n=X'05' 0009 1\n", 0),
         ("C'EOF' at: 0006 len: 6\nX'05' at: 0009 len: 1\n", 1),
     ] {
         let output = folder.feed("diff right - --as literals", table);

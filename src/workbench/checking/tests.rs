@@ -249,6 +249,13 @@ fn of_the_numbers_in_a_row_only_the_wrong_one_is_marked() {
 }
 
 #[test]
+fn a_lost_leading_zero_makes_no_other_digit_wrong() {
+    let text = "H^P^000000^000006\nT^000000^06^12003^4F0000\nE^000000\n";
+    let findings = check("P START 0\n LDA #3\n RSUB\n END\n", text, "records");
+    assert_eq!(marked(&findings, text)[0], "T^000000^06^1[2]003^4F0000");
+}
+
+#[test]
 fn a_reference_with_no_source_is_marked_at_its_record() {
     let reference = records(COPY, Passes::Two, false);
     let text = reference

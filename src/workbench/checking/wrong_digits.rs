@@ -52,8 +52,14 @@ fn differing(own: &[PlacedCharacter], right: &str) -> Characters {
 }
 
 /// In code of a wrong length, the digits that agree at its start and at its end are right. So code
-/// that is only cut short has no wrong digit.
+/// that is only cut short has no wrong digit. Nor has code that has only lost its leading zeros.
 fn differing_code(mut own: &[PlacedCharacter], mut right: &str) -> Characters {
+    while right.len() > own.len()
+        && right.starts_with('0')
+        && own.first().is_some_and(|it| it.value != '0')
+    {
+        right = &right[1..];
+    }
     if own.len() == right.len() {
         return differing(own, right);
     }
