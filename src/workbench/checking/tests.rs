@@ -238,6 +238,16 @@ fn of_the_numbers_in_a_row_only_the_wrong_one_is_marked() {
     let table = "GO 0 0000\nN 1 0001\nM 0 0006\n";
     assert_eq!(marks(table, "symbols"), ["N 1 000[1]"]);
     assert_eq!(
+        marks("GO 0000 M 0006 N 0006\n", "symbols"),
+        ["GO 0000 M 0006 N 000[6]"]
+    );
+    assert_eq!(marks("1 GO 0\n2 N 2\n3 M 6\n", "symbols"), ["2 N [2]"]);
+    assert!(
+        !marks("GO 0 0\nN 1 1\nM 0 6\n", "symbols")
+            .concat()
+            .contains('[')
+    );
+    assert_eq!(
         marks("GO 0000H\nN 0004H\nM 0006H\n", "symbols"),
         ["N 000[4]H"]
     );

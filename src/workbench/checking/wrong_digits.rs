@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::asm::Options;
-use crate::diff::{Cause, Evidence, Occurrence, is_separator};
+use crate::diff::{Cause, Evidence, Occurrence, SourceStatement, is_separator};
 use crate::isa::Target;
 use crate::object::{ObjectFile, Record, TextRecord};
 use crate::source::Source;
@@ -123,6 +123,11 @@ impl<'a> PastedText<'a> {
                 let mut columns = self.words(line);
                 columns.reverse();
                 in_number(&columns, right, own)
+            }
+            (Some(&Number(right)), &Number(own)) if !self.records.contains_key(&line) => {
+                let is_of_name = matches!(cause, Cause::Definition | Cause::LiteralPool);
+                let statement = place.statement.as_deref().filter(|_| is_of_name);
+                in_row(&self.words(line), statement, right, own)
             }
             (Some(&Number(right)), &Number(own)) => in_number(&self.words(line), right, own),
             (_, &Number(own)) => Some(self.in_words(line, "", &format!("{own:X}"))),
@@ -344,6 +349,36 @@ impl<'a> PastedText<'a> {
         }
         characters
     }
+}
+
+/// The wrong digits in a row of a table, which may have the number several times. It is
+/// looked for after the name that `statement` defines. If that does not tell, no digit is marked.
+fn in_row(
+    words: &[Characters],
+    statement: Option<&SourceStatement>,
+    right: i64,
+    own: i64,
+) -> Option<Characters> {
+    let is_own = |word: &&Characters| hex_value(&text_of(word)) == Some(own);
+    let name = statement.map(|it| it.label.as_ref().unwrap_or(&it.operand).to_uppercase());
+    let last_word = name
+        .as_deref()
+        .and_then(|it| it.trim_end_matches('\'').rsplit(['\'', '=']).next());
+    let mut searched = words;
+    if let Some(at) = words.iter().position(|it| Some(&*text_of(it)) == last_word) {
+        let after = &words[at + 1..];
+        let numbers = after
+            .iter()
+            .take_while(|it| hex_value(&text_of(it)).is_some());
+        let count = numbers.clone().count();
+        if numbers.filter(is_own).count() > 0 {
+            searched = &after[..count];
+        }
+    }
+    let widths = Vec::from_iter(searched.iter().filter(is_own).map(Vec::len));
+    let widest = widths.iter().max();
+    let is_unclear = widths.iter().filter(|&it| Some(it) == widest).count() > 1;
+    in_number(searched, right, own).filter(|_| !is_unclear)
 }
 
 /// The wrong digits of the word that is the student's number, in hex or else in decimal. The
