@@ -262,7 +262,7 @@ fn partners(reference: &Reference, written: &[WrittenSection]) -> Vec<Option<usi
     }
     // With a section missing or added, the position no longer says which is which.
     let is_complete = written.len() == reference.sections.len();
-    // The names tell only if they are the reference's, in some order.
+    // If a name is wrong, the sections are matched by their positions instead.
     let is_named =
         |it: &ExpectedSection| by_name.contains_key(it.module.name.trim_end_matches('_'));
     if is_complete && !reference.sections.iter().all(is_named) {

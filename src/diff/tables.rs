@@ -125,7 +125,7 @@ fn wrong_literals(rows: &[(&Item, &NameEntry, Occurrence)], text: &str) -> Vec<F
     };
     let has_value = |item: &Item, entry: &NameEntry| {
         let code = item.code.trim_start_matches('0');
-        // The length of `=3` is no sign of its value.
+        // `=3` has the value 3 and the length 3, so the length must not be taken for the value.
         let is_value = |it: &str| it.trim_start_matches('0') == code || is_in_decimal(item, it);
         let is_long = |it: &str| it.len() == item.code.len() && it.len() > 4;
         match entry.numbers().find(|it| is_long(it)) {
@@ -170,7 +170,7 @@ fn wrong_literals(rows: &[(&Item, &NameEntry, Occurrence)], text: &str) -> Vec<F
         || rows.len() > 1 && rows.iter().all(counts_digits);
     let mut faults = Vec::new();
     for (item, entry, place) in rows {
-        // Of the row's numbers, the one with most nearly so many digits is the one that is meant.
+        // The finding shows the number whose count of digits is nearest to that of the right one.
         let shown = |right: String, numbers: Vec<String>, left_out: &str| {
             let others = numbers.into_iter().filter(|it| it != left_out);
             let given = others.min_by_key(|it| it.len().abs_diff(right.len()));

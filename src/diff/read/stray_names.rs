@@ -164,7 +164,7 @@ impl<'a> Strays<'a> {
         is_inside: bool,
     ) -> bool {
         let mut cells = line.cells.clone();
-        // An assembler may enter the mark of an empty label, which has no cell.
+        // An assembler may put an empty label, such as `**`, in SYMTAB. That row has no name.
         if cells.len() + 1 == row.cells.len() && cells.iter().all(|it| hex_digits(it).is_some()) {
             cells.insert(at, "");
         }

@@ -351,8 +351,8 @@ impl<'a> PastedText<'a> {
     }
 }
 
-/// The wrong digits in a row of a table, which may have the number several times. It is
-/// looked for after the name that `statement` defines. If that does not tell, no digit is marked.
+/// The wrong digits in a row of a table. The student's number may be in the row several times, so
+/// the numbers after the symbol's name come first. If several still fit, no digit is marked.
 fn in_row(
     words: &[Characters],
     statement: Option<&SourceStatement>,
@@ -367,12 +367,10 @@ fn in_row(
     let mut searched = words;
     if let Some(at) = words.iter().position(|it| Some(&*text_of(it)) == last_word) {
         let after = &words[at + 1..];
-        let numbers = after
-            .iter()
-            .take_while(|it| hex_value(&text_of(it)).is_some());
-        let count = numbers.clone().count();
-        if numbers.filter(is_own).count() > 0 {
-            searched = &after[..count];
+        let is_number = |word: &&Characters| hex_value(&text_of(word)).is_some();
+        let numbers = &after[..after.iter().take_while(is_number).count()];
+        if numbers.iter().any(|word| is_own(&word)) {
+            searched = numbers;
         }
     }
     let widths = Vec::from_iter(searched.iter().filter(is_own).map(Vec::len));
