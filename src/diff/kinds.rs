@@ -72,14 +72,7 @@ impl ExpectedTable {
             (TableKind::Map, Some(program)) => map::judge_map(reference, program, text),
             (TableKind::Memory, Some(program)) => memory::judge_memory(reference, program, text),
             (TableKind::Symbols, _) => tables::judge_names(reference, text, tables::symbols_of),
-            (TableKind::Literals, _) => {
-                match tables::judge_names(reference, text, tables::literals_of) {
-                    it if it.is_hopeless => {
-                        tables::judge_names(reference, text, tables::bare_literals_of)
-                    }
-                    judgement => judgement,
-                }
-            }
+            (TableKind::Literals, _) => tables::judge_names(reference, text, tables::literals_of),
             (TableKind::Intermediate, _) => read(ListingColumns::Locations),
             _ => read(ListingColumns::LocationsAndCode),
         }

@@ -4,8 +4,9 @@ use foldhash::HashMap;
 
 use super::finding::{Cause, Occurrence};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
-use super::read::columns::WantedAddress;
-use super::read::names::{self, Author, NameEntry, WantedName};
+use super::read::cells::cleaned;
+use super::read::columns::{ColumnPlace, WantedAddress, best_column};
+use super::read::names::{self, NameEntry, NameTable, WantedName};
 use super::reference::Reference;
 use crate::isa::Segment;
 use crate::link::Placed;
@@ -27,7 +28,12 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
                     .unwrap_or(section.point_at(at).item),
             };
             let address = WantedAddress::plain(moves.address(at).into());
-            wanted.push(WantedName { name, address });
+            wanted.push(WantedName {
+                name,
+                address,
+                is_section: length.is_some(),
+                item: &section.items[0],
+            });
             places.push(Occurrence {
                 address: Some(moves.address(at)),
                 section: Some(
@@ -60,13 +66,14 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
     if wanted.is_empty() {
         return Judgement::new(Totals::of_items(1));
     }
-    let Some(table) = names::read(reference, text, &wanted, Author::Loader) else {
+    let text = cleaned(text);
+    let Some(table) = names::read(reference, &text, &wanted, true) else {
         return Judgement::unreadable(
             "this cannot be read as a load map: too few names have an address beside them",
         );
     };
     let mut judgement = Judgement::new(Totals::of_items(wanted.len()));
-    let length_in = length_column(&lengths, &table.entries, text);
+    let length_column = length_column(&lengths, &table);
     // How far the latest section is from its right place. What follows it is charged no more.
     let mut shift = 0;
     for (index, mut place) in places.into_iter().enumerate() {
@@ -99,7 +106,8 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
         }
         if let Some(length) = lengths[index] {
             shift = error;
-            if let Some(given) = length_in(entry).filter(|&it| it != length) {
+            let given = length_column.and_then(|column| column.length_in(entry));
+            if let Some(given) = given.filter(|&it| it != length) {
                 add(
                     Cause::HeaderLength.says("a section has another length"),
                     length,
@@ -112,35 +120,54 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
     judgement.finished()
 }
 
-type LengthIn = fn(&NameEntry) -> Option<i64>;
-
-fn next_number(entry: &NameEntry) -> Option<i64> {
-    i64::from_str_radix(entry.after.first()?, entry.radix).ok()
+/// Where a map shows how long each section is.
+#[derive(Clone, Copy)]
+struct LengthColumn {
+    place: ColumnPlace,
+    /// The column may have addresses: 0 for the one after the section's end, or 1 for its last.
+    short_of_end: Option<i64>,
 }
 
-/// How to read a section's length from its row. The number after its address may be the length,
-/// the address after its end, or its last address. Not every map has such a number.
-fn length_column(lengths: &[Option<i64>], entries: &[Option<NameEntry>], text: &str) -> LengthIn {
-    let ways: [LengthIn; 3] = [
-        next_number,
-        |entry| Some(next_number(entry)? - entry.value),
-        |entry| Some(next_number(entry)? - entry.value + 1),
-    ];
-    let (mut right, mut only_sections_have_one) = ([0; 3], true);
-    for (length, entry) in lengths.iter().zip(entries) {
-        let Some(entry) = entry else { continue };
-        for (count, way) in right.iter_mut().zip(ways) {
-            *count += usize::from(length.is_some() && way(entry) == *length);
+impl LengthColumn {
+    fn length_in(self, entry: &NameEntry) -> Option<i64> {
+        let cell = self.place.cell(&entry.others)?;
+        let number = entry.column.read(cell, WantedAddress::default())?;
+        Some(
+            self.short_of_end
+                .map_or(number, |short| number + short - entry.value),
+        )
+    }
+}
+
+/// Not every map has such a column. One that has no right length is known by its heading, or as
+/// only the sections have a number in it.
+fn length_column(lengths: &[Option<i64>], table: &NameTable) -> Option<LengthColumn> {
+    let has_heading = table.has_heading(&names::LENGTH);
+    let has_only_lengths = has_heading && !table.has_heading(&["END", "LAST"]);
+    let score = |column: LengthColumn| {
+        let (mut right, mut filled, mut is_of_sections) = (0, 0, true);
+        for (length, entry) in lengths.iter().zip(&table.entries) {
+            let Some(entry) = entry else { continue };
+            right += usize::from(length.is_some() && column.length_in(entry) == *length);
+            let has_one = column
+                .place
+                .cell(&entry.others)
+                .is_some_and(|it| it.len() > 1);
+            filled += usize::from(has_one && length.is_some());
+            is_of_sections &= has_one == length.is_some();
         }
-        let has_one = entry.after.first().is_some_and(|it| it.len() > 1);
-        only_sections_have_one &= has_one == length.is_some();
+        2 * right + usize::from(filled > 0 && (has_heading || is_of_sections))
+    };
+    let (mut best, mut best_score) = (None, 0);
+    for short_of_end in [None, Some(0), Some(1)] {
+        let column_at = |place| LengthColumn {
+            place,
+            short_of_end,
+        };
+        let (place, own_score) = best_column(|place| score(column_at(place)));
+        if own_score > best_score && (short_of_end.is_none() || !has_only_lengths) {
+            (best, best_score) = (Some(column_at(place)), own_score);
+        }
     }
-    if names::has_heading(text, &names::LENGTH) && !names::has_heading(text, &["END", "LAST"]) {
-        return ways[0];
-    }
-    let best = (0..3).rev().max_by_key(|&way| right[way]).unwrap_or(0);
-    match right[best] > 0 || only_sections_have_one {
-        true => ways[best],
-        false => |_| None,
-    }
+    best
 }

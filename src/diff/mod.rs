@@ -45,6 +45,7 @@ mod judgement;
 mod kinds;
 mod lines;
 mod listing;
+mod literals;
 mod machine;
 mod map;
 mod memory;

@@ -3,12 +3,13 @@
 use super::answer::{Answer, StatedAddress};
 use super::compare::SectionPair;
 use super::counter::{Clue, Slip, SlipKind, recover};
-use super::finding::{Cause, Evidence, Finding, Occurrence};
-use super::items::{Dependency, ExpectedSection, ExpectedSymbol, Item, ItemRole, Point};
+use super::finding::Cause;
+use super::items::{Dependency, ExpectedSection, ExpectedSymbol, ItemRole, Point};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
-use super::read::cells::{cells, cleaned};
+use super::literals::{LiteralRow, wrong_literals};
+use super::read::cells::cleaned;
 use super::read::columns::WantedAddress;
-use super::read::names::{self, Author, NameEntry, WantedName};
+use super::read::names::{self, NameEntry, WantedName};
 use super::read::stray_names::invented_in_empty_table;
 use super::reference::Reference;
 
@@ -35,20 +36,6 @@ pub fn literals_of(section: &ExpectedSection) -> Vec<ExpectedSymbol> {
     literals
 }
 
-/// Some tables call `=C'EOF'` only `EOF`.
-pub fn bare_literals_of(section: &ExpectedSection) -> Vec<ExpectedSymbol> {
-    let mut literals = literals_of(section);
-    for literal in &mut literals {
-        literal.name = literal
-            .name
-            .split('\'')
-            .nth(1)
-            .unwrap_or(&literal.name)
-            .into();
-    }
-    literals
-}
-
 /// Judges a table of the names that `names_of` gives for each section.
 pub fn judge_names(
     reference: &Reference,
@@ -56,30 +43,28 @@ pub fn judge_names(
     names_of: fn(&ExpectedSection) -> Vec<ExpectedSymbol>,
 ) -> Judgement {
     let symbols = Vec::from_iter(reference.sections.iter().map(names_of));
-    let mut wanted = Vec::new();
+    let (text, mut wanted) = (cleaned(text), Vec::new());
     for (section, symbols) in reference.sections.iter().zip(&symbols) {
-        for ExpectedSymbol {
-            name,
-            value,
-            meaning,
-            item,
-        } in symbols
-        {
-            let address = match (meaning.to, meaning.from) {
-                (Some(_), None) => {
-                    WantedAddress::beside(&section.items[*item], *value, section.target())
-                }
-                _ => WantedAddress::plain(*value),
+        for symbol in symbols {
+            let item = &section.items[symbol.item];
+            let address = match (symbol.meaning.to, symbol.meaning.from) {
+                (Some(_), None) => WantedAddress::beside(item, symbol.value, section.target()),
+                _ => WantedAddress::plain(symbol.value),
             };
-            wanted.push(WantedName { name, address });
+            wanted.push(WantedName {
+                name: &symbol.name,
+                address,
+                is_section: false,
+                item,
+            });
         }
     }
     if wanted.is_empty() {
         let mut judgement = Judgement::new(Totals::of_items(1));
-        judgement.add_faults(invented_in_empty_table(reference, text));
+        judgement.add_faults(invented_in_empty_table(reference, &text));
         return judgement;
     }
-    let Some(table) = names::read(reference, text, &wanted, Author::Assembler) else {
+    let Some(table) = names::read(reference, &text, &wanted, false) else {
         return Judgement::unreadable(
             "this cannot be read as such a table: no column holds the values of its names",
         );
@@ -93,11 +78,11 @@ pub fn judge_names(
         for (symbol, entry) in symbols.iter().zip(own) {
             let item = &section.items[symbol.item];
             if let (ItemRole::Literal, Some(entry)) = (item.role, entry) {
-                literals.push((
+                literals.push(LiteralRow {
                     item,
-                    entry,
-                    section.occurrence(symbol.item, Some(entry.line)),
-                ));
+                    numbers: entry.others.clone(),
+                    place: section.occurrence(symbol.item, Some(entry.line)),
+                });
             }
         }
     }
@@ -105,119 +90,16 @@ pub fn judge_names(
         .entries
         .iter()
         .flatten()
-        .any(|entry| entry.radix == 10)
+        .any(|entry| entry.column.radix == 10)
     {
         for finding in &mut judgement.findings {
             let note = "addresses are shown in hex here, and in decimal in your table";
             finding.explanation = finding.explanation.clone().with_note(note);
         }
     }
+    judgement.add_faults(wrong_literals(literals, table.has_heading(&names::LENGTH)));
     judgement.add_faults(table.faults);
-    judgement.add_faults(wrong_literals(&literals, text));
     judgement.finished()
-}
-
-/// A literal's row may show its value and its length too. They are wrong if no number of the row
-/// has them, although the table shows them: in other rows, or by its headings.
-fn wrong_literals(rows: &[(&Item, &NameEntry, Occurrence)], text: &str) -> Vec<Finding> {
-    let is_in_decimal = |item: &Item, cell: &str| {
-        u64::from_str_radix(&item.code, 16).is_ok_and(|value| cell.parse() == Ok(value))
-    };
-    let has_value = |item: &Item, entry: &NameEntry| {
-        let code = item.code.trim_start_matches('0');
-        // `=3` has the value 3 and the length 3, so the length must not be taken for the value.
-        let is_value = |it: &str| it.trim_start_matches('0') == code || is_in_decimal(item, it);
-        let is_long = |it: &str| it.len() == item.code.len() && it.len() > 4;
-        match entry.numbers().find(|it| is_long(it)) {
-            Some(long) => is_value(long),
-            None => entry.numbers().any(is_value),
-        }
-    };
-    let column = length_column(rows);
-    let lengths_in = |entry: &NameEntry| {
-        let numbers = entry.numbers().skip(column.unwrap_or(0));
-        Vec::from_iter(
-            numbers
-                .take(column.map_or(usize::MAX, |_| 1))
-                .map(str::to_owned),
-        )
-    };
-    let has_length = |item: &Item, entry: &NameEntry| {
-        let is_in = |radix| {
-            lengths_in(entry)
-                .iter()
-                .any(|it| it.len() < 6 && u32::from_str_radix(it, radix) == Ok(item.size))
-        };
-        is_in(10) || is_in(16)
-    };
-    let shows_values = rows.iter().any(|(item, entry, _)| {
-        entry.numbers().any(|it| {
-            *it == item.code
-                || it.len() > 4 && is_in_decimal(item, it)
-                || it.len() == item.code.len() && it.len() > 4
-        })
-    });
-    let counts_digits = |(item, entry, _): &(&Item, &NameEntry, _)| {
-        entry.numbers().any(|it| it.parse() == Ok(item.code.len()))
-    };
-    let first_line = rows.first().and_then(|it| text.lines().nth(it.1.line - 1));
-    let first_line = cleaned(first_line.unwrap_or_default());
-    let shows_lengths = column.is_some()
-        || names::has_heading(text, &names::LENGTH)
-        || cells(&first_line)
-            .iter()
-            .any(|it| names::LENGTH.contains(it))
-        || rows.len() > 1 && rows.iter().all(counts_digits);
-    let mut faults = Vec::new();
-    for (item, entry, place) in rows {
-        // The finding shows the number whose count of digits is nearest to that of the right one.
-        let shown = |right: String, numbers: Vec<String>, left_out: &str| {
-            let others = numbers.into_iter().filter(|it| it != left_out);
-            let given = others.min_by_key(|it| it.len().abs_diff(right.len()));
-            let given = given.map_or(Evidence::Text("nothing".into()), Evidence::Digits);
-            place.clone().between(Evidence::Digits(right), given)
-        };
-        if shows_values && !has_value(item, entry) {
-            let explanation = Cause::Constant.says("a literal's row does not have its value");
-            let numbers = Vec::from_iter(entry.numbers().map(str::to_owned));
-            faults.push(explanation.at(shown(item.code.clone(), numbers, &item.size.to_string())));
-        } else if shows_lengths && entry.numbers().next().is_some() && !has_length(item, entry) {
-            let explanation = Cause::LiteralPool.says("a literal's row does not have its length");
-            faults.push(explanation.at(shown(
-                item.size.to_string(),
-                lengths_in(entry),
-                &item.code,
-            )));
-        }
-    }
-    faults
-}
-
-/// The position among each row's numbers at which at least half of the literals have their length.
-fn length_column(rows: &[(&Item, &NameEntry, Occurrence)]) -> Option<usize> {
-    let width = rows.first()?.1.numbers().count();
-    if rows
-        .iter()
-        .any(|(_, entry, _)| entry.numbers().count() != width)
-    {
-        return None;
-    }
-    (0..width).find(|&position| {
-        let (mut numbers, mut right) = (Vec::new(), 0);
-        for (item, entry, _) in rows {
-            let cell = entry.numbers().nth(position).unwrap_or_default();
-            let number = u32::from_str_radix(cell, 16).unwrap_or(0);
-            let is_value = u32::from_str_radix(&item.code, 16) == Ok(number);
-            right += usize::from(number == item.size && !is_value);
-            numbers.push(number);
-        }
-        // The numbers of rows and of blocks are small too.
-        let counts_rows = numbers
-            .windows(2)
-            .all(|it| it[1].checked_sub(it[0]) == Some(1));
-        let may_be_blocks = numbers.contains(&0) || numbers.iter().all(|&it| it < 3);
-        2 * right >= rows.len() && (rows.len() == 1 || !counts_rows) && !may_be_blocks
-    })
 }
 
 fn judge_section_names(
@@ -231,7 +113,7 @@ fn judge_section_names(
         if let (Some(point), Some(entry)) = (symbol.meaning.to, entry) {
             let mut clue = Clue::address(point, entry.value);
             (clue.from, clue.is_operand) = (symbol.meaning.from, symbol.meaning.equate.is_some());
-            clues.push(if entry.is_within_block {
+            clues.push(if entry.column.is_within_blocks() {
                 clue.within_block(section)
             } else {
                 clue
@@ -274,7 +156,7 @@ fn judge_section_names(
         let in_block = symbol
             .meaning
             .to
-            .filter(|_| is_address && entry.is_within_block);
+            .filter(|_| is_address && entry.column.is_within_blocks());
         let mut right = counter.values(symbol.meaning);
         if let Some(point) = in_block {
             right[0] -= counter.block_shift(section, point);

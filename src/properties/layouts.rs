@@ -8,7 +8,7 @@ use crate::load::Input;
 use crate::source::NO_FILES;
 
 /// The names of the causes that are found in a table.
-fn causes(program: &str, kind: TableKind, text: &str) -> Vec<&'static str> {
+pub fn causes(program: &str, kind: TableKind, text: &str) -> Vec<&'static str> {
     let (program, options) = (source(program), Options::default());
     let reference = Reference::new(Input::new(&program, &options, &NO_FILES)).unwrap();
     let table = ExpectedTable::new(&reference, kind, &options, None).unwrap();

@@ -10,6 +10,7 @@ mod invariant;
 mod layouts;
 mod linking;
 mod mips;
+mod names;
 mod narration;
 mod records;
 mod robustness;

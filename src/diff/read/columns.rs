@@ -57,6 +57,12 @@ impl ColumnPlace {
     pub fn cell<'a>(self, row: &NumberRow<'a>) -> Option<&'a str> {
         Some(row.sides[self.side][self.position(row)?])
     }
+
+    /// Takes the cell out of the row, so that no other column gets it.
+    pub fn take<'a>(self, row: &mut NumberRow<'a>) -> Option<&'a str> {
+        let position = self.position(row)?;
+        Some(row.sides[self.side].remove(position))
+    }
 }
 
 /// The first place that has the highest score, and that score.
@@ -156,7 +162,7 @@ impl AddressColumn {
         self.origin == 1
     }
 
-    fn agreement(self, rows: &[AddressRow]) -> usize {
+    pub fn agreement(self, rows: &[AddressRow]) -> usize {
         let (mut total, mut previous) = (0, None);
         let step = rows.len() / ROWS_SAMPLED + 1;
         // Neighbours stay together, as the distance between far rows shows nothing after a slip.

@@ -6,6 +6,7 @@ pub mod code;
 pub mod columns;
 pub mod dump;
 pub mod listing;
+mod name_rows;
 pub mod names;
 mod record_lines;
 mod record_style;

@@ -1,35 +1,41 @@
 //! What a table of names has, but should not have: invented rows, and second values.
 //!
-//! A heading or a summary may look like such a row, as `LENGTH 107A` does. It is known by its
-//! words, or by a number that says something about the whole program.
+//! A line is a row of the table if it has the [`Shape`] of a real row. A summary such as
+//! `LENGTH 107A` may have that shape too. It is known by its words, or by its number.
 
 use foldhash::HashSet;
 
-use super::cells::{TableLine, cleaned, hex_digits};
-use super::columns::{AddressColumn, NumberRow, WantedAddress};
-use super::names::{Author, WantedName, key, table_lines};
+use super::cells::hex_digits;
+use super::columns::{AddressColumn, WantedAddress};
+use super::name_rows::{NameRow, key, table_lines};
+use super::names::spellings;
 use crate::asm::lexicon;
 use crate::diff::finding::{Cause, Finding, Occurrence};
 use crate::diff::items::ItemRole;
 use crate::diff::reference::Reference;
 use crate::isa::Segment;
 
-/// A line with one of these words may be a heading or a summary, and not a row.
+/// A word that has one of these in it may belong to a heading or a summary.
 #[rustfmt::skip]
-const SUMMARY_WORDS: [&str; 17] = [
-    "ADDRESS", "BLOCK", "COUNT", "CSECT", "END", "ENTRY", "ERRORS", "LENGTH", "LOCCTR", "PASS",
-    "PC", "SECTION", "SIZE", "START", "SW", "SYMBOLS", "TOTAL",
+const SUMMARY_WORDS: [&str; 15] = [
+    "ADDR", "ADR", "BLOCK", "COUNT", "END", "ENTRY", "ERROR", "LEN", "LOC", "PASS", "SECT", "SIZE",
+    "START", "SYMBOL", "TOTAL",
 ];
 
-/// A line is inside the table if real rows are so near on both sides of it.
-const LONGEST_RUN: usize = 2;
+/// How a row looks, whatever its name and its value are.
+#[derive(PartialEq, Eq, Hash)]
+struct Shape {
+    words: usize,
+    has_mark: bool,
+    has_short_value: bool,
+}
 
 pub struct Strays<'a> {
     reference: &'a Reference,
-    lines: &'a [TableLine<'a>],
-    author: Author,
+    is_map: bool,
+    /// The names that may have rows with other values: of imports, sections, blocks and registers.
     others: HashSet<String>,
-    /// A table may show every name that its author knows.
+    /// A table may show every name that its author knows. A loader knows no local label.
     known: HashSet<String>,
     /// The numbers that a summary may give.
     totals: HashSet<i64>,
@@ -38,48 +44,45 @@ pub struct Strays<'a> {
 }
 
 impl<'a> Strays<'a> {
-    pub fn new(
-        reference: &'a Reference,
-        lines: &'a [TableLine<'a>],
-        wanted: &[WantedName],
-        author: Author,
-    ) -> Self {
-        let others = other_names(reference);
-        let (mut known, mut totals) = (others.clone(), HashSet::default());
-        // A map starts with its first section, which shows where the program is loaded.
-        let start = i64::from(reference.sections[0].module.start);
-        let first = wanted.first().filter(|_| author == Author::Loader);
-        let shift = first.map_or(0, |it| it.address.value - start);
-        let (mut whole_length, mut literals) = (0, HashSet::default());
+    pub fn new(reference: &'a Reference, is_map: bool) -> Self {
+        let registers = (lexicon(reference.target().machine).registers)();
+        let mut others = HashSet::from_iter(registers.iter().map(|name| key(name)));
+        others.extend(["DEFAULT", "F", "PC", "SW", "HEAP", "STACK"].map(str::to_owned));
+        let (mut known, mut totals, mut literals) =
+            <(HashSet<_>, HashSet<_>, HashSet<_>)>::default();
+        let mut whole_length = 0;
         for section in &reference.sections {
             let module = &section.module;
-            let (start, length) = (
-                i64::from(module.start),
-                i64::from(module.lengths[Segment::Text]),
-            );
+            let length = i64::from(module.lengths[Segment::Text]);
             whole_length += length;
-            totals.extend([length, start + length, section.symbols.len() as i64]);
-            totals.extend(module.entry.map(|it| shift + i64::from(it.offset)));
+            let end = i64::from(module.start) + length;
+            totals.extend([length, end, section.symbols.len() as i64]);
+            others.extend(module.references.iter().map(|it| key(&it.name)));
+            others.extend(section.blocks.iter().map(|name| key(name)));
+            others.extend([key(&module.name), key(&module.title())]);
             known.extend(module.definitions.iter().map(|it| key(&it.name)));
-            if author == Author::Assembler {
-                known.extend(section.symbols.iter().map(|it| key(&it.name)));
-                for item in section
-                    .items
-                    .iter()
-                    .filter(|it| it.role == ItemRole::Literal)
-                {
-                    known.insert(key(item.operand_text()));
-                    literals.insert(item.at.offset.into());
-                }
+            if is_map {
+                continue;
+            }
+            for symbol in &section.symbols {
+                known.extend(spellings(&symbol.name, &section.items[symbol.item]));
+            }
+            for item in section
+                .items
+                .iter()
+                .filter(|it| it.role == ItemRole::Literal)
+            {
+                known.extend(spellings(item.operand_text(), item));
+                literals.insert(item.at.offset.into());
             }
         }
+        totals.insert(whole_length);
+        known.extend(others.iter().cloned());
         // The default block has no name, but a row must have one.
         known.remove("");
-        totals.extend([whole_length, shift + start, shift + start + whole_length]);
         Strays {
             reference,
-            lines,
-            author,
+            is_map,
             others,
             known,
             totals,
@@ -89,133 +92,136 @@ impl<'a> Strays<'a> {
 
     fn is_total(&self, cell: &str) -> bool {
         let digits = hex_digits(cell).unwrap_or_default();
-        let read = |radix| i64::from_str_radix(digits, radix);
-        [10, 16]
-            .into_iter()
-            .flat_map(read)
-            .any(|it| self.totals.contains(&it))
+        let is_in =
+            |radix| i64::from_str_radix(digits, radix).is_ok_and(|it| self.totals.contains(&it));
+        is_in(10) || is_in(16)
     }
 
-    /// Whether a line that gives a name another `value` is a row, as the line `real` is.
-    pub fn is_second_row(&self, name: &str, value: &str, line: usize, real: usize) -> bool {
-        let [own, real] = [line, real]
-            .map(|number| &self.lines[self.lines.partition_point(|it| it.number < number)].cells);
-        // `SYMBOL TABLE (9 ENTRIES)` is a heading, even if there is a symbol TABLE.
-        let words = |cells: &[&str]| cells.iter().filter(|it| hex_digits(it).is_none()).count();
-        let place = |cells: &[&str]| cells.iter().position(|&it| it == name);
-        let is_heading = words(own) > words(real) && (place(own) != place(real) || value.len() < 3);
-        let is_summary = SUMMARY_WORDS.contains(&name) && self.is_total(value);
-        // A section that only refers to the name may have a row for it too.
-        let is_imported = [Some(name), name.get(..6)]
-            .into_iter()
-            .flatten()
-            .any(|it| self.others.contains(it));
-        let is_blank = value.trim_start_matches('0').is_empty() || own.len() != real.len();
-        let may_recur = is_imported && (self.author == Author::Assembler || is_blank);
-        !is_heading && !is_summary && !may_recur
+    /// Whether a line is a summary, although it has the name of a symbol such as LENGTH.
+    pub fn is_summary(&self, row: &NameRow, column: AddressColumn) -> bool {
+        let value = column.place.cell(&row.numbers);
+        is_summary_word(row.name) && value.is_some_and(|it| self.is_total(it))
     }
 
-    /// The invented rows beside the `real` lines. `shapes` has the position of each line's name.
-    pub fn invented_rows(
+    /// `real` has the indexes of the rows that stand for the `wanted` names.
+    pub fn find(
         &self,
+        rows: &[NameRow],
         real: &HashSet<usize>,
-        shapes: &[Option<usize>],
+        wanted: &[String],
         column: AddressColumn,
     ) -> Vec<Finding> {
+        let value_of = |row: &NameRow| column.address_in(&row.numbers, WantedAddress::default());
+        let shape_of = |row: &NameRow| {
+            Some(Shape {
+                words: row.words.len(),
+                has_mark: row.has_mark,
+                has_short_value: is_short(column.place.cell(&row.numbers)?),
+            })
+        };
+        let shapes = HashSet::from_iter(real.iter().filter_map(|&it| shape_of(&rows[it])));
+        let has_shape = |row: &NameRow| shape_of(row).is_some_and(|it| shapes.contains(&it));
+        let given = HashSet::from_iter(real.iter().map(|&it| (rows[it].name, value_of(&rows[it]))));
+        let real_lines = HashSet::from_iter(real.iter().map(|&it| rows[it].numbers.line));
+        let wanted = HashSet::from_iter(wanted.iter().map(String::as_str));
+        let has_numbers_as_names = wanted.iter().any(|name| is_number(name));
+        let mut listed = Vec::from_iter(0..rows.len());
+        listed.retain(|it| real.contains(it) || rows[*it].is_in_name_column);
+        let spacing = spacing(real_lines);
+        let is_one_table = |first: &usize, second: &usize| {
+            let is_row = |it: &usize| real.contains(it) || has_shape(&rows[*it]);
+            let distance = rows[*second].numbers.line - rows[*first].numbers.line;
+            is_row(first) && is_row(second) && distance <= spacing
+        };
         let mut faults = Vec::new();
-        for (index, line) in self
-            .lines
-            .iter()
-            .enumerate()
-            .filter(|it| shapes[it.0].is_none())
-        {
-            let mut neighbours = Vec::new();
-            for other in [index.wrapping_sub(1), index + 1] {
-                if let Some(row) = self.lines.get(other).filter(|it| real.contains(&it.number)) {
-                    neighbours.extend(shapes[other].map(|at| (row, at)));
+        for table in listed.chunk_by(is_one_table) {
+            let first = table.iter().find(|it| real.contains(it));
+            let last = table.iter().rfind(|it| real.contains(it));
+            for index in table.iter().filter(|it| !real.contains(it)) {
+                let (row, is_inside) = (&rows[*index], first < Some(index) && Some(index) < last);
+                if !wanted.contains(row.name) {
+                    let may_be_name = has_numbers_as_names || !is_number(row.name);
+                    if first.is_some() && may_be_name && self.is_invented(row, column, is_inside) {
+                        faults.push(invented(row.numbers.line));
+                    }
+                } else if !given.contains(&(row.name, value_of(row)))
+                    && self.is_second_row(row, column, has_shape(row))
+                {
+                    faults.push(match has_shape(row) {
+                        true => repeated(row.numbers.line),
+                        false => invented(row.numbers.line),
+                    });
                 }
-            }
-            let is_real = |it: &TableLine| real.contains(&it.number);
-            let is_inside = self.lines[..index]
-                .iter()
-                .rev()
-                .take(LONGEST_RUN)
-                .any(is_real)
-                && self.lines[index + 1..]
-                    .iter()
-                    .take(LONGEST_RUN)
-                    .any(is_real);
-            if neighbours
-                .iter()
-                .any(|&(row, at)| self.is_invented(line, (row, at), column, is_inside))
-            {
-                faults.push(invented(line.number));
             }
         }
         faults
     }
 
-    /// Whether a line is like a row whose name is the cell `at`, but has no name of the program.
-    fn is_invented(
-        &self,
-        line: &TableLine,
-        (row, at): (&TableLine, usize),
-        column: AddressColumn,
-        is_inside: bool,
-    ) -> bool {
-        let mut cells = line.cells.clone();
-        // An assembler may put an empty label, such as `**`, in SYMTAB. That row has no name.
-        if cells.len() + 1 == row.cells.len() && cells.iter().all(|it| hex_digits(it).is_some()) {
-            cells.insert(at, "");
+    /// Whether a line that gives a name another value contradicts the name's real row.
+    fn is_second_row(&self, row: &NameRow, column: AddressColumn, has_shape: bool) -> bool {
+        let Some(value) = column.place.cell(&row.numbers) else {
+            return false;
+        };
+        // `TABLE,X 0000` has another shape, but so has `TOTAL SYMBOLS: 9`.
+        let is_row = has_shape || !is_short(value) && !is_number(row.name);
+        // A section that only refers to the name may have a row for it too.
+        let is_imported = self.others.contains(row.name.get(..6).unwrap_or(row.name))
+            || self.others.contains(row.name);
+        let is_blank = value.trim_start_matches('0').is_empty() || !has_shape;
+        is_row && !self.is_summary(row, column) && !(is_imported && (!self.is_map || is_blank))
+    }
+
+    /// `is_inside` says that there are real rows above it and below it.
+    fn is_invented(&self, row: &NameRow, column: AddressColumn, is_inside: bool) -> bool {
+        let value = column.place.cell(&row.numbers).unwrap_or_default();
+        if self.known.contains(row.name) || !value.contains(char::is_numeric) {
+            return false;
         }
-        let Some(name) = cells
-            .get(at)
-            .filter(|it| !it.starts_with(['-']) && !it.starts_with(char::is_numeric))
-        else {
-            return false;
-        };
-        let numbers = NumberRow::new(0, [cells[..at].into(), cells[at + 1..].into()]);
-        let Some(value) = column
-            .place
-            .cell(&numbers)
-            .filter(|it| it.contains(char::is_numeric))
-        else {
-            return false;
-        };
         // A listing gives each literal the label `*`, and so may a table.
         let address = column.read(value, WantedAddress::default());
-        if name.is_empty() && address.is_some_and(|it| self.literals.contains(&it)) {
+        if row.name.is_empty() && address.is_some_and(|it| self.literals.contains(&it)) {
             return false;
         }
-        // A number with few digits is an address only where the real rows have such addresses.
-        let is_short = |cell: &str| cell.len() < 3;
-        let real_numbers = NumberRow::new(0, [row.cells[..at].into(), row.cells[at + 1..].into()]);
-        let is_unpadded = is_inside && column.place.cell(&real_numbers).is_some_and(is_short);
-        // A caption is longer than a label, or a mark sets it apart from its number.
-        let has_mark = |it: &TableLine| it.text.contains([':', '=']);
-        let is_caption = name.len() >= 6 || has_mark(line) && !has_mark(row);
-        let is_apart = cells.len() != row.cells.len()
-            || self.is_total(value) && (is_caption || name.is_empty());
-        let is_summary = cells.iter().any(|cell| SUMMARY_WORDS.contains(cell))
-            || is_short(value) && !is_unpadded
-            || is_apart && !is_inside;
-        let is_name = self.reference.defines(name) || name.contains(['=', '\'']);
-        !self.known.contains(name.trim_end_matches('_')) && (!is_summary || is_name)
+        let is_name = self.reference.defines(row.name) || row.name.contains(['=', '\'']);
+        let is_summary = match is_inside {
+            true => self.is_summary(row, column) || SUMMARY_WORDS.contains(&row.name),
+            false => is_summary_word(row.name) || self.is_total(value),
+        };
+        is_name || !is_summary
     }
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.starts_with(|c: char| c.is_numeric() || c == '-')
+}
+
+fn is_short(value: &str) -> bool {
+    value.len() < 3 && !value.starts_with('-')
+}
+
+fn is_summary_word(word: &str) -> bool {
+    SUMMARY_WORDS.iter().any(|part| word.contains(part))
+}
+
+/// The usual distance from the line of a row to that of the next. A rule may stand between them.
+fn spacing(lines: HashSet<usize>) -> usize {
+    let mut lines = Vec::from_iter(lines);
+    lines.sort();
+    let mut distances = Vec::from_iter(lines.windows(2).map(|pair| pair[1] - pair[0]));
+    distances.sort();
+    distances.first().map_or(1, |&least| least.min(2))
 }
 
 /// The rows of a table that should have none. It may be printed with the program's other tables.
 pub fn invented_in_empty_table(reference: &Reference, text: &str) -> Vec<Finding> {
-    let (text, mut faults) = (cleaned(text), Vec::new());
-    let lines = table_lines(reference, &text, 0);
-    let strays = Strays::new(reference, &lines, &[], Author::Assembler);
-    for line in &lines {
+    let (strays, mut faults) = (Strays::new(reference, false), Vec::new());
+    for line in table_lines(reference, text, 0) {
         let [name, .., value] = line.cells[..] else {
             continue;
         };
         let is_row = line.cells.len() == 2 && value.len() >= 3 && hex_digits(value).is_some();
         let is_literal = name.contains('\'') || name.starts_with('=');
-        let is_summary = SUMMARY_WORDS.contains(&name) || strays.is_total(value);
+        let is_summary = is_summary_word(name) || strays.is_total(value);
         if (is_row && !is_summary || is_literal) && !strays.known.contains(name) {
             faults.push(invented(line.number));
         }
@@ -228,15 +234,7 @@ fn invented(line: usize) -> Finding {
     explanation.at(Occurrence::on_line(Some(line)))
 }
 
-/// The names that may have rows with other values: of imports, blocks and registers.
-fn other_names(reference: &Reference) -> HashSet<String> {
-    let registers = (lexicon(reference.target().machine).registers)();
-    let mut names = HashSet::from_iter(registers.iter().map(|name| key(name)));
-    names.insert("DEFAULT".to_owned());
-    for section in &reference.sections {
-        names.extend(section.module.references.iter().map(|it| key(&it.name)));
-        names.extend(section.blocks.iter().map(|name| key(name)));
-        names.extend([key(&section.module.name), key(&section.module.title())]);
-    }
-    names
+fn repeated(line: usize) -> Finding {
+    let explanation = Cause::Definition.says("a name is in two rows, with different values");
+    explanation.at(Occurrence::on_line(Some(line)))
 }

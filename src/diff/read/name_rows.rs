@@ -1,0 +1,220 @@
+//! Cuts a table of names into rows. A row is a name, and the numbers on each side of it.
+//!
+//! A name may also be a number (`ADD`) or a caption (`VALUE`). So the names are looked for in one
+//! column, which is the one that has most of them.
+
+use foldhash::{HashMap, HashSet};
+
+use super::cells::{TableLine, first_cell, hex_digits, lines_of, operations};
+use super::columns::NumberRow;
+use crate::asm::WordKind;
+use crate::diff::items::ItemRole;
+use crate::diff::reference::Reference;
+use crate::isa::{Named, Segment};
+use crate::object::looks_like_records;
+
+/// Only so many lines are read for each name, beyond the first thousands.
+pub const MOST_LINES_PER_NAME: usize = 50;
+
+/// The names that a table should have, each with its number of cells. `L.1` has two.
+pub type NameWidths<'a> = HashMap<&'a str, usize>;
+
+pub struct NameRow<'a> {
+    /// It may be any word, or nothing.
+    pub name: &'a str,
+    pub numbers: NumberRow<'a>,
+    /// Its other cells that are no numbers.
+    pub words: Vec<&'a str>,
+    /// Whether its line has a `:` or a `=`.
+    pub has_mark: bool,
+    pub is_in_name_column: bool,
+}
+
+/// The cell that a name is known by. Some assemblers pad a name with underscores.
+pub fn key(name: &str) -> String {
+    first_cell(name).trim_end_matches('_').to_owned()
+}
+
+/// The lines of a file, without any records or listing beside the table.
+pub fn table_lines<'a>(reference: &Reference, text: &'a str, names: usize) -> Vec<TableLine<'a>> {
+    let mut lines = lines_of(text, MOST_LINES_PER_NAME * names + 5000);
+    let symbols = reference.sections.iter().flat_map(|it| &it.symbols);
+    let symbols = HashSet::from_iter(symbols.map(|it| key(&it.name)));
+    lines.retain(|line| !line.cells.is_empty() && !marks_as_undefined(line, &symbols));
+    // In a load map, `main.data` is a segment of the module, and not the symbol `main`.
+    if reference.target().architecture().has_segments {
+        for segment in Segment::ALL {
+            let ending = format!(".{} ", segment.name().to_uppercase());
+            lines.retain(|line| !line.text.contains(&ending));
+        }
+    }
+    let is_record = |line: &TableLine| {
+        line.text.starts_with(['H', 'D', 'R', 'T', 'M', 'E'])
+            && (line.text.contains(['^', '+']) || looks_like_records(line.text))
+    };
+    let is_text = |line: &TableLine| line.text.starts_with('T') && looks_like_records(line.text);
+    if lines.iter().any(is_text) {
+        lines.retain(|line| !is_record(line));
+    }
+    let mut known = operations(reference.target(), WordKind::Instruction);
+    known.retain(|operation| !symbols.contains(operation));
+    let has_one =
+        |line: &TableLine, words: &HashSet<String>| line.cells.iter().any(|&it| words.contains(it));
+    let items = reference.sections.iter().flat_map(|section| &section.items);
+    let instructions = items.filter(|it| it.role == ItemRole::Instruction).count();
+    if 2 * lines.iter().filter(|line| has_one(line, &known)).count() > instructions.max(2) {
+        known.extend(operations(reference.target(), WordKind::Directive));
+        // The rows of literals, and the further lines of long code, have no operation.
+        let mut is_in_listing = false;
+        lines.retain(|line| {
+            let is_code = line.cells.iter().all(|it| it.starts_with(char::is_numeric));
+            let goes_on = is_in_listing && (is_code || line.text.contains('*'));
+            is_in_listing = goes_on || has_one(line, &known);
+            !is_in_listing
+        });
+    }
+    lines
+}
+
+/// A one-pass table shows `NAME *` or `NAME undefined` until the name is defined.
+fn marks_as_undefined(line: &TableLine, symbols: &HashSet<String>) -> bool {
+    let says_so = |cell: &&str| cell.starts_with("UNDEF") && !symbols.contains(*cell);
+    let before_star = line.text.split_once('*').unwrap_or_default().0;
+    let last_word = before_star.split_whitespace().last().unwrap_or_default();
+    let is_framed = line.text.trim_start().starts_with('*');
+    line.cells.iter().any(says_so) || !is_framed && symbols.contains(&key(last_word))
+}
+
+/// The rows of all the lines that have a number, in the order of the file.
+pub fn rows<'a>(lines: &[TableLine<'a>], widths: &NameWidths) -> Vec<NameRow<'a>> {
+    let mut names_at = HashMap::<usize, HashSet<&str>>::default();
+    let (mut places, mut row_length) = (Vec::new(), usize::MAX);
+    for line in lines {
+        let own = name_places(line, widths);
+        for &at in &own {
+            names_at.entry(at).or_default().insert(line.cells[at]);
+        }
+        for pair in own.windows(2).filter(|pair| pair[1] > pair[0] + 1) {
+            row_length = row_length.min(pair[1] - pair[0]);
+        }
+        places.push(own);
+    }
+    let fullest = names_at.iter().map(|(&at, names)| (names.len(), !at)).max();
+    let (in_column, column) = fullest.map_or((0, 0), |(count, at)| (count, !at));
+    // A table may have several rows in a line, as a dictionary of Python has.
+    let everywhere = HashSet::from_iter(names_at.values().flatten()).len();
+    let shares_lines = row_length < usize::MAX && 3 * in_column <= 2 * everywhere;
+    let usual_length = usual_length(lines, &places, column);
+    let (mut rows, mut shared_lines) = (Vec::new(), HashSet::default());
+    for (line, own) in lines.iter().zip(places) {
+        let mut cells = line.cells.clone();
+        let mut add = |cells: &[&'a str], at: usize, is_in_name_column| {
+            rows.push(row(line, cells.split_at(at), widths, is_in_name_column));
+        };
+        if shares_lines && !own.is_empty() {
+            shared_lines.insert(line.number);
+            let own = with_unknown_names(&cells, own, row_length);
+            for (turn, &at) in own.iter().enumerate() {
+                let start = turn.checked_sub(1).map_or(0, |before| own[before] + 1);
+                let end = own.get(turn + 1).copied().unwrap_or(cells.len());
+                add(&cells[start..end], at - start, true);
+            }
+            continue;
+        }
+        // An assembler may put an empty label, such as `**`, in SYMTAB. That row has no name.
+        let has_only_numbers = cells.iter().all(|it| hex_digits(it).is_some());
+        if own.is_empty() && has_only_numbers && cells.len() + 1 == usual_length {
+            cells.insert(column, "");
+        }
+        if column < cells.len() {
+            add(&cells, column, true);
+        }
+        for at in own {
+            if at != column && !cells[at].starts_with(char::is_numeric) {
+                add(&cells, at, false);
+            }
+        }
+    }
+    drop_types(&mut rows, widths);
+    // A word between two names may belong to either, so it says nothing about the shape of a row.
+    for row in rows
+        .iter_mut()
+        .filter(|row| shared_lines.contains(&row.numbers.line))
+    {
+        row.words.clear();
+    }
+    rows.retain(|row| row.numbers.numbers().next().is_some());
+    rows
+}
+
+/// The positions of a line's cells that may be wanted names.
+fn name_places(line: &TableLine, widths: &NameWidths) -> Vec<usize> {
+    let mut places = Vec::from_iter(0..line.cells.len());
+    places.retain(|&at| widths.contains_key(line.cells[at].trim_end_matches('_')));
+    places
+}
+
+/// The number of cells in the first line that has a name in the column.
+fn usual_length(lines: &[TableLine], places: &[Vec<usize>], column: usize) -> usize {
+    let first = places.iter().position(|own| own.contains(&column));
+    first.map_or(0, |index| lines[index].cells.len())
+}
+
+/// Where the wanted names in a line leave room for whole rows, those rows have unknown names.
+fn with_unknown_names(cells: &[&str], mut places: Vec<usize>, row_length: usize) -> Vec<usize> {
+    // Two names do not follow each other, so the second is a value.
+    places.dedup_by(|at, before| *at == *before + 1 && hex_digits(cells[*at]).is_some());
+    let mut all = Vec::from_iter((places[0] % row_length..places[0]).step_by(row_length));
+    for (turn, &at) in places.iter().enumerate() {
+        all.push(at);
+        let end = places.get(turn + 1).copied();
+        if end.is_none_or(|end| (end - at).is_multiple_of(row_length)) {
+            all.extend((at + row_length..end.unwrap_or(cells.len())).step_by(row_length));
+        }
+    }
+    all.retain(|at| places.contains(at) || !cells[*at].starts_with(char::is_numeric));
+    all
+}
+
+/// `rest` starts with the name.
+fn row<'a>(
+    line: &TableLine,
+    (left, rest): (&[&'a str], &[&'a str]),
+    widths: &NameWidths,
+    is_in_name_column: bool,
+) -> NameRow<'a> {
+    let name = rest[0].trim_end_matches('_');
+    let width = widths.get(name).copied().unwrap_or(1);
+    let right = rest.get(width..).unwrap_or_default();
+    let mut words = [left, right].concat();
+    words.retain(|cell| hex_digits(cell).is_none());
+    NameRow {
+        name,
+        numbers: NumberRow::new(line.number, [left.to_vec(), right.to_vec()]),
+        words,
+        has_mark: line.text.contains([':', '=']),
+        is_in_name_column,
+    }
+}
+
+/// Where most rows have a type such as R for relative, the type A is no number.
+fn drop_types(rows: &mut [NameRow], widths: &NameWidths) {
+    let is_letter = |cell: &&str| cell.len() == 1 && !cell.starts_with(char::is_numeric);
+    let (mut named, mut typed) = (0, 0);
+    for row in rows.iter().filter(|row| widths.contains_key(row.name)) {
+        named += 1;
+        typed += usize::from(row.words.iter().any(is_letter));
+    }
+    for row in rows.iter_mut().filter(|_| 2 * typed >= named) {
+        let is_number_needed = row.numbers.numbers().count() < 2;
+        if is_number_needed || row.words.iter().any(is_letter) {
+            continue;
+        }
+        for side in &mut row.numbers.sides {
+            if let Some(position) = side.iter().position(|&cell| cell == "A") {
+                row.words.push(side.remove(position));
+                break;
+            }
+        }
+    }
+}

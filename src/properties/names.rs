@@ -1,0 +1,118 @@
+//! A right table of names passes in any layout, whatever the names look like. A wrong one does not.
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select, subsequence};
+
+use super::layouts::causes;
+use super::seeded;
+use crate::diff::TableKind;
+
+/// Some of these are numbers too, or captions, or are cut by a table that has room for 6 letters.
+#[rustfmt::skip]
+const NAMES: [&str; 14] = [
+    "FIRST", "ACC", "C1", "FACE", "NAME", "VALUE", "ADDRESS", "BLOCK", "LENGTH", "TABLE", "R",
+    "LOOP", "RESULTS", "N",
+];
+
+/// How each row is written, and what stands between two rows.
+const LAYOUTS: [(&str, &str); 12] = [
+    ("{name} {hex}", "\n"),
+    ("{hex}\t{name}", "\n\n"),
+    ("{number}. {name} R {hex}", "\n"),
+    ("{name} : {decimal}", "\n"),
+    ("{cut} 0 {hex}", "\n"),
+    ("{name} {hex} *", "\n"),
+    ("Name: {name}, Address: {hex}", "\n"),
+    ("{name} value: {hex} block number: 0", "\n"),
+    ("| {name} | 0x{hex} |", "\n+------+------+\n"),
+    ("'{name}': '0x{hex}'", ", "),
+    ("{name}={decimal}", ", "),
+    ("('{name}', {decimal}, 'relative')", ", "),
+];
+
+fn table(rows: &[(&str, usize)], (layout, between): (&str, &str)) -> String {
+    let mut lines = Vec::new();
+    for (number, (name, value)) in (1..).zip(rows) {
+        let line = layout
+            .replace("{number}", &format!("{number}"))
+            .replace("{name}", name)
+            .replace("{cut}", name.get(..6).unwrap_or(name))
+            .replace("{hex}", &format!("{value:04X}"))
+            .replace("{decimal}", &format!("{value}"));
+        lines.push(line);
+    }
+    format!("Symbol table\n{}\n", lines.join(between))
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_table_is_equal_exactly_if_it_has_the_right_rows(
+        names in subsequence(NAMES.to_vec(), 5..9).prop_shuffle(),
+        layout in select(&LAYOUTS[..]),
+        which in any::<Index>(),
+    ) {
+        let (mut source, mut rows) = ("P START 1000\n".to_owned(), Vec::new());
+        for name in names {
+            source += &format!("{name} WORD 7\n");
+            rows.push((name, 0x1000 + 3 * rows.len()));
+        }
+        source += " END\n";
+        let index = which.index(rows.len());
+        let [mut changed, mut lost, mut invented, mut repeated] = [(); 4].map(|()| rows.clone());
+        changed[index].1 += 0x41;
+        lost.remove(index);
+        invented.insert(which.index(rows.len() + 1), ("GHOST", 0x1003));
+        repeated.push(changed[index]);
+        for (rows, wanted) in [
+            (rows, &[][..]),
+            (changed, &["definition"]),
+            (lost, &["missing-symbol"]),
+            (invented, &["extra-record"]),
+            (repeated, &["definition"]),
+        ] {
+            let table = table(&rows, layout);
+            prop_assert_eq!(causes(&source, TableKind::Symbols, &table), wanted, "{}", table);
+        }
+    }
+}
+
+#[test]
+fn a_literal_may_be_spelled_in_any_way_that_the_whole_table_keeps_to() {
+    let source = "P START 100\n LDA =C'EOF'\n TD =X'05'\n LDT =7\n END\n";
+    for [first, second, third, invented] in [
+        ["=C'EOF'", "=X'05'", "=7", "=8"],
+        ["C'EOF'", "X'05'", "7", "8"],
+        ["EOF", "05", "=7", "OFF"],
+        ["454F46", "05", "000007", "000008"],
+    ] {
+        let table = format!("{first} 0109\n{second} 010C\n{third} 010D\n");
+        let judged = |table: &str| causes(source, TableKind::Literals, table);
+        assert_eq!(judged(&table), [""; 0], "{table}");
+        assert_eq!(judged(&table.replace("010C", "011C")), ["literal-pool"]);
+        assert_eq!(
+            judged(&format!("{table}{invented} 0113\n")),
+            ["extra-record"]
+        );
+    }
+}
+
+#[test]
+fn lengths_that_all_count_digits_are_wrong_with_no_heading_too() {
+    let source = "P START 0\n LDA =C'EOF'\n TD =X'05'\n END\n";
+    let table = "=C'EOF' 6 0006\n=X'05' 2 0009\n";
+    assert_eq!(causes(source, TableKind::Literals, table), ["literal-pool"]);
+}
+
+#[test]
+fn the_sections_of_a_map_keep_to_one_column() {
+    let source = "P START 0\n RSUB\nQ CSECT\n RESB 32\nR CSECT\n RESB 48\nS CSECT\n RSUB\n END\n";
+    let map = "P 0000 0003\nQ 0003 0020\nR 0023 0030\nS 0053 0003\n";
+    assert_eq!(causes(source, TableKind::Map, map), [""; 0]);
+    let swapped = map.replace("0023 0030", "0030 0023");
+    assert_eq!(
+        causes(source, TableKind::Map, &swapped),
+        ["start-address", "header-length"]
+    );
+}
