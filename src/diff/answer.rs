@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::items::{ExpectedSection, Item, Point};
+use super::items::{ExpectedSection, Item, ItemRole, Point};
 use crate::isa::Location;
 
 pub const MOST_EXTRAS_TRIED: usize = 100;
@@ -131,10 +131,10 @@ impl Answer {
         let is_added = |it: &Extra| it.after == index && it.found.digits.len() as i64 == 2 * error;
         let length = section.items[index].code.len() as i64;
         match &self.found[index] {
-            None if length > 0 => {
-                let is_believable = error.abs() <= length.max(8);
-                section.items[index].order < self.last_order && is_believable
-                    || length == -2 * error
+            None if length > 0 && length == -2 * error => true,
+            // An assembler that does not know an instruction cannot know its size either.
+            None if section.items[index].role == ItemRole::Instruction => {
+                section.items[index].order < self.last_order && error.abs() <= length.max(8)
             }
             Some(found) if (found.digits.len() as i64 - length - 2 * error).abs() <= 1 => true,
             _ => self.extras.iter().take(MOST_EXTRAS_TRIED).any(is_added),

@@ -249,3 +249,27 @@ fn the_lengths_of_literals_need_no_heading() {
         assert_eq!(output.status, status, "{table}");
     }
 }
+
+#[test]
+fn a_table_that_does_not_show_the_start_is_not_told_that_it_is_wrong() {
+    let source = "P START 0\n LDA =C'EOF'\n USE BIG\n RESB 4096\n USE\n WD =X'05'\n END\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let table = "=C'EOF' 1006\n=X'05' 1009\n";
+    let report = folder.feed("diff right - --as literals", table).out;
+    assert!(report.contains("USE is ignored"), "{report}");
+}
+
+#[test]
+fn two_plain_mistakes_are_preferred_to_blocks_in_another_order() {
+    let source = "P START 0\nGO LDA =C'ABC'\n COMP =C'DEF'\n J GO\n LTORG\nNEXT LDT N\n RSUB\n\
+                  \x20USE DATA\nN RESW 1\nM RESB 40\nK WORD 1\n USE\n RSUB\nLAST RSUB\n END\n";
+    let folder = Folder::new();
+    folder.write("right", source);
+    let table = "GO 0000\nNEXT 0009\nN 000F\nM 0012\nK 003A\nLAST 0040\n";
+    let report = folder.feed("diff right - --as symbols", table).out;
+    assert!(
+        report.contains("USE is ignored") && report.contains("(literal-pool"),
+        "{report}"
+    );
+}

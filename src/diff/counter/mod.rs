@@ -76,6 +76,11 @@ impl Slip {
         i64::from(section.items[index].size) + error < -1
     }
 
+    /// How freely it is fitted to the clues. Blocks in another order have a shift for each part.
+    fn unknowns(&self) -> usize {
+        1 + usize::from(matches!(self.kind, SlipKind::BlocksReordered(_)))
+    }
+
     pub fn is_about_blocks(&self) -> bool {
         matches!(
             self.kind,

@@ -81,8 +81,11 @@ impl SlipSearch<'_> {
     }
 
     fn best(&self) -> Guess {
-        // A further slip is worth more than two wrong clues.
-        let badness = |guess: &Guess| wrong_clues(guess) + 2 * guess.0.slips.len();
+        // A further unknown is worth more than two wrong clues.
+        let badness = |guess: &Guess| {
+            let unknowns: usize = guess.0.slips.iter().map(Slip::unknowns).sum();
+            wrong_clues(guess) + 2 * unknowns
+        };
         let right = self.guess(whole::decimal_start(self.section, self.answer));
         let is_short = self.section.items.len() <= SHORT_PROGRAM;
         let mut finished = Vec::new();
@@ -136,7 +139,7 @@ impl SlipSearch<'_> {
         let (section, classes) = (self.section, sizes::classes(self.section));
         // Of two slips that give the same clues, the earlier is kept. It assumes less.
         let mut candidates = sizes::counts_as_hex(section, &classes);
-        candidates.extend(whole::slips(section, counter, self.clues));
+        candidates.extend(whole::slips(section, self.answer, counter, self.clues));
         candidates.extend(whole::following_the_code(section, self.answer));
         // With a wrong start, a number that has the right start is no sign of a wrong size.
         let start_error = counter.address(Point::at(0)) - i64::from(section.module.start);

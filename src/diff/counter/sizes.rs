@@ -285,7 +285,7 @@ pub fn steps(
             continue;
         }
         // Suspect first the statements of a kind that is nowhere counted rightly.
-        narrow(&mut suspects, |it| items[it].role != ItemRole::Start);
+        narrow(&mut suspects, |it| items[it].operation() != "START");
         narrow(&mut suspects, |it| {
             !right_kinds.contains(&kind_of(&items[it]))
         });

@@ -30,15 +30,27 @@ pub fn decimal_start(section: &ExpectedSection, answer: &Answer) -> Vec<Slip> {
 }
 
 /// A wrong start, addresses in decimal, and blocks that are not put in their places.
-pub fn slips(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]) -> Vec<Slip> {
+pub fn slips(
+    section: &ExpectedSection,
+    answer: &Answer,
+    counter: &StudentCounter,
+    clues: &[Clue],
+) -> Vec<Slip> {
     let start = i64::from(section.module.start);
     let mut addresses = Vec::from_iter(clues.iter().filter(|clue| clue.from.is_none()));
     addresses.retain(|clue| section.items[clue.to.item].at.segment == Segment::Text);
     addresses.sort_by_key(|clue| clue.to.item);
+    // If no clue is at the start, a wrong size before the first clue would move them all too.
+    let shows_start = addresses
+        .first()
+        .is_some_and(|it| section.address(it.to) == start);
     let mut starts = Vec::new();
     for clue in addresses.iter().take(STARTS_TRIED) {
-        let error = clue.seen - counter.address(clue.to);
-        starts.extend((error != 0 && start + error >= 0).then_some((start + error, false)));
+        let own = start + clue.seen - counter.address(clue.to);
+        let is_usual = own == 0 || decimal_digits(own) == Some(start);
+        starts.extend(
+            (own != start && own >= 0 && (shows_start || is_usual)).then_some((own, false)),
+        );
     }
     // One wrong size, such as 12 counted as hex 12, can make a later address look decimal.
     let mut errors = BTreeSet::new();
@@ -57,7 +69,7 @@ pub fn slips(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]
     }
     if section.items.iter().any(|item| item.block_origin != 0) {
         kinds.extend([SlipKind::BlocksInSourceOrder, SlipKind::BlocksFromZero]);
-        kinds.extend(reordered_blocks(section, counter, clues));
+        kinds.extend(reordered_blocks(section, answer, counter, clues));
     }
     let mut slips = Vec::new();
     for kind in kinds {
@@ -71,6 +83,7 @@ pub fn slips(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue]
 /// so only another order shows that the blocks are at fault.
 fn reordered_blocks(
     section: &ExpectedSection,
+    answer: &Answer,
     counter: &StudentCounter,
     clues: &[Clue],
 ) -> Option<SlipKind> {
@@ -78,7 +91,9 @@ fn reordered_blocks(
     // For each item, the first item of its part.
     let mut parts = vec![0; items.len()];
     for index in 1..items.len() {
-        let follows = items[index - 1].order.checked_add(1) == Some(items[index].order);
+        // A table that counts within the blocks shows that the parts of each stay together.
+        let follows = items[index - 1].order.checked_add(1) == Some(items[index].order)
+            || answer.is_within_blocks;
         let is_in_same_block = items[index - 1].block_origin == items[index].block_origin
             && items[index].role != ItemRole::End;
         parts[index] = if follows && is_in_same_block {
