@@ -17,8 +17,6 @@ use crate::source::{Code, count};
 
 /// No more sections than the reference has, and this many, are looked at.
 const MOST_EXTRA_SECTIONS: usize = 100;
-/// With less than this share of the items recognised, and much other code, it is another program.
-const LEAST_RECOGNISED: f64 = 0.6;
 
 pub fn judge_records(reference: &Reference, file: &ObjectFile, own: OwnModifications) -> Judgement {
     let Some((respelled, respelling)) = respell(reference, file) else {
@@ -111,9 +109,13 @@ fn judge_columns(
         false if has_other_header => strange > 0 || has_other_length,
         false => 2 * strange > recognised.max(4),
     };
+    // Another program has much other code, and less than this share of the items.
+    let is_called_alike =
+        right.name.eq_ignore_ascii_case(&given.name) && right.start == given.start;
+    let least_recognised = if is_called_alike { 0.25 } else { 0.6 };
     // The few items of a small program can be found in any large one.
     let is_much_larger = has_other_header && strange > 2 * expected;
-    if is_much_larger || is_unlike && (recognised as f64) < LEAST_RECOGNISED * expected as f64 {
+    if is_much_larger || is_unlike && (recognised as f64) < least_recognised * expected as f64 {
         let message = match is_much_larger {
             true => format!("this is a much larger program, called {}", given.name),
             false => format!(

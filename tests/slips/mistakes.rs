@@ -482,3 +482,17 @@ fn a_right_displacement_of_0_is_no_placeholder() {
         "b bit",
     );
 }
+
+#[test]
+fn much_wrong_code_under_the_right_name_and_start_is_not_another_program() {
+    let source = "P START 0\n LDA #1\n LDX #2\n LDS #3\n LDT #4\n STA N\n STX N\n STS N\n STT N\n\
+                  \x20RSUB\nN RESW 1\n END\n";
+    let code = "010001^050002^6D0003^F7EEEE^F7DDDD^F7CCCC^F7BBBB^F7AAAA^F79999";
+    let folder = super::Folder::new();
+    folder.write("right", source);
+    for (name, is_other) in [("P", false), ("Q", true)] {
+        let records = format!("H^{name}     ^000000^00001D\nT^000000^1B^{code}\nE^000000\n");
+        let report = folder.feed("diff right -", &records).out;
+        assert_eq!(report.contains("different-program"), is_other, "{report}");
+    }
+}
