@@ -71,7 +71,7 @@ impl SectionPair<'_> {
             let mut explanation = self.no_code();
             if item.role == ItemRole::Literal {
                 root = root.or(self.findings.literal_pool);
-                explanation = about_pool("a literal is never placed");
+                explanation = about_pool("a literal is missing from the output");
             } else if answer.doubtful.contains(&index) {
                 explanation = in_doubt();
             }

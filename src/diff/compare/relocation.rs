@@ -229,7 +229,9 @@ impl SectionPair<'_> {
                 true => about_inner_name(),
                 false => Cause::ExtraModification
                     .says(format!("a field needs no {mark}, but has one"))
-                    .because("only a whole address changes when the program is moved"),
+                    .because(
+                        "in the right code, this field does not change when the program is moved",
+                    ),
             };
             self.add(root, Aspect::Relocation.charge(HALF), explanation, place);
         }
