@@ -85,7 +85,10 @@ fn unreadable_listing(error: ListingError) -> Judgement {
 
 /// A Header record counts too. After a listing, it shows that the Text records have been lost.
 pub fn has_records(file: &ObjectFile) -> bool {
-    file.has_text() || file.files.first().text().lines().any(is_header)
+    // A loader could also read the row `HOME 0 0036` of a symbol table as a Header record.
+    let has_columns = |line: &str| line.matches(|c: char| c.is_ascii_hexdigit()).count() >= 8;
+    let mut lines = file.files.first().text().lines();
+    file.has_text() || lines.any(|line| is_header(line) && has_columns(line))
 }
 
 /// Judges the listing in a file, if its content shows that it has one.

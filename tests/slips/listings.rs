@@ -244,3 +244,70 @@ fn a_literal_twice_in_its_pool_and_a_literals_code_beside_space_are_findings() {
         "RESW",
     );
 }
+
+fn report(source: &str, flags: &str, text: &str) -> String {
+    let folder = Folder::new();
+    folder.write("right", source);
+    folder.feed(&format!("diff right - {flags}"), text).out
+}
+
+#[test]
+fn code_may_stand_below_its_statement_or_in_single_bytes() {
+    let below = "1000 LDA N\n 001004\n1003 C BYTE X'05'\n 05\n1004 N WORD 7\n 000007\n\
+                 1007 RSUB\n 4C0000\n";
+    assert_eq!(report(THREE_STATEMENTS, "", below), "");
+    assert_finds(
+        THREE_STATEMENTS,
+        &below.replace("007\n", "008\n"),
+        "constant",
+        "000008",
+    );
+    let source = "P START 1000\n LDA N\n RSUB\nN WORD 1,2\n END\n";
+    let bytes = "1000 00 10 06 LDA N\n1003 4C 00 00 RSUB\n1006 00 00 01 00 00 02 N WORD 1,2\n";
+    assert_eq!(report(source, "", bytes), "");
+    assert_finds(source, &bytes.replace("02 N", "03 N"), "constant", "000003");
+}
+
+#[test]
+fn an_invented_row_of_reserved_space_is_found() {
+    let listing = "1000 LDA N 001004\n1003 C BYTE X'05' 05\n1004 GAP RESW 1\n\
+                   1004 N WORD 7 000007\n1007 RSUB 4C0000\n";
+    assert_finds(THREE_STATEMENTS, listing, "extra-record", "GAP RESW");
+}
+
+#[test]
+fn the_call_of_a_macro_may_have_a_label_that_is_an_operation() {
+    let source = "P START 0\nM MACRO\n CLEAR A\n MEND\n CLEAR X\nCOMP M\n RSUB\n END\n";
+    let file = "0000 CLEAR X\n0002 COMP M\n0002 COMP CLEAR A\n0004 RSUB\n";
+    assert_eq!(report(source, "--as intermediate", file), "");
+}
+
+#[test]
+fn rows_with_no_operand_that_share_a_line_are_not_misread() {
+    let source = "P START 0\n CLEAR X\n FLOAT\n FIX\n RSUB\n END\n";
+    let listing = "0000 CLEAR X B410\n0002 FLOAT C00003 FIX C4\n0004 RSUB 4F0000\n";
+    assert_finds(
+        source,
+        listing,
+        "unreadable",
+        "line 2 holds the rows of two",
+    );
+}
+
+#[test]
+fn a_symbol_above_a_listing_is_no_header_record() {
+    let listing = "HOME 0 0036\n1000 LDA N 001004\n1003 C BYTE X'05' 05\n1004 N WORD 7 000007\n\
+                   1007 RSUB 4C0000\n";
+    assert_eq!(report(THREE_STATEMENTS, "", listing), "");
+}
+
+#[test]
+fn a_constant_with_no_code_may_be_counted_wrongly_too() {
+    let listing = "1000 LDA N 001005\n1003 C BYTE X'05'\n1005 N WORD 7 000007\n1008 RSUB 4C0000\n";
+    let report = report(THREE_STATEMENTS, "", listing);
+    assert!(
+        report.contains("takes 1 byte, and is counted as 2"),
+        "{report}"
+    );
+    assert!(report.contains("(missing-bytes at 1003)"), "{report}");
+}

@@ -21,7 +21,7 @@ pub fn code_column(rows: &[ListingRow], reference: &Reference) -> Option<ColumnP
         let mut score = 0;
         for row in sample(&loaded) {
             let item = row.statement.first;
-            let code = code_at(place, &row.numbers, item, target);
+            let code = code_at(place, &row.numbers, item, &item.code, target);
             let shared = common_digits(code.as_bytes(), item.code.as_bytes());
             let length = item.code.len().min(DIGITS_IN_ROW);
             // Digits of the right length count a little, as they may all be wrong.
@@ -37,7 +37,21 @@ pub fn code_column(rows: &[ListingRow], reference: &Reference) -> Option<ColumnP
     (score >= sample(&loaded).len()).then_some(place)
 }
 
-impl ListingReader<'_> {
+impl<'a> ListingReader<'a> {
+    /// The same, for a listing that has each statement's code alone on the next line.
+    pub fn code_below(&mut self, rows: &mut [ListingRow<'a>]) -> Option<ColumnPlace> {
+        for row in rows.iter_mut() {
+            if let Some(next) = self.lines.get(row.index + 1)
+                && let [cell] = next.cells[..]
+                && hex_digits(cell).is_some()
+            {
+                row.numbers.sides[1].push(cell);
+                self.is_taken[row.index + 1] = true;
+            }
+        }
+        code_column(rows, self.reference)
+    }
+
     /// Most rows have `usual_count` numbers on the side of their code.
     pub fn take_code(
         &mut self,
@@ -51,11 +65,13 @@ impl ListingReader<'_> {
             &self.reference.sections[statement.section].items,
         );
         let whole = String::from_iter(statement.items.iter().map(|&it| &*items[it].code));
-        let mut digits = code_at(place, &row.numbers, first, target);
+        let mut digits = code_at(place, &row.numbers, first, &whole, target);
         // Where the code is blank, a line or block number may have moved into its place.
         let is_short = row.numbers.sides[place.side].len() < usual_count;
         let is_like_code = |cell: &str| {
-            cell.len() + 1 >= first.code.len().max(3) || cell == first.code.trim_start_matches('0')
+            let is_its_end = cell.len() > 1 && first.code.ends_with(cell);
+            let is_unpadded = cell == first.code.trim_start_matches('0');
+            cell.len() + 1 >= first.code.len().max(3) || is_its_end || is_unpadded
         };
         // So may a location, if no column of them has been found.
         let may_be_location = locations.is_none() && !digits.starts_with(&first.code[..1]);
@@ -187,19 +203,27 @@ impl ListingReader<'_> {
 }
 
 /// The code that a row has at a place, if any. It may be in several cells, as in `4B 10 10 36`.
-fn code_at(place: ColumnPlace, row: &NumberRow, item: &Item, target: Target) -> String {
+/// `whole` is the right code of the statement whose first item is `item`.
+fn code_at(
+    place: ColumnPlace,
+    row: &NumberRow,
+    item: &Item,
+    whole: &str,
+    target: Target,
+) -> String {
     let Some(position) = place.position(row) else {
         return String::new();
     };
     let cells = &row.sides[place.side];
-    let shared = |code: &str| common_digits(code.as_bytes(), item.code.as_bytes());
+    let shared = |code: &str| common_digits(code.as_bytes(), whole.as_bytes());
     let (mut code, mut range) = (cells[position].to_owned(), position..position + 1);
     while let Some(joined) = cells.get(range.clone()).map(|part| part.concat()) {
         // One digit before the code is a column of its own, such as the e bit.
         let starts_with_byte = cells[range.start].len() > 1;
-        if joined.len() == item.code.len() && starts_with_byte && shared(&joined) > shared(&code) {
+        let fits = [item.code.len(), whole.len()].contains(&joined.len());
+        if fits && starts_with_byte && shared(&joined) > shared(&code) {
             code = joined;
-        } else if joined.len() >= item.code.len() {
+        } else if joined.len() >= whole.len() {
             break;
         }
         match place.from_right {

@@ -6,6 +6,7 @@ use super::cells::{TableLine, cleaned, lines_of, operations};
 use super::code::code_column;
 use super::columns::{AddressColumn, ColumnPlace, WantedAddress};
 use super::rows::{self, ListedStatement, ListingRow};
+use super::strays::SHORT_DATA;
 use crate::asm::WordKind;
 use crate::diff::answer::{Answer, StatedAddress};
 use crate::diff::finding::{Cause, Finding};
@@ -65,6 +66,7 @@ pub fn read(
     let lines = rows::without_comments(lines_of(&text, most_lines), reference.target());
     let mut known = operations(reference.target(), WordKind::Instruction);
     known.extend(statements.iter().map(|it| it.operation.clone()));
+    known.extend(SHORT_DATA.map(str::to_owned));
     let attempt = |rows, shows_statements| {
         let mut listing = ReadListing::default();
         listing
@@ -177,8 +179,10 @@ impl<'a> ListingReader<'a> {
                 self.take_location(row, column);
             }
         }
-        let code = code_column(&rows, self.reference);
-        let code = code.filter(|_| columns != ListingColumns::Locations);
+        let mut code = None;
+        if columns != ListingColumns::Locations {
+            code = code_column(&rows, self.reference).or_else(|| self.code_below(&mut rows));
+        }
         match code {
             Some(place) => self.take_all_code(&rows, place, locations),
             None if columns == ListingColumns::Locations => self.assume_all_code(&rows),
@@ -202,6 +206,9 @@ impl<'a> ListingReader<'a> {
         for (index, statement) in self.statements.iter().enumerate() {
             let row = rows.next_if(|row| std::ptr::eq(row.statement, statement));
             if let (Some(row), Some(next)) = (row, self.statements.get(index + 1))
+                && !rows
+                    .peek()
+                    .is_some_and(|it| std::ptr::eq(it.statement, next))
                 && next.shares_line(statement, &self.lines[row.index])
             {
                 return Err(ListingError::SharedLine(row.numbers.line));

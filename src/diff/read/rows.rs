@@ -108,13 +108,8 @@ impl ListedStatement<'_> {
 
     /// Whether it is on the line of the statement `before`, because a line end is missing.
     pub fn shares_line(&self, before: &ListedStatement, line: &TableLine) -> bool {
-        let own = [
-            [&self.label, &self.operation],
-            [&self.operation, &self.operand],
-        ];
-        let later = line.cells.iter().position(|&it| it == before.operation);
-        let mut pairs = line.cells[later.unwrap_or(0)..].windows(2).skip(1);
-        pairs.any(|pair| own.iter().any(|it| pair == it)) && !before.text.contains(&self.operation)
+        let mut later = line.cells.iter().skip_while(|&&it| it != before.operation);
+        later.any(|&it| it == self.operation) && !before.text.contains(&self.operation)
     }
 
     /// Takes the statement's own words out of a line. `key` is the word that the line is known by.

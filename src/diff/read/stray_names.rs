@@ -1,6 +1,6 @@
 //! What a table of names has, but should not have: invented rows, and second values.
 //!
-//! A line is a row of the table if it has the [`Shape`] of a real row. A summary such as
+//! A line is a row of the table if it has the [`RowShape`] of a real row. A summary such as
 //! `LENGTH 107A` may have that shape too. It is known by its words, or by its number.
 
 use foldhash::HashSet;
@@ -24,7 +24,7 @@ const SUMMARY_WORDS: [&str; 15] = [
 
 /// How a row looks, whatever its name and its value are.
 #[derive(PartialEq, Eq, Hash)]
-struct Shape {
+struct RowShape {
     words: usize,
     has_mark: bool,
     has_short_value: bool,
@@ -113,7 +113,7 @@ impl<'a> Strays<'a> {
     ) -> Vec<Finding> {
         let value_of = |row: &NameRow| column.address_in(&row.numbers, WantedAddress::default());
         let shape_of = |row: &NameRow| {
-            Some(Shape {
+            Some(RowShape {
                 words: row.words.len(),
                 has_mark: row.has_mark,
                 has_short_value: is_short(column.place.cell(&row.numbers)?),

@@ -1,13 +1,16 @@
 //! What a listing has, but should not have: code beside a directive, and invented rows.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::cells::{cells, hex_digits};
+use super::cells::{TableLine, cells, cleaned, hex_digits};
 use super::columns::{ColumnPlace, NumberRow};
 use super::listing::ListingReader;
 use super::rows::{ListedStatement, ListingRow, has_operation};
 use crate::diff::finding::Cause;
 use crate::diff::items::{Item, ItemRole};
+
+/// These statements take room, although their code may be short or absent.
+pub const SHORT_DATA: [&str; 3] = ["BYTE", "RESB", "RESW"];
 
 impl ListingReader<'_> {
     /// Beside a directive, a listing may show a value, such as that of a symbol. It is no code.
@@ -53,84 +56,95 @@ impl ListingReader<'_> {
         }
     }
 
-    /// Lines that go on with a pool, and have one of its literals again at another address.
+    /// Lines that go on with a pool, and have a literal again at another address.
     pub fn find_repeated_literals(&mut self, rows: &[ListingRow]) {
-        for pool in rows.chunk_by(|a, b| a.statement.is_literal() && b.statement.is_literal()) {
-            let last = &pool[pool.len() - 1];
-            let next = self
-                .lines
-                .get(last.index + 1)
-                .filter(|_| last.statement.is_literal());
-            let Some(next) = next.filter(|_| !self.is_taken[last.index + 1]) else {
+        let literals = Vec::from_iter(rows.iter().filter(|row| row.statement.is_literal()));
+        let by_operand = HashMap::from_iter(literals.iter().map(|it| (&*it.statement.operand, it)));
+        for last in &literals {
+            let Some(next) = self.lines.get(last.index + 1) else {
                 continue;
             };
-            let is_again = |row: &&ListingRow| {
-                let own = &self.lines[row.index].cells;
-                own.len() == next.cells.len()
-                    && next.cells.contains(&&*row.statement.operand)
-                    && row.location.is_some_and(|it| !next.cells.contains(&it))
-            };
-            if let Some(row) = pool.iter().find(is_again) {
-                let message = "a literal is placed more than once";
-                self.fault(
-                    Cause::LiteralPool,
-                    message,
-                    row.statement,
-                    Some(next.number),
-                );
+            let mut again = next.cells.iter().filter_map(|cell| by_operand.get(cell));
+            if let Some(row) = again.next()
+                && !self.is_taken[last.index + 1]
+                && self.lines[row.index].cells.len() == next.cells.len()
+                && row.location.is_some_and(|it| !next.cells.contains(&it))
+            {
+                let (message, line) = ("a literal is placed more than once", Some(next.number));
+                self.fault(Cause::LiteralPool, message, row.statement, line);
             }
         }
     }
 
-    /// Lines that have an operation, a location and code, but stand for no statement.
+    /// Lines that have an operation and a location, and take room, but stand for no statement.
     pub fn find_invented_rows(
         &mut self,
         rows: &[ListingRow],
         (locations, code): (ColumnPlace, Option<ColumnPlace>),
         operations: &HashSet<String>,
     ) {
-        let mut shown = Vec::new();
-        for row in rows.iter().filter(|row| !row.statement.is_literal()) {
-            shown.push((row.statement, row.index));
-        }
-        for (position, &(before, start)) in shown.iter().enumerate() {
+        let shown = Vec::from_iter(rows.iter().filter(|row| !row.statement.is_literal()));
+        for (position, &before) in shown.iter().enumerate() {
             // After the last row, other tables may follow.
-            let (after, end) = shown
-                .get(position + 1)
-                .copied()
-                .unwrap_or((before, start + 2));
-            let lines = self.lines;
-            for (index, line) in lines.iter().enumerate().take(end).skip(start + 1) {
-                // The call of a macro may have a comment that names an operation.
+            let after = shown.get(position + 1).copied();
+            let end = after.map_or(before.index + 2, |row| row.index);
+            let (after, lines) = (after.unwrap_or(before), self.lines);
+            for (index, line) in lines.iter().enumerate().take(end).skip(before.index + 1) {
                 let before_comment = cells(line.text.split(" . ").next().unwrap_or_default());
-                let Some(at) = before_comment
+                let at = before_comment
                     .iter()
-                    .position(|&it| operations.contains(it))
-                else {
+                    .position(|&it| operations.contains(it));
+                let Some(at) = at.filter(|_| !self.is_taken[index]) else {
                     continue;
                 };
                 let sides = [line.cells[..at].into(), line.cells[at + 1..].into()];
                 let mut row = NumberRow::new(line.number, sides);
-                let Some(location) = locations.position(&row).filter(|_| !self.is_taken[index])
-                else {
+                let Some(location) = locations.take(&mut row) else {
                     continue;
                 };
-                row.sides[locations.side].remove(location);
-                let has_code = match code {
-                    Some(place) => row.sides[place.side].iter().any(|cell| cell.len() >= 4),
-                    None if before.has_several_lines => false,
-                    // The call of a macro may have an operation as its argument.
-                    None => after.first.order == before.first.order + before.items.len(),
+                // Some assemblers print a line twice.
+                let repeats = |row: &ListingRow| row.statement.is_on(line, true);
+                let is_in_place = [before.location, after.location].contains(&Some(location));
+                let takes_room = match code {
+                    _ if !before.statement.takes_room() && repeats(before) => false,
+                    Some(place) if row.sides[place.side].iter().any(|it| it.len() >= 4) => true,
+                    Some(_) => {
+                        let is_data = SHORT_DATA.contains(&line.cells[at]);
+                        is_data && is_in_place && !repeats(before) && !repeats(after)
+                    }
+                    // With no code, a line is surely extra only between neighbouring statements.
+                    None => {
+                        let (before, after) = (before.statement, after.statement);
+                        let next = before.first.order + before.items.len();
+                        !before.has_several_lines && after.first.order == next
+                    }
                 };
-                // Some assemblers print a directive twice.
-                let is_repeated = !before.takes_room() && before.is_on(line, true);
                 let is_lone_label =
                     || at + 1 == line.cells.len() && self.reference.defines(line.cells[at]);
-                if has_code && !is_repeated && has_operation(line, operations) && !is_lone_label() {
+                if takes_room
+                    && has_operation(line, operations)
+                    && !is_lone_label()
+                    && !self.is_macro_call(line, after.statement)
+                {
                     let message = "a row stands for no statement";
-                    self.fault(Cause::ExtraRecord, message, before, Some(line.number));
+                    self.fault(
+                        Cause::ExtraRecord,
+                        message,
+                        before.statement,
+                        Some(line.number),
+                    );
                 }
             }
         }
+    }
+
+    /// Whether a line shows the call that `next` comes from. Its words may be operations too.
+    fn is_macro_call(&self, line: &TableLine, next: &ListedStatement) -> bool {
+        let number = next.first.statement.as_ref().map_or(0, |it| it.line);
+        let call = cleaned(self.reference.source.line(number).unwrap_or_default());
+        let call = cells(&call);
+        !call.iter().take(2).any(|&it| it == next.operation)
+            && !call.is_empty()
+            && call.iter().take(2).all(|word| line.cells.contains(word))
     }
 }
