@@ -157,9 +157,9 @@ impl ListedStatement<'_> {
     /// column has cut.
     fn part_touching_code<'a>(&self, left: &mut Vec<&'a str>, right: &mut [&'a str]) {
         if let Some(&cell) = left.last()
-            && let Some(code) = cell.strip_suffix(&self.label)
+            && cell.len() >= self.label.len() + 4
             && !self.label.is_empty()
-            && code.len() >= 4
+            && let Some(code) = cell.strip_suffix(&self.label)
         {
             left.splice(left.len() - 1.., [code, &cell[code.len()..]]);
         }

@@ -52,6 +52,23 @@ fn field_bits(instruction: &Instruction, operand: MemoryOperand) -> u32 {
     }
 }
 
+impl SicRules {
+    /// Wrong code with the right opcode and any lost zeros put back, so that its field can be read.
+    fn mended(&self, item: &Item, digits: &str) -> Option<String> {
+        let unpadded = without_front_zeros(&item.code, digits);
+        let is_unpadded = unpadded != digits || instruction(digits).is_none();
+        let mut digits = digits.to_owned();
+        if unpadded.len() < item.code.len() && is_unpadded {
+            digits = self.padded(&item.code, &digits)?;
+        }
+        let is_other_machine = self.is_for_other_machine(item, &item.code, &digits) == Some(true);
+        if digits.len() == item.code.len() && !is_other_machine {
+            digits.replace_range(..2, &item.code[..2]);
+        }
+        Some(digits)
+    }
+}
+
 impl MachineRules for SicRules {
     fn is_same_operation(&self, code: &str, other: &str, _: Target) -> bool {
         has_same_opcode(code, other)
@@ -145,18 +162,10 @@ impl MachineRules for SicRules {
                 is_address: false,
             });
         }
-        // A wrong opcode, or lost zeros, need not hide the field.
-        let unpadded = without_front_zeros(&item.code, digits);
-        let is_unpadded = unpadded != digits || instruction(digits).is_none();
-        let mut digits = digits.to_owned();
-        if unpadded.len() < item.code.len() && is_unpadded {
-            digits = self.padded(&item.code, &digits)?;
-        }
-        let is_other_machine = self.is_for_other_machine(item, &item.code, &digits) == Some(true);
-        if digits.len() == item.code.len() && !is_other_machine {
-            digits.replace_range(..2, &item.code[..2]);
-        }
-        let found = instruction(&digits)?;
+        let found = match digits == item.code {
+            true => instruction(digits)?,
+            false => instruction(&self.mended(item, digits)?)?,
+        };
         let operand = found.reference()?;
         Some(AddressField {
             origin: match operand.base {
