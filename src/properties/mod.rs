@@ -4,6 +4,7 @@
 mod class_files;
 pub mod classes;
 mod execution;
+mod external_names;
 mod faulty;
 mod garbled;
 mod invariant;

@@ -151,7 +151,9 @@ fn text(body: &str) -> Reading {
 }
 
 fn define(body: &str, span: Span) -> Option<Record> {
-    let pairs = separated_definitions(body).or_else(|| joined_definitions(body))?;
+    let pairs = definitions_in_columns(body)
+        .or_else(|| separated_definitions(body))
+        .or_else(|| joined_definitions(body))?;
     let mut definitions = Vec::with_capacity(pairs.len());
     for (name, offset) in pairs {
         definitions.push(Definition {
@@ -162,6 +164,22 @@ fn define(body: &str, span: Span) -> Option<Record> {
         });
     }
     Some(Record::Define(definitions))
+}
+
+/// The book's columns come first, because the blanks that pad a name are no separators there.
+fn definitions_in_columns(body: &str) -> Option<Vec<(&str, u32)>> {
+    let (mut pairs, mut rest) = (Vec::new(), body.trim_end());
+    while !rest.is_empty() {
+        let (name, address);
+        (name, rest) = rest.split_at_checked(NAME_WIDTH)?;
+        (address, rest) = rest.split_at_checked(6)?;
+        let name = name.trim_end();
+        if !name.starts_with(is_name_char) || name.starts_with(char::is_numeric) || !is_name(name) {
+            return None;
+        }
+        pairs.push((name, hex(address)?));
+    }
+    Some(pairs)
 }
 
 fn separated_definitions(body: &str) -> Option<Vec<(&str, u32)>> {

@@ -10,33 +10,65 @@ use crate::isa::Target;
 use crate::object::{Record, Referent, RelocationName};
 use crate::source::Span;
 
-/// The names in the file's Modification records show where each name ends. If they do not, the
-/// names are split every six columns, as in the book.
+/// The names are split every six columns, as in the book. If that does not give the names that the
+/// section's Modification records use, those names show where each one ends.
 pub fn separate_references(records: &mut [(Record, Span)]) {
+    let (used_in_file, none) = (used_names(records), HashSet::default());
+    let is_header = |record: &Record| matches!(record, Record::Header { .. });
+    for section in records.chunk_by_mut(|_, (next, _)| !is_header(next)) {
+        if matches!(section[0].0, Record::Header { target, .. } if target != Target::XE) {
+            continue;
+        }
+        let used = if has_book_columns(section) {
+            &none
+        } else {
+            &used_in_file
+        };
+        for (record, _) in section {
+            if let Record::Refer(names) = record
+                && names.iter().all(|(number, _)| number.is_none())
+            {
+                for (_, run) in std::mem::take(names) {
+                    for name in split_names(&run, used) {
+                        names.push((None, name.into()));
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn used_names(records: &[(Record, Span)]) -> HashSet<Arc<str>> {
     let mut used = HashSet::default();
-    for (record, _) in records.iter() {
+    for (record, _) in records {
         if let Record::Modify { name, .. } = record
             && let RelocationName::Given(Referent::Symbol(name)) = name
         {
             used.insert(name.clone());
         }
     }
-    let mut has_columns = true;
-    for (record, _) in records {
+    used
+}
+
+/// Whether each name that a section uses is its own, or is in the book's columns of a Refer record.
+fn has_book_columns(section: &[(Record, Span)]) -> bool {
+    let mut known = Vec::new();
+    for (record, _) in section {
         match record {
-            Record::Header { target, .. } => has_columns = *target == Target::XE,
-            Record::Refer(names)
-                if has_columns && names.iter().all(|(number, _)| number.is_none()) =>
-            {
-                for (_, run) in std::mem::take(names) {
-                    for name in split_names(&run, &used) {
-                        names.push((None, name.into()));
-                    }
+            Record::Header { name, .. } => known.push(&**name),
+            Record::Define(definitions) => known.extend(definitions.iter().map(|it| &*it.name)),
+            Record::Refer(names) => {
+                for (_, run) in names.iter().filter(|(_, run)| run.is_ascii()) {
+                    push_columns(run, &mut known);
                 }
             }
             _ => {}
         }
     }
+    let known = HashSet::from_iter(known);
+    used_names(section)
+        .iter()
+        .all(|name| known.contains(&**name))
 }
 
 fn split_names<'a>(run: &'a str, used: &HashSet<Arc<str>>) -> Vec<&'a str> {
