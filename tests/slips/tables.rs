@@ -228,6 +228,8 @@ fn a_dump_may_have_a_dash_or_bytes_as_python_prints_them() {
         "1000 4C 00 - 00 05\n",
         "1000:4C 00-00 05\n",
         "0x1000 0x4c 0x0 0x0 0x5\n",
+        "1000 4c 0 0 5 ff ff ff ff\n",
+        "sim> 01000 4C 00 00 05\n",
     ] {
         assert_eq!(folder.feed("diff right - --as memory", dump).ok(), "");
     }
@@ -272,4 +274,12 @@ fn two_plain_mistakes_are_preferred_to_blocks_in_another_order() {
         report.contains("USE is ignored") && report.contains("(literal-pool"),
         "{report}"
     );
+}
+
+#[test]
+fn a_dump_may_start_in_the_middle_of_a_row() {
+    let folder = Folder::new();
+    folder.write("right", "P START 100E\n RSUB\n BYTE X'05'\n END\n");
+    let dump = format!("1000 {}4C 00\n1010 00 05\n", "   ".repeat(14));
+    assert_eq!(folder.feed("diff right - --as memory", &dump).ok(), "");
 }

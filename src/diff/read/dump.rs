@@ -7,16 +7,47 @@ use super::cells::hex_digits;
 /// A byte of a dump, and its line. It is nothing where the dump has a mark such as `xx`.
 pub type DumpedByte = (Option<u8>, usize);
 
+struct DumpRow<'a> {
+    line: usize,
+    address: u32,
+    /// The number of characters between the address and the first word.
+    gap: usize,
+    words: Vec<&'a str>,
+}
+
 /// The bytes at the wanted addresses.
 pub fn read(text: &str, is_wanted: impl Fn(u32) -> bool) -> BTreeMap<u32, DumpedByte> {
+    let text = text.to_ascii_uppercase();
+    let rows = Vec::from_iter((1..).zip(text.lines()).filter_map(row));
+    let mut gaps = Vec::from_iter(rows.iter().map(|row| row.gap));
+    gaps.sort();
+    let usual_gap = gaps
+        .get(gaps.len().saturating_sub(1) / 2)
+        .copied()
+        .unwrap_or(0);
+    // Some loaders print each half-byte by itself, and others each byte with no leading zero.
+    let is_in_halves = |row: &DumpRow| row.words.iter().all(|word| word.len() == 1);
+    let has_bytes = |row: &DumpRow| row.words.iter().filter(|word| word.len() == 2).count() > 3;
+    let has_half_bytes = !rows.iter().any(has_bytes);
     let mut bytes = BTreeMap::<u32, (usize, DumpedByte)>::new();
-    for (line, text) in (1..).zip(text.lines()) {
-        let (start, row) = row(text).unwrap_or_default();
-        for (column, (address, byte)) in (start..=u32::MAX).zip(row).enumerate() {
+    for row in &rows {
+        let own = match has_half_bytes && is_in_halves(row) && row.words.len() > 1 {
+            true => bytes_in(&[&row.words.concat()]),
+            false => bytes_in(&row.words),
+        };
+        // A dump that starts in the middle of a row may leave the bytes before it blank.
+        let has_blank_bytes = row.words[0].len() == 2 && row.address % 16 == 0;
+        let blank = if has_blank_bytes {
+            row.gap.saturating_sub(usual_gap) / 3
+        } else {
+            0
+        };
+        let addresses = (row.address..=u32::MAX).skip(blank);
+        for (column, (address, byte)) in addresses.zip(own).enumerate() {
             // A column of characters at the end of a row may look like more bytes. So of two rows
             // that reach an address, the one that starts nearer to it counts.
             if is_wanted(address) && bytes.get(&address).is_none_or(|known| column <= known.0) {
-                bytes.insert(address, (column, (byte, line)));
+                bytes.insert(address, (column, (byte, row.line)));
             }
         }
     }
@@ -27,28 +58,36 @@ pub fn read(text: &str, is_wanted: impl Fn(u32) -> bool) -> BTreeMap<u32, Dumped
     )
 }
 
-fn row(text: &str) -> Option<(u32, Vec<Option<u8>>)> {
-    let text = text.to_ascii_uppercase();
-    let is_separator = |c: char| c.is_whitespace() || ":|,;[]'\"=".contains(c);
-    let mut words = text.split(is_separator).filter(|word| !word.is_empty());
-    let address = u32::from_str_radix(hex_digits(words.next()?)?, 16).ok()?;
-    let mut words = Vec::from_iter(words);
-    let joined;
-    // Some loaders print each half-byte by itself.
-    if words.len() >= 2 && words.iter().all(|word| word.len() == 1) {
-        joined = words.concat();
-        words = vec![&joined];
-    }
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || ":|,;[]'\"=│".contains(c)
+}
+
+fn row((line, text): (usize, &str)) -> Option<DumpRow<'_>> {
+    // The first row may follow a prompt, such as `sicsim>`.
+    let prompt = text
+        .split_once('>')
+        .filter(|(before, _)| !before.contains(char::is_numeric));
+    let text = prompt.map_or(text, |(_, after)| after);
+    let (address, rest) = text
+        .trim_start_matches(is_separator)
+        .split_once(is_separator)?;
+    let row = DumpRow {
+        line,
+        address: u32::from_str_radix(hex_digits(address)?, 16).ok()?,
+        gap: rest.len() - rest.trim_start_matches(is_separator).len(),
+        words: Vec::from_iter(rest.split(is_separator).filter(|word| !word.is_empty())),
+    };
+    (!row.words.is_empty()).then_some(row)
+}
+
+fn bytes_in(words: &[&str]) -> Vec<Option<u8>> {
     let mut bytes = Vec::new();
-    for word in words {
+    for &word in words {
         // `0x5` is a whole byte. A dash may part the two halves of a row, as in `4B-10`.
-        let word = match word
-            .strip_prefix("0X")
-            .filter(|it| hex_digits(it).is_some())
-        {
-            Some(digits) => &format!("{digits:0>2}"),
-            None if word.matches('-').count() == 1 && word.len() % 2 == 1 => &word.replace('-', ""),
-            None => word,
+        let word = match hex_digits(word).filter(|it| !it.starts_with('-')) {
+            Some(digits) => format!("{digits:0>2}"),
+            None if word.matches('-').count() == 1 && word.len() % 2 == 1 => word.replace('-', ""),
+            None => word.to_owned(),
         };
         let is_cell = |c: char| c.is_ascii_hexdigit() || "X-.?_*".contains(c);
         if word.len() % 2 == 1 || !word.chars().all(is_cell) {
@@ -58,5 +97,5 @@ fn row(text: &str) -> Option<(u32, Vec<Option<u8>>)> {
             bytes.push(hex::decode(pair).ok().map(|byte| byte[0]));
         }
     }
-    (!bytes.is_empty()).then_some((address, bytes))
+    bytes
 }
