@@ -17,10 +17,15 @@ impl LiteralRow<'_> {
         hex_digits(column.cell(&self.numbers)?)
     }
 
+    fn has_value(&self, column: ColumnPlace) -> bool {
+        self.cell(column)
+            .is_some_and(|cell| is_value(self.item, cell))
+    }
+
     fn evidence(&self, right: String, column: ColumnPlace) -> Occurrence {
         let given = match self.cell(column) {
             Some(cell) => Evidence::Digits(cell.to_owned()),
-            None => Evidence::Text("nothing".into()),
+            None => Evidence::Text("no number".into()),
         };
         self.place.clone().between(Evidence::Digits(right), given)
     }
@@ -30,11 +35,14 @@ impl LiteralRow<'_> {
 pub fn wrong_literals(mut rows: Vec<LiteralRow>, has_length_heading: bool) -> Vec<Finding> {
     let mut faults = Vec::new();
     if let Some(column) = value_column(&rows) {
+        let counts = rows.iter().map(|row| row.numbers.numbers().count());
+        let usual_count = counts.max().unwrap_or(0);
         for row in &mut rows {
-            if !row
-                .cell(column)
-                .is_some_and(|cell| is_value(row.item, cell))
-            {
+            // A value such as `EOF` is no number, so another column has moved into its place.
+            if row.numbers.numbers().count() < usual_count && !row.has_value(column) {
+                row.numbers = NumberRow::default();
+            }
+            if !row.has_value(column) {
                 let explanation = Cause::Constant.says("a literal's row does not have its value");
                 faults.push(explanation.at(row.evidence(row.item.code.clone(), column)));
             }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::finding::{Cause, Occurrence};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
-use super::read::cells::cleaned;
+use super::read::cells::{cleaned, hex_digits};
 use super::read::columns::{ColumnPlace, WantedAddress, best_column};
 use super::read::names::{self, NameEntry, NameTable, WantedName};
 use super::reference::Reference;
@@ -95,6 +95,9 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
         let error = entry.value - value;
         if error != 0 && error != shift {
             let explanation = match lengths[index] {
+                Some(_) if index == 0 => {
+                    Cause::StartAddress.says("the program is loaded at another address")
+                }
                 Some(_) => Cause::StartAddress
                     .says("a section is loaded at another address")
                     .because("a section starts where the one before it ends"),
@@ -124,6 +127,7 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
 #[derive(Clone, Copy)]
 struct LengthColumn {
     place: ColumnPlace,
+    radix: u32,
     /// The column may have addresses: 0 for the one after the section's end, or 1 for its last.
     short_of_end: Option<i64>,
 }
@@ -131,10 +135,10 @@ struct LengthColumn {
 impl LengthColumn {
     fn length_in(self, entry: &NameEntry) -> Option<i64> {
         let cell = self.place.cell(&entry.others)?;
-        let number = entry.column.read(cell, WantedAddress::default())?;
+        let number = i64::from_str_radix(hex_digits(cell)?, self.radix).ok()?;
         Some(
             self.short_of_end
-                .map_or(number, |short| number + short - entry.value),
+                .map_or(number, |short| number.saturating_add(short - entry.value)),
         )
     }
 }
@@ -159,9 +163,11 @@ fn length_column(lengths: &[Option<i64>], table: &NameTable) -> Option<LengthCol
         2 * right + usize::from(filled > 0 && (has_heading || is_of_sections))
     };
     let (mut best, mut best_score) = (None, 0);
-    for short_of_end in [None, Some(0), Some(1)] {
+    let own = table.entries.iter().flatten().next()?.column.radix;
+    for (radix, short_of_end) in [(own, None), (own, Some(0)), (own, Some(1)), (10, None)] {
         let column_at = |place| LengthColumn {
             place,
+            radix,
             short_of_end,
         };
         let (place, own_score) = best_column(|place| score(column_at(place)));

@@ -1,9 +1,11 @@
 //! Takes a table of symbols or literals through the stages.
 
+use foldhash::HashMap;
+
 use super::answer::{Answer, StatedAddress};
 use super::compare::SectionPair;
 use super::counter::{Clue, Slip, SlipKind, recover};
-use super::finding::Cause;
+use super::finding::{Cause, Finding};
 use super::items::{Dependency, ExpectedSection, ExpectedSymbol, ItemRole, Point};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
 use super::literals::{LiteralRow, wrong_literals};
@@ -75,6 +77,9 @@ pub fn judge_names(
         let own;
         (own, entries) = entries.split_at(symbols.len());
         judge_section_names(section, symbols, own, &mut judgement);
+        if table.has_heading(&["BLOCK", "BLK"]) {
+            judgement.add_faults(wrong_blocks(section, symbols, own));
+        }
         for (symbol, entry) in symbols.iter().zip(own) {
             let item = &section.items[symbol.item];
             if let (ItemRole::Literal, Some(entry)) = (item.role, entry) {
@@ -100,6 +105,31 @@ pub fn judge_names(
     judgement.add_faults(wrong_literals(literals, table.has_heading(&names::LENGTH)));
     judgement.add_faults(table.faults);
     judgement.finished()
+}
+
+/// An address within a block means nothing without its block. However a table calls the blocks,
+/// the rows of two different blocks must differ in some other cell.
+fn wrong_blocks(
+    section: &ExpectedSection,
+    symbols: &[ExpectedSymbol],
+    entries: &[Option<NameEntry>],
+) -> Vec<Finding> {
+    let mut rows = Vec::from_iter(symbols.iter().zip(entries));
+    rows.retain(|(symbol, _)| symbol.meaning.to.is_some() && symbol.meaning.equate.is_none());
+    rows.sort_by_key(|(symbol, _)| symbol.item);
+    let (mut blocks, mut faults) = (HashMap::default(), Vec::new());
+    for (symbol, entry) in rows {
+        let Some(entry) = entry.as_ref().filter(|it| it.column.is_within_blocks()) else {
+            continue;
+        };
+        let cells = Vec::from_iter(entry.others.numbers().chain(entry.words.iter().copied()));
+        let block = section.items[symbol.item].block_origin;
+        if *blocks.entry(cells).or_insert(block) != block {
+            let explanation = Cause::BlockLayout.says("a name is not shown in its own block");
+            faults.push(explanation.at(section.occurrence(symbol.item, Some(entry.line))));
+        }
+    }
+    faults
 }
 
 fn judge_section_names(

@@ -15,7 +15,7 @@ const NAMES: [&str; 14] = [
 ];
 
 /// How each row is written, and what stands between two rows.
-const LAYOUTS: [(&str, &str); 12] = [
+const LAYOUTS: [(&str, &str); 14] = [
     ("{name} {hex}", "\n"),
     ("{hex}\t{name}", "\n\n"),
     ("{number}. {name} R {hex}", "\n"),
@@ -27,6 +27,8 @@ const LAYOUTS: [(&str, &str); 12] = [
     ("| {name} | 0x{hex} |", "\n+------+------+\n"),
     ("'{name}': '0x{hex}'", ", "),
     ("{name}={decimal}", ", "),
+    ("'{name}': {'address': '{hex}', 'type': 'R'}", ", "),
+    ("None {name} {hex} None", "\n"),
     ("('{name}', {decimal}, 'relative')", ", "),
 ];
 
@@ -115,4 +117,36 @@ fn the_sections_of_a_map_keep_to_one_column() {
         causes(source, TableKind::Map, &swapped),
         ["start-address", "header-length"]
     );
+}
+
+#[test]
+fn a_few_lines_may_have_several_rows() {
+    let source = "P START 0\nONE WORD 1\nTWO WORD 2\nSIX WORD 6\nTEN WORD 10\nEND1 RSUB\n END\n";
+    let chains =
+        "[0]\n[1] (TWO,0003)\n[2] (ONE,0000) -> (TEN,0009)\n[3] (SIX,0006)\n[4] (END1,000C)\n";
+    assert_eq!(causes(source, TableKind::Symbols, chains), [""; 0]);
+    let wrong = chains.replace("0009", "0019");
+    assert_eq!(causes(source, TableKind::Symbols, &wrong), ["definition"]);
+}
+
+#[test]
+fn a_map_may_repeat_its_section_or_give_offsets_too() {
+    let source = "P START 0\n RESB 16\nQ CSECT\n EXTDEF N,M\n RSUB\nN RESB 20\nM RSUB\n END\n";
+    for map in [
+        "P 0000 0010\nQ 0010 001A\nQ N 0013\nQ M 0027\n",
+        "P - 0000 0010\nQ - 0010 001A\nN 0003 0013\nM 0017 0027\n",
+        "P 0000 16\nQ 0010 26\nN 0013\nM 0027\n",
+        "{N=19, P=0, Q=16, M=39}\n",
+    ] {
+        assert_eq!(causes(source, TableKind::Map, map), [""; 0], "{map}");
+    }
+}
+
+#[test]
+fn addresses_within_blocks_need_their_blocks() {
+    let source = "P START 0\nGO RSUB\nOUT RSUB\n USE DATA\nN WORD 1\nM WORD 2\n END\n";
+    let table = "Name Block Value\nGO 0 0000\nOUT 0 0003\nN 1 0000\nM 1 0003\n";
+    assert_eq!(causes(source, TableKind::Symbols, table), [""; 0]);
+    let wrong = table.replace(" 1 ", " 0 ");
+    assert_eq!(causes(source, TableKind::Symbols, &wrong), ["block-layout"]);
 }

@@ -3,6 +3,8 @@
 //! A name may also be a number (`ADD`) or a caption (`VALUE`). So the names are looked for in one
 //! column, which is the one that has most of them.
 
+use std::cmp::Reverse;
+
 use foldhash::{HashMap, HashSet};
 
 use super::cells::{TableLine, first_cell, hex_digits, lines_of, operations};
@@ -25,9 +27,18 @@ pub struct NameRow<'a> {
     pub numbers: NumberRow<'a>,
     /// Its other cells that are no numbers.
     pub words: Vec<&'a str>,
-    /// Whether its line has a `:` or a `=`.
+    /// Whether its line has a `:`, or a `=` that starts no literal.
     pub has_mark: bool,
-    pub is_in_name_column: bool,
+    pub place: NamePlace,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum NamePlace {
+    InColumn,
+    /// The line has several rows. So a cell between two names may belong to either.
+    InSharedLine,
+    /// It may be only a word, as in `PROGRAM LENGTH 107A`.
+    Elsewhere,
 }
 
 /// The cell that a name is known by. Some assemblers pad a name with underscores.
@@ -40,6 +51,11 @@ pub fn table_lines<'a>(reference: &Reference, text: &'a str, names: usize) -> Ve
     let mut lines = lines_of(text, MOST_LINES_PER_NAME * names + 5000);
     let symbols = reference.sections.iter().flat_map(|it| &it.symbols);
     let symbols = HashSet::from_iter(symbols.map(|it| key(&it.name)));
+    // Python and Java print these words for an empty cell.
+    let is_empty = |cell: &str| ["NAN", "NONE", "NULL"].contains(&cell) && !symbols.contains(cell);
+    for line in &mut lines {
+        line.cells.retain(|cell| !is_empty(cell));
+    }
     lines.retain(|line| !line.cells.is_empty() && !marks_as_undefined(line, &symbols));
     // In a load map, `main.data` is a segment of the module, and not the symbol `main`.
     if reference.target().architecture().has_segments {
@@ -87,37 +103,22 @@ fn marks_as_undefined(line: &TableLine, symbols: &HashSet<String>) -> bool {
 
 /// The rows of all the lines that have a number, in the order of the file.
 pub fn rows<'a>(lines: &[TableLine<'a>], widths: &NameWidths) -> Vec<NameRow<'a>> {
-    let mut names_at = HashMap::<usize, HashSet<&str>>::default();
-    let (mut places, mut row_length) = (Vec::new(), usize::MAX);
-    for line in lines {
-        let own = name_places(line, widths);
-        for &at in &own {
-            names_at.entry(at).or_default().insert(line.cells[at]);
-        }
-        for pair in own.windows(2).filter(|pair| pair[1] > pair[0] + 1) {
-            row_length = row_length.min(pair[1] - pair[0]);
-        }
-        places.push(own);
-    }
-    let fullest = names_at.iter().map(|(&at, names)| (names.len(), !at)).max();
-    let (in_column, column) = fullest.map_or((0, 0), |(count, at)| (count, !at));
-    // A table may have several rows in a line, as a dictionary of Python has.
-    let everywhere = HashSet::from_iter(names_at.values().flatten()).len();
-    let shares_lines = row_length < usize::MAX && 3 * in_column <= 2 * everywhere;
-    let usual_length = usual_length(lines, &places, column);
-    let (mut rows, mut shared_lines) = (Vec::new(), HashSet::default());
+    let places = name_places(lines, widths);
+    let (column, row_length) = (name_column(lines, &places), row_length(lines, &places));
+    let first_row = places.iter().position(|own| own.contains(&column));
+    let usual_length = first_row.map_or(0, |index| lines[index].cells.len());
+    let mut rows = Vec::new();
     for (line, own) in lines.iter().zip(places) {
         let mut cells = line.cells.clone();
-        let mut add = |cells: &[&'a str], at: usize, is_in_name_column| {
-            rows.push(row(line, cells.split_at(at), widths, is_in_name_column));
+        let mut add = |cells: &[&'a str], at: usize, place| {
+            rows.push(row(line, cells.split_at(at), widths, place));
         };
-        if shares_lines && !own.is_empty() {
-            shared_lines.insert(line.number);
+        if let Some(row_length) = row_length.filter(|_| !own.is_empty()) {
             let own = with_unknown_names(&cells, own, row_length);
             for (turn, &at) in own.iter().enumerate() {
                 let start = turn.checked_sub(1).map_or(0, |before| own[before] + 1);
                 let end = own.get(turn + 1).copied().unwrap_or(cells.len());
-                add(&cells[start..end], at - start, true);
+                add(&cells[start..end], at - start, NamePlace::InSharedLine);
             }
             continue;
         }
@@ -127,37 +128,72 @@ pub fn rows<'a>(lines: &[TableLine<'a>], widths: &NameWidths) -> Vec<NameRow<'a>
             cells.insert(column, "");
         }
         if column < cells.len() {
-            add(&cells, column, true);
+            add(&cells, column, NamePlace::InColumn);
         }
-        for at in own {
-            if at != column && !cells[at].starts_with(char::is_numeric) {
-                add(&cells, at, false);
+        for (at, cell) in cells.iter().enumerate() {
+            if at != column && widths.contains_key(cell) && !cell.starts_with(char::is_numeric) {
+                add(&cells, at, NamePlace::Elsewhere);
             }
         }
     }
     drop_types(&mut rows, widths);
-    // A word between two names may belong to either, so it says nothing about the shape of a row.
-    for row in rows
-        .iter_mut()
-        .filter(|row| shared_lines.contains(&row.numbers.line))
-    {
-        row.words.clear();
-    }
     rows.retain(|row| row.numbers.numbers().next().is_some());
     rows
 }
 
-/// The positions of a line's cells that may be wanted names.
-fn name_places(line: &TableLine, widths: &NameWidths) -> Vec<usize> {
-    let mut places = Vec::from_iter(0..line.cells.len());
-    places.retain(|&at| widths.contains_key(line.cells[at].trim_end_matches('_')));
+/// For each line, the positions of the wanted names. A name that occurs far more often than the
+/// others is a caption too, so it does not show where a row is.
+fn name_places(lines: &[TableLine], widths: &NameWidths) -> Vec<Vec<usize>> {
+    let mut counts = HashMap::<&str, usize>::default();
+    for &cell in lines.iter().flat_map(|line| &line.cells) {
+        if widths.contains_key(cell.trim_end_matches('_')) {
+            *counts.entry(cell).or_default() += 1;
+        }
+    }
+    let mut sorted = Vec::from_iter(counts.values().copied());
+    sorted.sort();
+    counts.retain(|_, count| *count <= 2 * sorted[sorted.len() / 4] + 1);
+    let mut places = Vec::new();
+    for line in lines {
+        let positions = 0..line.cells.len();
+        places.push(Vec::from_iter(
+            positions.filter(|&at| counts.contains_key(line.cells[at])),
+        ));
+    }
     places
 }
 
-/// The number of cells in the first line that has a name in the column.
-fn usual_length(lines: &[TableLine], places: &[Vec<usize>], column: usize) -> usize {
-    let first = places.iter().position(|own| own.contains(&column));
-    first.map_or(0, |index| lines[index].cells.len())
+/// The first of the positions that have the most names.
+fn name_column(lines: &[TableLine], places: &[Vec<usize>]) -> usize {
+    let mut names_at = HashMap::<usize, HashSet<&str>>::default();
+    for (line, own) in lines.iter().zip(places) {
+        for &at in own {
+            names_at.entry(at).or_default().insert(line.cells[at]);
+        }
+    }
+    let ranks = names_at
+        .iter()
+        .map(|(&at, names)| (Reverse(names.len()), at));
+    ranks.min().map_or(0, |(_, at)| at)
+}
+
+/// The number of cells in a row, if a line may have several rows, as a dictionary of Python has.
+/// That shows in a name which only ever comes after another one.
+fn row_length(lines: &[TableLine], places: &[Vec<usize>]) -> Option<usize> {
+    let mut leading = HashSet::default();
+    for (line, own) in lines.iter().zip(places) {
+        leading.extend(own.first().map(|&at| line.cells[at]));
+    }
+    let mut distances = Vec::new();
+    for (line, own) in lines.iter().zip(places) {
+        for pair in own.windows(2) {
+            let (name, distance) = (line.cells[pair[1]], pair[1] - pair[0]);
+            if distance > 1 && !leading.contains(name) && !name.starts_with(char::is_numeric) {
+                distances.push(distance);
+            }
+        }
+    }
+    distances.into_iter().min()
 }
 
 /// Where the wanted names in a line leave room for whole rows, those rows have unknown names.
@@ -181,7 +217,7 @@ fn row<'a>(
     line: &TableLine,
     (left, rest): (&[&'a str], &[&'a str]),
     widths: &NameWidths,
-    is_in_name_column: bool,
+    place: NamePlace,
 ) -> NameRow<'a> {
     let name = rest[0].trim_end_matches('_');
     let width = widths.get(name).copied().unwrap_or(1);
@@ -192,9 +228,14 @@ fn row<'a>(
         name,
         numbers: NumberRow::new(line.number, [left.to_vec(), right.to_vec()]),
         words,
-        has_mark: line.text.contains([':', '=']),
-        is_in_name_column,
+        has_mark: line.text.contains(':') || has_equals_sign(line.text),
+        place,
     }
+}
+
+fn has_equals_sign(text: &str) -> bool {
+    let (before, after) = text.split_once('=').unwrap_or_default();
+    before.ends_with(char::is_alphanumeric) || after.starts_with(' ')
 }
 
 /// Where most rows have a type such as R for relative, the type A is no number.

@@ -4,7 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::cells::TableLine;
 use super::columns::{AddressColumn, AddressRow, NumberRow, WantedAddress};
-use super::name_rows::{self, MOST_LINES_PER_NAME, NameRow, NameWidths, key, table_lines};
+use super::name_rows::{
+    self, MOST_LINES_PER_NAME, NamePlace, NameRow, NameWidths, key, table_lines,
+};
 use super::stray_names::Strays;
 use crate::diff::finding::Finding;
 use crate::diff::items::{Item, ItemRole};
@@ -30,6 +32,7 @@ pub struct NameEntry<'a> {
     pub column: AddressColumn,
     /// The numbers of its row, apart from its value.
     pub others: NumberRow<'a>,
+    pub words: Vec<&'a str>,
 }
 
 pub struct NameTable<'a> {
@@ -88,11 +91,7 @@ pub fn read<'a>(
             }
         };
         for (index, row) in name.pairs(&rows, wanted, column_of, &strays) {
-            entries[index] = entry(
-                &rows[row].numbers,
-                column_of(&wanted[index]),
-                &wanted[index],
-            );
+            entries[index] = entry(&rows[row], column_of(&wanted[index]), &wanted[index]);
             real.insert(row);
         }
     }
@@ -157,8 +156,9 @@ fn rows_of_names(keys: &[String], rows: &[NameRow], wanted: &[WantedName]) -> Ve
             continue;
         };
         // Beside another name it is only a word, but a map may give the section in each row.
-        let is_beside = !row.is_in_name_column && row.numbers.line == named_line;
-        if !is_beside || wanted[name.wanted[0]].is_section {
+        if wanted[name.wanted[0]].is_section {
+            name.rows.push(index);
+        } else if row.place != NamePlace::Elsewhere || row.numbers.line != named_line {
             name.rows.push(index);
             named_line = row.numbers.line;
         }
@@ -174,22 +174,25 @@ fn address_columns(
     rows: &[NameRow],
     wanted: &[WantedName],
 ) -> Option<[AddressColumn; 2]> {
-    let (mut all, mut sections) = (Vec::<AddressRow>::new(), Vec::new());
+    let mut kinds = [Vec::<AddressRow>::new(), Vec::new()];
     for name in names {
         let mut own = Vec::from_iter(name.rows.iter().map(|&it| &rows[it]));
         // A table that is printed several times is complete the last time.
-        own.sort_by_key(|row| row.is_in_name_column);
+        own.sort_by_key(|row| row.place != NamePlace::Elsewhere);
         for (&index, row) in name.wanted.iter().rev().zip(own.into_iter().rev()) {
-            all.push((wanted[index].address, &row.numbers));
-            sections.extend(all.last().filter(|_| wanted[index].is_section));
+            let kind = usize::from(wanted[index].is_section);
+            kinds[kind].push((wanted[index].address, &row.numbers));
         }
     }
+    let mut all = kinds.concat();
     all.sort_by_key(|(address, row)| (address.value, row.line));
     // A column of zeros or of row numbers is right for the first name, and that proves nothing.
-    let (column, _) = AddressColumn::find(&all, &[]).filter(|it| it.1 > 1 || wanted.len() < 5)?;
-    let better =
-        AddressColumn::find(&sections, &[]).filter(|it| it.1 > column.agreement(&sections));
-    Some([column, better.map_or(column, |it| it.0)])
+    let (common, _) = AddressColumn::find(&all, &[]).filter(|it| it.1 > 1 || wanted.len() < 5)?;
+    let has_both = kinds.iter().all(|rows| !rows.is_empty());
+    Some(kinds.map(|rows| match AddressColumn::find(&rows, &[]) {
+        Some((own, score)) if has_both && score > common.agreement(&rows) => own,
+        _ => common,
+    }))
 }
 
 impl Namesakes {
@@ -211,12 +214,13 @@ impl Namesakes {
                     continue;
                 };
                 let is_wrong = given != address.value;
-                if is_wrong && !row.is_in_name_column && strays.is_summary(row, column) {
+                let is_elsewhere = row.place == NamePlace::Elsewhere;
+                if is_wrong && is_elsewhere && strays.is_summary(row, column) {
                     continue;
                 }
                 let is_out_of_turn = self.rows.len() == self.wanted.len() && turn != own_turn;
                 let distance = given.abs_diff(address.value);
-                let rank = (is_wrong, !row.is_in_name_column, is_out_of_turn, distance);
+                let rank = (is_wrong, is_elsewhere, is_out_of_turn, distance);
                 candidates.push((rank, index, at));
             }
         }
@@ -233,15 +237,19 @@ impl Namesakes {
 }
 
 fn entry<'a>(
-    row: &NumberRow<'a>,
+    row: &NameRow<'a>,
     column: AddressColumn,
     wanted: &WantedName,
 ) -> Option<NameEntry<'a>> {
-    let mut others = row.clone();
+    let mut others = row.numbers.clone();
+    if row.place == NamePlace::InSharedLine {
+        others.sides[1 - column.place.side].clear();
+    }
     Some(NameEntry {
         value: column.read(column.place.take(&mut others)?, wanted.address)?,
-        line: row.line,
+        line: others.line,
         column,
         others,
+        words: row.words.clone(),
     })
 }

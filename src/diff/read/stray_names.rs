@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::cells::hex_digits;
 use super::columns::{AddressColumn, WantedAddress};
-use super::name_rows::{NameRow, key, table_lines};
+use super::name_rows::{NamePlace, NameRow, key, table_lines};
 use super::names::spellings;
 use crate::asm::lexicon;
 use crate::diff::finding::{Cause, Finding, Occurrence};
@@ -114,7 +114,11 @@ impl<'a> Strays<'a> {
         let value_of = |row: &NameRow| column.address_in(&row.numbers, WantedAddress::default());
         let shape_of = |row: &NameRow| {
             Some(RowShape {
-                words: row.words.len(),
+                words: if row.place == NamePlace::InSharedLine {
+                    0
+                } else {
+                    row.words.len()
+                },
                 has_mark: row.has_mark,
                 has_short_value: is_short(column.place.cell(&row.numbers)?),
             })
@@ -124,9 +128,16 @@ impl<'a> Strays<'a> {
         let given = HashSet::from_iter(real.iter().map(|&it| (rows[it].name, value_of(&rows[it]))));
         let real_lines = HashSet::from_iter(real.iter().map(|&it| rows[it].numbers.line));
         let wanted = HashSet::from_iter(wanted.iter().map(String::as_str));
-        let has_numbers_as_names = wanted.iter().any(|name| is_number(name));
+        // The operand of `LDA #0` may be taken for a literal.
+        let has_numbers_as_names = wanted
+            .iter()
+            .any(|it| is_number(it) || it.contains(['=', '\'']));
         let mut listed = Vec::from_iter(0..rows.len());
-        listed.retain(|it| real.contains(it) || rows[*it].is_in_name_column);
+        listed.retain(|it| match rows[*it].place {
+            _ if real.contains(it) => true,
+            NamePlace::InColumn => !real_lines.contains(&rows[*it].numbers.line),
+            place => place == NamePlace::InSharedLine,
+        });
         let spacing = spacing(real_lines);
         let is_one_table = |first: &usize, second: &usize| {
             let is_row = |it: &usize| real.contains(it) || has_shape(&rows[*it]);
@@ -182,7 +193,8 @@ impl<'a> Strays<'a> {
         if row.name.is_empty() && address.is_some_and(|it| self.literals.contains(&it)) {
             return false;
         }
-        let is_name = self.reference.defines(row.name) || row.name.contains(['=', '\'']);
+        let is_literal = is_number(row.name) || row.name.contains(['=', '\'']);
+        let is_name = is_literal || self.reference.defines(row.name);
         let is_summary = match is_inside {
             true => self.is_summary(row, column) || SUMMARY_WORDS.contains(&row.name),
             false => is_summary_word(row.name) || self.is_total(value),
