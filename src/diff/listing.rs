@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::answer::{Answer, Found, StatedAddress};
 use super::compare::SectionPair;
-use super::counter::{clues_in_code, recover};
+use super::counter::{clues_in_code, decimal_digits, recover};
 use super::finding::{Cause, Finding};
 use super::items::{ExpectedSection, ItemRole};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
@@ -112,7 +112,10 @@ fn undo_early_advance(section: &ExpectedSection, answer: &mut Answer) -> Option<
         refuting += usize::from(is_right && !is_next_size && distance == size(&pair[0]));
     }
     let first = *answer.stated.first()?;
-    let starts_late = first.address == section.address(first.point) + size(&first);
+    // START's operand may have been ignored too, or read as decimal.
+    let shift = first.address - size(&first) - section.address(first.point);
+    let start = i64::from(section.module.start);
+    let starts_late = shift == 0 || shift == -start || decimal_digits(start + shift) == Some(start);
     if !starts_late || fitting < 2 || refuting > 0 {
         return None;
     }
@@ -127,11 +130,11 @@ fn undo_early_advance(section: &ExpectedSection, answer: &mut Answer) -> Option<
     let is_proven = answer
         .stated
         .iter()
-        .all(|it| it.address == section.address(it.point));
+        .all(|it| it.address == section.address(it.point) + shift);
     let why = "each row shows the location counter after its statement, and not before";
     let explanation = Cause::TextAddress.says("the rows have the wrong locations");
     let place = section.occurrence(first.point.item, Some(first.line));
-    let place = place.between_numbers(section.address(first.point), first.address);
+    let place = place.between_numbers(first.address - size(&first), first.address);
     Some(explanation.why(is_proven.then(|| why.into())).at(place))
 }
 

@@ -27,7 +27,7 @@ const LAYOUTS: [(&str, &str); 14] = [
     ("| {name} | 0x{hex} |", "\n+------+------+\n"),
     ("'{name}': '0x{hex}'", ", "),
     ("{name}={decimal}", ", "),
-    ("'{name}': {'address': '{hex}', 'type': 'R'}", ", "),
+    ("'{name}': {'address': '{hex}', 'type': 'rel'}", ", "),
     ("None {name} {hex} None", "\n"),
     ("('{name}', {decimal}, 'relative')", ", "),
 ];

@@ -311,3 +311,36 @@ fn a_constant_with_no_code_may_be_counted_wrongly_too() {
     );
     assert!(report.contains("(missing-bytes at 1003)"), "{report}");
 }
+
+#[test]
+fn a_long_label_or_operand_may_touch_its_operation() {
+    let file = "1000 LDAN\n1003 CBYTE X'05'\n1004 N WORD 7\n1007 RSUB\n";
+    assert_eq!(report(THREE_STATEMENTS, "--as intermediate", file), "");
+}
+
+#[test]
+fn a_counter_may_be_printed_too_late_after_a_decimal_start() {
+    let source =
+        "P START 200\nS BYTE C'TOTAL'\n LDA S\n ADD S\n SUB S\n J S\nN RESB 9\n RSUB\n END\n";
+    let file = "CD S BYTE C'TOTAL'\nD0 LDA S\nD3 ADD S\nD6 SUB S\nD9 J S\nE2 N RESB 9\nE5 RSUB\n";
+    let report = report(source, "--as intermediate", file);
+    assert!(
+        report.contains("(decimal-start") && report.contains("after its statement"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_constant_that_is_too_long_may_go_on_below() {
+    let source = "P START 1000\n LDA N\nN WORD -5\n RSUB\n END\n";
+    let listing = "1000 001003 LDA N\n1003 FFFFFF N WORD -5\n     FB\n1006 4C0000 RSUB\n";
+    assert_finds(source, listing, "extra-digit", "FFFFFFFB");
+}
+
+#[test]
+fn zeros_beside_base_are_code_in_a_program_that_starts_at_0() {
+    let source = "P START 0\n LDB #N\n BASE N\n RSUB\nN WORD 1\n END\n";
+    let listing =
+        "0000 LDB #N 692003\n0003 BASE N 000000\n0003 RSUB 4F0000\n0006 N WORD 1 000001\n";
+    assert_finds(source, listing, "extra-bytes", "BASE N");
+}

@@ -107,19 +107,27 @@ impl<'a> ListingReader<'a> {
         let dots = |text: &str| text.matches("..").count();
         let mut is_abridged = dots(self.lines[row.index].text) > dots(&statement.text);
         for index in row.index + 1..self.lines.len() {
-            if digits.len() >= whole.len() || is_abridged || self.is_taken[index] {
+            // A constant that is wrong so far may be too long as well.
+            let may_be_longer = first.role == ItemRole::Constant
+                && digits != whole
+                && matches!(self.lines[index].cells[..], [only] if only.len().is_multiple_of(2))
+                && self.lines[index].text.starts_with([' ', '\t']);
+            if digits.len() >= whole.len() && !may_be_longer || is_abridged || self.is_taken[index]
+            {
                 break;
             }
+            let (before, rest) = whole.split_at(digits.len().min(whole.len()));
             // A blank line of the source has only its number.
             if let [only] = self.lines[index].cells[..]
                 && row.numbers.numbers().count() > 1
                 && only.len() < first.code.len().min(6)
-                && !whole[digits.len()..].starts_with(only)
+                && !rest.starts_with(only)
+                && !may_be_longer
             {
                 continue;
             }
             is_abridged = dots(self.lines[index].text) > 0;
-            match self.continued(row, index, whole.split_at(digits.len()), locations) {
+            match self.continued(row, index, (before, rest), locations) {
                 Some(more) if !is_abridged => digits += &more,
                 _ => break,
             }

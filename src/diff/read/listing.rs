@@ -63,10 +63,11 @@ pub fn read(
 ) -> Result<ReadListing, ListingError> {
     let (statements, text) = (rows::statements(reference), cleaned(text));
     let most_lines = MOST_LINES_PER_ITEM * reference.item_count() + 1000;
-    let lines = rows::without_comments(lines_of(&text, most_lines), reference.target());
+    let mut lines = rows::without_comments(lines_of(&text, most_lines), reference.target());
     let mut known = operations(reference.target(), WordKind::Instruction);
     known.extend(statements.iter().map(|it| it.operation.clone()));
     known.extend(SHORT_DATA.map(str::to_owned));
+    rows::part_touching_words(&mut lines, &statements, &known);
     let attempt = |rows, shows_statements| {
         let mut listing = ReadListing::default();
         listing

@@ -184,16 +184,15 @@ fn row_length(lines: &[TableLine], places: &[Vec<usize>]) -> Option<usize> {
     for (line, own) in lines.iter().zip(places) {
         leading.extend(own.first().map(|&at| line.cells[at]));
     }
-    let mut distances = Vec::new();
+    let (mut distances, mut is_shared) = (Vec::new(), false);
     for (line, own) in lines.iter().zip(places) {
-        for pair in own.windows(2) {
-            let (name, distance) = (line.cells[pair[1]], pair[1] - pair[0]);
-            if distance > 1 && !leading.contains(name) && !name.starts_with(char::is_numeric) {
-                distances.push(distance);
-            }
+        for pair in own.windows(2).filter(|pair| pair[1] > pair[0] + 1) {
+            let name = line.cells[pair[1]];
+            is_shared |= !leading.contains(name) && !name.starts_with(char::is_numeric);
+            distances.push(pair[1] - pair[0]);
         }
     }
-    distances.into_iter().min()
+    distances.into_iter().min().filter(|_| is_shared)
 }
 
 /// Where the wanted names in a line leave room for whole rows, those rows have unknown names.

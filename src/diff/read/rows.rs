@@ -191,6 +191,33 @@ impl ListedStatement<'_> {
     }
 }
 
+/// In columns of a fixed width, a long label or operand may touch the operation.
+pub fn part_touching_words(
+    lines: &mut [TableLine],
+    statements: &[ListedStatement],
+    operations: &HashSet<String>,
+) {
+    // For two words that are joined, the length of the first.
+    let mut joined = HashMap::default();
+    for line in lines
+        .iter_mut()
+        .filter(|line| !has_operation(line, operations))
+    {
+        if joined.is_empty() && !line.cells.is_empty() {
+            for it in statements {
+                joined.insert(it.label.clone() + &it.operation, it.label.len());
+                joined.insert(it.operation.clone() + &it.operand, it.operation.len());
+            }
+        }
+        let mut cells = Vec::new();
+        for &cell in &line.cells {
+            let (first, second) = cell.split_at(joined.get(cell).copied().unwrap_or(0));
+            cells.extend([first, second].into_iter().filter(|it| !it.is_empty()));
+        }
+        line.cells = cells;
+    }
+}
+
 /// Leaves out the comments, and the definitions of macros.
 pub fn without_comments(mut lines: Vec<TableLine<'_>>, target: Target) -> Vec<TableLine<'_>> {
     let operations = (lexicon(target.machine).operations)();

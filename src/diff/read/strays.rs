@@ -33,7 +33,9 @@ impl ListingReader<'_> {
             return;
         };
         let value = u32::from_str_radix(cell, 16).unwrap_or(u32::MAX);
-        let is_address = [statement.first.at.offset, section.module.start].contains(&value);
+        let may_show_start = ["START", "CSECT", "END"].contains(&&*statement.operation);
+        let is_address =
+            value == statement.first.at.offset || may_show_start && value == section.module.start;
         let mut equal_symbols = section
             .symbols
             .iter()
