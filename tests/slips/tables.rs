@@ -283,3 +283,30 @@ fn a_dump_may_start_in_the_middle_of_a_row() {
     let dump = format!("1000 {}4C 00\n1010 00 05\n", "   ".repeat(14));
     assert_eq!(folder.feed("diff right - --as memory", &dump).ok(), "");
 }
+
+const TWO_POOLS: &str = "P START 1000\nGO LDA =C'ONE'\n CLEAR X\n ADD =C'TWO'\n SUB =C'SIX'\n\
+                         \x20LTORG\nNEXT LDA =C'TEN'\n ADD =C'AB'\nN WORD 1\nM WORD 2\n END\n";
+
+#[test]
+fn a_pool_that_takes_no_room_is_not_blamed_on_an_instruction() {
+    let folder = Folder::new();
+    folder.write("right", TWO_POOLS);
+    let table = "GO 1000\nNEXT 100B\nN 1011\nM 1014\n";
+    let report = folder.feed("diff right - --as symbols", table).out;
+    assert!(
+        report.contains("(literal-pool") && !report.contains("instruction-size"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_right_address_after_wrong_ones_is_no_further_slip() {
+    let folder = Folder::new();
+    folder.write("right", TWO_POOLS);
+    let table = "=C'ONE' 100B\n=C'TWO' 100B\n=C'SIX' 100B\n=C'TEN' 1020\n=C'AB' 1020\n";
+    let report = folder.feed("diff right - --as literals", table).out;
+    assert!(
+        report.contains("(literal-pool") && !report.contains("instruction-size"),
+        "{report}"
+    );
+}

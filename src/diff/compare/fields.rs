@@ -126,8 +126,10 @@ impl<'a> SectionPair<'a> {
             let field = section
                 .rules()
                 .address_field(wrong.item, code, section.target());
-            let has_moved = addresses.at != i64::from(wrong.item.at.offset)
-                && field.is_some_and(|it| it.origin == FieldOrigin::NextInstruction);
+            let right = right_counter.addresses_for(section, wrong.index);
+            let has_moved = addresses.operand != right.operand
+                || addresses.at != right.at
+                    && field.is_some_and(|it| it.origin == FieldOrigin::NextInstruction);
             let charge = Aspect::Bytes.charge(wrong.share_lost() / explanations.len() as f64);
             for mut explanation in explanations {
                 if wrong.item.role == ItemRole::Instruction && explanation.because.is_none() {
@@ -313,6 +315,8 @@ impl<'a> SectionPair<'a> {
             Cause::DroppedDigit.says("a constant has lost its last digits")
         } else if is_instruction && lacks_a_byte && (wrong.fields.is_empty() || actual.len() <= 2) {
             Cause::DroppedDigit.says("an instruction lacks its opcode or its whole operand")
+        } else if actual.len() + 6 < expected.len() {
+            too_few_digits()
         } else if is_shorter {
             dropped
         } else {

@@ -95,7 +95,9 @@ impl SectionPair<'_> {
 
     /// The first statement of a thin stretch may have its code, so the words must not blame it.
     fn no_code(&self) -> Explanation {
+        let has_no_code = self.answer.found.iter().flatten().all(|it| it.is_assumed);
         Cause::MissingBytes.says(match self.answer.thin_stretches[..] {
+            [] if has_no_code => "a statement is missing from the output",
             [] => "a statement gets no object code",
             _ => "some statements get no object code",
         })
@@ -199,7 +201,9 @@ impl SectionPair<'_> {
         // Zeros may as well be a part of a constant that was not found.
         let is_in_space = digits.len() >= 6 && items[extra.after].role == ItemRole::Space;
         let is_filler = extra.is_filler() && (is_in_space || !is_beside_doubt);
-        if is_filler && beside.any(|item| item.role == ItemRole::Space) {
+        // A few zeros may as well pad the item before them.
+        let fills = |it: &Item| digits.len() >= 6 || digits.len() == 2 * it.size as usize;
+        if is_filler && beside.any(|item| item.role == ItemRole::Space && fills(item)) {
             Cause::ExtraBytes
                 .says("reserved space is written out")
                 .because("reserved space gets no object code, so a Text record must end before it")

@@ -23,6 +23,7 @@ impl SectionPair<'_> {
         if slips.iter().any(|slip| slip.is_about_blocks()) {
             slips.retain(|slip| !matches!(slip.kind, SlipKind::Step(_) | SlipKind::Rule(None)));
         }
+        slips.retain(|slip| !self.only_undoes_others(slip));
         for slip in &slips {
             let (mut explanation, place) = self.explain_slip(slip);
             if slip.is_about_blocks() && (slips.len() < count || !self.counter.gives_every_clue) {
@@ -38,6 +39,17 @@ impl SectionPair<'_> {
                 self.findings.literal_pool = Some(finding);
             }
         }
+    }
+
+    /// Whether a slip of no certain place just makes the later addresses right again.
+    fn only_undoes_others(&self, slip: &Slip) -> bool {
+        let [(index, _)] = slip.size_errors[..] else {
+            return false;
+        };
+        let is_undone = |other: &Slip| matches!(other.kind, SlipKind::Rule(_)) && other != slip;
+        self.counter.rivals_of(index).is_some()
+            && self.counter.slips.iter().any(is_undone)
+            && self.counter.size_errors[..=index].iter().sum::<i64>() == 0
     }
 
     fn explain_slip(&self, slip: &Slip) -> (Explanation, Occurrence) {
@@ -88,16 +100,31 @@ impl SectionPair<'_> {
         // A wrong ORG moves the same addresses as a wrong size does, so neither can be blamed.
         let shown_at = first_shifted.map_or(usize::MAX, |it| items[it.point.item].order);
         let is_earlier_org = |item: &Item| item.operation() == "ORG" && item.order <= shown_at;
-        if !slip.size_errors.is_empty() && items.iter().any(is_earlier_org) {
-            explanation = Cause::InstructionSize
-                .says("the location counter goes wrong")
-                .because("an ORG or the size of a statement is not handled rightly");
-            index = first_shifted.map_or(index, |first| first.point.item);
+        // With lost instructions and unexplained addresses, any statement may be at fault.
+        let is_lost = |it: usize| {
+            items[it].role == ItemRole::Instruction && self.answer.has_lost_its_place(section, it)
+        };
+        let is_obscured = !self.counter.gives_every_address && section.loaded().any(is_lost);
+        let is_a_guess = self.counter.is_a_guess || is_obscured && slip.size_errors.len() == 1;
+        let has_org = items.iter().any(is_earlier_org);
+        if !slip.size_errors.is_empty() && (is_a_guess || has_org) {
+            let may_be_code = has_org || is_obscured && explanation.cause == Cause::ReservedSize;
+            let cause = if may_be_code {
+                Cause::InstructionSize
+            } else {
+                explanation.cause
+            };
+            explanation = cause.says("the location counter goes wrong before this statement");
+            explanation = explanation.because(match has_org {
+                true => "an ORG or the size of a statement is not handled rightly",
+                false => "too few addresses show which statements are counted wrongly",
+            });
+            index = first_shifted.map_or(self.text_end(), |first| first.point.item);
         }
         let Some(first) = first_shifted else {
             return (explanation, self.place(index));
         };
-        let expected = match self.counter.is_a_guess {
+        let expected = match is_a_guess {
             true => section.address(first.point),
             false => without.address(first.point),
         };
@@ -146,13 +173,7 @@ impl SectionPair<'_> {
             && line(first + 1) > line(first).map(|it| it + 1)
             && items[first + 1].order == items[first].order + 1;
         let is_one_size = slip.size_errors.len() == 1;
-        let is_proven = self.counter.gives_every_address || !is_one_size;
         let near = "the location counter goes wrong at or near this statement";
-        if self.counter.is_a_guess {
-            return cause
-                .says("the location counter goes wrong")
-                .because("too few addresses show which statements are counted wrongly");
-        }
         if is_one_size && let Some(change) = self.change_among_rivals(first) {
             return cause.says(near).because(change);
         }
@@ -162,23 +183,21 @@ impl SectionPair<'_> {
                 change(error)
             ));
         }
+        if is_one_size && (!self.counter.gives_every_address || size + error < 0) {
+            let side = if error > 0 { "large" } else { "small" };
+            let shift = format!(
+                "some addresses or distances past it are {} too {side}",
+                bytes(error)
+            );
+            return cause.says(near).because(shift);
+        }
         let because = format!(
             "this statement takes {}, and is counted as {}",
             bytes(size),
             size + error
         );
-        // With addresses that no slip gives, one statement's size is only the best guess.
-        let (message, because) = match is_proven {
-            true => (
-                format!("the location counter gives {what} the wrong size"),
-                because,
-            ),
-            false => (near.into(), partial_shift(error)),
-        };
-        cause
-            .says(message)
-            .why(why.filter(|_| is_proven))
-            .because(because)
+        let message = format!("the location counter gives {what} the wrong size");
+        cause.says(message).why(why).because(because)
     }
 
     /// Says where the counter changes, if the clues do not show that it is at this item.
@@ -209,14 +228,6 @@ impl SectionPair<'_> {
         let here = || format!("your counter {} here or nearby", change(error));
         explanation.with_note(&self.change_among_rivals(index).unwrap_or_else(here))
     }
-}
-
-fn partial_shift(error: i64) -> String {
-    let side = if error > 0 { "large" } else { "small" };
-    format!(
-        "some addresses or distances past it are {} too {side}",
-        bytes(error)
-    )
 }
 
 fn bytes(number: i64) -> String {

@@ -286,6 +286,11 @@ pub fn steps(
         }
         // Suspect first the statements of a kind that is nowhere counted rightly.
         narrow(&mut suspects, |it| items[it].operation() != "START");
+        // If exactly the bytes of a pool are lost, then LTORG has likely been ignored.
+        let is_literal = |it: usize| items[it].role == ItemRole::Literal;
+        let literals = suspects.iter().filter(|&&it| is_literal(it));
+        let is_pool = literals.map(|&it| size(it)).sum::<i64>() + error == 0;
+        narrow(&mut suspects, |it| is_pool && is_literal(it));
         narrow(&mut suspects, |it| {
             !right_kinds.contains(&kind_of(&items[it]))
         });
@@ -334,7 +339,14 @@ pub fn rivals(
                 && is_believable(item, error)
                 && !matches!(item.role, ItemRole::Start | ItemRole::End)
                 && !matches!(item.operation(), "START" | "END");
-            if is_possible && fits[other] == fits[index] {
+            // An operand may hold anything for a statement that the assembler has left out.
+            let is_left_out = other == index + 1
+                && item.is_loaded()
+                && answer.found[other].is_none()
+                && answer.found[index]
+                    .as_ref()
+                    .is_some_and(|it| it.digits_to_end.is_some());
+            if is_possible && (fits[other] == fits[index] || is_left_out) {
                 (first, last) = (first.min(other), last.max(other));
             }
         }
