@@ -17,6 +17,8 @@ use crate::object::looks_like_records;
 
 /// Only so many lines are read for each name, beyond the first thousands.
 pub const MOST_LINES_PER_NAME: usize = 50;
+/// Only so many cells are read of a line that is one row.
+const LONGEST_ROW: usize = 24;
 
 /// The names that a table should have, each with its number of cells. `L.1` has two.
 pub type NameWidths<'a> = HashMap<&'a str, usize>;
@@ -122,18 +124,21 @@ pub fn rows<'a>(lines: &[TableLine<'a>], widths: &NameWidths) -> Vec<NameRow<'a>
             }
             continue;
         }
+        cells.truncate(LONGEST_ROW);
         // An assembler may put an empty label, such as `**`, in SYMTAB. That row has no name.
         let has_only_numbers = cells.iter().all(|it| hex_digits(it).is_some());
         if own.is_empty() && has_only_numbers && cells.len() + 1 == usual_length {
-            cells.insert(column, "");
+            cells.insert(column.min(cells.len()), "");
         }
         if column < cells.len() {
             add(&cells, column, NamePlace::InColumn);
         }
-        for (at, cell) in cells.iter().enumerate() {
-            if at != column && widths.contains_key(cell) && !cell.starts_with(char::is_numeric) {
-                add(&cells, at, NamePlace::Elsewhere);
-            }
+        let mut others = Vec::from_iter((0..cells.len()).filter(|&at| at != column));
+        others.retain(|&at| {
+            widths.contains_key(cells[at]) && !cells[at].starts_with(char::is_numeric)
+        });
+        for &at in others.iter().take(2) {
+            add(&cells, at, NamePlace::Elsewhere);
         }
     }
     drop_types(&mut rows, widths);
@@ -207,7 +212,7 @@ fn with_unknown_names(cells: &[&str], mut places: Vec<usize>, row_length: usize)
             all.extend((at + row_length..end.unwrap_or(cells.len())).step_by(row_length));
         }
     }
-    all.retain(|at| places.contains(at) || !cells[*at].starts_with(char::is_numeric));
+    all.retain(|at| places.binary_search(at).is_ok() || !cells[*at].starts_with(char::is_numeric));
     all
 }
 

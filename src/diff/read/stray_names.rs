@@ -30,9 +30,9 @@ struct RowShape {
     has_short_value: bool,
 }
 
-pub struct Strays<'a> {
-    reference: &'a Reference,
+pub struct Strays {
     is_map: bool,
+    labels: HashSet<String>,
     /// The names that may have rows with other values: of imports, sections, blocks and registers.
     others: HashSet<String>,
     /// A table may show every name that its author knows. A loader knows no local label.
@@ -43,8 +43,8 @@ pub struct Strays<'a> {
     literals: HashSet<i64>,
 }
 
-impl<'a> Strays<'a> {
-    pub fn new(reference: &'a Reference, is_map: bool) -> Self {
+impl Strays {
+    pub fn new(reference: &Reference, is_map: bool) -> Self {
         let registers = (lexicon(reference.target().machine).registers)();
         let mut others = HashSet::from_iter(registers.iter().map(|name| key(name)));
         others.extend(["DEFAULT", "F", "PC", "SW", "HEAP", "STACK"].map(str::to_owned));
@@ -80,9 +80,10 @@ impl<'a> Strays<'a> {
         known.extend(others.iter().cloned());
         // The default block has no name, but a row must have one.
         known.remove("");
+        let symbols = reference.sections.iter().flat_map(|it| &it.symbols);
         Strays {
-            reference,
             is_map,
+            labels: HashSet::from_iter(symbols.map(|it| key(&it.name))),
             others,
             known,
             totals,
@@ -194,7 +195,7 @@ impl<'a> Strays<'a> {
             return false;
         }
         let is_literal = is_number(row.name) || row.name.contains(['=', '\'']);
-        let is_name = is_literal || self.reference.defines(row.name);
+        let is_name = is_literal || self.labels.contains(row.name);
         let is_summary = match is_inside {
             true => self.is_summary(row, column) || SUMMARY_WORDS.contains(&row.name),
             false => is_summary_word(row.name) || self.is_total(value),
