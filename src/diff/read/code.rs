@@ -228,7 +228,9 @@ fn code_at(
     while let Some(joined) = cells.get(range.clone()).map(|part| part.concat()) {
         // One digit before the code is a column of its own, such as the e bit.
         let starts_with_byte = cells[range.start].len() > 1;
-        let fits = [item.code.len(), whole.len()].contains(&joined.len());
+        // A line number and the first value of a list are not two of its bytes.
+        let is_list = joined.len() == whole.len() && (range.len() > 3 || joined == whole);
+        let fits = joined.len() == item.code.len() || is_list;
         if fits && starts_with_byte && shared(&joined) > shared(&code) {
             code = joined;
         } else if joined.len() >= whole.len() {

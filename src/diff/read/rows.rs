@@ -266,14 +266,14 @@ fn is_comment(text: &str, has_dots: bool) -> bool {
 /// statement in parentheses, and those do not count.
 pub fn has_operation(line: &TableLine, operations: &HashSet<String>) -> bool {
     let has = |cells: &[&str]| cells.iter().any(|&cell| operations.contains(cell));
-    match line
-        .text
-        .trim_end()
-        .strip_suffix(')')
-        .and_then(|it| it.split_once('('))
-    {
-        Some((before, _)) => has(&cells(before)),
-        None => has(&line.cells),
+    let Some((before, rest)) = line.text.split_once('(') else {
+        return has(&line.cells);
+    };
+    // Python prints a whole row in parentheses.
+    let after = rest.split_once(')').unwrap_or_default().1;
+    match before.contains(char::is_alphanumeric) && line.text.trim_end().ends_with(')') {
+        true => has(&cells(before)) || has(&cells(after)),
+        false => has(&line.cells),
     }
 }
 
@@ -400,8 +400,8 @@ fn literal_rows<'a>(
             let fits = |it: usize| !is_taken[it] && (key.len() > 2 || is_of_pool(lines[it].text));
             // A table of literals has a `*` in place of an address that is not yet known.
             let has_no_address = |it: usize| {
-                let after = lines[it].text.split_once(&**key).unwrap_or_default().1;
-                after.contains('*')
+                let (before, after) = lines[it].text.split_once(&**key).unwrap_or_default();
+                after.contains('*') && before.matches(char::is_numeric).count() < 3
             };
             let earlier = earlier.iter().filter(|&&it| !has_no_address(it));
             if let Some(&index) = later.iter().chain(earlier).find(|&&it| fits(it)) {

@@ -89,7 +89,9 @@ impl ListingReader<'_> {
         for (position, &before) in shown.iter().enumerate() {
             // After the last row, other tables may follow.
             let after = shown.get(position + 1).copied();
-            let end = after.map_or(before.index + 2, |row| row.index);
+            let later = self.lines.iter().skip(before.index + 1);
+            let blank_lines = || later.take_while(|it| it.cells.is_empty()).count();
+            let end = after.map_or_else(|| before.index + blank_lines() + 2, |row| row.index);
             let (after, lines) = (after.unwrap_or(before), self.lines);
             for (index, line) in lines.iter().enumerate().take(end).skip(before.index + 1) {
                 let before_comment = cells(line.text.split(" . ").next().unwrap_or_default());
