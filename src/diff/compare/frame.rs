@@ -17,17 +17,24 @@ const MOST_SYMBOLS_SEARCHED: usize = 1000;
 const NOTHING_READ: &str = "nothing that can be read";
 
 /// A name of the student's, as the reference spells it. Some assemblers pad a name to its six
-/// columns with underscores or dashes, so that its end can be seen.
+/// columns with underscores or dashes, and others do not cut a long name to them.
 pub fn unpadded<'a>(name: &'a str, reference: &Module) -> &'a str {
-    let bare = name.trim_end_matches(['_', '-']);
-    if bare == name || name.len() != 6 {
-        return name;
-    }
-    let imported = reference.references.iter().map(|it| &it.name);
-    let mut known = imported.chain(reference.definitions.iter().map(|it| &it.name));
-    match *reference.name == *name || known.any(|it| **it == *name) {
-        true => name,
-        false => bare,
+    let is_known = |name: &str| {
+        let imported = reference.references.iter().map(|it| &it.name);
+        let mut known = imported.chain(reference.definitions.iter().map(|it| &it.name));
+        *reference.name == *name || known.any(|it| **it == *name)
+    };
+    let (bare, cut) = (
+        name.trim_end_matches(['_', '-']),
+        name.get(..6).unwrap_or(name),
+    );
+    let has_columns = reference.target.architecture().module_name_is_symbol;
+    if name.len() == 6 && bare != name && !is_known(name) {
+        bare
+    } else if has_columns && cut != name && !is_known(name) && is_known(cut) {
+        cut
+    } else {
+        name
     }
 }
 

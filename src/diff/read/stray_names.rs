@@ -91,6 +91,12 @@ impl Strays {
         }
     }
 
+    /// The records have only the first 6 letters of a name.
+    fn is_other(&self, name: &str) -> bool {
+        !name.is_empty() && self.others.contains(name)
+            || name.get(..6).is_some_and(|cut| self.others.contains(cut))
+    }
+
     fn is_total(&self, cell: &str) -> bool {
         let digits = hex_digits(cell).unwrap_or_default();
         let is_in =
@@ -177,8 +183,7 @@ impl Strays {
         // `TABLE,X 0000` has another shape, but so has `TOTAL SYMBOLS: 9`.
         let is_row = has_shape || !is_short(value) && !is_number(row.name);
         // A section that only refers to the name may have a row for it too.
-        let is_imported = self.others.contains(row.name.get(..6).unwrap_or(row.name))
-            || self.others.contains(row.name);
+        let is_imported = self.is_other(row.name);
         let is_blank = value.trim_start_matches('0').is_empty() || !has_shape;
         is_row && !self.is_summary(row, column) && !(is_imported && (!self.is_map || is_blank))
     }
@@ -186,7 +191,10 @@ impl Strays {
     /// `is_inside` says that there are real rows above it and below it.
     fn is_invented(&self, row: &NameRow, column: AddressColumn, is_inside: bool) -> bool {
         let value = column.place.cell(&row.numbers).unwrap_or_default();
-        if self.known.contains(row.name) || !value.contains(char::is_numeric) {
+        if self.known.contains(row.name)
+            || self.is_other(row.name)
+            || !value.contains(char::is_numeric)
+        {
             return false;
         }
         // A listing gives each literal the label `*`, and so may a table.
