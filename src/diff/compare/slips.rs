@@ -23,7 +23,6 @@ impl SectionPair<'_> {
         if slips.iter().any(|slip| slip.is_about_blocks()) {
             slips.retain(|slip| !matches!(slip.kind, SlipKind::Step(_) | SlipKind::Rule(None)));
         }
-        slips.retain(|slip| !self.only_undoes_others(slip));
         for slip in &slips {
             let (mut explanation, place) = self.explain_slip(slip);
             if slip.is_about_blocks() && (slips.len() < count || !self.counter.gives_every_clue) {
@@ -39,17 +38,6 @@ impl SectionPair<'_> {
                 self.findings.literal_pool = Some(finding);
             }
         }
-    }
-
-    /// Whether a slip of no certain place just makes the later addresses right again.
-    fn only_undoes_others(&self, slip: &Slip) -> bool {
-        let [(index, _)] = slip.size_errors[..] else {
-            return false;
-        };
-        let is_undone = |other: &Slip| matches!(other.kind, SlipKind::Rule(_)) && other != slip;
-        self.counter.rivals_of(index).is_some()
-            && self.counter.slips.iter().any(is_undone)
-            && self.counter.size_errors[..=index].iter().sum::<i64>() == 0
     }
 
     fn explain_slip(&self, slip: &Slip) -> (Explanation, Occurrence) {
@@ -174,7 +162,7 @@ impl SectionPair<'_> {
             && items[first + 1].order == items[first].order + 1;
         let is_one_size = slip.size_errors.len() == 1;
         let near = "the location counter goes wrong at or near this statement";
-        if is_one_size && let Some(change) = self.change_among_rivals(first) {
+        if let Some(change) = self.change_among_rivals(first) {
             return cause.says(near).because(change);
         }
         if may_be_comment {

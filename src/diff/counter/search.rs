@@ -117,7 +117,8 @@ impl SlipSearch<'_> {
                 finished.extend(pair.filter(|guess| badness(guess) == 4));
             }
         }
-        let (mut counter, left) = finished.into_iter().min_by_key(badness).unwrap_or(right);
+        let (counter, _) = finished.into_iter().min_by_key(badness).unwrap_or(right);
+        let (mut counter, left) = self.guess(without_undone_slips(counter));
         doubt_refuted_rules(&mut counter.slips, &left);
         counter.gives_every_clue = left.iter().all(|shift| shift.error == 0);
         let gives_every = |witness| left.iter().all(|it| it.error == 0 || it.witness != witness);
@@ -300,4 +301,21 @@ fn doubt_refuted_rules(slips: &mut [Slip], left: &[Shift]) {
             slips[index].kind = SlipKind::Rule(None);
         }
     }
+}
+
+/// Wrong sizes are refuted if the addresses after several of them are right again. A step that
+/// takes back just what they have done does not save them.
+fn without_undone_slips(counter: StudentCounter) -> Vec<Slip> {
+    let is_fitted = |slip: &Slip| matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_));
+    let mut kept = counter.slips.clone();
+    for step in counter.slips.iter().filter(|slip| is_fitted(slip)) {
+        let [(index, _)] = step.size_errors[..] else {
+            continue;
+        };
+        let errors = &counter.size_errors[..=index];
+        if errors.iter().sum::<i64>() == 0 && errors.iter().filter(|&&it| it != 0).count() > 3 {
+            kept.retain(|slip| !is_fitted(slip) || slip.size_errors[0].0 > index);
+        }
+    }
+    kept
 }

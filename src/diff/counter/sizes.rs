@@ -291,6 +291,10 @@ pub fn steps(
         let literals = suspects.iter().filter(|&&it| is_literal(it));
         let is_pool = literals.map(|&it| size(it)).sum::<i64>() + error == 0;
         narrow(&mut suspects, |it| is_pool && is_literal(it));
+        // An assembler that does not know EQU takes it for an instruction.
+        let is_equate = |it: usize| items[it].operation() == "EQU";
+        let equates = suspects.iter().filter(|&&it| is_equate(it)).count() as i64;
+        narrow(&mut suspects, |it| error == 3 * equates && is_equate(it));
         narrow(&mut suspects, |it| {
             !right_kinds.contains(&kind_of(&items[it]))
         });
@@ -310,8 +314,8 @@ pub fn steps(
     slips
 }
 
-/// For each slip of one item: the other items at which it would give the same clues. A size that
-/// the item's own code shows has no rivals.
+/// For each slip that is no proven rule: the other items at which its first wrong size would give
+/// the same clues. A size that the item's own code shows has no rivals.
 pub fn rivals(
     section: &ExpectedSection,
     answer: &Answer,
@@ -320,7 +324,8 @@ pub fn rivals(
 ) -> Vec<(usize, RangeInclusive<usize>)> {
     let (items, mut rivals) = (&section.items, Vec::new());
     for slip in &counter.slips {
-        let [(index, error)] = slip.size_errors[..] else {
+        let is_unproven = slip.size_errors.len() == 1 || slip.kind == SlipKind::Rule(None);
+        let Some(&(index, error)) = slip.size_errors.first().filter(|_| is_unproven) else {
             continue;
         };
         if let Some(found) = &answer.found[index]
