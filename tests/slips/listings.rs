@@ -344,3 +344,47 @@ fn zeros_beside_base_are_code_in_a_program_that_starts_at_0() {
         "0000 LDB #N 692003\n0003 BASE N 000000\n0003 RSUB 4F0000\n0006 N WORD 1 000001\n";
     assert_finds(source, listing, "extra-bytes", "BASE N");
 }
+
+#[test]
+fn rows_that_are_stuck_at_one_location_show_no_wrong_sizes() {
+    let source = "P START 200\n LDA N\n ADD N\n SUB N\n STA N\n RSUB\nT RESW 1\nN WORD 1\n \
+                  WORD 2\n WORD 3\n WORD 4\n END\n";
+    let file = "200 LDA N\n200 ADD N\n200 SUB N\n200 STA N\n200 RSUB\n200 T RESW 1\n212 N WORD 1\n\
+                215 WORD 2\n218 WORD 3\n21B WORD 4\n";
+    let report = report(source, "--as intermediate", file);
+    assert!(
+        report.contains("(text-address") && !report.contains("-size"),
+        "{report}"
+    );
+}
+
+#[test]
+fn parentheses_and_line_numbers_do_not_spoil_a_right_listing() {
+    let source = "P START 0\n LDA N . is it (still) 0?\n RSUB\nN BYTE X'41', X'41'\n END\n";
+    let listing = "29 0000 000006 (DATA) LDA N . is it (0)\n30 0003 4C0000 RSUB\n\
+                   31 0006 41 N BYTE X'41', X'41'\n 0007 41\n";
+    assert_eq!(report(source, "", listing), "");
+}
+
+#[test]
+fn an_invented_last_row_is_found_below_blank_lines() {
+    let listing = "1000 LDA N 001004\n1003 C BYTE X'05' 05\n1004 N WORD 7 000007\n\
+                   1007 RSUB 4C0000\n\n100A LDA C 001003\n";
+    assert_finds(THREE_STATEMENTS, listing, "extra-record", "LDA C");
+}
+
+#[test]
+fn a_literal_may_have_a_label_such_as_star_0() {
+    let source = "P START 0\n LDA =X'123456'\n RSUB\n END\n";
+    let listing = "0000 000006 LDA *0\n0003 4C0000 RSUB\n0006 123456 *0 WORD 1193046\n0009 END\n";
+    assert_eq!(report(source, "", listing), "");
+}
+
+#[test]
+fn a_long_external_name_need_not_be_cut() {
+    let source = "P START 0\n EXTREF GETPAIR\nGO +JSUB GETPAIR\nGETPAIR CSECT\nOUT RSUB\n END\n";
+    let records = super::records(source, "--carets").replace("GETPAI", "GETPAIR");
+    assert_eq!(report(source, "", &records), "");
+    let table = "GO 0000\nGETPAIR 0000\nOUT 0000\n";
+    assert_eq!(report(source, "--as symbols", table), "");
+}

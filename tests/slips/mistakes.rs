@@ -496,3 +496,34 @@ fn much_wrong_code_under_the_right_name_and_start_is_not_another_program() {
         assert_eq!(report.contains("different-program"), is_other, "{report}");
     }
 }
+
+#[test]
+fn literals_that_are_padded_to_a_word_are_one_finding() {
+    let source = "P START 0\n TD =X'F1'\n WD =X'01'\n CLEAR X\n END\n";
+    let edits = [("X'F1'", "X'F10000'"), ("X'01'", "X'010000'")];
+    let records = records(&edited(source, &edits), "--two-pass");
+    assert_finds(source, &records, "instruction-size", "actual    F10000");
+}
+
+#[test]
+fn two_equs_that_take_room_are_not_blamed_on_the_space_before_them() {
+    let source =
+        "P START 0\n LDA N\n STA M\nB RESB 100\nE EQU *\nS EQU E-B\nN WORD 1\nM WORD 2\n END\n";
+    let edits = [("E EQU *", "E RESW 1"), ("S EQU E-B", "S RESW 1")];
+    misread(source, &edits, "instruction-size", "gains 6 bytes");
+}
+
+#[test]
+fn a_rule_that_another_class_fits_as_well_blames_no_statement() {
+    let source = "P START 100\nA LDA N\n TIX N\n JLT A\n RESB 16\nB STA N\n LDA N\nC TIX N\n \
+                  JLT C\n RESW 5\nN WORD 1\n END\n";
+    let records = "HP     000100000031\nT0001000900012E2C012E380100\n\
+                   T0001160C0C012E00012E2C012E38011C\nT00012E03000001\nE000100\n";
+    let folder = super::Folder::new();
+    folder.write("right", source);
+    let report = folder.feed("diff right -", records).out;
+    assert!(
+        report.contains("loses 3 bytes in all") && !report.contains("why"),
+        "{report}"
+    );
+}

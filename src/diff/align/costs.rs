@@ -88,6 +88,8 @@ impl ItemCosts<'_> {
             _ if self.habits.contains(&edit) => 6,
             Edit::Unpadded(_) | Edit::UnpaddedOpcode => 18,
             Edit::AtEnd(_) if self.item.is_quoted() => 8,
+            // A short literal may be padded to a word.
+            Edit::AtEnd(1..) if self.item.role == ItemRole::Literal && self.item.size < 3 => 8,
             // A negative number is often printed with all the digits of an `int`.
             Edit::Inside(0, 1..) if self.item.operand_text().starts_with('-') => 2,
             Edit::Inside(0, _) if !self.is_instruction() => 12,
@@ -116,7 +118,11 @@ impl ItemCosts<'_> {
     /// An item usually gains only padding: zeros, or the many Fs of a negative number.
     pub fn of_added(&self, digits: &[u8], edit: Edit) -> i32 {
         // A text may go on with any characters, but `X'05'` only with padding or its closing quote.
-        let is_longer_hex = self.item.operand_text().starts_with("X'")
+        let is_longer_hex = self
+            .item
+            .operand_text()
+            .trim_start_matches('=')
+            .starts_with("X'")
             && matches!(edit, Edit::AtEnd(_))
             && digits.len() > 2;
         let mut cost = 0;

@@ -79,7 +79,9 @@ impl SectionPair<'_> {
             explanation = for_own_addresses(explanation, "address");
         }
         let place = self.section.occurrence(point.item, Some(stated.line));
-        let place = place.between_numbers(expected, stated.address);
+        // A record may start with digits that belong to no statement.
+        let stray = point.offset.min(0);
+        let place = place.between_numbers(expected - stray, stated.address - stray);
         let root = root.or(self.doubt_about(point.item));
         self.add_about_columns(root, Aspect::Bytes, explanation, place)
     }

@@ -92,7 +92,7 @@ impl RecordStyle {
                 0
             };
             // A narrow column gives many records the address 0, and that proves nothing.
-            let mut addresses = HashSet::default();
+            let (mut addresses, mut is_confirmed) = (HashSet::default(), false);
             for (own_score, columns) in bodies
                 .iter()
                 .filter_map(|it| style.best_cut(it, first_digits))
@@ -100,8 +100,11 @@ impl RecordStyle {
                 if columns.address.is_empty() || addresses.insert(columns.address) {
                     score += own_score;
                 }
+                // Another width of the length needs a record whose length is right with it.
+                let is_other = columns.length.len() != 2;
+                is_confirmed |= columns.is_parted[1] || is_other && columns.length_may_fit();
             }
-            if score > best_score {
+            if score > best_score && (is_confirmed || style.length_widths == [2]) {
                 (best, best_score) = (style, score);
             }
         }
@@ -232,6 +235,15 @@ impl<'a> TextColumns<'a> {
 
     fn excess_digits(&self) -> Option<i64> {
         Some(digit_count(self.code) as i64 - 2 * i64::from_str_radix(self.length, 16).ok()?)
+    }
+
+    /// Whether the length counts the bytes of the code, or its digits. No length fits any code.
+    fn length_may_fit(&self) -> bool {
+        let digits = digit_count(self.code) as i64;
+        let fits = |length| {
+            [2 * length, length].contains(&digits) || decimal_digits(digits / 2) == Some(length)
+        };
+        i64::from_str_radix(self.length, 16).ok().is_none_or(fits)
     }
 
     /// How much speaks for this way to cut the record.
