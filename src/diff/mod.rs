@@ -101,10 +101,10 @@ impl Named for Level {
 /// The differences between the reference and an object program, a listing, or both.
 pub fn differences(reference: &Reference, actual: &Source, level: Level) -> Vec<Finding> {
     let file = read_records(actual);
-    let expected = reference.records_like(&file);
+    let expected = || reference.records_like(&file);
     match level {
-        Level::Records => return lines::compare_records(expected, &file),
-        Level::Text => return lines::compare_text(expected.files.first(), actual),
+        Level::Records => return lines::compare_records(expected(), &file),
+        Level::Text => return lines::compare_text(expected().files.first(), actual),
         Level::Program => {}
     }
     match judge_if_listing(reference, &file) {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::from_source;
 use super::items::{ExpectedSection, Item, ItemRole};
+use super::lines::compare_records;
 use super::machine::rules_of;
 use crate::asm::{Options, Passes};
 use crate::image::Image;
@@ -123,7 +124,8 @@ impl Reference {
 
     /// The records that a file should be compared with: those of the strategy that it follows.
     pub fn records_like(&self, actual: &ObjectFile) -> &ObjectFile {
-        if fixup_count(actual) > 0 {
+        // With no forward reference, one pass may still cut the code of blocks in its own way.
+        if fixup_count(actual) > 0 || compare_records(&self.one_pass, actual).is_empty() {
             &self.one_pass
         } else {
             &self.two_pass

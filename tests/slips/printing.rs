@@ -392,3 +392,18 @@ fn a_misspelt_end_record_is_the_line_that_is_shown() {
         "your line END^000000",
     );
 }
+
+#[test]
+fn the_records_of_either_strategy_are_right_with_no_forward_reference() {
+    let source = "P START 0\n FIX\n USE B\n FLOAT\n USE\n USE B\n FLOAT\n END\n";
+    let folder = super::Folder::new();
+    folder.write("right", source);
+    let [one, two] = ["", "--two-pass"].map(|flags| super::records(source, flags));
+    assert_ne!(one, two);
+    for records in [one, two] {
+        assert_eq!(
+            folder.feed("diff right - --level records", &records).ok(),
+            ""
+        );
+    }
+}
