@@ -23,6 +23,8 @@ pub struct Answer {
     pub doubtful: HashSet<usize>,
     /// The items with a wrong length that neither separators nor a habit confirm.
     pub loose: HashSet<usize>,
+    /// The items whose statement has no row in a listing.
+    pub rowless: HashSet<usize>,
     pub thin_stretches: Vec<ThinStretch>,
     /// The Text records whose columns are not certain.
     pub garbled_lines: HashSet<usize>,

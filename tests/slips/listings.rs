@@ -388,3 +388,46 @@ fn a_long_external_name_need_not_be_cut() {
     let table = "GO 0000\nGETPAIR 0000\nOUT 0000\n";
     assert_eq!(report(source, "--as symbols", table), "");
 }
+
+#[test]
+fn a_list_may_show_its_words_one_by_one() {
+    let source = "P START 1000\n LDA T\n RSUB\nT WORD 1,2,3\n END\n";
+    let listing = "1000 LDA T 001006\n1003 RSUB 4C0000\n1006 T WORD 1,2,3 000001,000002,000003\n";
+    assert_eq!(report(source, "", listing), "");
+    assert_finds(source, &listing.replace("02,", "04,"), "constant", "000004");
+}
+
+#[test]
+fn the_number_of_an_empty_row_does_not_lengthen_short_code() {
+    let listing = "17 1000 LDA N 0010\n18 1003\n19 1003 C BYTE X'05' 05\n20 1004 N WORD 7 000007\n\
+                   21 1007 RSUB 4C0000\n";
+    assert_finds(
+        THREE_STATEMENTS,
+        listing,
+        "dropped-digit",
+        "actual    0010\n",
+    );
+}
+
+#[test]
+fn the_listing_of_pass_2_needs_no_start_row() {
+    let first = "1000 P START 1000\n1000 LDA N\n1003 C BYTE X'05'\n1004 N WORD 7\n1007 RSUB\n";
+    let second = "1000 LDA N 001004\n1003 C BYTE X'05' 05\n1004 N WORD 7 000007\n\
+                  1007 RSUB 4C0000\n";
+    assert_eq!(
+        report(THREE_STATEMENTS, "", &format!("{first}{second}")),
+        ""
+    );
+}
+
+#[test]
+fn a_row_that_cannot_be_read_is_not_said_to_lack_code() {
+    let listing = "1000 LDA N 001004\n1003 C BBYTE X'05' 05\n1004 N WORD 7 000007\n\
+                   1007 RSUB 4C0000\n";
+    assert_finds(
+        THREE_STATEMENTS,
+        listing,
+        "missing-bytes",
+        "no row that can be read",
+    );
+}

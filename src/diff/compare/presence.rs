@@ -74,6 +74,8 @@ impl SectionPair<'_> {
                 explanation = about_pool("a literal is missing from the output");
             } else if answer.doubtful.contains(&index) {
                 explanation = in_doubt();
+            } else if answer.rowless.contains(&index) {
+                explanation = Cause::MissingBytes.says("a statement has no row that can be read");
             }
             explanation = self.with_counted_size(explanation, index);
             let mut place = self.place(index);
@@ -95,9 +97,7 @@ impl SectionPair<'_> {
 
     /// The first statement of a thin stretch may have its code, so the words must not blame it.
     fn no_code(&self) -> Explanation {
-        let has_no_code = self.answer.found.iter().flatten().all(|it| it.is_assumed);
         Cause::MissingBytes.says(match self.answer.thin_stretches[..] {
-            [] if has_no_code => "a statement is missing from the output",
             [] => "a statement gets no object code",
             _ => "some statements get no object code",
         })

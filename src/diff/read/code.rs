@@ -99,7 +99,10 @@ impl<'a> ListingReader<'a> {
             .filter(|it| it.len() >= 4 || statement.is_literal())
         {
             let code = in_memory_order(cell, first, target);
-            if code == first.code || digits.is_empty() && statement.is_literal() && code.len() > 1 {
+            let is_list = statement.items.len() > 1 && digits.len() == whole.len();
+            if code == first.code && !is_list
+                || digits.is_empty() && statement.is_literal() && code.len() > 1
+            {
                 digits = code;
             }
         }
@@ -114,6 +117,9 @@ impl<'a> ListingReader<'a> {
                 && self.lines[index].text.starts_with([' ', '\t']);
             if digits.len() >= whole.len() && !may_be_longer || is_abridged || self.is_taken[index]
             {
+                break;
+            }
+            if self.has_own_number(index, row) && !statement.has_several_lines {
                 break;
             }
             let (before, rest) = whole.split_at(digits.len().min(whole.len()));
@@ -137,6 +143,17 @@ impl<'a> ListingReader<'a> {
             digits = whole;
         }
         self.fill(statement, Some(&digits), row.numbers.line);
+    }
+
+    /// Whether a line below a row starts with the next line number, and so is a row of its own.
+    fn has_own_number(&self, index: usize, row: &ListingRow) -> bool {
+        let [own, next] = [row.index, index].map(|it| self.lines[it].cells.first().copied());
+        let (Some(own), Some(next)) = (own.filter(|_| own != row.location), next) else {
+            return false;
+        };
+        let step = next.parse::<i64>().ok().zip(own.parse::<i64>().ok());
+        let is_alike = own.starts_with('0') == next.starts_with('0');
+        is_alike && step.is_some_and(|(next, own)| [1, 5, 10].contains(&next.saturating_sub(own)))
     }
 
     /// The code on a further line of a row. The right code is `before` and then `rest`.
@@ -229,7 +246,8 @@ fn code_at(
         // One digit before the code is a column of its own, such as the e bit.
         let starts_with_byte = cells[range.start].len() > 1;
         // A line number and the first value of a list are not two of its bytes.
-        let is_list = joined.len() == whole.len() && (range.len() > 3 || joined == whole);
+        let is_telling = range.len() > 3 || cells[range.start].len() > 4 || joined == whole;
+        let is_list = joined.len() == whole.len() && is_telling;
         let fits = joined.len() == item.code.len() || is_list;
         if fits && starts_with_byte && shared(&joined) > shared(&code) {
             code = joined;

@@ -83,23 +83,39 @@ pub fn read(
         };
         reader.read(rows, columns, &known)
     };
-    // A further listing begins where the START statement is shown again.
-    let mut starts = Vec::new();
-    if let Some(start) = statements.first().filter(|it| it.operation == "START") {
-        starts.extend((0..lines.len()).filter(|&it| start.has_label_on(&lines[it])));
-    }
-    let (mut best, mut start) = (Err(ListingError::TooFewRows), 0);
-    starts.truncate(MOST_LISTINGS);
-    for end in starts.into_iter().skip(1).chain([lines.len()]) {
-        let rows = rows::by_statement(&statements, &lines, start..end, &known);
-        // The listing of pass 1 has no code, or only a part of it.
-        best = match (best, attempt(rows, true)) {
-            (Ok(old), Ok(new)) if contradicts(&old, &new) => return Err(ListingError::Several),
-            (Ok(old), Ok(new)) if fullness(&old) > fullness(&new) => Ok(old),
-            (Err(old), Err(new)) => Err(old.max(new)),
-            (old, new) => new.or(old),
-        };
-        start = end;
+    // `starts` has the first line of each listing, and the fullest listing counts.
+    let best_of = |starts: Vec<usize>| {
+        let (mut best, mut start) = (Err(ListingError::TooFewRows), 0);
+        for end in starts
+            .into_iter()
+            .take(MOST_LISTINGS)
+            .skip(1)
+            .chain([lines.len()])
+        {
+            let rows = rows::by_statement(&statements, &lines, start..end, &known);
+            // The listing of pass 1 has no code, or only a part of it.
+            best = match (best, attempt(rows, true)) {
+                (Ok(old), Ok(new)) if contradicts(&old, &new) => return Err(ListingError::Several),
+                (Ok(old), Ok(new)) if fullness(&old) > fullness(&new) => Ok(old),
+                (Err(old), Err(new)) => Err(old.max(new)),
+                (old, new) => new.or(old),
+            };
+            start = end;
+        }
+        best
+    };
+    let lines_with = |statement: Option<&ListedStatement>| {
+        let is_shown = |&at: &usize| statement.is_some_and(|it| it.has_label_on(&lines[at]));
+        Vec::from_iter((0..lines.len()).filter(is_shown))
+    };
+    // A further listing begins where START is shown again, or else the first statement after it.
+    let mut best = best_of(lines_with(
+        statements.first().filter(|it| it.operation == "START"),
+    ));
+    if matches!(best, Err(ListingError::NoCode)) {
+        let mut starts = lines_with(statements.iter().find(|it| it.takes_room()));
+        starts.dedup_by(|at, before| *at - *before < statements.len() / 2);
+        best = best_of(starts).or(best);
     }
     // A listing with no statements may still have words such as `WORD` in a few rows.
     match best {
@@ -220,6 +236,10 @@ impl<'a> ListingReader<'a> {
                 self.listing.answers[statement.section].last_order = statement.first.order;
                 shown += usize::from(statement.takes_room() && row.is_some());
                 due += usize::from(statement.takes_room());
+                if row.is_none() {
+                    let answer = &mut self.listing.answers[statement.section];
+                    answer.rowless.extend(&statement.items);
+                }
                 if is_space && row.is_none() {
                     self.fault(Cause::MissingRecord, NO_ROW, statement, line);
                 }
