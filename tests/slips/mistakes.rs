@@ -527,3 +527,29 @@ fn a_rule_that_another_class_fits_as_well_blames_no_statement() {
         "{report}"
     );
 }
+
+#[test]
+fn an_m_record_of_another_instruction_does_not_stand_for_a_missing_one() {
+    let source = "P START 0\n +LDA N\n CLEAR X\n +LDT #9\nN WORD 1\n END\n";
+    let folder = super::Folder::new();
+    folder.write("right", source);
+    let wrong = edited(&records(source, "--two-pass"), &[("M000001", "M000007")]);
+    let report = folder.feed("diff right -", &wrong).out;
+    assert!(report.contains("(missing-modification at 0000"), "{report}");
+    assert!(report.contains("(extra-modification at 0006"), "{report}");
+}
+
+#[test]
+fn one_unreadable_m_record_does_not_excuse_two_missing_ones() {
+    let source = "P START 0\n +LDA N\n +STA N\nN WORD 1\n END\n";
+    let folder = super::Folder::new();
+    folder.write("right", source);
+    let edits = [("M00000105\nM00000505\n", "M 000008 06 + 100\n")];
+    let report = folder
+        .feed(
+            "diff right -",
+            &edited(&records(source, "--two-pass"), &edits),
+        )
+        .out;
+    assert!(report.contains("(missing-modification"), "{report}");
+}

@@ -142,6 +142,8 @@ impl SectionPair<'_> {
         };
         let (missing, mut extra) = self.unmatched_fields(actual, own);
         extra.retain(|field| written.false_masks.binary_search(&field.line).is_err());
+        let unread = written.unread.iter().filter(|it| it.0 == 'M').count();
+        let may_be_unread = unread > 0 && unread + extra.len() >= missing.len();
         let is_one_for_one = missing.len() == extra.len();
         let tried = if missing.len() * extra.len() <= MOST_PAIRS && !uses_bits {
             extra.len()
@@ -151,9 +153,14 @@ impl SectionPair<'_> {
         for (wanted, item) in missing {
             let stands_for = |field: &RelocatedField| {
                 let (at, right) = (i64::from(field.at.offset), i64::from(wanted.at.offset));
+                // A record for the same field of another such instruction belongs to that one.
+                let [own, other] = [wanted.at, field.at].map(|it| section.point_at(it));
+                let [own_size, size] = [own, other].map(|it| section.items[it.item].size);
+                let is_of_other =
+                    own_size == 4 && size == 4 && own.offset == 1 && other.offset == 1;
                 (at - right).abs() <= 1
                     || Some(at) == decimal_digits(right)
-                    || is_one_for_one && field.terms == wanted.terms
+                    || is_one_for_one && field.terms == wanted.terms && !is_of_other
             };
             let partner = extra.iter().take(tried).position(stands_for);
             let is_lost = self.answer.has_lost_its_place(section, item);
@@ -185,7 +192,7 @@ impl SectionPair<'_> {
                 }
             } else {
                 root = root.or(self.findings.cut_short);
-                let explanation = match written.has_unread('M') {
+                let explanation = match may_be_unread {
                     true => Cause::MalformedRecord.says("a field has no M record that can be read"),
                     false => Cause::MissingModification
                         .says(format!("a field that holds an address has no {mark}"))
