@@ -107,7 +107,8 @@ impl SectionPair<'_> {
         let Some(end_line) = written.end_line else {
             // The line that the student meant as the End record, if there is one.
             let unread = written.unread.iter().rfind(|it| it.0 == 'E');
-            place.line = unread.map(|it| it.1).or(place.line);
+            let last_text = written.records.last().map(|record| record.line);
+            place.line = unread.map(|it| it.1).or(last_text).or(place.line);
             let explanation = Cause::MalformedRecord
                 .says("the End record is missing or cannot be read")
                 .because("every section ends with an End record");

@@ -102,7 +102,12 @@ fn unread_records(file: &ObjectFile) -> Vec<(char, usize)> {
         let body = line
             .strip_prefix("END")
             .or(line.strip_prefix(['T', 'M', 'E']));
-        let is_record = body.is_some_and(starts_with_number);
+        // `E FIRST` has the name where its address should be.
+        let is_end = line
+            .strip_prefix('E')
+            .is_some_and(|it| it.starts_with(is_separator));
+        let is_record =
+            body.is_some_and(starts_with_number) || is_end && read.contains(&(number - 1));
         if is_record && line.len() > 4 && !read.contains(&number) && unread.len() < MOST_UNREAD {
             unread.extend(line.chars().next().map(|letter| (letter, number)));
         }
