@@ -51,6 +51,8 @@ pub struct Judgement {
     pub is_hopeless: bool,
     /// The student's addresses are wrong in an unknown way, so some operands may be right for them.
     pub may_blame_right_operands: bool,
+    /// The first finding about the location counter. Its words say how certain its place is.
+    pub of_counter: Option<usize>,
     by_words: HashMap<(Cause, String, Option<String>), usize>,
 }
 
@@ -169,14 +171,17 @@ impl Judgement {
     pub fn finished(mut self) -> Judgement {
         let findings = std::mem::take(&mut self.findings);
         let mut counts = HashMap::<Cause, usize>::default();
-        for finding in &findings {
-            *counts.entry(finding.explanation.cause).or_default() += 1;
+        let of_counter = self.of_counter;
+        for (index, finding) in findings.iter().enumerate() {
+            let count = counts.entry(finding.explanation.cause).or_default();
+            *count += usize::from(Some(index) != of_counter);
         }
         let is_flood = findings.len() > MOST_FINDINGS;
         let (mut merged, mut new_indexes) = (HashMap::default(), Vec::new());
-        for mut finding in findings {
+        for (old_index, mut finding) in findings.into_iter().enumerate() {
             let (cause, mut index) = (finding.explanation.cause, self.findings.len());
-            if counts[&cause] > MOST_OF_ONE_CAUSE || is_flood && counts[&cause] > 1 {
+            let is_too_many = counts[&cause] > MOST_OF_ONE_CAUSE || is_flood && counts[&cause] > 1;
+            if is_too_many && Some(old_index) != of_counter {
                 index = *merged.entry(cause).or_insert(index);
                 let (first, rest) = cause.meaning().trim_end_matches('.').split_at(1);
                 finding.explanation = cause.says(first.to_lowercase() + rest);
@@ -206,6 +211,7 @@ impl Judgement {
         for (_, finding) in &mut self.charges {
             *finding = new_indexes[*finding];
         }
+        self.of_counter = of_counter.map(|index| new_indexes[index]);
         self.by_words.clear();
         self
     }

@@ -310,3 +310,18 @@ fn a_right_address_after_wrong_ones_is_no_further_slip() {
         "{report}"
     );
 }
+
+#[test]
+fn a_directive_that_takes_room_is_no_wrong_start() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 0\n EXTREF Q\nGO +JSUB Q\nOUT RSUB\nN WORD 1\n END\n",
+    );
+    let table = "GO 0002\nOUT 0006\nN 0009\n";
+    let report = folder.feed("diff right - --as symbols", table).out;
+    assert!(
+        report.contains("(instruction-size") && report.contains("EXTREF"),
+        "{report}"
+    );
+}

@@ -370,7 +370,7 @@ impl WrittenItem<'_> {
 
 fn in_another_format(item: &Item) -> Explanation {
     Cause::InstructionSize
-        .says("an instruction is in another format")
+        .says("an instruction has the size of another format")
         .because(format!("it takes {}", count(item.size as usize, "byte")))
 }
 

@@ -32,6 +32,7 @@ impl SectionPair<'_> {
             let charge = Aspect::Bytes.charge(HALF / slips.len() as f64);
             let finding = self.judgement.add(charge, explanation, place);
             for &(item, _) in &slip.size_errors {
+                self.judgement.of_counter.get_or_insert(finding);
                 self.findings.of_size.insert(item, finding);
             }
             if is_about_literals {

@@ -285,7 +285,9 @@ pub fn steps(
             continue;
         }
         // Suspect first the statements of a kind that is nowhere counted rightly.
-        narrow(&mut suspects, |it| items[it].operation() != "START");
+        narrow(&mut suspects, |it| {
+            !matches!(items[it].operation(), "START" | "CSECT")
+        });
         // If exactly the bytes of a pool are lost, then LTORG has likely been ignored.
         let is_literal = |it: usize| items[it].role == ItemRole::Literal;
         let literals = suspects.iter().filter(|&&it| is_literal(it));

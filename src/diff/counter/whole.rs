@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Clue, Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::answer::Answer;
-use crate::diff::items::{ExpectedSection, ItemRole, Point};
+use crate::diff::items::{ExpectedSection, Item, ItemRole, Point};
 use crate::isa::Segment;
 
 /// So many of the first addresses are each tried as the sign of a wrong start.
@@ -44,9 +44,17 @@ pub fn slips(
     let shows_start = addresses
         .first()
         .is_some_and(|it| section.address(it.to) == start);
+    // So would a directive such as EXTREF that is given the size of an instruction.
+    let first_item = addresses.first().map_or(0, |it| it.to.item);
+    let is_directive = |it: &&Item| it.role == ItemRole::Directive && it.operation() != "START";
+    let directives = section.items[..first_item]
+        .iter()
+        .filter(is_directive)
+        .count() as i64;
     let mut starts = Vec::new();
     for clue in addresses.iter().take(STARTS_TRIED) {
         let own = start + clue.seen - counter.address(clue.to);
+        let shows_start = shows_start && !(1..=4 * directives).contains(&(own - start));
         let is_usual = own == 0 || decimal_digits(own) == Some(start);
         starts.extend(
             (own != start && own >= 0 && (shows_start || is_usual)).then_some((own, false)),
