@@ -17,15 +17,26 @@ impl Answer {
     pub fn from_records(section: &ExpectedSection, written: &WrittenSection) -> Answer {
         let records = &written.records;
         let mut answer = Answer::empty(section);
-        answer.has_fixups = records.iter().any(|record| record.is_fixup);
         let mut orphans = lines_of_orphan_fixups(section, records);
+        let is_right = |record: &WrittenText| {
+            let item = &section.items[section.point_at(record.at).item];
+            record.digits.len() >= 4 && item.code.ends_with(&record.digits)
+        };
+        let is_fixup = |it: &WrittenText| it.is_fixup || orphans.contains(&it.line) && is_right(it);
+        answer.has_fixups = records.iter().any(is_fixup);
         orphans.retain(|_| answer.has_fixups);
         for segment in Segment::ALL {
             let mut own = Vec::from_iter(records.iter().filter(|it| it.at.segment == segment));
             own.retain(|record| !record.is_fixup && !orphans.contains(&record.line));
             answer.read_segment(section, written, segment, own);
         }
-        answer.apply_fixups(section, records);
+        let mut fixups = Vec::from_iter(
+            records
+                .iter()
+                .filter(|it| it.is_fixup || orphans.contains(&it.line)),
+        );
+        fixups.retain(|fixup| !answer.apply_if_right(section, fixup) && fixup.is_fixup);
+        answer.apply_fixups(section, &fixups);
         answer.find_moved_items(section);
         answer.doubt_garbled_records(section, written);
         answer.doubt_unclear_stretches(section);
@@ -189,8 +200,28 @@ impl Answer {
         }
     }
 
+    /// A fix-up with the right address and digits is right, even if its instruction is misplaced.
+    fn apply_if_right(&mut self, section: &ExpectedSection, fixup: &WrittenText) -> bool {
+        let Point { item, offset } = section.point_at(fixup.at);
+        let (found, item, offset) = (
+            &mut self.found[item],
+            &section.items[item],
+            2 * offset.unsigned_abs() as usize,
+        );
+        let Some(found) = found.as_mut().filter(|it| it.loaded != item.at) else {
+            return false;
+        };
+        let is_right = item.placeholder.as_ref() == Some(&found.digits)
+            && item.code.get(offset..) == Some(&fixup.digits);
+        if is_right {
+            found.digits.replace_range(offset.., &fixup.digits);
+            (found.patched_on, found.digits_to_end) = (Some(fixup.line), None);
+        }
+        is_right
+    }
+
     /// A fix-up must end where an item ends. One that does not is kept as an extra.
-    fn apply_fixups(&mut self, section: &ExpectedSection, records: &[WrittenText]) {
+    fn apply_fixups(&mut self, section: &ExpectedSection, fixups: &[&WrittenText]) {
         let (mut items, mut extras) = (BTreeMap::new(), BTreeMap::new());
         for index in section.loaded() {
             items.extend(
@@ -202,7 +233,7 @@ impl Answer {
         for extra in &self.extras {
             extras.insert(extra.found.loaded, extra.found.digits.len() / 2);
         }
-        for fixup in records.iter().filter(|record| record.is_fixup) {
+        for fixup in fixups {
             // How far the fix-up is from the last place before it, and what is there.
             let holder = |places: &BTreeMap<Location, usize>| {
                 let (at, &value) = places

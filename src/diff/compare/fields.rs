@@ -121,7 +121,10 @@ impl<'a> SectionPair<'a> {
             let expected = evidence(wrong.item, code, addresses.at);
             let actual = evidence(wrong.item, wrong.actual, own_at);
             let mut place = self.place(wrong.index).between(expected, actual);
-            place.line = found.and_then(|it| it.patched_on).or(place.line);
+            // A wrong opcode comes from the first record, and not from a fix-up.
+            let patched_on = found.and_then(|it| it.patched_on);
+            let has_right_start = wrong.actual.get(..1) == code.get(..1);
+            place.line = patched_on.filter(|_| has_right_start).or(place.line);
             place.digits_to_end = found.and_then(|it| it.digits_to_end);
             let field = section
                 .rules()
