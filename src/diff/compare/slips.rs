@@ -62,11 +62,16 @@ impl SectionPair<'_> {
                 }
                 return (explain_start(right, start, is_decimal), place);
             }
-            // START has no size, so it is its operand that is read wrongly.
-            SlipKind::Step(_) if items[slip.size_errors[0].0].operation() == "START" => (
-                explain_start(right, right + slip.size_errors[0].1, false),
-                slip.size_errors[0].0,
-            ),
+            // If START is not counted like an instruction, its operand is read wrongly.
+            SlipKind::Step(_)
+                if items[slip.size_errors[0].0].operation() == "START"
+                    && !(2..=4).contains(&slip.size_errors[0].1) =>
+            {
+                (
+                    explain_start(right, right + slip.size_errors[0].1, false),
+                    slip.size_errors[0].0,
+                )
+            }
             SlipKind::BlocksInSourceOrder => {
                 (blocks.why(Some("USE is ignored".into())), first_of_blocks)
             }

@@ -35,6 +35,17 @@ impl Clue {
         }
     }
 
+    /// A record may copy the operand of START. That says nothing about the size of START itself.
+    fn or_copy_of_start(mut self, section: &ExpectedSection) -> Clue {
+        let start = section.address(Point::at(0));
+        let is_in_text = section.items[self.to.item].at.segment == Segment::Text;
+        let (statement, has_start) = (Point::at(1), section.items[1].operation() == "START");
+        if has_start && is_in_text && self.seen == start && section.address(self.to) == start {
+            self.to = statement;
+        }
+        self
+    }
+
     /// An address within a block says nothing about where the student puts that block.
     pub fn within_block(mut self, section: &ExpectedSection) -> Clue {
         let origin = section.items[self.to.item].block_origin;
@@ -130,7 +141,11 @@ pub fn clues_in_code(section: &ExpectedSection, answer: &Answer) -> Vec<Clue> {
         .iter()
         .filter(|it| !answer.doubtful.contains(&it.point.item))
     {
-        let clue = Clue::address(stated.point, stated.address);
+        let found = answer.found[stated.point.item].as_ref();
+        let mut clue = Clue::address(stated.point, stated.address);
+        if found.is_some_and(|it| it.digits_to_end.is_some()) {
+            clue = clue.or_copy_of_start(section);
+        }
         clues.push(if answer.is_within_blocks {
             clue.within_block(section)
         } else {
@@ -212,7 +227,7 @@ pub fn clues_in_frame(section: &ExpectedSection, written: &WrittenSection) -> Ve
         // A wrong entry point says little, as many assemblers do not use the operand of END.
         let mut entry = Clue::address(section.point_at(wanted), given.offset);
         entry.is_operand = given != wanted;
-        clues.push(entry);
+        clues.push(entry.or_copy_of_start(section));
     }
     let mut add = |at, seen: i64| clues.push(Clue::address(section.point_at(at), seen));
     let given = HashMap::from_iter(actual.definitions.iter().map(|it| (&it.name, it.at)));

@@ -345,7 +345,8 @@ pub fn rivals(
             let is_possible = (slip.is_shared(section) || i64::from(item.size) + error >= 0)
                 && is_believable(item, error)
                 && !matches!(item.role, ItemRole::Start | ItemRole::End)
-                && !matches!(item.operation(), "START" | "END");
+                && item.operation() != "END"
+                && (item.operation() != "START" || error == 3);
             // An operand may hold anything for a statement that the assembler has left out.
             let is_left_out = other == index + 1
                 && item.is_loaded()

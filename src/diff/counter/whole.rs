@@ -46,7 +46,7 @@ pub fn slips(
         .is_some_and(|it| section.address(it.to) == start);
     // So would a directive such as EXTREF that is given the size of an instruction.
     let first_item = addresses.first().map_or(0, |it| it.to.item);
-    let is_directive = |it: &&Item| it.role == ItemRole::Directive && it.operation() != "START";
+    let is_directive = |it: &&Item| it.role == ItemRole::Directive;
     let directives = section.items[..first_item]
         .iter()
         .filter(is_directive)
@@ -54,7 +54,7 @@ pub fn slips(
     let mut starts = Vec::new();
     for clue in addresses.iter().take(STARTS_TRIED) {
         let own = start + clue.seen - counter.address(clue.to);
-        let shows_start = shows_start && !(1..=4 * directives).contains(&(own - start));
+        let shows_start = shows_start && !(2..=4 * directives).contains(&(own - start));
         let is_usual = own == 0 || decimal_digits(own) == Some(start);
         starts.extend(
             (own != start && own >= 0 && (shows_start || is_usual)).then_some((own, false)),
@@ -66,7 +66,14 @@ pub fn slips(
         errors.insert(clue.seen - counter.distance(clue.to, clue.from));
     }
     errors.remove(&0);
-    if errors.len() > 1 {
+    let first_wrong = addresses
+        .iter()
+        .find(|it| it.seen != counter.address(it.to));
+    let before = &section.items[..first_wrong.map_or(0, |it| it.to.item)];
+    let has_counts = before
+        .iter()
+        .any(|it| it.role != ItemRole::Instruction && it.size > 0);
+    if errors.len() > 1 || addresses.len() > 2 && first_wrong.is_some() && !has_counts {
         starts.extend(format!("{start:X}").parse().map(|start| (start, true)));
         starts.push((start, true));
     }
