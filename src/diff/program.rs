@@ -336,6 +336,10 @@ fn add_defects(
                     .iter()
                     .rposition(|it| it.trim_start().starts_with('H'));
                 line = header.map_or(line, |index| index + 1);
+                // A Header record that cannot be read is missing too. That is one fault.
+                if defects.last().is_some_and(|(own, _)| *own == line) && header.is_some() {
+                    continue;
+                }
                 message = "the Header record is missing or cannot be read";
                 reason = "it has the name, and 6 hex digits for each number".into();
             }

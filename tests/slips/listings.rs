@@ -431,3 +431,17 @@ fn a_row_that_cannot_be_read_is_not_said_to_lack_code() {
         "no row that can be read",
     );
 }
+
+#[test]
+fn an_equ_may_show_its_value_but_no_code() {
+    let source = "P START 1000\n LDA N\nK EQU -2\n RSUB\nN WORD 1\n END\n";
+    let listing =
+        "1000 LDA N 001006\n1003 K EQU -2 FFFFFE\n1003 RSUB 4C0000\n1006 N WORD 1 000001\n";
+    assert_eq!(report(source, "", listing), "");
+    assert_finds(
+        source,
+        &listing.replace("FFFFFE", "ABCDEF"),
+        "extra-bytes",
+        "EQU",
+    );
+}

@@ -553,3 +553,37 @@ fn one_unreadable_m_record_does_not_excuse_two_missing_ones() {
         .out;
     assert!(report.contains("(missing-modification"), "{report}");
 }
+
+#[test]
+fn start_may_be_counted_although_the_first_record_copies_its_operand() {
+    let source = "P START 1000\nN WORD 1\nM WORD 2\nB RESB 9\nGO LDA N\n ADD M\n STA B\n END GO\n";
+    let records =
+        "HP     00100000001B\nT00100006000001000002\nT001012090010031810060C1009\nE001012\n";
+    assert_finds(source, records, "instruction-size", "P START 1000");
+}
+
+#[test]
+fn a_right_fix_up_is_not_blamed_for_a_misplaced_instruction() {
+    let source =
+        "P START 1000\nN WORD 1\nB RESB 9\nGO JSUB SUB1\n LDA N\n STA N\nSUB1 RSUB\n END\n";
+    miswritten(
+        source,
+        "",
+        &[("T00100C09", "T00110C09")],
+        "text-address",
+        "110C",
+    );
+}
+
+#[test]
+fn a_right_m_record_is_not_blamed_for_a_missing_one_beside_it() {
+    let source = "P START 0\n EXTREF Q\nN WORD N+Q\n END\n";
+    let edits = [("M00000006+P\n", "")];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "missing-modification",
+        "M00000006+P",
+    );
+}

@@ -325,3 +325,18 @@ fn a_directive_that_takes_room_is_no_wrong_start() {
         "{report}"
     );
 }
+
+#[test]
+fn a_message_about_a_name_is_not_its_row_and_a_short_table_may_be_in_decimal() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 2000\n LDA N\n ADD N\n SUB N\n RSUB\nN WORD 1\nM WORD 2\nK WORD 3\n\
+         L1 RSUB\n END\n",
+    );
+    let judge = |table| folder.feed("diff right - --as symbols", table).out;
+    let report = judge("label pass1 error[L1][4]\nN 200C\nM 200F\nK 2012\n");
+    assert!(report.contains("(missing-symbol at 2015"), "{report}");
+    let report = judge("N 2012\nM 2015\nK 2018\n");
+    assert!(report.contains("(decimal-start"), "{report}");
+}

@@ -70,7 +70,9 @@ impl SectionPair<'_> {
             let given = i64::from(actual.lengths[segment]);
             if given != counted && actual.lengths[segment] != expected.lengths[segment] {
                 let why = match Some(given) {
-                    _ if given == counter.address(end) => Some("the start is not subtracted"),
+                    _ if given == counter.address(end) && actual.start > 0 => {
+                        Some("the start is not subtracted")
+                    }
                     given if given == decimal_digits(counted) => {
                         Some("these are the decimal digits of the right length")
                     }

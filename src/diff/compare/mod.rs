@@ -137,7 +137,7 @@ fn in_doubt() -> Explanation {
 
 pub fn garbled_columns() -> Explanation {
     Cause::MalformedRecord
-        .says("the columns of a Text record cannot be found")
+        .says("the columns of a Text record do not fit together")
         .because("T is followed by an address of 6 hex digits, a length of 2, and the object code")
 }
 

@@ -43,8 +43,14 @@ impl Proofs {
             .filter(|&it| section.items[it].order <= last)
             .count()
             > all.len();
+        // Among many wrong opcodes, a few may look like those of the other machine by chance.
+        let is_in_format_3 =
+            |it: &&WrittenItem| it.item.role == ItemRole::Instruction && it.actual.len() == 6;
+        let in_format_3 = all.iter().filter(is_in_format_3).count();
         Proofs {
-            is_for_other_machine: machines.len() > 1 && !machines.contains(&false),
+            is_for_other_machine: machines.len() > 1
+                && !machines.contains(&false)
+                && 2 * machines.len() > in_format_3,
             relies_on_fixups: has_fixups || !is_any_filled_in && !skips_some,
             wrong_opcodes: wrong_opcodes(all),
             in_place_of_x: in_place_of_x(all),

@@ -68,11 +68,17 @@ impl RelocatedField {
         }
         let mut records = Vec::new();
         for (referent, negative) in self.terms.iter().take(4) {
+            // Beside other names, the section's own name is clearer than none.
+            let is_own = *referent == Referent::Segment(Segment::Text) && self.terms.len() > 1;
+            let referent = match is_own && module.is_called(&module.name) {
+                true => Referent::Symbol(module.name.clone()),
+                false => referent.clone(),
+            };
             let record = Spelling::plain(module.target).spell(&Record::Modify {
                 at: self.at,
                 field: self.field,
                 negative: *negative,
-                name: RelocationName::Given(referent.clone()),
+                name: RelocationName::Given(referent),
                 addend: self.addend,
             });
             records.push(record.trim_end_matches('+').to_owned());
@@ -236,9 +242,7 @@ impl SectionPair<'_> {
                 true => about_inner_name(),
                 false => Cause::ExtraModification
                     .says(format!("a field needs no {mark}, but has one"))
-                    .because(
-                        "in the right code, this field does not change when the program is moved",
-                    ),
+                    .because("in the right code, no field that must be relocated starts there"),
             };
             self.add(root, Aspect::Relocation.charge(HALF), explanation, place);
         }
@@ -297,6 +301,14 @@ fn explain_difference(expected: &RelocatedField, actual: &RelocatedField) -> Exp
     once.dedup();
     if actual.at == expected.at && once == expected.terms && once != actual.terms {
         return Cause::ExtraModification.says("a field has the same M record more than once");
+    }
+    let is_right = |term| expected.terms.contains(term);
+    let is_in_place = actual.at == expected.at && actual.has_width_of(expected);
+    if is_in_place && actual.terms.len() < expected.terms.len() && actual.terms.iter().all(is_right)
+    {
+        return Cause::MissingModification
+            .says("a field has only some of its M records")
+            .because("each address that is added or subtracted needs its own record");
     }
     let (part, rule) = if actual.at != expected.at {
         (

@@ -183,8 +183,8 @@ impl<'a> ListingReader<'a> {
         };
         if locations.is_none() && needs_locations {
             return Err(match code_column(&rows, self.reference) {
-                Some(_) => ListingError::NoLocations,
-                None => ListingError::NoNumbers,
+                Some(_) if columns != ListingColumns::Locations => ListingError::NoLocations,
+                _ => ListingError::NoNumbers,
             });
         }
         for answer in &mut self.listing.answers {

@@ -215,7 +215,9 @@ impl Namesakes {
                 };
                 let is_wrong = given != address.value;
                 let is_elsewhere = row.place == NamePlace::Elsewhere;
-                if is_wrong && is_elsewhere && strays.is_summary(row, column) {
+                // A summary or a message may have a name and a number too.
+                let is_prose = row.words.len() > 1 || strays.is_summary(row, column);
+                if is_wrong && is_elsewhere && is_prose {
                     continue;
                 }
                 let is_out_of_turn = self.rows.len() == self.wanted.len() && turn != own_turn;

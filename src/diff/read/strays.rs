@@ -7,7 +7,7 @@ use super::columns::{ColumnPlace, NumberRow};
 use super::listing::ListingReader;
 use super::rows::{ListedStatement, ListingRow, has_operation};
 use crate::diff::finding::Cause;
-use crate::diff::items::{Item, ItemRole};
+use crate::diff::items::{ExpectedSymbol, Item, ItemRole};
 
 /// These statements take room, although their code may be short or absent.
 pub const SHORT_DATA: [&str; 3] = ["BYTE", "RESB", "RESW"];
@@ -46,7 +46,12 @@ impl ListingReader<'_> {
             && (value == size
                 || cell.parse() == Ok(size)
                 || cell == statement.first.operand_text());
+        // An EQU may show the student's own address, or a negative value.
+        let is_equated = |it: &ExpectedSymbol| {
+            it.item == statement.items[0] && (it.value as u32 ^ value) << 8 == 0
+        };
         let is_value = statement.operation == "EQU"
+            && (value >> 20 == 0 || section.symbols.iter().any(is_equated))
             || is_size
             || !statement.takes_room()
                 && (is_address
