@@ -50,7 +50,7 @@ fn used_names(records: &[(Record, Span)]) -> HashSet<Arc<str>> {
     used
 }
 
-/// Whether each name that a section uses is its own, or is in the book's columns of a Refer record.
+/// Whether a section uses names, and each is its own or is in the book's columns of a Refer record.
 fn has_book_columns(section: &[(Record, Span)]) -> bool {
     let mut known = Vec::new();
     for (record, _) in section {
@@ -66,9 +66,8 @@ fn has_book_columns(section: &[(Record, Span)]) -> bool {
         }
     }
     let known = HashSet::from_iter(known);
-    used_names(section)
-        .iter()
-        .all(|name| known.contains(&**name))
+    let used = used_names(section);
+    !used.is_empty() && used.iter().all(|name| known.contains(&**name))
 }
 
 fn split_names<'a>(run: &'a str, used: &HashSet<Arc<str>>) -> Vec<&'a str> {
