@@ -445,3 +445,14 @@ fn an_equ_may_show_its_value_but_no_code() {
         "EQU",
     );
 }
+
+#[test]
+fn the_counter_is_not_said_to_skip_a_last_constant_that_nothing_follows() {
+    let source = "P START 1000\n LDA N\n STA N\nC BYTE X'05'\n RSUB\nN WORD 7\n END\n";
+    let listing = "1000 LDA N 001009\n1003 STA N 0C1009\n1006 RSUB 4C0000\n1009 N WORD 7\n";
+    let report = report(source, "", listing);
+    assert!(
+        report.contains("loses 1 byte") && !report.contains("loses 3"),
+        "{report}"
+    );
+}

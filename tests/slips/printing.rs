@@ -407,3 +407,17 @@ fn the_records_of_either_strategy_are_right_with_no_forward_reference() {
         );
     }
 }
+
+#[test]
+fn code_after_an_m_record_on_its_line_is_not_called_missing() {
+    let source = "P START 0\n +JSUB R\n LDA #1\n LDX #2\n LDS #3\nR RSUB\n END\n";
+    let folder = super::Folder::new();
+    folder.write("right", source);
+    let records = "H^P     ^000000^000010\n\
+                   T^000000^10^4B10000DM^000001^05^010001^050002^6D0003^4F0000\nE^000000\n";
+    let report = folder.feed("diff right -", records).out;
+    assert!(
+        report.contains("(malformed-record") && !report.contains("missing-bytes"),
+        "{report}"
+    );
+}

@@ -212,6 +212,7 @@ impl SectionPair<'_> {
     pub(super) fn with_counted_size(&self, explanation: Explanation, index: usize) -> Explanation {
         let error = self.counter.size_errors[index];
         if error == 0
+            || !self.counter.confirms_size_of(index)
             || !self.counter.gives_every_address
             || self.counter.is_a_guess
             || self.findings.of_size.contains_key(&index)

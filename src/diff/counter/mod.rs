@@ -188,6 +188,11 @@ impl StudentCounter {
             && stretches.all(|items| point.item <= *items.start() || point.item > *items.end())
     }
 
+    /// Whether some clue after an item confirms the size that it is counted with.
+    pub fn confirms_size_of(&self, item: usize) -> bool {
+        self.first_unconfirmed.is_none_or(|first| item < first)
+    }
+
     /// How far the block of a point is from its right place.
     pub fn block_shift(&self, section: &ExpectedSection, point: Point) -> i64 {
         match section.items[point.item].block_origin {

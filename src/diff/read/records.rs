@@ -110,6 +110,9 @@ fn unread_records(file: &ObjectFile) -> Vec<(char, usize)> {
             body.is_some_and(starts_with_number) || is_end && read.contains(&(number - 1));
         if is_record && line.len() > 4 && !read.contains(&number) && unread.len() < MOST_UNREAD {
             unread.extend(line.chars().next().map(|letter| (letter, number)));
+            // An M record may have been written into the middle of a Text record.
+            let digits = line.matches(|c: char| c.is_ascii_hexdigit()).count();
+            unread.extend((line.starts_with('M') && digits > 20).then_some(('T', number)));
         }
     }
     unread.extend(lines_of_bare_code(file).into_iter().map(|line| ('T', line)));
