@@ -91,21 +91,22 @@ fn value_column(rows: &[LiteralRow]) -> Option<ColumnPlace> {
 /// With no heading, half of the rows must show their bytes, or their digits by mistake.
 fn length_column(rows: &[LiteralRow], has_heading: bool) -> Option<ColumnPlace> {
     let (column, score) = best_column(|column| {
-        let (mut numbers, mut fitting) = (Vec::new(), 0);
+        let (mut numbers, mut fitting, mut may_be_blocks) = (Vec::new(), 0, true);
         for row in rows {
             let (Some(cell), size) = (row.cell(column), row.item.size) else {
                 continue;
             };
             let is_length = is_number(cell, size) && (has_heading || !is_value(row.item, cell));
             fitting += usize::from(is_length || is_number(cell, 2 * size));
-            numbers.push(u32::from_str_radix(cell, 16).unwrap_or(0));
+            let number = u32::from_str_radix(cell, 16).unwrap_or(0);
+            may_be_blocks &= number <= if row.item.block_origin == 0 { 1 } else { 3 };
+            numbers.push(number);
         }
         // The numbers of rows and of blocks are small too.
         let counts_rows = numbers
             .windows(2)
             .all(|it| it[1].checked_sub(it[0]) == Some(1));
-        let may_be_blocks = numbers.contains(&0) || numbers.iter().all(|&it| it < 3);
-        let is_other = counts_rows && rows.len() > 1 || may_be_blocks;
+        let is_other = counts_rows && rows.len() > 1 || may_be_blocks || numbers.contains(&0);
         match has_heading {
             true => numbers.len() + 2 * fitting + usize::from(!is_other),
             false if is_other || 2 * fitting < rows.len() => 0,

@@ -11,6 +11,7 @@ use super::reference::Reference;
 use crate::isa::Segment;
 use crate::link::Placed;
 use crate::load::LoadedProgram;
+use LengthMeasure::{AddressAfterEnd, LastAddress, Length};
 
 pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> Judgement {
     // Each name that the map should have, its place in the reference, and any length.
@@ -128,18 +129,25 @@ pub fn judge_map(reference: &Reference, program: &LoadedProgram, text: &str) -> 
 struct LengthColumn {
     place: ColumnPlace,
     radix: u32,
-    /// The column may have addresses: 0 for the one after the section's end, or 1 for its last.
-    short_of_end: Option<i64>,
+    measure: LengthMeasure,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum LengthMeasure {
+    Length,
+    AddressAfterEnd,
+    LastAddress,
 }
 
 impl LengthColumn {
     fn length_in(self, entry: &NameEntry) -> Option<i64> {
         let cell = self.place.cell(&entry.others)?;
         let number = i64::from_str_radix(hex_digits(cell)?, self.radix).ok()?;
-        Some(
-            self.short_of_end
-                .map_or(number, |short| number.saturating_add(short - entry.value)),
-        )
+        Some(match self.measure {
+            Length => number,
+            AddressAfterEnd => number.saturating_sub(entry.value),
+            LastAddress => number.saturating_sub(entry.value - 1),
+        })
     }
 }
 
@@ -164,14 +172,19 @@ fn length_column(lengths: &[Option<i64>], table: &NameTable) -> Option<LengthCol
     };
     let (mut best, mut best_score) = (None, 0);
     let own = table.entries.iter().flatten().next()?.column.radix;
-    for (radix, short_of_end) in [(own, None), (own, Some(0)), (own, Some(1)), (10, None)] {
+    for (radix, measure) in [
+        (own, Length),
+        (own, AddressAfterEnd),
+        (own, LastAddress),
+        (10, Length),
+    ] {
         let column_at = |place| LengthColumn {
             place,
             radix,
-            short_of_end,
+            measure,
         };
         let (place, own_score) = best_column(|place| score(column_at(place)));
-        if own_score > best_score && (short_of_end.is_none() || !has_only_lengths) {
+        if own_score > best_score && (measure == Length || !has_only_lengths) {
             (best, best_score) = (Some(column_at(place)), own_score);
         }
     }

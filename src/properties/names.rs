@@ -150,3 +150,17 @@ fn addresses_within_blocks_need_their_blocks() {
     let wrong = table.replace(" 1 ", " 0 ");
     assert_eq!(causes(source, TableKind::Symbols, &wrong), ["block-layout"]);
 }
+
+#[test]
+fn a_caption_is_no_row_but_a_label_that_resembles_one_is() {
+    let source = "P START 0\nGO RSUB\nOUT RESB 300\nN WORD 1\n END GO\n";
+    let judged = |middle: &str, last: &str| {
+        let table = format!("GO 0\n{middle}OUT 3\nN 12F\n{last}");
+        causes(source, TableKind::Symbols, &table)
+    };
+    for caption in ["Lab 3\n", "Lines 21\n", "ORIGIN 0000\n", "OUT 0000 *\n"] {
+        assert_eq!(judged("", caption), [""; 0], "{caption}");
+    }
+    assert_eq!(judged("", "MAXLEN 1000\n"), ["extra-record"]);
+    assert_eq!(judged("FOO 0044 R\n", ""), ["extra-record"]);
+}

@@ -229,6 +229,7 @@ fn a_dump_may_have_a_dash_or_bytes_as_python_prints_them() {
         "1000:4C 00-00 05\n",
         "0x1000 0x4c 0x0 0x0 0x5\n",
         "1000 4c 0 0 5 ff ff ff ff\n",
+        "1000 4C 00 00 05\nA: 0  X: 0\n",
         "sim> 01000 4C 00 00 05\n",
     ] {
         assert_eq!(folder.feed("diff right - --as memory", dump).ok(), "");
@@ -339,4 +340,17 @@ fn a_message_about_a_name_is_not_its_row_and_a_short_table_may_be_in_decimal() {
     assert!(report.contains("(missing-symbol at 2015"), "{report}");
     let report = judge("N 2012\nM 2015\nK 2018\n");
     assert!(report.contains("(decimal-start"), "{report}");
+}
+
+#[test]
+fn a_padded_address_or_a_register_is_no_part_of_a_dump() {
+    let folder = Folder::new();
+    folder.write(
+        "right",
+        "P START 0\n RSUB\n RESB 7\n BYTE X'05'\n RESB 245\n RSUB\n \
+         RESB 13\n RSUB\n END\n",
+    );
+    let dump =
+        "0       4C 00 00 00 00 00 00 00 00 00 05\n100     4C 00 00\n110     4C 00 00\nA: 0\n";
+    assert_eq!(folder.feed("diff right - --as memory", dump).ok(), "");
 }

@@ -10,25 +10,31 @@ pub type DumpedByte = (Option<u8>, usize);
 struct DumpRow<'a> {
     line: usize,
     address: u32,
-    /// The number of characters between the address and the first word.
-    gap: usize,
+    /// The number of characters before the first word: from the address, and from the line's start.
+    gaps: [usize; 2],
     words: Vec<&'a str>,
 }
 
 /// The bytes at the wanted addresses.
 pub fn read(text: &str, is_wanted: impl Fn(u32) -> bool) -> BTreeMap<u32, DumpedByte> {
     let text = text.to_ascii_uppercase();
-    let rows = Vec::from_iter((1..).zip(text.lines()).filter_map(row));
-    let mut gaps = Vec::from_iter(rows.iter().map(|row| row.gap));
-    gaps.sort();
-    let usual_gap = gaps
-        .get(gaps.len().saturating_sub(1) / 2)
-        .copied()
-        .unwrap_or(0);
+    let mut rows = Vec::from_iter((1..).zip(text.lines()).filter_map(row));
+    // `A: 5` shows a register, unless each byte has a row of its own.
+    if rows.iter().all(|row| row.address != 9) {
+        rows.retain(|row| !(0xA..=0xF).contains(&row.address) || row.words[0].len() > 1);
+    }
+    let usual_gaps = [0, 1].map(|kind| {
+        let mut gaps = Vec::from_iter(rows.iter().map(|row| row.gaps[kind]));
+        gaps.sort();
+        gaps.get(gaps.len().saturating_sub(1) / 2)
+            .copied()
+            .unwrap_or(0)
+    });
     // Some loaders print each half-byte by itself, and others each byte with no leading zero.
     let is_in_halves = |row: &DumpRow| row.words.iter().all(|word| word.len() == 1);
     let has_bytes = |row: &DumpRow| row.words.iter().filter(|word| word.len() == 2).count() > 3;
-    let has_half_bytes = !rows.iter().any(has_bytes);
+    let is_long = |row: &DumpRow| is_in_halves(row) && row.words.len() > 16;
+    let has_half_bytes = rows.iter().any(is_long) || !rows.iter().any(has_bytes);
     let mut bytes = BTreeMap::<u32, (usize, DumpedByte)>::new();
     for row in &rows {
         let own = match has_half_bytes && is_in_halves(row) && row.words.len() > 1 {
@@ -37,8 +43,9 @@ pub fn read(text: &str, is_wanted: impl Fn(u32) -> bool) -> BTreeMap<u32, Dumped
         };
         // A dump that starts in the middle of a row may leave the bytes before it blank.
         let has_blank_bytes = row.words[0].len() == 2 && row.address % 16 == 0;
+        let [first, second] = [0, 1].map(|it| row.gaps[it].saturating_sub(usual_gaps[it]));
         let blank = if has_blank_bytes {
-            row.gap.saturating_sub(usual_gap) / 3
+            first.min(second) / 3
         } else {
             0
         };
@@ -71,10 +78,11 @@ fn row((line, text): (usize, &str)) -> Option<DumpRow<'_>> {
     let (address, rest) = text
         .trim_start_matches(is_separator)
         .split_once(is_separator)?;
+    let bytes = rest.trim_start_matches(is_separator);
     let row = DumpRow {
         line,
         address: u32::from_str_radix(hex_digits(address)?, 16).ok()?,
-        gap: rest.len() - rest.trim_start_matches(is_separator).len(),
+        gaps: [rest.len() - bytes.len(), text.len() - bytes.len()],
         words: Vec::from_iter(rest.split(is_separator).filter(|word| !word.is_empty())),
     };
     (!row.words.is_empty()).then_some(row)

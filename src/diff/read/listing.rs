@@ -226,6 +226,7 @@ impl<'a> ListingReader<'a> {
                 && !rows
                     .peek()
                     .is_some_and(|it| std::ptr::eq(it.statement, next))
+                && next.takes_room()
                 && next.shares_line(statement, &self.lines[row.index])
             {
                 return Err(ListingError::SharedLine(row.numbers.line));

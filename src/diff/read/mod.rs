@@ -8,6 +8,7 @@ pub mod dump;
 pub mod listing;
 mod name_rows;
 pub mod names;
+mod other_rows;
 mod record_lines;
 mod record_style;
 pub mod records;

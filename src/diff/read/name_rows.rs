@@ -31,6 +31,8 @@ pub struct NameRow<'a> {
     pub words: Vec<&'a str>,
     /// Whether its line has a `:`, or a `=` that starts no literal.
     pub has_mark: bool,
+    /// A one-pass table marks the rows that are not final with a `*`.
+    pub has_star: bool,
     pub place: NamePlace,
 }
 
@@ -200,9 +202,10 @@ fn row_length(lines: &[TableLine], places: &[Vec<usize>]) -> Option<usize> {
     distances.into_iter().min().filter(|_| is_shared)
 }
 
-/// Where the wanted names in a line leave room for whole rows, those rows have unknown names.
+/// Where the wanted names in a line leave room for whole rows, those rows have unknown names. In
+/// `ONE 0 GHOST 3 TWO 6`, with rows of two cells, the third cell is a name too.
 fn with_unknown_names(cells: &[&str], mut places: Vec<usize>, row_length: usize) -> Vec<usize> {
-    // Two names do not follow each other, so the second is a value.
+    // The name ADD is a number too. Straight after another name, it is that name's value.
     places.dedup_by(|at, before| *at == *before + 1 && hex_digits(cells[*at]).is_some());
     let mut all = Vec::from_iter((places[0] % row_length..places[0]).step_by(row_length));
     for (turn, &at) in places.iter().enumerate() {
@@ -233,6 +236,7 @@ fn row<'a>(
         numbers: NumberRow::new(line.number, [left.to_vec(), right.to_vec()]),
         words,
         has_mark: line.text.contains(':') || has_equals_sign(line.text),
+        has_star: line.text.contains('*'),
         place,
     }
 }

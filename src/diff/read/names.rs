@@ -80,7 +80,9 @@ pub fn read<'a>(
     let (keys, rows) = rows_in_best_spelling(&lines, wanted);
     let names = rows_of_names(&keys, &rows, wanted);
     let [of_symbols, of_sections] = address_columns(&names, &rows, wanted)?;
-    let strays = Strays::new(reference, is_map);
+    // A map starts with its first section, which shows where the program is loaded.
+    let loaded_at = wanted.first().filter(|_| is_map).map(|it| it.address.value);
+    let strays = Strays::new(reference, loaded_at);
     let (mut entries, mut real) = (vec![None; wanted.len()], HashSet::default());
     for name in &names {
         let column_of = |it: &WantedName| {
@@ -227,10 +229,11 @@ impl Namesakes {
             }
         }
         candidates.sort();
-        let (mut pairs, mut taken) = (Vec::new(), [HashSet::default(), HashSet::default()]);
+        let (mut pairs, mut served, mut used_rows) =
+            (Vec::new(), HashSet::default(), HashSet::default());
         for (_, index, at) in candidates {
-            if !taken[0].contains(&index) && taken[1].insert(at) {
-                taken[0].insert(index);
+            if !served.contains(&index) && used_rows.insert(at) {
+                served.insert(index);
                 pairs.push((index, at));
             }
         }
