@@ -311,8 +311,7 @@ impl Answer {
             };
             let end = start + item.code.len();
             let mut own = part(start..end);
-            own.moved_after
-                .take_if(|_| own.loaded == item.at && item.role != ItemRole::Literal);
+            own.moved_after.take_if(|_| own.loaded == item.at);
             self.found[index] = Some(own);
             for rest in [0..start, end..extra.found.digits.len()] {
                 let found = part(rest);

@@ -65,7 +65,7 @@ impl SectionPair<'_> {
             // If START is not counted like an instruction, its operand is read wrongly.
             SlipKind::Step(_)
                 if items[slip.size_errors[0].0].operation() == "START"
-                    && !(2..=4).contains(&slip.size_errors[0].1) =>
+                    && slip.size_errors[0].1 != 3 =>
             {
                 (
                     explain_start(right, right + slip.size_errors[0].1, false),

@@ -45,6 +45,7 @@ pub fn classes(section: &ExpectedSection) -> Vec<StatementClass> {
         let operation = item.operation();
         match item.role {
             ItemRole::Start | ItemRole::End => continue,
+            ItemRole::Directive if operation == "START" => continue,
             ItemRole::Instruction => {
                 add(2, operation);
                 add(3, "instruction");
@@ -61,8 +62,8 @@ pub fn classes(section: &ExpectedSection) -> Vec<StatementClass> {
                 }
             }
             ItemRole::Space => add(2, "reserved space"),
-            // Every assembler knows START and END, even one that counts unknown words.
-            ItemRole::Directive if !matches!(operation, "START" | "END") => add(2, "directive"),
+            // Every assembler knows END, even one that counts unknown words.
+            ItemRole::Directive if operation != "END" => add(2, "directive"),
             _ => {}
         }
         add(1, &kind_of(item));
@@ -345,8 +346,7 @@ pub fn rivals(
             let is_possible = (slip.is_shared(section) || i64::from(item.size) + error >= 0)
                 && is_believable(item, error)
                 && !matches!(item.role, ItemRole::Start | ItemRole::End)
-                && item.operation() != "END"
-                && (item.operation() != "START" || error == 3);
+                && item.operation() != "END";
             // An operand may hold anything for a statement that the assembler has left out.
             let is_left_out = other == index + 1
                 && item.is_loaded()
@@ -367,6 +367,10 @@ pub fn rivals(
 
 /// Only a statement with a count or an address can be too large by hundreds of bytes.
 fn is_believable(item: &Item, error: i64) -> bool {
+    if item.role == ItemRole::Directive && item.operation() == "START" {
+        // If it is counted at all, it is counted as a word.
+        return error == 3;
+    }
     let has_fixed_size = matches!(item.role, ItemRole::Directive | ItemRole::Instruction);
     let is_short_literal = item.role == ItemRole::Literal && error > 2 * i64::from(item.size);
     error <= LARGEST_FACTOR || !has_fixed_size && !is_short_literal || item.operation() == "ORG"

@@ -46,7 +46,7 @@ pub fn slips(
         .is_some_and(|it| section.address(it.to) == start);
     // So would a directive such as EXTREF that is given the size of an instruction.
     let first_item = addresses.first().map_or(0, |it| it.to.item);
-    let is_directive = |it: &&Item| it.role == ItemRole::Directive;
+    let is_directive = |it: &&Item| it.role == ItemRole::Directive && it.operation() != "START";
     let directives = section.items[..first_item]
         .iter()
         .filter(is_directive)
@@ -54,7 +54,8 @@ pub fn slips(
     let mut starts = Vec::new();
     for clue in addresses.iter().take(STARTS_TRIED) {
         let own = start + clue.seen - counter.address(clue.to);
-        let shows_start = shows_start && !(2..=4 * directives).contains(&(own - start));
+        let may_be_size = own - start == 3 || (1..=4 * directives).contains(&(own - start));
+        let shows_start = shows_start && !may_be_size;
         let is_usual = own == 0 || decimal_digits(own) == Some(start);
         starts.extend(
             (own != start && own >= 0 && (shows_start || is_usual)).then_some((own, false)),
