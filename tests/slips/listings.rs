@@ -456,3 +456,13 @@ fn the_counter_is_not_said_to_skip_a_last_constant_that_nothing_follows() {
         "{report}"
     );
 }
+
+#[test]
+fn a_blank_column_does_not_take_the_number_beside_it() {
+    let source = "P START 0\n LDB #N\n BASE N\n LDA N\n RSUB\nN WORD 1\n END\n";
+    let listing = "5 0000 LDB #N 010010 692006\n10 BASE N 000000\n15 0003 LDA N 110010 032003\n\
+                   20 0006 RSUB 110000 4F0000\n25 0009 N WORD 1 000000 000001\n";
+    assert_eq!(report(source, "", listing), "");
+    let blank = listing.replace("15 0003", "15");
+    assert_finds(source, &blank, "missing-record", "no row with its location");
+}

@@ -151,6 +151,16 @@ fn contradicts(first: &ReadListing, second: &ReadListing) -> bool {
     false
 }
 
+/// How many numbers most rows with code have on the side of a column.
+fn usual_count(rows: &[ListingRow], place: ColumnPlace) -> usize {
+    let mut counts = Vec::new();
+    for row in rows.iter().filter(|row| row.statement.first.is_loaded()) {
+        counts.push(row.numbers.sides[place.side].len());
+    }
+    counts.sort();
+    counts.get(counts.len() / 2).copied().unwrap_or(0)
+}
+
 fn fullness(listing: &ReadListing) -> usize {
     let found = listing.answers.iter().flat_map(|answer| &answer.found);
     found.flatten().count()
@@ -190,10 +200,11 @@ impl<'a> ListingReader<'a> {
         for answer in &mut self.listing.answers {
             answer.is_within_blocks = locations.is_some_and(AddressColumn::is_within_blocks);
         }
+        let usual_count = locations.map_or(0, |column| usual_count(&rows, column.place));
         for row in &mut rows {
             self.is_taken[row.index] = true;
             if let Some(column) = locations {
-                self.take_location(row, column);
+                self.take_location(row, column, usual_count);
             }
         }
         let mut code = None;
@@ -303,7 +314,12 @@ impl<'a> ListingReader<'a> {
     }
 
     /// Takes a statement's location out of the numbers of its row.
-    fn take_location(&mut self, row: &mut ListingRow<'a>, column: AddressColumn) {
+    fn take_location(
+        &mut self,
+        row: &mut ListingRow<'a>,
+        column: AddressColumn,
+        usual_count: usize,
+    ) {
         let (statement, line) = (row.statement, row.numbers.line);
         let (wanted, code) = (self.wanted(statement), &*statement.first.code);
         let mut position = column.place.position(&row.numbers);
@@ -328,6 +344,17 @@ impl<'a> ListingReader<'a> {
                 .or(before_code)
                 .or(position);
         }
+        // Where the location is blank, the line number has moved into its place.
+        let is_line_number = |&at: &usize| {
+            cells.len() < usual_count
+                && column.place.side == 0
+                && at == 0
+                && !statement.is_literal()
+                && cells[at].len() < 4
+                && !is_right(cells[at])
+                && cells[at].parse::<u32>().is_ok()
+        };
+        position.take_if(|at| is_line_number(at));
         row.location = position.map(|position| cells.remove(position));
         match row.location.and_then(|cell| column.read(cell, wanted)) {
             // The row of an EQU may show that the statement before it has the right size.
@@ -357,12 +384,7 @@ impl<'a> ListingReader<'a> {
         place: ColumnPlace,
         locations: Option<AddressColumn>,
     ) {
-        let mut counts = Vec::new();
-        for row in rows.iter().filter(|row| row.statement.first.is_loaded()) {
-            counts.push(row.numbers.sides[place.side].len());
-        }
-        counts.sort();
-        let column = (place, counts.get(counts.len() / 2).copied().unwrap_or(0));
+        let column = (place, usual_count(rows, place));
         for row in rows {
             if row.statement.first.is_loaded() {
                 self.take_code(row, column, locations);

@@ -42,6 +42,10 @@ impl ListingReader<'_> {
             .filter(|it| it.value == i64::from(value));
         let is_literal = |it: &Item| it.role == ItemRole::Literal && it.code == cell;
         let size = statement.first.size;
+        // In a row with no code, a column of flags in binary may have moved into its place.
+        if cell.trim_matches(['0', '1']).is_empty() && !is_full && !is_space {
+            return;
+        }
         let is_size = cell.len() < 6
             && (value == size
                 || cell.parse() == Ok(size)
