@@ -587,3 +587,11 @@ fn a_right_m_record_is_not_blamed_for_a_missing_one_beside_it() {
         "M00000006+P",
     );
 }
+
+#[test]
+fn a_shifted_fix_up_is_not_given_to_the_instruction_that_belongs_at_its_address() {
+    let source = "P START 0\n LDT #9\n JSUB ONE\n JSUB TWO\n J OUT\nONE RSUB\nTWO RSUB\n\
+                  OUT RSUB\n END\n";
+    let edits = [(" LDT #9\n", " LDT #9\n LDT #9\n")];
+    misread(source, &edits, "extra-bytes", "LDT #9");
+}

@@ -20,7 +20,10 @@ impl Answer {
         let mut orphans = lines_of_orphan_fixups(section, records);
         let is_right = |record: &WrittenText| {
             let item = &section.items[section.point_at(record.at).item];
-            record.digits.len() >= 4 && item.code.ends_with(&record.digits)
+            let end = record.at.plus(record.digits.len() / 2);
+            record.digits.len() >= 4
+                && item.code.ends_with(&record.digits)
+                && end == item.at.plus(item.size as usize)
         };
         let is_fixup = |it: &WrittenText| it.is_fixup || orphans.contains(&it.line) && is_right(it);
         answer.has_fixups = records.iter().any(is_fixup);
@@ -35,7 +38,11 @@ impl Answer {
                 .iter()
                 .filter(|it| it.is_fixup || orphans.contains(&it.line)),
         );
-        fixups.retain(|fixup| !answer.apply_if_right(section, fixup) && fixup.is_fixup);
+        // After a slip of the counter, one fix-up may fit another instruction by chance.
+        if fixups.iter().all(|fixup| is_right(fixup)) {
+            fixups.retain(|fixup| !answer.apply_if_right(section, fixup));
+        }
+        fixups.retain(|fixup| fixup.is_fixup);
         answer.apply_fixups(section, &fixups);
         answer.find_moved_items(section);
         answer.doubt_garbled_records(section, written);
