@@ -1,7 +1,7 @@
 //! Faulty listings.
 
-use super::assert_finds;
 use super::support::Folder;
+use super::{assert_finds, report};
 
 #[test]
 fn a_listing_is_read_although_all_its_instructions_are_too_long() {
@@ -42,9 +42,7 @@ fn each_slip_shows_only_its_own_part_of_a_wrong_address() {
     let source = "P START 0\nA RESW 2\nB RESW 2\n LDA A\nC BYTE C'AB'\n LDA B\n LDA C\n END\n";
     let listing = "0 A RESW 2\n2 B RESW 2\n4 LDA A 000000\n7 C BYTE C'AB' 4142\n\
                    A LDA B 000002\nD LDA C 000007\n";
-    let folder = Folder::new();
-    folder.write("right", source);
-    let report = folder.feed("diff right -", listing).out;
+    let report = report(source, "", listing);
     assert!(
         report.contains("expected  0009\n  actual    000A"),
         "{report}"
@@ -139,13 +137,11 @@ fn a_column_of_bits_does_not_pad_the_code_after_it() {
 
 #[test]
 fn a_wrong_size_is_found_in_rows_that_show_the_advanced_counter() {
-    let folder = Folder::new();
     let source = "P START 100\n LDA N\n STA N\n LDX N\n STX N\nB RESB 9\n RSUB\nC BYTE X'05'\n\
                   N WORD 7\n WORD 8\n END\n";
-    folder.write("right", source);
     let rows = "103 LDA N\n106 STA N\n109 LDX N\n10C STX N\n115 B RESB 9\n118 RSUB\n\
                 11A C BYTE X'05'\n11D N WORD 7\n120 WORD 8\n";
-    let report = folder.feed("diff right - --as intermediate", rows).out;
+    let report = report(source, "--as intermediate", rows);
     assert!(
         report.contains("takes 1 byte, and is counted as 2"),
         "{report}"
@@ -243,12 +239,6 @@ fn a_literal_twice_in_its_pool_and_a_literals_code_beside_space_are_findings() {
         "extra-bytes",
         "RESW",
     );
-}
-
-fn report(source: &str, flags: &str, text: &str) -> String {
-    let folder = Folder::new();
-    folder.write("right", source);
-    folder.feed(&format!("diff right - {flags}"), text).out
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! One root cause is one finding, under its right name, for the mistakes
 //! that students' assemblers make.
 
+mod counter;
 mod listings;
 mod mistakes;
 mod printing;
@@ -73,12 +74,17 @@ fn records(source: &str, flags: &str) -> String {
     Folder::new().feed(&format!("asm - {flags}"), source).ok()
 }
 
+/// What `diff` prints about a text, with a source as the reference.
+fn report(source: &str, flags: &str, text: &str) -> String {
+    let folder = Folder::new();
+    folder.write("right", source);
+    folder.feed(&format!("diff right - {flags}"), text).out
+}
+
 /// Asserts that there is one finding, and that its report has these words.
 #[track_caller]
 fn assert_finds(source: &str, records: &str, cause: &str, words: &str) {
-    let folder = Folder::new();
-    folder.write("right", source);
-    let report = folder.feed("diff right -", records).out;
+    let report = report(source, "", records);
     let headings = report.lines().filter(|line| line.starts_with("<stdin>"));
     let causes: Vec<_> = headings
         .filter_map(|line| line.rsplit_once(" (")?.1.split([' ', ')']).next())

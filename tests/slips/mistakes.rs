@@ -1,7 +1,7 @@
 //! Records that are well formed, but have wrong code or wrong addresses.
 
-use super::support::{Folder, read};
-use super::{SHOUT, TABLE, assert_finds, edited, misread, miswritten, records};
+use super::support::read;
+use super::{SHOUT, assert_finds, edited, misread, miswritten, records};
 
 #[test]
 fn one_wrong_field() {
@@ -38,58 +38,6 @@ fn one_wrong_field() {
         "minus the start",
     );
     misread(SHOUT, &[("LINE,X", "LINE")], "index-bit", "not set");
-}
-
-#[test]
-fn a_wrong_location_counter() {
-    let copy = &read("programs/fig2-18.asm");
-    misread(
-        copy,
-        &[("START   1000", "START 3E8")],
-        "decimal-start",
-        "3E8",
-    );
-    misread(
-        copy,
-        &[("RESW", "RESB")],
-        "reserved-size",
-        "each RESW is counted as 1 byte",
-    );
-    misread(SHOUT, &[("RESW", "RESB")], "reserved-size", "BACK RESW 1");
-    misread(
-        SHOUT,
-        &[("RESB 100", "RESB 256")],
-        "reserved-size",
-        "read as hex",
-    );
-    misread(SHOUT, &[(" JEQ", " +JEQ")], "instruction-size", "JEQ SAY");
-    misread(
-        SHOUT,
-        &[("X'F1'", "C'F1'"), ("X'05'", "C'05'")],
-        "instruction-size",
-        "IN BYTE",
-    );
-    // Here the code has the right size, and only the counter is wrong.
-    let after_format_2 =
-        ["CLEAR X\n", "TIXR T\n", "TIXR S\n"].map(|line| (line, format!("{line} RESB 1\n")));
-    let edits = after_format_2
-        .each_ref()
-        .map(|(right, wrong)| (*right, wrong.as_str()));
-    misread(
-        SHOUT,
-        &edits,
-        "instruction-size",
-        "of 2 bytes is counted as 3",
-    );
-    misread(
-        SHOUT,
-        &[
-            ("X'F1'\n", "X'F1'\n RESB 1\n"),
-            ("X'05'\n", "X'05'\n RESB 1\n"),
-        ],
-        "instruction-size",
-        "each BYTE is counted as 2 bytes",
-    );
 }
 
 #[test]
@@ -211,22 +159,6 @@ fn a_lost_record_is_not_blamed_on_its_fixups() {
 }
 
 #[test]
-fn mips_code_and_data_that_shift() {
-    let queens = &read("programs/mips/queens.s");
-    let added = records(
-        &edited(queens, &[("li    $v0, 1\n", "li $v0, 1\nnop\n")]),
-        "",
-    );
-    assert_finds(queens, &added, "extra-bytes", "00000000  nop");
-    misread(
-        TABLE,
-        &[("abcd", "abcdefgh")],
-        "instruction-size",
-        "name: .asciiz",
-    );
-}
-
-#[test]
 fn a_displacement_that_is_right_to_be_0_is_not_a_missing_fixup() {
     let source = "P START 0\n CLEAR X\n LDA N,X\nN WORD 10\n END P\n";
     let edits = &[("03A000", "032000")];
@@ -248,23 +180,6 @@ fn an_address_of_minus_1_is_no_wrong_opcode() {
 }
 
 #[test]
-fn one_address_that_looks_decimal_does_not_show_a_decimal_counter() {
-    let source = "P START 1000\n LDA L\n BYTE C'TEMPERATURES'\nL J L\n END\n";
-    let edits = [
-        ("00100F", "001015"),
-        ("3C100F", "3C1015"),
-        ("0012\n", "0018\n"),
-    ];
-    miswritten(
-        source,
-        "--two-pass",
-        &edits,
-        "instruction-size",
-        "gains 6 bytes in all, over the statements from 1000 to 1003",
-    );
-}
-
-#[test]
 fn a_short_record_at_a_wrong_address_is_no_fixup() {
     let source = "P START 1000\n LDA L\n RESW 1\nL J L\n END\n";
     miswritten(
@@ -274,26 +189,6 @@ fn a_short_record_at_a_wrong_address_is_no_fixup() {
         "text-address",
         "J L",
     );
-}
-
-#[test]
-fn a_wrong_org_is_not_blamed_on_reserved_space() {
-    let source = "P START 0\n LDA F\nT RESB 9\n ORG T\n RESW 1\nF RESW 1\n ORG\n LDA L\nL J L\n";
-    let records = "HP     000000000006\nT00000003032003\nT000000060320003F2FFD\nE000000\n";
-    let folder = Folder::new();
-    folder.write("right", source);
-    let report = folder.feed("diff right - --machine xe", records).out;
-    assert!(
-        report.contains("an ORG") && !report.contains("RESB"),
-        "{report}"
-    );
-}
-
-#[test]
-fn a_start_that_is_added_twice_is_one_finding() {
-    let source = "P START 1000\n +LDA L\nL J L\n END\n";
-    let edits = [("T001000", "T002000"), ("03101004", "03102004")];
-    miswritten(source, "--two-pass", &edits, "text-address", "2000");
 }
 
 #[test]
@@ -307,24 +202,6 @@ fn an_address_past_the_memory_is_no_wrong_index_bit() {
     let source = "P START 7FF0\n LDA L\nL J L\n END\n";
     let edits = [("T007FF0", "T008760"), ("7FF3", "8763")];
     miswritten(source, "--two-pass", &edits, "text-address", "8760");
-}
-
-#[test]
-fn a_statement_is_not_blamed_alone_for_a_size_that_a_comment_may_have() {
-    let source = "P START 100\n LDA N\n. a comment\nL J L\nN WORD 1\n END\n";
-    let listing = "100 P START 100\n100 LDA N 000109\n106 L J L 3C0106\n109 N WORD 1 000001\n";
-    assert_finds(source, listing, "instruction-size", "or at the comment");
-}
-
-#[test]
-fn a_counter_that_follows_faulty_code_is_mentioned_there() {
-    let source = "P START 1000\n LDA L\n BYTE C'ABC'\nL J L\n END\n";
-    misread(
-        source,
-        &[("C'ABC'", "C'A'")],
-        "instruction-size",
-        "loses 2 bytes",
-    );
 }
 
 #[test]
@@ -348,32 +225,6 @@ fn a_record_that_runs_over_a_gap_shows_where_its_code_is_loaded() {
 }
 
 #[test]
-fn the_largest_address_is_a_wrong_start() {
-    let source = "P START 1000\n LDA L\nL J L\n END\n";
-    let records = "H^P^ffffffff^000006\nT^001000^06^001003^3C1003\nE^001000\n";
-    assert_finds(source, records, "start-address", "FFFFFF");
-}
-
-#[test]
-fn a_header_that_is_right_by_chance_does_not_hide_a_slip() {
-    let copy = &read("programs/fig2-18.asm");
-    let misread = edited(copy, &[("X'05'", "X'05'\n RESB 2\n.")]);
-    let edits = [("00107C", "00107A"), ("E00200F", "E001000")];
-    let folder = Folder::new();
-    folder.write("right", copy);
-    let report = folder
-        .feed(
-            "diff right -",
-            &edited(&records(&misread, "--two-pass"), &edits),
-        )
-        .out;
-    assert!(
-        report.contains("2 bytes too large") && !report.contains("displacement"),
-        "{report}"
-    );
-}
-
-#[test]
 fn a_table_below_records_with_no_end_record_has_no_records() {
     let source = "P START 10\n TD DEV\nDEV BYTE X'05'\n END\n";
     let records = "HP     000010000004\nT00001004E0001305\nSymbols\nDEV    000013\n";
@@ -385,9 +236,7 @@ fn an_output_that_stops_early_skips_no_statements_to_fit_an_operand() {
     let source = "P START 200\n BYTE C'AB'\n LDX Z\n LDA Z\n STA Y\n LDA Y\n STA Y\n LDA Y\n\
                   Y BYTE X'00'\nZ WORD 0\n END\n";
     let records = "H^P     ^000200^000016\nT^000200^08^4142^040213^000213\n";
-    let folder = Folder::new();
-    folder.write("right", source);
-    let report = folder.feed("diff right -", records).out;
+    let report = super::report(source, "", records);
     assert!(report.contains("cut-short at 0208"), "{report}");
 }
 
@@ -396,29 +245,6 @@ fn an_m_record_may_follow_code_that_a_long_instruction_has_moved() {
     let source = "P START 0\n FIX\n FLOAT\n +STA N\n RESW 1\nN WORD 1\n END\n";
     let edits = [("^06^C4^C0^", "^08^00C4^00C0^"), ("M^000003", "M^000005")];
     miswritten(source, "--two-pass --carets", &edits, "extra-digit", "FIX");
-}
-
-#[test]
-fn parts_of_blocks_in_another_order_are_one_mistake() {
-    let edits = [(" USE\nNEXT", " USE B\nNEXT"), (" USE\nPUT", " USE B\nPUT")];
-    misread(
-        SHOUT,
-        &edits,
-        "block-layout",
-        "the program blocks have other addresses",
-    );
-}
-
-#[test]
-fn an_operand_is_not_blamed_outright_while_other_addresses_are_unexplained() {
-    let folder = super::Folder::new();
-    folder.write("right", "P START 100\n LDA N\n RESW 1\nN WORD 1\n END\n");
-    let judge = |at| {
-        let records = format!("HP     000100000009\nT00010003000177\nT{at}03000001\nE000100\n");
-        folder.feed("diff right -", &records).out
-    };
-    assert!(judge("000140").contains("an operand may follow from them"));
-    assert!(!judge("000106").contains("an operand may follow from them"));
 }
 
 #[test]
@@ -432,12 +258,6 @@ fn the_base_is_the_value_of_the_whole_expression() {
         "displacement",
         "expected  03400A",
     );
-}
-
-#[test]
-fn an_org_after_the_code_hides_no_wrong_size() {
-    let source = "P START 1000\nGO LDA N\n STA M\nB RESW 2\nN WORD 5\nM WORD 6\n ORG GO\n END\n";
-    misread(source, &[("RESW", "RESB")], "reserved-size", "B RESW 2");
 }
 
 #[test]
@@ -506,35 +326,10 @@ fn literals_that_are_padded_to_a_word_are_one_finding() {
 }
 
 #[test]
-fn two_equs_that_take_room_are_not_blamed_on_the_space_before_them() {
-    let source =
-        "P START 0\n LDA N\n STA M\nB RESB 100\nE EQU *\nS EQU E-B\nN WORD 1\nM WORD 2\n END\n";
-    let edits = [("E EQU *", "E RESW 1"), ("S EQU E-B", "S RESW 1")];
-    misread(source, &edits, "instruction-size", "gains 6 bytes");
-}
-
-#[test]
-fn a_rule_that_another_class_fits_as_well_blames_no_statement() {
-    let source = "P START 100\nA LDA N\n TIX N\n JLT A\n RESB 16\nB STA N\n LDA N\nC TIX N\n \
-                  JLT C\n RESW 5\nN WORD 1\n END\n";
-    let records = "HP     000100000031\nT0001000900012E2C012E380100\n\
-                   T0001160C0C012E00012E2C012E38011C\nT00012E03000001\nE000100\n";
-    let folder = super::Folder::new();
-    folder.write("right", source);
-    let report = folder.feed("diff right -", records).out;
-    assert!(
-        report.contains("loses 3 bytes in all") && !report.contains("why"),
-        "{report}"
-    );
-}
-
-#[test]
 fn an_m_record_of_another_instruction_does_not_stand_for_a_missing_one() {
     let source = "P START 0\n +LDA N\n CLEAR X\n +LDT #9\nN WORD 1\n END\n";
-    let folder = super::Folder::new();
-    folder.write("right", source);
     let wrong = edited(&records(source, "--two-pass"), &[("M000001", "M000007")]);
-    let report = folder.feed("diff right -", &wrong).out;
+    let report = super::report(source, "", &wrong);
     assert!(report.contains("(missing-modification at 0000"), "{report}");
     assert!(report.contains("(extra-modification at 0006"), "{report}");
 }
@@ -542,24 +337,9 @@ fn an_m_record_of_another_instruction_does_not_stand_for_a_missing_one() {
 #[test]
 fn one_unreadable_m_record_does_not_excuse_two_missing_ones() {
     let source = "P START 0\n +LDA N\n +STA N\nN WORD 1\n END\n";
-    let folder = super::Folder::new();
-    folder.write("right", source);
     let edits = [("M00000105\nM00000505\n", "M 000008 06 + 100\n")];
-    let report = folder
-        .feed(
-            "diff right -",
-            &edited(&records(source, "--two-pass"), &edits),
-        )
-        .out;
+    let report = super::report(source, "", &edited(&records(source, "--two-pass"), &edits));
     assert!(report.contains("(missing-modification"), "{report}");
-}
-
-#[test]
-fn start_may_be_counted_although_the_first_record_copies_its_operand() {
-    let source = "P START 1000\nN WORD 1\nM WORD 2\nB RESB 9\nGO LDA N\n ADD M\n STA B\n END GO\n";
-    let records =
-        "HP     00100000001B\nT00100006000001000002\nT001012090010031810060C1009\nE001012\n";
-    assert_finds(source, records, "instruction-size", "P START 1000");
 }
 
 #[test]

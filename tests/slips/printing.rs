@@ -168,9 +168,7 @@ fn a_short_literal_in_another_order_is_not_lost() {
 fn three_digits_too_many_are_no_mask_in_a_program_that_has_moved() {
     let source = "P START 1000\n LDA L\n BYTE X'1A7F'\nL J L\n END\n";
     let records = "HP     0003E8000008\nT0003E8080003ED1A7F5553C03ED\nE0003E8\n";
-    let folder = Folder::new();
-    folder.write("right", source);
-    let report = folder.feed("diff right -", records).out;
+    let report = super::report(source, "", records);
     assert!(
         report.contains("decimal-start") && !report.contains("LDA L"),
         "{report}"
@@ -195,9 +193,7 @@ fn a_record_whose_length_is_a_mark_keeps_its_code() {
 fn a_record_with_no_letter_is_read_although_its_length_is_wrong() {
     let source = "P START 1000\n LDA L\n RESW 1\nL J L\n END\n";
     let records = "HP     001000000009\n00100003001006\n001006033C10066\nE001000\n";
-    let folder = Folder::new();
-    folder.write("right", source);
-    let report = folder.feed("diff right -", records).out;
+    let report = super::report(source, "", records);
     assert!(
         report.contains("lacks its T") && !report.contains("missing-bytes"),
         "{report}"
@@ -225,9 +221,7 @@ fn no_field_is_blamed_if_the_guess_of_the_columns_often_fails() {
     let source = "P START 100\nL LDX #0\n LDT #12\n JGT L\n CLEAR A\n J @L\n WD L\n RSUB\n END\n";
     let records = "HP     000100000014\nT100304FFFFFEFF\nT103374FFFFFEFC\nT1063346\nT1092B400\n\
                    T10B33CFFFFFEDC\nT10E3DC6\nT11134C0000\nE000100\n";
-    let folder = Folder::new();
-    folder.write("right", source);
-    let report = folder.feed("diff right -", records).out;
+    let report = super::report(source, "", records);
     assert!(report.contains("malformed-record"), "{report}");
     for cause in ["(opcode", "(wrong-machine", "(dropped-digit"] {
         assert!(!report.contains(cause), "{report}");
@@ -260,10 +254,8 @@ fn code_that_is_padded_as_a_whole_has_no_wrong_opcode() {
 #[test]
 fn code_on_a_line_that_is_no_record_is_not_called_missing() {
     let source = "P START 200\n LDA N\n STA N\n LDX N\n STX N\nN RESW 1\n RSUB\n END\n";
-    let folder = super::Folder::new();
-    folder.write("right", source);
     let records = edited(&records(source, "--two-pass"), &[("T0002000C", "")]);
-    let report = folder.feed("diff right -", &records).out;
+    let report = super::report(source, "", &records);
     assert!(
         report.contains("<stdin>:2:") && !report.contains("missing-bytes"),
         "{report}"
@@ -286,11 +278,9 @@ fn format_3_in_eight_digits_is_another_format() {
 #[test]
 fn a_length_with_too_many_digits_is_no_code() {
     let source = "P START 100\n LDA N\n STA N\nN RESW 1\n LDX N\n RSUB\n END\n";
-    let folder = super::Folder::new();
-    folder.write("right", source);
     let edits = [("^000109^06^040106", "^000109^6E258020")];
     let records = edited(&records(source, "--two-pass --carets"), &edits);
-    let report = folder.feed("diff right -", &records).out;
+    let report = super::report(source, "", &records);
     assert!(
         report.contains("malformed-record") && !report.contains("(opcode"),
         "{report}"
@@ -342,11 +332,9 @@ fn a_faulty_header_is_shown_at_start() {
 
 #[test]
 fn separators_show_the_instructions_when_their_digits_do_not() {
-    let folder = super::Folder::new();
     let source = "P START 1000\nA STL A\nB JSUB B\nC COMP C\nD JEQ D\nE STCH E\nF TIX F\n END\n";
-    folder.write("right", source);
     let records = "H^P^00242D^000012\nT^00242D^12^4242D^82430^82433^02436^42439^C243C\nE^00242D\n";
-    let report = folder.feed("diff right -", records).out;
+    let report = super::report(source, "", records);
     assert!(report.contains("JEQ D: 02436, not 302436"), "{report}");
 }
 
@@ -411,11 +399,9 @@ fn the_records_of_either_strategy_are_right_with_no_forward_reference() {
 #[test]
 fn code_after_an_m_record_on_its_line_is_not_called_missing() {
     let source = "P START 0\n +JSUB R\n LDA #1\n LDX #2\n LDS #3\nR RSUB\n END\n";
-    let folder = super::Folder::new();
-    folder.write("right", source);
     let records = "H^P     ^000000^000010\n\
                    T^000000^10^4B10000DM^000001^05^010001^050002^6D0003^4F0000\nE^000000\n";
-    let report = folder.feed("diff right -", records).out;
+    let report = super::report(source, "", records);
     assert!(
         report.contains("(malformed-record") && !report.contains("missing-bytes"),
         "{report}"

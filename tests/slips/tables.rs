@@ -39,12 +39,8 @@ fn bytes_that_several_statements_lose_together_are_one_slip() {
 
 #[test]
 fn no_rule_is_fitted_to_one_distance_in_a_table() {
-    let folder = Folder::new();
     let source = "P START 0\nF CLEAR X\n LDA N\n CLEAR A\n STA N\nN WORD 1\nM WORD 2\n END\n";
-    folder.write("right", source);
-    let report = folder
-        .feed("diff right - --as symbols", "F 0000\nN 000E\nM 0011\n")
-        .out;
+    let report = super::report(source, "--as symbols", "F 0000\nN 000E\nM 0011\n");
     assert!(
         report.contains("gains 4 bytes in all") && !report.contains("why"),
         "{report}"
@@ -200,11 +196,7 @@ fn a_heading_or_a_summary_is_no_row_but_an_invented_row_is() {
 #[test]
 fn one_row_does_not_serve_two_sections() {
     let source = "P START 0\nA CLEAR X\nLOOP RSUB\nQ CSECT\nGO CLEAR X\nLOOP RSUB\n END\n";
-    let folder = Folder::new();
-    folder.write("right", source);
-    let report = folder
-        .feed("diff right - --as symbols", "A 0000\nLOOP 0002\nGO 0000\n")
-        .out;
+    let report = super::report(source, "--as symbols", "A 0000\nLOOP 0002\nGO 0000\n");
     assert!(report.contains("missing-symbol"), "{report}");
 }
 
@@ -256,10 +248,8 @@ fn the_lengths_of_literals_need_no_heading() {
 #[test]
 fn a_table_that_does_not_show_the_start_is_not_told_that_it_is_wrong() {
     let source = "P START 0\n LDA =C'EOF'\n USE BIG\n RESB 4096\n USE\n WD =X'05'\n END\n";
-    let folder = Folder::new();
-    folder.write("right", source);
     let table = "=C'EOF' 1006\n=X'05' 1009\n";
-    let report = folder.feed("diff right - --as literals", table).out;
+    let report = super::report(source, "--as literals", table);
     assert!(report.contains("USE is ignored"), "{report}");
 }
 
@@ -267,10 +257,8 @@ fn a_table_that_does_not_show_the_start_is_not_told_that_it_is_wrong() {
 fn two_plain_mistakes_are_preferred_to_blocks_in_another_order() {
     let source = "P START 0\nGO LDA =C'ABC'\n COMP =C'DEF'\n J GO\n LTORG\nNEXT LDT N\n RSUB\n\
                   \x20USE DATA\nN RESW 1\nM RESB 40\nK WORD 1\n USE\n RSUB\nLAST RSUB\n END\n";
-    let folder = Folder::new();
-    folder.write("right", source);
     let table = "GO 0000\nNEXT 0009\nN 000F\nM 0012\nK 003A\nLAST 0040\n";
-    let report = folder.feed("diff right - --as symbols", table).out;
+    let report = super::report(source, "--as symbols", table);
     assert!(
         report.contains("USE is ignored") && report.contains("(literal-pool"),
         "{report}"
@@ -290,10 +278,8 @@ const TWO_POOLS: &str = "P START 1000\nGO LDA =C'ONE'\n CLEAR X\n ADD =C'TWO'\n 
 
 #[test]
 fn a_pool_that_takes_no_room_is_not_blamed_on_an_instruction() {
-    let folder = Folder::new();
-    folder.write("right", TWO_POOLS);
     let table = "GO 1000\nNEXT 100B\nN 1011\nM 1014\n";
-    let report = folder.feed("diff right - --as symbols", table).out;
+    let report = super::report(TWO_POOLS, "--as symbols", table);
     assert!(
         report.contains("(literal-pool") && !report.contains("instruction-size"),
         "{report}"
@@ -302,10 +288,8 @@ fn a_pool_that_takes_no_room_is_not_blamed_on_an_instruction() {
 
 #[test]
 fn a_right_address_after_wrong_ones_is_no_further_slip() {
-    let folder = Folder::new();
-    folder.write("right", TWO_POOLS);
     let table = "=C'ONE' 100B\n=C'TWO' 100B\n=C'SIX' 100B\n=C'TEN' 1020\n=C'AB' 1020\n";
-    let report = folder.feed("diff right - --as literals", table).out;
+    let report = super::report(TWO_POOLS, "--as literals", table);
     assert!(
         report.contains("(literal-pool") && !report.contains("instruction-size"),
         "{report}"
