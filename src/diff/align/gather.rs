@@ -18,13 +18,7 @@ impl Answer {
         let records = &written.records;
         let mut answer = Answer::empty(section);
         let mut orphans = lines_of_orphan_fixups(section, records);
-        let is_right = |record: &WrittenText| {
-            let item = &section.items[section.point_at(record.at).item];
-            let end = record.at.plus(record.digits.len() / 2);
-            record.digits.len() >= 4
-                && item.code.ends_with(&record.digits)
-                && end == item.at.plus(item.size as usize)
-        };
+        let is_right = |record: &WrittenText| holds_right_end(section, record);
         let is_fixup = |it: &WrittenText| it.is_fixup || orphans.contains(&it.line) && is_right(it);
         answer.has_fixups = records.iter().any(is_fixup);
         orphans.retain(|_| answer.has_fixups);
@@ -327,6 +321,15 @@ impl Answer {
             }
         }
     }
+}
+
+/// Whether a record has the last bytes of an item, at their right address.
+fn holds_right_end(section: &ExpectedSection, record: &WrittenText) -> bool {
+    let item = &section.items[section.point_at(record.at).item];
+    let end = record.at.plus(record.digits.len() / 2);
+    record.digits.len() >= 4
+        && item.code.ends_with(&record.digits)
+        && end == item.at.plus(item.size as usize)
 }
 
 /// Where an item starts in some extra digits. Only a literal may be one of several things there.

@@ -104,12 +104,10 @@ impl<'a> SectionPair<'a> {
             let has_formula =
                 |it: &Explanation| it.cause == Cause::Displacement && it.why.is_some();
             let is_known = self.knows_own_code(wrong) || explanations.iter().any(has_formula);
+            let right = right_counter.addresses_for(section, wrong.index);
             let (code, addresses) = match is_known {
                 true => (&wrong.expected, wrong.addresses),
-                false => (
-                    &wrong.item.code,
-                    right_counter.addresses_for(section, wrong.index),
-                ),
+                false => (&wrong.item.code, right),
             };
             let found = self.answer.found[wrong.index].as_ref();
             // The student's digits mean what they would do where the student's file puts them.
@@ -129,7 +127,6 @@ impl<'a> SectionPair<'a> {
             let field = section
                 .rules()
                 .address_field(wrong.item, code, section.target());
-            let right = right_counter.addresses_for(section, wrong.index);
             let has_moved = addresses.operand != right.operand
                 || addresses.at != right.at
                     && field.is_some_and(|it| it.origin == FieldOrigin::NextInstruction);

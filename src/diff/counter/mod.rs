@@ -19,6 +19,9 @@ use super::items::{Dependency, ExpectedSection, Item, Point};
 use super::machine::Addresses;
 use crate::isa::Segment;
 
+/// An assembler that gives START a size gives it that of a word.
+pub const START_AS_WORD: i64 = 3;
+
 /// The address that the student's assembler gave each item.
 #[derive(Clone)]
 pub struct StudentCounter {
@@ -76,7 +79,8 @@ impl Slip {
         i64::from(section.items[index].size) + error < -1
     }
 
-    /// How freely it is fitted to the clues. Blocks in another order have a shift for each part.
+    /// How many unknowns it counts for. Another order of the blocks counts for two, because each
+    /// part of a block gets a shift of its own.
     fn unknowns(&self) -> usize {
         1 + usize::from(matches!(self.kind, SlipKind::BlocksReordered(_)))
     }

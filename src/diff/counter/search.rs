@@ -81,7 +81,7 @@ impl SlipSearch<'_> {
     }
 
     fn best(&self) -> Guess {
-        // A further unknown is worth more than two wrong clues.
+        // One more unknown is accepted only if it explains more than two wrong clues.
         let badness = |guess: &Guess| {
             let unknowns: usize = guess.0.slips.iter().map(Slip::unknowns).sum();
             wrong_clues(guess) + 2 * unknowns
@@ -117,8 +117,11 @@ impl SlipSearch<'_> {
                 finished.extend(pair.filter(|guess| badness(guess) == 4));
             }
         }
-        let (counter, _) = finished.into_iter().min_by_key(badness).unwrap_or(right);
-        let (mut counter, left) = self.guess(without_undone_slips(counter));
+        let (mut counter, mut left) = finished.into_iter().min_by_key(badness).unwrap_or(right);
+        let kept = without_undone_slips(&counter);
+        if kept.len() < counter.slips.len() {
+            (counter, left) = self.guess(kept);
+        }
         doubt_refuted_rules(&mut counter.slips, &left);
         counter.gives_every_clue = left.iter().all(|shift| shift.error == 0);
         let gives_every = |witness| left.iter().all(|it| it.error == 0 || it.witness != witness);
@@ -305,7 +308,7 @@ fn doubt_refuted_rules(slips: &mut [Slip], left: &[Shift]) {
 
 /// Wrong sizes are refuted if the addresses after several of them are right again. A step that
 /// takes back just what they have done does not save them.
-fn without_undone_slips(counter: StudentCounter) -> Vec<Slip> {
+fn without_undone_slips(counter: &StudentCounter) -> Vec<Slip> {
     let is_fitted = |slip: &Slip| matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_));
     let mut kept = counter.slips.clone();
     for step in counter.slips.iter().filter(|slip| is_fitted(slip)) {

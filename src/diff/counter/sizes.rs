@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use super::clues::{Shift, Witness};
-use super::{Slip, SlipKind, StudentCounter};
+use super::{START_AS_WORD, Slip, SlipKind, StudentCounter};
 use crate::diff::answer::Answer;
 use crate::diff::items::{ExpectedSection, Item, ItemRole};
 use crate::source::count;
@@ -368,8 +368,7 @@ pub fn rivals(
 /// Only a statement with a count or an address can be too large by hundreds of bytes.
 fn is_believable(item: &Item, error: i64) -> bool {
     if item.role == ItemRole::Directive && item.operation() == "START" {
-        // If it is counted at all, it is counted as a word.
-        return error == 3;
+        return error == START_AS_WORD;
     }
     let has_fixed_size = matches!(item.role, ItemRole::Directive | ItemRole::Instruction);
     let is_short_literal = item.role == ItemRole::Literal && error > 2 * i64::from(item.size);

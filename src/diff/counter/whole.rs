@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Clue, Slip, SlipKind, StudentCounter, decimal_digits};
+use super::{Clue, START_AS_WORD, Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::answer::Answer;
 use crate::diff::items::{ExpectedSection, Item, ItemRole, Point};
 use crate::isa::Segment;
@@ -36,6 +36,28 @@ pub fn slips(
     counter: &StudentCounter,
     clues: &[Clue],
 ) -> Vec<Slip> {
+    let mut kinds = Vec::new();
+    for (start, is_decimal) in wrong_starts(section, counter, clues) {
+        kinds.push(SlipKind::Start { start, is_decimal });
+    }
+    if section.items.iter().any(|item| item.block_origin != 0) {
+        kinds.extend([SlipKind::BlocksInSourceOrder, SlipKind::BlocksFromZero]);
+        kinds.extend(reordered_blocks(section, answer, counter, clues));
+    }
+    let mut slips = Vec::new();
+    for kind in kinds {
+        let size_errors = Vec::new();
+        slips.push(Slip { kind, size_errors });
+    }
+    slips
+}
+
+/// The starts that are worth trying. Each comes with whether addresses are written in decimal.
+fn wrong_starts(
+    section: &ExpectedSection,
+    counter: &StudentCounter,
+    clues: &[Clue],
+) -> Vec<(i64, bool)> {
     let start = i64::from(section.module.start);
     let mut addresses = Vec::from_iter(clues.iter().filter(|clue| clue.from.is_none()));
     addresses.retain(|clue| section.items[clue.to.item].at.segment == Segment::Text);
@@ -54,7 +76,8 @@ pub fn slips(
     let mut starts = Vec::new();
     for clue in addresses.iter().take(STARTS_TRIED) {
         let own = start + clue.seen - counter.address(clue.to);
-        let may_be_size = own - start == 3 || (1..=4 * directives).contains(&(own - start));
+        let may_be_size =
+            own - start == START_AS_WORD || (1..=4 * directives).contains(&(own - start));
         let shows_start = shows_start && !may_be_size;
         let is_usual = own == 0 || decimal_digits(own) == Some(start);
         starts.extend(
@@ -67,6 +90,7 @@ pub fn slips(
         errors.insert(clue.seen - counter.distance(clue.to, clue.from));
     }
     errors.remove(&0);
+    // That needs a statement with a count, such as RESB, before the first wrong address.
     let first_wrong = addresses
         .iter()
         .find(|it| it.seen != counter.address(it.to));
@@ -79,20 +103,7 @@ pub fn slips(
         starts.push((start, true));
     }
     starts.dedup();
-    let mut kinds = Vec::new();
-    for (start, is_decimal) in starts {
-        kinds.push(SlipKind::Start { start, is_decimal });
-    }
-    if section.items.iter().any(|item| item.block_origin != 0) {
-        kinds.extend([SlipKind::BlocksInSourceOrder, SlipKind::BlocksFromZero]);
-        kinds.extend(reordered_blocks(section, answer, counter, clues));
-    }
-    let mut slips = Vec::new();
-    for kind in kinds {
-        let size_errors = Vec::new();
-        slips.push(Slip { kind, size_errors });
-    }
-    slips
+    starts
 }
 
 /// Solves for the place of each part of a block. Wrong sizes never change the order of the parts,

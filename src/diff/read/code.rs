@@ -38,7 +38,7 @@ pub fn code_column(rows: &[ListingRow], reference: &Reference) -> Option<ColumnP
 }
 
 impl<'a> ListingReader<'a> {
-    /// The same, for a listing that has each statement's code alone on the next line.
+    /// The column of the code, in a listing that has each statement's code alone on the next line.
     pub fn code_below(&mut self, rows: &mut [ListingRow<'a>]) -> Option<ColumnPlace> {
         for row in rows.iter_mut() {
             if let Some(next) = self.lines.get(row.index + 1)

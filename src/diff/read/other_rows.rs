@@ -21,7 +21,7 @@ pub struct OtherRow<'a> {
     /// It looks like some real row.
     pub has_shape: bool,
     pub has_other_words: bool,
-    /// Rows lead from it to a real row, with no gap and no line of another shape.
+    /// Only rows of the table stand between it and a real row.
     pub is_in_table: bool,
     /// There are such real rows above it and below it.
     pub is_inside: bool,
@@ -91,7 +91,7 @@ pub fn is_short(value: &str) -> bool {
     value.len() < 3 && !value.starts_with('-')
 }
 
-/// The usual distance from the line of a row to that of the next. A rule may stand between them.
+/// How many lines it is from one row to the next: 1, or 2 if a line such as `-----` parts them.
 fn spacing(lines: HashSet<usize>) -> usize {
     let mut lines = Vec::from_iter(lines);
     lines.sort();

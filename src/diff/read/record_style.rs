@@ -237,7 +237,8 @@ impl<'a> TextColumns<'a> {
         Some(digit_count(self.code) as i64 - 2 * i64::from_str_radix(self.length, 16).ok()?)
     }
 
-    /// Whether the length counts the bytes of the code, or its digits. No length fits any code.
+    /// Whether the length counts the bytes of the code, or its digits. It is also true for a
+    /// record that has no length.
     fn length_may_fit(&self) -> bool {
         let digits = digit_count(self.code) as i64;
         let fits = |length| {
