@@ -187,6 +187,31 @@ proptest! {
     }
 
     #[test]
+    fn a_repeated_row_or_a_line_of_bare_code_is_found_anywhere(
+        text in select(SOURCES),
+        which in any::<Index>(),
+        is_bare in any::<bool>(),
+    ) {
+        let listing = own_table(text, TableKind::Listing);
+        let mut lines = Vec::from_iter(listing.lines().map(str::to_owned));
+        let column = lines[0].find("Code").unwrap();
+        let rows = rows_with_code(text);
+        let [_, location, _, statement] = which.get(&rows);
+        prop_assume!(!statement.starts_with('*'));
+        let is_its_line =
+            |line: &String| line.contains(location) && line.contains(statement.trim());
+        let index = lines.iter().rposition(is_its_line).unwrap();
+        let added = match is_bare {
+            true => " ".repeat(column) + "600123",
+            false => lines[index].clone(),
+        };
+        lines.insert(index + 1, added);
+        let listing = lines.join("\n");
+        let findings = judge(text, TableKind::Listing, &listing).findings;
+        prop_assert!(!findings.is_empty(), "line {}\n{listing}", index + 2);
+    }
+
+    #[test]
     fn a_damaged_table_is_charged_only_with_findings_on_its_own_lines(
         text in select(SOURCES),
         (_, kind) in select(TableKind::NAMES),

@@ -456,3 +456,14 @@ fn a_blank_column_does_not_take_the_number_beside_it() {
     let blank = listing.replace("15 0003", "15");
     assert_finds(source, &blank, "missing-record", "no row with its location");
 }
+
+#[test]
+fn reserved_space_needs_a_location_only_if_other_reserved_space_has_one() {
+    let source = "P START 1000\n LDA N\nA RESW 1\nB RESW 1\nN WORD 7\n RSUB\n END\n";
+    let listing = "1000 LDA N 001009\n A RESW 1\n B RESW 1\n1009 N WORD 7 000007\n\
+                   100C RSUB 4C0000\n";
+    assert_eq!(report(source, "", listing), "");
+    let partly = listing.replace(" A RESW", "1003 A RESW");
+    assert_finds(source, &partly, "missing-record", "B RESW 1");
+    assert!(report(source, "--as intermediate", listing).contains("missing-record"));
+}

@@ -15,6 +15,17 @@ pub struct TableLine<'a> {
     pub cells: Vec<&'a str>,
 }
 
+impl TableLine<'_> {
+    /// How far from the left edge a cell is printed. A tab goes on to the next multiple of 8.
+    pub fn column_of(&self, cell: &str) -> Option<usize> {
+        let mut column: usize = 0;
+        for c in self.text[..self.text.rfind(cell)?].chars() {
+            column += if c == '\t' { 8 - column % 8 } else { 1 };
+        }
+        Some(column)
+    }
+}
+
 /// A text without the colours of a terminal, such as `ESC [ 3 1 m`.
 pub fn without_colours(text: &str) -> String {
     let mut parts = text.split('\x1B');

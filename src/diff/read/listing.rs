@@ -6,7 +6,7 @@ use super::cells::{TableLine, cleaned, lines_of, operations};
 use super::code::code_column;
 use super::columns::{AddressColumn, ColumnPlace, WantedAddress};
 use super::rows::{self, ListedStatement, ListingRow};
-use super::strays::SHORT_DATA;
+use super::strays::{FoundColumns, SHORT_DATA};
 use crate::asm::WordKind;
 use crate::diff::answer::{Answer, StatedAddress};
 use crate::diff::finding::{Cause, Finding};
@@ -78,10 +78,11 @@ pub fn read(
             reference,
             statements: &statements,
             lines: &lines,
+            operations: &known,
             is_taken: vec![false; lines.len()],
             listing,
         };
-        reader.read(rows, columns, &known)
+        reader.read(rows, columns)
     };
     // `starts` has the first line of each listing, and the fullest listing counts.
     let best_of = |starts: Vec<usize>| {
@@ -170,6 +171,8 @@ pub(super) struct ListingReader<'a> {
     pub reference: &'a Reference,
     pub statements: &'a [ListedStatement<'a>],
     pub lines: &'a [TableLine<'a>],
+    /// The first cell of every operation that a row may have.
+    pub operations: &'a HashSet<String>,
     /// For each line, whether it belongs to a statement.
     pub is_taken: Vec<bool>,
     pub listing: ReadListing,
@@ -181,7 +184,6 @@ impl<'a> ListingReader<'a> {
         mut self,
         mut rows: Vec<ListingRow<'a>>,
         columns: ListingColumns,
-        operations: &HashSet<String>,
     ) -> Result<ReadListing, ListingError> {
         self.check_extent(&rows)?;
         let locations = self.location_column(&rows);
@@ -207,6 +209,9 @@ impl<'a> ListingReader<'a> {
                 self.take_location(row, column, usual_count);
             }
         }
+        if locations.is_some() {
+            self.find_rows_without_location(&rows, columns);
+        }
         let mut code = None;
         if columns != ListingColumns::Locations {
             code = code_column(&rows, self.reference).or_else(|| self.code_below(&mut rows));
@@ -217,7 +222,8 @@ impl<'a> ListingReader<'a> {
             None => return Err(ListingError::NoCode),
         }
         if let Some(locations) = locations.filter(|_| self.listing.shows_statements) {
-            self.find_invented_rows(&rows, (locations.place, code), operations);
+            let locations = locations.place;
+            self.find_invented_rows(&rows, FoundColumns { locations, code });
             self.find_repeated_literals(&rows);
         }
         Ok(self.listing)
@@ -356,17 +362,30 @@ impl<'a> ListingReader<'a> {
         };
         position.take_if(|at| is_line_number(at));
         row.location = position.map(|position| cells.remove(position));
-        match row.location.and_then(|cell| column.read(cell, wanted)) {
-            // The row of an EQU may show that the statement before it has the right size.
-            Some(address)
-                if statement.operation == "EQU" && self.is_in_step(statement, address) =>
-            {
-                self.state(statement, 0, address, line);
+        row.location
+            .take_if(|cell| column.read(cell, wanted).is_none());
+        let Some(address) = row.location.and_then(|cell| column.read(cell, wanted)) else {
+            return;
+        };
+        // What a listing shows beside a directive differs from one assembler to the next. But the
+        // row of an EQU may show that the statement before it has the right size.
+        if statement.takes_room()
+            || statement.operation == "EQU" && self.is_in_step(statement, address)
+        {
+            self.state(statement, 0, address, line);
+        }
+    }
+
+    /// A listing may give locations only to the rows that have code, if it always does so.
+    fn find_rows_without_location(&mut self, rows: &[ListingRow], columns: ListingColumns) {
+        let is_space = |row: &ListingRow| row.statement.first.role == ItemRole::Space;
+        let locates_space = columns == ListingColumns::Locations
+            || rows.iter().any(|it| is_space(it) && it.location.is_some());
+        for row in rows.iter().filter(|row| row.location.is_none()) {
+            if row.statement.first.is_loaded() || is_space(row) && locates_space {
+                let line = Some(row.numbers.line);
+                self.fault(Cause::MissingRecord, NO_ROW, row.statement, line);
             }
-            // What a listing shows beside a directive differs from one assembler to the next.
-            _ if !statement.takes_room() => {}
-            Some(address) => self.state(statement, 0, address, line),
-            None => self.fault(Cause::MissingRecord, NO_ROW, statement, Some(line)),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a listing has, but should not have: code beside a directive, and invented rows.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::cells::{TableLine, cells, cleaned, hex_digits};
 use super::columns::{ColumnPlace, NumberRow};
@@ -11,6 +11,16 @@ use crate::diff::items::{ExpectedSymbol, Item, ItemRole};
 
 /// These statements take room, although their code may be short or absent.
 pub const SHORT_DATA: [&str; 3] = ["BYTE", "RESB", "RESW"];
+
+/// An operation is looked for among so many cells at the start of a line.
+const MOST_CELLS_TRIED: usize = 24;
+
+#[derive(Clone, Copy)]
+pub struct FoundColumns {
+    pub locations: ColumnPlace,
+    /// An intermediate file has none.
+    pub code: Option<ColumnPlace>,
+}
 
 impl ListingReader<'_> {
     /// Beside a directive, a listing may show a value, such as that of a symbol. It is no code.
@@ -87,13 +97,11 @@ impl ListingReader<'_> {
         }
     }
 
-    /// Lines that have an operation and a location, and take room, but stand for no statement.
-    pub fn find_invented_rows(
-        &mut self,
-        rows: &[ListingRow],
-        (locations, code): (ColumnPlace, Option<ColumnPlace>),
-        operations: &HashSet<String>,
-    ) {
+    /// The lines among the rows that take room, but stand for no statement.
+    pub fn find_invented_rows(&mut self, rows: &[ListingRow], columns: FoundColumns) {
+        let first_code = columns
+            .code
+            .and_then(|place| column_of_code(rows, place, self.lines));
         let shown = Vec::from_iter(rows.iter().filter(|row| !row.statement.is_literal()));
         for (position, &before) in shown.iter().enumerate() {
             // After the last row, other tables may follow.
@@ -101,54 +109,66 @@ impl ListingReader<'_> {
             let later = self.lines.iter().skip(before.index + 1);
             let blank_lines = || later.take_while(|it| it.cells.is_empty()).count();
             let end = after.map_or_else(|| before.index + blank_lines() + 2, |row| row.index);
-            let (after, lines) = (after.unwrap_or(before), self.lines);
-            for (index, line) in lines.iter().enumerate().take(end).skip(before.index + 1) {
-                let before_comment = cells(line.text.split(" . ").next().unwrap_or_default());
-                let at = before_comment
-                    .iter()
-                    .position(|&it| operations.contains(it));
-                let Some(at) = at.filter(|_| !self.is_taken[index]) else {
+            for index in before.index + 1..end.min(self.lines.len()) {
+                let line = &self.lines[index];
+                let (cause, message) = if self.is_taken[index] {
+                    continue;
+                } else if first_code.is_some_and(|column| is_bare_code(line, column)) {
+                    (
+                        Cause::ExtraBytes,
+                        "a line has object code, but no statement",
+                    )
+                } else if self.is_invented_row(line, [before, after.unwrap_or(before)], columns) {
+                    (Cause::ExtraRecord, "a row stands for no statement")
+                } else {
                     continue;
                 };
-                let sides = [line.cells[..at].into(), line.cells[at + 1..].into()];
-                let mut row = NumberRow::new(line.number, sides);
-                let Some(location) = locations.take(&mut row) else {
-                    continue;
-                };
-                // Some assemblers print a line twice.
-                let repeats = |row: &ListingRow| row.statement.is_on(line, true);
-                let is_in_place = [before.location, after.location].contains(&Some(location));
-                let takes_room = match code {
-                    _ if !before.statement.takes_room() && repeats(before) => false,
-                    Some(place) if row.sides[place.side].iter().any(|it| it.len() >= 4) => true,
-                    Some(_) => {
-                        let is_data = SHORT_DATA.contains(&line.cells[at]);
-                        is_data && is_in_place && !repeats(before) && !repeats(after)
-                    }
-                    // With no code, a line is surely extra only between neighbouring statements.
-                    None => {
-                        let (before, after) = (before.statement, after.statement);
-                        let next = before.first.order + before.items.len();
-                        !before.has_several_lines && after.first.order == next
-                    }
-                };
-                let is_lone_label =
-                    || at + 1 == line.cells.len() && self.reference.defines(line.cells[at]);
-                if takes_room
-                    && has_operation(line, operations)
-                    && !is_lone_label()
-                    && !self.is_macro_call(line, after.statement)
-                {
-                    let message = "a row stands for no statement";
-                    self.fault(
-                        Cause::ExtraRecord,
-                        message,
-                        before.statement,
-                        Some(line.number),
-                    );
-                }
+                self.fault(cause, message, before.statement, Some(line.number));
             }
         }
+    }
+
+    /// Whether a line between two rows has an operation and a location, and takes room.
+    fn is_invented_row(
+        &self,
+        line: &TableLine,
+        [before, after]: [&ListingRow; 2],
+        columns: FoundColumns,
+    ) -> bool {
+        if line.cells == self.lines[before.index].cells {
+            return before.statement.takes_room();
+        }
+        // Some assemblers print the line of START twice.
+        let is_directive = !before.statement.takes_room() && before.statement.is_on(line, true);
+        if is_directive
+            || !has_operation(line, self.operations)
+            || self.is_macro_call(line, after.statement)
+        {
+            return false;
+        }
+        let before_comment = cells(line.text.split(" . ").next().unwrap_or_default());
+        for (at, &word) in before_comment.iter().enumerate().take(MOST_CELLS_TRIED) {
+            let is_lone_label = || at + 1 == line.cells.len() && self.reference.defines(word);
+            if !self.operations.contains(word) || is_lone_label() {
+                continue;
+            }
+            let sides = [line.cells[..at].into(), line.cells[at + 1..].into()];
+            let mut row = NumberRow::new(line.number, sides);
+            let Some(location) = columns.locations.take(&mut row) else {
+                continue;
+            };
+            let Some(code) = columns.code else {
+                // With no code, a line is surely extra only between neighbouring statements.
+                let next = before.statement.first.order + before.statement.items.len();
+                return !before.statement.has_several_lines && after.statement.first.order == next;
+            };
+            let has_code = row.sides[code.side].iter().any(|it| it.len() >= 4);
+            let is_in_place = [before.location, after.location].contains(&Some(location));
+            if has_code || SHORT_DATA.contains(&word) && is_in_place {
+                return true;
+            }
+        }
+        false
     }
 
     /// Whether a line shows the call that `next` comes from. Its words may be operations too.
@@ -160,4 +180,19 @@ impl ListingReader<'_> {
             && !call.is_empty()
             && call.iter().take(2).all(|word| line.cells.contains(word))
     }
+}
+
+/// Where the code of the first instruction starts in its line.
+fn column_of_code(rows: &[ListingRow], code: ColumnPlace, lines: &[TableLine]) -> Option<usize> {
+    let is_instruction = |row: &&ListingRow| row.statement.first.role == ItemRole::Instruction;
+    let row = rows.iter().find(is_instruction)?;
+    let column = lines[row.index].column_of(code.cell(&row.numbers)?);
+    // In the first column, any number that the assembler prints could be taken for code.
+    column.filter(|&it| it > 0)
+}
+
+/// Whether a line has only numbers, and one of them stands in the column of the code.
+fn is_bare_code(line: &TableLine, column: usize) -> bool {
+    let is_code = |cell: &&str| cell.len() >= 4 && line.column_of(cell) == Some(column);
+    line.cells.iter().all(|it| hex_digits(it).is_some()) && line.cells.iter().any(is_code)
 }
