@@ -1,7 +1,7 @@
 //! Records whose code or columns are printed wrongly.
 
 use super::support::Folder;
-use super::{assert_finds, edited, miswritten, records};
+use super::{assert_finds, edited, misread, miswritten, records};
 
 #[test]
 fn records_with_faulty_columns_still_have_their_code_judged() {
@@ -90,7 +90,7 @@ fn no_constant_is_blamed_if_its_neighbour_may_own_the_digits() {
 fn a_constant_that_is_copied_as_it_is_typed_is_recognised() {
     let source = "P START 200\nN LDA N\n BYTE C'EOF'\n BYTE X'F1'\n RSUB\n END\n";
     let edits = [("0A000200454F46F1", "0B000200454F464631")];
-    miswritten(source, "--two-pass", &edits, "instruction-size", "X'F1'");
+    miswritten(source, "--two-pass", &edits, "constant", "X'F1'");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_negative_word_with_eight_digits_is_named() {
 fn added_digits_are_blamed_on_the_likelier_neighbour() {
     let source = "P START 0\n LDA L\n WORD 5\n SHIFTL A,1\nL J L\n END\n";
     let (word, count) = ([("000005", "00000005")], [("A400", "A4000")]);
-    miswritten(source, "--two-pass", &word, "instruction-size", "WORD 5");
+    miswritten(source, "--two-pass", &word, "extra-digit", "WORD 5");
     miswritten(source, "--two-pass", &count, "extra-digit", "SHIFTL");
 }
 
@@ -406,4 +406,25 @@ fn code_after_an_m_record_on_its_line_is_not_called_missing() {
         report.contains("(malformed-record") && !report.contains("missing-bytes"),
         "{report}"
     );
+}
+
+#[test]
+fn a_constant_has_the_wrong_size_only_if_the_counter_follows_it() {
+    let source = "P START 100\n LDA N\n STA N\nS BYTE C'TOTAL'\n RESB 1\nN WORD 1\n END\n";
+    let cut = [("0B0001", "090001"), ("544F54414C", "544F54")];
+    miswritten(source, "--two-pass", &cut, "constant", "another size");
+    misread(
+        source,
+        &[("TOTAL", "TOT")],
+        "instruction-size",
+        "another size",
+    );
+}
+
+#[test]
+fn an_x_bit_is_missed_although_all_addresses_lack_their_zeros() {
+    let source = "P START 200\nN LDA N\n STA N\n ADD N,X\n SUB N\n END\n";
+    let records = "HP     00020000000C\nT^000200^0C^00200^0C200^18200^1C200\nE000200\n";
+    let report = super::report(source, "", records);
+    assert!(report.contains("(index-bit at 0206)"), "{report}");
 }

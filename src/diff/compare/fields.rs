@@ -230,7 +230,8 @@ impl<'a> SectionPair<'a> {
             explanations.extend(self.explain_length(wrong));
             // Zeros that are put back by guessing show a further fault only if few digits are lost.
             let is_doubtful = wrong.has_only_lost_zeros()
-                || wrong.codes().any(|code| is_within(actual, code, |_| true))
+                || !proofs.loses_zeros
+                    && wrong.codes().any(|code| is_within(actual, code, |_| true))
                 || actual.ends_with("FFFF")
                 || actual.len() + 3 < expected.len();
             if explanations
@@ -306,9 +307,13 @@ impl<'a> SectionPair<'a> {
                 true => "a character takes one byte, and so does a pair of hex digits".into(),
                 false => format!("it takes {}", count(wrong.item.size as usize, "byte")),
             };
-            Cause::InstructionSize
-                .says("a constant has another size")
-                .because(rule)
+            // If the counter has the right size, only the digits are wrong.
+            let cause = match self.counter.size_errors[wrong.index] {
+                0 if is_related && !is_shorter => Cause::ExtraDigit,
+                0 => Cause::Constant,
+                _ => Cause::InstructionSize,
+            };
+            cause.says("a constant has another size").because(rule)
         } else if !is_instruction && !is_related {
             return None;
         } else if is_shorter && !is_instruction && expected.starts_with(actual) {
@@ -341,7 +346,7 @@ impl WrittenItem<'_> {
             && padded().is_some_and(|it| it != self.actual)
     }
 
-    fn has_only_lost_zeros(&self) -> bool {
+    pub fn has_only_lost_zeros(&self) -> bool {
         self.codes()
             .any(|code| is_within(self.actual, code, |digit| digit == b'0'))
     }

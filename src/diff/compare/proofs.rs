@@ -18,6 +18,8 @@ pub struct Proofs {
     /// A field that holds its placeholder has lost a fix-up. This does not hold in a file that
     /// fills in other forward references without any fix-up record.
     relies_on_fixups: bool,
+    /// Several instructions lack only zeros. So where another digit is lacking, it was a 0 too.
+    pub loses_zeros: bool,
     /// The items whose operation is wrong in the same way wherever it is used, and in how many
     /// of those uses the operand is right.
     wrong_opcodes: BTreeMap<usize, usize>,
@@ -47,11 +49,13 @@ impl Proofs {
         let is_in_format_3 =
             |it: &&WrittenItem| it.item.role == ItemRole::Instruction && it.actual.len() == 6;
         let in_format_3 = all.iter().filter(is_in_format_3).count();
+        let is_unpadded = |it: &&WrittenItem| !it.fields.is_empty() && it.has_only_lost_zeros();
         Proofs {
             is_for_other_machine: machines.len() > 1
                 && !machines.contains(&false)
                 && 2 * machines.len() > in_format_3,
             relies_on_fixups: has_fixups || !is_any_filled_in && !skips_some,
+            loses_zeros: all.iter().filter(is_unpadded).count() > 2,
             wrong_opcodes: wrong_opcodes(all),
             in_place_of_x: in_place_of_x(all),
             formulas: formulas(section, all),
