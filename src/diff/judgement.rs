@@ -127,6 +127,7 @@ impl Judgement {
         let words = (explanation.cause, message, why);
         let index = *self.by_words.entry(words).or_insert(self.findings.len());
         match self.findings.get_mut(index) {
+            Some(finding) if finding.occurrences.last() == Some(&occurrence) => {}
             Some(finding) => finding.occurrences.push(occurrence),
             None => self.findings.push(explanation.at(occurrence)),
         }
@@ -196,8 +197,7 @@ impl Judgement {
         for finding in &mut self.findings {
             let Explanation { cause, why, .. } = &finding.explanation;
             if may_blame_right_operands && *cause == Cause::Displacement && why.is_none() {
-                let note =
-                    "other addresses of yours are wrong too, and an operand may follow from them";
+                let note = "an address or a length is wrong too, so your counter may be the cause";
                 finding.explanation = finding.explanation.clone().with_note(note);
             }
             // One record may be malformed in several ways.

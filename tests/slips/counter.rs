@@ -162,8 +162,8 @@ fn an_operand_is_not_blamed_outright_while_other_addresses_are_unexplained() {
         let records = format!("HP     000100000009\nT00010003000177\nT{at}03000001\nE000100\n");
         folder.feed("diff right -", &records).out
     };
-    assert!(judge("000140").contains("an operand may follow from them"));
-    assert!(!judge("000106").contains("an operand may follow from them"));
+    assert!(judge("000140").contains("your counter may be the cause"));
+    assert!(!judge("000106").contains("your counter may be the cause"));
 }
 
 #[test]
@@ -199,4 +199,11 @@ fn start_may_be_counted_although_the_first_record_copies_its_operand() {
     let records =
         "HP     00100000001B\nT00100006000001000002\nT001012090010031810060C1009\nE001012\n";
     assert_finds(source, records, "instruction-size", "P START 1000");
+}
+
+#[test]
+fn small_statements_may_have_lost_the_bytes_of_a_large_one_together() {
+    let source = "P START 0\nA CLEAR X\n CLEAR A\n +LDT #9\nB RSUB\nC RSUB\nD RSUB\n END\n";
+    let report = super::report(source, "--as symbols", "A 0000\nB 0004\nC 0007\nD 000A\n");
+    assert!(report.contains("from 0000 to 0004"), "{report}");
 }

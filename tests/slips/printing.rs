@@ -428,3 +428,11 @@ fn an_x_bit_is_missed_although_all_addresses_lack_their_zeros() {
     let report = super::report(source, "", records);
     assert!(report.contains("(index-bit at 0206)"), "{report}");
 }
+
+#[test]
+fn one_record_may_have_a_shorter_address_than_the_others() {
+    let source = "P START 200\nN LDA N\n STA N\n RSUB\n END\n";
+    let records =
+        "HP     000200000009\nT00020003000200\nT000203030C0200\nT00206034C0000\nE000200\n";
+    assert_finds(source, records, "malformed-record", "too few digits");
+}

@@ -210,15 +210,10 @@ impl SectionPair<'_> {
             let counted = lost + 2 * self.counter.size_errors[index];
             *sums = [sums[0] + lost, sums[1] + lost, sums[2] + counted];
         }
-        let doubtful = self.answer.doubtful.iter();
-        let doubtful_lines = HashSet::from_iter(
-            doubtful.filter_map(|&it| Some(self.answer.found[it].as_ref()?.line)),
-        );
-        let mut extra_digits = HashMap::<usize, i64>::default();
+        let mut lines_with_extras = HashSet::default();
         for extra in &self.answer.extras {
-            let length = extra.found.digits.len() as i64;
-            corrections.entry(extra.found.line).or_default()[1] -= length;
-            *extra_digits.entry(extra.found.line).or_default() += length;
+            corrections.entry(extra.found.line).or_default()[1] -= extra.found.digits.len() as i64;
+            lines_with_extras.insert(extra.found.line);
         }
         for record in records.iter().filter(|record| !record.is_whole()) {
             let (digits, declared) = (record.digits.len() as i64, 2 * record.declared as i64);
@@ -234,15 +229,13 @@ impl SectionPair<'_> {
                 .because(
                     "the length counts the bytes of the right code, and a byte has two digits",
                 );
-            let spare = extra_digits
-                .get(&record.line)
-                .filter(|_| corrections[0] != 0);
-            let right = digits + corrections[0] - spare.unwrap_or(&0);
+            let right = digits + corrections[0];
             let [expected, actual] = [right, declared].map(|it| match it % 2 {
                 0 => Evidence::Digits(format!("{:02X}", it / 2)),
                 _ => Evidence::Text(format!("{:02X} and half a byte", it / 2)),
             });
-            let is_known = corrections[0] == 0 || !doubtful_lines.contains(&record.line);
+            let is_known = corrections[0] == 0
+                || self.answer.doubtful.is_empty() && !lines_with_extras.contains(&record.line);
             let first = self.section.point_at(record.at).item;
             let place = match first_items.get(&record.line) {
                 Some(&index) => self.section.occurrence(index, Some(record.line)),

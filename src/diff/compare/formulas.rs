@@ -185,6 +185,9 @@ fn describe(sample: &FieldSample, formula: [i64; 4], k: i64) -> String {
     if k == 0 && formula == sample.formula.map(|factor| -factor) {
         return "has the wrong sign".into();
     }
+    if formula == [0; 4] {
+        return format!("is {}{amount}", if k < 0 { "-" } else { "" });
+    }
     let mut sum = String::new();
     for (factor, sign) in [(1, " + "), (-1, " - ")] {
         for term in (0..4).filter(|&term| formula[term] == factor) {
@@ -192,7 +195,7 @@ fn describe(sample: &FieldSample, formula: [i64; 4], k: i64) -> String {
             sum += TERMS[term];
         }
     }
-    if k != 0 || sum.is_empty() {
+    if k != 0 {
         sum += &format!(" {} {amount}", if k < 0 { '-' } else { '+' });
     }
     format!("is computed as {}", sum.trim_start_matches([' ', '+']))

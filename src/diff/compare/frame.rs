@@ -133,6 +133,11 @@ impl SectionPair<'_> {
         if given == wanted || given == moved {
             return;
         }
+        let is_known = |at| self.counter.is_certain(self.section.point_at(at));
+        let moved = match self.counter.gives_every_address && wanted.is_some_and(is_known) {
+            true => moved,
+            false => wanted,
+        };
         let [expected, shown] = [moved, actual.own_entry()].map(|entry| match entry {
             Some(at) => Evidence::Number(at.offset.into()),
             None => Evidence::Text("none".into()),

@@ -341,9 +341,15 @@ pub fn rivals(
             0 => -1,
             _ => 0,
         });
+        // Several small statements may have lost the bytes together.
+        let mut room_of_others = 0;
+        for other in (0..items.len()).filter(|&it| it != index && fits[it] == fits[index]) {
+            room_of_others += i64::from(items[other].size);
+        }
+        let may_be_shared = slip.is_shared(section) || room_of_others + error >= 0;
         let (mut first, mut last) = (index, index);
         for (other, item) in items.iter().enumerate() {
-            let is_possible = (slip.is_shared(section) || i64::from(item.size) + error >= 0)
+            let is_possible = (may_be_shared && item.size > 0 || i64::from(item.size) + error >= 0)
                 && is_believable(item, error)
                 && !matches!(item.role, ItemRole::Start | ItemRole::End)
                 && item.operation() != "END";

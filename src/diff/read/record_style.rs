@@ -117,8 +117,13 @@ impl RecordStyle {
 
     /// The columns of a record in a file of this style.
     pub fn read<'a>(self, body: &'a str, first_digits: &FirstDigits) -> Option<TextColumns<'a>> {
-        if !self.has_other_widths() && !self.is_length_last && lacks_length(body, first_digits) {
-            return TextColumns::cut(body, 6, 0, false);
+        if !self.has_other_widths() && !self.is_length_last {
+            if lacks_length(body, first_digits) {
+                return TextColumns::cut(body, 6, 0, false);
+            }
+            if let Some(columns) = with_short_address(body, first_digits) {
+                return Some(columns);
+            }
         }
         let (_, columns) = self.best_cut(body, first_digits)?;
         Some(columns)
@@ -160,6 +165,18 @@ impl RecordStyle {
         }
         best.filter(|_| starts_with_number(body) || self.address_widths == [0])
     }
+}
+
+/// One kind of statement may be printed with a narrower address than the others. Such a record
+/// fits its length, and has the right code for its address, only when it is cut in that way.
+fn with_short_address<'a>(body: &'a str, first_digits: &FirstDigits) -> Option<TextColumns<'a>> {
+    for width in [6, 5, 4] {
+        let columns = TextColumns::cut(body, width, 2, false)?;
+        if columns.excess_digits() == Some(0) && columns.has_right_start(first_digits) {
+            return Some(columns);
+        }
+    }
+    None
 }
 
 /// An assembler may leave the length out of one record only, such as its last. What stands in the
@@ -247,6 +264,14 @@ impl<'a> TextColumns<'a> {
         i64::from_str_radix(self.length, 16).ok().is_none_or(fits)
     }
 
+    /// Whether the code starts like the right code at this address.
+    fn has_right_start(&self, first_digits: &FirstDigits) -> bool {
+        let address = u32::from_str_radix(self.address, 16).ok();
+        let right = address.and_then(|it| first_digits.get(&it));
+        let given = self.code.trim_start_matches(is_separator).get(..2);
+        matches!((given, right), (Some(given), Some(right)) if given.eq_ignore_ascii_case(right))
+    }
+
     /// How much speaks for this way to cut the record.
     fn score(&self, first_digits: &FirstDigits) -> i32 {
         let digits = digit_count(self.code) as i64;
@@ -266,10 +291,8 @@ impl<'a> TextColumns<'a> {
             Some(length) if length == digits || decimal_digits(digits / 2) == Some(length) => 2,
             _ => 0,
         };
-        if let Some(right) = right_start {
-            let given = self.code.trim_start_matches(is_separator).get(..2);
-            score += 1 + 2 * i32::from(given.is_some_and(|it| it.eq_ignore_ascii_case(right)));
-        }
+        score +=
+            i32::from(right_start.is_some()) + 2 * i32::from(self.has_right_start(first_digits));
         // Where the student has a separator, a column ends.
         let code = self.code.trim_start_matches(is_separator);
         let first_piece = code.split(is_separator).next().unwrap_or_default();
