@@ -245,7 +245,7 @@ impl ExpectedSection {
     /// Whether some digits can be recognised as those of an item, although they may be wrong.
     pub fn resembles(&self, item: &Item, digits: &str) -> bool {
         let is_like = |code: &String| {
-            let is_alike = code == digits || code.replace('0', "") == digits.replace('0', "");
+            let is_alike = code.replace('0', "") == digits.replace('0', "");
             let shared = common_digits(code.as_bytes(), digits.as_bytes());
             if item.role != ItemRole::Instruction {
                 return is_alike || item.operand.to.is_some() || 2 * shared >= code.len().min(12);

@@ -306,6 +306,7 @@ proptest! {
             Displacements { target: -1, pc: 1, k: 0 } => "the wrong sign",
             Displacements { target: -1, .. } => "- target",
             Displacements { target: 1, .. } => "as target",
+            Displacements { pc: 0, .. } => "displacement is ",
             _ => "is computed as",
         };
         prop_assert!(why.contains(word), "{}", why);

@@ -143,9 +143,7 @@ impl ItemCosts<'_> {
 
     /// For a constant that is wrong all through, so that its digits agree only by chance.
     pub fn of_other_constant(&self, digits: &[u8], edit: Option<Edit>) -> i32 {
-        let has_its_sign = digits[0] == b'-' && self.item.operand_text().starts_with('-');
         match edit {
-            _ if has_its_sign => 0,
             // A quoted constant has whole bytes. So a single digit likely belongs to another item.
             Some(edit) if digits.len() == 1 && self.item.is_quoted() => self.of_edit(edit) + 26,
             None => 10,

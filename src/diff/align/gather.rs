@@ -250,20 +250,15 @@ impl Answer {
             let ends = [fixup.declared, fixup.digits.len().div_ceil(2)].map(|it| 2 * (offset + it));
             // Another instruction in the same place is a record with a wrong address.
             let item = &section.items[index];
-            let is_other_code = item.role != ItemRole::Instruction && item.placeholder.is_none()
-                || offset == 0
-                    && item.role == ItemRole::Instruction
-                    && !section.rules().is_same_operation(
-                        &item.code,
-                        &fixup.digits,
-                        section.target(),
-                    )
-                    && self.found[index]
-                        .as_ref()
-                        .is_none_or(|it| it.digits.get(..2) != fixup.digits.get(..2));
+            let (rules, target) = (section.rules(), section.target());
+            let is_other_code = match item.role {
+                ItemRole::Instruction => {
+                    offset == 0 && !rules.is_same_operation(&item.code, &fixup.digits, target)
+                }
+                _ => item.placeholder.is_none(),
+            };
             if let Some(found) = self.found[index].as_mut().filter(|_| !is_other_code)
-                && (ends.contains(&section.items[index].code.len())
-                    || ends.contains(&found.digits.len()))
+                && (ends.contains(&item.code.len()) || ends.contains(&found.digits.len()))
             {
                 // If the item has lost a digit, no byte of it is where the fix-up expects it.
                 if found.digits.len() % 2 == 0 {
@@ -337,10 +332,7 @@ fn position_in(digits: &str, item: &Item) -> Option<usize> {
     if item.role == ItemRole::Literal {
         return digits.find(&item.code).filter(|start| start % 2 == 0);
     }
-    let has_same_opcode = item.role == ItemRole::Instruction
-        && digits.get(..3) == item.code.get(..3)
-        && digits.len() > 2;
-    (digits.len() == item.code.len() && (has_same_opcode || digits == item.code)).then_some(0)
+    (digits == item.code).then_some(0)
 }
 
 /// If a Text record is missing, its fix-ups overwrite nothing, and look like ordinary records. They

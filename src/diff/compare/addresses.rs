@@ -4,7 +4,6 @@ use foldhash::{HashMap, HashSet};
 
 use super::{SectionPair, for_own_addresses, garbled_columns};
 use crate::diff::answer::StatedAddress;
-use crate::diff::counter::decimal_digits;
 use crate::diff::finding::{Cause, Evidence, Explanation, Occurrence};
 use crate::diff::items::{ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
@@ -31,16 +30,12 @@ impl SectionPair<'_> {
             [] => "a row has the wrong location",
             _ => "a Text record is loaded at another address",
         });
-        let is_decimal =
-            |it: &StatedAddress| decimal_digits(self.counter.address(it.point)) == Some(it.address);
         let continues = |it: &StatedAddress| {
             previous_ends
                 .get(&it.line)
                 .is_none_or(|&end| end == it.address)
         };
-        if self.answer.stated.iter().all(is_decimal) {
-            explanation.why = Some("every such address is written in decimal".into());
-        } else if self.answer.stated.iter().all(continues)
+        if self.answer.stated.iter().all(continues)
             && wrong.iter().all(|it| previous_ends.contains_key(&it.line))
         {
             explanation.why = Some("each record is loaded where the one before it ends".into());
@@ -152,36 +147,35 @@ impl SectionPair<'_> {
             let size = i64::from(items[first].size);
             let missing: i64 = between.iter().map(|item| item.code.len() as i64 / 2).sum();
             let gap = section.address(to) - section.address(from) - size - missing;
-            // The student's counter may have no gap here, or the record may fill it.
-            let counted_gap = counter.distance(to, Some(from)) - size;
-            let filled = extra_bytes[first];
-            let is_accounted_for = [0, filled].contains(&gap)
-                || [filled, counter.size_errors[first], missing].contains(&counted_gap);
-            if let (true, Some(found)) = (can_have_gap && !is_accounted_for, &answer.found[second])
-                && counter.address(to) != i64::from(found.loaded.offset)
+            // The record may fill the gap.
+            let has_gap = can_have_gap && gap != 0 && gap != extra_bytes[first];
+            let Some(found) = answer.found[second].as_ref().filter(|_| has_gap) else {
+                continue;
+            };
+            // Digits that are lost or added move the code too.
+            let record = records.binary_search_by_key(&found.line, |it| it.line);
+            let loaded = match (record.map(|it| &records[it]), found.digits_to_end) {
+                (Ok(record), Some(rest)) => record.at.plus((record.digits.len() - rest) / 2),
+                _ => found.loaded,
+            };
+            // The student's counter may have no gap here.
+            if [found.loaded, loaded]
+                .iter()
+                .any(|it| i64::from(it.offset) == counter.address(to))
             {
-                let mut rule =
-                    "a Text record must end at reserved space, at ORG and at USE".to_owned();
-                if !counter.gives_every_operand {
-                    rule += ", and the location counter must follow them";
-                }
-                let explanation = Cause::TextAddress.says(RUNS_ON).because(rule);
-                // Digits that are lost or added move the code too.
-                let record = records.binary_search_by_key(&found.line, |it| it.line);
-                let loaded = match (record.map(|it| &records[it]), found.digits_to_end) {
-                    (Ok(record), Some(rest)) => record.at.plus((record.digits.len() - rest) / 2),
-                    _ => found.loaded,
-                };
-                if i64::from(loaded.offset) == counter.address(to) {
-                    continue;
-                }
-                let stated = StatedAddress {
-                    point: to,
-                    address: loaded.offset.into(),
-                    line: found.line,
-                };
-                finding = Some(self.add_wrong_address(None, explanation, &stated));
+                continue;
             }
+            let mut rule = "a Text record must end at reserved space, at ORG and at USE".to_owned();
+            if !counter.gives_every_operand {
+                rule += ", and the location counter must follow them";
+            }
+            let explanation = Cause::TextAddress.says(RUNS_ON).because(rule);
+            let stated = StatedAddress {
+                point: to,
+                address: loaded.offset.into(),
+                line: found.line,
+            };
+            finding = Some(self.add_wrong_address(None, explanation, &stated));
         }
         finding
     }

@@ -166,8 +166,7 @@ impl<'a> SectionPair<'a> {
         if let Some(field) = field.filter(|it| it.origin == FieldOrigin::NextInstruction) {
             points.push(Point::at(wrong.index));
             let distance = at.operand.map_or(0, |target| target - at.at);
-            reaches = distance.unsigned_abs() >> (field.bits - 1) == 0
-                || wrong.expected == wrong.item.code;
+            reaches = distance.unsigned_abs() >> (field.bits - 1) == 0;
         }
         self.counter.gives_every_address
             && reaches
@@ -195,9 +194,6 @@ impl<'a> SectionPair<'a> {
             let is_lost = self.answer.has_lost_its_place(self.section, literal);
             let of_literal = known.of_code.get(&literal).filter(|_| is_lost);
             return of_literal.copied().or(known.literal_pool);
-        }
-        if cause == DroppedDigit {
-            return None;
         }
         let waits = self.answer.has_fixups || cause == MissingFixup;
         let is_cut_off = waits && target.is_some_and(|it| self.is_past_the_end(it));
@@ -231,9 +227,7 @@ impl<'a> SectionPair<'a> {
             // Zeros that are put back by guessing show a further fault only if few digits are lost.
             let is_doubtful = wrong.has_only_lost_zeros()
                 || !proofs.loses_zeros
-                    && wrong.codes().any(|code| is_within(actual, code, |_| true))
-                || actual.ends_with("FFFF")
-                || actual.len() + 3 < expected.len();
+                    && wrong.codes().any(|code| is_within(actual, code, |_| true));
             if explanations
                 .first()
                 .is_some_and(|it| is_doubtful || it.cause != Cause::DroppedDigit)
@@ -287,8 +281,7 @@ impl<'a> SectionPair<'a> {
         };
         let is_whole_bytes = hex::decode(actual).is_ok();
         let lacks_a_byte = actual.len() + 2 <= expected.len();
-        let is_related =
-            long.starts_with(short) || long.ends_with(short) || is_within(short, long, |_| true);
+        let is_related = is_within(short, long, |_| true);
         let dropped = too_few_digits().because(PADDING_RULE);
         let added = Cause::ExtraDigit.says("object code has too many digits");
         Some(if wrong.has_only_lost_zeros() {

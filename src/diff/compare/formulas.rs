@@ -81,13 +81,6 @@ fn sample(
         _ if !is_instruction && right.value < 0 => (["word", "negative word"], [1, 0, 0, 0]),
         (_, Some(_)) if !is_instruction => (["word", "address in a word"], [1, 0, 0, 0]),
         _ if !is_instruction => (["word", "number in a word"], [1, 0, 0, 0]),
-        (_, Some(target)) if target == addresses.at => (
-            [
-                "direct address",
-                "direct address of an instruction's own label",
-            ],
-            [1, 0, 0, 0],
-        ),
         (_, Some(_)) if item.placeholder.is_some() => (
             ["direct address", "direct address of a later label"],
             [1, 0, 0, 0],

@@ -105,9 +105,6 @@ impl SectionPair<'_> {
 
     fn report_thin_stretch(&mut self, stretch: &ThinStretch) {
         let (first, last) = (stretch.items[0], stretch.items[stretch.items.len() - 1]);
-        if self.findings.cut_short.is_some() && self.is_past_the_end(last) {
-            return;
-        }
         let end = self
             .section
             .target()

@@ -1,7 +1,7 @@
 //! The slips of the location counter.
 
 use super::{SectionPair, for_own_addresses};
-use crate::diff::counter::{START_AS_WORD, Slip, SlipKind, StudentCounter, decimal_digits};
+use crate::diff::counter::{Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::finding::{Cause, Explanation, Occurrence};
 use crate::diff::items::{Item, ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
@@ -61,16 +61,6 @@ impl SectionPair<'_> {
                     place.line = Some(first.line);
                 }
                 return (explain_start(right, start, is_decimal), place);
-            }
-            // If START is not counted like an instruction, its operand is read wrongly.
-            SlipKind::Step(_)
-                if items[slip.size_errors[0].0].operation() == "START"
-                    && slip.size_errors[0].1 != START_AS_WORD =>
-            {
-                (
-                    explain_start(right, right + slip.size_errors[0].1, false),
-                    slip.size_errors[0].0,
-                )
             }
             SlipKind::BlocksInSourceOrder => {
                 (blocks.why(Some("USE is ignored".into())), first_of_blocks)

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{StudentCounter, decimal_digits};
 use crate::diff::answer::Answer;
-use crate::diff::items::{ExpectedSection, Item, Point};
+use crate::diff::items::{ExpectedSection, Point};
 use crate::diff::machine::FieldOrigin;
 use crate::diff::read::records::WrittenSection;
 use crate::isa::{Segment, sign_extend};
@@ -63,8 +63,6 @@ pub struct Shift {
     pub items: Range<usize>,
     pub error: i64,
     pub witness: Witness,
-    /// It is a gap that measures one statement alone.
-    pub is_one_size: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -105,7 +103,6 @@ pub fn shifts(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue
                 true => Witness::Operand,
                 false => Witness::Stated,
             },
-            is_one_size: false,
         });
     }
     addresses.sort_by_key(|&(item, ..)| item);
@@ -116,21 +113,10 @@ pub fn shifts(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue
                 items: from..to,
                 error: after - before,
                 witness: Witness::Gap,
-                is_one_size: is_one_size(&section.items[from..=to]),
             });
         }
     }
     shifts
-}
-
-/// Whether only one statement that takes room lies between the first and the last of these items,
-/// in memory and in the source.
-fn is_one_size(items: &[Item]) -> bool {
-    let between = &items[..items.len() - 1];
-    between.iter().filter(|item| item.size > 0).count() == 1
-        && items
-            .windows(2)
-            .all(|it| it[0].order.checked_add(1) == Some(it[1].order))
 }
 
 /// The clues in the operands, and in the addresses of Text records or of a listing's rows.

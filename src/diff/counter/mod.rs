@@ -20,7 +20,7 @@ use super::machine::Addresses;
 use crate::isa::Segment;
 
 /// An assembler that gives START a size gives it that of a word.
-pub const START_AS_WORD: i64 = 3;
+const START_AS_WORD: i64 = 3;
 
 /// The address that the student's assembler gave each item.
 #[derive(Clone)]

@@ -23,22 +23,14 @@ pub fn recover(
     least_clues: usize,
 ) -> StudentCounter {
     let best_for = |clues| {
-        let mut search = SlipSearch {
+        let search = SlipSearch {
             section,
             answer,
             clues,
             least_clues,
-            fits_rules: true,
         };
         let mut guess = search.best();
-        if has_unchecked_rule(&guess) {
-            search.fits_rules = false;
-            let steps = search.best();
-            guess.0.is_a_guess = true;
-            if wrong_clues(&steps) <= wrong_clues(&guess) {
-                return steps;
-            }
-        }
+        guess.0.is_a_guess = has_unchecked_rule(&guess);
         guess
     };
     let (counter, left) = best_for(clues);
@@ -67,7 +59,6 @@ struct SlipSearch<'a> {
     answer: &'a Answer,
     clues: &'a [Clue],
     least_clues: usize,
-    fits_rules: bool,
 }
 
 /// A counter, and what it leaves unexplained.
@@ -110,7 +101,7 @@ impl SlipSearch<'_> {
             .all(|guess| badness(guess) > 4);
         // Two rules have four unknowns, so they would fit any four clues.
         let is_wrong = |it: &&Shift| it.error != 0 && it.witness != Witness::Gap;
-        if self.fits_rules && is_short && is_hard && right.1.iter().filter(is_wrong).count() > 4 {
+        if is_short && is_hard && right.1.iter().filter(is_wrong).count() > 4 {
             let classes = sizes::classes(self.section);
             for rule in sizes::rules(self.section, &classes, &right.1, RULES_PER_CLASS) {
                 let pair = self.improved(&self.guess(vec![rule])).into_iter().next();
@@ -150,20 +141,16 @@ impl SlipSearch<'_> {
         let mut of_sizes = left.clone();
         of_sizes.retain(|shift| start_error == 0 || shift.error.abs() != start_error.abs());
         candidates.extend(sizes::steps(section, self.answer, counter, &of_sizes));
-        if self.fits_rules {
-            candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
-        }
+        candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
         for slip in candidates {
             let is_evident = matches!(slip.kind, SlipKind::FollowsCode(_));
-            let is_of_sizes = matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_));
             let is_shared = slip.is_shared(section);
             let guess = self.guess([&counter.slips[..], &[slip]].concat());
             // The addresses inside a shared slip are not known, so no operand may need them.
             let is_wrong_operand = |it: &Shift| it.error != 0 && it.witness == Witness::Operand;
-            let is_partial = is_shared && guess.1.iter().any(is_wrong_operand);
-            if is_partial || is_of_sizes && spoils_a_right_size(left, &guess.1) {
+            if is_shared && guess.1.iter().any(is_wrong_operand) {
                 continue;
             }
             // One operand alone is likelier to be wrong by itself.
@@ -210,11 +197,6 @@ fn has_unchecked_rule((counter, left): &Guess) -> bool {
         }
     }
     has_rule && borders.len() <= fitted + 1
-}
-
-fn spoils_a_right_size(before: &[Shift], after: &[Shift]) -> bool {
-    let mut pairs = before.iter().zip(after);
-    pairs.any(|(before, after)| after.is_one_size && before.error == 0 && after.error != 0)
 }
 
 fn gives_an_address(before: &[Shift], after: &[Shift]) -> bool {

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
-use super::clues::{Shift, Witness};
+use super::clues::Shift;
 use super::{START_AS_WORD, Slip, SlipKind, StudentCounter};
 use crate::diff::answer::Answer;
 use crate::diff::items::{ExpectedSection, Item, ItemRole};
@@ -202,10 +202,7 @@ fn fit(section: &ExpectedSection, members: &[usize], left: &[Shift]) -> Vec<(i64
                 let holds = a * equation.counts + b * equation.members == equation.bytes;
                 votes += equation.worth * (i64::from(holds) - i64::from(equation.is_right));
             }
-            if votes > 0
-                && (a * smallest + b >= 0 || smallest == 0 && b == -1)
-                && !fits.contains(&(votes, a, b))
-            {
+            if votes > 0 && a * smallest + b >= 0 && !fits.contains(&(votes, a, b)) {
                 fits.push((votes, a, b));
             }
         }
@@ -262,15 +259,14 @@ pub fn steps(
     let mut slips = Vec::new();
     for error in errors {
         let gains = sums_over_items(items.len(), left, |shift| match shift.error {
-            0 if shift.witness == Witness::Gap => -1,
             0 => -3,
             other => i64::from(other == error),
         });
         let best = gains.iter().copied().max().unwrap_or(0).max(1);
         let mut suspects = Vec::from_iter((0..items.len()).filter(|&it| gains[it] == best));
-        // No statement takes less than no room, unless a failed look-up returns -1 as its size.
+        // No statement takes less than no room.
         let size = |index: usize| i64::from(items[index].size) + counter.size_errors[index];
-        let can_lose = |it: usize| size(it) + error >= 0 || size(it) == 0 && error == -1;
+        let can_lose = |it: usize| size(it) + error >= 0;
         // If no statement is large enough, several neighbours may have lost the bytes together.
         let is_shared = !suspects.iter().any(|&it| can_lose(it))
             && suspects.windows(2).all(|pair| pair[0] + 1 == pair[1])
