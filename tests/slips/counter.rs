@@ -207,3 +207,9 @@ fn small_statements_may_have_lost_the_bytes_of_a_large_one_together() {
     let report = super::report(source, "--as symbols", "A 0000\nB 0004\nC 0007\nD 000A\n");
     assert!(report.contains("from 0000 to 0004"), "{report}");
 }
+
+#[test]
+fn an_address_in_a_word_or_a_define_record_follows_the_counter() {
+    let source = "P START 0\n EXTDEF N\n WORD N\n WORD M\nGAP RESW 4\nN RESB 1\nM RESB 1\n END\n";
+    misread(source, &[("RESW", "RESB")], "reserved-size", "GAP RESW 4");
+}

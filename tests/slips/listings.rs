@@ -467,3 +467,42 @@ fn reserved_space_needs_a_location_only_if_other_reserved_space_has_one() {
     assert_finds(source, &partly, "missing-record", "B RESW 1");
     assert!(report(source, "--as intermediate", listing).contains("missing-record"));
 }
+
+#[test]
+fn a_listing_may_be_in_order_of_address() {
+    let source = "P START 0\n LDA N\n USE DATA\nN WORD 7\n USE\n CLEAR X\n RSUB\n END\n";
+    let listing = "0000 LDA N 032005\n0003 CLEAR X B410\n0005 RSUB 4F0000\n0008 N WORD 7 000007\n";
+    assert_eq!(report(source, "", listing), "");
+}
+
+#[test]
+fn long_code_may_be_abridged_if_its_start_is_right() {
+    let source = "P START 1000\n RSUB\n RSUB\nN BYTE C'HELLO WORLD'\n END\n";
+    let listing = "1000 RSUB 4C0000\n1003 RSUB 4C0000\n1006 N BYTE C'HELLO WORLD' 48454C...\n";
+    assert_eq!(report(source, "", listing), "");
+    assert_ne!(report(source, "", &listing.replace("454C", "454D")), "");
+}
+
+#[test]
+fn the_mark_of_an_empty_operand_may_touch_the_code() {
+    let listing = "1000 LDA N 001004\n1003 C BYTE X'05' 05\n1004 N WORD 7 000007\n\
+                   1007 RSUB -4C0000\n";
+    assert_eq!(report(THREE_STATEMENTS, "", listing), "");
+}
+
+#[test]
+fn two_listings_with_different_locations_are_not_judged() {
+    let listing = "1000 P START 1000\n1000 LDA N 001004\n1003 C BYTE X'05' 05\n\
+                   1004 N WORD 7 000007\n1007 RSUB 4C0000\n";
+    let both = listing.to_owned() + &listing.replace("1007", "1008");
+    assert_finds(THREE_STATEMENTS, &both, "unreadable", "several listings");
+}
+
+#[test]
+fn the_definition_of_a_mips_macro_has_no_rows() {
+    let source = ".macro done\n li $v0, 10\n syscall\n.end_macro\nmain: nop\n done\n";
+    let listing = "1 .macro done\n2 li $v0, 10\n3 syscall\n4 .end_macro\n\
+                   5 00400000 00000000 main: nop\n6 00400004 2402000A li $v0, 10\n\
+                   6 00400008 0000000C syscall\n";
+    assert_eq!(report(source, "", listing), "");
+}

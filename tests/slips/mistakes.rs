@@ -375,3 +375,74 @@ fn a_shifted_fix_up_is_not_given_to_the_instruction_that_belongs_at_its_address(
     let edits = [(" LDT #9\n", " LDT #9\n LDT #9\n")];
     misread(source, &edits, "extra-bytes", "LDT #9");
 }
+
+#[test]
+fn reserved_space_that_is_filled_with_zeros() {
+    let source = "P START 100\n LDA N\nGAP RESW 2\nN WORD 7\n RSUB\n END\n";
+    misread(
+        source,
+        &[("RESW 2", "WORD 0,0")],
+        "extra-bytes",
+        "reserved space is written out",
+    );
+}
+
+#[test]
+fn a_literal_that_is_placed_once_for_each_use() {
+    let source = "P START 0\n LDA =C'EOF'\n COMP =C'EOF'\n CLEAR X\n END\n";
+    let records = "HP     00000000000E\nT0000000E0320052B2005B410454F46454F46\nE000000\n";
+    assert_finds(source, records, "literal-pool", "more than once");
+}
+
+#[test]
+fn numbers_that_are_written_in_decimal() {
+    let source = "P START 0\nA RESB 20\nGO LDA N\n +JSUB GO\n STA N\nN WORD 7\n END GO\n";
+    miswritten(
+        source,
+        "--two-pass",
+        &[("000021", "000033")],
+        "header-length",
+        "decimal digits",
+    );
+    miswritten(
+        source,
+        "--two-pass",
+        &[("M000018", "M000024")],
+        "wrong-modification",
+        "in hex",
+    );
+    let source = "P START 100\nGO LDA N\n STA M\n J GO\nN WORD 7\nM RESW 1\n END GO\n";
+    let records = "HP     000256000015\nT0002560C0002650C02683C0256000007\nE000256\n";
+    assert_finds(source, records, "text-address", "written in decimal");
+}
+
+const TWO_SECTIONS: &str = "ONE START 0\n EXTDEF N\n EXTREF M\n +LDA M\nN WORD 1\n\
+                            TWO CSECT\n EXTDEF M\n EXTREF N\n +STA N\nM WORD 2\n END\n";
+
+#[test]
+fn sections_that_have_changed_places() {
+    let right = records(TWO_SECTIONS, "--two-pass");
+    let (first, second) = right.split_at(right.find("HTWO").unwrap());
+    let swapped = format!("{second}{first}");
+    assert_finds(TWO_SECTIONS, &swapped, "section-name", "another order");
+}
+
+#[test]
+fn records_that_load_alike_are_equal() {
+    let right = records(TWO_SECTIONS, "--two-pass");
+    let added_and_subtracted = ("+M\n", "+M\nM00000105+N\nM00000105-N\n");
+    let padded_name = ("HONE   ", "HONE___");
+    for edit in [added_and_subtracted, padded_name] {
+        assert_eq!(
+            super::report(TWO_SECTIONS, "", &edited(&right, &[edit])),
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_small_program_is_not_found_in_a_large_one() {
+    let small = "P START 0\n LDA N\n STA N\n RSUB\nN WORD 3\n END\n";
+    let large = records(&read("programs/fig2-18.asm"), "--two-pass");
+    assert_finds(small, &large, "different-program", "much larger");
+}

@@ -436,3 +436,18 @@ fn one_record_may_have_a_shorter_address_than_the_others() {
         "HP     000200000009\nT00020003000200\nT000203030C0200\nT00206034C0000\nE000200\n";
     assert_finds(source, records, "malformed-record", "too few digits");
 }
+
+#[test]
+fn numbers_that_start_with_0x_are_one_finding() {
+    let source = "P START 200\nN LDA N\n RSUB\n END\n";
+    let records = "HP     000200000006\nT0x0002000x060x0002000x4C0000\nE000200\n";
+    assert_finds(source, records, "malformed-record", "start with 0x");
+}
+
+#[test]
+fn three_digits_too_many_are_no_relocation_mask() {
+    let source =
+        "P START 0\n LDA N\n STA N\nN WORD -5\n RESW 1\n CLEAR X\n RESW 1\n CLEAR A\n END\n";
+    let edits = [("FFFFFB", "FFFFFFFFB")];
+    miswritten(source, "--two-pass", &edits, "extra-digit", "WORD -5");
+}

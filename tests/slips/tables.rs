@@ -338,3 +338,27 @@ fn a_padded_address_or_a_register_is_no_part_of_a_dump() {
         "0       4C 00 00 00 00 00 00 00 00 00 05\n100     4C 00 00\n110     4C 00 00\nA: 0\n";
     assert_eq!(folder.feed("diff right - --as memory", dump).ok(), "");
 }
+
+#[test]
+fn a_name_may_be_shown_as_undefined_before_it_gets_its_value() {
+    let source = "P START 1000\nGO LDA N\nOUT RSUB\nN WORD 1\n END\n";
+    for early in ["N * 1001", "N undefined 1001"] {
+        let table = format!("GO 1000\n{early}\nOUT 1003\nN 1006\n");
+        assert_eq!(super::report(source, "--as symbols", &table), "");
+    }
+}
+
+#[test]
+fn the_value_of_a_literal_may_be_in_decimal() {
+    let source = "P START 0\n LDA =C'EOF'\n LDT =4096\n END\n";
+    let judged = |table: &str| super::report(source, "--as literals", table);
+    assert_eq!(judged("=C'EOF' 454F46 0006\n=4096 4096 0009\n"), "");
+    assert_ne!(judged("=C'EOF' 454F46 0006\n=4096 4097 0009\n"), "");
+}
+
+#[test]
+fn a_loader_that_skips_the_fixup_records_is_told_so() {
+    let source = "P START 1000\n LDA N\n RSUB\nN WORD 7\n END\n";
+    let report = super::report(source, "--as memory", "1000 0000004C 00000000 07\n");
+    assert!(report.contains("(missing-fixup at 1000)"), "{report}");
+}

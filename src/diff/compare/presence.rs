@@ -141,9 +141,17 @@ impl SectionPair<'_> {
         place.digits_to_end = extra.found.digits_to_end;
         let charge = Aspect::Bytes.charge(HALF);
         let Some(index) = waiting else {
-            place.actual = Some(Evidence::Instruction(digits, at));
-            let finding = self.add(None, charge, self.explain_extra(extra), place);
+            let explanation = self.explain_extra(extra);
+            let is_literal = explanation.cause == Cause::LiteralPool;
+            place.actual = Some(match is_literal {
+                true => Evidence::Digits(digits),
+                false => Evidence::Instruction(digits, at),
+            });
+            let finding = self.add(None, charge, explanation, place);
             self.findings.resized.get_or_insert(finding);
+            if is_literal {
+                self.findings.literal_pool.get_or_insert(finding);
+            }
             return;
         };
         let size = i64::from(self.section.items[index].size);
