@@ -71,11 +71,13 @@ impl DiffArgs {
         let actual = files::read(&self.actual)?;
         let options = self.language.options();
         let finder = files::finder(&[]);
-        let mut reference = Reference::new(Input::new(&expected, &options, &finder))?;
-        if self.one_pass {
-            reference.insist_on(Passes::One);
-        } else if self.two_pass {
-            reference.insist_on(Passes::Two);
+        let input = Input::new(&expected, &options, &finder);
+        let mut reference = match self.one_pass || self.level == Level::Program {
+            true => Reference::of_one_pass(input)?,
+            false => Reference::new(input)?,
+        };
+        if self.two_pass {
+            reference.one_pass = reference.two_pass.clone();
         }
         let by_hand = match self.after_line {
             Some(_) if is_object(&expected) => {

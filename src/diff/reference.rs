@@ -35,33 +35,46 @@ pub fn check_size(file: &ObjectFile) -> Result<(), Diagnostics> {
 
 impl Reference {
     pub fn new(input: Input) -> Result<Reference, Diagnostics> {
+        let two_pass = match &input {
+            Input::Source(assembler) => Some(assembler.records(Passes::Two).accepted()?.product),
+            Input::Object(..) => None,
+        };
+        let mut reference = Reference::of_one_pass(input)?;
+        if let Some(program) = two_pass {
+            reference.two_pass = program.read_back(reference.source.name());
+        }
+        Ok(reference)
+    }
+
+    /// The records of one pass stand for those of two passes too. That is quicker, and both load
+    /// the same program.
+    pub fn of_one_pass(input: Input) -> Result<Reference, Diagnostics> {
         let source = input.source().clone();
         let has_statements = matches!(input, Input::Source(_));
-        let (one_pass, two_pass, mut sections) = match input {
+        let (file, mut sections) = match input {
             Input::Object(_, file) if file.defects.has_errors() => return Err(file.defects),
             Input::Object(_, file) => {
                 check_size(&file)?;
                 let sections = file.modules.iter().map(section_from_records).collect();
-                (file.clone(), file, sections)
+                (file, sections)
             }
             Input::Source(assembler) => {
-                let one_pass = assembler.records(Passes::One).accepted()?.product;
-                let assembled = assembler.observed().records(Passes::Two).accepted()?;
-                let two_pass = assembled.product.read_back(source.name());
+                let assembled = assembler.observed().records(Passes::One).accepted()?;
+                let file = assembled.product.read_back(source.name());
                 let listing = Listing::new(&assembled.events, assembler.target);
-                let sections = from_source::sections(&listing, &assembled.files, &two_pass.modules);
-                (one_pass.read_back(source.name()), two_pass, sections)
+                let sections = from_source::sections(&listing, &assembled.files, &file.modules);
+                (file, sections)
             }
         };
         let has_several = sections.len() > 1;
-        for (section, module) in sections.iter_mut().zip(&one_pass.modules) {
+        for (section, module) in sections.iter_mut().zip(&file.modules) {
             add_placeholders(section, module);
             section.title = has_several.then(|| module.name.clone());
         }
         Ok(Reference {
             source,
-            one_pass,
-            two_pass,
+            two_pass: file.clone(),
+            one_pass: file,
             sections,
             has_statements,
         })
@@ -112,14 +125,6 @@ impl Reference {
             records = Source::unlimited(name, records.text());
         }
         loader.load(&[records])
-    }
-
-    /// Makes one strategy's records the ones to compare with, whichever a file follows.
-    pub fn insist_on(&mut self, passes: Passes) {
-        match passes {
-            Passes::One => self.two_pass = self.one_pass.clone(),
-            Passes::Two => self.one_pass = self.two_pass.clone(),
-        }
     }
 
     /// The records that a file should be compared with: those of the strategy that it follows.
