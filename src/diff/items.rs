@@ -154,11 +154,12 @@ impl ExpectedSection {
         field.is_some_and(|field| field.value == 0)
     }
 
-    /// Whether digits are like a placeholder. Some assemblers set its addressing bits already.
+    /// Whether digits are like a placeholder. Some assemblers set its addressing bits already, and
+    /// others fill it with Fs.
     pub fn is_unfilled(&self, item: &Item, placeholder: &str, digits: &str) -> bool {
         digits.len() == placeholder.len()
             && digits.get(..2) == placeholder.get(..2)
-            && self.has_empty_field(item, digits)
+            && (self.has_empty_field(item, digits) || digits.ends_with("FFFF"))
     }
 
     /// Puts items in order of address, and works out the address that each operand means.

@@ -213,3 +213,15 @@ fn an_address_in_a_word_or_a_define_record_follows_the_counter() {
     let source = "P START 0\n EXTDEF N\n WORD N\n WORD M\nGAP RESW 4\nN RESB 1\nM RESB 1\n END\n";
     misread(source, &[("RESW", "RESB")], "reserved-size", "GAP RESW 4");
 }
+
+#[test]
+fn one_rule_counts_both_constants_and_literals() {
+    let source = "P START 0\nA TD D\n J B\nD BYTE X'F1'\nB WD =X'0506'\n J @A\n END\n";
+    let records = "HP     000000000012\nT00000007E320033F2002F1\nT00000808DF20033E2FF20506\nE\n";
+    assert_finds(
+        source,
+        records,
+        "instruction-size",
+        "constant or literal with X",
+    );
+}

@@ -446,3 +446,43 @@ fn a_small_program_is_not_found_in_a_large_one() {
     let large = records(&read("programs/fig2-18.asm"), "--two-pass");
     assert_finds(small, &large, "different-program", "much larger");
 }
+
+#[test]
+fn a_short_literal_twice_and_two_literals_in_another_order() {
+    let source = "P START 0\n TD =X'05'\n WD =X'05'\n CLEAR A\n END\n";
+    let twice = "HP     00000000000A\nT0000000AE32005DF2003B4000505\nE000000\n";
+    assert_finds(source, twice, "literal-pool", "more than once");
+    let source = "P START 0\n LDA =C'ABC'\n COMP =C'END'\n CLEAR A\n END\n";
+    let swapped = "HP     00000000000E\nT0000000E0320082B2002B400454E44414243\nE000000\n";
+    assert_finds(source, swapped, "literal-pool", "somewhere else");
+}
+
+#[test]
+fn a_lost_last_record_is_one_finding_although_it_has_a_literal() {
+    let source = "P START 0\n LDA =C'EOF'\n RESB 1\n CLEAR X\n RSUB\n END\n";
+    let records = "HP     00000000000C\nT00000003032006\nE000000\n";
+    assert_finds(source, records, "missing-bytes", "CLEAR X");
+}
+
+#[test]
+fn fixups_that_all_miss_their_fields_are_one_finding() {
+    let source = "P START 1000\nA LDA N\n STA M\n J A\n RSUB\nN WORD 1\nM WORD 2\n END\n";
+    let late = [("T001004", "T001007"), ("T001001", "T001004")];
+    miswritten(source, "", &late, "misplaced-fixup", "LDA N");
+    let relative = [("T001004", "T000004"), ("T001001", "T000001")];
+    miswritten(source, "", &relative, "misplaced-fixup", "LDA N");
+}
+
+#[test]
+fn a_placeholder_may_be_filled_with_fs() {
+    let source = "P START 1000\nA LDA N\n STA M\n J A\nN WORD 1\nM WORD 2\n END\n";
+    let edits = [("0C0000", "0CFFFF"), ("T00100402100C\n", "")];
+    miswritten(source, "", &edits, "missing-fixup", "STA M");
+}
+
+#[test]
+fn right_displacements_with_no_n_and_i_bits_are_not_for_sic() {
+    let source = "P START 0\n CLEAR X\n LDA N\n STA N\nN WORD 1\n END\n";
+    let edits = [("032003", "002003"), ("0F2000", "0C2000")];
+    miswritten(source, "--two-pass", &edits, "addressing-mode", "n and i");
+}

@@ -1,42 +1,24 @@
-//! Takes the items off the tape, applies the fix-up records, and looks for missing items among the
-//! extra digits.
+//! Takes the items off the tape, and looks for missing items among the extra digits.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
-
 use super::align;
+use super::fixups::part_fixups;
 use super::tape::Tape;
 use crate::diff::answer::{Answer, Extra, Found, MOST_EXTRAS_TRIED, StatedAddress};
 use crate::diff::items::{ExpectedSection, Item, ItemRole, Point};
 use crate::diff::read::records::{WrittenSection, WrittenText};
-use crate::isa::{Location, Segment};
+use crate::isa::Segment;
 
 impl Answer {
     pub fn from_records(section: &ExpectedSection, written: &WrittenSection) -> Answer {
-        let records = &written.records;
         let mut answer = Answer::empty(section);
-        let mut orphans = lines_of_orphan_fixups(section, records);
-        let is_right = |record: &WrittenText| holds_right_end(section, record);
-        let is_fixup = |it: &WrittenText| it.is_fixup || orphans.contains(&it.line) && is_right(it);
-        answer.has_fixups = records.iter().any(is_fixup);
-        orphans.retain(|_| answer.has_fixups);
+        let (fixups, others) = part_fixups(section, &written.records);
+        answer.has_fixups = !fixups.is_empty();
         for segment in Segment::ALL {
-            let mut own = Vec::from_iter(records.iter().filter(|it| it.at.segment == segment));
-            own.retain(|record| !record.is_fixup && !orphans.contains(&record.line));
+            let own = Vec::from_iter(others.iter().copied().filter(|it| it.at.segment == segment));
             answer.read_segment(section, written, segment, own);
         }
-        let mut fixups = Vec::from_iter(
-            records
-                .iter()
-                .filter(|it| it.is_fixup || orphans.contains(&it.line)),
-        );
-        // After a slip of the counter, one fix-up may fit another instruction by chance.
-        if fixups.iter().all(|fixup| is_right(fixup)) {
-            fixups.retain(|fixup| !answer.apply_if_right(section, fixup));
-        }
-        fixups.retain(|fixup| fixup.is_fixup);
         answer.apply_fixups(section, &fixups);
         answer.find_moved_items(section);
         answer.doubt_garbled_records(section, written);
@@ -114,19 +96,37 @@ impl Answer {
             }
             present.push((index, range));
         }
-        let is_literal = |index: usize| items[index].role == ItemRole::Literal;
-        if present.iter().any(|it| is_literal(it.0) && it.1.is_empty()) {
-            // A pool may be in another order. Then a literal's spare digits are another literal.
-            for (index, range) in present.iter_mut().filter(|it| is_literal(it.0)) {
-                if let Some(start) = position_in(&tape.digits[range.clone()], &items[*index]) {
-                    *range = range.start + start..range.start + start + items[*index].code.len();
-                    self.doubtful.remove(index);
-                }
-            }
-        }
+        self.part_literals(section, &tape, &mut present);
         present.retain(|(_, range)| !range.is_empty());
         let start_item = section.ends_of(segment).0.item;
         self.take_from(&tape, section, start_item, present);
+    }
+
+    /// A pool may be in another order, or have a literal twice. So a literal does not keep digits
+    /// that are the code of a literal too. They become extra digits.
+    fn part_literals(
+        &mut self,
+        section: &ExpectedSection,
+        tape: &Tape,
+        present: &mut [(usize, Range<usize>)],
+    ) {
+        let is_literal = |item: &&Item| item.role == ItemRole::Literal;
+        let literals = Vec::from_iter(section.items.iter().filter(is_literal));
+        for (index, range) in present {
+            let (item, digits) = (&section.items[*index], &tape.digits[range.clone()]);
+            if !is_literal(&item) {
+                continue;
+            }
+            let others = digits.replacen(&item.code, "", 1);
+            let mut tried = literals.iter().take(MOST_EXTRAS_TRIED);
+            if tried.any(|it| others.starts_with(&it.code)) {
+                *range = match position_in(digits, item) {
+                    Some(at) => range.start + at..range.start + at + item.code.len(),
+                    None => 0..0,
+                };
+                self.doubtful.remove(index);
+            }
+        }
     }
 
     fn take_from(
@@ -201,89 +201,6 @@ impl Answer {
         }
     }
 
-    /// A fix-up with the right address and digits is right, even if its instruction is misplaced.
-    fn apply_if_right(&mut self, section: &ExpectedSection, fixup: &WrittenText) -> bool {
-        let Point { item, offset } = section.point_at(fixup.at);
-        let (found, item, offset) = (
-            &mut self.found[item],
-            &section.items[item],
-            2 * offset.unsigned_abs() as usize,
-        );
-        let Some(found) = found.as_mut().filter(|it| it.loaded != item.at) else {
-            return false;
-        };
-        let is_right = item.placeholder.as_ref() == Some(&found.digits)
-            && item.code.get(offset..) == Some(&fixup.digits);
-        if is_right {
-            found.digits.replace_range(offset.., &fixup.digits);
-            (found.patched_on, found.digits_to_end) = (Some(fixup.line), None);
-        }
-        is_right
-    }
-
-    /// A fix-up must end where an item ends. One that does not is kept as an extra.
-    fn apply_fixups(&mut self, section: &ExpectedSection, fixups: &[&WrittenText]) {
-        let (mut items, mut extras) = (BTreeMap::new(), BTreeMap::new());
-        for index in section.loaded() {
-            items.extend(
-                self.found[index]
-                    .as_ref()
-                    .map(|found| (found.loaded, index)),
-            );
-        }
-        for extra in &self.extras {
-            extras.insert(extra.found.loaded, extra.found.digits.len() / 2);
-        }
-        for fixup in fixups {
-            // How far the fix-up is from the last place before it, and what is there.
-            let holder = |places: &BTreeMap<Location, usize>| {
-                let (at, &value) = places
-                    .range(fixup.at.segment.at(0)..=fixup.at)
-                    .next_back()?;
-                Some(((fixup.at.offset - at.offset) as usize, value))
-            };
-            // An instruction that should not be there may have a fix-up too. That is no new fault.
-            if holder(&extras).is_some_and(|(offset, size)| offset < size) {
-                continue;
-            }
-            let (offset, index) = holder(&items).unwrap_or_default();
-            let ends = [fixup.declared, fixup.digits.len().div_ceil(2)].map(|it| 2 * (offset + it));
-            // Another instruction in the same place is a record with a wrong address.
-            let item = &section.items[index];
-            let (rules, target) = (section.rules(), section.target());
-            let is_other_code = match item.role {
-                ItemRole::Instruction => {
-                    offset == 0 && !rules.is_same_operation(&item.code, &fixup.digits, target)
-                }
-                _ => item.placeholder.is_none(),
-            };
-            if let Some(found) = self.found[index].as_mut().filter(|_| !is_other_code)
-                && (ends.contains(&item.code.len()) || ends.contains(&found.digits.len()))
-            {
-                // If the item has lost a digit, no byte of it is where the fix-up expects it.
-                if found.digits.len() % 2 == 0 {
-                    found.digits.truncate(2 * offset);
-                    found.digits += &fixup.digits;
-                    found.patched_on = Some(fixup.line);
-                    found.digits_to_end = None;
-                }
-                continue;
-            }
-            let found = Found {
-                digits: fixup.digits.clone(),
-                loaded: fixup.at,
-                line: fixup.line,
-                digits_to_end: Some(fixup.digits.len()),
-                ..Found::default()
-            };
-            self.extras.push(Extra {
-                after: index,
-                found,
-                is_fixup: true,
-            });
-        }
-    }
-
     /// A missing item may be among the extra digits, as a literal in another pool is.
     fn find_moved_items(&mut self, section: &ExpectedSection) {
         for index in section.loaded() {
@@ -318,42 +235,12 @@ impl Answer {
     }
 }
 
-/// Whether a record has the last bytes of an item, at their right address.
-fn holds_right_end(section: &ExpectedSection, record: &WrittenText) -> bool {
-    let item = &section.items[section.point_at(record.at).item];
-    let end = record.at.plus(record.digits.len() / 2);
-    record.digits.len() >= 4
-        && item.code.ends_with(&record.digits)
-        && end == item.at.plus(item.size as usize)
-}
-
 /// Where an item starts in some extra digits. Only a literal may be one of several things there.
 fn position_in(digits: &str, item: &Item) -> Option<usize> {
     if item.role == ItemRole::Literal {
         return digits.find(&item.code).filter(|start| start % 2 == 0);
     }
     (digits == item.code).then_some(0)
-}
-
-/// If a Text record is missing, its fix-ups overwrite nothing, and look like ordinary records. They
-/// hold only the end of a forward reference, and no other record holds its start.
-fn lines_of_orphan_fixups(section: &ExpectedSection, records: &[WrittenText]) -> HashSet<usize> {
-    let mut sizes_by_end = HashMap::default();
-    for item in section.items.iter().filter(|it| it.placeholder.is_some()) {
-        sizes_by_end.insert(item.at.plus(item.size as usize), item.size as usize);
-    }
-    let ends = HashSet::from_iter(records.iter().map(|it| it.at.plus(it.declared)));
-    let mut lines = HashSet::default();
-    for record in records
-        .iter()
-        .filter(|it| it.is_whole() && !ends.contains(&it.at))
-    {
-        let size = sizes_by_end.get(&record.at.plus(record.declared));
-        if size.is_some_and(|&size| record.declared < size) {
-            lines.insert(record.line);
-        }
-    }
-    lines
 }
 
 fn found_at(tape: &Tape, range: Range<usize>) -> Found {

@@ -4,11 +4,12 @@
 //! looks for the cheapest way to read the digits of a [`tape`] as the items in their order, as a
 //! text `diff` does with lines. [`costs`] and [`readings`] price each way to read one item, and
 //! [`search`] finds the cheapest for them all. That shows the assembler's [`habits`], with which
-//! the digits are read again. Then [`gather`] makes the student's answer of it, and [`doubts`]
-//! marks the parts that could be read in another way.
+//! the digits are read again. Then [`gather`] makes the student's answer of it, [`fixups`] patches
+//! it, and [`doubts`] marks the parts that could be read in another way.
 
 mod costs;
 mod doubts;
+mod fixups;
 mod gather;
 mod habits;
 mod readings;

@@ -19,6 +19,8 @@ struct FieldSample {
     formula: [i64; 4],
     bits: u32,
     right: i64,
+    /// Its value is the distance between two labels.
+    is_size: bool,
     /// `None` if it is no number.
     given: Option<i64>,
 }
@@ -110,6 +112,7 @@ fn sample(
         formula,
         bits: right.bits,
         right: right.value,
+        is_size: item.operand.from.is_some(),
         given: given.filter(|_| is_number).map(|field| field.value),
     };
     Some((kinds, sample))
@@ -126,10 +129,9 @@ fn fit(samples: &[&FieldSample]) -> Option<(Option<Cause>, String)> {
     let wrong = Vec::from_iter(samples.iter().filter(|it| !is_given(it, it.right)));
     let first = wrong.first()?;
     let witnesses = BTreeSet::from_iter(wrong.iter().map(|it| it.right)).len();
-    if samples
-        .iter()
-        .all(|it| is_given(it, decimal_digits(it.right).unwrap_or(it.right)))
-    {
+    let is_decimal = |it: &&FieldSample| is_given(it, decimal_digits(it.right).unwrap_or(it.right));
+    // The size of one `RESB 4096` has these digits too, if its count is read as hex.
+    if samples.iter().all(is_decimal) && (witnesses > 1 || !first.is_size) {
         return Some((None, "has its decimal digits, where hex is needed".into()));
     }
     let [target, pc, base, _] = first.formula;

@@ -70,7 +70,11 @@ impl SectionPair<'_> {
             root = root.or(self.findings.of_stretch.get(&index).copied());
             let mut explanation = self.no_code();
             if item.role == ItemRole::Literal {
+                // If the statement before it is missing too, a whole record may be.
+                let before = (0..index).rfind(|&it| section.items[it].is_loaded());
+                let before = before.filter(|&it| answer.found[it].is_none());
                 root = root.or(self.findings.literal_pool);
+                root = root.or(before.and_then(|it| self.findings.of_code.get(&it).copied()));
                 explanation = about_pool("a literal is missing from the output");
             } else if answer.doubtful.contains(&index) {
                 explanation = in_doubt();
@@ -125,10 +129,10 @@ impl SectionPair<'_> {
 
     fn add_extra(&mut self, extra: &Extra, may_be_fixup: bool) {
         let (digits, at) = (extra.found.digits.clone(), extra.found.loaded.offset);
-        let waiting =
-            (may_be_fixup && self.answer.has_fixups && self.answer.garbled_lines.is_empty())
-                .then(|| self.item_that_waits_for(&digits))
-                .flatten();
+        let may_be_fixup = may_be_fixup && (self.answer.has_fixups || digits.len() == 4);
+        let waiting = (may_be_fixup && self.answer.garbled_lines.is_empty())
+            .then(|| self.item_that_waits_for(&digits))
+            .flatten();
         // Digits that may be the next statement's are shown there, as the one before may be right.
         let is_doubtful = |index: &usize| self.answer.doubtful.contains(index);
         let next = self.item_after(extra);

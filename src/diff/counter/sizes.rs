@@ -66,6 +66,13 @@ pub fn classes(section: &ExpectedSection) -> Vec<StatementClass> {
             ItemRole::Directive if operation != "END" => add(2, "directive"),
             _ => {}
         }
+        // A literal is counted by the same lines as BYTE is.
+        let constant = item.operand_text().trim_start_matches('=');
+        if let (Some((letter @ ("C" | "X"), _)), ItemRole::Constant | ItemRole::Literal) =
+            (constant.split_once('\''), item.role)
+        {
+            add(3, &format!("constant or literal with {letter}'...'"));
+        }
         add(1, &kind_of(item));
     }
     let named = classes

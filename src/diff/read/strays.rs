@@ -6,6 +6,7 @@ use super::cells::{TableLine, cells, cleaned, hex_digits};
 use super::columns::{ColumnPlace, NumberRow};
 use super::listing::ListingReader;
 use super::rows::{ListedStatement, ListingRow, has_operation};
+use crate::diff::answer::{Extra, Found};
 use crate::diff::finding::Cause;
 use crate::diff::items::{ExpectedSymbol, Item, ItemRole};
 
@@ -82,17 +83,30 @@ impl ListingReader<'_> {
         let literals = Vec::from_iter(rows.iter().filter(|row| row.statement.is_literal()));
         let by_operand = HashMap::from_iter(literals.iter().map(|it| (&*it.statement.operand, it)));
         for last in &literals {
-            let Some(next) = self.lines.get(last.index + 1) else {
-                continue;
-            };
-            let mut again = next.cells.iter().filter_map(|cell| by_operand.get(cell));
-            if let Some(row) = again.next()
-                && !self.is_taken[last.index + 1]
-                && self.lines[row.index].cells.len() == next.cells.len()
-                && row.location.is_some_and(|it| !next.cells.contains(&it))
-            {
-                let (message, line) = ("a literal is placed more than once", Some(next.number));
-                self.fault(Cause::LiteralPool, message, row.statement, line);
+            for index in last.index + 1..self.lines.len() {
+                let line = &self.lines[index];
+                let Some(row) = line.cells.iter().find_map(|cell| by_operand.get(cell)) else {
+                    break;
+                };
+                if self.is_taken[index]
+                    || self.lines[row.index].cells.len() != line.cells.len()
+                    || row.location.is_none_or(|it| line.cells.contains(&it))
+                {
+                    break;
+                }
+                let mut found = Found::right(row.statement.first, line.number);
+                found.loaded = last
+                    .statement
+                    .first
+                    .at
+                    .plus(last.statement.first.size as usize);
+                self.listing.answers[last.statement.section]
+                    .extras
+                    .push(Extra {
+                        after: last.statement.items[0],
+                        found,
+                        is_fixup: false,
+                    });
             }
         }
     }

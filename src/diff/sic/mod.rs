@@ -107,7 +107,10 @@ impl MachineRules for SicRules {
         if right.length != 3 || digits.len() != 6 || is_fixed || !has_same_opcode(code, digits) {
             return None;
         }
-        Some((first_byte(code)? & 3 == 0) != (first_byte(digits)? & 3 == 0))
+        let has_other_bits = (first_byte(code)? & 3 == 0) != (first_byte(digits)? & 3 == 0);
+        // SIC has no relative addresses. So if a displacement is right, only n and i are wrong.
+        let is_relative = right.reference().is_some_and(|it| it.base != Base::Zero);
+        Some(has_other_bits && !(is_relative && code.get(2..) == digits.get(2..)))
     }
 
     fn is_other_format(&self, code: &str, digits: &str) -> bool {
