@@ -16,6 +16,7 @@ use crate::view::{Listing, Row};
 
 /// A chain of EQUs that each name a later one is followed this far.
 const LONGEST_FORWARD_CHAIN: usize = 4;
+const ROWS_AFTER_ORG: usize = 100;
 
 pub fn sections(listing: &Listing, files: &Files, modules: &[Module]) -> Vec<ExpectedSection> {
     let mut rows = vec![Vec::new(); modules.len()];
@@ -47,7 +48,7 @@ fn items_of<'a>(
     let (mut items, mut their_rows) = (Vec::new(), Vec::new());
     let (mut base, mut block_origin, mut open_macros) = (None, 0, 0);
     let mut reached = Segment::Text.at(module.start);
-    for &row in rows {
+    for (index, &row) in rows.iter().enumerate() {
         let line = files.place(row.span).outermost().line_number();
         let (mut statement, is_directive) = SourceStatement::parse(&row.text, line, listing.target);
         if row.is_literal {
@@ -62,7 +63,17 @@ fn items_of<'a>(
             "BASE" | "NOBASE" => base = listing.base_of(row).map(|value| value as u32),
             _ => {}
         }
-        if let Some(position) = row.position {
+        // ORG has no location of its own. It stands where the next statement does.
+        let located = if statement.operation == "ORG" {
+            ROWS_AFTER_ORG
+        } else {
+            1
+        };
+        if let Some(position) = rows[index..]
+            .iter()
+            .take(located)
+            .find_map(|it| it.position)
+        {
             block_origin = tables.blocks[position.block].origin.offset;
             reached = listing.location(row.section, position);
         }
@@ -189,12 +200,13 @@ fn add_symbols(section: &mut ExpectedSection, tables: &Tables, rows: &[&Row]) {
         let field = section
             .rules()
             .address_field(item, &item.code, section.target());
-        if let (Some(field), Some(row)) = (field, row_of(item))
-            && row.items.len() == 1
-            && let value = item
-                .operand
-                .to
-                .map_or(field.value, |to| section.address(to))
+        let value = match (item.operand.to, field) {
+            (Some(to), _) => section.address(to),
+            (None, Some(field)) => field.value,
+            _ if item.operation() == "ORG" => item.at.offset.into(),
+            _ => continue,
+        };
+        if let Some(row) = row_of(item).filter(|row| row.items.len() <= 1)
             && let Some(meaning) = meaning_of(section, index, row, value, &meanings)
         {
             section.items[index].operand = meaning;

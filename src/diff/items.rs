@@ -7,16 +7,19 @@ use super::finding::Occurrence;
 use super::machine::{FieldOrigin, MachineRules, rules_of};
 use crate::image::Image;
 use crate::isa::{Location, PerSegment, Segment, Target};
-use crate::object::{Module, Referent};
+use crate::object::{Definition, Module, Referent};
 
 /// So many right digits are no chance.
 pub const TELLING_DIGITS: usize = 6;
+const MOST_SYMBOLS_SEARCHED: usize = 1000;
 
 pub struct ExpectedSection {
     pub module: Module,
     pub images: PerSegment<Image>,
     /// In order of address. Each segment has its own, from a `Start` to an `End`.
     pub items: Vec<Item>,
+    /// The indexes of the items, block by block in the order of the source.
+    pub counting_order: Vec<usize>,
     /// Empty unless the reference is a source.
     pub symbols: Vec<ExpectedSymbol>,
     /// The names of its program blocks.
@@ -196,7 +199,18 @@ impl ExpectedSection {
             };
             (item.at, rank, item.order)
         });
+        let mut counting_order = Vec::from_iter(0..items.len());
+        counting_order.sort_by_key(|&index| {
+            let item = &items[index];
+            (
+                item.at.segment,
+                item.role == ItemRole::End,
+                item.block_origin,
+                item.order,
+            )
+        });
         let mut section = ExpectedSection {
+            counting_order,
             module: module.clone(),
             images: module.images(),
             items,
@@ -225,6 +239,17 @@ impl ExpectedSection {
         let item = after.checked_sub(1).filter(in_segment).unwrap_or(after);
         let offset = i64::from(at.offset) - i64::from(self.items[item].at.offset);
         Point { item, offset }
+    }
+
+    /// The address in a Define record. `LAST EQU *` does not move with the statement after it.
+    pub fn point_of(&self, definition: &Definition) -> Point {
+        let point = self.symbol(&definition.name).and_then(|it| it.meaning.to);
+        point.unwrap_or_else(|| self.point_at(definition.at))
+    }
+
+    pub fn symbol(&self, name: &str) -> Option<&ExpectedSymbol> {
+        let mut symbols = self.symbols.iter().take(MOST_SYMBOLS_SEARCHED);
+        symbols.find(|symbol| *symbol.name == *name)
     }
 
     /// The right address of a point.

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::answer::Answer;
 use super::compare::{OwnModifications, SectionPair, garbled_columns, relocated_fields};
-use super::counter::{StudentCounter, clues_in_code, clues_in_frame, decimal_digits, recover};
+use super::counter::{Clue, clues_in_code, clues_in_frame, decimal_digits, recover};
 use super::finding::{Cause, Explanation, Occurrence};
 use super::items::{ExpectedSection, ItemRole};
 use super::judgement::{Aspect, HALF, Judgement, Totals};
@@ -174,21 +174,20 @@ fn compare_section(
         .iter()
         .all(|&it| images[it] == section.images[it]);
     // Records that load the right bytes are right, however they are cut, ordered and patched.
-    let (answer, counter) =
-        if is_loaded_alike && records.iter().all(|it| hex::decode(&it.digits).is_ok()) {
-            (
-                Answer::right(section),
-                StudentCounter::with(section, Vec::new()),
-            )
-        } else {
-            let answer = Answer::from_records(section, written);
-            let clues = [
-                clues_in_frame(section, written),
-                clues_in_code(section, &answer),
-            ];
-            let counter = recover(section, &answer, &clues.concat(), 2);
-            (answer, counter)
-        };
+    let is_right = is_loaded_alike && records.iter().all(|it| hex::decode(&it.digits).is_ok());
+    let answer = match is_right {
+        true => Answer::right(section),
+        false => Answer::from_records(section, written),
+    };
+    let mut clues = clues_in_frame(section, written);
+    // Relative addresses may hide a slip from the code. Then only the other records show it.
+    if !is_right || clues.iter().any(|clue| clue.is_wrong(section)) {
+        clues.extend(clues_in_code(section, &answer));
+        for record in records.iter().filter(|_| is_right) {
+            clues.push(Clue::address(section.point_at(record.at), record.at.offset));
+        }
+    }
+    let counter = recover(section, &answer, &clues, 2);
     let charges_before = judgement.charges.len();
     let mut comparison =
         SectionPair::new(section, &answer, &counter, judgement, written.header_line);

@@ -225,3 +225,55 @@ fn one_rule_counts_both_constants_and_literals() {
         "constant or literal with X",
     );
 }
+
+#[test]
+fn a_slip_that_leaves_the_code_right_shows_in_the_other_records() {
+    let source = "P START 0\n EXTREF A,B\n CLEAR X\n +LDA A\n WORD B\n END\n";
+    let edits = [
+        ("0000000009\n", "000000000A\n"),
+        ("M000003", "M000004"),
+        ("M000006", "M000007"),
+    ];
+    miswritten(source, "--two-pass", &edits, "instruction-size", "CLEAR X");
+}
+
+#[test]
+fn a_defined_name_does_not_move_with_the_statement_after_its_equ() {
+    let source = "P START 0\n EXTDEF E\n RESW 4\nE EQU *\nGO +JSUB GO\n +J GO\n END GO\n";
+    misread(
+        source,
+        &[("*\n", "*\n RESB 3\n")],
+        "instruction-size",
+        "E EQU *",
+    );
+}
+
+const OVERLAY: &str = "P START 0\n LDA B\n +STA C\n +J GO\nA RESW 2\nTAB RESB 30\n ORG TAB\n\
+                       B RESW 1\nC RESW 2\n ORG TAB+30\nD RESW 1\nGO +LDA D\n END\n";
+
+#[test]
+fn an_org_takes_the_counter_back_to_the_students_own_label() {
+    misread(
+        OVERLAY,
+        &[("RESW", "RESB")],
+        "reserved-size",
+        "for each word",
+    );
+    let edits = [(" ORG TAB\n", ""), (" ORG TAB+30\n", "")];
+    misread(OVERLAY, &edits, "instruction-size", "ORG is ignored");
+}
+
+#[test]
+fn a_block_that_starts_too_late_is_not_blamed_on_its_reserved_space() {
+    let source = "P START 0\n LDA A\n STA B\n USE DATA\nA RESW 1\nB RESW 1\n WORD 7\n END\n";
+    let edits = [(" USE DATA\n", " USE DATA\n RESB 40\n")];
+    misread(source, &edits, "block-layout", "USE DATA");
+}
+
+#[test]
+fn a_listing_that_ignores_ltorg_gets_one_finding() {
+    let source = "P START 0\n LDA =C'EOF'\n J L\n LTORG\nL STA N\nN RESW 1\n CLEAR X\n END\n";
+    let listing = "0000 LDA =C'EOF' 03200B\n0003 J L 3F2000\n0006 L STA N 0F2000\n\
+                   0009 N RESW 1\n000C CLEAR X B410\n000E * =C'EOF' 454F46\n";
+    assert_finds(source, listing, "literal-pool", "as if LTORG were ignored");
+}

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::align;
 use super::fixups::part_fixups;
+use super::search::MARGIN;
 use super::tape::Tape;
 use crate::diff::answer::{Answer, Extra, Found, MOST_EXTRAS_TRIED, StatedAddress};
 use crate::diff::items::{ExpectedSection, Item, ItemRole, Point};
@@ -58,22 +59,25 @@ impl Answer {
         let mut alignment = attempt(&indexes, &records);
         let mut by_source = indexes.clone();
         by_source.sort_by_key(|&index| items[index].order);
-        // The pool at END may follow the last program block, and not the one that is in use.
+        // The pool at END may follow the last program block, and LTORG may be ignored.
         let last = section
             .loaded()
             .filter(|&it| items[it].role != ItemRole::Literal);
         let last_order = last.map(|it| items[it].order).max().unwrap_or(0);
         let mut with_pool_last = indexes.clone();
         with_pool_last.sort_by_key(|&index| items[index].order > last_order);
+        let mut with_literals_last = by_source.clone();
+        with_literals_last.sort_by_key(|&index| items[index].role == ItemRole::Literal);
         let first = (indexes.clone(), records.clone());
         for other in [
-            (by_source, in_file_order),
+            (by_source, in_file_order.clone()),
             (with_pool_last, records.clone()),
+            (with_literals_last, in_file_order),
         ] {
             let lines = |records: &[&WrittenText]| Vec::from_iter(records.iter().map(|it| it.line));
             if other.0 != first.0 || lines(&other.1) != lines(&first.1) {
                 let other_alignment = attempt(&other.0, &other.1);
-                if other_alignment.cost < alignment.cost {
+                if other_alignment.cost + MARGIN < alignment.cost {
                     (alignment, (indexes, records)) = (other_alignment, other);
                 }
             }

@@ -16,7 +16,7 @@ const MOST_WORK: usize = 10_000_000;
 const FEWEST_ENDS: usize = 2;
 const MOST_ENDS: usize = 32;
 /// A reading is a rival if the whole file costs less than this more with it.
-const MARGIN: i32 = 8;
+pub const MARGIN: i32 = 8;
 const COST_OF_LACKING_DIGIT: i32 = 3;
 const UNREACHED: i32 = i32::MAX / 4;
 

@@ -12,7 +12,6 @@ use crate::diff::read::records::WrittenSection;
 use crate::isa::{Location, Named, Segment};
 use crate::object::{Binding, Definition, Module};
 
-const MOST_SYMBOLS_SEARCHED: usize = 1000;
 /// The name may be in a line that is too faulty to be known as a record.
 const NOTHING_READ: &str = "nothing that can be read";
 
@@ -175,8 +174,9 @@ impl SectionPair<'_> {
         }
         for [wanted, given] in by_name.into_values() {
             let agree = |(wanted, given): (&&Definition, &&Definition)| {
-                let has_moved_along = wanted.is_address() && self.moved(wanted.at) == given.at;
-                wanted.binding == given.binding && (wanted.at == given.at || has_moved_along)
+                let moved = || self.counter.address(self.section.point_of(wanted)) as u32;
+                let has_moved = || wanted.is_address() && wanted.at.segment.at(moved()) == given.at;
+                wanted.binding == given.binding && (wanted.at == given.at || has_moved())
             };
             // A further plain label changes nothing that worked without it.
             let is_harmless =
@@ -189,8 +189,7 @@ impl SectionPair<'_> {
                 .line_number();
             let mut item = 0;
             if let Some(first) = wanted.first() {
-                let mut symbols = self.section.symbols.iter().take(MOST_SYMBOLS_SEARCHED);
-                let symbol = symbols.find(|it| it.name == first.name);
+                let symbol = self.section.symbol(&first.name);
                 item = symbol.map_or(self.section.point_at(first.at).item, |it| it.item);
             }
             let charge = Aspect::Linkage.charge(if given.is_empty() { 1.0 } else { HALF });

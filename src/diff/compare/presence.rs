@@ -51,7 +51,11 @@ impl SectionPair<'_> {
                     ItemRole::Literal => about_pool("a literal is placed somewhere else"),
                     _ => Cause::TextAddress.says("the right code is loaded at another address"),
                 };
-                let finding = self.add(None, Aspect::Bytes.charge(HALF), explanation, place);
+                let root = self
+                    .findings
+                    .literal_pool
+                    .filter(|_| self.counter.puts_literals_last());
+                let finding = self.add(root, Aspect::Bytes.charge(HALF), explanation, place);
                 self.findings.of_code.insert(index, finding);
                 if item.role == ItemRole::Literal {
                     self.findings.literal_pool = Some(finding);
@@ -235,6 +239,6 @@ impl SectionPair<'_> {
     }
 }
 
-fn about_pool(message: &str) -> Explanation {
+pub fn about_pool(message: &str) -> Explanation {
     Cause::LiteralPool.says(message).because(POOL_RULE)
 }

@@ -1,5 +1,6 @@
 //! The slips of the location counter.
 
+use super::presence::about_pool;
 use super::{SectionPair, for_own_addresses};
 use crate::diff::counter::{Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::finding::{Cause, Explanation, Occurrence};
@@ -17,15 +18,18 @@ impl SectionPair<'_> {
         let mut slips = Vec::from_iter(&self.counter.slips);
         // A counter that only follows faulty code is charged there.
         slips.retain(|slip| !matches!(slip.kind, SlipKind::FollowsCode(_)));
-        // If the blocks are only partly misplaced, further steps make up the rest. They are no
-        // mistakes of their own, and they refute the mistake about the blocks.
+        // If USE or ORG is only partly ignored, further steps make up the rest. They are no
+        // mistakes of their own, and they refute the first one.
         let count = slips.len();
-        if slips.iter().any(|slip| slip.is_about_blocks()) {
+        if slips
+            .iter()
+            .any(|it| it.is_about_blocks() || it.kind == SlipKind::WithoutOrg)
+        {
             slips.retain(|slip| !matches!(slip.kind, SlipKind::Step(_) | SlipKind::Rule(None)));
         }
         for slip in &slips {
             let (mut explanation, place) = self.explain_slip(slip);
-            if slip.is_about_blocks() && (slips.len() < count || !self.counter.gives_every_clue) {
+            if slip.is_about_order() && (slips.len() < count || !self.counter.gives_every_clue) {
                 explanation.why = None;
             }
             let is_about_literals = explanation.cause == Cause::LiteralPool;
@@ -70,6 +74,26 @@ impl SectionPair<'_> {
                 (blocks.why(Some(why.into())), first_of_blocks)
             }
             SlipKind::BlocksReordered(_) => (blocks, first_of_blocks),
+            _ if slip.is_at_use(section) => (blocks, slip.size_errors[0].0),
+            SlipKind::WithoutOrg => {
+                let org = (0..items.len()).filter(|&it| items[it].operation() == "ORG");
+                let explanation = Cause::InstructionSize
+                    .says("the location counter goes wrong at an ORG")
+                    .why(Some("ORG is ignored".into()));
+                (
+                    explanation,
+                    org.min_by_key(|&it| items[it].order).unwrap_or(0),
+                )
+            }
+            SlipKind::LiteralsLast => {
+                let is_literal = |&it: &usize| items[it].role == ItemRole::Literal;
+                let explanation = about_pool("the literals are placed somewhere else");
+                let why = "all of them are placed at the end, as if LTORG were ignored";
+                (
+                    explanation.why(Some(why.into())),
+                    (0..items.len()).find(is_literal).unwrap_or(0),
+                )
+            }
             _ => (self.explain_sizes(slip), slip.size_errors[0].0),
         };
         // The slip shows at the first address that the student states, and that it has changed.
@@ -90,7 +114,9 @@ impl SectionPair<'_> {
         };
         let is_obscured = !self.counter.gives_every_address && section.loaded().any(is_lost);
         let is_a_guess = self.counter.is_a_guess || is_obscured && slip.size_errors.len() == 1;
-        let has_org = items.iter().any(is_earlier_org);
+        let is_proven = matches!(slip.kind, SlipKind::Rule(Some(_))) && slip.size_errors.len() > 1;
+        let has_org =
+            items.iter().any(is_earlier_org) && !(is_proven && self.counter.gives_every_clue);
         if !slip.size_errors.is_empty() && (is_a_guess || has_org) {
             let may_be_code = has_org || is_obscured && explanation.cause == Cause::ReservedSize;
             let cause = if may_be_code {

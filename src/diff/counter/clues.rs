@@ -35,6 +35,11 @@ impl Clue {
         }
     }
 
+    pub fn is_wrong(&self, section: &ExpectedSection) -> bool {
+        let from = self.from.map_or(0, |from| section.address(from));
+        self.seen != section.address(self.to) - from
+    }
+
     /// A record may copy the operand of START. That says nothing about the size of START itself.
     fn or_copy_of_start(mut self, section: &ExpectedSection) -> Clue {
         let start = section.address(Point::at(0));
@@ -215,18 +220,20 @@ pub fn clues_in_frame(section: &ExpectedSection, written: &WrittenSection) -> Ve
         entry.is_operand = given != wanted;
         clues.push(entry.or_copy_of_start(section));
     }
-    let mut add = |at, seen: i64| clues.push(Clue::address(section.point_at(at), seen));
     let given = HashMap::from_iter(actual.definitions.iter().map(|it| (&it.name, it.at)));
     for definition in expected.definitions.iter().filter(|it| it.is_address()) {
         if let Some(seen) = given.get(&definition.name) {
-            add(definition.at, seen.offset.into());
+            clues.push(Clue::address(section.point_of(definition), seen.offset));
         }
     }
+    let mut add = |at, seen: i64| clues.push(Clue::address(section.point_at(at), seen));
     // With as many M records as expected, each stands for the expected one in its place.
     if expected.modifications.len() == actual.modifications.len() {
         let [wanted, given] = [expected, actual].map(|module| {
             let mut sorted = Vec::from_iter(&module.modifications);
             sorted.sort_by_key(|modification| modification.at);
+            // The records of one field are one clue.
+            sorted.dedup_by_key(|modification| modification.at);
             sorted
         });
         for (wanted, given) in wanted.into_iter().zip(given) {

@@ -8,6 +8,7 @@
 mod clues;
 mod search;
 mod sizes;
+mod walk;
 mod whole;
 
 pub use clues::{Clue, clues_in_code, clues_in_frame};
@@ -15,7 +16,7 @@ pub use search::recover;
 
 use std::ops::RangeInclusive;
 
-use super::items::{Dependency, ExpectedSection, Item, Point};
+use super::items::{Dependency, ExpectedSection, Point};
 use super::machine::Addresses;
 use crate::isa::Segment;
 
@@ -61,6 +62,10 @@ pub enum SlipKind {
     BlocksFromZero,
     /// The parts of the blocks are in another order. It has the shift of each item.
     BlocksReordered(Vec<i64>),
+    /// ORG is ignored.
+    WithoutOrg,
+    /// LTORG is ignored.
+    LiteralsLast,
     /// The counter follows code that is missing, added, moved or of the wrong length. The moved
     /// items are listed with their addresses.
     FollowsCode(Vec<(usize, i64)>),
@@ -85,6 +90,16 @@ impl Slip {
         1 + usize::from(matches!(self.kind, SlipKind::BlocksReordered(_)))
     }
 
+    pub fn is_at_use(&self, section: &ExpectedSection) -> bool {
+        let is_use = |&(index, _): &(usize, i64)| section.items[index].operation() == "USE";
+        matches!(self.kind, SlipKind::Step(_)) && self.size_errors.iter().all(is_use)
+    }
+
+    /// Whether it puts the items in another order.
+    pub fn is_about_order(&self) -> bool {
+        self.is_about_blocks() || matches!(self.kind, SlipKind::LiteralsLast | SlipKind::WithoutOrg)
+    }
+
     pub fn is_about_blocks(&self) -> bool {
         matches!(
             self.kind,
@@ -101,33 +116,13 @@ impl StudentCounter {
         for &(item, error) in slips.iter().flat_map(|slip| &slip.size_errors) {
             size_errors[item] += error;
         }
-        let mut addresses = Vec::with_capacity(items.len());
-        let (mut shift, mut end) = (0, 0);
-        for (index, item) in items.iter().enumerate() {
-            if index > 0 && items[index - 1].at.segment != item.at.segment {
-                shift = 0;
-            }
-            if shift != 0 && item.size > 0 {
-                shift = shift_after_padding(section, item, end, shift);
-            }
-            if item.size > 0 {
-                end = item.at.offset + item.size;
-            }
-            addresses.push(i64::from(item.at.offset) + shift);
-            shift += size_errors[index];
-        }
+        let mut addresses = walk::addresses(section, &size_errors);
         let text = 0..section.ends_of(Segment::Text).1.item + 1;
-        if slips
-            .iter()
-            .any(|it| it.kind == SlipKind::BlocksInSourceOrder)
-        {
-            let mut indexes = Vec::from_iter(text.clone());
-            indexes.sort_by_key(|&index| items[index].order);
-            let mut next = i64::from(section.module.start);
-            for index in indexes {
-                addresses[index] = next;
-                next += i64::from(items[index].size) + size_errors[index];
-            }
+        let has = |kind| slips.iter().any(|slip| slip.kind == kind);
+        if has(SlipKind::BlocksInSourceOrder) || has(SlipKind::WithoutOrg) {
+            walk::ignore_use_and_org(section, &size_errors, &mut addresses[text.clone()]);
+        } else if has(SlipKind::LiteralsLast) {
+            walk::ignore_ltorg(section, &size_errors, &mut addresses[text.clone()]);
         }
         let mut is_decimal = false;
         for slip in &slips {
@@ -160,6 +155,12 @@ impl StudentCounter {
             first_unconfirmed: None,
             is_decimal,
         }
+    }
+
+    pub fn puts_literals_last(&self) -> bool {
+        self.slips
+            .iter()
+            .any(|it| it.kind == SlipKind::LiteralsLast)
     }
 
     /// The number that the student writes for the address of a point.
@@ -227,17 +228,6 @@ impl StudentCounter {
             base: section.base_of(item).map(|base| self.address(base)),
             is_taken_for_label: false,
         }
-    }
-}
-
-/// An item that is aligned gets other padding when the code before it, up to `end`, has shifted.
-fn shift_after_padding(section: &ExpectedSection, item: &Item, end: u32, shift: i64) -> i64 {
-    let alignment = section.rules().alignment(item);
-    match u64::try_from(i64::from(end) + shift) {
-        Ok(shifted) if end.next_multiple_of(alignment) == item.at.offset => {
-            shifted.next_multiple_of(alignment.into()) as i64 - i64::from(item.at.offset)
-        }
-        _ => shift,
     }
 }
 

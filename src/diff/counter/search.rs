@@ -108,6 +108,8 @@ impl SlipSearch<'_> {
                 finished.extend(pair.filter(|guess| badness(guess) == 4));
             }
         }
+        // A block may be said to start anywhere, so any other guess that is as good comes first.
+        finished.sort_by_key(|it| it.0.slips.iter().any(|slip| slip.is_at_use(self.section)));
         let (mut counter, mut left) = finished.into_iter().min_by_key(badness).unwrap_or(right);
         let kept = without_undone_slips(&counter);
         if kept.len() < counter.slips.len() {
@@ -142,6 +144,7 @@ impl SlipSearch<'_> {
         of_sizes.retain(|shift| start_error == 0 || shift.error.abs() != start_error.abs());
         candidates.extend(sizes::steps(section, self.answer, counter, &of_sizes));
         candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
+        candidates.extend(whole::ignored_directives(section));
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
         for slip in candidates {

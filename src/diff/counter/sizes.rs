@@ -278,7 +278,8 @@ pub fn steps(
         let is_shared = !suspects.iter().any(|&it| can_lose(it))
             && suspects.windows(2).all(|pair| pair[0] + 1 == pair[1])
             && suspects.iter().map(|&it| size(it)).sum::<i64>() + error >= 0;
-        suspects.retain(|&it| (is_shared || can_lose(it)) && items[it].role != ItemRole::End);
+        suspects.retain(|&it| is_shared || can_lose(it) || moves_the_counter(&items[it]));
+        suspects.retain(|&it| items[it].role != ItemRole::End);
         suspects.retain(|&it| is_believable(&items[it], error));
         if let Some(&index) = suspects
             .iter()
@@ -288,9 +289,8 @@ pub fn steps(
             slips.push(Slip { kind, size_errors });
             continue;
         }
-        // Suspect first the statements of a kind that is nowhere counted rightly.
         narrow(&mut suspects, |it| {
-            !matches!(items[it].operation(), "START" | "CSECT")
+            !matches!(items[it].operation(), "START" | "CSECT" | "USE")
         });
         // If exactly the bytes of a pool are lost, then LTORG has likely been ignored.
         let is_literal = |it: usize| items[it].role == ItemRole::Literal;
@@ -301,6 +301,7 @@ pub fn steps(
         let is_equate = |it: usize| items[it].operation() == "EQU";
         let equates = suspects.iter().filter(|&&it| is_equate(it)).count() as i64;
         narrow(&mut suspects, |it| error == 3 * equates && is_equate(it));
+        // Suspect first the statements of a kind that is nowhere counted rightly.
         narrow(&mut suspects, |it| {
             !right_kinds.contains(&kind_of(&items[it]))
         });
@@ -381,7 +382,11 @@ fn is_believable(item: &Item, error: i64) -> bool {
     }
     let has_fixed_size = matches!(item.role, ItemRole::Directive | ItemRole::Instruction);
     let is_short_literal = item.role == ItemRole::Literal && error > 2 * i64::from(item.size);
-    error <= LARGEST_FACTOR || !has_fixed_size && !is_short_literal || item.operation() == "ORG"
+    error <= LARGEST_FACTOR || !has_fixed_size && !is_short_literal || moves_the_counter(item)
+}
+
+fn moves_the_counter(item: &Item) -> bool {
+    matches!(item.operation(), "ORG" | "USE")
 }
 
 /// Keeps the likely suspects, if there are any.

@@ -52,6 +52,21 @@ pub fn slips(
     slips
 }
 
+/// A directive that the source uses is ignored.
+pub fn ignored_directives(section: &ExpectedSection) -> Vec<Slip> {
+    let mut slips = Vec::new();
+    for (name, kind) in [
+        ("LTORG", SlipKind::LiteralsLast),
+        ("ORG", SlipKind::WithoutOrg),
+    ] {
+        if section.items.iter().any(|item| item.operation() == name) {
+            let size_errors = Vec::new();
+            slips.push(Slip { kind, size_errors });
+        }
+    }
+    slips
+}
+
 /// The starts that are worth trying. Each comes with whether addresses are written in decimal.
 fn wrong_starts(
     section: &ExpectedSection,
