@@ -171,7 +171,7 @@ fn add_symbols(section: &mut ExpectedSection, tables: &Tables, rows: &[&Row]) {
         let mut meaning = Dependency::default();
         if entry.kind == SymbolKind::Relative {
             meaning.to = Some(match section.items[item].at == at {
-                true => Point::at(item),
+                true => Point::at(item).as_label(),
                 false => section.point_at(at),
             });
         }
@@ -239,9 +239,9 @@ fn meaning_of(
     }
     let from = subtracted.pop();
     let address = value + from.map_or(0, |from| section.address(from));
-    let to = added.pop().map(|Point { item, .. }| Point {
-        item,
-        offset: address - section.address(Point::at(item)),
+    let to = added.pop().map(|point| Point {
+        offset: address - section.address(Point::at(point.item)),
+        ..point
     });
     Some(Dependency { to, from, equate })
 }

@@ -80,6 +80,8 @@ pub struct SourceStatement {
 pub struct Point {
     pub item: usize,
     pub offset: i64,
+    /// It is counted from the value of the item's label. A faulty assembler may keep that apart.
+    pub is_label: bool,
 }
 
 /// How a value depends on addresses: it is the address `to`, less any address `from`.
@@ -102,7 +104,23 @@ pub struct ExpectedSymbol {
 
 impl Point {
     pub fn at(item: usize) -> Point {
-        Point { item, offset: 0 }
+        Point::inside(item, 0)
+    }
+
+    pub fn inside(item: usize, offset: i64) -> Point {
+        let is_label = false;
+        Point {
+            item,
+            offset,
+            is_label,
+        }
+    }
+
+    pub fn as_label(self) -> Point {
+        Point {
+            is_label: true,
+            ..self
+        }
     }
 }
 
@@ -238,7 +256,7 @@ impl ExpectedSection {
         // An address below the start is counted from the start.
         let item = after.checked_sub(1).filter(in_segment).unwrap_or(after);
         let offset = i64::from(at.offset) - i64::from(self.items[item].at.offset);
-        Point { item, offset }
+        Point::inside(item, offset)
     }
 
     /// The address in a Define record. `LAST EQU *` does not move with the statement after it.
@@ -258,7 +276,7 @@ impl ExpectedSection {
     }
 
     pub fn base_of(&self, item: &Item) -> Option<Point> {
-        Some(self.point_at(Segment::Text.at(item.base?)))
+        Some(self.point_at(Segment::Text.at(item.base?)).as_label())
     }
 
     /// The first address of a segment, and the address after its last.

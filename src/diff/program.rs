@@ -181,7 +181,7 @@ fn compare_section(
     };
     let mut clues = clues_in_frame(section, written);
     // Relative addresses may hide a slip from the code. Then only the other records show it.
-    if !is_right || clues.iter().any(|clue| clue.is_wrong(section)) {
+    if !is_right || clues.iter().any(|clue| clue.error(section) != 0) {
         clues.extend(clues_in_code(section, &answer));
         for record in records.iter().filter(|_| is_right) {
             clues.push(Clue::address(section.point_at(record.at), record.at.offset));

@@ -277,3 +277,17 @@ fn a_listing_that_ignores_ltorg_gets_one_finding() {
                    0009 N RESW 1\n000C CLEAR X B410\n000E * =C'EOF' 454F46\n";
     assert_finds(source, listing, "literal-pool", "as if LTORG were ignored");
 }
+
+#[test]
+fn labels_that_are_entered_after_the_counter_has_advanced() {
+    let source = "P START 0\nA CLEAR X\nB +LDA A\n STA N\n J B\nN RESW 5\nM WORD 1\n END A\n";
+    let late = "P START 0\n CLEAR X\nA +LDA A\nB STA N\n J B\n RESW 5\nN WORD 1\n END A\n";
+    assert_finds(
+        source,
+        &records(late, ""),
+        "definition",
+        "after the counter has advanced",
+    );
+    let table = super::report(source, "--as symbols", "A 0002\nB 0006\nN 001B\nM 001E\n");
+    assert!(table.contains("after the counter has advanced"), "{table}");
+}

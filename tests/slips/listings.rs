@@ -506,3 +506,13 @@ fn the_definition_of_a_mips_macro_has_no_rows() {
                    6 00400008 0000000C syscall\n";
     assert_eq!(report(source, "", listing), "");
 }
+
+#[test]
+fn the_row_of_an_equ_shows_a_wrong_size_at_the_end() {
+    let source = "P START 0\n LDA N\n RSUB\nN RESB 16\nE EQU *\n END\n";
+    let listing = "0000 LDA N 000006\n0003 RSUB 4C0000\n0006 N RESB 16\n001C E EQU *\n";
+    assert_finds(source, listing, "reserved-size", "N RESB 16");
+    for other in ["0016", "0006", "0000"] {
+        assert_eq!(report(source, "", &listing.replace("001C", other)), "");
+    }
+}

@@ -179,7 +179,7 @@ impl Answer {
                         .find(|&it| is_first(&section.items[it]))
                         .unwrap_or(index);
                     self.stated.push(StatedAddress {
-                        point: Point { item, offset },
+                        point: Point::inside(item, offset),
                         address: record.at.offset.into(),
                         line: record.line,
                     });

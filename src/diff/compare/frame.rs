@@ -128,12 +128,13 @@ impl SectionPair<'_> {
         // if the reference gives an address in each, as it does for SicTools.
         let bare_means_start = is_first || all[0].module.entry.and(expected.entry).is_some();
         let [wanted, given] = [expected, actual].map(|module| entry(module, bare_means_start));
-        let moved = wanted.map(|at| self.moved(at));
+        let point = wanted.map(|at| self.section.point_at(at).as_label());
+        let moved = point.map(|it| Segment::Text.at(self.counter.address(it) as u32));
         if given == wanted || given == moved {
             return;
         }
-        let is_known = |at| self.counter.is_certain(self.section.point_at(at));
-        let moved = match self.counter.gives_every_address && wanted.is_some_and(is_known) {
+        let is_known = |point| self.counter.is_certain(point);
+        let moved = match self.counter.gives_every_address && point.is_some_and(is_known) {
             true => moved,
             false => wanted,
         };

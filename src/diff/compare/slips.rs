@@ -29,7 +29,8 @@ impl SectionPair<'_> {
         }
         for slip in &slips {
             let (mut explanation, place) = self.explain_slip(slip);
-            if slip.is_about_order() && (slips.len() < count || !self.counter.gives_every_clue) {
+            if slip.is_of_whole_program() && (slips.len() < count || !self.counter.gives_every_clue)
+            {
                 explanation.why = None;
             }
             let is_about_literals = explanation.cause == Cause::LiteralPool;
@@ -75,6 +76,20 @@ impl SectionPair<'_> {
             }
             SlipKind::BlocksReordered(_) => (blocks, first_of_blocks),
             _ if slip.is_at_use(section) => (blocks, slip.size_errors[0].0),
+            SlipKind::LateLabels => {
+                let why = "each label is entered in SYMTAB after the counter has advanced";
+                let explanation = Cause::Definition
+                    .says("a label has the address of the statement after it")
+                    .why(Some(why.into()));
+                let labelled = section.symbols.iter().map(|symbol| symbol.item);
+                let first = labelled.filter(|&it| items[it].size > 0).min().unwrap_or(0);
+                let address = self.counter.address(Point::at(first));
+                let place = self.place(first);
+                return (
+                    explanation,
+                    place.between_numbers(address, address + i64::from(items[first].size)),
+                );
+            }
             SlipKind::WithoutOrg => {
                 let org = (0..items.len()).filter(|&it| items[it].operation() == "ORG");
                 let explanation = Cause::InstructionSize

@@ -12,6 +12,9 @@ use crate::diff::read::records::WrittenSection;
 use crate::isa::{Segment, sign_extend};
 use crate::object::Referent;
 
+/// A few wrong sizes move an address by less than this.
+const NEAR: i64 = 32;
+
 /// The student wrote `seen` for the address `to`, less any address `from`.
 #[derive(Clone, Copy, Debug)]
 pub struct Clue {
@@ -35,9 +38,10 @@ impl Clue {
         }
     }
 
-    pub fn is_wrong(&self, section: &ExpectedSection) -> bool {
-        let from = self.from.map_or(0, |from| section.address(from));
-        self.seen != section.address(self.to) - from
+    /// How far it is from the right number.
+    pub fn error(&self, section: &ExpectedSection) -> i64 {
+        let right = section.address(self.to) - self.from.map_or(0, |from| section.address(from));
+        sign_extend((self.seen - right) as u32, self.bits).into()
     }
 
     /// A record may copy the operand of START. That says nothing about the size of START itself.
@@ -169,29 +173,24 @@ fn add_operand(section: &ExpectedSection, answer: &Answer, index: usize, clues: 
     let from = match (field.origin, section.base_of(item)) {
         _ if is_wrong && item.placeholder.is_some() && field.value == 0 => return,
         (FieldOrigin::Zero, _) => None,
-        (FieldOrigin::NextInstruction, _) => Some(Point {
-            item: index,
-            offset,
-        }),
+        (FieldOrigin::NextInstruction, _) => Some(Point::inside(index, offset)),
         (FieldOrigin::Base, None) => return,
         (FieldOrigin::Base, base) => base,
     };
-    let mut add = |to, from| {
-        let (seen, bits, is_operand) = (field.value, field.bits, true);
-        clues.push(Clue {
-            to,
-            from,
-            seen,
-            bits,
-            is_operand,
-        });
+    let clue = |to, from| Clue {
+        to,
+        from,
+        seen: field.value,
+        bits: field.bits,
+        is_operand: true,
     };
     if let Some(to) = item.operand.to {
-        add(to, from.or(item.operand.from));
+        clues.push(clue(to, from.or(item.operand.from)));
     }
-    // A name has another value if its EQU has been taken for an ordinary statement.
+    // If an EQU is taken for an ordinary statement, its name gets an address near that of the EQU.
     if let Some(equate) = item.operand.equate.filter(|_| is_wrong) {
-        add(Point::at(equate), from);
+        let as_label = clue(Point::at(equate), from);
+        clues.extend((as_label.error(section).abs() < NEAR).then_some(as_label));
     }
 }
 
@@ -216,7 +215,7 @@ pub fn clues_in_frame(section: &ExpectedSection, written: &WrittenSection) -> Ve
     }
     if let (Some(wanted), Some(given)) = (expected.entry, actual.entry) {
         // A wrong entry point says little, as many assemblers do not use the operand of END.
-        let mut entry = Clue::address(section.point_at(wanted), given.offset);
+        let mut entry = Clue::address(section.point_at(wanted).as_label(), given.offset);
         entry.is_operand = given != wanted;
         clues.push(entry.or_copy_of_start(section));
     }

@@ -28,6 +28,8 @@ const START_AS_WORD: i64 = 3;
 pub struct StudentCounter {
     pub slips: Vec<Slip>,
     addresses: Vec<i64>,
+    /// What is added to the address of an item to give the value of its label.
+    label_offsets: Vec<i64>,
     /// For each item, how many bytes too many were counted.
     pub size_errors: Vec<i64>,
     pub gives_every_clue: bool,
@@ -62,6 +64,8 @@ pub enum SlipKind {
     BlocksFromZero,
     /// The parts of the blocks are in another order. It has the shift of each item.
     BlocksReordered(Vec<i64>),
+    /// A label is entered in SYMTAB after the counter has advanced.
+    LateLabels,
     /// ORG is ignored.
     WithoutOrg,
     /// LTORG is ignored.
@@ -76,6 +80,12 @@ pub enum SlipKind {
 }
 
 impl Slip {
+    /// A slip that changes no size.
+    fn of(kind: SlipKind) -> Slip {
+        let size_errors = Vec::new();
+        Slip { kind, size_errors }
+    }
+
     /// Whether it loses more bytes than its one item has, so that its neighbours lose the rest.
     fn is_shared(&self, section: &ExpectedSection) -> bool {
         let [(index, error)] = self.size_errors[..] else {
@@ -95,9 +105,9 @@ impl Slip {
         matches!(self.kind, SlipKind::Step(_)) && self.size_errors.iter().all(is_use)
     }
 
-    /// Whether it puts the items in another order.
-    pub fn is_about_order(&self) -> bool {
-        self.is_about_blocks() || matches!(self.kind, SlipKind::LiteralsLast | SlipKind::WithoutOrg)
+    pub fn is_of_whole_program(&self) -> bool {
+        use SlipKind::{LateLabels, LiteralsLast, WithoutOrg};
+        self.is_about_blocks() || matches!(self.kind, LateLabels | LiteralsLast | WithoutOrg)
     }
 
     pub fn is_about_blocks(&self) -> bool {
@@ -143,9 +153,16 @@ impl StudentCounter {
                 }
             }
         }
+        let mut label_offsets = vec![0; items.len()];
+        if has(SlipKind::LateLabels) {
+            for (index, item) in items.iter().enumerate() {
+                label_offsets[index] = i64::from(item.size) + size_errors[index];
+            }
+        }
         StudentCounter {
             slips,
             addresses,
+            label_offsets,
             size_errors,
             gives_every_clue: false,
             gives_every_address: false,
@@ -170,7 +187,14 @@ impl StudentCounter {
 
     /// The number that the student writes for `to`, less any `from`.
     pub fn distance(&self, to: Point, from: Option<Point>) -> i64 {
-        let address = |point: Point| self.addresses[point.item] + point.offset;
+        let address = |point: Point| {
+            let late = if point.is_label {
+                self.label_offsets[point.item]
+            } else {
+                0
+            };
+            self.addresses[point.item] + point.offset + late
+        };
         let number = address(to) - from.map_or(0, address);
         match self.is_decimal {
             true => decimal_digits(number).unwrap_or(number),

@@ -144,16 +144,21 @@ impl SlipSearch<'_> {
         of_sizes.retain(|shift| start_error == 0 || shift.error.abs() != start_error.abs());
         candidates.extend(sizes::steps(section, self.answer, counter, &of_sizes));
         candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
-        candidates.extend(whole::ignored_directives(section));
+        candidates.extend(whole::last_resorts(section, self.clues));
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
         for slip in candidates {
             let is_evident = matches!(slip.kind, SlipKind::FollowsCode(_));
             let is_shared = slip.is_shared(section);
+            let is_of_labels = slip.kind == SlipKind::LateLabels;
             let guess = self.guess([&counter.slips[..], &[slip]].concat());
             // The addresses inside a shared slip are not known, so no operand may need them.
             let is_wrong_operand = |it: &Shift| it.error != 0 && it.witness == Witness::Operand;
             if is_shared && guess.1.iter().any(is_wrong_operand) {
+                continue;
+            }
+            // This slip names its mistake, so it needs proof.
+            if is_of_labels && guess.1.iter().any(|shift| shift.error != 0) {
                 continue;
             }
             // One operand alone is likelier to be wrong by itself.

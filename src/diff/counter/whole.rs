@@ -18,13 +18,10 @@ pub fn decimal_start(section: &ExpectedSection, answer: &Answer) -> Vec<Slip> {
     let first = answer.stated.iter().min_by_key(|it| it.point.item);
     let start = first.map(|it| right + it.address - section.address(it.point));
     match start.filter(|&start| start != right && decimal_digits(start) == Some(right)) {
-        Some(start) => vec![Slip {
-            kind: SlipKind::Start {
-                start,
-                is_decimal: false,
-            },
-            size_errors: Vec::new(),
-        }],
+        Some(start) => vec![Slip::of(SlipKind::Start {
+            start,
+            is_decimal: false,
+        })],
         None => Vec::new(),
     }
 }
@@ -44,24 +41,27 @@ pub fn slips(
         kinds.extend([SlipKind::BlocksInSourceOrder, SlipKind::BlocksFromZero]);
         kinds.extend(reordered_blocks(section, answer, counter, clues));
     }
-    let mut slips = Vec::new();
-    for kind in kinds {
-        let size_errors = Vec::new();
-        slips.push(Slip { kind, size_errors });
-    }
-    slips
+    Vec::from_iter(kinds.into_iter().map(Slip::of))
 }
 
-/// A directive that the source uses is ignored.
-pub fn ignored_directives(section: &ExpectedSection) -> Vec<Slip> {
+/// Labels are entered too late, or a directive is ignored. A wrong size can often give the same
+/// clues, so these are tried last.
+pub fn last_resorts(section: &ExpectedSection, clues: &[Clue]) -> Vec<Slip> {
     let mut slips = Vec::new();
+    // A displacement is 3 too large just as well if PC has not advanced.
+    let is_telling = |clue: &Clue| match clue.error(section) {
+        0 => false,
+        error => error != 3 || clue.from.is_none(),
+    };
+    if clues.iter().any(is_telling) {
+        slips.push(Slip::of(SlipKind::LateLabels));
+    }
     for (name, kind) in [
         ("LTORG", SlipKind::LiteralsLast),
         ("ORG", SlipKind::WithoutOrg),
     ] {
         if section.items.iter().any(|item| item.operation() == name) {
-            let size_errors = Vec::new();
-            slips.push(Slip { kind, size_errors });
+            slips.push(Slip::of(kind));
         }
     }
     slips

@@ -10,7 +10,7 @@ use super::strays::{FoundColumns, SHORT_DATA};
 use crate::asm::WordKind;
 use crate::diff::answer::{Answer, StatedAddress};
 use crate::diff::finding::{Cause, Finding};
-use crate::diff::items::{ItemRole, Point};
+use crate::diff::items::{Item, ItemRole, Point};
 use crate::diff::reference::Reference;
 
 /// A listing of more lines than this for each item, and a thousand, is not read to its end.
@@ -313,7 +313,7 @@ impl<'a> ListingReader<'a> {
         let item = statement.items[0];
         let stated = &mut self.listing.answers[statement.section].stated;
         stated.push(StatedAddress {
-            point: Point { item, offset },
+            point: Point::inside(item, offset),
             address,
             line,
         });
@@ -367,11 +367,7 @@ impl<'a> ListingReader<'a> {
         let Some(address) = row.location.and_then(|cell| column.read(cell, wanted)) else {
             return;
         };
-        // What a listing shows beside a directive differs from one assembler to the next. But the
-        // row of an EQU may show that the statement before it has the right size.
-        if statement.takes_room()
-            || statement.operation == "EQU" && self.is_in_step(statement, address)
-        {
+        if statement.takes_room() || self.is_location_of_equ(statement, address) {
             self.state(statement, 0, address, line);
         }
     }
@@ -389,12 +385,19 @@ impl<'a> ListingReader<'a> {
         }
     }
 
-    /// Whether a location is the right distance from the one before it.
-    fn is_in_step(&self, statement: &ListedStatement, address: i64) -> bool {
-        let section = &self.reference.sections[statement.section];
+    /// What a listing shows beside a directive differs from one assembler to the next. Beside
+    /// `EQU *`, it is the location counter, unless it is 0, is counted within its block, or is
+    /// left from the row above.
+    fn is_location_of_equ(&self, statement: &ListedStatement, address: i64) -> bool {
         let before = self.listing.answers[statement.section].stated.last();
-        let error = address - self.wanted(statement).value;
-        before.is_some_and(|it| it.address - section.address(it.point) == error)
+        let Item {
+            at, block_origin, ..
+        } = *statement.first;
+        statement.operation == "EQU"
+            && statement.first.operand_text() == "*"
+            && address != 0
+            && (block_origin == 0 || address != i64::from(at.offset - block_origin))
+            && before.is_some_and(|it| it.address != address)
     }
 
     fn take_all_code(
