@@ -516,3 +516,14 @@ fn the_row_of_an_equ_shows_a_wrong_size_at_the_end() {
         assert_eq!(report(source, "", &listing.replace("001C", other)), "");
     }
 }
+
+#[test]
+fn a_whole_fixup_beside_a_listing_is_not_cut_in_another_way() {
+    let source = "P START 0\n LDA N\n +LDB N\n RESB 9\nN WORD 4\n END\n";
+    let folder = Folder::new();
+    let listing = folder.feed("asm - -o mine.obj --listing -", source).ok();
+    assert_eq!(
+        report(source, "", &(listing + &super::records(source, ""))),
+        ""
+    );
+}

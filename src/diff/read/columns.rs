@@ -158,6 +158,21 @@ impl AddressColumn {
         best
     }
 
+    /// A table whose rows have only one number needs no search, even if no address is right.
+    pub fn only(rows: &[AddressRow]) -> Option<AddressColumn> {
+        let has_one = |place: ColumnPlace, row: &NumberRow| {
+            row.numbers().count() == 1 && place.cell(row).is_some_and(|cell| cell.len() >= 4)
+        };
+        let (place, count) =
+            best_column(|place| rows.iter().filter(|(_, row)| has_one(place, row)).count());
+        let (radix, origin) = (16, 0);
+        (count > 1 && count == rows.len()).then_some(AddressColumn {
+            place,
+            radix,
+            origin,
+        })
+    }
+
     pub fn is_within_blocks(self) -> bool {
         self.origin == 1
     }

@@ -189,7 +189,10 @@ fn address_columns(
     let mut all = kinds.concat();
     all.sort_by_key(|(address, row)| (address.value, row.line));
     // A column of zeros or of row numbers is right for the first name, and that proves nothing.
-    let (common, _) = AddressColumn::find(&all, &[]).filter(|it| it.1 > 1 || wanted.len() < 5)?;
+    let common = match AddressColumn::find(&all, &[]) {
+        Some((column, score)) if score > 1 || wanted.len() < 5 => column,
+        _ => AddressColumn::only(&all).filter(|_| all.len() == wanted.len())?,
+    };
     let has_both = kinds.iter().all(|rows| !rows.is_empty());
     Some(kinds.map(|rows| match AddressColumn::find(&rows, &[]) {
         Some((own, score)) if has_both && score > common.agreement(&rows) => own,

@@ -170,7 +170,10 @@ impl RecordStyle {
 /// One kind of statement may be printed with a narrower address than the others. Such a record
 /// fits its length, and has the right code for its address, only when it is cut in that way.
 fn with_short_address<'a>(body: &'a str, first_digits: &FirstDigits) -> Option<TextColumns<'a>> {
-    for width in [6, 5, 4] {
+    if excess_digits(body) == Some(0) {
+        return None;
+    }
+    for width in [5, 4] {
         let columns = TextColumns::cut(body, width, 2, false)?;
         if columns.excess_digits() == Some(0) && columns.has_right_start(first_digits) {
             return Some(columns);
