@@ -226,7 +226,10 @@ fn meaning_of(
 ) -> Option<Dependency> {
     let (mut added, mut subtracted, mut equate) = (Vec::new(), Vec::new(), None);
     for SignedName { is_negative, name } in row.terms.as_ref()? {
-        let (mut to, mut from) = (Some(Point::at(index)), None);
+        // A directive gets the value of `*` in pass 1, as a label does.
+        let mut here = Point::at(index);
+        here.is_label = section.items[index].size == 0;
+        let (mut to, mut from) = (Some(here), None);
         if let Some(name) = name {
             let meaning = meanings.get(name)?;
             (to, from, equate) = (meaning.to, meaning.from, meaning.equate);

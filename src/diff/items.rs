@@ -355,7 +355,7 @@ impl ExpectedSection {
                 _ => continue,
             };
             let target = item.at.segment.at((i64::from(origin) + field.value) as u32);
-            self.items[index].operand.to = Some(self.point_at(target));
+            self.items[index].operand.to = Some(self.point_at(target).as_label());
         }
     }
 }

@@ -291,3 +291,36 @@ fn labels_that_are_entered_after_the_counter_has_advanced() {
     let table = super::report(source, "--as symbols", "A 0002\nB 0006\nN 001B\nM 001E\n");
     assert!(table.contains("after the counter has advanced"), "{table}");
 }
+
+#[test]
+fn a_slip_may_be_in_only_one_of_the_passes() {
+    let source = "P START 0\nA CLEAR X\nB LDA N\n CLEAR A\nC +STA N\n J B\n J C\nN WORD 1\n END\n";
+    let right = "HP     000000000014\nT00000014B41003200CB4000F1000113F2FF43F2FF6000001\n\
+                 M00000805\nE000000\n";
+    assert_eq!(super::report(source, "", right), "");
+    let labels = [
+        ("0014\n", "0016\n"),
+        ("200C", "200E"),
+        ("0011", "0013"),
+        ("FF4", "FF5"),
+        ("FF6", "FF8"),
+    ];
+    assert_finds(
+        source,
+        &edited(right, &labels),
+        "instruction-size",
+        "pass 1 has",
+    );
+    let locations = [
+        ("200C", "200B"),
+        ("FF4", "FF2"),
+        ("FF6", "FF4"),
+        ("M000008", "M00000A"),
+    ];
+    assert_finds(
+        source,
+        &edited(right, &locations),
+        "instruction-size",
+        "pass 2 has",
+    );
+}

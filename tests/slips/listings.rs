@@ -527,3 +527,11 @@ fn a_whole_fixup_beside_a_listing_is_not_cut_in_another_way() {
         ""
     );
 }
+
+#[test]
+fn a_pool_that_is_placed_again_at_the_end_is_found() {
+    let source = "P START 0\n LDA =C'EOF'\n LTORG\n CLEAR X\n RSUB\n END\n";
+    let listing = "0000 LDA =C'EOF' 032000\n0003 * =C'EOF' 454F46\n0006 CLEAR X B410\n\
+                   0008 RSUB 4F0000\n000B * =C'EOF' 454F46\n";
+    assert_finds(source, listing, "literal-pool", "more than once");
+}

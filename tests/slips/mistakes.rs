@@ -486,3 +486,30 @@ fn right_displacements_with_no_n_and_i_bits_are_not_for_sic() {
     let edits = [("032003", "002003"), ("0F2000", "0C2000")];
     miswritten(source, "--two-pass", &edits, "addressing-mode", "n and i");
 }
+
+#[test]
+fn a_fixup_that_is_written_before_its_instruction() {
+    let source = "P START 1000\nA STA A\n J B\nB RSUB\n END\n";
+    let records = "HP     001000000009\nT001004021006\nT001000060C10003C0000\nT001006034C0000\nE\n";
+    assert_finds(
+        source,
+        records,
+        "misplaced-fixup",
+        "comes before the Text record",
+    );
+}
+
+#[test]
+fn an_address_that_runs_over_into_the_flags_is_one_finding() {
+    let source = "P START 0\nA CLEAR X\n J A\n END\n";
+    miswritten(
+        source,
+        "",
+        &[("3F2FFB", "3FFFFB")],
+        "displacement",
+        "cut to 12 bits",
+    );
+    let source = "P START 2039\nA STA A\nB J B\n END\n";
+    let edits = [("0C2039", "0C8249"), ("3C203C", "3C8252")];
+    miswritten(source, "", &edits, "displacement", "decimal digits");
+}

@@ -46,7 +46,12 @@ impl Answer {
             if !is_right(section, fixup) && on_extra.is_some_and(|(offset, size)| offset < size) {
                 continue;
             }
-            if !are_misplaced && self.patch(section, fixup, landing) || !fixup.is_fixup {
+            let target = self.found[landing.item].as_ref();
+            let is_early =
+                target.is_some_and(|it| it.line > fixup.line) && is_right(section, fixup);
+            if !is_early
+                && (!are_misplaced && self.patch(section, fixup, landing) || !fixup.is_fixup)
+            {
                 continue;
             }
             let found = Found {

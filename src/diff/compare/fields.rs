@@ -20,6 +20,7 @@ pub struct WrittenItem<'a> {
     /// The right code, given the student's own addresses.
     pub expected: String,
     pub actual: &'a str,
+    pub is_patched: bool,
     pub addresses: Addresses,
     /// The fields of an instruction, after any lost zeros have been put back.
     pub fields: Vec<FieldPair>,
@@ -80,6 +81,7 @@ impl<'a> SectionPair<'a> {
             item,
             expected,
             actual,
+            is_patched: found.patched_on.is_some(),
             addresses: self.counter.addresses_for(section, index),
             fields,
         })

@@ -164,12 +164,21 @@ impl SectionPair<'_> {
         };
         let size = i64::from(self.section.items[index].size);
         let last_byte = self.counter.address(Point::at(index)) + size - 1;
-        let explanation = Cause::MisplacedFixup
+        let mut explanation = Cause::MisplacedFixup
             .says("a fix-up record does not land on its field")
             .because(format!(
                 "it rewrites only the address field, which ends at {}",
                 self.section.target().address(last_byte)
             ));
+        if i64::from(at) + digits.len() as i64 / 2 == last_byte + 1
+            && self.answer.found[index]
+                .as_ref()
+                .is_some_and(|it| it.line > extra.found.line)
+        {
+            explanation = Cause::MisplacedFixup
+                .says("a fix-up record comes before the Text record that it should patch")
+                .because("the loader then writes the placeholder over it");
+        }
         place.actual = Some(Evidence::Digits(digits));
         let finding = self.add(None, charge, explanation, place);
         self.findings.of_fixup.insert(index, finding);

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::fields::WrittenItem;
 use super::formulas::formulas;
+use crate::diff::counter::decimal_digits;
 use crate::diff::finding::{Cause, Explanation};
 use crate::diff::items::{ExpectedSection, ItemRole};
 use crate::diff::machine::FieldPair;
@@ -15,6 +16,7 @@ use crate::diff::machine::FieldPair;
 #[derive(Default)]
 pub struct Proofs {
     is_for_other_machine: bool,
+    has_fixups: bool,
     /// A field that holds its placeholder has lost a fix-up. This does not hold in a file that
     /// fills in other forward references without any fix-up record.
     relies_on_fixups: bool,
@@ -54,6 +56,7 @@ impl Proofs {
             is_for_other_machine: machines.len() > 1
                 && !machines.contains(&false)
                 && 2 * machines.len() > in_format_3,
+            has_fixups,
             relies_on_fixups: has_fixups || !is_any_filled_in && !skips_some,
             loses_zeros: all.iter().filter(is_unpadded).count() > 2,
             wrong_opcodes: wrong_opcodes(all),
@@ -92,9 +95,19 @@ impl Proofs {
                 "the -1 borrows from the fields before it; a search for a symbol may have failed",
             ));
         }
+        if has_sign_in_flags(wrong) {
+            let message = "a negative displacement runs over into the x, b, p and e bits";
+            return Some(
+                Cause::Displacement
+                    .says(message)
+                    .because("it must be cut to 12 bits"),
+            );
+        }
         let waits = wrong.item.placeholder.is_some() && !wrong.item.operand_text().starts_with('=');
         // If the right displacement is 0 too, only the addressing bits are known to be wrong.
-        let waits = waits && wrong.fields.last().is_none_or(FieldPair::differs);
+        let waits = waits
+            && (self.has_fixups && !wrong.is_patched
+                || wrong.fields.last().is_none_or(FieldPair::differs));
         let explanation = Cause::MissingFixup
             .says("a forward reference still holds its placeholder")
             .because("its field must be filled in when its symbol is defined");
@@ -127,6 +140,7 @@ impl Proofs {
                     .says("an instruction has the wrong opcode")
                     .why(why)
             }
+            Cause::IndexBit if has_decimal_in_x(wrong) => return None,
             Cause::IndexBit | Cause::AddressingMode => {
                 let why = misplaced_x.map(|it| format!("{it:X} is added to the address instead"));
                 let mut explanation = cause.says(about_bits(&bits)).why(why);
@@ -166,6 +180,24 @@ fn has_address_minus_1(wrong: &WrittenItem) -> bool {
     let number = |digits: &str| u64::from_str_radix(digits, 16).ok();
     let without_address = number(&wrong.expected).map(|code| code - address.expected);
     number(wrong.actual).map(|code| code + 1) == without_address
+}
+
+/// Whether the digits are like `3FFFEC` for `3F2FEC`.
+fn has_sign_in_flags(wrong: &WrittenItem) -> bool {
+    let [.., x, b, p, e, disp] = wrong.fields[..] else {
+        return false;
+    };
+    let is_negative = p.name == "p" && p.expected == 1 && disp.expected >= 0x800;
+    is_negative && !disp.differs() && [x, b, p, e].iter().all(|bit| bit.actual == 1)
+}
+
+/// Whether the x bit belongs to an address in decimal, such as 8249.
+fn has_decimal_in_x(wrong: &WrittenItem) -> bool {
+    let [_, x, address] = wrong.fields[..] else {
+        return false;
+    };
+    x.expected == 0
+        && decimal_digits(address.expected as i64) == Some(0x8000 + address.actual as i64)
 }
 
 fn about_bits(bits: &[&FieldPair]) -> String {

@@ -2,7 +2,7 @@
 
 use super::presence::about_pool;
 use super::{SectionPair, for_own_addresses};
-use crate::diff::counter::{Slip, SlipKind, StudentCounter, decimal_digits};
+use crate::diff::counter::{FaultyPass, Slip, SlipKind, StudentCounter, decimal_digits};
 use crate::diff::finding::{Cause, Explanation, Occurrence};
 use crate::diff::items::{Item, ItemRole, Point};
 use crate::diff::judgement::{Aspect, HALF};
@@ -17,7 +17,7 @@ impl SectionPair<'_> {
     pub fn compare_counter(&mut self) {
         let mut slips = Vec::from_iter(&self.counter.slips);
         // A counter that only follows faulty code is charged there.
-        slips.retain(|slip| !matches!(slip.kind, SlipKind::FollowsCode(_)));
+        slips.retain(|slip| !matches!(slip.kind, SlipKind::FollowsCode(_) | SlipKind::OnlyIn(_)));
         // If USE or ORG is only partly ignored, further steps make up the rest. They are no
         // mistakes of their own, and they refute the first one.
         let count = slips.len();
@@ -32,6 +32,12 @@ impl SectionPair<'_> {
             if slip.is_of_whole_program() && (slips.len() < count || !self.counter.gives_every_clue)
             {
                 explanation.why = None;
+            }
+            if let Some(pass) = self.counter.pass {
+                explanation = explanation.with_note(match pass {
+                    FaultyPass::First => "only the labels have moved, so pass 1 has the mistake",
+                    FaultyPass::Second => "the labels are right, so pass 2 has the mistake",
+                });
             }
             let is_about_literals = explanation.cause == Cause::LiteralPool;
             let charge = Aspect::Bytes.charge(HALF / slips.len() as f64);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::{StudentCounter, decimal_digits};
+use super::{FaultyPass, StudentCounter, decimal_digits};
 use crate::diff::answer::Answer;
 use crate::diff::items::{ExpectedSection, Point};
 use crate::diff::machine::FieldOrigin;
@@ -101,8 +101,15 @@ pub fn shifts(section: &ExpectedSection, counter: &StudentCounter, clues: &[Clue
         let difference = clue.seen - counter.distance(clue.to, clue.from);
         let error = i64::from(sign_extend(difference as u32, clue.bits));
         let start = starts[section.items[clue.to.item].at.segment as usize];
-        let (from, to) = (clue.from.map_or(start, |from| from.item), clue.to.item);
-        if clue.from.is_none() && !(clue.is_operand && is_mostly_stated) {
+        // No wrong size moves a point that the other pass has counted.
+        let is_moved = |point: &Point| {
+            counter
+                .pass
+                .is_none_or(|it| point.is_label == (it == FaultyPass::First))
+        };
+        let [from, to] =
+            [clue.from, Some(clue.to)].map(|it| it.filter(is_moved).map_or(start, |it| it.item));
+        if clue.from.is_none() && is_moved(&clue.to) && !(clue.is_operand && is_mostly_stated) {
             addresses.push((to, start, error));
         }
         shifts.push(Shift {
@@ -208,7 +215,7 @@ pub fn clues_in_frame(section: &ExpectedSection, written: &WrittenSection) -> Ve
         }
         for segment in Segment::MOVABLE {
             let (start, end) = section.ends_of(segment);
-            let mut length = Clue::address(end, actual.lengths[segment]);
+            let mut length = Clue::address(end.as_label(), actual.lengths[segment]);
             length.from = Some(start);
             clues.extend((expected.lengths[segment] > 0).then_some(length));
         }

@@ -16,7 +16,7 @@ pub use search::recover;
 
 use std::ops::RangeInclusive;
 
-use super::items::{Dependency, ExpectedSection, Point};
+use super::items::{Dependency, ExpectedSection, ItemRole, Point};
 use super::machine::Addresses;
 use crate::isa::Segment;
 
@@ -28,8 +28,8 @@ const START_AS_WORD: i64 = 3;
 pub struct StudentCounter {
     pub slips: Vec<Slip>,
     addresses: Vec<i64>,
-    /// What is added to the address of an item to give the value of its label.
-    label_offsets: Vec<i64>,
+    /// The value of each item's label.
+    labels: Vec<i64>,
     /// For each item, how many bytes too many were counted.
     pub size_errors: Vec<i64>,
     pub gives_every_clue: bool,
@@ -43,6 +43,8 @@ pub struct StudentCounter {
     rivals: Vec<(usize, RangeInclusive<usize>)>,
     /// The first item whose wrong size no later clue confirms.
     first_unconfirmed: Option<usize>,
+    /// The pass that has the wrong sizes, unless both have.
+    pub pass: Option<FaultyPass>,
     /// Addresses are written with their decimal digits.
     is_decimal: bool,
 }
@@ -64,6 +66,8 @@ pub enum SlipKind {
     BlocksFromZero,
     /// The parts of the blocks are in another order. It has the shift of each item.
     BlocksReordered(Vec<i64>),
+    /// The passes have a counter each, and only this one counts the wrong sizes.
+    OnlyIn(FaultyPass),
     /// A label is entered in SYMTAB after the counter has advanced.
     LateLabels,
     /// ORG is ignored.
@@ -77,6 +81,13 @@ pub enum SlipKind {
     Rule(Option<String>),
     /// One of these items has a wrong size.
     Step(Vec<usize>),
+}
+
+/// Pass 1 gives the labels and the length. Pass 2 gives PC and the addresses in the records.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FaultyPass {
+    First,
+    Second,
 }
 
 impl Slip {
@@ -126,43 +137,36 @@ impl StudentCounter {
         for &(item, error) in slips.iter().flat_map(|slip| &slip.size_errors) {
             size_errors[item] += error;
         }
-        let mut addresses = walk::addresses(section, &size_errors);
-        let text = 0..section.ends_of(Segment::Text).1.item + 1;
-        let has = |kind| slips.iter().any(|slip| slip.kind == kind);
-        if has(SlipKind::BlocksInSourceOrder) || has(SlipKind::WithoutOrg) {
-            walk::ignore_use_and_org(section, &size_errors, &mut addresses[text.clone()]);
-        } else if has(SlipKind::LiteralsLast) {
-            walk::ignore_ltorg(section, &size_errors, &mut addresses[text.clone()]);
+        let mut addresses = walk::with_slips(section, &slips, &size_errors);
+        let mut labels = addresses.clone();
+        let pass = faulty_pass(&slips);
+        if let Some(pass) = pass {
+            let right = walk::with_slips(section, &slips, &vec![0; items.len()]);
+            match pass {
+                FaultyPass::First => addresses = right,
+                FaultyPass::Second => labels = right,
+            }
+            walk::put_blocks_at_labels(section, &labels, &mut addresses);
         }
         let mut is_decimal = false;
         for slip in &slips {
-            for index in text.clone() {
-                addresses[index] += match slip.kind {
-                    SlipKind::BlocksFromZero => -i64::from(items[index].block_origin),
-                    SlipKind::BlocksReordered(ref shifts) => shifts[index],
-                    SlipKind::Start { start, .. } => start - i64::from(section.module.start),
-                    _ => break,
-                };
-            }
             is_decimal |= matches!(slip.kind, SlipKind::Start { is_decimal, .. } if is_decimal);
-        }
-        for slip in &slips {
-            if let SlipKind::FollowsCode(moved) = &slip.kind {
-                for &(item, address) in moved {
-                    addresses[item] = address;
+            if slip.kind == SlipKind::LateLabels {
+                for (index, item) in items.iter().enumerate() {
+                    let size = i64::from(item.size) + size_errors[index];
+                    labels[index] += if item.role == ItemRole::Literal {
+                        0
+                    } else {
+                        size
+                    };
                 }
-            }
-        }
-        let mut label_offsets = vec![0; items.len()];
-        if has(SlipKind::LateLabels) {
-            for (index, item) in items.iter().enumerate() {
-                label_offsets[index] = i64::from(item.size) + size_errors[index];
             }
         }
         StudentCounter {
             slips,
             addresses,
-            label_offsets,
+            labels,
+            pass,
             size_errors,
             gives_every_clue: false,
             gives_every_address: false,
@@ -187,13 +191,9 @@ impl StudentCounter {
 
     /// The number that the student writes for `to`, less any `from`.
     pub fn distance(&self, to: Point, from: Option<Point>) -> i64 {
-        let address = |point: Point| {
-            let late = if point.is_label {
-                self.label_offsets[point.item]
-            } else {
-                0
-            };
-            self.addresses[point.item] + point.offset + late
+        let address = |point: Point| match point.is_label {
+            true => self.labels[point.item] + point.offset,
+            false => self.addresses[point.item] + point.offset,
         };
         let number = address(to) - from.map_or(0, address);
         match self.is_decimal {
@@ -252,6 +252,13 @@ impl StudentCounter {
             base: section.base_of(item).map(|base| self.address(base)),
             is_taken_for_label: false,
         }
+    }
+}
+
+fn faulty_pass(slips: &[Slip]) -> Option<FaultyPass> {
+    match slips.first()?.kind {
+        SlipKind::OnlyIn(pass) => Some(pass),
+        _ => None,
     }
 }
 

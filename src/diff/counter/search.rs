@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::clues::{Shift, Witness, shifts};
-use super::{Clue, Slip, SlipKind, StudentCounter, sizes, whole};
+use super::{Clue, FaultyPass, Slip, SlipKind, StudentCounter, sizes, whole};
 use crate::diff::answer::Answer;
 use crate::diff::items::{ExpectedSection, Point};
 
@@ -22,18 +22,35 @@ pub fn recover(
     clues: &[Clue],
     least_clues: usize,
 ) -> StudentCounter {
-    let best_for = |clues| {
+    let best_for = |clues, pass| {
         let search = SlipSearch {
             section,
             answer,
             clues,
             least_clues,
         };
-        let mut guess = search.best();
+        let mut guess = search.best(pass);
         guess.0.is_a_guess = has_unchecked_rule(&guess);
         guess
     };
-    let (counter, left) = best_for(clues);
+    let (counter, left) = best_for(clues, None);
+    let is_simple = counter.gives_every_clue && counter.slips.len() < 2;
+    for pass in [FaultyPass::First, FaultyPass::Second] {
+        if !is_simple && answer.extras.is_empty() && passes_may_disagree(section, clues) {
+            let (own, _) = best_for(clues, Some(pass));
+            // A large shift of the operands alone is likelier to come from their formula.
+            let is_small = own.size_errors.iter().all(|error| error.abs() <= 8);
+            let is_stated = clues
+                .iter()
+                .any(|it| !it.is_operand && it.error(section) != 0);
+            if own.gives_every_clue
+                && !own.is_a_guess
+                && (is_small || is_stated && own.size_errors[0] == 0)
+            {
+                return own;
+            }
+        }
+    }
     // Where some rows have wrong locations of their own, one more such row shows no slip.
     if least_clues == 1 && !counter.gives_every_address {
         return recover(section, answer, clues, 2);
@@ -50,8 +67,22 @@ pub fn recover(
     if trusted.len() == clues.len() {
         counter
     } else {
-        best_for(&trusted).0
+        best_for(&trusted, None).0
     }
+}
+
+/// Wrong displacements alone may have a wrong formula, and wrong record addresses alone may be
+/// written wrongly. So a slip of only one pass needs wrong operands, and a wrong address too.
+fn passes_may_disagree(section: &ExpectedSection, clues: &[Clue]) -> bool {
+    let (mut operands, mut addresses) = (0, 0);
+    for clue in clues.iter().filter(|clue| clue.error(section) != 0) {
+        operands += usize::from(clue.is_operand);
+        addresses += usize::from(!clue.is_operand || clue.from.is_none());
+    }
+    section.items.len() <= SHORT_PROGRAM
+        && operands > 0
+        && addresses > 0
+        && operands + addresses > 2
 }
 
 struct SlipSearch<'a> {
@@ -71,13 +102,16 @@ impl SlipSearch<'_> {
         (counter, left)
     }
 
-    fn best(&self) -> Guess {
+    fn best(&self, pass: Option<FaultyPass>) -> Guess {
         // One more unknown is accepted only if it explains more than two wrong clues.
         let badness = |guess: &Guess| {
             let unknowns: usize = guess.0.slips.iter().map(Slip::unknowns).sum();
             wrong_clues(guess) + 2 * unknowns
         };
-        let right = self.guess(whole::decimal_start(self.section, self.answer));
+        let right = self.guess(match pass {
+            Some(pass) => vec![Slip::of(SlipKind::OnlyIn(pass))],
+            None => whole::decimal_start(self.section, self.answer),
+        });
         let is_short = self.section.items.len() <= SHORT_PROGRAM;
         let mut finished = Vec::new();
         for mut guess in
@@ -101,7 +135,7 @@ impl SlipSearch<'_> {
             .all(|guess| badness(guess) > 4);
         // Two rules have four unknowns, so they would fit any four clues.
         let is_wrong = |it: &&Shift| it.error != 0 && it.witness != Witness::Gap;
-        if is_short && is_hard && right.1.iter().filter(is_wrong).count() > 4 {
+        if is_short && is_hard && pass.is_none() && right.1.iter().filter(is_wrong).count() > 4 {
             let classes = sizes::classes(self.section);
             for rule in sizes::rules(self.section, &classes, &right.1, RULES_PER_CLASS) {
                 let pair = self.improved(&self.guess(vec![rule])).into_iter().next();
@@ -130,7 +164,12 @@ impl SlipSearch<'_> {
 
     /// The guesses that have one more slip and give more clues, the best first.
     fn improved(&self, (counter, left): &Guess) -> Vec<Guess> {
-        if counter.slips.len() == MOST_SLIPS || left.iter().all(|shift| shift.error == 0) {
+        let most_slips = if counter.pass.is_some() {
+            2
+        } else {
+            MOST_SLIPS
+        };
+        if counter.slips.len() == most_slips || left.iter().all(|shift| shift.error == 0) {
             return Vec::new();
         }
         let (section, classes) = (self.section, sizes::classes(self.section));
@@ -145,20 +184,34 @@ impl SlipSearch<'_> {
         candidates.extend(sizes::steps(section, self.answer, counter, &of_sizes));
         candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
         candidates.extend(whole::last_resorts(section, self.clues));
+        candidates.retain(|slip| {
+            counter.pass.is_none() || matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_))
+        });
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
         for slip in candidates {
             let is_evident = matches!(slip.kind, SlipKind::FollowsCode(_));
             let is_shared = slip.is_shared(section);
             let is_of_labels = slip.kind == SlipKind::LateLabels;
+            let is_decimal = matches!(
+                slip.kind,
+                SlipKind::Start {
+                    is_decimal: true,
+                    ..
+                }
+            );
             let guess = self.guess([&counter.slips[..], &[slip]].concat());
             // The addresses inside a shared slip are not known, so no operand may need them.
             let is_wrong_operand = |it: &Shift| it.error != 0 && it.witness == Witness::Operand;
             if is_shared && guess.1.iter().any(is_wrong_operand) {
                 continue;
             }
-            // This slip names its mistake, so it needs proof.
-            if is_of_labels && guess.1.iter().any(|shift| shift.error != 0) {
+            // These slips name their mistakes, so they need proof.
+            let mut pairs = left.iter().zip(&guess.1);
+            let is_spoilt = |(old, new): (&Shift, &Shift)| old.error == 0 && new.error != 0;
+            if is_of_labels && guess.1.iter().any(|shift| shift.error != 0)
+                || is_decimal && pairs.any(|it| it.0.witness == Witness::Stated && is_spoilt(it))
+            {
                 continue;
             }
             // One operand alone is likelier to be wrong by itself.
@@ -286,7 +339,7 @@ fn doubt_refuted_rules(slips: &mut [Slip], left: &[Shift]) {
                 .is_some_and(|it| it.0 < shift.items.end)
             {
                 right += usize::from(shift.error == 0);
-                wrong += usize::from(shift.error != 0 && shift.witness == Witness::Stated);
+                wrong += usize::from(shift.error != 0 && shift.witness != Witness::Gap);
             }
         }
         let is_corrected = slips[index + 1..].iter().any(|it| share_items(slip, it));

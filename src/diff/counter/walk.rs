@@ -1,9 +1,52 @@
-//! The addresses that pass 1 gives the items, if it counts some of them wrongly.
+//! The addresses that an assembler gives the items, if it counts some of them wrongly.
 
+use super::{Slip, SlipKind};
 use crate::diff::items::{ExpectedSection, Item, ItemRole};
+use crate::isa::Segment;
 
 /// `size_errors` says for each item how many bytes too many are counted.
-pub fn addresses(section: &ExpectedSection, size_errors: &[i64]) -> Vec<i64> {
+pub fn with_slips(section: &ExpectedSection, slips: &[Slip], size_errors: &[i64]) -> Vec<i64> {
+    let items = &section.items;
+    let mut addresses = with_sizes(section, size_errors);
+    let text = 0..section.ends_of(Segment::Text).1.item + 1;
+    let has = |kind| slips.iter().any(|slip| slip.kind == kind);
+    if has(SlipKind::BlocksInSourceOrder) || has(SlipKind::WithoutOrg) {
+        ignore_use_and_org(section, size_errors, &mut addresses[text.clone()]);
+    } else if has(SlipKind::LiteralsLast) {
+        ignore_ltorg(section, size_errors, &mut addresses[text.clone()]);
+    }
+    for slip in slips {
+        for index in text.clone() {
+            addresses[index] += match slip.kind {
+                SlipKind::BlocksFromZero => -i64::from(items[index].block_origin),
+                SlipKind::BlocksReordered(ref shifts) => shifts[index],
+                SlipKind::Start { start, .. } => start - i64::from(section.module.start),
+                _ => break,
+            };
+        }
+    }
+    for slip in slips {
+        if let SlipKind::FollowsCode(moved) = &slip.kind {
+            for &(item, address) in moved {
+                addresses[item] = address;
+            }
+        }
+    }
+    addresses
+}
+
+/// Pass 2 takes the address of each program block from pass 1.
+pub fn put_blocks_at_labels(section: &ExpectedSection, labels: &[i64], addresses: &mut [i64]) {
+    let (mut origin, mut shift) = (0, 0);
+    for (index, item) in section.items.iter().enumerate() {
+        if item.block_origin != origin {
+            (origin, shift) = (item.block_origin, labels[index] - addresses[index]);
+        }
+        addresses[index] += shift;
+    }
+}
+
+fn with_sizes(section: &ExpectedSection, size_errors: &[i64]) -> Vec<i64> {
     let items = &section.items;
     let mut shifts = vec![0; items.len()];
     let (mut shift, mut shift_before_org, mut end) = (0, 0, 0);
@@ -55,7 +98,7 @@ fn shift_after_padding(section: &ExpectedSection, item: &Item, end: u32, shift: 
 }
 
 /// Puts each item straight after the one before it in the source.
-pub fn ignore_use_and_org(section: &ExpectedSection, size_errors: &[i64], addresses: &mut [i64]) {
+fn ignore_use_and_org(section: &ExpectedSection, size_errors: &[i64], addresses: &mut [i64]) {
     let mut indexes = Vec::from_iter(0..addresses.len());
     indexes.sort_by_key(|&index| section.items[index].order);
     let mut next = i64::from(section.module.start);
@@ -66,7 +109,7 @@ pub fn ignore_use_and_org(section: &ExpectedSection, size_errors: &[i64], addres
 }
 
 /// Puts all the literals after the last statement.
-pub fn ignore_ltorg(section: &ExpectedSection, size_errors: &[i64], addresses: &mut [i64]) {
+fn ignore_ltorg(section: &ExpectedSection, size_errors: &[i64], addresses: &mut [i64]) {
     let items = &section.items;
     let size = |index: usize| i64::from(items[index].size) + size_errors[index];
     let (mut literals, mut their_size, mut last) = (Vec::new(), 0, 0);

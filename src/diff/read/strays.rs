@@ -78,11 +78,11 @@ impl ListingReader<'_> {
         }
     }
 
-    /// Lines that go on with a pool, and have a literal again at another address.
+    /// Lines straight below a row that have a literal again, at another address.
     pub fn find_repeated_literals(&mut self, rows: &[ListingRow]) {
         let literals = Vec::from_iter(rows.iter().filter(|row| row.statement.is_literal()));
         let by_operand = HashMap::from_iter(literals.iter().map(|it| (&*it.statement.operand, it)));
-        for last in &literals {
+        for last in rows.iter().filter(|_| !literals.is_empty()) {
             for index in last.index + 1..self.lines.len() {
                 let line = &self.lines[index];
                 let Some(row) = line.cells.iter().find_map(|cell| by_operand.get(cell)) else {
