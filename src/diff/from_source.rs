@@ -152,9 +152,7 @@ fn add_symbols(section: &mut ExpectedSection, tables: &Tables, rows: &[&Row]) {
     let row_of = |item: &Item| rows.get(item.order.wrapping_sub(1)).copied();
     let mut defining_items = HashMap::default();
     for (index, item) in section.items.iter().enumerate() {
-        if let (Some(_), Some(statement)) = (row_of(item), &item.statement)
-            && let Some(label) = statement.label.as_deref()
-        {
+        if let (Some(_), Some(label)) = (row_of(item), item.label()) {
             defining_items.entry(label).or_insert(index);
         }
     }

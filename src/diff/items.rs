@@ -158,6 +158,10 @@ impl Item {
         self.role == ItemRole::Constant && self.operand_text().contains(['\'', '"'])
     }
 
+    pub fn label(&self) -> Option<&str> {
+        self.statement.as_ref()?.label.as_deref()
+    }
+
     /// The operation of its statement, or nothing if there is no source.
     pub fn operation(&self) -> &str {
         self.statement.as_ref().map_or("", |it| &it.operation)

@@ -52,71 +52,61 @@ impl SectionPair<'_> {
         }
     }
 
+    /// The words for a slip, and the item at which it is reported.
+    fn describe(&self, slip: &Slip) -> (Explanation, usize) {
+        let items = &self.section.items;
+        let first = |is_wanted: fn(&Item) -> bool| {
+            let wanted = (0..items.len()).filter(|&it| is_wanted(&items[it]));
+            wanted.min_by_key(|&it| items[it].order).unwrap_or(0)
+        };
+        let in_block = |item: &Item| item.block_origin != 0;
+        let (explanation, why, index) = match slip.kind {
+            SlipKind::BlocksInSourceOrder => (about_blocks(), "USE is ignored", first(in_block)),
+            SlipKind::BlocksFromZero => (
+                about_blocks(),
+                "the address of each block is not added to its labels",
+                first(in_block),
+            ),
+            SlipKind::LateLabels => (
+                Cause::Definition.says("a label has the address of the statement after it"),
+                "each label is entered in SYMTAB after the counter has advanced",
+                first(|item| item.size > 0 && item.label().is_some()),
+            ),
+            SlipKind::WithoutOrg => (
+                Cause::InstructionSize.says("the location counter goes wrong at an ORG"),
+                "ORG is ignored",
+                first(|item| item.operation() == "ORG"),
+            ),
+            SlipKind::LiteralsLast => (
+                about_pool("the literals are placed somewhere else"),
+                "all of them are placed at the end, as if LTORG were ignored",
+                first(|item| item.role == ItemRole::Literal),
+            ),
+            SlipKind::BlocksReordered(_) => return (about_blocks(), first(in_block)),
+            _ if slip.is_at_use(self.section) => return (about_blocks(), slip.size_errors[0].0),
+            _ => return (self.explain_sizes(slip), slip.size_errors[0].0),
+        };
+        (explanation.why(Some(why.into())), index)
+    }
+
     fn explain_slip(&self, slip: &Slip) -> (Explanation, Occurrence) {
         let (section, items) = (self.section, &self.section.items);
-        let right = i64::from(section.module.start);
-        let blocks = Cause::BlockLayout.says("the program blocks have other addresses").because(
-            "the parts of each block are put together, and the blocks follow one another in the \
-             order of their first use",
-        );
-        let in_later_blocks = (0..items.len()).filter(|&it| items[it].block_origin != 0);
-        let first_of_blocks = in_later_blocks
-            .min_by_key(|&it| items[it].order)
-            .unwrap_or(0);
-        let (mut explanation, mut index) = match &slip.kind {
-            &SlipKind::Start { start, is_decimal } => {
-                let written = self.counter.address(Point::at(0));
-                let given = if written == right { start } else { written };
-                let mut place = self.place(0).between_numbers(right, given);
-                if let (true, Some(first)) = (self.has_right_header, self.answer.stated.first()) {
-                    place.line = Some(first.line);
-                }
-                return (explain_start(right, start, is_decimal), place);
+        if let SlipKind::Start { start, is_decimal } = slip.kind {
+            let right = i64::from(section.module.start);
+            let written = self.counter.address(Point::at(0));
+            let given = if written == right { start } else { written };
+            let mut place = self.place(0).between_numbers(right, given);
+            if let (true, Some(first)) = (self.has_right_header, self.answer.stated.first()) {
+                place.line = Some(first.line);
             }
-            SlipKind::BlocksInSourceOrder => {
-                (blocks.why(Some("USE is ignored".into())), first_of_blocks)
-            }
-            SlipKind::BlocksFromZero => {
-                let why = "the address of each block is not added to its labels";
-                (blocks.why(Some(why.into())), first_of_blocks)
-            }
-            SlipKind::BlocksReordered(_) => (blocks, first_of_blocks),
-            _ if slip.is_at_use(section) => (blocks, slip.size_errors[0].0),
-            SlipKind::LateLabels => {
-                let why = "each label is entered in SYMTAB after the counter has advanced";
-                let explanation = Cause::Definition
-                    .says("a label has the address of the statement after it")
-                    .why(Some(why.into()));
-                let labelled = section.symbols.iter().map(|symbol| symbol.item);
-                let first = labelled.filter(|&it| items[it].size > 0).min().unwrap_or(0);
-                let address = self.counter.address(Point::at(first));
-                let place = self.place(first);
-                return (
-                    explanation,
-                    place.between_numbers(address, address + i64::from(items[first].size)),
-                );
-            }
-            SlipKind::WithoutOrg => {
-                let org = (0..items.len()).filter(|&it| items[it].operation() == "ORG");
-                let explanation = Cause::InstructionSize
-                    .says("the location counter goes wrong at an ORG")
-                    .why(Some("ORG is ignored".into()));
-                (
-                    explanation,
-                    org.min_by_key(|&it| items[it].order).unwrap_or(0),
-                )
-            }
-            SlipKind::LiteralsLast => {
-                let is_literal = |&it: &usize| items[it].role == ItemRole::Literal;
-                let explanation = about_pool("the literals are placed somewhere else");
-                let why = "all of them are placed at the end, as if LTORG were ignored";
-                (
-                    explanation.why(Some(why.into())),
-                    (0..items.len()).find(is_literal).unwrap_or(0),
-                )
-            }
-            _ => (self.explain_sizes(slip), slip.size_errors[0].0),
-        };
+            return (explain_start(right, start, is_decimal), place);
+        }
+        let (mut explanation, mut index) = self.describe(slip);
+        if slip.kind == SlipKind::LateLabels {
+            let point = Point::at(index);
+            let [right, given] = [point, point.as_label()].map(|it| self.counter.address(it));
+            return (explanation, self.place(index).between_numbers(right, given));
+        }
         // The slip shows at the first address that the student states, and that it has changed.
         let mut others = self.counter.slips.clone();
         others.retain(|other| other != slip);
@@ -260,6 +250,14 @@ impl SectionPair<'_> {
         let here = || format!("your counter {} here or nearby", change(error));
         explanation.with_note(&self.change_among_rivals(index).unwrap_or_else(here))
     }
+}
+
+fn about_blocks() -> Explanation {
+    let rule = "the parts of each block are put together, and the blocks follow one another in \
+                the order of their first use";
+    Cause::BlockLayout
+        .says("the program blocks have other addresses")
+        .because(rule)
 }
 
 fn bytes(number: i64) -> String {

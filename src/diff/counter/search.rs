@@ -1,9 +1,12 @@
 //! Looks for the few slips that together give the most clues.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use super::clues::{Shift, Witness, shifts};
+use super::doubts::{
+    doubt_last_rule, doubt_refuted_rules, has_unchecked_rule, lacks_proof, share_items,
+    without_undone_slips,
+};
 use super::{Clue, FaultyPass, Slip, SlipKind, StudentCounter, sizes, whole};
 use crate::diff::answer::Answer;
 use crate::diff::items::{ExpectedSection, Point};
@@ -13,6 +16,7 @@ const MOST_SLIPS: usize = 12;
 const FIRST_SLIPS_TRIED: usize = 6;
 const RULES_PER_CLASS: usize = 3;
 const SHORT_PROGRAM: usize = 1000;
+const SMALL_SLIP: i64 = 8;
 
 /// The counter that gives the clues best. A slip needs `least_clues` of them. That is 1 for a
 /// table, which states the counter itself. In records, one wrong number is a fault of its own.
@@ -22,34 +26,16 @@ pub fn recover(
     clues: &[Clue],
     least_clues: usize,
 ) -> StudentCounter {
-    let best_for = |clues, pass| {
-        let search = SlipSearch {
-            section,
-            answer,
-            clues,
-            least_clues,
-        };
-        let mut guess = search.best(pass);
-        guess.0.is_a_guess = has_unchecked_rule(&guess);
-        guess
+    let search = SlipSearch {
+        section,
+        answer,
+        clues,
+        least_clues,
     };
-    let (counter, left) = best_for(clues, None);
+    let (counter, left) = search.best(None);
     let is_simple = counter.gives_every_clue && counter.slips.len() < 2;
-    for pass in [FaultyPass::First, FaultyPass::Second] {
-        if !is_simple && answer.extras.is_empty() && passes_may_disagree(section, clues) {
-            let (own, _) = best_for(clues, Some(pass));
-            // A large shift of the operands alone is likelier to come from their formula.
-            let is_small = own.size_errors.iter().all(|error| error.abs() <= 8);
-            let is_stated = clues
-                .iter()
-                .any(|it| !it.is_operand && it.error(section) != 0);
-            if own.gives_every_clue
-                && !own.is_a_guess
-                && (is_small || is_stated && own.size_errors[0] == 0)
-            {
-                return own;
-            }
-        }
+    if !is_simple && let Some(counter) = search.in_one_pass() {
+        return counter;
     }
     // Where some rows have wrong locations of their own, one more such row shows no slip.
     if least_clues == 1 && !counter.gives_every_address {
@@ -67,22 +53,9 @@ pub fn recover(
     if trusted.len() == clues.len() {
         counter
     } else {
-        best_for(&trusted, None).0
+        let clues = &trusted;
+        SlipSearch { clues, ..search }.best(None).0
     }
-}
-
-/// Wrong displacements alone may have a wrong formula, and wrong record addresses alone may be
-/// written wrongly. So a slip of only one pass needs wrong operands, and a wrong address too.
-fn passes_may_disagree(section: &ExpectedSection, clues: &[Clue]) -> bool {
-    let (mut operands, mut addresses) = (0, 0);
-    for clue in clues.iter().filter(|clue| clue.error(section) != 0) {
-        operands += usize::from(clue.is_operand);
-        addresses += usize::from(!clue.is_operand || clue.from.is_none());
-    }
-    section.items.len() <= SHORT_PROGRAM
-        && operands > 0
-        && addresses > 0
-        && operands + addresses > 2
 }
 
 struct SlipSearch<'a> {
@@ -102,6 +75,38 @@ impl SlipSearch<'_> {
         (counter, left)
     }
 
+    /// The counter with one slip in only one of the passes, if that gives every clue.
+    fn in_one_pass(&self) -> Option<StudentCounter> {
+        let (mut stated, mut direct, mut relative) = (0, 0, 0);
+        for clue in self.clues.iter().filter(|it| it.error(self.section) != 0) {
+            match (clue.is_operand, clue.from) {
+                (false, _) => stated += 1,
+                (true, None) => direct += 1,
+                (true, Some(_)) => relative += 1,
+            }
+        }
+        // Displacements alone may have a wrong formula, and records alone may be placed wrongly.
+        let is_telling = stated + direct > 0 && direct + relative > 0;
+        let is_enough = stated + 2 * direct + relative > 2;
+        if !is_telling || !is_enough || !self.is_short() || !self.answer.extras.is_empty() {
+            return None;
+        }
+        for pass in [FaultyPass::First, FaultyPass::Second] {
+            let (counter, _) = self.best(Some(pass));
+            // A formula can also move all the operands far, or add the start to them again.
+            let is_small = counter.size_errors.iter().all(|it| it.abs() <= SMALL_SLIP);
+            let is_believable = is_small || stated > 0 && counter.size_errors[0] == 0;
+            if counter.gives_every_clue && !counter.is_a_guess && is_believable {
+                return Some(counter);
+            }
+        }
+        None
+    }
+
+    fn is_short(&self) -> bool {
+        self.section.items.len() <= SHORT_PROGRAM
+    }
+
     fn best(&self, pass: Option<FaultyPass>) -> Guess {
         // One more unknown is accepted only if it explains more than two wrong clues.
         let badness = |guess: &Guess| {
@@ -112,7 +117,7 @@ impl SlipSearch<'_> {
             Some(pass) => vec![Slip::of(SlipKind::OnlyIn(pass))],
             None => whole::decimal_start(self.section, self.answer),
         });
-        let is_short = self.section.items.len() <= SHORT_PROGRAM;
+        let is_short = self.is_short();
         let mut finished = Vec::new();
         for mut guess in
             self.improved(&right)
@@ -158,20 +163,13 @@ impl SlipSearch<'_> {
         let confirmed = fitting.map(|shift| shift.items.end).max().unwrap_or(0);
         counter.first_unconfirmed =
             (confirmed..self.section.items.len()).find(|&it| counter.size_errors[it] != 0);
+        counter.is_a_guess = has_unchecked_rule(&counter, &left);
         counter.rivals = sizes::rivals(self.section, self.answer, &counter, &left);
         (counter, left)
     }
 
-    /// The guesses that have one more slip and give more clues, the best first.
-    fn improved(&self, (counter, left): &Guess) -> Vec<Guess> {
-        let most_slips = if counter.pass.is_some() {
-            2
-        } else {
-            MOST_SLIPS
-        };
-        if counter.slips.len() == most_slips || left.iter().all(|shift| shift.error == 0) {
-            return Vec::new();
-        }
+    /// The slips that may come next.
+    fn candidates(&self, counter: &StudentCounter, left: &[Shift]) -> Vec<Slip> {
         let (section, classes) = (self.section, sizes::classes(self.section));
         // Of two slips that give the same clues, the earlier is kept. It assumes less.
         let mut candidates = sizes::counts_as_hex(section, &classes);
@@ -179,7 +177,7 @@ impl SlipSearch<'_> {
         candidates.extend(whole::following_the_code(section, self.answer));
         // With a wrong start, a number that has the right start is no sign of a wrong size.
         let start_error = counter.address(Point::at(0)) - i64::from(section.module.start);
-        let mut of_sizes = left.clone();
+        let mut of_sizes = left.to_vec();
         of_sizes.retain(|shift| start_error == 0 || shift.error.abs() != start_error.abs());
         candidates.extend(sizes::steps(section, self.answer, counter, &of_sizes));
         candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
@@ -188,34 +186,24 @@ impl SlipSearch<'_> {
             counter.pass.is_none() || matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_))
         });
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
+        candidates
+    }
+
+    /// The guesses that have one more slip and give more clues, the best first.
+    fn improved(&self, (counter, left): &Guess) -> Vec<Guess> {
+        // The first slip only says which pass is at fault.
+        let most_slips = counter.pass.map_or(MOST_SLIPS, |_| 2);
+        if counter.slips.len() == most_slips || left.iter().all(|shift| shift.error == 0) {
+            return Vec::new();
+        }
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
-        for slip in candidates {
-            let is_evident = matches!(slip.kind, SlipKind::FollowsCode(_));
-            let is_shared = slip.is_shared(section);
-            let is_of_labels = slip.kind == SlipKind::LateLabels;
-            let is_decimal = matches!(
-                slip.kind,
-                SlipKind::Start {
-                    is_decimal: true,
-                    ..
-                }
-            );
-            let guess = self.guess([&counter.slips[..], &[slip]].concat());
-            // The addresses inside a shared slip are not known, so no operand may need them.
-            let is_wrong_operand = |it: &Shift| it.error != 0 && it.witness == Witness::Operand;
-            if is_shared && guess.1.iter().any(is_wrong_operand) {
-                continue;
-            }
-            // These slips name their mistakes, so they need proof.
-            let mut pairs = left.iter().zip(&guess.1);
-            let is_spoilt = |(old, new): (&Shift, &Shift)| old.error == 0 && new.error != 0;
-            if is_of_labels && guess.1.iter().any(|shift| shift.error != 0)
-                || is_decimal && pairs.any(|it| it.0.witness == Witness::Stated && is_spoilt(it))
-            {
+        for slip in self.candidates(counter, left) {
+            let guess = self.guess([&counter.slips[..], std::slice::from_ref(&slip)].concat());
+            if lacks_proof(self.section, &slip, left, &guess.1) {
                 continue;
             }
             // One operand alone is likelier to be wrong by itself.
-            let least_clues = match is_evident {
+            let least_clues = match matches!(slip.kind, SlipKind::FollowsCode(_)) {
                 true => 1,
                 false if gives_an_address(left, &guess.1) => self.least_clues,
                 false => 2,
@@ -237,27 +225,6 @@ impl SlipSearch<'_> {
 
 fn wrong_clues((_, left): &Guess) -> usize {
     left.iter().filter(|shift| shift.error != 0).count()
-}
-
-/// Some rule can be fitted to any one measurement. So a rule counts only if the clues measure more
-/// stretches of wrong sizes than there are fitted slips.
-fn has_unchecked_rule((counter, left): &Guess) -> bool {
-    let (mut faulty, mut fitted, mut has_rule) = (Vec::new(), 0, false);
-    for slip in &counter.slips {
-        if matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_)) {
-            faulty.extend(slip.size_errors.iter().map(|&(item, _)| item));
-            fitted += 1;
-            has_rule |= slip.size_errors.len() > 1;
-        }
-    }
-    faulty.sort();
-    let mut borders = BTreeSet::new();
-    for shift in left.iter().filter(|shift| shift.error == 0) {
-        for border in [shift.items.start, shift.items.end] {
-            borders.insert(faulty.partition_point(|&item| item < border));
-        }
-    }
-    has_rule && borders.len() <= fitted + 1
 }
 
 fn gives_an_address(before: &[Shift], after: &[Shift]) -> bool {
@@ -303,65 +270,4 @@ fn excludes(kept: &Slip, new: &Slip) -> bool {
         (_, Step(_)) => false,
         _ => share_items(kept, new),
     }
-}
-
-fn share_items(first: &Slip, second: &Slip) -> bool {
-    let has = |item| second.size_errors.binary_search_by_key(&item, |it| it.0);
-    first.size_errors.iter().any(|&(item, _)| has(item).is_ok())
-}
-
-/// A rule is not proven if a rule about other statements gives the same clues.
-fn doubt_last_rule(counter: &mut StudentCounter, other: &StudentCounter) {
-    if let (Some(own), Some(rival)) = (counter.slips.last_mut(), other.slips.last())
-        && matches!(
-            (&own.kind, &rival.kind),
-            (SlipKind::Rule(_), SlipKind::Rule(_))
-        )
-        && !share_items(own, rival)
-        && own.size_errors.len() > 1
-    {
-        own.kind = SlipKind::Rule(None);
-    }
-}
-
-/// Nor is it proven if many addresses after its statements are still wrong, or if another slip had
-/// to correct one of them.
-fn doubt_refuted_rules(slips: &mut [Slip], left: &[Shift]) {
-    for index in 0..slips.len() {
-        let (slip, mut right, mut wrong) = (&slips[index], 0, 0);
-        for shift in left {
-            let first = slip
-                .size_errors
-                .partition_point(|it| it.0 < shift.items.start);
-            if slip
-                .size_errors
-                .get(first)
-                .is_some_and(|it| it.0 < shift.items.end)
-            {
-                right += usize::from(shift.error == 0);
-                wrong += usize::from(shift.error != 0 && shift.witness != Witness::Gap);
-            }
-        }
-        let is_corrected = slips[index + 1..].iter().any(|it| share_items(slip, it));
-        if matches!(slip.kind, SlipKind::Rule(_)) && (is_corrected || 3 * wrong > right) {
-            slips[index].kind = SlipKind::Rule(None);
-        }
-    }
-}
-
-/// Wrong sizes are refuted if the addresses after several of them are right again. A step that
-/// takes back just what they have done does not save them.
-fn without_undone_slips(counter: &StudentCounter) -> Vec<Slip> {
-    let is_fitted = |slip: &Slip| matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_));
-    let mut kept = counter.slips.clone();
-    for step in counter.slips.iter().filter(|slip| is_fitted(slip)) {
-        let [(index, _)] = step.size_errors[..] else {
-            continue;
-        };
-        let errors = &counter.size_errors[..=index];
-        if errors.iter().sum::<i64>() == 0 && errors.iter().filter(|&&it| it != 0).count() > 3 {
-            kept.retain(|slip| !is_fitted(slip) || slip.size_errors[0].0 > index);
-        }
-    }
-    kept
 }

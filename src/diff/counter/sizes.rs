@@ -57,7 +57,7 @@ pub fn classes(section: &ExpectedSection) -> Vec<StatementClass> {
                 if let Some((letter @ ("C" | "X"), _)) = item.operand_text().split_once('\'') {
                     add(2, &format!("{operation} with {letter}'...'"));
                 }
-                if item.statement.as_ref().is_some_and(|it| it.label.is_none()) {
+                if item.statement.is_some() && item.label().is_none() {
                     add(2, "constant with no label");
                 }
             }
