@@ -184,7 +184,9 @@ impl ExpectedSection {
     pub fn is_unfilled(&self, item: &Item, placeholder: &str, digits: &str) -> bool {
         digits.len() == placeholder.len()
             && digits.get(..2) == placeholder.get(..2)
-            && (self.has_empty_field(item, digits) || digits.ends_with("FFFF"))
+            && (self.has_empty_field(item, digits)
+                || digits.ends_with("FFFF")
+                || digits.ends_with("000000"))
     }
 
     /// Puts items in order of address, and works out the address that each operand means.

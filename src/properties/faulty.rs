@@ -47,6 +47,8 @@ const RIGHT: Displacements = Displacements {
 #[derive(Clone, Debug)]
 struct FaultyAssembler {
     sizes: Vec<WrongSize>,
+    /// Whether pass 1 and pass 2 count with the wrong sizes.
+    faulty_passes: [bool; 2],
     formula: Displacements,
     separator: &'static str,
     items_per_record: usize,
@@ -54,6 +56,7 @@ struct FaultyAssembler {
 
 const SOUND: FaultyAssembler = FaultyAssembler {
     sizes: Vec::new(),
+    faulty_passes: [true; 2],
     formula: RIGHT,
     separator: "",
     items_per_record: 7,
@@ -96,14 +99,18 @@ fn text_of(lines: &[Line]) -> String {
 
 impl FaultyAssembler {
     fn assemble(&self, lines: &[Line]) -> String {
-        let mut addresses = vec![0];
-        for line in lines {
-            addresses.push(addresses[addresses.len() - 1] + line.size(&self.sizes));
-        }
+        let [addresses, locations] = self.faulty_passes.map(|is_faulty| {
+            let faults = if is_faulty { &self.sizes[..] } else { &[] };
+            let mut addresses = vec![0];
+            for line in lines {
+                addresses.push(addresses[addresses.len() - 1] + line.size(faults));
+            }
+            addresses
+        });
         // Each record is its address, the address after it, and the code of its items.
         let mut records: Vec<(i64, i64, Vec<String>)> = Vec::new();
         let mut modifications = String::new();
-        for (line, &at) in lines.iter().zip(&addresses) {
+        for (line, &at) in lines.iter().zip(&locations) {
             let Displacements { target, pc, k } = self.formula;
             let code = match *line {
                 Line::Load(to) => {
@@ -267,6 +274,21 @@ proptest! {
         (assembler.sizes, assembler.separator) = (Vec::new(), "^");
         let one_field = assembler.assemble(&lines).replacen("^B410", "^B420", 1);
         prop_assert_eq!(score(&lines, &records), score(&lines, &one_field));
+    }
+
+    #[test]
+    fn a_wrong_size_in_one_pass_is_one_finding_that_names_the_pass(
+        lines in programs(), mut assembler in sound_assemblers(),
+        fault in wrong_sizes(), pass in 0..2_usize,
+    ) {
+        prop_assume!(changed_by(&lines, fault) > 1);
+        assembler.sizes.push(fault);
+        assembler.faulty_passes[1 - pass] = false;
+        let records = assembler.assemble(&lines);
+        let found = findings(&lines, &records);
+        let names_pass = |it: &Finding| format!("{it:?}").contains(&format!("pass {}", pass + 1));
+        let is_true = matches!(&found[..], [it] if is_true_of(it, &lines, fault) && names_pass(it));
+        prop_assert!(is_true, "{}{}{:#?}", text_of(&lines), records, found);
     }
 
     #[test]

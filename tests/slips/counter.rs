@@ -324,3 +324,16 @@ fn a_slip_may_be_in_only_one_of_the_passes() {
         "pass 2 has",
     );
 }
+
+#[test]
+fn only_the_labels_may_lack_the_start() {
+    let source = "P START 1000\nA LDA N\n STA N\n J A\nN WORD 1\n END\n";
+    let edits = [("0C0010090C10093C1000", "0C0000090C00093C0000")];
+    miswritten(
+        source,
+        "--two-pass",
+        &edits,
+        "start-address",
+        "only the labels have moved",
+    );
+}

@@ -535,3 +535,11 @@ fn a_pool_that_is_placed_again_at_the_end_is_found() {
                    0008 RSUB 4F0000\n000B * =C'EOF' 454F46\n";
     assert_finds(source, listing, "literal-pool", "more than once");
 }
+
+#[test]
+fn a_line_number_is_not_the_code_of_a_literal() {
+    let source = "P START 0\n LDA =C'EOF'\n CLEAR X\n RSUB\n END\n";
+    let listing = "10 0000 LDA =C'EOF' 032005\n15 0003 CLEAR X B410\n20 0005 RSUB 4F0000\n\
+                   25 0008 * =C'EOF'\n";
+    assert_finds(source, listing, "literal-pool", "missing");
+}

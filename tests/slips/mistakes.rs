@@ -513,3 +513,22 @@ fn an_address_that_runs_over_into_the_flags_is_one_finding() {
     let edits = [("0C2039", "0C8249"), ("3C203C", "3C8252")];
     miswritten(source, "", &edits, "displacement", "decimal digits");
 }
+
+#[test]
+fn a_field_that_a_fixup_has_reached_holds_no_placeholder() {
+    let source = "P START 0\n LDB #N\n BASE N\n LDA N\n CLEAR X\nN WORD 1\n END\n";
+    let edits = [("T000004022002", "T000004024000")];
+    miswritten(source, "", &edits, "addressing-mode", "LDA N");
+}
+
+#[test]
+fn the_x_bit_as_decimal_8000_is_one_finding() {
+    let source = "P START 1000\nA STCH A,X\n RSUB\n END\n";
+    miswritten(
+        source,
+        "",
+        &[("549000", "542F40")],
+        "index-bit",
+        "1F40 is added",
+    );
+}

@@ -16,6 +16,9 @@ impl Answer {
         let mut answer = Answer::empty(section);
         let (fixups, others) = part_fixups(section, &written.records);
         answer.has_fixups = !fixups.is_empty();
+        for record in written.records.iter().filter(|it| !it.is_whole()) {
+            answer.uneven_lines.insert(record.line);
+        }
         for segment in Segment::ALL {
             let own = Vec::from_iter(others.iter().copied().filter(|it| it.at.segment == segment));
             answer.read_segment(section, written, segment, own);

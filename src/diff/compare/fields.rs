@@ -215,7 +215,9 @@ impl<'a> SectionPair<'a> {
             let lacks_one = |code: &String| {
                 code.len() == wrong.actual.len() + 1 && is_within(wrong.actual, code, |_| true)
             };
-            return vec![match wrong.codes().any(lacks_one) {
+            let line = self.answer.found[wrong.index].as_ref().map(|it| it.line);
+            let is_uneven = line.is_some_and(|it| self.answer.uneven_lines.contains(&it));
+            return vec![match is_uneven && wrong.codes().any(lacks_one) {
                 true => too_few_digits().because("this statement or its neighbour lacks a digit"),
                 false => in_doubt(),
             }];

@@ -65,7 +65,7 @@ impl SectionPair<'_> {
         let (expected, counter) = (&self.section.module, self.counter);
         for segment in Segment::MOVABLE {
             let (start, end) = self.section.ends_of(segment);
-            let end = end.as_label();
+            let (start, end) = (start.as_label(), end.as_label());
             let counted = counter.distance(end, Some(start));
             let given = i64::from(actual.lengths[segment]);
             if given != counted && actual.lengths[segment] != expected.lengths[segment] {

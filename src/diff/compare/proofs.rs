@@ -103,11 +103,11 @@ impl Proofs {
                     .because("it must be cut to 12 bits"),
             );
         }
-        let waits = wrong.item.placeholder.is_some() && !wrong.item.operand_text().starts_with('=');
+        let is_forward =
+            wrong.item.placeholder.is_some() && !wrong.item.operand_text().starts_with('=');
         // If the right displacement is 0 too, only the addressing bits are known to be wrong.
-        let waits = waits
-            && (self.has_fixups && !wrong.is_patched
-                || wrong.fields.last().is_none_or(FieldPair::differs));
+        let is_telling = self.has_fixups || wrong.fields.last().is_none_or(FieldPair::differs);
+        let waits = is_forward && is_telling && !wrong.is_patched;
         let explanation = Cause::MissingFixup
             .says("a forward reference still holds its placeholder")
             .because("its field must be filled in when its symbol is defined");
@@ -279,6 +279,8 @@ fn in_place_of_x(all: &[WrittenItem]) -> Option<u64> {
     let first = *added
         .first()
         .filter(|&&first| first > 0 && first < 0x8000)?;
-    let is_believable = first.is_power_of_two() && first >= 0x80 || added.len() > 2;
+    // The x bit is hex 8000, which may be typed as decimal.
+    let is_believable =
+        first.is_power_of_two() && first >= 0x80 || added.len() > 2 || first == 8000;
     (is_believable && added.iter().all(|&other| other == first)).then_some(first)
 }

@@ -216,7 +216,7 @@ pub fn clues_in_frame(section: &ExpectedSection, written: &WrittenSection) -> Ve
         for segment in Segment::MOVABLE {
             let (start, end) = section.ends_of(segment);
             let mut length = Clue::address(end.as_label(), actual.lengths[segment]);
-            length.from = Some(start);
+            length.from = Some(start.as_label());
             clues.extend((expected.lengths[segment] > 0).then_some(length));
         }
     }

@@ -13,6 +13,10 @@ pub fn lacks_proof(
     before: &[Shift],
     after: &[Shift],
 ) -> bool {
+    // If only the operands have another start, then the counter has not.
+    if matches!(slip.kind, SlipKind::Start { .. }) && !gives_an_address(before, after) {
+        return true;
+    }
     for (old, new) in before.iter().zip(after).filter(|(_, new)| new.error != 0) {
         let refutes = match slip.kind {
             SlipKind::LateLabels => true,
@@ -109,4 +113,9 @@ pub fn without_undone_slips(counter: &StudentCounter) -> Vec<Slip> {
         }
     }
     kept
+}
+
+pub fn gives_an_address(before: &[Shift], after: &[Shift]) -> bool {
+    let mut pairs = before.iter().zip(after);
+    pairs.any(|(old, new)| new.witness == Witness::Stated && old.error != 0 && new.error == 0)
 }

@@ -64,7 +64,7 @@ impl StudentCounter {
         let mut labels = addresses.clone();
         let pass = faulty_pass(&slips);
         if let Some(pass) = pass {
-            let right = walk::with_slips(section, &slips, &vec![0; items.len()]);
+            let right = walk::with_slips(section, &[], &vec![0; items.len()]);
             match pass {
                 FaultyPass::First => addresses = right,
                 FaultyPass::Second => labels = right,

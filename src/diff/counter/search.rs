@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use super::clues::{Shift, Witness, shifts};
 use super::doubts::{
-    doubt_last_rule, doubt_refuted_rules, has_unchecked_rule, lacks_proof, share_items,
-    without_undone_slips,
+    doubt_last_rule, doubt_refuted_rules, gives_an_address, has_unchecked_rule, lacks_proof,
+    share_items, without_undone_slips,
 };
 use super::{Clue, FaultyPass, Slip, SlipKind, StudentCounter, sizes, whole};
 use crate::diff::answer::Answer;
@@ -182,9 +182,7 @@ impl SlipSearch<'_> {
         candidates.extend(sizes::steps(section, self.answer, counter, &of_sizes));
         candidates.extend(sizes::rules(section, &classes, &of_sizes, 1));
         candidates.extend(whole::last_resorts(section, self.clues));
-        candidates.retain(|slip| {
-            counter.pass.is_none() || matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_))
-        });
+        candidates.retain(|slip| counter.pass.is_none() || slip.may_be_in_one_pass());
         candidates.retain(|slip| !counter.slips.iter().any(|kept| excludes(kept, slip)));
         candidates
     }
@@ -199,7 +197,7 @@ impl SlipSearch<'_> {
         let mut guesses: Vec<(usize, Guess)> = Vec::new();
         for slip in self.candidates(counter, left) {
             let guess = self.guess([&counter.slips[..], std::slice::from_ref(&slip)].concat());
-            if lacks_proof(self.section, &slip, left, &guess.1) {
+            if counter.pass.is_none() && lacks_proof(self.section, &slip, left, &guess.1) {
                 continue;
             }
             // One operand alone is likelier to be wrong by itself.
@@ -225,11 +223,6 @@ impl SlipSearch<'_> {
 
 fn wrong_clues((_, left): &Guess) -> usize {
     left.iter().filter(|shift| shift.error != 0).count()
-}
-
-fn gives_an_address(before: &[Shift], after: &[Shift]) -> bool {
-    let mut pairs = before.iter().zip(after);
-    pairs.any(|(old, new)| new.witness == Witness::Stated && old.error != 0 && new.error == 0)
 }
 
 fn is_alike(first: &[Shift], second: &[Shift]) -> bool {

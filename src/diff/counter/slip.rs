@@ -64,6 +64,14 @@ impl Slip {
         1 + usize::from(matches!(self.kind, SlipKind::BlocksReordered(_)))
     }
 
+    pub(super) fn may_be_in_one_pass(&self) -> bool {
+        use SlipKind::{Rule, Start, Step, WithoutOrg};
+        matches!(
+            self.kind,
+            Rule(_) | Step(_) | WithoutOrg | Start { start: 0, .. }
+        )
+    }
+
     pub fn is_at_use(&self, section: &ExpectedSection) -> bool {
         let is_use = |&(index, _): &(usize, i64)| section.items[index].operation() == "USE";
         matches!(self.kind, SlipKind::Step(_)) && self.size_errors.iter().all(is_use)

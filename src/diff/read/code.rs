@@ -100,9 +100,7 @@ impl<'a> ListingReader<'a> {
         {
             let code = in_memory_order(cell, first, target);
             let is_list = statement.items.len() > 1 && digits.len() == whole.len();
-            if code == first.code && !is_list
-                || digits.is_empty() && statement.is_literal() && code.len() > 1
-            {
+            if code == first.code && !is_list {
                 digits = code;
             }
         }

@@ -138,7 +138,8 @@ impl RecordStyle {
         let mut best: Option<(i32, TextColumns)> = None;
         // `%6X` pads an address with blanks, which are a part of its column.
         let blanks = body.len() - body.trim_start_matches(' ').len();
-        let is_padded = self.address_widths == [6] && (1..6).contains(&blanks);
+        let is_padded =
+            self.address_widths == [6] && (1..6).contains(&blanks) && !body.starts_with(" 00");
         let padded_width = is_padded.then(|| 6 - blanks);
         for &address_width in self.address_widths.iter().chain(&padded_width) {
             for &length_width in [NEGATIVE_WIDTH].iter().chain(self.length_widths) {
