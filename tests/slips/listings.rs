@@ -543,3 +543,10 @@ fn a_line_number_is_not_the_code_of_a_literal() {
                    25 0008 * =C'EOF'\n";
     assert_finds(source, listing, "literal-pool", "missing");
 }
+
+#[test]
+fn a_literal_in_a_line_with_no_location_is_not_placed_again() {
+    let source = "P START 0\n LDA =C'EOF'\n LTORG\n CLEAR X\n RSUB\n END\n";
+    let file = "0000 LDA =C'EOF'\n0003 * =C'EOF'\n0006 CLEAR X\n0008 RSUB\n9 * =C'EOF'\n";
+    assert_eq!(report(source, "--as intermediate", file), "");
+}

@@ -88,10 +88,9 @@ impl ListingReader<'_> {
                 let Some(row) = line.cells.iter().find_map(|cell| by_operand.get(cell)) else {
                     break;
                 };
-                if self.is_taken[index]
-                    || self.lines[row.index].cells.len() != line.cells.len()
-                    || row.location.is_none_or(|it| line.cells.contains(&it))
-                {
+                let is_alike = self.lines[row.index].cells.len() == line.cells.len();
+                let is_elsewhere = row.location.is_some_and(|it| has_other_location(line, it));
+                if self.is_taken[index] || !is_alike || !is_elsewhere {
                     break;
                 }
                 let mut found = Found::right(row.statement.first, line.number);
@@ -209,4 +208,11 @@ fn column_of_code(rows: &[ListingRow], code: ColumnPlace, lines: &[TableLine]) -
 fn is_bare_code(line: &TableLine, column: usize) -> bool {
     let is_code = |cell: &&str| cell.len() >= 4 && line.column_of(cell) == Some(column);
     line.cells.iter().all(|it| hex_digits(it).is_some()) && line.cells.iter().any(is_code)
+}
+
+/// Whether a line has a number that is written like a location, but not that location itself.
+fn has_other_location(line: &TableLine, location: &str) -> bool {
+    let is_alike = |cell: &&str| cell.len() >= location.len() && hex_digits(cell).is_some();
+    let before_literal = cells(line.text.split('=').next().unwrap_or_default());
+    before_literal.iter().any(is_alike) && !line.cells.contains(&location)
 }
