@@ -28,7 +28,7 @@ pub struct Answer {
     pub thin_stretches: Vec<ThinStretch>,
     /// The Text records whose columns are not certain.
     pub garbled_lines: HashSet<usize>,
-    /// The Text records that have not as many digits as their length says.
+    /// The Text records whose length does not fit their digits.
     pub uneven_lines: HashSet<usize>,
     pub has_fixups: bool,
     /// If a listing shows the code as it is after loading: that code, for each relocated item.

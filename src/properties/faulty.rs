@@ -209,7 +209,7 @@ fn is_true_of(finding: &Finding, lines: &[Line], fault: WrongSize) -> bool {
     let line = finding.occurrences[0]
         .statement
         .as_ref()
-        .map(|it| lines[it.line - 2]);
+        .and_then(|it| lines.get(it.line.checked_sub(2)?).copied());
     let (cause, name) = match fault.0 {
         Line::Words(_) => (Cause::ReservedSize, "RESW"),
         Line::Bytes(_) => (Cause::ReservedSize, "RESB"),
@@ -278,9 +278,13 @@ proptest! {
 
     #[test]
     fn a_wrong_size_in_one_pass_is_one_finding_that_names_the_pass(
-        lines in programs(), mut assembler in sound_assemblers(),
+        mut lines in programs(), mut assembler in sound_assemblers(),
         fault in wrong_sizes(), pass in 0..2_usize,
     ) {
+        // Pass 1 shows only in the labels that are used, and one wrong label proves no rule.
+        for index in (0..lines.len()).step_by(2) {
+            lines[index] = Line::Load(index);
+        }
         prop_assume!(changed_by(&lines, fault) > 1);
         assembler.sizes.push(fault);
         assembler.faulty_passes[1 - pass] = false;

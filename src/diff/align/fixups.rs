@@ -49,9 +49,9 @@ impl Answer {
             let target = self.found[landing.item].as_ref();
             let is_early =
                 target.is_some_and(|it| it.line > fixup.line) && is_right(section, fixup);
-            if !is_early
-                && (!are_misplaced && self.patch(section, fixup, landing) || !fixup.is_fixup)
-            {
+            let is_applied = !is_early && !are_misplaced && self.patch(section, fixup, landing);
+            // An orphan whose instruction is missing is no new fault either.
+            if is_applied || !fixup.is_fixup && !is_early {
                 continue;
             }
             let found = Found {

@@ -176,7 +176,9 @@ fn with_short_address<'a>(body: &'a str, first_digits: &FirstDigits) -> Option<T
     }
     for width in [5, 4] {
         let columns = TextColumns::cut(body, width, 2, false)?;
-        if columns.excess_digits() == Some(0) && columns.has_right_start(first_digits) {
+        // A narrow column gives many records the address 0.
+        let is_zero = columns.address.trim_matches('0').is_empty();
+        if !is_zero && columns.excess_digits() == Some(0) && columns.has_right_start(first_digits) {
             return Some(columns);
         }
     }
