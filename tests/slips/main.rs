@@ -2,6 +2,7 @@
 //! that students' assemblers make.
 
 mod counter;
+mod fixups;
 mod listings;
 mod mistakes;
 mod printing;

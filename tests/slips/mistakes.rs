@@ -148,24 +148,6 @@ fn records_in_the_wrong_place() {
 }
 
 #[test]
-fn a_lost_record_is_not_blamed_on_its_fixups() {
-    let copy = &read("programs/fig2-18.asm");
-    let right = records(copy, "");
-    let lost = right
-        .lines()
-        .find(|line| line.starts_with("T00203D"))
-        .unwrap();
-    assert_finds(copy, &right.replace(lost, ""), "missing-bytes", "LDX");
-}
-
-#[test]
-fn a_displacement_that_is_right_to_be_0_is_not_a_missing_fixup() {
-    let source = "P START 0\n CLEAR X\n LDA N,X\nN WORD 10\n END P\n";
-    let edits = &[("03A000", "032000")];
-    miswritten(source, "--two-pass", edits, "index-bit", "x bit");
-}
-
-#[test]
 fn a_number_that_equ_names_is_not_reached_relative_to_pc() {
     let source = "P START 0\n LDT #SIZE\nA RESB 40\nB EQU *\nSIZE EQU B-A\n END\n";
     let edits = [("750028", "752025")];
@@ -177,18 +159,6 @@ fn an_address_of_minus_1_is_no_wrong_opcode() {
     let source = "P START 1000\n JSUB L\n LDCH L,X\nL RSUB\n END\n";
     let edits = [("481006509006", "47FFFF507FFF")];
     miswritten(source, "--two-pass", &edits, "displacement", "-1");
-}
-
-#[test]
-fn a_short_record_at_a_wrong_address_is_no_fixup() {
-    let source = "P START 1000\n LDA L\n RESW 1\nL J L\n END\n";
-    miswritten(
-        source,
-        "--two-pass",
-        &[("T001006", "T001000")],
-        "text-address",
-        "J L",
-    );
 }
 
 #[test]
@@ -288,18 +258,6 @@ fn a_section_with_its_neighbours_name_is_still_compared_with_its_own_code() {
         &[("HQ ", "HP "), ("HR ", "HQ ")],
         "section-name",
         "another name",
-    );
-}
-
-#[test]
-fn a_right_displacement_of_0_is_no_placeholder() {
-    let source = "P START 0\n BASE N\n STA N\n RESB 4000\nN RESW 1\n END\n";
-    miswritten(
-        source,
-        "--two-pass",
-        &[("0F4000", "0F0000")],
-        "addressing-mode",
-        "b bit",
     );
 }
 
@@ -465,38 +423,10 @@ fn a_lost_last_record_is_one_finding_although_it_has_a_literal() {
 }
 
 #[test]
-fn fixups_that_all_miss_their_fields_are_one_finding() {
-    let source = "P START 1000\nA LDA N\n STA M\n J A\n RSUB\nN WORD 1\nM WORD 2\n END\n";
-    let late = [("T001004", "T001007"), ("T001001", "T001004")];
-    miswritten(source, "", &late, "misplaced-fixup", "LDA N");
-    let relative = [("T001004", "T000004"), ("T001001", "T000001")];
-    miswritten(source, "", &relative, "misplaced-fixup", "LDA N");
-}
-
-#[test]
-fn a_placeholder_may_be_filled_with_fs() {
-    let source = "P START 1000\nA LDA N\n STA M\n J A\nN WORD 1\nM WORD 2\n END\n";
-    let edits = [("0C0000", "0CFFFF"), ("T00100402100C\n", "")];
-    miswritten(source, "", &edits, "missing-fixup", "STA M");
-}
-
-#[test]
 fn right_displacements_with_no_n_and_i_bits_are_not_for_sic() {
     let source = "P START 0\n CLEAR X\n LDA N\n STA N\nN WORD 1\n END\n";
     let edits = [("032003", "002003"), ("0F2000", "0C2000")];
     miswritten(source, "--two-pass", &edits, "addressing-mode", "n and i");
-}
-
-#[test]
-fn a_fixup_that_is_written_before_its_instruction() {
-    let source = "P START 1000\nA STA A\n J B\nB RSUB\n END\n";
-    let records = "HP     001000000009\nT001004021006\nT001000060C10003C0000\nT001006034C0000\nE\n";
-    assert_finds(
-        source,
-        records,
-        "misplaced-fixup",
-        "comes before the Text record",
-    );
 }
 
 #[test]
@@ -512,13 +442,6 @@ fn an_address_that_runs_over_into_the_flags_is_one_finding() {
     let source = "P START 2039\nA STA A\nB J B\n END\n";
     let edits = [("0C2039", "0C8249"), ("3C203C", "3C8252")];
     miswritten(source, "", &edits, "displacement", "decimal digits");
-}
-
-#[test]
-fn a_field_that_a_fixup_has_reached_holds_no_placeholder() {
-    let source = "P START 0\n LDB #N\n BASE N\n LDA N\n CLEAR X\nN WORD 1\n END\n";
-    let edits = [("T000004022002", "T000004024000")];
-    miswritten(source, "", &edits, "addressing-mode", "LDA N");
 }
 
 #[test]
