@@ -16,6 +16,7 @@ use crate::view::{Listing, Row};
 
 /// A chain of EQUs that each name a later one is followed this far.
 const LONGEST_FORWARD_CHAIN: usize = 4;
+/// The next statement with a location is looked for in so many rows.
 const ROWS_AFTER_ORG: usize = 100;
 
 pub fn sections(listing: &Listing, files: &Files, modules: &[Module]) -> Vec<ExpectedSection> {

@@ -80,7 +80,7 @@ pub struct SourceStatement {
 pub struct Point {
     pub item: usize,
     pub offset: i64,
-    /// It is counted from the value of the item's label. A faulty assembler may keep that apart.
+    /// The address comes from SYMTAB, which pass 1 fills, and not from the counter of pass 2.
     pub is_label: bool,
 }
 

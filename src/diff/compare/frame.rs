@@ -130,7 +130,7 @@ impl SectionPair<'_> {
         let bare_means_start = is_first || all[0].module.entry.and(expected.entry).is_some();
         let [wanted, given] = [expected, actual].map(|module| entry(module, bare_means_start));
         let point = wanted.map(|at| self.section.point_at(at).as_label());
-        let moved = point.map(|it| Segment::Text.at(self.counter.address(it) as u32));
+        let moved = point.map(|point| self.location_of(point));
         if given == wanted || given == moved {
             return;
         }
@@ -176,8 +176,8 @@ impl SectionPair<'_> {
         }
         for [wanted, given] in by_name.into_values() {
             let agree = |(wanted, given): (&&Definition, &&Definition)| {
-                let moved = || self.counter.address(self.section.point_of(wanted)) as u32;
-                let has_moved = || wanted.is_address() && wanted.at.segment.at(moved()) == given.at;
+                let moved = || self.location_of(self.section.point_of(wanted));
+                let has_moved = || wanted.is_address() && moved() == given.at;
                 wanted.binding == given.binding && (wanted.at == given.at || has_moved())
             };
             // A further plain label changes nothing that worked without it.

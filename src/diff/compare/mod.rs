@@ -21,7 +21,7 @@ use foldhash::HashMap;
 use super::answer::Answer;
 use super::counter::StudentCounter;
 use super::finding::{Cause, Explanation, Occurrence};
-use super::items::ExpectedSection;
+use super::items::{ExpectedSection, Point};
 use super::judgement::{Charge, Judgement};
 use crate::isa::{Location, Segment};
 
@@ -115,8 +115,13 @@ impl<'a> SectionPair<'a> {
 
     /// Where the student's counter puts an address of the reference.
     fn moved(&self, at: Location) -> Location {
-        let address = self.counter.address(self.section.point_at(at));
-        at.segment.at(address as u32)
+        self.location_of(self.section.point_at(at))
+    }
+
+    /// Where the student's counter puts a point.
+    fn location_of(&self, point: Point) -> Location {
+        let segment = self.section.items[point.item].at.segment;
+        segment.at(self.counter.address(point) as u32)
     }
 
     fn text_end(&self) -> usize {

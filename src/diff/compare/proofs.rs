@@ -20,7 +20,7 @@ pub struct Proofs {
     /// A field that holds its placeholder has lost a fix-up. This does not hold in a file that
     /// fills in other forward references without any fix-up record.
     relies_on_fixups: bool,
-    /// Several instructions lack only zeros. So where another digit is lacking, it was a 0 too.
+    /// The assembler drops leading zeros. So its `18200` means `180200`, and not `188200`.
     pub loses_zeros: bool,
     /// The items whose operation is wrong in the same way wherever it is used, and in how many
     /// of those uses the operand is right.

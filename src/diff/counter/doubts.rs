@@ -6,14 +6,15 @@ use super::clues::{Shift, Witness};
 use super::{Slip, SlipKind, StudentCounter};
 use crate::diff::items::ExpectedSection;
 
-/// Some slips say so much that they must not leave certain clues wrong.
+/// Whether a slip needs more proof than the clues give. For example, if labels are entered too
+/// late, then that alone must explain every clue.
 pub fn lacks_proof(
     section: &ExpectedSection,
     slip: &Slip,
     before: &[Shift],
     after: &[Shift],
 ) -> bool {
-    // If only the operands have another start, then the counter has not.
+    // A wrong start must show in an address, and not only in the operands.
     if matches!(slip.kind, SlipKind::Start { .. }) && !gives_an_address(before, after) {
         return true;
     }
@@ -38,7 +39,7 @@ pub fn lacks_proof(
 pub fn has_unchecked_rule(counter: &StudentCounter, left: &[Shift]) -> bool {
     let (mut faulty, mut fitted, mut has_rule) = (Vec::new(), 0, false);
     for slip in &counter.slips {
-        if matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_)) {
+        if slip.is_fitted() {
             faulty.extend(slip.size_errors.iter().map(|&(item, _)| item));
             fitted += 1;
             has_rule |= slip.size_errors.len() > 1;
@@ -101,15 +102,14 @@ pub fn doubt_refuted_rules(slips: &mut [Slip], left: &[Shift]) {
 /// Wrong sizes are refuted if the addresses after several of them are right again. A step that
 /// takes back just what they have done does not save them.
 pub fn without_undone_slips(counter: &StudentCounter) -> Vec<Slip> {
-    let is_fitted = |slip: &Slip| matches!(slip.kind, SlipKind::Rule(_) | SlipKind::Step(_));
     let mut kept = counter.slips.clone();
-    for step in counter.slips.iter().filter(|slip| is_fitted(slip)) {
+    for step in counter.slips.iter().filter(|slip| slip.is_fitted()) {
         let [(index, _)] = step.size_errors[..] else {
             continue;
         };
         let errors = &counter.size_errors[..=index];
         if errors.iter().sum::<i64>() == 0 && errors.iter().filter(|&&it| it != 0).count() > 3 {
-            kept.retain(|slip| !is_fitted(slip) || slip.size_errors[0].0 > index);
+            kept.retain(|slip| !slip.is_fitted() || slip.size_errors[0].0 > index);
         }
     }
     kept

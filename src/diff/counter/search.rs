@@ -147,7 +147,7 @@ impl SlipSearch<'_> {
                 finished.extend(pair.filter(|guess| badness(guess) == 4));
             }
         }
-        // A block may be said to start anywhere, so any other guess that is as good comes first.
+        // A step at USE fits almost any clues. So another guess that is as good is preferred.
         finished.sort_by_key(|it| it.0.slips.iter().any(|slip| slip.is_at_use(self.section)));
         let (mut counter, mut left) = finished.into_iter().min_by_key(badness).unwrap_or(right);
         let kept = without_undone_slips(&counter);
@@ -201,10 +201,10 @@ impl SlipSearch<'_> {
                 continue;
             }
             // One operand alone is likelier to be wrong by itself.
-            let least_clues = match matches!(slip.kind, SlipKind::FollowsCode(_)) {
-                true => 1,
-                false if gives_an_address(left, &guess.1) => self.least_clues,
-                false => 2,
+            let least_clues = match slip.kind {
+                SlipKind::FollowsCode(_) => 1,
+                _ if gives_an_address(left, &guess.1) => self.least_clues,
+                _ => 2,
             };
             let merit = merit(left, &guess.1, least_clues);
             match guesses

@@ -64,12 +64,14 @@ impl Slip {
         1 + usize::from(matches!(self.kind, SlipKind::BlocksReordered(_)))
     }
 
+    /// Whether its sizes were chosen to fit the clues.
+    pub(super) fn is_fitted(&self) -> bool {
+        matches!(self.kind, SlipKind::Rule(_) | SlipKind::Step(_))
+    }
+
     pub(super) fn may_be_in_one_pass(&self) -> bool {
-        use SlipKind::{Rule, Start, Step, WithoutOrg};
-        matches!(
-            self.kind,
-            Rule(_) | Step(_) | WithoutOrg | Start { start: 0, .. }
-        )
+        use SlipKind::{Start, WithoutOrg};
+        self.is_fitted() || matches!(self.kind, WithoutOrg | Start { start: 0, .. })
     }
 
     pub fn is_at_use(&self, section: &ExpectedSection) -> bool {

@@ -362,9 +362,8 @@ impl<'a> ListingReader<'a> {
         };
         position.take_if(|at| is_line_number(at));
         row.location = position.map(|position| cells.remove(position));
-        row.location
-            .take_if(|cell| column.read(cell, wanted).is_none());
         let Some(address) = row.location.and_then(|cell| column.read(cell, wanted)) else {
+            row.location = None;
             return;
         };
         if statement.takes_room() || self.is_location_of_equ(statement, address) {
@@ -372,7 +371,7 @@ impl<'a> ListingReader<'a> {
         }
     }
 
-    /// A listing may give locations only to the rows that have code, if it always does so.
+    /// A row with code needs a location. A row of reserved space needs one if another has one.
     fn find_rows_without_location(&mut self, rows: &[ListingRow], columns: ListingColumns) {
         let is_space = |row: &ListingRow| row.statement.first.role == ItemRole::Space;
         let locates_space = columns == ListingColumns::Locations
